@@ -1,0 +1,24 @@
+# Uses the uv on PATH, or fetches one into .tools/.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+
+.PHONY: demo run test lint soak bench
+
+demo: $(UV)
+	$(UV) run --frozen --extra demo blackjack-dealer demo
+
+run: $(UV)
+	$(UV) run --frozen --no-dev blackjack-dealer run
+
+test: $(UV)
+	$(UV) run --frozen pytest -n auto
+
+lint: $(UV)
+	$(UV) run --frozen ruff check .
+	$(UV) run --frozen ruff format --check .
+	$(UV) run --frozen mypy
+	$(UV) run --frozen lint-imports
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv

@@ -1,0 +1,1 @@
+"""Wallets, the daily, gifts, seasons, standings and each server's settings."""

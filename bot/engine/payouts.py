@@ -1,0 +1,64 @@
+"""What each hand of a finished round won or lost. Bets are whole chips, so every payout is exact."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from bot.engine.cards import is_natural, total
+from bot.engine.round import Box, Hand, Round
+
+
+class Outcome(StrEnum):
+    BLACKJACK = "blackjack"
+    WIN = "win"
+    PUSH = "push"
+    LOSE = "lose"
+    BUST = "bust"
+    SURRENDER = "surrender"
+
+
+class Result(Struct, frozen=True):
+    """One box's outcome and net for each hand, and the net of its insurance."""
+
+    outcomes: tuple[Outcome, ...]
+    nets: tuple[int, ...]
+    insurance: int
+
+    @property
+    def net(self) -> int:
+        return sum(self.nets) + self.insurance
+
+
+def settle(round_: Round, box: Box) -> Result:
+    outcomes = tuple(_outcome(round_, box, hand) for hand in box.hands)
+    nets = tuple(_net(round_, hand.bet, outcome) for hand, outcome in zip(box.hands, outcomes, strict=True))
+    insured = box.insurance or 0
+    return Result(outcomes, nets, 2 * insured if is_natural(round_.dealer) else -insured)
+
+
+def _outcome(round_: Round, box: Box, hand: Hand) -> Outcome:
+    points, dealer = total(hand.cards).points, total(round_.dealer).points
+    if hand.surrendered:
+        return Outcome.SURRENDER
+    if points > 21:
+        return Outcome.BUST
+    if len(box.hands) == 1 and is_natural(hand.cards):
+        return Outcome.PUSH if is_natural(round_.dealer) else Outcome.BLACKJACK
+    if is_natural(round_.dealer) or points < dealer <= 21:
+        return Outcome.LOSE
+    return Outcome.PUSH if points == dealer else Outcome.WIN
+
+
+def _net(round_: Round, bet: int, outcome: Outcome) -> int:
+    match outcome:
+        case Outcome.BLACKJACK:
+            wins, stakes = round_.rules.blackjack_odds
+            return bet * wins // stakes
+        case Outcome.WIN:
+            return bet
+        case Outcome.PUSH:
+            return 0
+        case Outcome.SURRENDER:
+            return -bet // 2
+        case Outcome.LOSE | Outcome.BUST:
+            return -bet

@@ -1,0 +1,1 @@
+"""What Discord shows: the table message, buttons, modals, pictures and wording."""

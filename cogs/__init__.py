@@ -1,0 +1,1 @@
+"""Slash commands. Each one parses its options, makes one call and answers."""

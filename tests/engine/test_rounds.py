@@ -1,0 +1,170 @@
+"""Properties of the engine over random rules, seats and moves."""
+
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.engine import Rules, stacked
+from bot.engine.cards import DECK
+from bot.engine.payouts import settle
+from bot.engine.play import IllegalMove, deal, play, time_out
+from bot.engine.round import Move, Phase, Round
+from bot.engine.shoe import Shoe
+
+
+def random_rules(rng):
+    peek = rng.random() < 0.7
+    return Rules(
+        decks=rng.choice([1, 1, 2, 6, 8]),
+        penetration=rng.randint(10, 85),
+        hit_soft_17=rng.random() < 0.5,
+        peek=peek,
+        blackjack_pays=rng.choice(["3:2", "6:5", "1:1", "2:1"]),
+        double=rng.choice(["9-11", "10-11", "any"]),
+        double_after_split=rng.random() < 0.5,
+        split=rng.choice(["rank", "value"]),
+        max_hands=rng.randint(1, 4),
+        insurance=rng.choice(["half", "full", "off"]),
+        surrender=peek and rng.random() < 0.5,
+    )
+
+
+def random_move(round_, rng):
+    box = rng.choice(round_.waiting_for)
+    moves = round_.legal_moves(box)
+    return box, Move.SPLIT if Move.SPLIT in moves else rng.choice(moves)
+
+
+def play_shoe(rng, rules, shoe):
+    """Random rounds up to the reshuffle."""
+    start = 0
+    while start * 100 < shoe.size * rules.penetration:
+        bets = [100 * rng.randint(1, 99) for _ in range(rng.randint(1, 7))]
+        round_ = deal(rules, bets, shoe, start, together=rng.random() < 0.3)
+        while round_.phase is not Phase.OVER:
+            assert len(round_.decisions) < 7 * 4 * 21, "the round does not end"
+            round_ = play(round_, shoe, *random_move(round_, rng))
+        start = round_.position
+        yield round_
+
+
+def on_table(round_):
+    return [*round_.dealer, *(card for box in round_.boxes for hand in box.hands for card in hand.cards)]
+
+
+def stacked_shoe(cards, decks=6):
+    return Shoe.shuffled(bytes(32), "salt", decks, stacked(cards))
+
+
+seeded = settings(derandomize=True, deadline=None, max_examples=150)
+
+
+@seeded
+@given(st.integers(0))
+def test_no_card_appears_more_often_than_the_shoe_holds_it(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    shoe = Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)
+    dealt = Counter()
+    for round_ in play_shoe(rng, rules, shoe):
+        cards = on_table(round_)
+        assert len(cards) == round_.position - round_.start
+        if round_.position > shoe.size:
+            dealt.clear()  # The discards went back in.
+        dealt.update(cards)
+        assert max(dealt.values()) <= rules.decks + (len(cards) > shoe.size)
+
+
+@seeded
+@given(st.integers(0))
+def test_a_box_loses_at_most_what_its_moves_cost(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    for round_ in play_shoe(rng, rules, Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)):
+        for index, box in enumerate(round_.boxes):
+            paid = box.bet + sum(round_.price(index, d.move) for d in round_.decisions if d.box == index)
+            assert box.staked == paid
+            assert -paid <= settle(round_, box).net <= 2 * paid
+            assert len(box.hands) <= rules.max_hands
+
+
+@seeded
+@given(st.integers(0))
+def test_a_saved_round_plays_on_the_same(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    shoe = Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)
+    round_ = deal(rules, [100] * rng.randint(1, 7), shoe, rng.randrange(40))
+    while round_.phase is not Phase.OVER:
+        restored = msgspec.json.decode(msgspec.json.encode(round_), type=Round)
+        move = random_move(round_, rng)
+        round_ = play(round_, shoe, *move)
+        assert play(restored, shoe, *move) == round_
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "moves"),
+    [
+        (Rules(), "As 6d 8h Tc", "hit stand"),  # A-8 is 19, not 9
+        (Rules(double="10-11"), "5s 6d 4h Tc", "hit stand"),
+        (Rules(), "5s 6d 5h Tc", "hit stand double split"),
+        (Rules(), "Js 6d Qh Tc", "hit stand"),
+        (Rules(split="value", surrender=True), "Js 6d Qh Tc", "hit stand split surrender"),
+        (Rules(max_hands=1), "8s 6d 8h Tc", "hit stand"),
+    ],
+)
+def test_first_moves_follow_the_rules(rules, cards, moves):
+    assert deal(rules, [100], stacked_shoe(cards)).legal_moves(0) == moves.split()
+
+
+def test_a_split_hand_cannot_surrender_nor_double_where_the_table_forbids_it():
+    shoe = stacked_shoe("8s 6d 8h Tc 3d")
+    round_ = play(deal(Rules(surrender=True, double_after_split=False), [100], shoe), shoe, 0, Move.SPLIT)
+    assert [hand.cards for hand in round_.boxes[0].hands] == [("8s", "3d"), ("8h",)]
+    with pytest.raises(IllegalMove):
+        play(round_, shoe, 0, Move.SURRENDER)
+    assert round_.legal_moves(0) == ["hit", "stand"]
+
+
+def test_a_timeout_stands_every_hand_of_one_seat():
+    shoe = stacked_shoe("8s 9s 6d 8h 9h Tc 3d 2d")
+    round_ = time_out(play(deal(Rules(), [100, 100], shoe), shoe, 0, Move.SPLIT), shoe)
+    assert [hand.cards for hand in round_.boxes[0].hands] == [("8s", "3d"), ("8h", "2d")]
+    assert round_.waiting_for == [1]
+
+
+def test_without_the_peek_insurance_is_settled_at_the_end():
+    shoe = stacked_shoe("Ts Ad 9h Kc")
+    round_ = play(deal(Rules(peek=False), [1000], shoe), shoe, 0, Move.INSURE)
+    assert round_.phase is Phase.PLAY
+    round_ = play(round_, shoe, 0, Move.STAND)
+    assert settle(round_, round_.boxes[0]).net == 0
+
+
+def test_an_empty_shoe_is_refilled_with_the_discards_and_then_a_fresh_deck():
+    shoe = Shoe.shuffled(bytes(32), "salt", 1)
+    beyond = [shoe.card(position, round_start=30) for position in range(52, 52 + 30 + 52)]
+    assert sorted(beyond[:30]) == sorted(shoe.cards(0, 30))
+    assert beyond[:30] != shoe.cards(0, 30)
+    assert sorted(beyond[30:]) == sorted(DECK)
+    assert shoe.undealt(60, round_start=30) == sorted(beyond[8:30])
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({"decks": 9}, "decks"),
+        ({"decks": True}, "decks"),
+        ({"penetration": 90}, "10 to 85"),
+        ({"blackjack_pays": "7:5"}, "3:2"),
+        ({"peek": "no"}, "true or false"),
+        ({"peek": False, "surrender": True}, "surrender needs peek"),
+    ],
+)
+def test_bad_rules_name_the_cause(values, cause):
+    with pytest.raises(ValueError, match=cause):
+        Rules(**values)
