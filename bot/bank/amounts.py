@@ -1,0 +1,167 @@
+"""Amounts as people type them: `250`, `1,000`, `2.5k`, `half`, `25%`.
+
+A refusal never quotes what was typed, so nothing typed can come back as markdown or a mention.
+"""
+
+import re
+import unicodedata
+from contextlib import suppress
+from fractions import Fraction
+
+from bot.chips import CEILING, CHIP, chips
+from bot.refusal import Refusal
+
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_WORDS = ("min", "half", "all", "max")
+_USUAL_BETS = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000)
+_LONGEST = 100  # Discord's limit on an autocomplete choice, and far more than any amount needs.
+
+_PUNCTUATION = {"٫": ".", "٬": ",", "٪": "%", "−": "-", "–": "-", "’": "'"}
+_NUMBER = re.compile(
+    r"""(?P<whole>
+            [0-9]*
+          | [1-9][0-9]{0,2} (?P<mark>[,'\ ]) [0-9]{3} (?: (?P=mark) [0-9]{3} )*
+          | [1-9][0-9]? (?: ,[0-9]{2} )+ ,[0-9]{3}  # lakhs and crores
+        )
+        (?: \. (?P<decimals>[0-9]+) )?""",
+    re.VERBOSE,
+)
+_UNIT = re.compile(r"(?P<number>[0-9.,' ]*[0-9][0-9.,' ]*?) ?(?P<unit>[kmb%]?)")
+# Discord sends a choice's label instead of its value when the command is edited or pasted.
+_LABEL = re.compile(r"([0-9,.]+) \((?:min|half|all|max|[0-9.]+%)\)")
+
+
+class TooFewChips(Refusal):
+    """The amount would be allowed, but the balance does not cover it."""
+
+
+def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: str = "bet") -> int:
+    """Read a bet or a gift of whole chips. Raises `TooFewChips`, or `Refusal` for any other cause."""
+    limits = f"{noun.capitalize()}s run from {chips(lowest)} to {chips(highest)}."
+    typed = _tidy(text)
+
+    if typed == "min":
+        amount = lowest
+    elif typed in ("all", "max", "half") or typed.endswith("%"):
+        share = _share(typed, limits)
+        if balance < lowest:
+            raise TooFewChips(f"Your balance is {chips(balance)}, less than the smallest {noun}. {limits}")
+        amount = min(balance, highest) if share is None else int(balance * share)
+        amount -= amount % CHIP
+        if not lowest <= amount <= highest:
+            raise Refusal(f"That comes to {chips(amount)} of your {chips(balance)}. {limits}")
+    else:
+        number = _number(typed, limits, examples="250, 2.5k, half, 25% or all")
+        if number.denominator != 1:
+            raise Refusal(f"A {noun} is a whole number of chips. {limits}")
+        amount = int(number) * CHIP
+
+    if not lowest <= amount <= highest:
+        raise Refusal(f"That is too {'little' if amount < lowest else 'much'}. {limits}")
+    if amount > balance:
+        raise TooFewChips(f"Your balance is {chips(balance)}, too little for a {noun} of {chips(amount)}.")
+    return amount
+
+
+def parse_exact(text: str) -> int:
+    """Read an admin's amount, from 0 to the ceiling and to the hundredth of a chip."""
+    limits = f"Amounts run from 0 to {chips(CEILING)}."
+    amount = _number(_tidy(text), limits, examples="250, 1,007.5 or 2.5k") * CHIP
+    if amount.denominator != 1:
+        raise Refusal(f"An amount has at most two decimals. {limits}")
+    if amount > CEILING:
+        raise Refusal(f"That is too much. {limits}")
+    return int(amount)
+
+
+def suggest(text: str, *, balance: int, lowest: int, highest: int) -> list[tuple[str, str]]:
+    """Autocomplete's (label, value) pairs: what the text means, or some affordable bets if it is empty."""
+
+    def choice(typed: str) -> tuple[int, str]:
+        amount = parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
+        label = f"{chips(amount)} ({typed.replace(' ', '')})"
+        return amount, label if _LABEL.fullmatch(label) else chips(amount)
+
+    typed = _tidy(text)
+    candidates = [word for word in _WORDS if word.startswith(typed)] or [typed]
+    if not typed:
+        candidates.remove("all" if balance > highest else "max")
+        usual = [bet * CHIP for bet in _USUAL_BETS] + [lowest * times for times in (2, 5, 10)]
+        candidates += map(chips, usual)
+
+    labels: dict[int, str] = {}
+    for candidate in candidates:
+        with suppress(Refusal):
+            labels.setdefault(*choice(candidate))
+    if not labels:
+        try:
+            choice(candidates[0])
+        except Refusal as refusal:
+            # Enter picks the first choice, so it must lead to this refusal and never to another bet.
+            reason = str(refusal)
+            label = reason if len(reason) <= _LONGEST else reason[: _LONGEST - 1] + "…"
+            return [(label, candidates[0] if len(candidates[0]) <= _LONGEST else "?")]
+    return [
+        (label if len(label) <= _LONGEST else chips(amount), chips(amount))
+        for amount, label in sorted(labels.items())
+    ]
+
+
+def plain_figures(text: str) -> str:
+    """Put any script's digits, separators and spaces into ASCII, and drop a currency sign at either end."""
+    plain = " ".join((text if text.isascii() else "".join(map(_plain_character, text))).split())
+    if plain and unicodedata.category(plain[0]) == "Sc":
+        return plain[1:].lstrip()
+    if plain and unicodedata.category(plain[-1]) == "Sc":
+        return plain[:-1].rstrip()
+    return plain
+
+
+def _plain_character(character: str) -> str:
+    if character.isdecimal():
+        return str(int(character))
+    if unicodedata.category(character) == "Cf":  # Invisible marks that come along with pasted text.
+        return ""
+    # Only full-width forms are folded: folding everything would read 10² as 102.
+    if unicodedata.east_asian_width(character) == "F":
+        return unicodedata.normalize("NFKC", character)
+    return _PUNCTUATION.get(character, character)
+
+
+def _tidy(text: str) -> str:
+    typed = plain_figures(text).lower()
+    if label := _LABEL.fullmatch(typed):
+        return label[1]
+    if typed in ("all in", "all-in", "allin"):
+        return "all"
+    return re.sub(r"(?<=[0-9kmb]) ?chips?$", "", typed)
+
+
+def _share(typed: str, limits: str) -> Fraction | None:
+    """The part of the balance that is meant, or None for as much as is allowed."""
+    if typed in ("all", "max"):
+        return None
+    if typed == "half":
+        return Fraction(1, 2)
+    percent = _number(typed, limits, examples="25%", units="%")
+    if not 0 < percent <= 100:
+        raise Refusal(f"A percentage is above 0 and at most 100. {limits}")
+    return percent / 100
+
+
+def _number(typed: str, limits: str, *, examples: str, units: str = "kmb") -> Fraction:
+    if re.match(r"-.?[0-9]", typed):
+        raise Refusal(f"An amount cannot be negative. {limits}")
+    if len(typed) > _LONGEST:
+        raise Refusal(f"That is too long to be an amount. {limits}")
+    parts = _UNIT.fullmatch(typed)
+    if not parts or parts["unit"] not in units:
+        cause = "That is not an amount" if typed else "The amount is missing"
+        raise Refusal(f"{cause}. Try {examples}. {limits}")
+
+    number = _NUMBER.fullmatch(parts["number"])
+    # Much of the world writes a thousand as 1.000.
+    if not number or re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", typed):
+        raise Refusal(f"That number is ambiguous. Write it like 1500, 1,500 or 1.5k. {limits}")
+    whole = re.sub(r"\D", "", number["whole"])
+    return Fraction(f"{whole or 0}.{number['decimals'] or 0}") * _SCALES.get(parts["unit"], 1)
