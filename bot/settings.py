@@ -1,0 +1,220 @@
+"""The host's settings, from the environment and a `.env` file.
+
+The token can be pasted anywhere by mistake, so no error here quotes a value or a line.
+"""
+
+import io
+import os
+import re
+import tempfile
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+from dotenv.parser import parse_stream
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.text import decode
+
+__all__ = ["Settings", "SettingsError", "load_settings", "save_token"]
+
+_PREFIX = "BLACKJACK_"
+_TOKEN = "DISCORD_TOKEN"
+_TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}")
+_PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+
+
+class SettingsError(Exception):
+    """A setting that cannot be used. The text is one line for the host, and never holds the token."""
+
+
+def _default_database() -> Path:
+    root = Path(__file__).resolve().parent.parent
+    if (root / "pyproject.toml").is_file() and (root / "data").is_dir():
+        return root / "data" / "blackjack.db"
+    return platformdirs.user_data_path("blackjack-dealer", appauthor=False) / "blackjack.db"
+
+
+class Settings(BaseSettings):
+    """Arguments win over environment variables. Only `load_settings` reads a file."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX, env_ignore_empty=True, populate_by_name=True, hide_input_in_errors=True
+    )
+
+    # Each description finishes the sentence "It must be ..." in an error.
+    token: SecretStr | None = Field(
+        default=None, validation_alias=_TOKEN, description="the bot's token alone, as Discord shows it"
+    )
+    database: Path = Field(default_factory=_default_database, description="the path of a file, not a folder")
+    backups: int = Field(default=7, ge=0, description="a whole number of daily backups, or 0 for none")
+    health_port: int | None = Field(default=None, ge=1, le=65535, description="a port from 1 to 65535")
+    health_host: str = Field(
+        default="127.0.0.1",
+        pattern=r"^([\w.-]+|[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*)$",
+        description="an address or host name with no port, like 127.0.0.1",
+    )
+    shards: int | None = Field(default=None, ge=1, description="a whole number from 1 up, or empty")
+    log_level: str = Field(default="INFO", description=f"one of {', '.join(_LOG_LEVELS)}")
+
+    @field_validator("token")
+    @classmethod
+    def _bare_token(cls, token: SecretStr | None) -> SecretStr | None:
+        bare = _strip_token(token.get_secret_value()) if token else ""
+        return SecretStr(bare) if bare else None
+
+    @field_validator("database")
+    @classmethod
+    def _expanded_path(cls, path: Path) -> Path:
+        try:
+            path = Path(os.path.expandvars(path)).expanduser()
+            if path.is_dir():
+                raise ValueError("this is a folder")
+        except RuntimeError:
+            raise ValueError("there is no such home folder") from None
+        except OSError:
+            pass  # Opening the database explains a path that cannot be reached.
+        return path
+
+    @field_validator("log_level")
+    @classmethod
+    def _known_level(cls, level: str) -> str:
+        level = level.strip().upper()
+        if level == "WARN":
+            return "WARNING"
+        if level not in _LOG_LEVELS:
+            raise ValueError(f"the levels are {', '.join(_LOG_LEVELS)}")
+        return level
+
+
+_FIELDS = {_TOKEN if field == "token" else _PREFIX + field.upper(): field for field in Settings.model_fields}
+
+
+class _Entry(NamedTuple):
+    name: str
+    value: str
+    place: str
+
+
+def load_settings(env_file: Path = Path(".env")) -> Settings:
+    """Read the file, if there is one, and then the environment, which wins. Raises `SettingsError`."""
+    entries = _read_entries(env_file)
+    entries += [
+        _Entry(name.upper(), value, "in the environment")
+        for name, value in os.environ.items()
+        if name.upper().startswith(_PREFIX) or name.upper() == _TOKEN
+    ]
+    chosen = {entry.name: entry for entry in entries if entry.name in _FIELDS and entry.value.strip(_PADDING)}
+    for entry in entries:
+        _check_name(entry, have_token=_TOKEN in chosen)
+
+    # Every field is passed, so that `Settings` does not look at the environment a second time.
+    values: dict[str, Any] = {
+        field: info.get_default(call_default_factory=True) for field, info in Settings.model_fields.items()
+    }
+    # `docker run --env-file` leaves the quotes on.
+    values |= {_FIELDS[name]: entry.value.strip(_PADDING) for name, entry in chosen.items()}
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        culprit = error.errors()[0]["loc"][0]
+    name = next(name for name, field in _FIELDS.items() if culprit in (name, field))
+    place = f" {chosen[name].place}" if name in chosen else ""
+    raise SettingsError(f"{name}{place} must be {Settings.model_fields[_FIELDS[name]].description}.")
+
+
+def save_token(token: str, env_file: Path) -> None:
+    """Put the token in the file, which only its owner can then read. Raises `SettingsError`."""
+    try:
+        line = f"{_TOKEN}={_strip_token(token)}"
+    except ValueError:
+        raise SettingsError("That is not a bot token. Paste the token alone, as Discord shows it.") from None
+    text = _read_text(env_file)
+    old_line = rf"(?im)^[ \t]*(?:export[ \t]+)?{_TOKEN}[ \t]*=.*"
+    text, replaced = re.subn(old_line, lambda _: line, text)
+    if not replaced:
+        text += f"\n{line}\n" if text and not text.endswith("\n") else f"{line}\n"
+
+    target = env_file.resolve()
+    try:
+        # The draft is owner-only before the token is in it, and a failed write loses no settings.
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".env-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(mode=0o600)
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(target)
+    except OSError as error:
+        raise SettingsError(f"{env_file} cannot be written: {error.strerror}.") from None
+
+
+def _strip_token(pasted: str) -> str:
+    bare = re.sub(r"(?i)^bot(\s+|$)", "", pasted.strip(_PADDING)).strip(_PADDING)
+    if not re.fullmatch(r"[!-~]*", bare):
+        raise ValueError("a token has no spaces or accents")
+    return bare
+
+
+def _read_text(env_file: Path) -> str:
+    try:
+        text = decode(env_file.read_bytes())
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise SettingsError(f"{env_file} cannot be read: {error.strerror}.") from None
+    if "\0" in text:  # What PowerShell's >> does to a UTF-8 file.
+        raise SettingsError(f"{env_file} mixes encodings or is not text. Save it again as UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _read_entries(env_file: Path) -> list[_Entry]:
+    # Between quotes, dotenv would read the \n and \t of C:\new\table.db as escapes.
+    quoted_setting = rf"""(?im)^[ \t]*(?:export[ \t]+)?{_PREFIX}\w+[ \t]*=[ \t]*["'].*"""
+    text = re.sub(quoted_setting, lambda line: line[0].replace("\\", "\\\\"), _read_text(env_file))
+
+    entries = []
+    for binding in parse_stream(io.StringIO(text)):
+        source, number = binding.original
+        line = source.lstrip()
+        number += source.removesuffix(line).count("\n")  # A binding starts at the blank lines above it.
+        place = f"on line {number} of {env_file}"
+        if binding.error or (binding.key and (binding.value is None or not _is_name(binding.key))):
+            known = [name for name in _FIELDS if name in line.upper()]
+            if known:
+                raise SettingsError(f"{known[0]} {place} cannot be read. Write it as {known[0]}=value.")
+            hint = f" A token goes after {_TOKEN}=." if _TOKEN_SHAPE.search(line) else ""
+            raise SettingsError(f"The text {place} is neither NAME=value nor a # comment.{hint}")
+        if binding.key:
+            entries.append(_Entry(binding.key.upper(), binding.value or "", place))
+    return entries
+
+
+def _is_name(key: str) -> bool:
+    return bool(re.fullmatch(r"[\w.-]+", key)) and not _TOKEN_SHAPE.search(key)
+
+
+def _check_name(entry: _Entry, *, have_token: bool) -> None:
+    """Refuse a name that was meant for this bot but is not one of its settings, or holds a stray token."""
+    name, value, place = entry
+    holds_token = bool(_TOKEN_SHAPE.search(value))
+    if name in _FIELDS:
+        # The database's path, for one, is printed at start.
+        if holds_token and name != _TOKEN:
+            raise SettingsError(f"{name} {place} holds what looks like a token. That goes in {_TOKEN}.")
+        return
+
+    if name.startswith(_PREFIX):
+        endings = {field.upper(): known for known, field in _FIELDS.items()}
+        meant = [endings[end] for end in get_close_matches(name.removeprefix(_PREFIX), endings, cutoff=0.5)]
+    elif not have_token and (holds_token or name in ("TOKEN", "BOT_TOKEN")):
+        meant = [_TOKEN]
+    else:
+        meant = get_close_matches(name, _FIELDS, cutoff=0.85)
+        if not meant or name.startswith(f"{_TOKEN}_"):
+            return  # Another program's variable, or a spare token.
+
+    shown = name if re.fullmatch(r"[A-Z0-9_-]{1,40}", name) else "The name"
+    advice = f"Did you mean {meant[0]}?" if meant else f"The settings are {', '.join(_FIELDS)}."
+    raise SettingsError(f"{shown} {place} is not a setting. {advice}")

@@ -1,0 +1,140 @@
+import os
+import traceback
+from pathlib import Path
+
+import pytest
+
+import bot.settings
+from bot.settings import Settings, SettingsError, load_settings, save_token
+
+ROOT = Path(__file__).resolve().parent.parent
+# Built from parts so that secret scanners leave this file alone.
+TOKEN = ".".join(["MTAx" * 6, "GabcDe", "secret" * 6])
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.upper().startswith(("BLACKJACK_", "DISCORD_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+def load(text, encoding="utf-8"):
+    Path(".env").write_bytes(text.encode(encoding))
+    return load_settings()
+
+
+def test_the_example_file_lists_every_setting_at_its_default():
+    example = ROOT / ".env.example"
+    assert load_settings(example) == load_settings() == Settings()
+    assert example.read_text().count("=") == len(Settings.model_fields)
+    assert Settings().database == ROOT / "data" / "blackjack.db"
+
+
+def test_an_installed_bot_keeps_its_database_in_the_user_data_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(bot.settings, "__file__", str(tmp_path / "site-packages/bot/settings.py"))
+    assert Settings().database.parts[-2:] == ("blackjack-dealer", "blackjack.db")
+
+
+def test_settings_take_arguments_then_the_environment_and_no_file(monkeypatch):
+    Path(".env").write_text("BLACKJACK_SHARDS=3")
+    monkeypatch.setenv("DISCORD_TOKEN", "from-environment")
+    monkeypatch.setenv("BLACKJACK_BACKUPS", "2")
+
+    settings = Settings(token=f' "Bot {TOKEN}" ', database="~/b.db")
+
+    assert settings.token.get_secret_value() == TOKEN
+    assert TOKEN not in repr(settings)
+    assert (settings.backups, settings.shards, settings.database) == (2, None, Path.home() / "b.db")
+    assert Settings().token.get_secret_value() == "from-environment"
+    assert Settings(token=" ").token is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+def test_the_file_is_read_as_people_save_it(encoding, quote):
+    path = r"\\nas\new\table é.db"
+    settings = load(
+        f" export DISCORD_TOKEN = {quote}Bot {TOKEN}{quote} \r\n\r\n"
+        f"BLACKJACK_DATABASE={quote}{path}{quote}  # moved\r\nblackjack_log_level=debug\r\n"
+        'BLACKJACK_BACKUPS=\r\nGITHUB_TOKEN="a\\"b"\r\nDISCORD_CLIENT_ID=1\r\nDATABASE_URL=x',
+        encoding,
+    )
+    assert settings == Settings(token=TOKEN, database=path, log_level="DEBUG")
+
+
+def test_the_environment_wins_unless_it_is_empty(monkeypatch):
+    monkeypatch.setenv("BLACKJACK_BACKUPS", "0")
+    monkeypatch.setenv("BLACKJACK_SHARDS", "")
+    monkeypatch.setenv("BLACKJACK_HEALTH_PORT", " ")
+    monkeypatch.setenv("DISCORD_TOKEN", "")
+    settings = load(f"BLACKJACK_BACKUPS=3\nBLACKJACK_SHARDS=2\nDISCORD_TOKEN={TOKEN}")
+    assert (settings.backups, settings.shards, settings.token.get_secret_value()) == (0, 2, TOKEN)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("BLACKJACK_BACKUPS=-1", "BLACKJACK_BACKUPS on line 3 of .env must be a whole number"),
+        ("BLACKJACK_HEALTH_PORT=70000", "BLACKJACK_HEALTH_PORT .* 65535"),
+        ("BLACKJACK_HEALTH_HOST=localhost:80", "BLACKJACK_HEALTH_HOST .* no port"),
+        ("BLACKJACK_LOG_LEVEL=loud", "BLACKJACK_LOG_LEVEL .* DEBUG"),
+        ("BLACKJACK_DATABASE=.", "BLACKJACK_DATABASE .* not a folder"),
+        ("BLACKJACK_DATABSE=x", "BLACKJACK_DATABSE .* Did you mean BLACKJACK_DATABASE"),
+        ("BLAKJACK_SHARDS=2", "Did you mean BLACKJACK_SHARDS"),
+        ("BLACKJACK_XYZ=2", "BLACKJACK_XYZ .* The settings are"),
+        ("DISCORD_TOKN=x", "Did you mean DISCORD_TOKEN"),
+        (f"BLACKJACK_TOKEN={TOKEN}", "Did you mean DISCORD_TOKEN"),
+        (f"MY_KEY={TOKEN}", "MY_KEY .* Did you mean DISCORD_TOKEN"),
+        (f"BLACKJACK_DATABASE={TOKEN}", "BLACKJACK_DATABASE .* looks like a token"),
+        (f"DISCORD_TOKEN={TOKEN} my bot", "DISCORD_TOKEN .* token alone"),
+        (f'DISCORD_TOKEN="{TOKEN}', "DISCORD_TOKEN on line 3 of .env cannot be read"),
+        (f"DISCORD_TOKEN: {TOKEN}", "DISCORD_TOKEN .* cannot be read"),
+        (f"$env:DISCORD_TOKEN={TOKEN}", "DISCORD_TOKEN .* cannot be read"),
+        (TOKEN, "line 3 .* goes after DISCORD_TOKEN="),
+        (f"{TOKEN}=", "line 3 .* goes after DISCORD_TOKEN="),
+        ("A\0=\0b\0", "mixes encodings"),
+    ],
+)
+def test_a_mistake_is_named_in_one_line_without_the_token(line, message):
+    with pytest.raises(SettingsError, match=message) as caught:
+        load(f"# Settings\n\n{line}\n")
+    assert "\n" not in str(caught.value)
+    assert "secret" not in "".join(traceback.format_exception(caught.value)).lower()
+
+
+def test_a_misspelt_variable_in_the_environment_is_named(monkeypatch):
+    monkeypatch.setenv("BLACKJACK_BACKUP", "3")
+    with pytest.raises(SettingsError, match=r"in the environment .* Did you mean BLACKJACK_BACKUPS"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (None, "DISCORD_TOKEN={}\n"),
+        ("A=é", "A=é\nDISCORD_TOKEN={}\n"),
+        (
+            "# DISCORD_TOKEN=\r\nexport DISCORD_TOKEN = 'old'\r\nA=1",
+            "# DISCORD_TOKEN=\nDISCORD_TOKEN={}\nA=1",
+        ),
+    ],
+)
+def test_saving_a_token_keeps_the_other_lines_and_locks_the_file(before, after):
+    file = Path(".env")
+    if before:
+        file.write_bytes(before.encode("utf-16"))
+
+    save_token(f"Bot {TOKEN}\n", file)
+
+    assert file.read_text(encoding="utf-8") == after.format(TOKEN)
+    assert list(Path().iterdir()) == [file]
+    assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_token_that_cannot_be_saved_is_explained():
+    with pytest.raises(SettingsError, match="not a bot token"):
+        save_token("one\nBLACKJACK_BACKUPS=0", Path(".env"))
+    with pytest.raises(SettingsError, match="cannot be written"):
+        save_token(TOKEN, Path("missing/.env"))
