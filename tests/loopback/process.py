@@ -1,0 +1,150 @@
+"""A bot as its own process, connected to a loopback Discord. POSIX only, for its signals."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class BotProcess:
+    """Use it with `async with`. After a stop, `start()` runs it again on the same directory and database.
+
+    `env` adds to the environment or overrides it, and a value of None removes a variable.
+    """
+
+    def __init__(self, discord, entry_point="bot.cli:main", argv=("run",), *, env=None):
+        self.discord, self.entry_point, self.argv = discord, entry_point, argv
+        self.env = dict(env or {})
+        self.started_at = self.ready_at = None  # Both are time.monotonic().
+        self._process = self._group = None
+
+    async def __aenter__(self):
+        self._temporary = tempfile.TemporaryDirectory(prefix="blackjack-")
+        self.directory = Path(self._temporary.name)
+        # A file, because a pipe that nobody reads would fill and stall the bot.
+        self._output = self.directory / "output.log"
+        self._output.touch()
+        return self
+
+    async def __aexit__(self, exception_type, exception, traceback):
+        try:
+            self._reap()
+            if exception is not None:
+                exception.add_note(f"The bot's output ended:\n{self.output[-4000:]}")
+        finally:
+            self._temporary.cleanup()
+
+    @property
+    def database(self):
+        return Path(self.env.get("BLACKJACK_DATABASE") or self.directory / "blackjack.db")
+
+    @property
+    def output(self):
+        """Standard output and error together, from every start so far."""
+        return self._output.read_text(errors="replace")
+
+    @property
+    def exit_code(self):
+        """None while it runs, and minus the signal's number if one ended it."""
+        return self._process.poll()
+
+    @property
+    def cpu_seconds(self):
+        """Used since this start, by the running bot and its worker processes."""
+        bot = psutil.Process(self._process.pid)
+        seconds = 0
+        for process in (bot, *bot.children(recursive=True)):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                used = process.cpu_times()
+                seconds += used.user + used.system + used.children_user + used.children_system
+        return seconds
+
+    @property
+    def rss_bytes(self):
+        """Of the main process alone."""
+        return psutil.Process(self._process.pid).memory_info().rss
+
+    def spawn(self):
+        """Start it without waiting: for a run that should fail, or be killed on its way up."""
+        if self._process and self.exit_code is None:
+            raise RuntimeError("The bot is already running.")
+        self._reap()
+        port = str(self.discord.port)
+        self.started_at, self.ready_at = time.monotonic(), None
+        with self._output.open("ab") as output:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", "tests.loopback.launch", port, self.entry_point, *self.argv],
+                cwd=self.directory,
+                env=self._environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        self._group = self._process.pid
+
+    async def start(self, seconds=30):
+        """Start it, wait until every shard has been sent READY, and return when the last one was."""
+        self.spawn()
+        gateway = self.discord.gateway
+
+        def every_shard_is_ready():
+            if self.exit_code is not None:
+                raise RuntimeError(f"The bot exited with {self.exit_code} before it was ready.")
+            return sum(at > self.started_at for at in gateway.ready_at.values()) == gateway.shards
+
+        await self.discord.until(every_shard_is_ready, seconds)
+        self.ready_at = max(gateway.ready_at.values())
+        return self.ready_at
+
+    async def wait(self, seconds=10):
+        """Wait for it to exit, and return its exit code."""
+        await self.discord.until(lambda: self.exit_code is not None, seconds)
+        self._reap()
+        return self.exit_code
+
+    async def kill(self):
+        return await self._stop(signal.SIGKILL, 10)
+
+    async def terminate(self, seconds=10):
+        return await self._stop(signal.SIGTERM, seconds)
+
+    async def interrupt(self, seconds=10):
+        return await self._stop(signal.SIGINT, seconds)
+
+    async def _stop(self, signal_number, seconds):
+        self._process.send_signal(signal_number)
+        return await self.wait(seconds)
+
+    def _reap(self):
+        """End the bot's process group, so that no worker outlives it. Once, as ids are reused."""
+        if self._group is not None:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self._group, signal.SIGKILL)
+            self._group = None
+            self._process.wait(10)
+
+    def _environment(self):
+        # The developer's own settings, above all a real token or database, must not reach a test.
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.upper().startswith(("BLACKJACK_", "DISCORD_"))
+        }
+        ours = {
+            "DISCORD_TOKEN": self.discord.token,
+            "BLACKJACK_DATABASE": self.database,
+            "PYTHONPATH": ROOT,
+            "PYTHONUNBUFFERED": 1,
+        }
+        return {
+            name: str(value) for name, value in (inherited | ours | self.env).items() if value is not None
+        }

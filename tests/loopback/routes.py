@@ -1,0 +1,180 @@
+"""The REST routes. Each takes the server and a `Call`, and returns a payload, or None for a 204.
+
+A function's name is the kind under which its requests are counted and logged.
+"""
+
+import base64
+import re
+from typing import NamedTuple
+
+from tests.loopback.messages import Message
+from tests.loopback.wire import ApiError, invalid, snowflake, unknown_message
+from tests.loopback.world import READ_HISTORY, SEND_MESSAGES, VIEW_CHANNEL
+
+
+class Call(NamedTuple):
+    ids: dict  # From the path.
+    body: object
+    uploads: list
+
+
+def get_user(discord, call):
+    return discord.user
+
+
+def get_application(discord, call):
+    return {
+        "id": str(discord.application_id),
+        "name": "Dealer",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": discord.owner,
+        "verify_key": "",
+        "flags": 0,
+    }
+
+
+def get_gateway(discord, call):
+    starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    return {"url": discord.gateway_url, "shards": discord.gateway.shards, "session_start_limit": starts}
+
+
+def get_commands(discord, call):
+    return discord.commands
+
+
+def put_commands(discord, call):
+    known_ids = {command["name"]: command["id"] for command in discord.commands}
+    discord.commands = [
+        command
+        | {
+            "id": known_ids.get(command["name"], str(snowflake())),
+            "application_id": str(discord.application_id),
+            "version": str(snowflake()),
+        }
+        for command in call.body
+    ]
+    return discord.commands
+
+
+def get_emojis(discord, call):
+    return {"items": list(discord.emojis.values())}
+
+
+def create_emoji(discord, call):
+    name = call.body["name"]
+    if name in discord.emojis or not re.fullmatch(r"\w{2,32}", name, re.ASCII):
+        raise invalid(f"the emoji name {name!r} is taken or malformed")
+    if len(base64.b64decode(call.body["image"].partition(",")[2])) > 256 * 1024:
+        raise invalid("the emoji is over 256 KiB")
+    discord.emojis[name] = {"id": str(snowflake()), "name": name, "require_colons": True}
+    return discord.emojis[name]
+
+
+def get_member(discord, call):
+    guild = discord.guilds.get(int(call.ids["guild"]))
+    if guild is None:
+        raise ApiError(404, 10004, "Unknown Guild")
+    member = guild.members.get(int(call.ids["user"]))
+    if member is None or not member.present:
+        raise ApiError(404, 10007, "Unknown Member")
+    return member.membership | {"user": member.user}
+
+
+def create_message(discord, call):
+    channel = _channel(discord, call, needs=SEND_MESSAGES)
+    nonce = call.body.get("nonce")
+    if nonce is not None and len(str(nonce)) > 25:
+        raise invalid("nonce over 25 characters")
+    if call.body.get("enforce_nonce") and nonce in channel.nonces:
+        return channel.nonces[nonce].payload
+    message = Message(channel, flags=0, origin={})
+    message.write(call.body, call.uploads)
+    if nonce is not None:
+        channel.nonces[nonce] = message
+    return message.payload
+
+
+def get_message(discord, call):
+    return _message(discord, call, needs=READ_HISTORY).payload
+
+
+def edit_message(discord, call):
+    message = _message(discord, call)
+    message.write(call.body, call.uploads)
+    return message.payload
+
+
+def delete_message(discord, call):
+    _message(discord, call).delete()
+
+
+def callback(discord, call):
+    return discord.interactions.for_callback(call.ids["token"]).acknowledge(call.body, call.uploads)
+
+
+def followup(discord, call):
+    return _webhook(discord, call).follow_up(call.body, call.uploads).payload
+
+
+def get_response(discord, call):
+    return _webhook(discord, call).message(call.ids["message"]).payload
+
+
+def edit_response(discord, call):
+    return _webhook(discord, call).edit(call.ids["message"], call.body, call.uploads).payload
+
+
+def delete_response(discord, call):
+    _webhook(discord, call).message(call.ids["message"]).delete()
+
+
+def unknown_route(discord, call):
+    raise ApiError(404, 0, "The loopback Discord has no such route", violation=True)
+
+
+def _webhook(discord, call):
+    return discord.interactions.for_webhook(call.ids["token"])
+
+
+def _channel(discord, call, needs):
+    channel = discord.channels.get(int(call.ids["channel"]))
+    if channel is None:
+        raise ApiError(404, 10003, "Unknown Channel")
+    if not channel.bot_permissions & VIEW_CHANNEL:
+        raise ApiError(403, 50001, "Missing Access")
+    if needs & ~channel.bot_permissions:
+        raise ApiError(403, 50013, "Missing Permissions")
+    return channel
+
+
+def _message(discord, call, needs=0):
+    message = _channel(discord, call, needs).messages.get(int(call.ids["message"]))
+    if message is None:
+        raise unknown_message()
+    return message
+
+
+# A route with a {token} needs no other authorisation, and no rate limit applies to it.
+ROUTES = [
+    ("GET", "/users/@me", get_user),
+    ("GET", "/oauth2/applications/@me", get_application),
+    ("GET", "/gateway/bot", get_gateway),
+    ("GET", "/applications/{application}/commands", get_commands),
+    ("PUT", "/applications/{application}/commands", put_commands),
+    ("GET", "/applications/{application}/emojis", get_emojis),
+    ("POST", "/applications/{application}/emojis", create_emoji),
+    ("GET", "/guilds/{guild}/members/{user}", get_member),
+    ("POST", "/channels/{channel}/messages", create_message),
+    ("GET", "/channels/{channel}/messages/{message}", get_message),
+    ("PATCH", "/channels/{channel}/messages/{message}", edit_message),
+    ("DELETE", "/channels/{channel}/messages/{message}", delete_message),
+    ("POST", "/interactions/{interaction}/{token}/callback", callback),
+    ("POST", "/webhooks/{application}/{token}", followup),
+    ("GET", "/webhooks/{application}/{token}/messages/{message}", get_response),
+    ("PATCH", "/webhooks/{application}/{token}/messages/{message}", edit_response),
+    ("DELETE", "/webhooks/{application}/{token}/messages/{message}", delete_response),
+    ("*", "/{path:.*}", unknown_route),
+]
