@@ -26,6 +26,8 @@ def command_data(discord, name, values, focused=None):
         option_spec = _named(specs, key, "option")
         option = {"name": key, "type": option_spec["type"]}
         if key == focused:
+            if not option_spec.get("autocomplete"):
+                raise ValueError(f"The option {key!r} of /{name} has no autocomplete")
             option |= {"value": str(value), "focused": True}
         else:
             option["value"] = _option_value(discord, option_spec, value, resolved)

@@ -33,6 +33,10 @@ class Puppet(discord.AutoShardedClient):
         async def load(interaction, file: discord.Attachment, member: discord.Member, decks: int):
             pass
 
+        @load.autocomplete("decks")
+        async def suggest(interaction, typed):
+            return [app_commands.Choice(name=f"{typed} decks", value=int(typed))]
+
         tree = app_commands.CommandTree(self)
         tree.add_command(casino)
         await tree.sync()
@@ -117,6 +121,16 @@ async def test_files_go_both_ways_and_a_followup_fills_a_private_defer(world):
     assert answer.files == {"b.csv": b"1,2"}
     private = world.bot_channel.get_partial_message((await interaction.original_response()).id)
     assert (await refusal(private.edit(content="x"))).code == 10008
+
+
+async def test_commands_are_filled_in_as_they_were_synced(world):
+    answer = await world.ana.autocomplete(world.channel, "casino load", decks=6)
+    assert answer.choices == [{"name": "6 decks", "value": 6}]
+
+    with pytest.raises(ValueError, match="incomplete without 'file'"):
+        world.ana.slash(world.channel, "casino load", decks=6)
+    with pytest.raises(ValueError, match="would not send 'six'"):
+        world.ana.slash(world.channel, "casino load", file=Upload("a", b""), member=world.ana, decks="six")
 
 
 async def test_a_modal_and_a_menu_return_what_was_entered(world):
