@@ -1,0 +1,158 @@
+import csv
+import io
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from bot.bank import spreadsheet
+from bot.bank.spreadsheet import MAX_BYTES, Row, read_balances, write_balances
+from bot.chips import CEILING, CHIP
+from bot.refusal import Refusal
+
+ANA, BEN = 123456789012345678, 987654321098765432
+
+
+def read(text, encoding="utf-8"):
+    return read_balances(text.replace("ANA", str(ANA)).replace("BEN", str(BEN)).encode(encoding))
+
+
+def balances(amounts, delimiter=","):
+    lines = [f'{user}{delimiter}"{amount}"' for user, amount in enumerate(amounts, 1)]
+    return [row.balance / CHIP for row in read("\n".join([f"id{delimiter}balance", *lines]))]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_files_are_read_as_they_are_saved(encoding, delimiter):
+    text = 'Chips, March||\r\n\r\nUSER ID|Name|Chips\r\nANA|Zoë|"1,250"\r\n||\r\nBEN|"B;e,n"|€7.5\r\n'
+    rows = read(text.replace("|", delimiter), encoding)
+    assert rows == [Row(ANA, 125_000, "Zoë"), Row(BEN, 750, "B;e,n")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ANA,5",
+        "Our balances\rANA;5;\r",
+        "sep=;\nDiscord ID;Coins\nANA;5",
+        "rank,member_id,cash,bank,Balance\n1,ANA,2,3,5",
+        "id,user,total\n1,ANA,5",
+        ",id , Money ($)\n, <@!ANA> , 5",
+        'id,balance\n="ANA",5.000000\nid,balance',
+    ],
+)
+def test_other_layouts(text):
+    assert read(text) == [Row(ANA, 500, "")]
+
+
+@pytest.mark.parametrize(
+    ("amounts", "delimiter", "expected"),
+    [
+        (["1,250"], ",", [1250]),
+        (["1,250"], ";", [1250]),
+        (["1.250"], ";", [1250]),
+        (["1.250,50"], ",", [1250.5]),
+        (["1.250", "7,5", "1\xa0000,25 €"], "\t", [1250, 7.5, 1000.25]),
+        (["1.250", "1.000.000"], ",", [1250, 1_000_000]),
+        (["1.250", "0.500"], ";", [1.25, 0.5]),
+        (["1,250", "1’000.5", "1,00,000", "٢٥", "0"], ";", [1250, 1000.5, 100_000, 25, 0]),
+    ],
+)
+def test_the_whole_column_decides_what_a_mark_means(amounts, delimiter, expected):
+    assert balances(amounts, delimiter) == expected
+
+
+@pytest.mark.parametrize(
+    ("amounts", "message"),
+    [
+        (["1.250"], "Row 2: `1.250` is ambiguous"),
+        (["1,250", "2.500"], "Row 3: `2.500` is ambiguous beside `1,250` in row 2"),
+        (["1,250", "1.250,50"], "Row 2: `1,250` is ambiguous beside `1.250,50` in row 3"),
+        (["1.5", "2,5"], "Row 3: `2,5` is ambiguous beside `1.5` in row 2"),
+        (["-5", "(5)", "−$5"], "(?s)Row 2.*negative.*Row 3.*negative.*Row 4.*negative"),
+        (["0.125"], "more than two decimals"),
+        (["10000000000.01", "9" * 5000], "(?s)Row 2.*largest balance.*Row 3.*largest balance"),
+        (["1.2E+09"], "rounded by a spreadsheet"),
+        ([""], "balance is missing"),
+        (["nan"], "not an amount"),
+    ],
+)
+def test_a_bad_amount_is_refused_with_its_row_and_cause(amounts, message):
+    with pytest.raises(Refusal, match=message):
+        balances(amounts)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("PK\x03\x04", "workbook"),
+        ("id,balance\n", "no balances"),
+        ("id,xp\nANA,5", "no header row"),
+        ("ANA,5\nid,balance\nBEN,5", "Row 2: `id` is not"),
+        ("id,cash,bank\nANA,1,2", "Row 1: the balance could be `cash` or `bank`"),
+        ("id,id,cash\nANA,BEN,2", "Row 1: two columns"),
+        ("1.23E+17,5", r"Row 1: a spreadsheet mangled the id into `1.23E\+17`"),
+        ("id,balance\nANA.0,5", "Row 2: a spreadsheet mangled"),
+        ("id,balance\n123456789012345000,5\n987654321098765000,5", "Row 2: a spreadsheet rounded"),
+        (f"id,balance\n0,5\n{2**63},5", "(?s)Row 2.*not a Discord user id.*Row 3.*not a Discord user id"),
+        ('sep=,\nTitle\n\nid,name,balance\nANA,"a\nb",5\nANA,c,5', "Row 5: .* repeated from row 4"),
+        ("id,balance,name\nANA,1,250,", "Row 2: a comma splits"),
+        ("id;balance\nANA;1;x", "Row 2: it has 3 cells"),
+        ('id,balance,name\nANA,1,"Ana\nBEN,2,Ben', "Row 2: a quotation mark"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_row_and_cause(text, message):
+    with pytest.raises(Refusal, match=message):
+        read(text)
+
+
+def test_one_id_that_ends_in_zeros_among_others_is_believed():
+    assert read("123456789012345000,5\nBEN,5")[0].user == 123456789012345000
+
+
+def test_a_refusal_is_short_and_cannot_ping_or_format():
+    with pytest.raises(Refusal, match="90 problems") as caught:
+        balances(["`**@everyone <@1>\n# " * 50] * 90)
+    assert len(str(caught.value)) < 500
+    assert not set("@*#<") & set(str(caught.value))
+    assert str(caught.value).count("`") == 10
+
+
+def test_the_size_limits(monkeypatch):
+    with pytest.raises(Refusal, match="20 MB"):
+        read_balances(bytes(MAX_BYTES + 1))
+    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 2)
+    assert balances("12") == [1, 2]
+    with pytest.raises(Refusal, match="too many rows"):
+        balances("123")
+
+
+def test_an_export_has_plain_numbers_and_a_byte_order_mark():
+    data = write_balances([(ANA, "=1+1", 100_750, 1_000_000)])
+    assert data.decode() == f"\ufeffuser_id,name,balance,staked\r\n{ANA},'=1+1,1007.5,10000\r\n"
+
+
+# Discord trims the spaces around a name, and so does the import.
+NAMES = (st.text("=+-@'\",;\t\r\n a") | st.text()).map(lambda name: name.strip(" "))
+AMOUNTS = st.integers(0, CEILING)
+
+
+@settings(deadline=None)
+@example([(123456789012345000, "a;=1+1", 125, 0)])
+@given(
+    st.lists(
+        st.tuples(st.integers(1, 2**63 - 1), NAMES, AMOUNTS, AMOUNTS),
+        min_size=1,
+        max_size=5,
+        unique_by=lambda row: row[0],
+    )
+)
+def test_an_export_holds_no_formula_and_reads_back_the_same(rows):
+    data = write_balances(rows)
+
+    assert read_balances(data) == [Row(user, balance, name) for user, name, balance, _ in rows]
+    for delimiter in ",;\t":
+        for cells in csv.reader(io.StringIO(data.decode(), newline=""), delimiter=delimiter):
+            assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
