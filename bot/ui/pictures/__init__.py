@@ -1,0 +1,1 @@
+"""Pictures drawn with Pillow and its built-in font, so that they look the same on every host."""

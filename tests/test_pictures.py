@@ -1,0 +1,67 @@
+import io
+
+import pytest
+from PIL import Image
+
+from bot.chips import CEILING
+from bot.engine.cards import DECK
+from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll
+from bot.ui.pictures.cards import draw_card
+
+GREEN, RED, GOLD = (0x3E, 0xD5, 0x8C), (0xFF, 0x73, 0x73), (0xFF, 0xCD, 0x54)
+
+
+def opened(data):
+    return Image.open(io.BytesIO(data), formats=["PNG"])
+
+
+def colours(image):
+    return {colour[:3] for _, colour in image.getcolors(image.width * image.height)}
+
+
+def test_every_card_is_a_distinct_emoji_in_its_suits_colour():
+    pictures = {card: draw_card(card) for card in (*DECK, "back")}
+
+    assert len(set(pictures.values())) == 53
+    for card, data in pictures.items():
+        image = opened(data)
+        assert image.size == (128, 128) and len(data) < 256 * 1024
+        assert image.getpixel((0, 0))[3] == 0
+        assert any(red > 200 and green < 50 for red, green, _ in colours(image)) == (card[-1] in "hd")
+
+
+def test_a_card_has_white_paper_for_the_dark_theme_and_an_outline_for_the_light():
+    image = opened(draw_card("Ts")).convert("LA")
+    row = [grey for grey, alpha in (image.getpixel((x, 90)) for x in range(128)) if alpha == 255]
+    assert row[0] < 160 and row[10] == 255 and row[len(row) // 2] < 40
+
+
+def test_an_unknown_card_is_not_drawn():
+    with pytest.raises(ValueError, match="not a card"):
+        draw_card("Xs")
+
+
+@pytest.mark.parametrize(
+    ("balances", "marks"),
+    [
+        ([100_000, 115_000], {GREEN, GOLD}),
+        ([100_000, 150_000, 0], {RED, GOLD}),
+        ([0, 0], set()),
+        ([CEILING] * 120, set()),
+        ([0, 1], {GREEN, GOLD}),
+        ([CEILING, CEILING - 1], {RED, GOLD}),
+        ([0, CEILING] * 60, {GREEN, GOLD}),
+    ],
+)
+def test_a_chart_shows_its_trend_and_peak_and_stays_inside_the_picture(balances, marks):
+    image = opened(draw_bankroll(list(enumerate(balances, 999_990))))
+
+    assert colours(image) & {GREEN, RED, GOLD} == marks
+    image.paste(image.getpixel((0, 0)), (8, 8, image.width - 8, image.height - 8))
+    assert len(colours(image)) == 1
+
+
+def test_the_alt_text_tells_the_story():
+    assert describe_bankroll([(0, 100_000), (4, 150_050), (9, 0), (12, 25_000)]) == (
+        "Line chart of a balance over 12 rounds: from 1,000 to 250, down 750. Peak 1,500.5, low 0."
+    )
