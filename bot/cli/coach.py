@@ -1,0 +1,190 @@
+"""The coach's commands. Each imports the coach itself, so that other commands start without numpy."""
+
+import json
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec.structs import asdict
+
+from bot.cli.rule_options import fail, number_option, takes_rules
+from bot.engine.cards import RANKS, SUITS, VALUE, Card, total
+from bot.engine.round import Move, hand_moves
+from bot.engine.rules import Rules
+
+app = typer.Typer()
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command()
+@takes_rules
+def advise(
+    rules: Rules,
+    hand: Annotated[str, typer.Argument(help="Your cards, such as A,7 or 10,6 or 'Ks Qh'.")],
+    upcard: Annotated[str, typer.Argument(help="The dealer's card, such as 9 or A.")],
+    hands: Annotated[
+        int, number_option(help="After a split (split card first): how many hands you have.")
+    ] = 1,
+    unseen: Annotated[
+        str | None,
+        typer.Option(metavar="COUNTS", help="Ten counts of unseen cards, aces first, hole card included."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the best move in a position, and what each move is worth."""
+    from bot.coach import advice, expected_values
+
+    cards, dealer = _cards(hand), _cards(upcard)
+    if len(dealer) != 1:
+        fail(f"The dealer shows one card, not {upcard!r}.")
+    counts = None if unseen is None else _counts(unseen)
+    try:
+        legal = expected_values(rules, [VALUE[card] for card in cards], VALUE[dealer[0]], hands=hands)
+        moves = tuple(move for move in hand_moves(rules, cards, hands) if move in legal)
+        answer = advice.advise(rules, advice.Position(cards, dealer[0], moves, hands), counts)
+        insurance = None
+        if dealer[0][0] == "A" and rules.insurance != "off" and len(cards) == 2 and hands == 1:
+            question = advice.Position(cards, dealer[0], (Move.INSURE, Move.DECLINE))
+            insurance = advice.advise(rules, question, counts)
+    except ValueError as error:
+        fail(str(error))
+
+    if as_json:
+        _print_json(rules, {**asdict(answer), "insurance": insurance and asdict(insurance)})
+        return
+    points, soft = total(cards)
+    typer.echo(
+        f"{'Soft' if soft else 'Hard'} {points} against {dealer[0][0].replace('T', '10')}: {answer.best}."
+    )
+    typer.echo(answer.why)
+    _print_values("Full shoe", answer.values)
+    if answer.live_values:
+        _print_values(f"With these unseen cards: {answer.live_best}", answer.live_values)
+    if insurance:
+        values = insurance.live_values or insurance.values
+        typer.echo(
+            f"\nInsurance is worth {values[Move.INSURE]:+.4f}: {insurance.live_best or insurance.best}."
+        )
+
+
+@app.command()
+@takes_rules
+def edge(rules: Rules, as_json: AsJson = False) -> None:
+    """Show the house edge of a rule set against perfect play."""
+    from bot.coach import house_edge
+
+    if as_json:
+        _print_json(rules, {"house_edge": house_edge(rules)})
+    else:
+        typer.echo(f"House edge: {house_edge(rules):.3%} of the first bet")
+
+
+@app.command()
+@takes_rules
+def chart(
+    rules: Rules,
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the picture too.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the strategy chart for a rule set."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from bot.coach.chart import UPCARDS, card_name, strategy_chart
+    from bot.ui.pictures.strategy import COLOURS, draw_strategy
+
+    if png:
+        try:
+            png.write_bytes(draw_strategy(rules))
+        except OSError as error:
+            fail(f"Cannot write {png}: {error.strerror}.")
+    found = strategy_chart(rules)
+    upcards = [card_name(upcard) for upcard in UPCARDS]
+    legend = {cell.code: cell.meaning for cell in found.legend()}
+    if as_json:
+        pairs = {card_name(card): row for card, row in found.pairs.items()}
+        tables = {
+            name: {str(key): [cell.code for cell in row] for key, row in rows.items()}
+            for name, rows in (("hard", found.hard), ("soft", found.soft), ("pairs", pairs))
+        }
+        _print_json(rules, {"upcards": upcards, **tables, "legend": legend})
+        return
+    console = Console(highlight=False)
+    for title, section in found.sections().items():
+        console.print(f"{title:<6}" + "".join(f" {upcard:<3}" for upcard in upcards), style="bold")
+        for label, row in section.items():
+            cells = ((f" {cell.code:<3}", "{1} on {0}".format(*COLOURS[cell.move])) for cell in row)
+            console.print(Text.assemble(f"{label:<6}", *cells))
+        console.print()
+    console.print("\n".join(f"{code:<3}{meaning}" for code, meaning in legend.items()))
+
+
+@app.command()
+@takes_rules
+def simulate(
+    rules: Rules,
+    rounds: Annotated[int, number_option(help="How many rounds to play.")] = 1_000_000,
+    seed: Annotated[int | None, number_option(help="Repeat a run. The default is a new seed.")] = None,
+    fresh_shoe: Annotated[
+        bool,
+        typer.Option(
+            "--fresh-shoe/--to-penetration",
+            help="Shuffle before every round, as the house edge assumes, or play each shoe as a table does.",
+        ),
+    ] = True,
+    workers: Annotated[int | None, number_option(help="Processes to use. The default is one a core.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play the real engine with the coach's strategy, and report the return."""
+    for name, value, least in (("rounds", rounds, 2), ("seed", seed, 0), ("workers", workers, 1)):
+        if value is not None and value < least:
+            fail(f"{name} must be {least} or more, not {value}.")
+
+    from bot.cli.simulate import run_simulation
+    from bot.coach import house_edge
+
+    seed = secrets.randbits(32) if seed is None else seed
+    tally = run_simulation(rules, rounds, seed, fresh_shoe=fresh_shoe, workers=workers)
+    low, high = tally.mean - tally.margin, tally.mean + tally.margin
+    if as_json:
+        run = {"rounds": tally.rounds, "seed": seed, "fresh_shoe": fresh_shoe}
+        _print_json(
+            rules, {**run, "return": tally.mean, "interval": [low, high], "house_edge": house_edge(rules)}
+        )
+        return
+    shoe = "a fresh shoe each round" if fresh_shoe else f"each shoe dealt to {rules.penetration}%"
+    typer.echo(f"{tally.rounds:,} rounds, {shoe}, seed {seed}")
+    typer.echo(f"Return: {tally.mean:+.3%} of the first bet (95% interval {low:+.3%} to {high:+.3%})")
+    typer.echo(f"Computed for a fresh shoe: {-house_edge(rules):+.3%}")
+
+
+def _cards(text: str) -> tuple[Card, ...]:
+    """Read cards with or without suits, which mean nothing here."""
+    cards = []
+    for word in text.replace(",", " ").split():
+        rank = word[:-1] if word[-1].lower() in SUITS else word
+        rank = {"1": "A", "10": "T"}.get(rank, rank.upper())
+        if len(rank) != 1 or rank not in RANKS:
+            fail(f"{word!r} is not a card. Write A, 2 to 10, J, Q or K, with commas between cards.")
+        cards.append(rank + SUITS[0])
+    return tuple(cards)
+
+
+def _counts(text: str) -> list[int]:
+    try:
+        return [int(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        fail(f"unseen must be ten whole numbers with commas between them, not {text!r}.")
+
+
+def _print_values(title: str, values: Mapping[Move, float]) -> None:
+    typer.echo(f"\n{title} (average gain per unit bet)")
+    for move, value in values.items():
+        typer.echo(f"  {move:<10}{value:+.4f}")
+
+
+def _print_json(rules: Rules, figures: Mapping[str, object]) -> None:
+    typer.echo(json.dumps({"rules": asdict(rules), **figures}, indent=2))

@@ -1,0 +1,90 @@
+"""Positions to practise, and the names under which a player's mistakes are counted."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+from bot.coach.advice import Position
+from bot.coach.chart import card_name
+from bot.coach.shoes import ACE, VALUES
+from bot.engine.cards import DECK, VALUE, Card, total
+from bot.engine.round import Move, hand_moves
+from bot.engine.rules import Rules
+
+INSURANCE = "insurance"
+_CARDS = {value: [card for card in DECK if VALUE[card] == value] for value in VALUES}
+# With many weak spots, this share of the positions comes from them. With few it is less, so that one
+# mistake does not come back at every other turn.
+_REVIEW_SHARE = 0.6
+
+_Hand = tuple[int, ...]
+
+
+def spot_of(position: Position) -> str:
+    """Such as `hard 16 v 10`, `soft 18 v A`, `pair 8 v 10` or `insurance`.
+
+    The database keeps these, so the wording never changes. A pair that cannot be split goes by its total.
+    """
+    if position.asks_insurance:
+        return INSURANCE
+    if Move.SPLIT in position.moves:
+        hand = f"pair {card_name(VALUE[position.cards[0]])}"
+    else:
+        points, soft = total(position.cards)
+        hand = f"{'soft' if soft else 'hard'} {points}"
+    return f"{hand} v {card_name(VALUE[position.upcard])}"
+
+
+def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Position:
+    """A position that can arise under the rules, favouring the spots in `weights` by their weight."""
+    spots, lively = _spots(rules)
+    # Sorted, so that a seed gives the same position whatever order the weights come in.
+    weak = sorted(spot for spot, weight in weights.items() if weight > 0 and spot in spots)
+    if rng.random() < _REVIEW_SHARE * len(weak) / (len(weak) + 1):
+        spot = rng.choices(weak, [weights[spot] for spot in weak])[0]
+    else:
+        spot = rng.choice(lively)
+
+    upcard, hands = spots[spot]
+    values = rng.choice(hands)
+    while True:  # Until the ranks fit the spot (J-Q may be no pair) and one deck could hold the cards.
+        *cards, up = (rng.choice(_CARDS[value]) for value in (*rng.sample(values, len(values)), upcard))
+        moves = (Move.INSURE, Move.DECLINE) if spot == INSURANCE else hand_moves(rules, tuple(cards), 1)
+        position = Position(tuple(cards), up, tuple(moves))
+        if spot_of(position) == spot and len({*cards, up}) == len(cards) + 1:
+            return position
+
+
+@lru_cache(maxsize=16)
+def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]:
+    """Each possible spot with its upcard and the hands that make it, and the spots that are not dull."""
+    hands: defaultdict[tuple[str, int], list[_Hand]] = defaultdict(list)
+    lively = {}
+    for values in combinations_with_replacement(VALUES, 2):
+        first, second = (_CARDS[value] for value in values)
+        # Two tens can be of one rank or of two.
+        for cards in dict.fromkeys([(first[0], second[0]), (first[0], second[1 % (len(second) // 4)])]):
+            if total(cards).points == 21:
+                continue
+            moves = tuple(hand_moves(rules, cards, 1))
+            for upcard in VALUES:
+                spot = spot_of(Position(cards, _CARDS[upcard][0], moves))
+                hands[spot, upcard].append(values)
+                lively[spot] = not _is_dull(cards, moves)
+    spots = {spot: (upcard, found) for (spot, upcard), found in hands.items()}
+    if rules.insurance != "off":
+        spots[INSURANCE] = ACE, list(combinations_with_replacement(VALUES, 2))
+        lively[INSURANCE] = True
+    return spots, [spot for spot in spots if lively[spot]]
+
+
+def _is_dull(cards: tuple[Card, ...], moves: tuple[Move, ...]) -> bool:
+    """Hands that nobody needs to practise until they have got one wrong, such as hard 5 or hard 19."""
+    points, soft = total(cards)
+    if Move.SPLIT in moves:
+        return False
+    if soft:
+        return points == 20 or (points < 17 and Move.DOUBLE not in moves)
+    return points < 9 or points > 17 or (points < 12 and Move.DOUBLE not in moves)

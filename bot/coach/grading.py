@@ -1,0 +1,64 @@
+"""How well a round was played, whatever the cards then did."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from bot.coach.advice import Position, basic_values
+from bot.coach.drill import spot_of
+from bot.coach.edge import house_edge
+from bot.engine.round import Decision, Move, Round, hand_moves
+
+_PAID_MOVES = (Move.DOUBLE, Move.SPLIT, Move.INSURE)
+_TIE = 1e-9  # A smaller gap between two moves is rounding.
+
+
+class Grade(Struct, frozen=True):
+    best: Move  # by basic strategy, among the moves that the player could afford
+    cost: int  # hundredths of a chip given up on average; at least 1 unless the move was right
+    mistake: bool
+    counts: bool  # toward the skill ranking
+    spot: str
+
+
+def grade(round: Round) -> list[Grade]:
+    """One grade for each of the round's decisions, in order."""
+    return [_grade(round, decision) for decision in round.decisions]
+
+
+def worth(round: Round, grades: Sequence[Grade]) -> list[int]:
+    """For each box, what its play wins on average in hundredths of a chip: luck is the rest of its net."""
+    edge = house_edge(round.rules)
+    worths = [_nearest(-edge * box.bet) for box in round.boxes]
+    for decision, graded in zip(round.decisions, grades, strict=True):
+        worths[decision.box] -= graded.cost
+    return worths
+
+
+def _grade(round_: Round, decision: Decision) -> Grade:
+    position = _position(round_, decision)
+    values = basic_values(round_.rules, position)
+    best = next(iter(values))
+    gap = values[best] - values[decision.move]
+    right = gap < _TIE or decision.move == decision.hint
+    return Grade(
+        best=best,
+        cost=0 if right else max(_nearest(gap * round_.boxes[decision.box].bet), 1),
+        mistake=not right and not decision.timed_out,
+        counts=decision.hint is None and not decision.timed_out and len(values) > 1,
+        spot=spot_of(position),
+    )
+
+
+def _position(round_: Round, decision: Decision) -> Position:
+    if decision.move in (Move.INSURE, Move.DECLINE):
+        moves = [Move.INSURE, Move.DECLINE]
+    else:
+        moves = hand_moves(round_.rules, decision.cards, decision.hands)
+    if not decision.could_pay:
+        moves = [move for move in moves if move not in _PAID_MOVES or move == decision.move]
+    return Position(decision.cards, round_.dealer[0], tuple(moves), decision.hands)
+
+
+def _nearest(amount: float) -> int:
+    return round(amount)  # The public functions' `round` is the round of cards.

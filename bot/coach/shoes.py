@@ -1,0 +1,58 @@
+"""A shoe as the coach sees it: ten counts, aces first and ten-valued cards last."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+ACE, TEN = 1, 10
+VALUES = range(ACE, TEN + 1)
+ONE_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
+# A shoe that runs out is refilled with cards that the counts say nothing about.
+REFILL_ODDS = tuple(count / sum(ONE_DECK) for count in ONE_DECK)
+
+
+def full_shoe(decks: int, less: Iterable[int] = ()) -> list[int]:
+    """A count stops at zero, since after a refill the table can show more of a card than the shoe held."""
+    counts = [decks * count for count in ONE_DECK]
+    for value in less:
+        counts[value - 1] = max(counts[value - 1] - 1, 0)
+    return counts
+
+
+def is_soft(hard: int, has_ace: bool) -> bool:
+    return has_ace and hard <= 11
+
+
+def points_of(hard: int, has_ace: bool) -> int:
+    """A hand's total, from its total with every ace counted as 1."""
+    return hard + 10 if is_soft(hard, has_ace) else hard
+
+
+def blackjack_card(upcard: int) -> int | None:
+    """The hole card that would give the dealer blackjack."""
+    return {ACE: TEN, TEN: ACE}.get(upcard)
+
+
+def blackjack_chance(upcard: int, shoe: Ints) -> float:
+    hole = blackjack_card(upcard)
+    return float(shoe[hole - 1] / shoe.sum()) if hole else 0.0
+
+
+def after_one_card(shoe: Ints) -> tuple[Ints, Floats, Ints]:
+    """The values that the player's next card can have, their odds, and the shoe that each leaves."""
+    if shoe.sum() == 1:  # Only the hole card is left, so the card comes from the refill.
+        return np.array(VALUES), np.array(REFILL_ODDS), np.tile(shoe, (10, 1))
+    held = np.flatnonzero(shoe)
+    return held + 1, shoe[held] / shoe.sum(), shoe - np.eye(10, dtype=np.int64)[held]
+
+
+def ordered_ways(counts: Ints, most: int) -> Floats:
+    """`[i, k]` is the number of ways to deal k cards in order from `counts[i]`, for k up to `most`."""
+    factors = np.ones((len(counts), most + 1))
+    factors[:, 1:] = np.maximum(counts[:, None] - np.arange(most), 0)
+    return factors.cumprod(axis=1)
