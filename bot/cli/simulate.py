@@ -19,7 +19,7 @@ _BATCH_ROUNDS = 20_000
 
 def run_simulation(rules: Rules, rounds: int, seed: int, *, fresh_shoe: bool, workers: int | None) -> Tally:
     firsts = range(0, rounds, _BATCH_ROUNDS)
-    play = partial(_play_batch, rules, rounds, seed, fresh_shoe)
+    play = partial(_play_batch, rules, firsts, seed, fresh_shoe)
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     tally = Tally()
@@ -44,8 +44,8 @@ def _batches(play: Callable[[int], Tally], firsts: range, workers: int) -> Gener
         yield from pool.imap_unordered(play, firsts)
 
 
-def _play_batch(rules: Rules, rounds: int, seed: int, fresh_shoe: bool, first: int) -> Tally:
-    return play_rounds(rules, min(_BATCH_ROUNDS, rounds - first), (seed, first), fresh_shoe=fresh_shoe)
+def _play_batch(rules: Rules, firsts: range, seed: int, fresh_shoe: bool, first: int) -> Tally:
+    return play_rounds(rules, min(firsts.step, firsts.stop - first), (seed, first), fresh_shoe=fresh_shoe)
 
 
 def _cores() -> int:

@@ -64,8 +64,8 @@ def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]
     lively = {}
     for values in combinations_with_replacement(VALUES, 2):
         first, second = (_CARDS[value] for value in values)
-        # Two tens can be of one rank or of two.
-        for cards in dict.fromkeys([(first[0], second[0]), (first[0], second[1 % (len(second) // 4)])]):
+        # The first and the last card of a value differ in rank only for tens, which need not be a pair.
+        for cards in ((first[0], second[0]), (first[0], second[-1])):
             if total(cards).points == 21:
                 continue
             moves = tuple(hand_moves(rules, cards, 1))

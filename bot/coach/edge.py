@@ -46,6 +46,7 @@ def for_play(rules: Rules) -> Rules:
         decks=rules.decks,
         hit_soft_17=rules.hit_soft_17,
         peek=rules.peek,
+        blackjack_pays=rules.blackjack_pays,
         double=rules.double,
         double_after_split=rules.double_after_split or rules.max_hands == 1,
         split=rules.split if rules.max_hands > 2 else "value",
@@ -55,8 +56,8 @@ def for_play(rules: Rules) -> Rules:
 
 
 def _for_openings(rules: Rules) -> Rules:
-    # Pairing matters only to tens, and no rules make it right to split them from a full shoe.
-    return replace(for_play(rules), split="value")
+    # Blackjacks are counted apart. Pairing matters only to tens, which from a full shoe are never split.
+    return replace(for_play(rules), blackjack_pays="3:2", split="value")
 
 
 @lru_cache(maxsize=1024)
