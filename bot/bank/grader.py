@@ -1,0 +1,107 @@
+"""Grading decisions after the fact.
+
+A round is saved ungraded, so no click waits for the coach. The grader catches up in batches: when
+enough rounds have piled up, and whenever somebody asks to see grades.
+"""
+
+import asyncio
+import logging
+from functools import partial
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.bank.standings import FEWEST_DECISIONS, periods
+from bot.bank.stats import note_answer
+from bot.coach.grading import grade, worth
+from bot.engine.round import Round
+from bot.store import history, standings
+from bot.store.connection import Tx
+from bot.store.database import Database, StorageTrouble
+from bot.store.history import Play
+from bot.workers import Tasks, Worker
+
+log = logging.getLogger(__name__)
+
+BATCH = 32
+
+
+class Marks(NamedTuple):
+    decisions: int = 0  # those that count for accuracy
+    wrong: int = 0  # of those
+    spots: tuple[str, ...] = ()  # of every mistake, hinted or not
+    cost: int = 0
+    worth: int = 0
+
+
+class Grader:
+    def __init__(self, database: Database, worker: Worker, tasks: Tasks) -> None:
+        self._database = database
+        self._worker = worker
+        self._tasks = tasks
+        self._rounds_waiting = 0
+        self._caught_up: asyncio.Event | None = None
+
+    def round_ended(self) -> None:
+        self._rounds_waiting += 1
+        if self._rounds_waiting >= BATCH:
+            self._wake()
+
+    async def catch_up(self) -> None:
+        """Grade what is waiting, before showing grades."""
+        await self._wake().wait()
+
+    def _wake(self) -> asyncio.Event:
+        if self._caught_up is None:
+            self._caught_up = asyncio.Event()
+            self._tasks.start(self._grade_waiting(self._caught_up))
+        return self._caught_up
+
+    async def _grade_waiting(self, caught_up: asyncio.Event) -> None:
+        try:
+            while True:
+                self._rounds_waiting = 0
+                plays = await self._database.read(lambda tx: history.ungraded(tx, BATCH))
+                if plays:
+                    marks = await self._worker.run(mark, [(play.round, play.box) for play in plays])
+                    await self._database.write(partial(_save, plays, marks))
+                if len(plays) < BATCH:
+                    return
+        except StorageTrouble:
+            pass  # They stay ungraded until the next time.
+        finally:
+            self._caught_up = None
+            caught_up.set()
+
+
+def mark(boxes: list[tuple[Round, int]]) -> list[Marks]:
+    return [_mark(round_, box) for round_, box in boxes]
+
+
+def _mark(round_: Round, box: int) -> Marks:
+    try:
+        grades = grade(round_)
+    except ValueError:
+        log.exception("A round cannot be graded, and is passed over so that the rest are.")
+        return Marks()
+    own = [graded for graded, decision in zip(grades, round_.decisions, strict=True) if decision.box == box]
+    return Marks(
+        decisions=sum(graded.counts for graded in own),
+        wrong=sum(graded.counts and graded.mistake for graded in own),
+        spots=tuple(graded.spot for graded in own if graded.mistake),
+        cost=sum(graded.cost for graded in own if graded.mistake),
+        worth=worth(round_, grades)[box],
+    )
+
+
+def _save(plays: list[Play], all_marks: list[Marks], tx: Tx) -> None:
+    for play, marks in zip(plays, all_marks, strict=True):
+        if not history.save_grade(tx, play, len(marks.spots), marks.cost):
+            continue
+        whose = (tx, play.server, play.user, periods(play.season, play.at))
+        standings.add_grades(
+            *whose, decisions=marks.decisions, mistakes=marks.wrong, cost=marks.cost, worth=marks.worth
+        )
+        if marks.decisions:
+            standings.score_skill(*whose, FEWEST_DECISIONS)
+        for spot in marks.spots:
+            note_answer(Books(tx, play.server, play.at), play.user, spot, right=False)

@@ -1,0 +1,142 @@
+"""Importing balances without stalling the tables.
+
+The rows are staged in small transactions, and nothing counts until one commit confirms the import. From
+that commit on, `Books` reads a member's balance from their staged row, and applies the row before it
+moves any of their chips. The rest are applied here, chunk by chunk, and a restart carries on.
+"""
+
+import asyncio
+from typing import NamedTuple
+
+import msgspec
+
+from bot.bank.bank import Bank, Clock
+from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.spreadsheet import Row, read_balances
+from bot.refusal import Refusal
+from bot.store import imports
+from bot.store.database import Database, StorageTrouble
+from bot.workers import Tasks, Worker
+
+# Each chunk holds up the writer for about as long as a disk sync.
+STAGE_ROWS = 500
+APPLY_ROWS = 50
+RETRY_SECONDS = 30
+
+
+class Sheet(NamedTuple):
+    """A file, read. Its rows are JSON already, which costs the event loop nothing to receive."""
+
+    chunks: list[str]
+    size: int
+    total: int
+    sample: list[Row]
+
+
+class Preview(NamedTuple):
+    id: int
+    size: int
+    total: int
+    sample: list[Row]
+    replaced: int  # wallets that exist already
+    replaced_total: int
+
+
+def read_sheet(data: bytes) -> Sheet:
+    rows = read_balances(data)
+    ordered = sorted(rows)
+    chunks = [
+        msgspec.json.encode(ordered[first : first + STAGE_ROWS]).decode()
+        for first in range(0, len(ordered), STAGE_ROWS)
+    ]
+    return Sheet(chunks, len(rows), sum(row.balance for row in rows), rows[:5])
+
+
+class Importer:
+    def __init__(self, database: Database, clock: Clock, worker: Worker, tasks: Tasks) -> None:
+        self._database = database
+        self._bank = Bank(database, clock)
+        self._clock = clock
+        self._worker = worker
+        self._tasks = tasks
+
+    async def stage(self, server: int, admin: int, data: bytes) -> Preview:
+        sheet = await self._worker.run(read_sheet, data)
+        import_id = await self._bank.write(server, _begin, admin, sheet.size)
+        for chunk in sheet.chunks:
+            await self._bank.write(server, _stage, import_id, chunk)
+        replaced = await self._bank.read_long(server, _replaced, import_id)
+        return Preview(import_id, sheet.size, sheet.total, sheet.sample, *replaced)
+
+    async def confirm(self, server: int, admin: int, import_id: int) -> int:
+        """Switch to the imported balances, and return how many there are."""
+        size = await self._bank.write(server, _confirm, admin, import_id)
+        self._tasks.start(self._clear_stage(server, import_id))
+        return size
+
+    async def cancel(self, server: int, import_id: int) -> None:
+        await self._bank.write(server, _drop, import_id)
+        self._tasks.start(self._clear_stage(server, import_id))
+
+    async def tidy(self) -> None:
+        """Finish what a restart cut short, and drop previews that nobody confirmed within a day."""
+        for found in await self._database.read(imports.unfinished):
+            if found.state != "staged":
+                self._tasks.start(self._clear_stage(found.server, found.id))
+            elif found.at + DAY_SECONDS <= self._clock():
+                await self.cancel(found.server, found.id)
+
+    async def _clear_stage(self, server: int, import_id: int) -> None:
+        more = True
+        while more:
+            try:
+                more = await self._bank.write(server, _clear_chunk, import_id)
+            except StorageTrouble:
+                await asyncio.sleep(RETRY_SECONDS)
+
+
+def _begin(books: Books, admin: int, size: int) -> int:
+    return imports.begin(books.tx, books.server, admin, books.now, size)
+
+
+def _stage(books: Books, import_id: int, chunk: str) -> None:
+    imports.stage(books.tx, import_id, chunk)
+
+
+def _replaced(books: Books, import_id: int) -> tuple[int, int]:
+    return imports.replaced_wallets(books.tx, books.server, books.season, import_id)
+
+
+def _staged(books: Books, import_id: int) -> imports.Import:
+    found = imports.load(books.tx, books.server, import_id)
+    if found is None or found.state != "staged":
+        raise Refusal("That import has been applied, cancelled or left for over a day. Nothing more changed.")
+    return found
+
+
+def _confirm(books: Books, admin: int, import_id: int) -> int:
+    found = _staged(books, import_id)
+    books.require_no_import()
+    imports.set_state(books.tx, import_id, "confirmed")
+    books.save_row(books.row._replace(importing=import_id))
+    books.record(admin, f"import {found.size:,} balances")
+    return found.size
+
+
+def _drop(books: Books, import_id: int) -> None:
+    imports.set_state(books.tx, _staged(books, import_id).id, "dropped")
+
+
+def _clear_chunk(books: Books, import_id: int) -> bool:
+    """Apply the next rows of a confirmed import, or discard those of a dropped one. False at the end."""
+    confirmed = books.row.importing == import_id
+    users = imports.next_users(books.tx, import_id, APPLY_ROWS if confirmed else STAGE_ROWS)
+    if users is None:
+        imports.end(books.tx, import_id)
+        if confirmed:
+            books.save_row(books.row._replace(importing=None))
+    elif confirmed:
+        imports.apply(books.tx, books.server, books.season, import_id, users, books.now)
+    else:
+        imports.discard(books.tx, import_id, users)
+    return users is not None

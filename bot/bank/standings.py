@@ -1,0 +1,130 @@
+"""Leaderboards, and the running totals behind them."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.bank.books import DAY_SECONDS, Books
+from bot.engine.payouts import Outcome, Result
+from bot.refusal import Refusal
+from bot.store import members, standings
+from bot.store.standings import BoardKey, Periods, Score, Tally
+
+PAGE_SIZE = 10
+FEWEST_DECISIONS = 50  # for a place on the skill board
+
+
+class Board(StrEnum):
+    CHIPS = "chips"
+    PROFIT = "profit"
+    HANDS_WON = "hands_won"
+    BLACKJACKS = "blackjacks"
+    BIGGEST_WIN = "biggest_win"
+    STREAK = "streak"
+    SKILL = "skill"
+
+
+class Period(StrEnum):
+    SEASON = "season"
+    MONTH = "month"
+    WEEK = "week"
+
+
+class Query(NamedTuple):
+    board: Board = Board.CHIPS
+    period: Period = Period.SEASON
+    season: int = 0  # 0 for the current one
+    page: int = 0
+
+
+class Standing(NamedTuple):
+    rank: int
+    user: int
+    name: str
+    score: int
+
+
+class Leaderboard(NamedTuple):
+    query: Query  # as answered: the page is one that exists
+    season: int
+    final: bool
+    rows: list[Standing]
+    size: int
+    own: Standing | None
+    absentees: list[int]  # members who left, and would be on this page
+    caller_absent: bool  # is down as having left, and so has come back
+    currency: str
+
+
+def periods(season: int, at: int) -> Periods:
+    return _periods(season, at // DAY_SECONDS)
+
+
+@lru_cache(maxsize=256)
+def _periods(season: int, day: int) -> Periods:
+    date = datetime.fromtimestamp(day * DAY_SECONDS, UTC)
+    return str(season), f"{season} {date:%Y-%m}", f"{season} {date:%G-W%V}"
+
+
+def tally(books: Books, user: int, staked: int, result: Result) -> None:
+    """Add a finished round to the member's totals."""
+    blackjacks, pushes = result.outcomes.count(Outcome.BLACKJACK), result.outcomes.count(Outcome.PUSH)
+    wins = blackjacks + result.outcomes.count(Outcome.WIN)
+    counted = Tally(wins, pushes, len(result.outcomes) - wins - pushes, blackjacks, staked, result.net)
+    standings.add_round(books.tx, books.server, user, periods(books.season, books.now), counted)
+
+
+def leaderboard(books: Books, user: int, query: Query) -> Leaderboard:
+    season = query.season or books.season
+    if season > books.season:
+        raise Refusal(f"This is season {books.season}, so there is no season {season} yet.")
+    final = season < books.season
+    # A balance is not earned within a week, and a past season has no current one.
+    if final or query.board is Board.CHIPS:
+        query = query._replace(period=Period.SEASON)
+    if query.board is Board.CHIPS and not final:
+        books.require_no_import()
+    period = dict(zip(Period, periods(season, books.now), strict=True))[query.period]
+    key = BoardKey(books.server, period, query.board.value)
+
+    size = standings.size(books.tx, key)
+    last_page = max(size - 1, 0) // PAGE_SIZE
+    query = query._replace(page=min(query.page, last_page))
+    offset = query.page * PAGE_SIZE
+    scores = standings.page(books.tx, key, offset, PAGE_SIZE)
+    rows: list[Standing] = []
+    for place, score in enumerate(scores, offset + 1):
+        if not rows:
+            place = standings.rank(books.tx, key, score)
+        elif score.score == rows[-1].score:
+            place = rows[-1].rank
+        rows.append(_standing(place, score))
+
+    own = standings.score_of(books.tx, key, user)
+    above = standings.page(books.tx, key, offset - 1, 1)[0] if offset else None
+    below = scores[-1] if query.page < last_page else None
+    return Leaderboard(
+        query,
+        season,
+        final,
+        rows,
+        size,
+        _standing(standings.rank(books.tx, key, own), own) if own else None,
+        standings.absentees(books.tx, key, above, below, PAGE_SIZE),
+        bool(books.member(user).absent),
+        books.terms.economy.currency,
+    )
+
+
+def _standing(rank: int, score: Score) -> Standing:
+    return Standing(rank, score.user, score.name or "", score.score)
+
+
+def note_presence(books: Books, names: Mapping[int, str | None]) -> None:
+    """Record members' names as Discord has them now, or None for those who have left."""
+    for user, name in names.items():
+        member = books.member(user)
+        members.set_absent(books.tx, books.server, user, name is None)
+        books.save_member(member._replace(name=name or member.name, absent=name is None))

@@ -1,0 +1,52 @@
+"""Recomputing every balance from the ledger."""
+
+from bot.chips import chips
+from bot.store.connection import Tx
+
+_MOVED = """WITH moved AS (
+    SELECT server, season, user, channel, target AS account, amount FROM ledger
+    UNION ALL SELECT server, season, user, channel, source, -amount FROM ledger)"""
+
+
+def _compare(keys: str, kept: str, moved: str) -> str:
+    """A query for the keys where the `kept` table and the `moved` part of the ledger disagree."""
+    return f"""{_MOVED} SELECT {keys}, sum(kept), sum(due) FROM (
+                   SELECT {keys}, balance AS kept, 0 AS due FROM {kept}
+                   UNION ALL SELECT {keys}, 0, amount FROM moved WHERE {moved})
+               GROUP BY {keys} HAVING sum(kept) != sum(due)"""
+
+
+_CHECKS = {
+    "server {}, season {}: the wallet of member {}": _compare(
+        "server, season, user", "wallets", "account = 'wallet'"
+    ),
+    "server {}, channel {}: the stake of member {}": _compare(
+        "server, channel, user", "stakes", "account = 'stake'"
+    ),
+    "server {}, season {}: the {} account": _compare(
+        "server, season, account", "accounts", "account NOT IN ('wallet', 'stake')"
+    ),
+    "server {}, season {}: the {} account, which a whole gift leaves empty,": """
+        SELECT server, season, account, balance, 0 FROM accounts WHERE account = 'gifts' AND balance != 0""",
+}
+
+
+def differences(tx: Tx) -> list[str]:
+    return [
+        f"{place.format(*keys)} holds {chips(kept)}, and should hold {chips(due)}."
+        for place, query in _CHECKS.items()
+        for *keys, kept, due in tx.execute(query)
+    ]
+
+
+def damage(tx: Tx) -> list[str]:
+    """What SQLite finds wrong with the file itself."""
+    return [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]
+
+
+def counts(tx: Tx) -> tuple[int, int, int]:
+    """Ledger entries, wallets and open stakes."""
+    entries, wallets, stakes = (
+        tx.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("ledger", "wallets", "stakes")
+    )
+    return entries, wallets, stakes

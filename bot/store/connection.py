@@ -1,0 +1,43 @@
+"""Opening SQLite files."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import aiosqlite
+
+T = TypeVar("T")
+
+# What a job is handed: a connection that is inside a transaction.
+Tx = sqlite3.Connection
+
+# Short, so that a locked database is reported within Discord's three seconds.
+LOCK_WAIT_SECONDS = 1.0
+
+
+def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.resolve().as_uri()}?mode={mode}",
+        uri=True,
+        timeout=LOCK_WAIT_SECONDS,
+        isolation_level=None,
+        cached_statements=256,
+    )
+
+
+class Connection(aiosqlite.Connection):
+    """An aiosqlite connection that runs a whole function on its thread.
+
+    That is one hop between threads for a batch of transactions, where awaiting each statement would be
+    dozens, and a cancelled caller can never leave a transaction half done.
+    """
+
+    def __init__(self, connector: Callable[[], sqlite3.Connection]) -> None:
+        super().__init__(connector, iter_chunk_size=64)
+        # A program that never closes its bot must still be able to exit. Commits are atomic either way.
+        self._thread.daemon = True
+
+    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        return result

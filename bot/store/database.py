@@ -1,0 +1,161 @@
+"""The one writer, and the readers beside it.
+
+A job is a plain function of a transaction. `write` queues it, and the writer runs everything that is
+waiting in one transaction with one disk sync, each job under its own savepoint: a job that raises is
+undone alone. Its caller hears the result only after the commit. The writer is a task that starts when
+there is work and ends when there is none.
+"""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bot.refusal import Refusal
+from bot.store.connection import Connection, Tx, connect
+from bot.store.schema import open_for_writing, snapshot
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# Larger batches save few syncs, and keep the first job in them waiting for the last.
+LARGEST_BATCH = 64
+
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "the bot's disk is full",
+    sqlite3.SQLITE_BUSY: "another program has locked the bot's database",
+    sqlite3.SQLITE_LOCKED: "another program has locked the bot's database",
+    sqlite3.SQLITE_READONLY: "the bot's database is read-only",
+    sqlite3.SQLITE_CANTOPEN: "the bot cannot open its database",
+    sqlite3.SQLITE_IOERR: "the bot's disk is full or failing",
+}
+
+
+class StorageTrouble(Refusal):
+    """The disk or the database refused, through no fault of the job."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"That could not be saved: {cause}. Your chips and cards are as they were. "
+            "Try again shortly, and tell the bot's host if it goes on."
+        )
+
+
+def _cause(error: BaseException) -> str | None:
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._writer = Connection(partial(open_for_writing, path))
+        self._reader = Connection(partial(connect, path, "ro"))
+        self._waiting: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]] = []
+        self._writing: asyncio.Task[None] | None = None
+        self._open = False
+        self.trouble: str | None = None  # why the last commit failed, until one succeeds
+
+    async def open(self) -> None:
+        await self._writer
+        await self._reader
+        self._open = True
+
+    async def close(self) -> None:
+        """Commit what is waiting, and refuse anything later."""
+        self._open = False
+        if self._writing:
+            await asyncio.shield(self._writing)
+        await self._reader.close()
+        await self._writer.close()
+
+    async def write(self, job: Callable[[Tx], T]) -> T:
+        self._require_open()
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, done))
+        if self._writing is None:
+            self._writing = asyncio.create_task(self._write_waiting())
+        return await done
+
+    async def read(self, job: Callable[[Tx], T]) -> T:
+        """Run a short job on a snapshot that has every commit so far."""
+        self._require_open()
+        return await self._reader.run(partial(_read, job))
+
+    async def read_long(self, job: Callable[[Tx], T]) -> T:
+        """Like `read`, on a connection of its own, so that nothing queues behind it."""
+
+        def run() -> T:
+            with snapshot(self.path) as tx:
+                return job(tx)
+
+        return await asyncio.to_thread(run)
+
+    def _require_open(self) -> None:
+        if not self._open:
+            raise StorageTrouble("the bot is restarting")
+
+    async def _write_waiting(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+                outcomes = await self._commit([job for job, _ in batch])
+                for (_, done), outcome in zip(batch, outcomes, strict=True):
+                    if done.cancelled():
+                        continue
+                    if isinstance(outcome, Exception):
+                        done.set_exception(outcome)
+                    else:
+                        done.set_result(outcome)
+        finally:
+            self._writing = None
+
+    async def _commit(self, jobs: list[Callable[[Tx], Any]]) -> list[Any]:
+        try:
+            outcomes = await self._writer.run(partial(_run_batch, jobs))
+        except Exception as error:
+            cause = _cause(error) or "the bot's database is failing"
+            if cause != self.trouble:
+                log.error("Refusing actions until %s can be written again: %r", self.path, error)
+            self.trouble = cause
+            return [StorageTrouble(cause) for _ in jobs]
+        if self.trouble:
+            log.info("The database can be written again.")
+            self.trouble = None
+        return outcomes
+
+
+def _run_batch(jobs: list[Callable[[Tx], Any]], db: sqlite3.Connection) -> list[Any]:
+    """Each job's result or exception. Raises, with nothing saved, if the storage itself fails."""
+    outcomes = []
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        for job in jobs:
+            db.execute("SAVEPOINT job")
+            try:
+                outcomes.append(job(db))
+            except Exception as error:
+                if _cause(error):
+                    raise
+                db.execute("ROLLBACK TO job")
+                outcomes.append(error)
+            db.execute("RELEASE job")
+        db.execute("COMMIT")
+    finally:
+        if db.in_transaction:
+            db.execute("ROLLBACK")
+    return outcomes
+
+
+def _read(job: Callable[[Tx], T], db: sqlite3.Connection) -> T:
+    db.execute("BEGIN")
+    try:
+        return job(db)
+    except sqlite3.Error as error:
+        if cause := _cause(error):
+            raise StorageTrouble(cause) from error
+        raise
+    finally:
+        db.rollback()

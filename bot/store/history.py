@@ -1,0 +1,112 @@
+"""Finished rounds, each member's part in them, and what the coach made of it."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from bot.engine.round import Round
+from bot.store.connection import Tx
+
+
+class Play(NamedTuple):
+    """One member's part in one round."""
+
+    server: int
+    user: int
+    season: int
+    number: int
+    box: int
+    net: int
+    balance: int
+    mistakes: int | None
+    cost: int | None
+    shoe: int
+    round_number: int
+    at: int
+    round: Round
+
+
+_decode = msgspec.json.Decoder(Round).decode
+_PLAYS = """SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost,
+                   shoe, rounds.number, at, record
+            FROM plays JOIN rounds ON rounds.id = round"""
+
+
+def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
+    return [Play._make((*row[:-1], _decode(row[-1]))) for row in tx.execute(f"{_PLAYS} {clause}", values)]
+
+
+def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Round) -> int:
+    row = (server, shoe, number, at, msgspec.json.encode(round_))
+    return tx.execute("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
+
+
+def add_play(
+    tx: Tx, server: int, user: int, season: int, round_id: int, box: int, net: int, balance: int
+) -> None:
+    tx.execute(
+        """INSERT INTO plays VALUES (?1, ?2, ?3,
+               (SELECT coalesce(max(number), 0) + 1 FROM plays
+                WHERE server = ?1 AND user = ?2 AND season = ?3),
+               ?4, ?5, ?6, ?7, NULL, NULL)""",
+        (server, user, season, round_id, box, net, balance),
+    )
+
+
+def newest_plays(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[Play]:
+    clause = "WHERE plays.server = ? AND user = ? ORDER BY season DESC, plays.number DESC LIMIT ? OFFSET ?"
+    return _plays(tx, clause, server, user, limit, offset)
+
+
+def play(tx: Tx, server: int, user: int, season: int, number: int) -> Play | None:
+    clause = "WHERE plays.server = ? AND user = ? AND season = ? AND plays.number = ?"
+    return next(iter(_plays(tx, clause, server, user, season, number)), None)
+
+
+def balances_after(
+    tx: Tx, server: int, user: int, season: int, numbers: Sequence[int]
+) -> list[tuple[int, int, int]]:
+    """(number, balance, net) for those of the member's rounds."""
+    return tx.execute(
+        """SELECT number, balance, net FROM plays WHERE server = ? AND user = ? AND season = ?
+           AND number IN (SELECT value FROM json_each(?)) ORDER BY number""",
+        (server, user, season, json.dumps(numbers)),
+    ).fetchall()
+
+
+def rounds_of_shoe(tx: Tx, shoe: int) -> list[tuple[int, Round]]:
+    rows = tx.execute("SELECT number, record FROM rounds WHERE shoe = ? ORDER BY id", (shoe,))
+    return [(number, _decode(record)) for number, record in rows]
+
+
+def decode_round(record: bytes) -> Round:
+    return _decode(record)
+
+
+def ungraded(tx: Tx, limit: int) -> list[Play]:
+    return _plays(tx, "WHERE mistakes IS NULL ORDER BY round LIMIT ?", limit)
+
+
+def save_grade(tx: Tx, play: Play, mistakes: int, cost: int) -> bool:
+    """False if the play is graded already, or its member has deleted it."""
+    saved = tx.execute(
+        """UPDATE plays SET mistakes = ?, cost = ? WHERE server = ? AND user = ? AND season = ? AND number = ?
+           AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?""",
+        (mistakes, cost, play.server, play.user, play.season, play.number, play.shoe),
+    )
+    return saved.rowcount > 0
+
+
+def weak_spots(tx: Tx, server: int, user: int) -> dict[str, int]:
+    query = "SELECT spot, weight FROM weak_spots WHERE server = ? AND user = ? AND weight > 0"
+    return dict(tx.execute(query, (server, user)))
+
+
+def weigh_spot(tx: Tx, server: int, user: int, spot: str, change: int, heaviest: int) -> None:
+    tx.execute(
+        """INSERT INTO weak_spots VALUES (?1, ?2, ?3, max(?4, 0))
+           ON CONFLICT DO UPDATE SET weight = max(min(weight + ?4, ?5), 0)""",
+        (server, user, spot, change, heaviest),
+    )

@@ -1,0 +1,98 @@
+"""Recognising our database, and bringing an older one up to date."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from bot.store import backups
+from bot.store.connection import Tx, connect
+
+APPLICATION_ID = int.from_bytes(b"BJ21")
+OLDEST_SQLITE = (3, 37)  # for STRICT tables
+
+
+class UnusableDatabase(Exception):
+    """The file cannot be used. The text is one line for the host."""
+
+
+def migrations() -> list[str]:
+    """The scripts in order. A database's version is how many of them it has had."""
+    scripts = [file for file in (files("bot.store") / "migrations").iterdir() if file.name.endswith(".sql")]
+    return [script.read_text("utf-8") for script in sorted(scripts, key=lambda file: file.name)]
+
+
+@contextmanager
+def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
+    """Turn SQLite's and the system's errors into a line that names the file."""
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+            raise _not_ours(path) from error
+        raise UnusableDatabase(f"Cannot {doing} {path}: {error}.") from error
+
+
+@contextmanager
+def snapshot(path: Path) -> Iterator[Tx]:
+    """A consistent look at a file that changes nothing in it, whether or not a bot is using it."""
+    if not path.exists():
+        raise UnusableDatabase(f"There is no database at {path}. BLACKJACK_DATABASE says where it is.")
+    # A writable connection folds a leftover log into the file; a read-only one leaves a new log behind.
+    has_log = path.with_name(f"{path.name}-wal").exists()
+    with explained(path), closing(connect(path, "ro" if has_log else "rw")) as tx:
+        tx.execute("BEGIN")
+        yield tx
+
+
+def version_of(path: Path) -> int:
+    """The file's schema version, 0 if it is empty. Refuses one that is newer or not ours."""
+    with snapshot(path) as tx:
+        application = tx.execute("PRAGMA application_id").fetchone()[0]
+        version: int = tx.execute("PRAGMA user_version").fetchone()[0]
+        empty = not tx.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]
+    if application != APPLICATION_ID and not (empty and application == version == 0):
+        raise _not_ours(path)
+    if version > (known := len(migrations())):
+        raise UnusableDatabase(
+            f"{path} was written by a newer version of blackjack-dealer (schema {version}; this one knows "
+            f"{known}) and was left untouched. Upgrade, or restore a backup."
+        )
+    return version
+
+
+def require_ours(path: Path) -> None:
+    if not version_of(path):
+        raise UnusableDatabase(f"{path} is empty: no bot has used it.")
+
+
+def open_for_writing(path: Path) -> sqlite3.Connection:
+    """Open the database, making it or migrating it first if need be."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UnusableDatabase(f"This Python has SQLite {sqlite3.sqlite_version}; 3.37 or later is needed.")
+    with explained(path):
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)  # It holds the secrets of the shoes in play.
+        version, scripts = version_of(path), migrations()
+        if 0 < version < len(scripts):
+            backups.save(path, backups.new_name(path, f"before-schema-{len(scripts)}"))
+        db = connect(path, "rw")
+        try:
+            db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;")
+            for number, script in enumerate(scripts[version:], version + 1):
+                db.executescript(
+                    f"BEGIN IMMEDIATE; {script}\n"
+                    f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}; COMMIT;"
+                )
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def _not_ours(path: Path) -> UnusableDatabase:
+    return UnusableDatabase(
+        f"{path} is not a blackjack-dealer database and was left untouched. Choose another file."
+    )

@@ -1,0 +1,59 @@
+"""Each server's season and settings, and the record of what its admins changed."""
+
+from typing import NamedTuple
+
+from bot.store.connection import Tx
+
+
+class Server(NamedTuple):
+    season: int = 1
+    importing: int | None = None
+    settings: str = "{}"
+
+
+class Change(NamedTuple):
+    at: int
+    admin: int
+    what: str
+    member: int
+    reason: str
+
+
+def load(tx: Tx, server: int) -> Server:
+    row = tx.execute("SELECT season, importing, settings FROM servers WHERE server = ?", (server,)).fetchone()
+    return Server(*row) if row else Server()
+
+
+def save(tx: Tx, server: int, row: Server) -> None:
+    tx.execute("INSERT OR REPLACE INTO servers VALUES (?, ?, ?, ?)", (server, *row))
+
+
+def channel_settings(tx: Tx, server: int, channel: int, parent: int) -> tuple[str, ...]:
+    """The parent's settings and then the channel's own, as far as they have any."""
+    query = "SELECT settings FROM channels WHERE server = ?1 AND channel IN (?2, ?3) ORDER BY channel = ?2"
+    return tuple(settings for (settings,) in tx.execute(query, (server, channel, parent)))
+
+
+def channels_with_settings(tx: Tx, server: int) -> dict[int, tuple[int, str]]:
+    """Each such channel's parent and settings."""
+    rows = tx.execute("SELECT channel, parent, settings FROM channels WHERE server = ?", (server,))
+    return {channel: (parent, settings) for channel, parent, settings in rows}
+
+
+def save_channel(tx: Tx, server: int, channel: int, parent: int, settings: str) -> None:
+    tx.execute("DELETE FROM channels WHERE server = ? AND channel = ?", (server, channel))
+    if settings != "{}":
+        tx.execute("INSERT INTO channels VALUES (?, ?, ?, ?)", (server, channel, parent, settings))
+
+
+def record_change(tx: Tx, server: int, change: Change) -> None:
+    tx.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", (server, *change))
+
+
+def changes(tx: Tx, server: int, offset: int, limit: int) -> list[Change]:
+    rows = tx.execute(
+        """SELECT at, admin, what, member, reason FROM changes WHERE server = ?
+           ORDER BY id DESC LIMIT ? OFFSET ?""",
+        (server, limit, offset),
+    )
+    return [Change(*row) for row in rows]

@@ -1,0 +1,65 @@
+"""Shoes. A channel has two unfinished ones, this and the next; a secret leaves here only to be dealt from."""
+
+from typing import NamedTuple
+
+from bot.store.connection import Tx
+
+
+class SavedShoe(NamedTuple):
+    id: int
+    channel: int
+    number: int
+    secret: bytes
+    words: str
+    salt: str
+    cards: str
+    spoiled: int
+    retired_at: int
+
+    def __repr__(self) -> str:
+        return f"<SavedShoe {self.id}>"  # The secret must not reach a log.
+
+
+_SELECT = f"SELECT {', '.join(SavedShoe._fields)} FROM shoes"
+
+
+def add(tx: Tx, server: int, channel: int, secret: bytes) -> None:
+    tx.execute(
+        """INSERT INTO shoes (server, channel, number, secret)
+           VALUES (?1, ?2, (SELECT coalesce(max(number), 0) + 1 FROM shoes WHERE channel = ?2), ?3)""",
+        (server, channel, secret),
+    )
+
+
+def load(tx: Tx, server: int, shoe: int) -> SavedShoe | None:
+    row = tx.execute(f"{_SELECT} WHERE id = ? AND server = ?", (shoe, server)).fetchone()
+    return SavedShoe(*row) if row else None
+
+
+def unfinished(tx: Tx, channel: int) -> list[SavedShoe]:
+    rows = tx.execute(f"{_SELECT} WHERE channel = ? ORDER BY number DESC LIMIT 2", (channel,)).fetchall()
+    return [shoe for row in reversed(rows) if not (shoe := SavedShoe(*row)).retired_at]
+
+
+def finished(tx: Tx, channel: int, offset: int, limit: int) -> list[SavedShoe]:
+    rows = tx.execute(
+        f"{_SELECT} WHERE channel = ? AND retired_at AND salt != '' ORDER BY number DESC LIMIT ? OFFSET ?",
+        (channel, limit, offset),
+    )
+    return [SavedShoe(*row) for row in rows]
+
+
+def save_words(tx: Tx, shoe: int, words: str) -> None:
+    tx.execute("UPDATE shoes SET words = ? WHERE id = ?", (words, shoe))
+
+
+def save_order(tx: Tx, shoe: int, salt: str, cards: str) -> None:
+    tx.execute("UPDATE shoes SET salt = ?, cards = ? WHERE id = ?", (salt, cards, shoe))
+
+
+def retire(tx: Tx, shoe: int, at: int) -> None:
+    tx.execute("UPDATE shoes SET retired_at = ? WHERE id = ?", (at, shoe))
+
+
+def spoil_unfinished(tx: Tx) -> None:
+    tx.execute("UPDATE shoes SET spoiled = 1 WHERE NOT retired_at")
