@@ -1,0 +1,236 @@
+"""The dealer of every table.
+
+Actions on one table run one at a time, each as one database job. The table in memory is replaced only
+after that job is committed, and whenever a commit is in doubt it is dropped and read again. A table is
+in memory only while somebody is seated. The dealer never calls Discord: a click's caller is handed the
+new view, and `on_change` is told of the changes that no click asked for.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from bot.bank import admin
+from bot.bank.bank import Bank, Clock
+from bot.bank.terms import Place
+from bot.dealer import betting, lifecycle
+from bot.dealer.step import Step
+from bot.dealer.table import Table
+from bot.dealer.view import TableView
+from bot.engine.shoe import Shoe, Shuffle
+from bot.logs import log_about
+from bot.refusal import Refusal
+from bot.store import tables
+from bot.store.connection import Tx
+from bot.store.database import Database, StorageTrouble
+from bot.workers import Tasks
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Action = Callable[Concatenate[Step, P], T]
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 10
+
+
+class _Live:
+    """A table in memory."""
+
+    __slots__ = ("callers", "lock", "place", "shoe", "table", "timer", "wake_at")
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.lock = asyncio.Lock()
+        self.callers = 0
+        self.table: Table | None = None
+        self.shoe: Shoe | None = None
+        self.timer: asyncio.TimerHandle | None = None
+        self.wake_at: float | None = None
+
+
+class Dealer:
+    def __init__(self, database: Database, clock: Clock, shuffle: Shuffle) -> None:
+        self._database = database
+        self._bank = Bank(database, clock)
+        self._clock = clock
+        self._shuffle = shuffle
+        self._live: dict[int, _Live] = {}
+        self._short: set[Place] = set()  # tables where more chips would turn a button on
+        self._ending_season: set[int] = set()
+        self._tasks = Tasks()
+        self._stopped = False
+        self.on_change: Callable[[TableView], None] = lambda view: None
+        self.on_round_end: Callable[[], None] = lambda: None
+
+    @property
+    def live_tables(self) -> int:
+        return len(self._live)
+
+    async def act(
+        self, place: Place, action: Action[P, object], *args: P.args, **kwargs: P.kwargs
+    ) -> TableView:
+        """Run a player's action, and return the table for the caller to show."""
+        self._require_season(place)
+        view, _ = await self._run(place, lambda step: action(step, *args, **kwargs))
+        return view
+
+    async def ask(self, place: Place, action: Action[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run an action that changes nothing on show, and return its own result."""
+        _, result = await self._run(place, lambda step: action(step, *args, **kwargs))
+        return result
+
+    async def close_table(self, place: Place, admin_id: int = 0) -> None:
+        await self._announce(place, lambda step: lifecycle.close(step, admin_id))
+
+    async def lose_tables(self, server: int, channel: int | None = None) -> None:
+        """Play out the tables of a channel that is gone, with its threads, or of a whole server."""
+        lost = [place for place in self._places(server) if channel in (None, place.channel, place.parent)]
+        await self._announce_all(lost, lifecycle.close)
+
+    async def end_season(self, server: int, admin_id: int, season: int) -> None:
+        """Close every table into the old season's books, and let no bet in until the new one has begun."""
+        if server in self._ending_season:
+            raise Refusal("The season is being ended already.")
+        self._ending_season.add(server)
+        try:
+            await self._bank.write(server, admin.require_season, season)
+            await self._announce_all(self._places(server), lifecycle.close)
+            await self._bank.write(server, admin.end_season, admin_id, season)
+        finally:
+            self._ending_season.discard(server)
+
+    def settings_changed(self, server: int) -> None:
+        self._tasks.start(self._announce_all(self._places(server), betting.prepare))
+
+    def chips_arrived(self, server: int) -> None:
+        """Turn on any Double, Split or Insure that a player can now pay for."""
+        if places := [place for place in self._short if place.server == server]:
+            self._tasks.start(self._announce_all(places, lambda step: None))
+
+    async def forget(self, server: int, user: int) -> None:
+        seated = [live.place for live in self._live.values() if live.table and live.table.seat_of(user)]
+        places = [place for place in seated if place.server == server]
+        await self._announce_all(places, lambda step: lifecycle.forget(step, user))
+
+    async def saved_messages(self, channel: int) -> tuple[int, int]:
+        """The ids of the table's message and of its ping, or 0."""
+        saved = await self._database.read(lambda tx: tables.load(tx, channel))
+        return (saved.message, saved.ping) if saved else (0, 0)
+
+    async def save_messages(self, channel: int, message: int, ping: int) -> None:
+        await self._database.write(lambda tx: tables.save_messages(tx, channel, message, ping))
+
+    async def resume(self) -> None:
+        """After a start, give every open table fresh time and show it as it was saved."""
+        saved = await self._database.read(tables.unfinished)
+        for first in range(0, len(saved), 50):  # in small lots, so that clicks get in between
+            places = [Place(*table[:3]) for table in saved[first : first + 50]]
+            await asyncio.gather(*(self._wake(place, 0) for place in places))
+
+    async def stop(self) -> None:
+        self._stopped = True
+        for live in self._live.values():
+            self._set_timer(live, None)
+        await self._tasks.stop(grace_seconds=1)
+
+    def _places(self, server: int) -> list[Place]:
+        return [live.place for live in self._live.values() if live.place.server == server]
+
+    def _require_season(self, place: Place) -> None:
+        if place.server in self._ending_season:
+            raise Refusal("The season is ending and the tables are being closed. Try again in a moment.")
+
+    async def _run(
+        self, place: Place, action: Callable[[Step], T], not_before: float = 0
+    ) -> tuple[TableView, T]:
+        live = self._live.get(place.channel) or self._live.setdefault(place.channel, _Live(place))
+        live.callers += 1
+        try:
+            async with live.lock:
+                return await self._commit(live, action, max(self._clock(), not_before))
+        finally:
+            live.callers -= 1
+            if not live.callers and not live.timer:
+                del self._live[place.channel]
+
+    async def _commit(self, live: _Live, action: Callable[[Step], T], now: float) -> tuple[TableView, T]:
+        place, table, shoe = live.place, live.table, live.shoe
+        log_about(place.server, place.channel, table.number if table else None)
+
+        def job(tx: Tx) -> tuple[Step, TableView, T]:
+            if table:
+                step, before = Step(tx, place, now, table, shoe, self._shuffle), table
+            else:
+                step, before = lifecycle.load(tx, place, now, self._shuffle)  # type: ignore[assignment]
+            result = action(step)
+            return step, lifecycle.save(step, before), result
+
+        try:
+            step, view, result = await self._database.write(job)
+        except (StorageTrouble, tables.StaleTable, asyncio.CancelledError):
+            live.table = live.shoe = None
+            self._set_timer(live, now + RETRY_SECONDS)
+            raise
+        live.table, live.shoe = step.table, step.shoe
+        log_about(place.server, place.channel, view.number)
+        self._set_timer(live, step.table.wake_at)
+        if step.table.short:
+            self._short.add(place)
+        else:
+            self._short.discard(place)
+        if step.settled:
+            log.debug("The round is settled.")
+            self.on_round_end()
+            if any(result.net + box.staked for result, box in zip(view.results, view.boxes, strict=True)):
+                self.chips_arrived(place.server)
+        return view, result
+
+    async def _announce(self, place: Place, action: Callable[[Step], object]) -> None:
+        def changes(step: Step) -> int:
+            action(step)
+            return step.revision
+
+        view, next_revision = await self._run(place, changes)
+        if view.revision == next_revision:
+            self.on_change(view)
+
+    async def _announce_all(self, places: Iterable[Place], action: Callable[[Step], object]) -> None:
+        """One table's failure is logged, and the others go on."""
+
+        async def announce(place: Place) -> None:
+            try:
+                await self._announce(place, action)
+            except StorageTrouble:
+                pass  # The table's own timer tries again.
+            except Exception:
+                log.exception("A table could not be updated.")
+
+        await asyncio.gather(*map(announce, places))
+
+    def _set_timer(self, live: _Live, wake_at: float | None) -> None:
+        if live.timer and wake_at == live.wake_at:
+            return
+        if live.timer:
+            live.timer.cancel()
+        live.timer, live.wake_at = None, wake_at
+        if wake_at is not None and not self._stopped:
+            live.timer = asyncio.get_running_loop().call_later(wake_at - self._clock(), self._ring, live)
+
+    def _ring(self, live: _Live) -> None:
+        # The spent timer stays in place until the table has woken, which keeps the table in memory.
+        due, live.wake_at = live.wake_at or 0, -1
+        self._tasks.start(self._wake(live.place, due))
+
+    async def _wake(self, place: Place, due: float) -> None:
+        """If a bug stops the clock's work, play the table out; if it stops that too, return the stakes."""
+        for remedy in (lifecycle.wake, lifecycle.close, lifecycle.clear):
+            try:
+                view, _ = await self._run(place, remedy, not_before=due)
+            except (StorageTrouble, tables.StaleTable):
+                return  # The timer has been set to try again.
+            except Exception:
+                log.exception("The table failed to %s.", remedy.__name__)
+            else:
+                self.on_change(view)
+                return

@@ -1,0 +1,62 @@
+"""A table as everybody may see it: no hole card, and nothing of the shoe's order or secret."""
+
+from msgspec import Struct
+
+from bot.bank.terms import Place, TableTerms
+from bot.dealer.table import Seat, ShoeTag, Table
+from bot.engine.cards import DECK, Card
+from bot.engine.payouts import Result, settle
+from bot.engine.round import Box, Move, Phase
+from bot.engine.rules import Rules
+
+
+class TableView(Struct, frozen=True, kw_only=True):
+    place: Place
+    revision: int
+    number: int
+    turn: str
+    phase: Phase | None  # None while a new table shows no round
+    rules: Rules
+    terms: TableTerms
+    currency: str
+    shoe: ShoeTag
+    cards_left: int
+    seats: tuple[Seat, ...]
+    waited_for: list[Seat]
+    deadline: float | None
+    offered: tuple[Move, ...]
+    dealer: tuple[Card, ...]  # only the upcard until the round is over
+    boxes: tuple[Box, ...]
+    names: tuple[str, ...]
+    results: tuple[Result, ...]
+    balances: tuple[int, ...]
+
+    @property
+    def playing(self) -> bool:
+        return self.phase in (Phase.INSURANCE, Phase.PLAY)
+
+
+def view_of(place: Place, table: Table) -> TableView:
+    round_, playing, shoe = table.round, table.playing, table.shoe
+    dealt = playing.position if playing else shoe.dealt
+    return TableView(
+        place=place,
+        revision=table.revision,
+        number=table.number,
+        turn=table.turn,
+        phase=round_.phase if round_ else None,
+        rules=table.rules,
+        terms=table.terms,
+        currency=table.currency,
+        shoe=shoe,
+        cards_left=(shoe.size or table.rules.decks * len(DECK)) - dealt,
+        seats=table.seats,
+        waited_for=table.waited_for,
+        deadline=table.deadline,
+        offered=table.offered,
+        dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),
+        boxes=round_.boxes if round_ else (),
+        names=table.names,
+        results=tuple(settle(round_, box) for box in round_.boxes) if round_ and not playing else (),
+        balances=table.balances,
+    )
