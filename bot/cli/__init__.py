@@ -1,0 +1,24 @@
+"""The `blackjack-dealer` command. Each command imports what it needs, so that all of them start quickly."""
+
+import sys
+
+import typer
+
+from bot.cli import coach, host, verify
+from bot.settings import SettingsError
+from bot.store.schema import UnusableDatabase
+
+
+def main() -> None:
+    app = typer.Typer(
+        help="A blackjack dealer for Discord.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,  # They can show local variables, and so the token.
+    )
+    for commands in (host.app, verify.app, coach.app):
+        app.add_typer(commands)
+    try:
+        app(prog_name="blackjack-dealer")
+    except (SettingsError, UnusableDatabase) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,95 @@
+"""The host's commands: run the bot, try it, check it, and look after its database."""
+
+import asyncio
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.settings import load_settings
+from bot.store import backups
+from bot.store.lock import only_process
+from bot.store.schema import explained, require_ours
+
+app = typer.Typer()
+
+
+@app.command()
+def run() -> None:
+    """Connect to Discord and deal, until Ctrl-C or SIGTERM."""
+    from bot.cli.run import run_bot
+
+    run_bot()
+
+
+@app.command()
+def demo(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="A free one if left out.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play in a browser against a simulated Discord. Needs no token, and keeps nothing."""
+    if not find_spec("simcord"):
+        sys.exit(
+            "Error: The demo needs the `demo` extra. In a checkout: uv run --extra demo blackjack-dealer demo"
+        )
+    from bot.cli.demo import run_demo
+
+    run_demo(port, browser)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, database, token and card emojis, and say how to mend each."""
+    from bot.cli.doctor import examine
+
+    raise typer.Exit(0 if asyncio.run(examine()) else 1)
+
+
+@app.command()
+def audit() -> None:
+    """Recompute every wallet and open stake from the ledger. Safe while the bot runs."""
+    from bot.dealer.audit import audit_file
+
+    report = audit_file(load_settings().database)
+    for fault in report.faults:
+        typer.echo(fault)
+    verdict = f"Differences: {len(report.faults):,}." if report.faults else "The books balance."
+    typer.echo(
+        f"{verdict} Checked {report.entries:,} ledger entries, {report.wallets:,} wallets "
+        f"and {report.stakes:,} open stakes."
+    )
+    raise typer.Exit(1 if report.faults else 0)
+
+
+@app.command()
+def backup(
+    to: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. Default: beside the database.")
+    ] = None,
+) -> None:
+    """Copy the database. Safe while the bot runs."""
+    database = load_settings().database
+    require_ours(database)
+    copy = backups.new_name(database, "manual")
+    if to:
+        copy = to / copy.name if to.is_dir() else to
+    if copy.exists():
+        sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
+    with explained(copy, "write the backup"):
+        backups.save(database, copy)
+    typer.echo(f"Saved {copy}")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
+    """Check a backup and put it in the database's place, keeping what it replaces. Stop the bot first."""
+    from bot.store.restore import restore as restore_backup
+
+    database = load_settings().database
+    with only_process(database):
+        kept = restore_backup(file, database)
+    typer.echo(f"Restored {database} from {file}")
+    if kept:
+        typer.echo(f"The database that it replaced is kept as {kept}")

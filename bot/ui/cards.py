@@ -1,0 +1,61 @@
+"""Cards in messages: application emojis once all of them are uploaded, and text until then."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+
+import discord
+
+from bot.engine.cards import DECK, Card, is_natural, total
+from bot.ui.pictures.cards import draw_card
+from bot.ui.reply import DISCORD_TROUBLE
+
+log = logging.getLogger(__name__)
+
+BACK = "back"
+EMOJI_NAMES = {card: f"card_{card}" for card in (*DECK, BACK)}
+RETRY_SECONDS = (60, 600, 3600)
+
+_SUITS = dict(zip("shdc", "♠♥♦♣", strict=True))
+_TEXT = {card: card[0].replace("T", "10") + _SUITS[card[1]] for card in DECK} | {BACK: "??"}
+
+
+def as_text(cards: Iterable[Card]) -> str:
+    # Outside code, Discord turns suits into emojis, and the black ones vanish on its dark theme.
+    return f"`{' '.join(_TEXT[card] for card in cards)}`"
+
+
+def count(cards: tuple[Card, ...], *, split: bool = False) -> str:
+    """A hand's total in words: "soft 17"."""
+    if not split and is_natural(cards):
+        return "Blackjack"
+    points, soft = total(cards)
+    return f"soft {points}" if soft and points < 21 and len(cards) > 1 else str(points)
+
+
+class Faces:
+    def __init__(self) -> None:
+        self._emojis: dict[str, str] = {}
+
+    def __call__(self, cards: Iterable[Card]) -> str:
+        return "".join(self._emojis[card] for card in cards) if self._emojis else as_text(cards)
+
+    async def upload(self, client: discord.Client) -> None:
+        for delay in (0, *RETRY_SECONDS):
+            await asyncio.sleep(delay)
+            try:
+                await self._upload_missing(client)
+            except DISCORD_TROUBLE as trouble:
+                log.warning("Cards are shown as text, because their pictures did not upload: %r", trouble)
+            else:
+                return
+
+    async def _upload_missing(self, client: discord.Client) -> None:
+        emojis = {emoji.name: emoji for emoji in await client.fetch_application_emojis()}
+        missing = [card for card, name in EMOJI_NAMES.items() if name not in emojis]
+        images = await asyncio.to_thread(lambda: [draw_card(card) for card in missing])
+        for card, image in zip(missing, images, strict=True):
+            name = EMOJI_NAMES[card]
+            emojis[name] = await client.create_application_emoji(name=name, image=image)
+        self._emojis = {card: str(emojis[name]) for card, name in EMOJI_NAMES.items()}
+        log.info("The card pictures are ready.")

@@ -1,0 +1,36 @@
+"""The parts that commands and buttons work with."""
+
+from dataclasses import dataclass
+
+import discord
+
+from bot.bank.bank import Bank
+from bot.bank.grader import Grader
+from bot.bank.importer import Importer
+from bot.dealer.dealer import Dealer
+from bot.ui.cards import Faces
+from bot.ui.limits import FloodGuard
+from bot.ui.metrics import Metrics
+from bot.ui.presence import Presence
+from bot.ui.reply import Reply
+from bot.ui.screens import Screens
+from bot.workers import Tasks, Worker
+
+
+@dataclass(frozen=True, kw_only=True)
+class Casino:
+    bank: Bank
+    dealer: Dealer
+    grader: Grader
+    importer: Importer
+    screens: Screens
+    faces: Faces
+    presence: Presence
+    flood: FloodGuard
+    metrics: Metrics
+    tasks: Tasks
+    quick: Worker  # for what takes milliseconds and has a player waiting: a hint, a bankroll chart
+    slow: Worker  # for what can take seconds: a house edge, an import, grading
+
+    def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
+        return Reply(interaction, self.metrics, public=public)

@@ -1,0 +1,74 @@
+"""The tree of slash commands: who gets through to one, and telling Discord when they have changed."""
+
+import logging
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.refusal import Refusal
+from bot.ui.admin import require_admin
+from bot.ui.casino import Casino
+from bot.ui.router import TOO_FAST
+
+log = logging.getLogger(__name__)
+
+_COMPARED = ("name", "description", "options", "default_member_permissions", "contexts", "integration_types")
+
+
+class Tree(app_commands.CommandTree[Any]):
+    casino: Casino
+
+    async def interaction_check(self, interaction: discord.Interaction) -> bool:
+        calm = self.casino.flood.allows(interaction.user.id)
+        if interaction.type is discord.InteractionType.autocomplete:
+            return calm
+        command = interaction.command
+        root = command.root_parent or command if isinstance(command, app_commands.Command) else None
+        try:
+            if not calm:
+                raise Refusal(TOO_FAST)
+            if interaction.guild_id is None:
+                raise Refusal("The dealer works only in a server's channels.")
+            if root and root.default_permissions:
+                require_admin(interaction)
+        except Refusal as refusal:
+            await self._explain(interaction, refusal)
+            return False
+        return True
+
+    async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """For what goes wrong before a command is under way. After that, its `Reply` sees to errors."""
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            await self._explain(
+                interaction, Refusal("That command has changed. Restart Discord and try again.")
+            )
+        elif isinstance(error, app_commands.TransformerError):
+            await self._explain(
+                interaction, Refusal("The dealer cannot see that channel, or use that value.")
+            )
+        else:
+            await self._explain(interaction, error)
+
+    async def _explain(self, interaction: discord.Interaction, error: Exception) -> None:
+        async with self.casino.answering(interaction):
+            raise error
+
+    async def sync_if_changed(self) -> None:
+        """Compare with what Discord has, since a note of the last sync would be wrong after a restore."""
+        registered = await self.client.http.get_global_commands(self.client.application_id)
+        wanted = [command.to_dict(self) for command in self.get_commands()]
+        if _essence(registered) != _essence(wanted):
+            await self.sync()
+            log.info("Told Discord about %d commands.", len(wanted))
+
+
+def _essence(commands: list[Any]) -> dict[str, object]:
+    return {command["name"]: _stated({key: command.get(key) for key in _COMPARED}) for command in commands}
+
+
+def _stated(value: Any) -> object:
+    """Without what Discord leaves out when it is the default, and with numbers as it may write them."""
+    if isinstance(value, dict):
+        return {key: _stated(part) for key, part in value.items() if part or type(part) is int}
+    return [_stated(part) for part in value] if isinstance(value, list) else str(value)

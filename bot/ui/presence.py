@@ -1,0 +1,40 @@
+"""Finding out who on a leaderboard's page has left the server, without the members intent."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+
+import discord
+
+from bot.bank.bank import Clock
+from bot.ui.limits import Pacer
+from bot.ui.reply import DISCORD_TROUBLE
+
+FRESH_SECONDS = 5 * 60
+UNKNOWN_MEMBER, UNKNOWN_USER = 10007, 10013
+
+
+class Presence:
+    def __init__(self, clock: Clock, pacer: Pacer) -> None:
+        self._clock = clock
+        self._pacer = pacer
+        self._looked_up: OrderedDict[tuple[int, int], float] = OrderedDict()  # oldest first
+        # For each leaderboard message being checked, the interaction whose page it now shows.
+        self.showing: dict[int, int] = {}
+
+    async def look_up(self, guild: discord.Guild, users: Iterable[int]) -> dict[int, str | None]:
+        """The names, or None for a leaver, of those users who have not been looked up lately."""
+        now = self._clock()
+        while self._looked_up and next(iter(self._looked_up.values())) + FRESH_SECONDS <= now:
+            self._looked_up.popitem(last=False)
+        due = [user for user in users if (guild.id, user) not in self._looked_up]
+        self._looked_up.update(((guild.id, user), now) for user in due)
+        names: dict[int, str | None] = {}
+        for user in due:
+            await self._pacer.wait()
+            try:
+                names[user] = (await guild.fetch_member(user)).display_name
+            except DISCORD_TROUBLE as trouble:
+                if getattr(trouble, "code", None) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
+                    break  # Nobody is dropped on a guess.
+                names[user] = None
+        return names

@@ -1,0 +1,98 @@
+"""Whole rounds through slash commands and buttons."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from bot.ui.wording import MOVES
+from tests.club import refused, said
+
+ROUNDS = json.loads((Path(__file__).parents[1] / "data" / "rounds.json").read_text())
+
+
+@pytest.mark.parametrize("case", ROUNDS, ids=[case["name"] for case in ROUNDS])
+async def test_round(club_with, case):
+    async with club_with(case["cards"]) as club:
+        if case["rules"]:
+            await club.admin("rules", **case["rules"])
+        for player, bet in zip(club.players, case["bets"], strict=False):
+            await club.bet(player, bet)
+        before = len(club.env.http_requests)
+
+        await club.press(club.ana, "Deal")
+        for seat, move in case["moves"]:
+            await club.press(club.players[seat - 1], MOVES[move])
+
+        assert len(club.requests_since(before)) == 1 + len(case["moves"])
+        assert club.buttons == ["Same bet", "Bet", "Leave"]
+        assert club.text.count("[") == len(case["cards"].split())
+        for player, net in zip(club.players, case["net"], strict=False):
+            assert await club.balance(player) == 1000 + net
+            assert f"balance {1000 + net:,} chips" in club.text
+
+
+async def test_rules_are_explained_with_the_house_edge(club_with):
+    async with club_with() as club:
+        assert "0.499%" in said(await club.slash(club.ana, "rules"))
+
+        changed = said(await club.admin("rules", preset="casino"))
+
+        assert "0.431% (was 0.499%)" in changed
+        explained = said(await club.slash(club.ana, "rules"))
+        assert "8 decks" in explained
+        assert "on any two cards" in explained
+
+
+async def test_a_change_waits_for_the_round_to_end(club_with):
+    async with club_with("Ts 6d 8h Ac  Ts 6d 8h Ac 4s") as club:
+        await club.deal()
+        await club.admin("rules", hit_soft_17=True)
+
+        await club.press(club.ana, "Stand")
+        assert await club.balance(club.ana) == 1100
+        await club.press(club.ana, "Same bet", "Stand")
+        assert await club.balance(club.ana) == 1000
+
+
+async def test_a_channel_has_its_own_rules_on_top_of_the_servers(club_with):
+    async with club_with() as club:
+        other = club.guild.create_text_channel("other")
+        await club.admin("rules", blackjack_pays="6:5", channel_only=True)
+        answer = said(await club.admin("rules", decks=8, blackjack_pays="2:1"))
+
+        assert "keeps its own `blackjack_pays`" in answer
+        assert "8 decks · pays 6:5" in said(await club.slash(club.ana, "blackjack"))
+        assert "8 decks · pays 2:1" in said(await club.ana.slash(other, "blackjack"))
+
+        await club.admin("rules", reset=True, channel_only=True)
+        assert "8 decks · pays 2:1" in said(await club.slash(club.ana, "blackjack"))
+
+
+async def test_surrender_without_peek_is_refused_wherever_they_would_meet(club_with):
+    async with club_with() as club:
+        other = club.guild.create_text_channel("other")
+        assert "surrender needs peek" in refused(await club.admin("rules", surrender=True, peek=False))
+        await club.boss.slash(other, "casino rules", surrender=True, channel_only=True)
+
+        answer = refused(await club.admin("rules", peek=False))
+
+        assert "surrender needs peek" in answer
+        assert other.mention in answer
+        assert "`peek` true" in said(await club.admin("settings"))
+
+
+async def test_the_shoe_stays_until_the_cut_and_is_then_replaced_between_rounds(club_with):
+    async with club_with("Ts 9d Kh 8c  Td 9s Kd 8h") as club:
+        await club.admin("rules", decks=1, penetration=15)
+        await club.deal()
+        await club.press(club.ana, "Stand")
+        assert "48 cards left" in club.text
+
+        await club.press(club.ana, "Same bet")
+        assert "[Td][Kd]" in club.text
+        assert "44 cards left" in club.text
+        await club.press(club.ana, "Stand")
+        assert "52 cards left" in club.text
+        await club.press(club.ana, "Same bet")
+        assert "[Ts][Kh]" in club.text
