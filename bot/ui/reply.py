@@ -10,9 +10,9 @@ import gzip
 import io
 import logging
 import secrets
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import aiohttp
 import discord
@@ -26,12 +26,15 @@ from bot.store.database import StorageTrouble
 from bot.ui.layout import GOLD, Panel, button, row, text
 from bot.ui.metrics import Metrics
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 2.0
 
 # discord.py lets network errors through as they are.
-DISCORD_TROUBLE = (discord.HTTPException, aiohttp.ClientError, ConnectionError, TimeoutError)
+NETWORK_TROUBLE = (aiohttp.ClientError, ConnectionError, TimeoutError)
+DISCORD_TROUBLE = (discord.HTTPException, *NETWORK_TROUBLE)
+ALREADY_ACKNOWLEDGED = 40060
 
 Files = Mapping[str, bytes]
 
@@ -72,7 +75,7 @@ class Reply:
         try:
             if isinstance(error, DISCORD_TROUBLE):
                 raise error
-            if isinstance(error, Exception):
+            if isinstance(error, Exception) and not self.interaction.client.is_closed():
                 await self._explain(error)
         except DISCORD_TROUBLE as trouble:
             self.note_trouble(trouble)
@@ -110,7 +113,7 @@ class Reply:
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
         if await self._first_response():
-            await self.interaction.response.edit_message(view=panel)
+            await self._respond(lambda: self.interaction.response.edit_message(view=panel))
         else:
             await self.interaction.edit_original_response(view=panel)
 
@@ -131,10 +134,26 @@ class Reply:
     async def ask(self, modal: discord.ui.Modal) -> None:
         if not await self._first_response():
             raise Refusal("The dealer was too slow to open the form. Please press the button again.")
-        await self.interaction.response.send_modal(modal)
+        await self._respond(lambda: self.interaction.response.send_modal(modal))
 
     def _defer(self) -> None:
-        self._deferral = asyncio.create_task(self.interaction.response.defer(ephemeral=not self._public))
+        async def defer() -> None:
+            try:
+                await self._respond(lambda: self.interaction.response.defer(ephemeral=not self._public))
+            except DISCORD_TROUBLE as trouble:
+                self.note_trouble(trouble)  # It may have got through, so the answer is still tried.
+
+        if not self.interaction.client.is_closed():
+            self._deferral = asyncio.create_task(defer())
+
+    async def _respond(self, request: Callable[[], Awaitable[T]]) -> T:
+        """Try once more on a broken connection. Discord takes one response, so none is shown twice."""
+        try:
+            return await request()
+        except NETWORK_TROUBLE:
+            if self.interaction.client.is_closed():
+                raise
+            return await request()
 
     async def _first_response(self) -> bool:
         """Claim the interaction's one response. False if it has gone already, perhaps as a deferral."""
@@ -146,16 +165,23 @@ class Reply:
 
     async def _send(self, public: bool, message: dict[str, Any], files: Files | None = None) -> int:
         interaction = self.interaction
-        uploads = [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
+
+        def uploads() -> list[discord.File]:
+            return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
+
         thinking = not self._answered and interaction.type is discord.InteractionType.application_command
         if await self._first_response():
-            sent = await interaction.response.send_message(**message, files=uploads, ephemeral=not public)
+            sent = await self._respond(
+                lambda: interaction.response.send_message(**message, files=uploads(), ephemeral=not public)
+            )
             return sent.message_id or 0
         if thinking and public == self._public:
-            return (await interaction.edit_original_response(**message, attachments=uploads)).id
+            return (await interaction.edit_original_response(**message, attachments=uploads())).id
         if thinking:
             await interaction.delete_original_response()  # A followup would take over its visibility.
-        followup = await interaction.followup.send(**message, files=uploads, ephemeral=not public, wait=True)
+        followup = await interaction.followup.send(
+            **message, files=uploads(), ephemeral=not public, wait=True
+        )
         self._followup = followup.id
         return self._followup
 

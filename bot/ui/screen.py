@@ -23,7 +23,7 @@ from bot.store.database import StorageTrouble
 from bot.ui.cards import Faces
 from bot.ui.layout import Panel
 from bot.ui.limits import Pacer
-from bot.ui.reply import DISCORD_TROUBLE, Reply
+from bot.ui.reply import ALREADY_ACKNOWLEDGED, DISCORD_TROUBLE, Reply
 from bot.ui.table_message import revision_on, table_panel
 from bot.workers import Tasks
 
@@ -58,6 +58,7 @@ class Screen:
         self._pinged = self._slow_players() if ping else frozenset()
         self._saved = (message, ping)
         self._copies: list[int] = []  # messages to delete
+        self._unconfirmed: list[discord.Interaction] = []  # whose failed response may have posted a copy
         self._lost = 0  # the message that Discord no longer knows
         self._token: discord.Interaction | None = None  # the newest whose response was the table
         self._token_expires = 0.0
@@ -101,6 +102,11 @@ class Screen:
         if self.message == message:
             self._token = None
 
+    def adopt_unseen(self, message: int) -> None:
+        """`adopt`, for a copy that could be showing anything."""
+        self._in_doubt |= message > self.message
+        self.adopt(message)
+
     async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
         """Make the table the interaction's response."""
         expires, interaction = self._stage.clock() + TOKEN_SECONDS, reply.interaction
@@ -120,11 +126,12 @@ class Screen:
             reply.note_trouble(trouble)
             if not as_new_message and _is_unknown_message(trouble):
                 self._lose(message)
+            elif as_new_message and _may_have_landed(trouble):
+                self._unconfirmed.append(interaction)
         else:
             if message == self.message and not reply.followed_up:
-                interaction.message = (
-                    None  # It is most of an interaction's size, and an edit does not need it.
-                )
+                # The message is most of an interaction's size, and an edit does not need it.
+                interaction.message = None
                 self._token, self._token_expires = interaction, expires
         finally:
             self.tend()
@@ -147,6 +154,8 @@ class Screen:
     def _chore(self) -> Callable[[], Awaitable[None]] | None:
         if self._given_up:
             return None
+        if self._unconfirmed:
+            return self._find_copy
         if self.behind and self.message:
             return self._edit
         if self.behind and self.view.seats and not self._in_flight:
@@ -231,6 +240,16 @@ class Screen:
             else:
                 raise
 
+    async def _find_copy(self) -> None:
+        try:
+            response = await self._unconfirmed[0].original_response()
+        except discord.HTTPException as trouble:
+            if not _is_final(trouble):
+                raise
+        else:
+            self.adopt_unseen(response.id)
+        del self._unconfirmed[0]
+
     def _lose(self, message: int) -> None:
         if message == self.message:
             self._lost, self.message, self._token = message, 0, None
@@ -241,7 +260,7 @@ class Screen:
         if self.message or self._in_flight:
             return
         # If an earlier try did get through, the same nonce returns that message and posts no second one.
-        nonce = f"t{self._lost or self.view.place.channel:x}{self.view.number % 0xFFFF:x}"
+        nonce = f"t{self._lost or self.view.place.channel:x}"
 
         async def post(panel: Panel) -> None:
             revision = self.view.revision
@@ -293,6 +312,11 @@ class Screen:
 
 def _is_unknown_message(trouble: Exception) -> bool:
     return isinstance(trouble, discord.HTTPException) and trouble.code == UNKNOWN_MESSAGE
+
+
+def _may_have_landed(trouble: Exception) -> bool:
+    repeated = isinstance(trouble, discord.HTTPException) and trouble.code == ALREADY_ACKNOWLEDGED
+    return repeated or not _is_final(trouble)
 
 
 def _is_final(trouble: Exception) -> bool:

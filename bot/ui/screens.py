@@ -75,7 +75,7 @@ class Screens:
     @staticmethod
     def _clicked_the_table(screen: Screen, reply: Reply) -> bool:
         if clicked := reply.interaction.message:
-            screen.adopt(clicked.id)
+            screen.adopt_unseen(clicked.id)
         return bool(clicked and clicked.id == screen.message)
 
     def _release(self, screen: Screen) -> None:
