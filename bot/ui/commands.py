@@ -13,7 +13,20 @@ from bot.ui.router import TOO_FAST
 
 log = logging.getLogger(__name__)
 
-_COMPARED = ("name", "description", "options", "default_member_permissions", "contexts", "integration_types")
+# What this bot can state about a command, an option or a choice. Discord adds fields of its own to each.
+_COMPARED = {
+    *(
+        "type",
+        "name",
+        "description",
+        "options",
+        "default_member_permissions",
+        "contexts",
+        "integration_types",
+    ),
+    *("required", "autocomplete", "choices", "value", "channel_types"),
+    *("min_value", "max_value", "min_length", "max_length"),
+}
 
 
 class Tree(app_commands.CommandTree[Any]):
@@ -64,11 +77,12 @@ class Tree(app_commands.CommandTree[Any]):
 
 
 def _essence(commands: list[Any]) -> dict[str, object]:
-    return {command["name"]: _stated({key: command.get(key) for key in _COMPARED}) for command in commands}
+    return {command["name"]: _stated(command) for command in commands}
 
 
 def _stated(value: Any) -> object:
     """Without what Discord leaves out when it is the default, and with numbers as it may write them."""
     if isinstance(value, dict):
-        return {key: _stated(part) for key, part in value.items() if part or type(part) is int}
+        stated = (key for key, part in value.items() if part or type(part) is int)
+        return {key: _stated(value[key]) for key in stated if key in _COMPARED}
     return [_stated(part) for part in value] if isinstance(value, list) else str(value)
