@@ -161,7 +161,7 @@ class BlackjackBot(commands.AutoShardedBot):
         if not self._resumed:  # It fires again after a long outage.
             self._resumed = True
             await self.casino.dealer.resume()
-            log.info("Dealing in %d servers, on %d shards.", len(self.guilds), len(self.shards))
+            log.info("Dealing. Servers: %d. Shards: %d.", len(self.guilds), len(self.shards))
 
     async def on_shard_connect(self, shard: int) -> None:
         self._shards_up.add(shard)

@@ -6,13 +6,17 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 log = logging.getLogger(__name__)
+
+# A terminal and systemd send these to every process of the bot, and it is the bot's to act on them.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Tasks:
@@ -20,8 +24,12 @@ class Tasks:
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
+        self._stopped = False
 
     def start(self, work: Coroutine[Any, Any, object]) -> None:
+        if self._stopped:
+            work.close()
+            return
         task = asyncio.create_task(self._logged(work))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
@@ -30,6 +38,7 @@ class Tasks:
     async def stop(self, grace_seconds: float = 0) -> None:
         if self._running and grace_seconds:
             await asyncio.wait(self._running, timeout=grace_seconds)
+        self._stopped = True
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
@@ -52,6 +61,7 @@ class Worker:
     def __init__(self, *, own_process: bool = False) -> None:
         self._own_process = own_process
         self._executor: Executor | None = None
+        self._closed = False
 
     async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
         try:
@@ -61,23 +71,51 @@ class Worker:
             return await self._submit(compute, *args)
 
     def close(self) -> None:
+        """Cancel what is waiting, and anything later. `end_processes` ends a computation that has begun."""
+        self._closed = True
+        self._drop_executor()
+
+    def _drop_executor(self) -> None:
         if self._executor:
             self._executor.shutdown(wait=False, cancel_futures=True)
             self._executor = None
 
     async def _submit(self, compute: Callable[[*Args], T], *args: *Args) -> T:
+        if self._closed:
+            raise asyncio.CancelledError
         executor = self._executor = self._executor or self._new_executor()
         try:
-            return await asyncio.get_running_loop().run_in_executor(executor, compute, *args)
+            with _stop_signals_held():
+                result = asyncio.get_running_loop().run_in_executor(executor, compute, *args)
+            return await result
         except BrokenExecutor:
             if self._executor is executor:
-                self.close()
+                self._drop_executor()
             raise
 
     def _new_executor(self) -> Executor:
         if self._own_process:
             return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
         return ThreadPoolExecutor(1)
+
+
+def end_processes() -> None:
+    """For a program that is exiting, which would otherwise wait for each worker's computation."""
+    for process in multiprocessing.active_children():
+        process.kill()
+
+
+@contextmanager
+def _stop_signals_held() -> Iterator[None]:
+    """A process started here inherits the block, which covers it while it is still importing."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _settle_in() -> None:

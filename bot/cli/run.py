@@ -3,8 +3,11 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import aiohttp
@@ -16,6 +19,7 @@ from bot.logs import start_logging
 from bot.settings import Settings, load_settings, save_token
 from bot.store.lock import only_process
 from bot.store.schema import version_of
+from bot.workers import STOP_SIGNALS, end_processes
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +28,10 @@ NO_TOKEN = f"DISCORD_TOKEN is not set. Get a token at {PORTAL} (Bot, Reset Token
 BAD_TOKEN = (
     f"Discord rejected DISCORD_TOKEN. Get a new one at {PORTAL} (Bot, Reset Token) and put it in .env."
 )
+WRONG_SHARDS = (
+    "Discord refused this number of shards. Leave BLACKJACK_SHARDS empty, and it is chosen for you."
+)
+LONGEST_STOP_SECONDS = 5
 LOGIN_TROUBLE = (discord.DiscordException, aiohttp.ClientError, OSError)
 
 
@@ -47,11 +55,15 @@ def run_bot() -> None:
             asyncio.run(_serve(settings, token))
         except LOGIN_TROUBLE as trouble:
             sys.exit(f"Error: {explain_login(trouble, token)}")
+        finally:
+            end_processes()
 
 
 def explain_login(trouble: Exception, token: str) -> str:
     if isinstance(trouble, discord.LoginFailure) or getattr(trouble, "code", None) == 4004:
         return BAD_TOKEN
+    if getattr(trouble, "code", None) in (4010, 4011):
+        return WRONG_SHARDS
     cause = " ".join(str(trouble).replace(token, "[token]").split())[:200] or type(trouble).__name__
     return f"Cannot reach Discord: {cause}. Check the network and try again."
 
@@ -59,8 +71,13 @@ def explain_login(trouble: Exception, token: str) -> str:
 async def _serve(settings: Settings, token: str) -> None:
     bot = BlackjackBot(settings, processes=True)
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+
+    def on_signal(*_: object) -> None:
+        with suppress(RuntimeError):  # A second Ctrl-C can come after the loop has closed.
+            loop.call_soon_threadsafe(stop.set)
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, on_signal)
 
     async def deal() -> None:
         await bot.login(token)
@@ -76,6 +93,20 @@ async def _serve(settings: Settings, token: str) -> None:
         if dealing.done():
             return dealing.result()
         log.info("Stopping. Open hands are saved, and resume at the next start.")
+        _exit_within(LONGEST_STOP_SECONDS)
         dealing.cancel()
         await asyncio.gather(dealing, return_exceptions=True)
     return None
+
+
+def _exit_within(seconds: float) -> None:
+    """Whatever is still awaited then, such as a silent gateway or a backup. Commits are atomic anyway."""
+
+    def give_up() -> None:
+        log.warning("Stopped without waiting any longer. Nothing that was shown is lost.")
+        end_processes()
+        os._exit(0)
+
+    timer = threading.Timer(seconds, give_up)
+    timer.daemon = True
+    timer.start()
