@@ -12,7 +12,7 @@ from bot.app import invite_link
 from bot.cli.run import LOGIN_TROUBLE, NO_TOKEN, PORTAL, explain_login
 from bot.dealer.audit import audit_file
 from bot.settings import SettingsError, load_settings
-from bot.store.schema import UnusableDatabase
+from bot.store.schema import UnusableDatabase, explained, require_sqlite
 from bot.ui.cards import EMOJI_NAMES
 
 LEAST_FREE_BYTES = 50_000_000
@@ -37,8 +37,20 @@ async def examine() -> bool:
 
 
 def _examine_database(path: Path) -> bool:
+    try:
+        with explained(path):
+            require_sqlite()
+            return _examine_file(path)
+    except UnusableDatabase as error:
+        return _report("Database", str(error), well=False)
+
+
+def _examine_file(path: Path) -> bool:
     existing = [part for part in (path, *path.resolve().parents) if part.exists()]
     folder = next(part for part in existing if part.is_dir())
+    if existing[0] not in (path, folder):
+        advice = "Change BLACKJACK_DATABASE."
+        return _report("Database", f"{existing[0]} is a file, not a folder. {advice}", well=False)
     for part in (existing[0], folder):
         if not os.access(part, os.W_OK):
             return _report("Database", f"{part} is not writable. Give it to the bot's user.", well=False)
@@ -46,11 +58,7 @@ def _examine_database(path: Path) -> bool:
         return _report("Database", f"the disk of {folder} is nearly full. Free some space.", well=False)
     if not path.exists() or not path.stat().st_size:
         return _report("Database", f"{path} will be made at the first run.", well=True)
-    try:
-        faults = audit_file(path).faults
-    except UnusableDatabase as error:
-        return _report("Database", str(error), well=False)
-    if faults:
+    if faults := audit_file(path).faults:
         advice = (
             "`blackjack-dealer audit` lists every fault, and `blackjack-dealer restore` brings back a backup."
         )

@@ -72,12 +72,12 @@ def backup(
     """Copy the database. Safe while the bot runs."""
     database = load_settings().database
     require_ours(database)
-    copy = backups.new_name(database, "manual")
-    if to:
-        copy = to / copy.name if to.is_dir() else to
-    if copy.exists():
-        sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
-    with explained(copy, "write the backup"):
+    with explained(to or backups.folder(database), "write the backup to"):
+        copy = backups.new_name(database, "manual")
+        if to:
+            copy = to / copy.name if to.is_dir() else to
+        if copy.exists():
+            sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
         backups.save(database, copy)
     typer.echo(f"Saved {copy}")
 

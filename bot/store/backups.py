@@ -43,6 +43,9 @@ def save_daily(database: Path, now: float, keep: int) -> Path | None:
     earlier = sorted(path for path in folder(database).glob("*.db") if path.name.startswith(prefix))
     if any(path.name.startswith(f"{prefix}{datetime.fromtimestamp(now, UTC):%Y%m%d}") for path in earlier):
         return None
+    for unfinished in folder(database).glob("*.db.partial*"):  # left by a bot that was killed
+        if unfinished.name.startswith(prefix):
+            unfinished.unlink()
     copy = new_name(database, "daily", now)
     save(database, copy)
     for old in [*earlier, copy][:-keep]:

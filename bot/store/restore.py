@@ -6,27 +6,37 @@ from pathlib import Path
 from bot.store import audit, backups, shoes
 from bot.store.schema import UnusableDatabase, explained, open_for_writing, require_ours
 
+_SUFFIXES = ("", "-wal", "-shm")
+
 
 def restore(backup: Path, database: Path) -> Path | None:
     """Check the backup and switch to it. Returns where the database it replaced was kept."""
-    if not backup.is_file():
-        raise UnusableDatabase(f"There is no backup at {backup}.")
+    with explained(backup, "restore"):
+        if not backup.is_file():
+            raise UnusableDatabase(f"There is no backup at {backup}.")
     require_ours(backup)
     if database.exists() and backup.samefile(database):
         raise UnusableDatabase(f"{backup} is the database itself, so nothing was restored.")
+    database = database.resolve()  # A link stays a link, and SQLite's log is beside its target.
     staged = database.with_name(f"{database.name}.restoring")
     with explained(backup, "restore"):
         try:
+            _remove(staged)  # The log of a restore that was cut short would be applied to this one.
             backups.save(backup, staged)
-            with closing(open_for_writing(staged)) as db:
+            with closing(open_for_writing(staged, back_up=False)) as db:
                 if faults := audit.damage(db) or audit.differences(db):
                     raise UnusableDatabase(f"{backup} fails its audit, so nothing was restored: {faults[0]}")
                 shoes.spoil_unfinished(db)
             kept = _set_aside(database)
             staged.replace(database)
         finally:
-            staged.unlink(missing_ok=True)
+            _remove(staged)
     return kept
+
+
+def _remove(database: Path) -> None:
+    for suffix in _SUFFIXES:
+        database.with_name(database.name + suffix).unlink(missing_ok=True)
 
 
 def _set_aside(database: Path) -> Path | None:
@@ -34,7 +44,7 @@ def _set_aside(database: Path) -> Path | None:
     existed = database.exists()
     kept = backups.new_name(database, "replaced")
     kept.parent.mkdir(exist_ok=True)
-    for suffix in ("", "-wal", "-shm"):
+    for suffix in _SUFFIXES:
         if (part := database.with_name(database.name + suffix)).exists():
             part.replace(kept.with_name(kept.name + suffix))
     return kept if existed else None

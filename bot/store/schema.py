@@ -37,13 +37,14 @@ def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
 @contextmanager
 def snapshot(path: Path) -> Iterator[Tx]:
     """A consistent look at a file that changes nothing in it, whether or not a bot is using it."""
-    if not path.exists():
-        raise UnusableDatabase(f"There is no database at {path}. BLACKJACK_DATABASE says where it is.")
-    # A writable connection folds a leftover log into the file; a read-only one leaves a new log behind.
-    has_log = path.with_name(f"{path.name}-wal").exists()
-    with explained(path), closing(connect(path, "ro" if has_log else "rw")) as tx:
-        tx.execute("BEGIN")
-        yield tx
+    with explained(path):
+        if not path.exists():
+            raise UnusableDatabase(f"There is no database at {path}. BLACKJACK_DATABASE says where it is.")
+        # A writable connection folds a leftover log into the file; a read-only one leaves a new log behind.
+        has_log = Path(f"{path.resolve()}-wal").exists()
+        with closing(connect(path, "ro" if has_log else "rw")) as tx:
+            tx.execute("BEGIN")
+            yield tx
 
 
 def version_of(path: Path) -> int:
@@ -67,27 +68,35 @@ def require_ours(path: Path) -> None:
         raise UnusableDatabase(f"{path} is empty: no bot has used it.")
 
 
-def open_for_writing(path: Path) -> sqlite3.Connection:
-    """Open the database, making it or migrating it first if need be."""
+def require_sqlite() -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise UnusableDatabase(f"This Python has SQLite {sqlite3.sqlite_version}; 3.37 or later is needed.")
+
+
+def open_for_writing(path: Path, *, back_up: bool = True) -> sqlite3.Connection:
+    """Open the database, making it or migrating it first if need be."""
+    require_sqlite()
     with explained(path):
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # It holds the secrets of the shoes in play.
         version, scripts = version_of(path), migrations()
-        if 0 < version < len(scripts):
-            backups.save(path, backups.new_name(path, f"before-schema-{len(scripts)}"))
+        copy = None
+        if back_up and 0 < version < len(scripts):
+            backups.save(path, copy := backups.new_name(path, f"before-schema-{len(scripts)}"))
         db = connect(path, "rw")
         try:
             db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;")
-            for number, script in enumerate(scripts[version:], version + 1):
+            # All or none, so that after a failure the version that the host had still opens the file.
+            if pending := "\n".join(scripts[version:]):
                 db.executescript(
-                    f"BEGIN IMMEDIATE; {script}\n"
-                    f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}; COMMIT;"
+                    f"BEGIN IMMEDIATE; {pending}\n"
+                    f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={len(scripts)}; COMMIT;"
                 )
         except BaseException:
             db.close()
+            if copy and version_of(path) == version:
+                copy.unlink()  # Or a service that keeps restarting would fill the disk with copies.
             raise
     return db
 
