@@ -72,22 +72,26 @@ class BotProcess:
         """Of the main process alone."""
         return psutil.Process(self._process.pid).memory_info().rss
 
-    def spawn(self):
-        """Start it without waiting: for a run that should fail, or be killed on its way up."""
+    @property
+    def workers(self):
+        """The running bot's own child processes."""
+        return psutil.Process(self._process.pid).children(recursive=True)
+
+    def spawn(self, terminal=None):
+        """Start it without waiting: for a run that should fail, or be killed on its way up.
+
+        Given a `terminal`, the descriptor of a pty, it reads and writes there.
+        """
         if self._process and self.exit_code is None:
             raise RuntimeError("The bot is already running.")
         self._reap()
-        port = str(self.discord.port)
         self.started_at, self.ready_at = time.monotonic(), None
         with self._output.open("ab") as output:
-            self._process = subprocess.Popen(
-                [sys.executable, "-m", "tests.loopback.launch", port, self.entry_point, *self.argv],
-                cwd=self.directory,
-                env=self._environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
+            self._process = self._launch(
+                [self.entry_point, *self.argv],
+                stdin=terminal or subprocess.DEVNULL,
+                stdout=terminal or output,
+                stderr=terminal or output,
             )
         self._group = self._process.pid
 
@@ -111,6 +115,19 @@ class BotProcess:
         self._reap()
         return self.exit_code
 
+    async def signal_and_watch(self, signal_number, *, whole_group=False, seconds=60):
+        """Return its exit code once its workers have gone too, by themselves.
+
+        A terminal and systemd signal the whole group.
+        """
+        if whole_group:
+            os.killpg(self._group, signal_number)
+        else:
+            self._process.send_signal(signal_number)
+        await self.discord.until(lambda: self.exit_code is not None, seconds)
+        await self.discord.until(lambda: not any(map(self._is_ours, psutil.pids())), seconds)
+        return await self.wait()
+
     async def kill(self):
         return await self._stop(signal.SIGKILL, 10)
 
@@ -123,6 +140,21 @@ class BotProcess:
     async def _stop(self, signal_number, seconds):
         self._process.send_signal(signal_number)
         return await self.wait(seconds)
+
+    def _launch(self, arguments, **streams):
+        return subprocess.Popen(
+            [sys.executable, "-m", "tests.loopback.launch", str(self.discord.port), *arguments],
+            cwd=self.directory,
+            env=self._environment(),
+            start_new_session=True,
+            **streams,
+        )
+
+    def _is_ours(self, pid):
+        try:
+            return os.getpgid(pid) == self._group and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except (OSError, psutil.NoSuchProcess):
+            return False
 
     def _reap(self):
         """End the bot's process group, so that no worker outlives it. Once, as ids are reused."""

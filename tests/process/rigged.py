@@ -1,0 +1,47 @@
+"""`blackjack-dealer` as the launcher's entry point, with the few things that no setting can change.
+
+Files in the working directory rig it, so a test can do so while it runs:
+
+- `cards`: put on top of each new shoe. Without it, shuffles are real.
+- `migration.sql`: one more migration after the real ones.
+- `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
+"""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from bot import cli
+from bot.app import BlackjackBot
+from bot.cli import run
+from bot.engine.shoe import fair_shuffle, stacked
+from bot.store import schema
+from bot.ui import coach
+
+ENTRY_POINT = f"{__name__}:main"
+
+
+def shuffle(secret, salt, decks):
+    cards = Path("cards")
+    return (stacked(cards.read_text()) if cards.exists() else fair_shuffle)(secret, salt, decks)
+
+
+def compute_for_long(rules):
+    Path("computing").touch()
+    time.sleep(600)
+
+
+class HastyBot(BlackjackBot):
+    async def setup_hook(self):
+        self._connection.guild_ready_timeout = 0.05  # discord.py waits two seconds for more guilds.
+        await super().setup_hook()
+
+
+def main():
+    run.BlackjackBot = partial(HastyBot, shuffle=shuffle)
+    if (extra := Path("migration.sql")).exists():
+        scripts = [*schema.migrations(), *extra.read_text().split("-- next")]
+        schema.migrations = lambda: scripts
+    if Path("busy-workers").exists():
+        coach.house_edge = compute_for_long
+    cli.main()

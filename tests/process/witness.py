@@ -1,0 +1,157 @@
+"""What players were shown, read from the messages' text, and checked against the database file."""
+
+import re
+import sqlite3
+from collections import Counter, defaultdict
+from contextlib import closing
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.dealer.lifecycle import decode
+from tests.loopback.limits import flatten
+from tests.loopback.wire import BUTTON
+
+_SUITS = dict(zip("♠♥♦♣", "shdc", strict=True))
+_CARD = re.compile(r"<:card_(\w\w):|(10|[2-9JQKA])([♠♥♦♣])")
+_HAND = re.compile(r"(?:👉 )?\*\*(\w+)\*\*(?: shows| hand 1| ·|$)")
+_RESULT = re.compile(r"Net \*\*(\S+)\*\* · balance \*\*(\S+) ")
+
+
+class Picture(NamedTuple):
+    """One version of a table's message."""
+
+    revision: int
+    round: int
+    turn: str
+    cards: dict  # by name, the dealer's too, over all of a player's hands
+    results: dict  # by name: (net, balance), in hundredths
+    waiting_for: list
+    deadline: int
+
+
+def picture(message):
+    """None for a message that is not a table."""
+    ids = [part["custom_id"].split(":") for part in flatten(message.components) if part["type"] == BUTTON]
+    if not ids:
+        return None
+    *_, number, turn = max(ids, key=len)
+    cards, results, name = {}, {}, None
+    waiting_for = []
+    deadline = max(map(int, re.findall(r"<t:(\d+)", message.text)))
+    for line in message.text.splitlines():
+        if hand := _HAND.match(line):
+            name = hand[1]
+        elif result := _RESULT.search(line):
+            results[name] = tuple(int(Decimal(each.replace(",", "")) * 100) for each in result.groups())
+        elif "Your turn" in line or "Waiting for" in line:
+            waiting_for = re.findall(r"\*\*([a-z]\w*)\*\*", line)
+        for emoji, rank, suit in _CARD.findall(line):
+            cards.setdefault(name, []).append(emoji or rank.replace("10", "T") + _SUITS[suit])
+    return Picture(
+        message.components[0]["id"] - 100, int(number), turn, cards, results, waiting_for, deadline
+    )
+
+
+def query(database, sql, *parameters):
+    """Read-only, so that the log of a killed bot is left for the next one to recover."""
+    with closing(sqlite3.connect(f"{Path(database).as_uri()}?mode=ro", uri=True)) as db:
+        return db.execute(sql, parameters).fetchall()
+
+
+def saved_tables(database):
+    rows = query(database, "SELECT channel, revision, state FROM tables")
+    return {channel: replace(decode(state), revision=revision) for channel, revision, state in rows}
+
+
+def cards_on_show(table):
+    """The cards that a saved table's picture should have."""
+    if table.round is None:
+        return {}
+    boxes = zip(table.names, table.round.boxes, strict=True)
+    cards = {name: [card for hand in box.hands for card in hand.cards] for name, box in boxes}
+    return cards | {"Dealer": list(table.round.dealer[: 1 if table.playing else None])}
+
+
+def tables_in(channel):
+    return [message for message in channel.messages.values() if picture(message)]
+
+
+class Ledger:
+    """Each settlement's net result and the balance after it, added up from the ledger's rows alone."""
+
+    def __init__(self, database):
+        self._database = database
+        self._read_to = 0
+        self._balances = Counter()
+        self._settlements = defaultdict(list)  # by user
+        self._matched = Counter()
+        self.results = {}  # by (channel, round, name)
+
+    def catch_up(self):
+        columns = "id, user, kind, source, target, amount"
+        rows = query(self._database, f"SELECT {columns} FROM ledger WHERE id > ? ORDER BY id", self._read_to)
+        for self._read_to, user, kind, source, target, amount in rows:
+            self._balances[user] += amount * ((target == "wallet") - (source == "wallet"))
+            if kind == "settle":
+                self._settlements[user].append((-amount, self._balances[user]))
+            elif kind == "payout":
+                self._settlements[user][-1] = (self._settlements[user][-1][0] + amount, self._balances[user])
+        for user in {row[1] for row in rows}:
+            self._match(user)
+        return self
+
+    def _match(self, user):
+        """The ledger does not name rounds, but a player's nth settlement is their nth recorded round."""
+        rounds = query(
+            self._database,
+            """SELECT shoes.channel, rounds.number, name FROM members JOIN plays USING (server, user)
+               JOIN rounds ON rounds.id = round JOIN shoes ON shoes.id = shoe
+               WHERE user = ? AND plays.number > ? ORDER BY plays.number""",
+            user,
+            self._matched[user],
+        )
+        settlements = self._settlements.pop(user, [])
+        assert len(rounds) == len(settlements), f"{user} played {rounds} and was settled {settlements}"
+        self._matched[user] += len(rounds)
+        for key, settlement in zip(rounds, settlements, strict=True):
+            assert key not in self.results, f"{key} was settled twice"
+            self.results[key] = settlement
+
+    def confirm(self, results):
+        for key, shown in results.items():
+            assert self.results.get(key) == shown, (
+                f"{key} showed {shown}; the ledger has {self.results.get(key)}"
+            )
+
+
+class Witness:
+    """Remembers what every channel showed, and objects when a later picture takes any of it back."""
+
+    def __init__(self):
+        self.results = {}  # by (channel, round, name)
+        self.newest = Counter()  # revision, by channel
+        self._rounds = {}  # by (channel, round): its newest picture with cards
+
+    def read(self, channel):
+        """Take the versions that have appeared since the last time, and return their results."""
+        versions, channel.history = channel.history, []
+        results = {}
+        for shown in filter(None, map(picture, versions)):
+            self.newest[channel.id] = max(self.newest[channel.id], shown.revision)
+            if shown.cards:
+                self._compare((channel.id, shown.round), shown)
+            for name, result in shown.results.items():
+                key = (channel.id, shown.round, name)
+                results[key] = result
+                assert self.results.setdefault(key, result) == result, f"{key} showed two results"
+        return results
+
+    def _compare(self, key, shown):
+        earlier, later = sorted((self._rounds.get(key, shown), shown), key=lambda each: each.revision)
+        self._rounds[key] = later
+        for name, cards in earlier.cards.items():
+            taken_back = Counter(cards) - Counter(later.cards.get(name, ()))
+            assert not taken_back, f"{key}: {name} was shown {cards}, and then {later.cards.get(name)}"
