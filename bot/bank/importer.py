@@ -6,6 +6,7 @@ moves any of their chips. The rest are applied here, chunk by chunk, and a resta
 """
 
 import asyncio
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -70,13 +71,17 @@ class Importer:
 
     async def confirm(self, server: int, admin: int, import_id: int) -> int:
         """Switch to the imported balances, and return how many there are."""
-        size = await self._bank.write(server, _confirm, admin, import_id)
-        self._tasks.start(self._clear_stage(server, import_id))
-        return size
+        try:
+            return await self._bank.write(server, _confirm, admin, import_id)
+        finally:
+            # Also after a failure or a cancellation, since the commit may have gone through.
+            self._tasks.start(self._clear_stage(server, import_id))
 
     async def cancel(self, server: int, import_id: int) -> None:
-        await self._bank.write(server, _drop, import_id)
-        self._tasks.start(self._clear_stage(server, import_id))
+        try:
+            await self._bank.write(server, _drop, import_id)
+        finally:
+            self._tasks.start(self._clear_stage(server, import_id))
 
     async def tidy(self) -> None:
         """Finish what a restart cut short, and drop previews that nobody confirmed within a day."""
@@ -84,7 +89,8 @@ class Importer:
             if found.state != "staged":
                 self._tasks.start(self._clear_stage(found.server, found.id))
             elif found.at + DAY_SECONDS <= self._clock():
-                await self.cancel(found.server, found.id)
+                with suppress(Refusal):  # Its admin got there first, or it can wait until the next time.
+                    await self.cancel(found.server, found.id)
 
     async def _clear_stage(self, server: int, import_id: int) -> None:
         more = True
@@ -129,7 +135,10 @@ def _drop(books: Books, import_id: int) -> None:
 
 def _clear_chunk(books: Books, import_id: int) -> bool:
     """Apply the next rows of a confirmed import, or discard those of a dropped one. False at the end."""
-    confirmed = books.row.importing == import_id
+    found = imports.load(books.tx, books.server, import_id)
+    if found is None or found.state == "staged":
+        return False
+    confirmed = found.state == "confirmed"
     users = imports.next_users(books.tx, import_id, APPLY_ROWS if confirmed else STAGE_ROWS)
     if users is None:
         imports.end(books.tx, import_id)

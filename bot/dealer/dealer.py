@@ -32,17 +32,19 @@ Action = Callable[Concatenate[Step, P], T]
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
+RETRY_AFTER_BUG_SECONDS = 300  # Each try logs three tracebacks.
 
 
 class _Live:
     """A table in memory."""
 
-    __slots__ = ("callers", "lock", "place", "shoe", "table", "timer", "wake_at")
+    __slots__ = ("callers", "in_doubt", "lock", "place", "shoe", "table", "timer", "wake_at")
 
     def __init__(self, place: Place) -> None:
         self.place = place
         self.lock = asyncio.Lock()
         self.callers = 0
+        self.in_doubt = False  # The disk may hold a change that nobody was shown.
         self.table: Table | None = None
         self.shoe: Shoe | None = None
         self.timer: asyncio.TimerHandle | None = None
@@ -123,7 +125,12 @@ class Dealer:
 
     async def resume(self) -> None:
         """After a start, give every open table fresh time and show it as it was saved."""
-        saved = await self._database.read(tables.unfinished)
+        try:
+            saved = await self._database.read(tables.unfinished)
+        except StorageTrouble:
+            if not self._stopped:
+                self._tasks.start(self._resume_later())
+            return
         for first in range(0, len(saved), 50):  # in small lots, so that clicks get in between
             places = [Place(*table[:3]) for table in saved[first : first + 50]]
             await asyncio.gather(*(self._wake(place, 0) for place in places))
@@ -134,6 +141,10 @@ class Dealer:
             self._set_timer(live, None)
         await self._tasks.stop(grace_seconds=1)
 
+    async def _resume_later(self) -> None:
+        await asyncio.sleep(RETRY_SECONDS)
+        await self.resume()
+
     def _places(self, server: int) -> list[Place]:
         return [live.place for live in self._live.values() if live.place.server == server]
 
@@ -141,10 +152,13 @@ class Dealer:
         if place.server in self._ending_season:
             raise Refusal("The season is ending and the tables are being closed. Try again in a moment.")
 
+    def _hold(self, place: Place) -> _Live:
+        return self._live.get(place.channel) or self._live.setdefault(place.channel, _Live(place))
+
     async def _run(
         self, place: Place, action: Callable[[Step], T], not_before: float = 0
     ) -> tuple[TableView, T]:
-        live = self._live.get(place.channel) or self._live.setdefault(place.channel, _Live(place))
+        live = self._hold(place)
         live.callers += 1
         try:
             async with live.lock:
@@ -169,8 +183,7 @@ class Dealer:
         try:
             step, view, result = await self._database.write(job)
         except (StorageTrouble, tables.StaleTable, asyncio.CancelledError):
-            live.table = live.shoe = None
-            self._set_timer(live, now + RETRY_SECONDS)
+            self._read_again(live, now + RETRY_SECONDS)
             raise
         live.table, live.shoe = step.table, step.shoe
         log_about(place.server, place.channel, view.number)
@@ -182,9 +195,17 @@ class Dealer:
         if step.settled:
             log.debug("The round is settled.")
             self.on_round_end()
-            if any(result.net + box.staked for result, box in zip(view.results, view.boxes, strict=True)):
-                self.chips_arrived(place.server)
+        if step.paid or live.in_doubt:
+            self.chips_arrived(place.server)
+        if live.in_doubt:
+            # This step has called off the timer that would have shown the table, and a hint shows nothing.
+            live.in_doubt = False
+            self.on_change(view)
         return view, result
+
+    def _read_again(self, live: _Live, at: float) -> None:
+        live.table, live.shoe, live.in_doubt = None, None, True
+        self._set_timer(live, at)
 
     async def _announce(self, place: Place, action: Callable[[Step], object]) -> None:
         def changes(step: Step) -> int:
@@ -234,3 +255,6 @@ class Dealer:
             else:
                 self.on_change(view)
                 return
+        # With no timer left, its stakes would wait for the next restart.
+        if not self._stopped:
+            self._read_again(self._hold(place), self._clock() + RETRY_AFTER_BUG_SECONDS)

@@ -30,6 +30,7 @@ class Step:
         self.shuffle = shuffle
         self.revision = table.revision + 1  # that the table will have, if this step changes it
         self.settled = False  # whether a round ended
+        self.paid = False  # whether chips went into a wallet
         self._movements = 0
 
     def change(self, **fields: Any) -> None:
@@ -50,6 +51,7 @@ class Step:
     def pay(self, kind: str, user: int, source: Account, amount: int) -> int:
         """Pay in full, hand back whatever passes the ceiling, and return the new balance."""
         self.move(kind, user, source, Account.WALLET, amount)
+        self.paid |= amount > 0
         balance = self.books.balance(user)
         if balance > CEILING:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)

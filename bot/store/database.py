@@ -8,15 +8,17 @@ there is work and ends when there is none.
 
 import asyncio
 import logging
+import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.refusal import Refusal
 from bot.store.connection import Connection, Tx, connect
-from bot.store.schema import open_for_writing, snapshot
+from bot.store.schema import UnusableDatabase, open_for_writing, snapshot
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -32,19 +34,34 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "the bot cannot open its database",
     sqlite3.SQLITE_IOERR: "the bot's disk is full or failing",
 }
+# A commit that fails in any other way, such as at the disk's sync, may have reached the file all the same.
+_SURELY_UNSAVED = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR_WRITE,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class StorageTrouble(Refusal):
     """The disk or the database refused, through no fault of the job."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"That could not be saved: {cause}. Your chips and cards are as they were. "
-            "Try again shortly, and tell the bot's host if it goes on."
-        )
+    def __init__(self, cause: str, *, in_doubt: bool = False) -> None:
+        if in_doubt:
+            news = f"That may not have been saved: {cause}. Check the table or your balance, then try"
+        else:
+            news = f"That could not be saved: {cause}. Your chips and cards are as they were. Try"
+        super().__init__(f"{news} again shortly, and tell the bot's host if it goes on.")
 
 
-def _cause(error: BaseException) -> str | None:
+class _InDoubt(Exception):
+    """Raised from the error of a commit that may have gone through."""
+
+
+def _cause(error: BaseException | None) -> str | None:
+    """What is wrong with the storage, if that is what the error, or the one behind it, is about."""
+    if isinstance(error, _InDoubt | UnusableDatabase):
+        error = error.__cause__
     return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 
@@ -59,6 +76,9 @@ class Database:
         self.trouble: str | None = None  # why the last commit failed, until one succeeds
 
     async def open(self) -> None:
+        # SQLite would open it read-only without a word, and keep to that after the cause is gone.
+        if os.access(self.path, os.R_OK) and not os.access(self.path, os.W_OK):
+            raise UnusableDatabase(f"{self.path} is read-only. Let this user write to it, and start again.")
         await self._writer
         await self._reader
         self._open = True
@@ -82,16 +102,19 @@ class Database:
     async def read(self, job: Callable[[Tx], T]) -> T:
         """Run a short job on a snapshot that has every commit so far."""
         self._require_open()
-        return await self._reader.run(partial(_read, job))
+        with _refusing_on_trouble():
+            return await self._reader.run(partial(_read, job))
 
     async def read_long(self, job: Callable[[Tx], T]) -> T:
         """Like `read`, on a connection of its own, so that nothing queues behind it."""
 
         def run() -> T:
             with snapshot(self.path) as tx:
-                return job(tx)
+                return _call(job, tx)
 
-        return await asyncio.to_thread(run)
+        self._require_open()
+        with _refusing_on_trouble():
+            return await asyncio.to_thread(run)
 
     def _require_open(self) -> None:
         if not self._open:
@@ -120,7 +143,7 @@ class Database:
             if cause != self.trouble:
                 log.error("Refusing actions until %s can be written again: %r", self.path, error)
             self.trouble = cause
-            return [StorageTrouble(cause) for _ in jobs]
+            return [StorageTrouble(cause, in_doubt=isinstance(error, _InDoubt)) for _ in jobs]
         if self.trouble:
             log.info("The database can be written again.")
             self.trouble = None
@@ -135,14 +158,19 @@ def _run_batch(jobs: list[Callable[[Tx], Any]], db: sqlite3.Connection) -> list[
         for job in jobs:
             db.execute("SAVEPOINT job")
             try:
-                outcomes.append(job(db))
+                outcomes.append(_call(job, db))
             except Exception as error:
                 if _cause(error):
                     raise
                 db.execute("ROLLBACK TO job")
                 outcomes.append(error)
             db.execute("RELEASE job")
-        db.execute("COMMIT")
+        try:
+            db.execute("COMMIT")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode in _SURELY_UNSAVED:
+                raise
+            raise _InDoubt(error) from error
     finally:
         if db.in_transaction:
             db.execute("ROLLBACK")
@@ -152,10 +180,24 @@ def _run_batch(jobs: list[Callable[[Tx], Any]], db: sqlite3.Connection) -> list[
 def _read(job: Callable[[Tx], T], db: sqlite3.Connection) -> T:
     db.execute("BEGIN")
     try:
-        return job(db)
-    except sqlite3.Error as error:
+        return _call(job, db)
+    finally:
+        db.rollback()
+
+
+def _call(job: Callable[[Tx], T], tx: Tx) -> T:
+    try:
+        return job(tx)
+    except StopIteration as error:
+        # A future cannot carry this one, which would leave every caller in the batch waiting for ever.
+        raise RuntimeError("A job raised StopIteration.") from error
+
+
+@contextmanager
+def _refusing_on_trouble() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
         if cause := _cause(error):
             raise StorageTrouble(cause) from error
         raise
-    finally:
-        db.rollback()
