@@ -1,0 +1,155 @@
+"""What players do at a table. Each action makes a `Request`: the call, and what it means if it counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.bank.terms import Player
+from bot.dealer import betting, playing, shoes
+from bot.dealer.playing import Seen
+from bot.engine.round import Move
+from tests.simulation.model import CHIP
+
+
+@dataclass
+class Request:
+    kind: str
+    call: Callable  # () -> the coroutine to await
+    # (the job's result, the time of the call), for each commit. At a table it sees the state before.
+    effect: Callable = lambda result, at: None
+    actor: int | None = None
+    once: bool = False  # A repeat of it must not count.
+    counted: int = 0
+
+
+def named(user):
+    return Player(user, str(user))
+
+
+class Clicks:
+    """Methods take the table that the action is made from."""
+
+    def __init__(self, world):
+        self.world, self.random = world, world.random
+        self._interaction = 0
+
+    def play(self, table):
+        """Mostly what the table is waiting for, so that rounds get played."""
+        view = table.shown
+        if not view or not view.seats:
+            return self.bet(table)
+        if view.playing:
+            return self.move(table, self.random.choice(view.waited_for).user)
+        if not view.waited_for:
+            return self.random.choice([self.deal, self.deal, self.bet])(table)
+        user = self.random.choice(view.waited_for).user
+        return self.random.choices([self.same_bet, self.bet, self.leave], [6, 4, 1])[0](table, user)
+
+    def _id(self):
+        self._interaction += 1
+        return self._interaction
+
+    def _anybody(self, table):
+        return self.random.choice(table.regulars if self.random.random() < 0.9 else self.world.users)
+
+    def _seated(self, table):
+        seats = table.shown.seats if table.shown else ()
+        return self.random.choice(seats).user if seats else self._anybody(table)
+
+    def _act(self, table, action, *args):
+        async def call():
+            self.world.show(await self.world.dealer.act(table.place, action, *args))
+
+        return call
+
+    def bet(self, table, user=None):
+        user, server = user or self._anybody(table), table.server
+        [text] = self.random.choices(list(_BETS), _BETS.values())
+
+        def effect(view, at):
+            server.admit(user, at)
+            have = server.balance(user) + _bet_of(table.saved, user)
+            placed = _placed(table.saved, view, user)
+            if text in ("min", "all"):
+                assert placed <= have, "A bet was more than its player had."
+            else:
+                assert placed == (have // 2 // CHIP if text == "half" else int(text)) * CHIP, "A wrong bet."
+
+        kind = "booking" if table.shown and table.shown.playing else "bet"
+        return Request(kind, self._act(table, betting.bet, named(user), text, self._id()), effect, user)
+
+    def same_bet(self, table, user=None):
+        user, number = user or self._seated(table), table.shown.number if table.shown else 0
+
+        def effect(view, at):
+            assert table.saved.number == number, "Same bet counted for a later round."
+            [seat] = [seat for seat in table.saved.seats if seat.user == user]
+            assert _placed(table.saved, view, user) == (seat.bet or seat.last_bet), "A different bet."
+            if not seat.bet:
+                table.server.admit(user, at)
+
+        call = self._act(table, betting.same_bet, named(user), number, self._id())
+        return Request("same bet", call, effect, user)
+
+    def deal(self, table):
+        user, number = self._seated(table), table.shown.number if table.shown else 0
+
+        def effect(view, at):
+            assert all(seat.bet for seat in table.saved.seats), "Deal cut out a player who still had time."
+
+        return Request("deal", self._act(table, betting.deal_early, named(user), number), effect, user, True)
+
+    def leave(self, table, user=None):
+        user = user or self._seated(table)
+
+        def effect(view, at):
+            assert not _bet_of(view, user), "A player left, and their undealt bet stayed."
+
+        return Request("leave", self._act(table, betting.leave, user), effect, user)
+
+    def look(self, table):
+        return Request("look", self._act(table, betting.look))
+
+    def move(self, table, user=None):
+        user, view = user or self._anybody(table), table.shown
+        offered = view.offered if view and view.offered and self.random.random() < 0.95 else list(Move)
+        [move] = self.random.choices(offered, [_MOVE_WEIGHTS.get(move, 2) for move in offered])
+        seen = Seen(view.number, view.turn, view.revision) if view else Seen(0, "b", 0)
+
+        def effect(after, at):
+            box = after.names.index(str(user))
+            assert table.saved.number == view.number, "A click counted in a later round."
+            assert table.saved.boxes[box] == view.boxes[box], (
+                "A click counted on a hand that it had not seen."
+            )
+            assert after.boxes[box] != view.boxes[box], "A move was accepted and not made."
+
+        return Request(move.value, self._act(table, playing.move, user, move, seen), effect, user, True)
+
+    def hint(self, table):
+        view = table.shown
+        user = self.random.choice(view.waited_for).user if view and view.waited_for else self._anybody(table)
+
+        async def call():
+            asked = await self.world.dealer.ask(table.place, playing.question, user)
+            best = asked.position.moves[0]
+            await self.world.dealer.ask(table.place, playing.note_hint, user, asked.asked, best)
+
+        return Request("hint", call)
+
+    def add_words(self, table):
+        return Request("add words", lambda: self.world.dealer.ask(table.place, shoes.add_words, "good luck"))
+
+
+def _bet_of(view, user):
+    return sum(seat.bet for seat in view.seats if seat.user == user) if view else 0
+
+
+def _placed(before, view, user):
+    """The bet that a click placed, which may have been dealt to at once."""
+    if before and view.number != before.number:
+        return view.boxes[view.names.index(str(user))].bet
+    return _bet_of(view, user)
+
+
+_BETS = {"10": 4, "11": 4, "25": 3, "200": 2, "min": 4, "all": 3, "half": 1, "-5": 0.3, "1.5": 0.3}
+_MOVE_WEIGHTS = {Move.SPLIT: 12, Move.SURRENDER: 1, Move.HIT: 3}

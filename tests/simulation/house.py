@@ -1,0 +1,100 @@
+"""A dealer on a real Database, threads and all, for tests that break one thing at a time."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import partial
+
+from bot.bank.bank import Bank
+from bot.bank.books import Books
+from bot.bank.importer import Importer
+from bot.bank.terms import Place, Player
+from bot.dealer import betting, playing
+from bot.dealer.audit import audit_file
+from bot.dealer.dealer import Dealer
+from bot.dealer.playing import Seen
+from bot.engine import stacked
+from bot.store.database import Database
+from bot.workers import Tasks, Worker
+
+SERVER = 1
+HERE, THERE = Place(SERVER, 10), Place(SERVER, 20)
+ANA, BEN = Player(101, "Ana"), Player(102, "Ben")
+# A player's 11 against the dealer's 17. Standing loses, and a hit makes 21 and wins.
+CARDS = "5s 9d 6h 8c Th"
+
+
+class House:
+    def __init__(self, path):
+        self.path = path
+        self.database, self.tasks, self.worker = Database(path), Tasks(), Worker()
+        self.bank = Bank(self.database, self.clock)
+        self.dealer = Dealer(self.database, self.clock, stacked(CARDS))
+        self.importer = Importer(self.database, self.clock, self.worker, self.tasks)
+        self.announced = {}
+        self.dealer.on_change = lambda view: self.announced.update({view.place: view})
+        self._bets = 0
+
+    def clock(self):
+        return 1_800_000_000 + asyncio.get_running_loop().time()
+
+    async def bet(self, place, player, amount="100"):
+        self._bets += 1
+        return await self.dealer.act(place, betting.bet, player, amount, self._bets)
+
+    async def deal(self, place, player, amount="100"):
+        view = await self.bet(place, player, amount)
+        return await self.dealer.act(place, betting.deal_early, player, view.number)
+
+    async def move(self, view, player, move):
+        seen = Seen(view.number, view.turn, view.revision)
+        return await self.dealer.act(view.place, playing.move, player.id, move, seen)
+
+    async def chips(self, player):
+        """(balance, staked), in whole chips."""
+        held = [await self.bank.read(SERVER, read, player.id) for read in (Books.balance, Books.staked)]
+        return held[0] / 100, held[1] / 100
+
+    async def sql(self, statement, *values):
+        """On the writer's own connection."""
+        return await self.database.write(lambda tx: tx.execute(statement, values).fetchall())
+
+    async def idle(self):
+        """Wait for the background work, short of what sleeps until a later try."""
+        for _ in range(100):
+            await self.database.read(lambda tx: None)
+            for _ in range(10):  # An answer takes a few turns of the loop to lead to the next job.
+                await asyncio.sleep(0)
+                if writing := self.database._writing:
+                    await writing
+                    break
+            else:
+                return
+        raise AssertionError("The database is never left alone.")
+
+    async def wait(self, seconds):
+        """Move the loop's clock on a second at a time, so that each timer's work is done before the next."""
+        loop = asyncio.get_running_loop()
+        for _ in range(seconds):
+            loop.time = partial(float, loop.time() + 1)
+            await asyncio.sleep(0)
+            await asyncio.sleep(0)
+            if self.dealer._tasks._running or self.tasks._running:
+                await self.idle()
+
+
+@asynccontextmanager
+async def open_house(path):
+    """The loop's clock stands still, except in `House.wait`."""
+    loop = asyncio.get_running_loop()
+    loop.time = partial(float, loop.time())
+    house = House(path)
+    await house.database.open()
+    try:
+        yield house
+    finally:
+        del loop.time  # Stopping waits a moment for tasks, by the clock.
+        await house.dealer.stop()
+        await house.tasks.stop()
+        await house.database.close()
+        house.worker.close()
+    assert audit_file(path).faults == []

@@ -1,0 +1,136 @@
+"""What each view of a table means for the chips, and which views may follow which."""
+
+import re
+from fractions import Fraction
+
+import msgspec
+
+from tests.simulation.model import CEILING, Played
+
+_CARD = re.compile(rb'"[A2-9TJQK][shdc]"')
+_VALUES = dict(zip("A23456789TJQK", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10], strict=True))
+
+
+def points(cards):
+    hard = sum(_VALUES[card[0]] for card in cards)
+    return hard + 10 if hard <= 11 and any(card[0] == "A" for card in cards) else hard
+
+
+def result_of(view, box):
+    """Each hand's outcome and the box's net, from the cards on show."""
+    dealer, outcomes = points(view.dealer), []
+    dealer_natural = dealer == 21 and len(view.dealer) == 2
+    net = (box.insurance or 0) * (2 if dealer_natural else -1)
+    for hand in box.hands:
+        own = points(hand.cards)
+        natural = own == 21 and len(hand.cards) == 2 and len(box.hands) == 1
+        if hand.surrendered:
+            outcome, odds = "surrender", Fraction(-1, 2)
+        elif own > 21:
+            outcome, odds = "bust", -1
+        elif natural and not dealer_natural:
+            outcome, odds = "blackjack", Fraction(view.rules.blackjack_pays.replace(":", "/"))
+        elif dealer_natural and not natural:
+            outcome, odds = "lose", -1
+        elif own == dealer:
+            outcome, odds = "push", 0
+        else:
+            outcome, odds = ("win", 1) if dealer > 21 or own > dealer else ("lose", -1)
+        outcomes.append(outcome)
+        net += hand.bet * odds
+    return tuple(outcomes), net
+
+
+def _staked(box):
+    return sum(hand.bet for hand in box.hands) + (box.insurance or 0)
+
+
+def picture(view):
+    """The part of a view that a player would notice to be out of date."""
+    return view.number, view.playing and view.boxes, [(seat.user, seat.bet) for seat in view.seats]
+
+
+class Table:
+    def __init__(self, place, server, counts):
+        self.place, self.server, self._counts = place, server, counts
+        self.saved = None  # the view of the newest commit
+        self.saved_at = 0
+        self.shown = None  # the newest view that was handed out
+        self.held = {}  # user -> chips on this table
+        self.rounds = {}  # number -> (dealer, each box's hands and net), once settled
+        self.commitments = {}  # shoe -> what was promised
+        self.regulars = []
+
+    def follow(self, view, at, actor):
+        """Take in the next view. `actor` is the member who caused it, if a member did."""
+        before, self.saved, self.saved_at = self.saved, view, at
+        promised = self.commitments.setdefault(view.shoe.id, view.shoe.commitment)
+        assert promised == view.shoe.commitment, "A shoe's commitment changed."
+        if view.playing:
+            face_up = 1 + sum(len(hand.cards) for box in view.boxes for hand in box.hands)
+            hidden = len(_CARD.findall(msgspec.json.encode(view))) == face_up and not view.results
+            assert hidden, "A view holds the hole card."
+        if before:
+            self._require_follows(before, view, at, actor)
+
+        held = {seat.user: seat.bet for seat in view.seats}
+        nets = {}
+        if view.playing:
+            for name, box in zip(view.names, view.boxes, strict=True):
+                held[int(name)] += _staked(box)
+        elif view.number and view.number not in self.rounds:
+            nets = self._settle(view, at)
+        for user in sorted(held.keys() | self.held.keys() | nets.keys()):
+            change = held.get(user, 0) - self.held.get(user, 0)
+            if change and user != actor and user not in nets:
+                assert change < 0 and self.server.closing, f"The stake of member {user} moved by itself."
+            if change or user in nets:
+                balance = self.server.balance(user) - change + nets.get(user, 0)
+                self._counts["round", "paid past the ceiling"] += balance > CEILING
+                self.server.set(user, min(balance, CEILING))
+                self.server.staked[user] += change
+        self.held = held
+        if nets and not self.server.closing:  # Closing also returns bookings, after the result.
+            assert list(view.balances) == [self.server.balance(user) for user in nets], "A wrong balance."
+
+    def _require_follows(self, before, view, at, actor):
+        assert view.revision >= before.revision, "A table went back in time."
+        if before.playing:
+            assert view.number == before.number and view.boxes, "A dealt round was dropped."
+            assert view.dealer[0] == before.dealer[0] and view.names == before.names, "The deal changed."
+            for name, old, new in zip(view.names, before.boxes, view.boxes, strict=True):
+                if old != new:
+                    kept = [card for hand in new.hands for card in hand.cards]
+                    for card in (card for hand in old.hands for card in hand.cards):
+                        assert card in kept, "A card that was on show is gone."
+                        kept.remove(card)
+                    assert actor in (None, int(name)), "One member's click played another's hand."
+                    assert actor or _staked(old) == _staked(new), "A timeout changed a stake."
+        elif view.number != before.number:
+            assert view.number == before.number + 1, "A round was never shown."
+            bets = {seat.user: seat.bet for seat in before.seats if seat.bet and seat.user != actor}
+            dealt = {int(name): box.bet for name, box in zip(view.names, view.boxes, strict=True)}
+            assert bets.items() <= dealt.items(), "A bet was left out of the deal, or changed."
+        if actor is None and not self.server.closing and picture(view) != picture(before):
+            assert at >= before.deadline - 0.001, "A clock ran out early."
+            self._counts["timeout", before.phase.value if before.playing else "betting"] += 1
+
+    def _settle(self, view, at):
+        assert view.boxes, "A dealt round has no result."
+        nets, record = {}, []
+        for name, box, shown in zip(view.names, view.boxes, view.results, strict=True):
+            outcomes, net = result_of(view, box)
+            assert (outcomes, net) == (shown.outcomes, shown.net), (
+                "The result does not follow from the cards."
+            )
+            nets[int(name)] = net = int(net)
+            self.server.house[self.server.season] -= net
+            self.server.history[int(name)].append(
+                Played(self.server.season, int(at), outcomes, _staked(box), net)
+            )
+            record.append(([list(hand.cards) for hand in box.hands], net))
+            for outcome in outcomes:
+                self._counts["hand", outcome] += 1
+        self.rounds[view.number] = list(view.dealer), record
+        self._counts["round", view.terms.pace] += 1
+        return nets

@@ -1,0 +1,348 @@
+"""One run: waves of simultaneous requests, with pauses, failures and restarts between and among them.
+
+The model follows the commits in the order of the file, because a caller that is cancelled, or told of a
+failure after the commit went through, cannot say what counted. Each answer is then held to that order:
+an accepted request was committed, a refused one was not, and no view is shown before it is on disk.
+"""
+
+import asyncio
+import hashlib
+import logging
+import tempfile
+from collections import Counter, deque
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from bot.bank import standings
+from bot.bank.bank import Bank
+from bot.bank.importer import Importer
+from bot.bank.terms import Place
+from bot.dealer.audit import audit_file
+from bot.dealer.dealer import Dealer
+from bot.dealer.playing import Stale
+from bot.dealer.step import Step
+from bot.engine.shoe import fair_shuffle
+from bot.refusal import Refusal
+from bot.store.connection import connect
+from bot.store.database import StorageTrouble
+from bot.workers import Tasks, Worker
+from tests.simulation import checks
+from tests.simulation.actions import Actions
+from tests.simulation.clicks import Request
+from tests.simulation.clock import VirtualLoop, now
+from tests.simulation.disk import FAULTS, Disk
+from tests.simulation.model import DAY, Server
+from tests.simulation.tables import Table, picture
+
+SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
+AUDIT_EVERY = 1000  # actions
+RECOVERY_SECONDS = 35  # after a failure, for the dealer's and the importer's next try
+
+
+class SimulationFailed(AssertionError):
+    pass
+
+
+@dataclass
+class Attempt:
+    """One sending of a request."""
+
+    request: Request
+    at: int
+    commits: int = 0
+    first_result: object = None
+
+
+def simulate(seed, actions):
+    """Returns the counts by (kind, outcome), and a digest of the final ledger and rounds."""
+    secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("bot.dealer.shoes.secrets", secrets),
+        asyncio.Runner(loop_factory=VirtualLoop) as runner,
+    ):
+        world = World(Path(folder, "blackjack.db"), seed)
+        try:
+            return world.counts, runner.run(world.run(actions))
+        except Exception as error:
+            raise SimulationFailed(
+                f"Seed {seed} failed after {world.sent} actions: {error!r}\n"
+                f"Replay it with: python -m tests.simulation --actions {actions} --seed {seed}"
+            ) from error
+
+
+class World:
+    def __init__(self, path, seed):
+        self.path, self.random, self.counts = path, Random(seed), Counter()
+        self.users = [10**17 + number for number in range(PLAYERS)]
+        self.servers = [Server(100 * number) for number in range(1, SERVERS + 1)]
+        self.tables = {}
+        for server in self.servers:
+            for number in range(1, TABLES_EACH + 1):
+                parent = server.id + 1 if number == TABLES_EACH else 0
+                table = Table(Place(server.id, server.id + number, parent), server, self.counts)
+                table.regulars = self.random.sample(self.users, self.random.choice([1, 3, 5, 10]))
+                self.tables[table.place.channel] = table
+        self.actions = Actions(self)
+        self.sent = 0
+        self.attempt = None  # whose commit is being followed
+        self._attempts = {}  # by task
+        self._recent = deque(maxlen=40)
+        self._failures = []  # raised in callbacks, where the bot would catch them
+        self._upset_at = 0  # when a caller was last cancelled, or the bot restarted
+
+    async def run(self, actions):
+        with self._watching_the_log():
+            await self._start()
+            try:
+                with closing(connect(self.path, "ro")) as self.tx:
+                    await self._play(actions)
+                    await self._finish()
+                    rows = [
+                        self.tx.execute(f"SELECT * FROM {name}").fetchall() for name in ("ledger", "rounds")
+                    ]
+            finally:
+                await self._stop()
+        faults = audit_file(self.path).faults
+        assert not faults, faults
+        return hashlib.sha256(repr(rows).encode()).hexdigest()
+
+    @contextmanager
+    def closing(self, server):
+        server.closing += 1
+        try:
+            yield
+        finally:
+            server.closing -= 1
+
+    def show(self, view):
+        table = self.tables[view.place.channel]
+        with self._noting_failure():
+            checks.on_disk(self.tx, view)
+        if not table.shown or view.revision >= table.shown.revision:
+            table.shown = view
+
+    async def _start(self):
+        self.disk = Disk(self.path, self.random, self.counts, self._committed)
+        await self.disk.open()
+        self._tasks = Tasks()
+        self.bank, self.dealer = Bank(self.disk, now), Dealer(self.disk, now, fair_shuffle)
+        self.importer = Importer(self.disk, now, Worker(), self._tasks)
+        self.dealer.on_change = self.show
+
+    async def _stop(self):
+        await self.dealer.stop()
+        await self._tasks.stop()
+        await self.disk.close()
+
+    async def _play(self, actions):
+        for table in list(self.tables.values()) * 2:
+            await self._send(self.actions.configure(table), "first")
+        audited = 0
+        while self.sent < actions:  # Each wave sends at least one.
+            [event] = self.random.choices(list(_EVENTS), _EVENTS.values())
+            await event(self)
+            await asyncio.sleep(self.random.choices([0.05, 1, 8, 40], [50, 40, 9, 1])[0])
+            self._check()
+            if self.sent >= audited + AUDIT_EVERY:
+                audited = self.sent
+                await self._audit()
+
+    def _wave(self):
+        """Start some requests within a few milliseconds: new ones, double taps and late repeats."""
+        tables = self.random.choices(list(self.tables.values()), k=self.random.randint(1, 12))
+        sendings = [(self.actions.pick(table), "first") for table in tables]
+        self._recent.extend(request for request, _ in sendings)
+        sendings += [(request, "double tap") for request, _ in sendings if self.random.random() < 0.08]
+        if self.random.random() < 0.3:
+            sendings.append((self.random.choice(self._recent), "late repeat"))
+        return [asyncio.create_task(self._send(*sending)) for sending in sendings]
+
+    async def _send(self, request, how):
+        await asyncio.sleep(self.random.choice([0, 0, 0.001, 0.003, 0.01]))
+        task, attempt = asyncio.current_task(), Attempt(request, int(now()))
+        self._attempts[task] = attempt
+        self.sent += 1
+        outcome = "cancelled"
+        try:
+            await request.call()
+            outcome = "ok"
+            assert attempt.commits or request.kind == "lose channel", "It was accepted before it was saved."
+        except StorageTrouble as trouble:
+            outcome = "failed but saved" if attempt.commits else "not saved"
+            if attempt.commits and request.kind not in _SEVERAL_COMMITS:
+                assert "as they were" not in str(trouble), "A player was told that a saved action was not."
+        except Refusal as refusal:
+            outcome = "stale" if isinstance(refusal, Stale) else "refused"
+            assert not attempt.commits or request.kind in _SEVERAL_COMMITS, "It was refused, but saved."
+        finally:
+            self.counts[request.kind, outcome] += 1
+            if how != "first":
+                self.counts[how, outcome] += 1
+            if outcome != "cancelled":  # or else its job may yet be committed
+                del self._attempts[task]
+
+    def _committed(self, task, result):
+        self.attempt = attempt = self._attempts.get(task)
+        request = attempt.request if attempt else None
+        step, result = result[:2] if type(result) is tuple and isinstance(result[0], Step) else (None, result)
+        with self._noting_failure():
+            if attempt:
+                attempt.commits += 1
+                request.counted += 1
+                assert not request.once or request.counted == 1, f"A repeated {request.kind} counted twice."
+                request.effect(result, int(step.now) if step else attempt.at)
+            if step:
+                table = self.tables[step.place.channel]
+                self.counts["timeout", "ping"] += any(seat.slow for seat in result.seats) and not attempt
+                table.follow(result, step.now, request.actor if request else None)
+
+    async def _ordinary(self):
+        await asyncio.gather(*self._wave())
+
+    async def _failing_commits(self):
+        self.disk.faults = self.random.choices([None, *FAULTS], k=3)
+        await self._ordinary()
+
+    async def _outage(self):
+        self.disk.locked_until = now() + self.random.choice([1, 5, 25])
+        await self._ordinary()
+
+    async def _cancelled_caller(self):
+        wave = self._wave()
+        await asyncio.sleep(self.random.uniform(0, 0.004))
+        # A closing table needs its caller here, since the model allows refunds only while one is waiting.
+        waiting = [task for task in wave if task in self._attempts]
+        if waiting := [task for task in waiting if self._attempts[task].request.kind not in _CLOSING]:
+            self.random.choice(waiting).cancel()
+            self._upset_at = now()
+        await asyncio.wait(wave)
+        for task in wave:
+            if not task.cancelled():
+                task.result()
+
+    async def _restart(self):
+        """Stop among the requests, cleanly or with the disk cut off as if the process had died."""
+        if crash := self.random.random() < 0.5:
+            self.disk.faults, self.disk.dying = [None, self.random.choice(FAULTS)], True
+        wave = self._wave()
+        await asyncio.sleep(self.random.uniform(0, 0.015))
+        await self._stop()
+        await asyncio.gather(*wave)
+        self.counts["restart", "crash" if crash else "clean"] += 1
+        await asyncio.sleep(self.random.choice([1, 20, 600]))
+        await self._start()
+        self._upset_at = now()
+        seated = {table: table.saved for table in self.tables.values() if table.saved and table.saved.seats}
+        for table in seated:
+            table.shown = None
+        await self.dealer.resume()
+        for table, saved in seated.items():
+            assert table.shown and picture(table.shown) == picture(saved), "A table did not resume as it was."
+            assert table.shown.deadline > now() + 4, "A restart gave no fresh time."
+            self.counts["restart", "hand resumed"] += saved.playing
+        await self.importer.tidy()
+        self._forget_dropped_imports()
+
+    def _forget_dropped_imports(self):
+        staged = {found for (found,) in self.tx.execute("SELECT id FROM imports WHERE state = 'staged'")}
+        for server in self.servers:
+            server.staged = {key: rows for key, rows in server.staged.items() if key in staged}
+
+    async def _left_alone(self):
+        await self._ordinary()
+        self.disk.faults = []
+        await self._require_all_ends()
+        await asyncio.sleep(self.random.choice([0, DAY, DAY, 3 * DAY]))
+
+    async def _require_all_ends(self):
+        # The slowest table: a booked round after this one, each with seven seats of two minutes.
+        await asyncio.sleep(3600)
+        self._check()
+        assert not any(table.saved.seats for table in self.tables.values() if table.saved), (
+            "A table is stuck."
+        )
+        assert not self.dealer.live_tables and not self.dealer._short, "The dealer still holds a table."
+        assert not self.tx.execute("SELECT * FROM stakes").fetchall(), "A stake is stranded."
+        unfinished = self.tx.execute("SELECT * FROM imports WHERE state != 'staged'").fetchall()
+        assert not unfinished, "An import was left unfinished."
+        self.counts["checked", "all tables end"] += 1
+
+    def _check(self):
+        if self._failures:
+            raise self._failures[0]
+        for server in self.servers:
+            if server.touched:
+                checks.balances(self.tx, server, server.touched)
+                server.touched.clear()
+        if now() < max(self.disk.failed_at, self._upset_at) + RECOVERY_SECONDS:
+            return
+        for table in self.tables.values():
+            if view := table.saved:
+                assert not view.seats or now() < view.deadline + 1, "A table's clock has stopped."
+                # A timer may have changed the table just now, and be about to say so.
+                if now() > table.saved_at + 0.02:
+                    checks.buttons(table)
+                    if view.seats or table.shown:
+                        assert table.shown and picture(table.shown) == picture(view), (
+                            "A change was never shown."
+                        )
+
+    async def _audit(self):
+        self.disk.faults, self.disk.locked_until = [], 0
+        for server in self.servers:
+            # As the leaderboard does for the names on show: a score that is new since they left is listed.
+            await self.bank.write(server.id, standings.note_presence, dict.fromkeys(server.absent))
+            checks.leaderboards(self.tx, server, self.random, self.counts)
+        checks.books(self.tx, self.servers)
+        self.counts["checked", "audit"] += 1
+
+    async def _finish(self):
+        self.disk.faults = []
+        await self._require_all_ends()
+        await self._audit()
+        for table in self.tables.values():
+            await self.dealer.close_table(table.place)
+            checks.retired_shoes(self.tx, table, self.counts)
+        for server in self.servers:
+            checks.records(self.tx, server)
+        self._check()
+
+    @contextmanager
+    def _noting_failure(self):
+        try:
+            yield
+        except Exception as error:
+            self._failures.append(error)
+
+    @contextmanager
+    def _watching_the_log(self):
+        """The dealer survives its own bugs and only logs them, but here each one is a failure."""
+
+        def note(record):
+            if record.exc_info or record.name != "bot.store.database":
+                self._failures.append(record.exc_info[1] if record.exc_info else AssertionError(record.msg))
+
+        handler = logging.Handler(logging.ERROR)
+        handler.emit = note
+        logging.getLogger().addHandler(handler)
+        try:
+            yield
+        finally:
+            logging.getLogger().removeHandler(handler)
+
+
+_SEVERAL_COMMITS = {"hint", "end season", "stage import"}
+_CLOSING = {"close table", "lose channel", "end season", "delete data"}
+_EVENTS = {
+    World._ordinary: 915,
+    World._failing_commits: 40,
+    World._outage: 5,
+    World._cancelled_caller: 20,
+    World._restart: 15,
+    World._left_alone: 5,
+}
