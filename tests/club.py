@@ -46,6 +46,11 @@ def buttons(message, *, enabled=True):
     ]
 
 
+def options(message):
+    """The values that a message's menus offer."""
+    return [option["value"] for part in parts(message) for option in part.get("options", ())]
+
+
 def refused(result):
     """The text of an answer that must be private."""
     answer = (result.followups or [result.response])[-1]
@@ -150,7 +155,7 @@ async def open_club(database, cards=None, **settings):
         return bots[-1]
 
     try:
-        async with simcord.run(make_bot(), settle_timeout=9) as env:
+        async with simcord.run(make_bot()) as env:
             yield Club(env, make_bot)
         assert audit_file(database).faults == []
     finally:

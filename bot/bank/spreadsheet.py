@@ -75,10 +75,14 @@ class _Unreadable(Exception):
     """One cell's fault, worded to follow "Row 7: "."""
 
 
+def require_small(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"That file is too large. The limit is {MAX_BYTES // 2**20} MB, so it was not read.")
+
+
 def read_balances(data: bytes) -> list[Row]:
     """Read every row, or raise a `Refusal` that lists the first few problems by row."""
-    if len(data) > MAX_BYTES:
-        raise Refusal(f"That file is too large. The limit is {MAX_BYTES // 2**20} MB.")
+    require_small(len(data))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Refusal("That is a workbook or an archive. Save the sheet as CSV and send that.")
     text, delimiters = decode(data), ",;\t|"

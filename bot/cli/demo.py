@@ -41,8 +41,10 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
         bot = create_bot(
             Settings.model_construct(database=Path(folder, "demo.db"), backups=0), shuffle=shuffle
         )
-        async with simcord.run(bot, settle_timeout=8) as env:
+        async with simcord.run(bot) as env:
             try:
+                if bot.user:
+                    await bot.user.edit(username="Dealer")
                 guild = env.create_guild("Demo")
                 channel = guild.create_text_channel("blackjack", topic=TOPIC)
                 admins = guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.bank import stats
 from bot.bank.books import Books
-from bot.chips import signed
+from bot.chips import chips, signed
 from bot.coach import house_edge
 from bot.coach.advice import Position, advise
 from bot.coach.drill import pose, spot_of
@@ -34,14 +34,15 @@ async def hint(casino: Casino, reply: Reply) -> None:
 
     def worth(values: Mapping[Move, float]) -> list[str]:
         return [
-            f"- {MOVES[move]}: **{signed(round(value * asked.bet))}** ({value:+.1%} of your bet)"
+            f"- {MOVES[move]}: **{signed(round(value * asked.bet))}** ({value:+.1%})"
             for move, value in values.items()
         ]
 
     hand = f"{casino.faces(position.cards)} {count(position.cards, split=position.hands > 1)}"
     parts = [
         text(f"## 💡 {MOVES[advice.best]}", f"{hand} against {casino.faces([position.upcard])}", advice.why),
-        text("-# What each move wins or loses on average", *worth(advice.values)),
+        divider(),
+        text(f"-# Average result on your bet of {chips(asked.bet)}", *worth(advice.values)),
     ]
     if advice.live_values and live_best is not advice.best:
         change = f"But the cards seen since the shuffle change the answer to **{MOVES[live_best]}**."
@@ -78,6 +79,8 @@ async def practise(casino: Casino, reply: Reply, *answer: str) -> None:
     if answer:
         await _mark(casino, reply, rules, *answer)
         return
+    if not reply.interaction.message:
+        await casino.grader.catch_up()  # for the mistakes just made at the table
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
     position = await casino.quick.run(pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"
@@ -85,7 +88,7 @@ async def practise(casino: Casino, reply: Reply, *answer: str) -> None:
     moves = [button(MOVES[move], route(asked, move), ButtonStyle.primary) for move in position.moves]
     prompt = "Do you take insurance?" if position.asks_insurance else "What is the best move?"
     footer = text(f"-# No chips are at stake · {wording.rules_line(rules)}")
-    await reply.show(Panel(_position(casino, position), divider(), text(prompt), row(*moves), footer))
+    await reply.show(Panel(*_position(casino, position), divider(), text(prompt), row(*moves), footer))
 
 
 async def _mark(
@@ -107,7 +110,7 @@ async def _mark(
     ]
     await reply.update(
         Panel(
-            _position(casino, position),
+            *_position(casino, position),
             divider(),
             text(f"### {verdict}", advice.why, *values),
             row(button("Next", "practice", ButtonStyle.success)),
@@ -116,13 +119,12 @@ async def _mark(
     )
 
 
-def _position(casino: Casino, position: Position) -> Component:
-    return text(
-        "**Dealer**",
-        f"# {casino.faces([position.upcard, BACK])}",
-        f"**You** · **{count(position.cards)}**",
-        f"# {casino.faces(position.cards)}",
-    )
+def _position(casino: Casino, position: Position) -> list[Component]:
+    return [
+        text("**Dealer**", f"## {casino.faces([position.upcard, BACK])}"),
+        divider(),
+        text("**You**", f"## {casino.faces(position.cards)} {count(position.cards)}"),
+    ]
 
 
 async def _rules(casino: Casino, reply: Reply) -> Rules:

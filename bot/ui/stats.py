@@ -49,12 +49,11 @@ def _skill(found: Stats) -> list[str]:
     accuracy = "Accuracy: no decisions to grade yet"
     if totals.decisions:
         right = totals.decisions - totals.mistakes
-        accuracy = (
-            f"Accuracy **{right / totals.decisions:.1%}** ({right:,} of {totals.decisions:,} decisions)"
-        )
+        accuracy = f"Accuracy **{right / totals.decisions:.1%}** ({right:,} of {totals.decisions:,})"
     return [
         accuracy,
-        f"Mistakes gave up {chips(totals.cost)} in expected winnings",
-        f"Won **{signed(totals.net)}**, with play that was worth **{signed(totals.worth)}**",
-        f"The difference is luck: **{signed(totals.net - totals.worth)}**",
+        f"Result **{signed(totals.net)}**",
+        f"Play was worth **{signed(totals.worth)}**",
+        f"Luck **{signed(totals.net - totals.worth)}**",
+        f"-# The worth is the average result of these bets and moves. Mistakes cost {chips(totals.cost)} of it.",
     ]

@@ -48,13 +48,14 @@ def revision_on(message: discord.Message | None) -> int | None:
 def table_panel(view: TableView, faces: Draw) -> Panel:
     """The richest form that fits: pictures, then text cards, then short names too."""
     for draw, longest_name in ((faces, 32), (as_text, 32), (as_text, 6)):
-        felt, status, footer = _Writer(view, draw, longest_name).texts()
-        if length(felt + status + footer) <= LONGEST_TEXT:
+        writer = _Writer(view, draw, longest_name)
+        hands, status, footer = writer.hands(), writer.status(), writer.footer()
+        if length("".join([*hands, status, footer])) <= LONGEST_TEXT:
             break
     colour = GOLD if view.phase is Phase.INSURANCE else GREEN if view.seats else GREY
+    felt = [part for block in hands for part in (text(block), divider())]
     return Panel(
-        text(felt),
-        divider(),
+        *felt,
         text(status),
         *_buttons(view),
         text(footer),
@@ -70,18 +71,17 @@ class _Writer:
         self._longest_name = longest_name
         # Emojis grow with a heading. A crowded table takes smaller ones, to stay on a phone's screen.
         hands = sum(len(box.hands) for box in view.boxes)
-        self._heading = "" if draw is as_text else "# " if hands <= 3 else "## " if hands <= 8 else "### "
+        self._heading = "## " if hands <= 4 else "### " if hands <= 10 else ""
 
-    def texts(self) -> tuple[str, str, str]:
+    def hands(self) -> list[str]:
+        """A block of text for the dealer, and one for each seat."""
         view = self._view
         if view.phase is None:
-            felt = ["## Blackjack", f"Bets run from {wording.limits(view.terms)} {plain(view.currency)}."]
-        else:
-            felt = self._dealer()
-            for index, box in enumerate(view.boxes):
-                felt += self._box(index, box)
-        status = self._play_status() if view.playing else self._betting_status()
-        return "\n".join(felt), "\n".join(status), self._footer()
+            return [f"## Blackjack\nBets run from {wording.limits(view.terms)} {plain(view.currency)}."]
+        return [self._dealer(), *(self._box(index, box) for index, box in enumerate(view.boxes))]
+
+    def status(self) -> str:
+        return "\n".join(self._play_status() if self._view.playing else self._betting_status())
 
     def _name(self, name: str) -> str:
         return f"**{plain(name[: self._longest_name])}**"
@@ -89,35 +89,32 @@ class _Writer:
     def _names(self, seats: Iterable[Seat]) -> str:
         return ", ".join(self._name(seat.name) for seat in seats)
 
-    def _cards(self, cards: Iterable[Card]) -> str:
-        return self._heading + self._draw(cards)
+    def _cards(self, cards: Iterable[Card], points: str) -> str:
+        return f"{self._heading}{self._draw(cards)}\N{EN SPACE}{points}"
 
-    def _dealer(self) -> list[str]:
+    def _dealer(self) -> str:
         cards = self._view.dealer
         if self._view.playing:
-            showing = "an ace" if cards[0][0] == "A" else count(cards)
-            return [f"**Dealer** shows {showing}", self._cards((*cards, BACK))]
+            return f"**Dealer**\n{self._cards((*cards, BACK), count(cards))}"
         bust = " · 💥 Bust" if total(cards).points > 21 else ""
-        return [f"**Dealer** · {count(cards)}{bust}", self._cards(cards)]
+        return f"**Dealer**{bust}\n{self._cards(cards, count(cards))}"
 
-    def _box(self, index: int, box: Box) -> list[str]:
+    def _box(self, index: int, box: Box) -> str:
         view, split = self._view, len(box.hands) > 1
         result = view.results[index] if view.results else None
         its_turn = view.playing and any(seat.box == index for seat in view.waited_for)
         lines = []
         for number, hand in enumerate(box.hands):
             marker = "👉 " if its_turn and number == (box.active or 0) else ""
-            who = (
-                f"{self._name(view.names[index])}{' hand 1' * split}" if number == 0 else f"Hand {number + 1}"
-            )
-            facts = [marker + who, f"bet {chips(hand.bet)}", f"**{count(hand.cards, split=split)}**"]
+            who = f"Hand {number + 1}" if number else self._name(view.names[index])
+            facts = [marker + who, f"bet {chips(hand.bet)}"]
             if result:
                 facts.append(wording.outcome(result.outcomes[number], result.nets[number]))
             elif hand.surrendered:
                 facts.append("🏳️ Surrendered")
             elif total(hand.cards).points > 21:
                 facts.append("💥 Bust")
-            lines += [" · ".join(facts), self._cards(hand.cards)]
+            lines += [" · ".join(facts), self._cards(hand.cards, count(hand.cards, split=split))]
         if result:
             insurance = f"Insurance {signed(result.insurance)} · " if box.insurance else ""
             balance = wording.amount(view.balances[index], view.currency)
@@ -125,18 +122,18 @@ class _Writer:
         elif box.insurance:
             lost = view.phase is Phase.PLAY and view.rules.peek
             lines.append(f"-# Insurance of {chips(box.insurance)}{' is lost' * lost}")
-        return lines
+        return "\n".join(lines)
 
     def _play_status(self) -> list[str]:
         view, until = self._view, when(self._view.deadline or 0)
         if view.phase is Phase.INSURANCE:
             price = "half your bet" if view.rules.insurance == "half" else "your bet again"
             lines = [f"Insurance? It costs {price}, and pays 2:1 on a dealer blackjack."]
-            lines.append(f"Waiting for {self._names(view.waited_for)} · closes {until}")
+            lines.append(f"-# ⏱️ Waiting for {self._names(view.waited_for)} · closes {until}")
         else:
-            lines = [f"Your turn, {self._names(view.waited_for)} · stands {until}"]
+            lines = [f"Your turn, {self._names(view.waited_for)}", f"-# ⏱️ Stands {until}"]
         if booked := [seat for seat in view.seats if seat.bet]:
-            lines.append(f"-# Next round: {self._bets(booked)}")
+            lines.append(f"-# Next round: {', '.join(map(self._bet, booked))}")
         if leaving := [seat for seat in view.seats if seat.leaving]:
             lines.append(f"-# Leaving after this round: {self._names(leaving)}")
         return lines
@@ -147,23 +144,23 @@ class _Writer:
         if not view.seats:
             return ["The table is open. Press **Bet** to take a seat."]
         if not betting:
-            return [f"Another round? Seats with no bet are given up {until}."]
-        lines = [f"🪙 {self._bets(betting)}"]
+            return ["Another round?", f"-# ⏱️ Seats are given up {until}"]
+        lines = [f"🪙 {self._bet(seat)}" for seat in betting]
         if view.waited_for:
             lines.append(f"Waiting for {self._names(view.waited_for)} · cards come out {until}")
         else:
             lines.append(f"Cards come out {until}. {'Press **Deal** to start now.' * (view.phase is None)}")
         return lines
 
-    def _bets(self, seats: list[Seat]) -> str:
-        return ", ".join(f"{self._name(seat.name)} bets {chips(seat.bet)}" for seat in seats)
+    def _bet(self, seat: Seat) -> str:
+        return f"{self._name(seat.name)} bets {chips(seat.bet)}"
 
-    def _footer(self) -> str:
+    def footer(self) -> str:
         view, shoe = self._view, self._view.shoe
         left = f"{view.cards_left} cards left" if view.cards_left >= 0 else "dealing from the discards"
         return (
             f"-# {wording.rules_line(view.rules)}\n"
-            f"-# {left} · reshuffled {when(shoe.shuffled_at)} · 🔒 `{shoe.commitment[:12]}`"
+            f"-# {left} · reshuffled {when(shoe.shuffled_at)} · 🔒\N{NO-BREAK SPACE}`{shoe.commitment[:12]}`"
         )
 
 

@@ -5,7 +5,7 @@ from discord import ButtonStyle
 
 from bot.bank import admin
 from bot.bank.books import Books
-from bot.bank.spreadsheet import MAX_BYTES, write_balances
+from bot.bank.spreadsheet import require_small, write_balances
 from bot.chips import chips, signed
 from bot.markup import plain
 from bot.refusal import Refusal
@@ -85,8 +85,7 @@ async def export(casino: Casino, reply: Reply) -> None:
 
 
 async def preview_import(casino: Casino, reply: Reply, file: discord.Attachment) -> None:
-    if file.size > MAX_BYTES:
-        raise Refusal(f"That file is larger than the limit of {MAX_BYTES / 1e6:.0f} MB, so it was not read.")
+    require_small(file.size)
     try:
         data = await file.read()
     except DISCORD_TROUBLE:

@@ -1,0 +1,132 @@
+"""Hints, grades, the chart and the drill."""
+
+import io
+import re
+
+from PIL import Image
+
+from bot.coach import expected_values
+from bot.engine import Rules
+from tests.club import buttons, options, parts, refused, said
+
+SIXTEEN = "Ts Td 6h 9c 5d "  # against a ten; a hit makes 21
+
+
+def moves_in(hint):
+    return re.findall(r"^- ([\w ]+):", hint, re.MULTILINE)
+
+
+async def test_a_hint_values_each_affordable_move_in_one_private_request(club_with):
+    async with club_with("8s 6d 8h Tc 3s") as club:
+        await club.deal(bet=400)
+        before = len(club.env.http_requests)
+        hint = refused(await club.press(club.ana, "Hint"))
+        assert len(club.requests_since(before)) == 1
+        assert hint.startswith("## 💡 Split")
+        assert moves_in(hint) == ["Split", "Stand", "Hit"]
+        assert f"({expected_values(Rules(), [8, 8], 6)['split']:+.1%})" in hint
+        assert "waiting for Ana" in refused(await club.press(club.ben, "Hint"))
+
+        await club.press(club.ana, "Split")
+
+        assert moves_in(refused(await club.press(club.ana, "Hint"))) == [
+            "Hit",
+            "Stand",
+        ]  # no chips to double 11
+
+
+async def test_a_hint_knows_nothing_of_the_hole_card_or_the_order(club_with, database):
+    hints = []
+    for cards in ("Ts Td 6h 9c 5d", "Ts Td 6h 5d 9c"):
+        async with club_with(cards) as club:
+            await club.admin("rules", decks=1)
+            await club.deal()
+            hints.append(refused(await club.press(club.ana, "Hint")))
+        database.unlink()
+    assert hints[0] == hints[1]
+
+
+async def test_a_hint_says_when_insurance_pays_and_following_it_is_no_mistake(club_with):
+    low_cards = "2s 2h 2d 2c 3s 3h 3d 3c 4s 4h 4d 4c 5s Ad 5h 5d".split()
+    low_cards = [*low_cards[:7], "Ad", *low_cards[7:13], "5h", "Kc"]
+    async with club_with(" ".join(low_cards)) as club:
+        await club.admin("rules", decks=1)
+        await club.deal(*club.players[:7])
+
+        hint = refused(await club.press(club.ana, "Hint"))
+
+        assert hint.startswith("## 💡 No insurance")
+        assert "change the answer to Insure. 16 of the 37 unseen cards are tens" in hint
+        await club.restart()
+        await club.press(club.ana, "Insure")
+        await club.press(club.ben, "Insure")
+        await club.wait(15)
+        assert "mistake" not in said(await club.slash(club.ana, "history"))
+        assert "1 mistake" in said(await club.slash(club.ben, "history"))
+
+
+async def test_admins_can_turn_hints_off_in_the_middle_of_a_round(club_with):
+    async with club_with(SIXTEEN) as club:
+        await club.deal()
+        await club.admin("table", hints=False)
+        assert "turned off" in refused(await club.press(club.ana, "Hint"))
+
+
+async def test_a_mistake_is_priced_in_history_and_set_against_luck_in_stats(club_with):
+    async with club_with("6s 6d 5h Tc Ks") as club:
+        await club.deal()
+        await club.press(club.ana, "Stand")
+        values = expected_values(Rules(), [6, 5], 6)
+        cost = round(100 * (values["double"] - values["stand"]), 2)
+
+        page = (await club.slash(club.ana, "history")).response
+        assert f"1 mistake, costing {cost}" in said(page)
+        assert f"Double was better, by {cost}" in said(await club.ana.select(page, options(page)))
+        stats = said(await club.slash(club.ana, "stats"))
+        assert "Accuracy 0.0% (0 of 1)" in stats
+        assert f"Result +100\nPlay was worth {-cost - 0.5:.2f}\nLuck +{100.5 + cost:.2f}" in stats
+
+
+async def test_the_skill_board_leaves_out_hints_and_timeouts(club_with):
+    async with club_with("Ts 9d Kh 8c " * 52) as club:
+        await club.admin("rules", decks=8)
+        await club.deal(bet=1)
+        await club.press(club.ana, "Hint", "Stand", "Same bet")
+        await club.wait(300)
+        for _ in range(49):
+            await club.press(club.ana, "Same bet", "Stand")
+            await club.wait(0.2)
+        assert "It takes 50 decisions" in said(await club.slash(club.ana, "leaderboard", by="skill"))
+
+        await club.press(club.ana, "Same bet", "Hit")
+
+        assert "1. Ana · 98.0% right" in said(await club.slash(club.ana, "leaderboard", by="skill"))
+
+
+async def test_the_chart_is_drawn_for_this_tables_rules(club_with):
+    async with club_with() as club:
+        classic = await club.download(await club.slash(club.ana, "strategy"))
+        await club.admin("rules", surrender=True, channel_only=True)
+        answer = await club.slash(club.ana, "strategy")
+        chart = await club.download(answer)
+        assert chart != classic
+        assert Image.open(io.BytesIO(chart)).format == "PNG"
+        (gallery,) = (part for part in parts(answer.response) if part["type"] == 12)
+        assert "surrender" in gallery["items"][0]["description"].lower()
+
+
+async def test_practice_marks_answers_and_comes_back_to_weak_spots(club_with):
+    async with club_with("Ts 6d Kh Tc Ks " * 4) as club:
+        await club.deal(bet=1)
+        await club.press(club.ana, "Hit", *["Same bet", "Hit"] * 3)
+        drill, twenties = (await club.slash(club.ana, "practice")).response, 0
+        assert drill.ephemeral
+        for _ in range(60):
+            twenties += bool(re.search(r"\[6.\]\[back\].*\[[TJQK].\]\[[TJQK].\] 20", said(drill), re.DOTALL))
+            chosen = buttons(drill)[0]
+            marked = said(await club.ana.click(drill, label=chosen))
+            assert (f"Right: {chosen}" in marked) == (moves_in(marked)[0] == chosen)
+            await club.ana.click(drill, label="Next")
+            await club.wait(0.2)
+        assert twenties >= 1
+        assert await club.balance(club.ana) == 996

@@ -1,0 +1,139 @@
+"""Commitments, and the records of finished shoes."""
+
+import hashlib
+import json
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.engine.proof import ProofError, verify_record
+from tests.club import options, refused, said
+
+DAY = 24 * 60 * 60
+
+
+async def commitments(club):
+    return re.findall(r"\b[0-9a-f]{64}\b", said(await club.slash(club.ana, "fair")))
+
+
+async def finished(club):
+    """The records of the finished shoes on the first page, oldest first."""
+    page = (await club.slash(club.ana, "fair")).response
+    answers = [await club.ana.select(page, [shoe]) for shoe in reversed(options(page))]
+    assert all("✅" in said(answer) for answer in answers)
+    return [await club.download(answer) for answer in answers]
+
+
+async def play_round(club, players, move="Stand"):
+    for player in players:
+        await club.bet(player, 1)
+    if "Deal" in club.buttons:
+        await club.press(players[0], "Deal")
+    if "Insure" in club.buttons:
+        await club.wait(15)
+    while turn := re.search(r"Your turn, (\w+)", club.text):
+        await club.press(next(player for player in players if player.name == turn[1]), move)
+
+
+async def test_several_shoes_verify_across_a_restart_and_a_refill(club_with):
+    async with club_with() as club:
+        await club.admin("rules", decks=1, penetration=85)
+        promised, records = await commitments(club), []
+        for _ in range(30):
+            await play_round(club, club.players[:7], "Hit")
+            assert (await commitments(club))[0][:12] in club.text
+            promised += [shown for shown in await commitments(club) if shown not in promised]
+            if len(promised) == 3:
+                await club.restart()
+            records = await finished(club)
+            refilled = [json.loads(record) for record in records if cards_dealt(json.loads(record)) > 52]
+            if len(records) >= 3 and refilled:
+                break
+
+        assert refilled
+        for record in records:
+            assert verify_record(record).commitment in promised
+            assert hashlib.sha256(bytes.fromhex(json.loads(record)["secret"])).hexdigest() in promised
+        tampered = refilled[0]
+        last = tampered["rounds"][-1]["seats"][-1]["hands"][-1]["cards"]
+        last[-1] = "2s" if last[-1] != "2s" else "2h"
+        with pytest.raises(ProofError, match="seat 7, hand 1, card"):
+            verify_record(json.dumps(tampered).encode())
+
+
+def cards_dealt(record):
+    hands = [
+        hand["cards"] for round_ in record["rounds"] for seat in round_["seats"] for hand in seat["hands"]
+    ]
+    return sum(map(len, hands)) + sum(len(round_["dealer"]) for round_ in record["rounds"])
+
+
+async def test_a_commitment_never_changes_and_the_salt_is_the_first_bet_with_the_words(club_with):
+    async with club_with() as club:
+        shown = await commitments(club)
+        assert "salt of shoe 1" in said(await club.slash(club.ben, "fair", words="**lucky**"))
+        form = await club.ana.click(
+            (await club.slash(club.ana, "fair")).response, label="Add words to the salt"
+        )
+        await club.ana.submit_modal(form, {"answer": "7: señor"})
+        await club.admin("rules", decks=2)
+        await club.admin("close")
+        await club.wait(2 * DAY)
+        await club.restart()
+        assert await commitments(club) == shown
+
+        first = await club.bet(club.cho, 1)
+        assert "salt of shoe 2" in said(await club.slash(club.ben, "fair", words="late"))
+        await play_round(club, [club.ana, club.cho])
+        await club.admin("close")
+
+        (record,) = map(json.loads, await finished(club))
+        assert record["salt"] == f"{first._interaction.id} **lucky** 7: señor"
+        assert (record["commitment"], record["decks"]) == (shown[0], 2)
+        assert (await commitments(club))[0] == shown[1]
+
+
+@pytest.mark.parametrize("ending", ["decks", "close", "a day"])
+async def test_the_secret_stays_in_until_the_shoe_is_retired(club_with, database, caplog, ending):
+    caplog.set_level("DEBUG", "bot")
+    async with club_with() as club:
+        await play_round(club, [club.ana])
+        with closing(sqlite3.connect(database)) as db:
+            secret, next_secret = [row[0].hex() for row in db.execute("SELECT secret FROM shoes ORDER BY id")]
+        page = (await club.slash(club.ana, "history")).response
+        await club.ana.select(page, options(page))
+        assert "still in play" in refused(await club.ana.click(page, label="Check this shoe"))
+        menu = (await club.slash(club.ana, "privacy")).response
+        exported = await club.download(await club.ana.click(menu, label="Download my data"))
+        await club.slash(club.ana, "fair")
+        assert secret not in f"{club.env.http_requests}{exported}{caplog.text}"
+
+        if ending == "decks":
+            await club.admin("rules", decks=8)
+        elif ending == "close":
+            await club.admin("close")
+        else:
+            await club.wait(DAY)
+
+        assert secret in said(await club.ana.click(page, label="Check this shoe"))
+        assert next_secret not in f"{club.env.http_requests}"
+
+
+async def test_a_shoe_that_was_not_dealt_by_the_recipe_fails_the_bots_own_check(club_with):
+    async with club_with("As 9d Kh 7c As As") as club:
+        await club.deal()
+        await club.admin("close")
+        page = (await club.slash(club.ana, "fair")).response
+        assert "❌ The check failed at shoe, card" in said(await club.ana.select(page, options(page)))
+
+
+async def test_older_shoes_are_on_later_pages(club_with):
+    async with club_with() as club:
+        for _ in range(6):
+            await play_round(club, [club.ana])
+            await club.admin("close")
+        page = (await club.slash(club.ana, "fair")).response
+        assert "Shoe 1 ·" not in said(page)
+        assert "Shoe 1 ·" in said(await club.ana.click(page, label="Older"))
