@@ -100,7 +100,7 @@ async def _serve(settings: Settings, token: str) -> None:
 
 
 def _exit_within(seconds: float) -> None:
-    """Whatever is still awaited then, such as a silent gateway or a backup. Commits are atomic anyway."""
+    """Whatever is still awaited then, such as a long backup or export. Commits are atomic anyway."""
 
     def give_up() -> None:
         log.warning("Stopped without waiting any longer. Nothing that was shown is lost.")

@@ -8,6 +8,7 @@ from collections import Counter, deque
 import orjson
 from aiohttp import WSMsgType, web
 
+from tests.loopback.faults import LONGEST_HOLD_SECONDS
 from tests.loopback.wire import snowflake
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
@@ -50,6 +51,7 @@ class Gateway:
         self.shards = shards
         self.ready_at = {}  # By shard: time.monotonic() at its latest READY.
         self.counts = Counter()  # Of "identify" and "resume".
+        self.silent = False  # Set it, and a bot that hangs up gets no answer.
         self._discord = discord
         self._sessions = {}
         self._connections = set()
@@ -78,7 +80,7 @@ class Gateway:
             connection.transport.abort()
 
     async def serve(self, request):
-        socket = web.WebSocketResponse(compress=False)
+        socket = web.WebSocketResponse(compress=False, autoclose=False)
         await socket.prepare(request)
         connection = Connection(socket, request.transport)
         self._connections.add(connection)
@@ -88,6 +90,9 @@ class Gateway:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
                     await self._receive(connection, orjson.loads(frame.data))
+            for _ in range(LONGEST_HOLD_SECONDS * 10):
+                if self.silent and not connection.transport.is_closing():
+                    await asyncio.sleep(0.1)
         finally:
             writer.cancel()
             self._connections.discard(connection)

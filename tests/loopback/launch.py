@@ -30,7 +30,7 @@ async def _identify_at_once(client, shard_id, *, initial=False):
     """Replaces a wait of five seconds between shards."""
 
 
-def _die_with(parent):
+def die_with(parent):
     # A test run that is killed cannot clean up, and its bot would try to reconnect for ever.
     while os.getppid() == parent:
         time.sleep(1)
@@ -47,7 +47,7 @@ def main():
         sys.exit(str(error))
     # A shell's background job inherits an ignored SIGINT, and Python would leave it so.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=die_with, args=(os.getppid(),), daemon=True).start()
     sys.argv = [entry_point, *arguments]
     sys.exit(pkgutil.resolve_name(entry_point)())
 

@@ -77,6 +77,11 @@ class BotProcess:
         """The running bot's own child processes."""
         return psutil.Process(self._process.pid).children(recursive=True)
 
+    @property
+    def listening_on(self):
+        connections = psutil.Process(self._process.pid).net_connections()
+        return [tuple(each.laddr) for each in connections if each.status == psutil.CONN_LISTEN]
+
     def spawn(self, terminal=None):
         """Start it without waiting: for a run that should fail, or be killed on its way up.
 
@@ -86,13 +91,7 @@ class BotProcess:
             raise RuntimeError("The bot is already running.")
         self._reap()
         self.started_at, self.ready_at = time.monotonic(), None
-        with self._output.open("ab") as output:
-            self._process = self._launch(
-                [self.entry_point, *self.argv],
-                stdin=terminal or subprocess.DEVNULL,
-                stdout=terminal or output,
-                stderr=terminal or output,
-            )
+        self._process = self._launch([str(self.discord.port), self.entry_point, *self.argv], terminal)
         self._group = self._process.pid
 
     async def start(self, seconds=30):
@@ -141,14 +140,17 @@ class BotProcess:
         self._process.send_signal(signal_number)
         return await self.wait(seconds)
 
-    def _launch(self, arguments, **streams):
-        return subprocess.Popen(
-            [sys.executable, "-m", "tests.loopback.launch", str(self.discord.port), *arguments],
-            cwd=self.directory,
-            env=self._environment(),
-            start_new_session=True,
-            **streams,
-        )
+    def _launch(self, arguments, terminal):
+        with self._output.open("ab") as output:
+            return subprocess.Popen(
+                [sys.executable, "-m", "tests.loopback.launch", *arguments],
+                cwd=self.directory,
+                env=self._environment(),
+                stdin=terminal or subprocess.DEVNULL,
+                stdout=terminal or output,
+                stderr=terminal or output,
+                start_new_session=True,
+            )
 
     def _is_ours(self, pid):
         try:

@@ -33,6 +33,7 @@ def get_application(discord, call):
         "owner": discord.owner,
         "verify_key": "",
         "flags": 0,
+        "interactions_endpoint_url": discord.interactions_endpoint_url,
     }
 
 
@@ -42,7 +43,17 @@ def get_gateway(discord, call):
 
 
 def get_commands(discord, call):
-    return discord.commands
+    return [_as_listed(command) for command in discord.commands]
+
+
+def _as_listed(part):
+    """Discord leaves defaults out, writes permissions as text, and adds fields that nobody sent."""
+    listed = {key: value for key, value in part.items() if value is not False and value != []}
+    if listed.get("default_member_permissions") is not None:
+        listed["default_member_permissions"] = str(listed["default_member_permissions"])
+    for key in listed.keys() & {"options", "choices"}:
+        listed[key] = [_as_listed(each) for each in listed[key]]
+    return listed | {"name_localized": part["name"], "name_localizations": None}
 
 
 def put_commands(discord, call):

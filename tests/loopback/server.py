@@ -57,6 +57,7 @@ class Loopback:
         self.user = prebuilt(user_payload(self.application_id, "Dealer") | {"bot": True})
         self.owner = user_payload(snowflake(), "host")
         self.commands = []
+        self.interactions_endpoint_url = None
         self.emojis, self.guilds, self.channels, self.uploads = {}, {}, {}, {}
 
         self.faults = Faults(seed)

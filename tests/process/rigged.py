@@ -1,10 +1,12 @@
 """`blackjack-dealer` as the launcher's entry point, with the few things that no setting can change.
 
-Files in the working directory rig it, so a test can do so while it runs:
+Its waits for guilds and between tries at an edit are shorter. Files in the working directory rig
+it, the first of them even while it runs:
 
 - `cards`: put on top of each new shoe. Without it, shuffles are real.
 - `migration.sql`: one more migration after the real ones.
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
+- `slow-backups`: the same for a backup.
 """
 
 import time
@@ -15,8 +17,8 @@ from bot import cli
 from bot.app import BlackjackBot
 from bot.cli import run
 from bot.engine.shoe import fair_shuffle, stacked
-from bot.store import schema
-from bot.ui import coach
+from bot.store import backups, schema
+from bot.ui import coach, screen
 
 ENTRY_POINT = f"{__name__}:main"
 
@@ -26,7 +28,7 @@ def shuffle(secret, salt, decks):
     return (stacked(cards.read_text()) if cards.exists() else fair_shuffle)(secret, salt, decks)
 
 
-def compute_for_long(rules):
+def compute_for_long(*_):
     Path("computing").touch()
     time.sleep(600)
 
@@ -39,9 +41,14 @@ class HastyBot(BlackjackBot):
 
 def main():
     run.BlackjackBot = partial(HastyBot, shuffle=shuffle)
+    screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
     if (extra := Path("migration.sql")).exists():
         scripts = [*schema.migrations(), *extra.read_text().split("-- next")]
         schema.migrations = lambda: scripts
     if Path("busy-workers").exists():
         coach.house_edge = compute_for_long
+    # Long enough that a slow machine still stops in good order, so that tests can tell when it did not.
+    run.LONGEST_STOP_SECONDS = 20
+    if Path("slow-backups").exists():
+        backups.save, run.LONGEST_STOP_SECONDS = compute_for_long, 0.2
     cli.main()

@@ -1,0 +1,87 @@
+"""Each thing that `doctor` can find, and its advice."""
+
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from bot.cli.doctor import examine
+from tests.process.house import tamper
+from tests.process.sample import sample_path
+
+
+@pytest.fixture
+def doctor(house):
+    """Returns the lines that say FAIL, at an installation that starts out well."""
+    shutil.copyfile(sample_path(1), house.bot.database)
+
+    async def failures(**env):
+        code, output = await house.command("doctor", **{"DISCORD_TOKEN": house.discord.token} | env)
+        assert all(line.startswith(("ok  ", "FAIL")) for line in output.splitlines()), output
+        assert house.discord.token not in output
+        assert code == ("FAIL" in output)
+        assert {request.method for request in house.discord.requests} <= {"GET"}
+        assert not house.discord.gateway.counts
+        return "\n".join(line for line in output.splitlines() if line.startswith("FAIL"))
+
+    return failures
+
+
+async def test_all_is_well(doctor, tmp_path):
+    assert await doctor() == ""
+    assert await doctor(BLACKJACK_DATABASE=tmp_path / "new" / "blackjack.db") == ""
+    assert not list(tmp_path.iterdir())
+
+
+async def test_settings(doctor):
+    assert "Did you mean BLACKJACK_BACKUPS?" in await doctor(BLACKJACK_BACKUP=3)
+    assert "must be a port" in await doctor(BLACKJACK_HEALTH_PORT="http")
+
+
+async def test_the_token(doctor, house):
+    assert "DISCORD_TOKEN is not set" in await doctor(DISCORD_TOKEN=None)
+    assert "Discord rejected" in await doctor(DISCORD_TOKEN=f"{house.discord.token}x")
+    house.faults.reset("*", "*", probability=1)
+    assert "Cannot reach Discord" in await doctor()
+
+
+async def test_an_interactions_endpoint(doctor, house):
+    house.discord.interactions_endpoint_url = "https://example.invalid/"
+
+    assert "Interactions Endpoint URL" in await doctor()
+
+
+async def test_missing_emojis(doctor, house):
+    del house.discord.emojis["card_As"]
+
+    assert "1 of 53 are missing" in await doctor()
+
+
+async def test_the_database(doctor, house, tmp_path):
+    database = house.bot.database
+    assert "is a file, not a folder" in await doctor(BLACKJACK_DATABASE=database / "blackjack.db")
+    assert "Cannot use" in await doctor(BLACKJACK_DATABASE=tmp_path / ("x" * 300))
+    tamper(database, "UPDATE wallets SET balance = 1")
+    assert "`blackjack-dealer audit`" in await doctor()
+    tamper(database, "PRAGMA user_version = 99")
+    assert "newer version" in await doctor()
+    database.write_text("Dear diary" * 99)
+    assert "not a blackjack-dealer database" in await doctor()
+
+
+@pytest.mark.parametrize(
+    ("finding", "target", "stand_in"),
+    [
+        ("is not writable", "os.access", lambda *_: False),  # Permissions would not stop root.
+        ("nearly full", "shutil.disk_usage", lambda _: SimpleNamespace(free=1000)),
+        ("3.37 or later", "sqlite3.sqlite_version_info", (3, 36, 0)),
+    ],
+)
+async def test_the_machine(monkeypatch, tmp_path, capsys, finding, target, stand_in):
+    monkeypatch.chdir(tmp_path)  # away from any .env, so there is no token and nothing is sent
+    monkeypatch.setenv("BLACKJACK_DATABASE", str(tmp_path / "blackjack.db"))
+    monkeypatch.setattr(target, stand_in)
+
+    await examine()
+
+    assert finding in next(line for line in capsys.readouterr().out.splitlines() if "FAIL  Database" in line)
