@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from tests.simulation.report import missing, table_of
-from tests.simulation.world import simulate
+from tests.simulation.run import simulate
 
 # Each seed has a new database, so that a failure replays in seconds and an audit stays quick.
 ACTIONS_PER_SEED = 10_000

@@ -10,7 +10,7 @@ from bot.dealer.step import Step
 from bot.dealer.view import view_of
 from bot.store.ledger import Account
 from tests.simulation.report import missing, table_of
-from tests.simulation.world import SimulationFailed, simulate
+from tests.simulation.run import SimulationFailed, simulate
 
 
 def test_the_books_hold_through_every_kind_of_action_and_failure():

@@ -8,14 +8,10 @@ an accepted request was committed, a refused one was not, and no view is shown b
 import asyncio
 import hashlib
 import logging
-import tempfile
 from collections import Counter, deque
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
-from types import SimpleNamespace
-from unittest.mock import patch
 
 from bot.bank import standings
 from bot.bank.bank import Bank
@@ -33,7 +29,7 @@ from bot.workers import Tasks, Worker
 from tests.simulation import checks
 from tests.simulation.actions import Actions
 from tests.simulation.clicks import Request
-from tests.simulation.clock import VirtualLoop, now
+from tests.simulation.clock import now
 from tests.simulation.disk import FAULTS, Disk
 from tests.simulation.model import DAY, Server
 from tests.simulation.tables import Table, picture
@@ -41,10 +37,6 @@ from tests.simulation.tables import Table, picture
 SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
 AUDIT_EVERY = 1000  # actions
 RECOVERY_SECONDS = 35  # after a failure, for the dealer's and the importer's next try
-
-
-class SimulationFailed(AssertionError):
-    pass
 
 
 @dataclass
@@ -55,24 +47,6 @@ class Attempt:
     at: int
     commits: int = 0
     first_result: object = None
-
-
-def simulate(seed, actions):
-    """Returns the counts by (kind, outcome), and a digest of the final ledger and rounds."""
-    secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        patch("bot.dealer.shoes.secrets", secrets),
-        asyncio.Runner(loop_factory=VirtualLoop) as runner,
-    ):
-        world = World(Path(folder, "blackjack.db"), seed)
-        try:
-            return world.counts, runner.run(world.run(actions))
-        except Exception as error:
-            raise SimulationFailed(
-                f"Seed {seed} failed after {world.sent} actions: {error!r}\n"
-                f"Replay it with: python -m tests.simulation --actions {actions} --seed {seed}"
-            ) from error
 
 
 class World:
@@ -238,8 +212,13 @@ class World:
         await self._start()
         self._upset_at = now()
         seated = {table: table.saved for table in self.tables.values() if table.saved and table.saved.seats}
-        for table in seated:
-            table.shown = None
+        for table in self.tables.values():
+            if table in seated:
+                table.shown = None
+            elif table.shown and picture(table.shown) != picture(table.saved):
+                # A start redraws only tables with somebody seated. This one catches up at its next click.
+                self.counts["restart", "emptied table not redrawn"] += 1
+                table.shown = None
         await self.dealer.resume()
         for table, saved in seated.items():
             assert table.shown and picture(table.shown) == picture(saved), "A table did not resume as it was."

@@ -1,0 +1,33 @@
+"""Running one seed."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from tests.simulation.clock import VirtualLoop
+from tests.simulation.world import World
+
+
+class SimulationFailed(AssertionError):
+    pass
+
+
+def simulate(seed, actions):
+    """Returns the counts by (kind, outcome), and a digest of the final ledger and rounds."""
+    secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("bot.dealer.shoes.secrets", secrets),
+        asyncio.Runner(loop_factory=VirtualLoop) as runner,
+    ):
+        world = World(Path(folder, "blackjack.db"), seed)
+        try:
+            return world.counts, runner.run(world.run(actions))
+        except Exception as error:
+            raise SimulationFailed(
+                f"Seed {seed} failed after {world.sent} actions: {error!r}\n"
+                f"Replay it with: python -m tests.simulation --actions {actions} --seed {seed}"
+            ) from error
