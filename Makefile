@@ -19,6 +19,13 @@ lint: $(UV)
 	$(UV) run --frozen mypy
 	$(UV) run --frozen lint-imports
 
+soak: $(UV)
+	$(UV) run --frozen python -m tests.simulation --actions 1000000
+	$(UV) run --frozen python -m tests.soak.kills --kills 500
+
+bench: $(UV)
+	$(UV) run --frozen python -m tests.bench
+
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet uv

@@ -55,5 +55,5 @@ def _skill(found: Stats) -> list[str]:
         f"Result **{signed(totals.net)}**",
         f"Play was worth **{signed(totals.worth)}**",
         f"Luck **{signed(totals.net - totals.worth)}**",
-        f"-# The worth is the average result of these bets and moves. Mistakes cost {chips(totals.cost)} of it.",
+        f"-# Worth is the average result of such play. Mistakes took {chips(totals.cost)} off it.",
     ]

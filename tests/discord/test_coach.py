@@ -47,9 +47,7 @@ async def test_a_hint_knows_nothing_of_the_hole_card_or_the_order(club_with, dat
 
 
 async def test_a_hint_says_when_insurance_pays_and_following_it_is_no_mistake(club_with):
-    low_cards = "2s 2h 2d 2c 3s 3h 3d 3c 4s 4h 4d 4c 5s Ad 5h 5d".split()
-    low_cards = [*low_cards[:7], "Ad", *low_cards[7:13], "5h", "Kc"]
-    async with club_with(" ".join(low_cards)) as club:
+    async with club_with("2s 2h 2d 2c 3s 3h 3d Ad 3c 4s 4h 4d 4c 5s 5h Kc") as club:
         await club.admin("rules", decks=1)
         await club.deal(*club.players[:7])
 

@@ -1,0 +1,224 @@
+"""The measurements. Each makes one run and returns its figures by name."""
+
+import asyncio
+import itertools
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from statistics import median, quantiles
+
+import orjson
+
+from tests.bench.seed import FIRST_MEMBER, seeded
+from tests.bench.stage import FLOOR, USUAL, Player, no_collections, open_stage, with_id
+from tests.loopback.messages import Upload
+from tests.loopback.ratelimits import RateLimits
+
+SMALL, LARGE = (10_000, 100_000), (100_000, 1_000_000)  # members, rounds
+CLICKS, STREAM_SECONDS = 10_000, 15
+
+
+def p99_ms(seconds):
+    return quantiles(seconds, n=100)[98] * 1000
+
+
+def disk_sync_ms():
+    """The median time to append a page to a file beside the databases, and sync it."""
+    times = []
+    with tempfile.TemporaryFile() as file:
+        for _ in range(300):
+            start = time.perf_counter()
+            os.write(file.fileno(), bytes(4096))
+            os.fsync(file.fileno())
+            times.append(time.perf_counter() - start)
+    return median(times) * 1000
+
+
+async def warm_up(stage):
+    """Until the coach has the common positions cached, as in any bot that has run for a while."""
+    await stage.rush(5000)
+    await stage.players[0].member.slash(stage.players[0].channel, "history").settled(60)
+
+
+async def clicks():
+    """Rate and latency beside the two baselines, which are given a real table to show."""
+    async with open_stage(tables=1) as stage:
+        while "Hit" not in stage.players[0].table.buttons:
+            await stage.players[0].click()
+        table = orjson.dumps(stage.players[0].table.components)
+    found = {"disk_sync_ms": disk_sync_ms()}
+    async with open_stage(FLOOR, table=table) as stage:
+        await stage.rush(2000)
+        found["floor_rate"], cpu = await stage.rush(CLICKS)
+        rate = found["floor_rate"] / 4
+        times = await stage.stream(rate, STREAM_SECONDS)
+        found |= {
+            "floor_cpu_us": cpu * 1e6,
+            "floor_p50_ms": median(times) * 1000,
+            "floor_p99_ms": p99_ms(times),
+        }
+    async with open_stage(USUAL, table=table) as stage:
+        await stage.rush(500)
+        found["usual_rate"], _ = await stage.rush(CLICKS // 4)
+    async with open_stage() as stage:
+        await warm_up(stage)
+        before = stage.discord.counts.total()
+        found["rate"], cpu = await stage.rush(CLICKS)
+        found["requests_a_click"] = (stage.discord.counts.total() - before) / CLICKS
+        times = await stage.stream(rate, STREAM_SECONDS)
+        found |= {"cpu_us": cpu * 1e6, "p50_ms": median(times) * 1000, "p99_ms": p99_ms(times)}
+        found["busy_p99_ms"] = p99_ms(await _stream_while_busy(stage, rate))
+    allowed = found["floor_p99_ms"] + 3 * found["disk_sync_ms"]
+    return found | {
+        "rate_to_floor": found["rate"] / found["floor_rate"],
+        "rate_to_usual": found["rate"] / found["usual_rate"],
+        "p99_to_allowed": found["p99_ms"] / allowed,
+        "busy_p99_to_allowed": found["busy_p99_ms"] / allowed,
+    }
+
+
+async def _stream_while_busy(stage, rate):
+    """Ten hints, two charts and two leaderboards a second, an import of 100,000 rows, and backups."""
+    student, admin = Player(stage.guild, -1), stage.guild.member("admin", manage_server=True)
+    await student.sit()
+    rows = "".join(f"{FIRST_MEMBER + number},{number % 5000}\n" for number in range(100_000))
+    charts = itertools.cycle(("stats", "stats", "stats", "strategy"))
+
+    async def hint():
+        while "Hint" not in student.table.buttons:
+            await student.click()
+        await student.member.click(student.table, "Hint").settled()
+
+    async def backup():
+        command = [sys.executable, "-c", "from bot.cli import main; main()", "backup"]
+        environment = os.environ | {"BLACKJACK_DATABASE": str(stage.bot.database)}
+        await asyncio.to_thread(subprocess.run, command, env=environment, check=True, capture_output=True)
+
+    async def import_balances():
+        sheet = Upload("balances.csv", f"id,balance\n{rows}".encode())
+        preview = await admin.slash(student.channel, "casino import", file=sheet).settled(120)
+        await admin.click(preview.message, "Confirm").settled()
+
+    def command(name, **options):
+        return stage.players[0].member.slash(student.channel, name, **options).settled()
+
+    async def every(seconds, work):
+        while not over:
+            await asyncio.gather(work(), asyncio.sleep(seconds))
+
+    await hint()
+    await command("stats")
+    over = False
+    async with asyncio.TaskGroup() as chores:
+        chores.create_task(import_balances())
+        chores.create_task(every(0.1, hint))
+        chores.create_task(every(0.5, lambda: command(next(charts))))
+        chores.create_task(every(0.5, lambda: command("leaderboard", by="profit")))
+        chores.create_task(every(10, backup))
+        times = await stage.stream(rate, 2 * STREAM_SECONDS)
+        over = True
+    return times
+
+
+async def size():
+    """CPU a click with more live tables and a longer history, and pages with more members."""
+    found = {}
+    for name, (members, rounds) in (("small", SMALL), ("large", LARGE)):
+        database = seeded(members, rounds)
+        async with open_stage(database=database) as stage:
+            found |= {f"{name}_{page}_ms": ms for page, ms in (await _pages(stage, database)).items()}
+            await warm_up(stage)
+            found[f"{name}_cpu_us"] = (await stage.rush(CLICKS))[1] * 1e6
+            if name == "small":
+                await stage.seat(2000)
+                found["2000_tables_cpu_us"] = (await stage.rush(CLICKS))[1] * 1e6
+    pages = ("board", "last_board", "last_page", "stats")
+    return found | {
+        "cpu_2000_to_200_tables": found["2000_tables_cpu_us"] / found["small_cpu_us"],
+        "cpu_large_to_small": found["large_cpu_us"] / found["small_cpu_us"],
+        **{f"{page}_large_to_small": found[f"large_{page}_ms"] / found[f"small_{page}_ms"] for page in pages},
+        "bytes_a_round": seeded(*LARGE).stat().st_size / LARGE[1],
+    }
+
+
+async def _pages(stage, database):
+    with closing(sqlite3.connect(database)) as db:
+        ranked = [user for (user,) in db.execute("SELECT user FROM wallets ORDER BY balance DESC, user")]
+    members = {}
+    for user in {*ranked[:10], *ranked[-10:], FIRST_MEMBER}:
+        with with_id(user):
+            members[user] = stage.guild.member(f"Member {user - FIRST_MEMBER}")
+    first, last, channel = members[ranked[0]], members[ranked[-1]], stage.guild.channel()
+    board = (await last.slash(channel, "leaderboard")).message
+    last_page = f"{board.custom_id('Next').rpartition(':')[0]}:{len(ranked)}"
+    asks = {
+        "board": lambda: first.slash(channel, "leaderboard"),
+        "last_board": lambda: last.slash(channel, "leaderboard"),
+        "last_page": lambda: last.click(board, custom_id=last_page),
+        "stats": lambda: members[FIRST_MEMBER].slash(channel, "stats"),
+    }
+    found = {}
+    for page, ask in asks.items():
+        answers = [await ask().settled() for _ in range(35)]
+        if any(answer.private for answer in answers):
+            raise RuntimeError(f"{page} was refused: {answers[-1]!r}")
+        found[page] = median(answer.settled_seconds for answer in answers) * 1000
+    return found
+
+
+async def memory(clicks=200_000):
+    """The main process's resident memory: for live tables, for tables gone idle, and over many clicks."""
+    async with open_stage() as stage:
+        await warm_up(stage)
+        start = stage.bot.rss_bytes
+        await stage.seat(2000)
+        await stage.rush(10_000)
+        live = stage.bot.rss_bytes
+        await stage.rush(clicks)
+        after_clicks = stage.bot.rss_bytes
+
+        # Python seldom hands memory back, so see whether new tables fit where closed ones were.
+        admins = [stage.guild.member("admin", manage_server=True) for _ in range(40)]
+        for player, admin in zip(stage.players, itertools.cycle(admins), strict=False):
+            await admin.slash(player.channel, "casino close")
+        stage.players.clear()
+        await stage.seat(2000)
+        await stage.rush(10_000)
+        return {
+            "kb_a_live_table": (live - start) / 1800 / 1000,
+            "kb_an_idle_table": (stage.bot.rss_bytes - after_clicks) / 2000 / 1000,
+            "mb_with_2000_tables": live / 1e6,
+            "growth_over_clicks": after_clicks / live,
+            "mb_in_workers": sum(worker.memory_info().rss for worker in stage.bot.workers) / 1e6,
+        }
+
+
+async def start_up():
+    """After kill -9 with 2,000 open rounds, with Discord's rate limits on."""
+    async with open_stage(tables=2000) as stage:
+        for player in stage.players:
+            while "Same bet" in player.table.buttons:
+                await player.click()
+        await stage.bot.kill()
+        discord = stage.discord
+        discord.rate_limits, edits = RateLimits(), discord.counts["edit_message"]
+        with no_collections():
+            ready_at = await stage.bot.start()
+            await asyncio.gather(*(player.click() for player in stage.players[-200:]))
+            answered = time.monotonic() - ready_at
+            await discord.until(lambda: discord.counts["edit_message"] > edits)
+            resumed_at, edits = time.monotonic(), discord.counts["edit_message"]
+            times = await stage.stream(100, 10)
+        return {
+            "seconds_to_answer_200": answered,
+            "slowest_click_while_resuming_ms": max(times) * 1000,
+            "edits_a_second": (discord.counts["edit_message"] - edits) / (time.monotonic() - resumed_at),
+            "rate_limit_hits": len(discord.violations),
+        }
+
+
+MEASURES = {"clicks": clicks, "size": size, "memory": memory, "start-up": start_up}

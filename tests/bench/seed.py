@@ -1,0 +1,56 @@
+"""Large databases, made by the dealer's own code and kept in .bench/ until the schema changes."""
+
+import hashlib
+import time
+from contextlib import closing
+from pathlib import Path
+
+from bot.bank.terms import Place, Player
+from bot.dealer import betting, lifecycle, playing
+from bot.dealer.step import Step
+from bot.engine.shoe import fair_shuffle
+from bot.store.ledger import Account
+from bot.store.schema import migrations, open_for_writing
+
+SERVER = 1 << 60
+FIRST_MEMBER = SERVER + (1 << 40)
+CHANNELS = 50
+CACHE = Path(__file__).parents[2] / ".bench"
+
+
+def seeded(members, rounds, advance=lambda: None):
+    """One server whose members played `rounds` solo rounds in the last day. The first member played a tenth."""
+    schema = hashlib.sha256("".join(migrations()).encode()).hexdigest()[:8]
+    path = CACHE / f"{schema}-{members}-{rounds}.db"
+    if path.exists():
+        return path
+    partial = path.with_suffix(".partial")
+    for leftover in CACHE.glob(f"{partial.name}*"):
+        leftover.unlink()
+    with closing(open_for_writing(partial)) as db:
+        db.executescript("PRAGMA synchronous=OFF; PRAGMA cache_size=-500000; BEGIN")
+        steps, start = {}, time.time() - 86_000
+        for number in range(rounds):
+            place = Place(SERVER, SERVER + 1 + number % CHANNELS)
+            now = start + 86_000 * number / rounds
+            last = steps.get(place) or lifecycle.load(db, place, now, fair_shuffle)[0]
+            step = steps[place] = Step(db, place, now, last.table, last.shoe, fair_shuffle)
+            member = (number - number // 10) % members if number % 10 else 0
+            _play_round(step, Player(FIRST_MEMBER + member, f"Member {member}"), number)
+            if number % 10_000 == 9_999:
+                db.executescript("COMMIT; BEGIN")
+                advance()
+        # A bot grades as it goes. Without this, it would start by grading the whole history.
+        db.executescript("UPDATE plays SET mistakes = 0, cost = 0; COMMIT")
+    return partial.rename(path)
+
+
+def _play_round(step, player, number):
+    if step.books.balance(player.id) < 20_000:
+        step.move("daily", player.id, Account.TREASURY, Account.WALLET, 100_000)
+    betting.bet(step, player, str(1 + number * 7919 % 100), number + 1)
+    betting.deal(step)
+    while round_ := step.table.playing:
+        playing.time_out(step, round_)
+    betting.leave(step, player.id)
+    lifecycle.save(step, None)

@@ -1,0 +1,133 @@
+"""A bot on the loopback Discord, with players who keep its tables busy."""
+
+import asyncio
+import gc
+import random
+import shutil
+import tempfile
+import time
+from collections import deque
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+from tests.bench.seed import SERVER
+from tests.loopback.process import BotProcess
+from tests.loopback.server import Loopback
+
+REAL, FLOOR, USUAL = "bot.cli:main", "tests.bench.floor:main", "tests.bench.usual:main"
+
+
+def with_id(snowflake):
+    """Guilds and members made inside take this id, to match a seeded database."""
+    return patch("tests.loopback.world.snowflake", return_value=snowflake)
+
+
+@contextmanager
+def no_collections():
+    """The harness's own garbage collector would pause for longer than the answers that it times."""
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+class Player:
+    """Alone at a table, playing about as many moves a round as basic strategy does."""
+
+    def __init__(self, guild, number):
+        self.member, self.channel = guild.member(f"Player {number}"), guild.channel()
+        self.table = None
+        self._random = random.Random(number)
+
+    async def sit(self):
+        self.table = (await (await self.member.slash(self.channel, "blackjack", bet="1")).settled()).message
+        if "Deal" in self.table.buttons:
+            await self.click("Deal")
+
+    async def click(self, label=None):
+        answer = await self.member.click(self.table, label or self._choose()).settled()
+        if answer.missed or answer.private:
+            raise RuntimeError(f"A click was not played: {answer!r}")
+        return answer
+
+    def _choose(self):
+        buttons = self.table.buttons
+        for label in ("Same bet", "No insurance", "Double"):
+            if label in buttons:
+                return label
+        return "Hit" if self._random.random() < 0.4 else "Stand"
+
+
+class Stage:
+    def __init__(self, discord, bot, guild):
+        self.discord, self.bot, self.guild = discord, bot, guild
+        self.players = []
+
+    async def seat(self, tables):
+        """Add tables until there are this many."""
+        while len(self.players) < tables:
+            numbers = range(len(self.players), min(len(self.players) + 100, tables))
+            newcomers = [Player(self.guild, number) for number in numbers]
+            await asyncio.gather(*(player.sit() for player in newcomers))
+            self.players += newcomers
+
+    async def rush(self, clicks, at_once=200):
+        """Click as fast as answers come, going round all the tables. Gives (clicks a second, CPU seconds a click)."""
+        waiting, left = deque(self.players), iter(range(clicks))
+
+        async def keep_clicking():
+            for _ in left:
+                player = waiting.popleft()
+                await player.click()
+                waiting.append(player)
+
+        with no_collections():
+            cpu, start = self.bot.cpu_seconds, time.monotonic()
+            await asyncio.gather(*(keep_clicking() for _ in range(at_once)))
+            return clicks / (time.monotonic() - start), (self.bot.cpu_seconds - cpu) / clicks
+
+    async def stream(self, rate, seconds):
+        """Click at random moments whether or not earlier clicks are answered. Gives each one's seconds."""
+        waiting, times, rng = deque(self.players), [], random.Random(1)
+
+        async def click(player):
+            times.append((await player.click()).settled_seconds)
+            waiting.append(player)
+
+        with no_collections():
+            async with asyncio.TaskGroup() as clicks:
+                due = start = time.monotonic()
+                while (due := due + rng.expovariate(rate)) < start + seconds:
+                    await asyncio.sleep(due - time.monotonic())
+                    while not waiting:  # Every table is waiting for an answer, which the times will show.
+                        await asyncio.sleep(0.001)
+                    clicks.create_task(click(waiting.popleft()))
+        return times
+
+
+@asynccontextmanager
+async def open_stage(entry_point=REAL, *, table=None, database=None, tables=200):
+    """`table` is the baselines' message; `database` is a seeded file, which is copied."""
+    with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+        env = {"BLACKJACK_DATABASE": Path(folder, "bench.db"), "BLACKJACK_BACKUPS": 0}
+        if database:
+            shutil.copy(database, env["BLACKJACK_DATABASE"])
+        if table:
+            env["BENCH_TABLE"] = Path(folder, "table.json")
+            env["BENCH_TABLE"].write_bytes(table)
+        async with Loopback(record=False) as discord, BotProcess(discord, entry_point, env=env) as bot:
+            with with_id(SERVER):
+                guild = discord.guild()
+            await bot.start()
+            if entry_point == REAL:
+                await discord.until(
+                    lambda: "pictures are ready" in bot.output and "Dealing" in bot.output, 60
+                )
+            stage = Stage(discord, bot, guild)
+            await stage.seat(tables)
+            yield stage
+            if discord.violations or discord.missed:
+                raise RuntimeError(f"{discord.missed} missed deadlines; violations: {discord.violations[:3]}")
