@@ -30,7 +30,6 @@ async def running(_shared_house):
     """A new server on a bot that the module shares. Whatever happens, its books balance and it has no bug."""
     house = _shared_house
     house.move_to_a_new_server()
-    house.discord.violations.clear()
     house.discord.requests.clear()
     earlier = len(house.bot.output)
     yield house

@@ -1,5 +1,6 @@
 """The real bot as its own process, a loopback Discord, and the steps that many tests share."""
 
+import re
 import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
 
@@ -42,6 +43,15 @@ class House:
         self.channel = self.guild.channel()
         self.ana, self.ben = self.guild.member("ana"), self.guild.member("ben")
         self.admin = self.guild.member("admin", manage_server=True)
+
+    @property
+    def violations(self):
+        """Those that name anything as new as this server's channel: an earlier test's retries come late."""
+        return [
+            request
+            for request in self.discord.violations
+            if max(map(int, re.findall(r"\d{15,}", request.path)), default=self.channel.id) >= self.channel.id
+        ]
 
     async def until(self, condition):
         return await self.discord.until(condition, PATIENCE_SECONDS)

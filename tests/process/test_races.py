@@ -22,7 +22,7 @@ async def test_a_double_tap_draws_one_card(running, pace, move, doubles):
 
     assert (await running.shows_the_newest()).cards["ana"] == ["5s", "6h", "2s"]
     assert running.entries(ana, "double") == doubles
-    assert not running.discord.violations
+    assert not running.violations
 
 
 async def test_two_seats_that_hit_together_both_get_a_card(running):
@@ -130,4 +130,4 @@ async def test_a_flood_is_refused_and_everyone_else_is_answered(running):
     assert move.public and all("Your daily is" in answer.text for answer in others)
     assert all(answer.private for answer in flood)
     assert any("too fast" in answer.text for answer in flood)
-    assert not running.discord.violations
+    assert not running.violations

@@ -5,6 +5,7 @@ import pty
 import re
 import socket
 import sqlite3
+import termios
 from contextlib import closing, suppress
 
 import aiohttp
@@ -61,6 +62,7 @@ async def test_in_a_terminal_it_asks_for_the_token_and_saves_it(house):
         async with BotProcess(discord, env={"DISCORD_TOKEN": None}) as bot:
             bot.spawn(terminal)
             await house.until(lambda: on_screen(b"Paste the token"))
+            await house.until(lambda: not termios.tcgetattr(terminal)[3] & termios.ECHO)
             os.write(screen, f"Bot {discord.token}\n".encode())
             await house.until(lambda: on_screen(b"Invite the bot"))
 
