@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import discord
 
@@ -12,16 +12,21 @@ from bot.ui.reply import DISCORD_TROUBLE
 
 log = logging.getLogger(__name__)
 
+Draw = Callable[[Iterable[Card]], str]
+
 BACK = "back"
 EMOJI_NAMES = {card: f"card_{card}" for card in (*DECK, BACK)}
 RETRY_SECONDS = (60, 600, 3600)
 
-_SUITS = dict(zip("shdc", "♠♥♦♣", strict=True))
+# Black suits drawn as emojis vanish on a dark theme. The selector asks the device for a plain glyph, and
+# writing cards as code keeps Discord from swapping in its own pictures.
+_SUITS = dict(
+    zip("shdc", ("♠\N{VARIATION SELECTOR-15}", "♥", "♦", "♣\N{VARIATION SELECTOR-15}"), strict=True)
+)
 _TEXT = {card: card[0].replace("T", "10") + _SUITS[card[1]] for card in DECK} | {BACK: "??"}
 
 
 def as_text(cards: Iterable[Card]) -> str:
-    # Outside code, Discord turns suits into emojis, and the black ones vanish on its dark theme.
     return f"`{' '.join(_TEXT[card] for card in cards)}`"
 
 

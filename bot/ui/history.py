@@ -10,7 +10,7 @@ from bot.engine.round import Decision, Round
 from bot.markup import when
 from bot.store.history import Play
 from bot.ui import wording
-from bot.ui.cards import as_text, count
+from bot.ui.cards import Draw, as_text, count
 from bot.ui.casino import Casino
 from bot.ui.layout import LONGEST_TEXT, Panel, button, divider, length, pager, route, row, select, text
 from bot.ui.reply import Reply
@@ -47,16 +47,20 @@ async def show_round(casino: Casino, reply: Reply, page: str, key: str) -> None:
     play = await casino.bank.read(reply.server, stats.past_round, reply.player.id, season, number)
     grades = await casino.quick.run(grade, play.round)
     heading = (
-        f"## Round {play.number:,} · {signed(play.net)}\n"
+        f"## Round {play.number:,}: {signed(play.net)}\n"
         f"-# <t:{play.at}:f> · the table's round {play.round_number:,}\n"
         f"-# {wording.rules_line(play.round.rules)}"
     )
-    cards = "\n".join([heading, *_cards(play)])
     own = [pair for pair in zip(play.round.decisions, grades, strict=True) if pair[0].box == play.box]
-    ending = f"Balance after the round: **{chips(play.balance)}**"
-    decisions = "\n".join(["**Your decisions**" * bool(own), *(_decision(*pair) for pair in own), ending])
-    if length(cards + decisions) > LONGEST_TEXT:
-        decisions = f"{_moves(play.round, play.box)}\n{ending}"
+    # The richest form that fits: pictures, then text cards, then the player's own moves in short too.
+    for draw, graded in ((casino.faces, True), (as_text, True), (as_text, False)):
+        cards = "\n".join([heading, *_cards(play, draw)])
+        moves = [_decision(*pair, draw) for pair in own] if graded else [_moves(play.round, play.box)]
+        decisions = "\n".join(
+            ["**Your decisions**" * bool(own), *moves, f"Balance afterwards: **{chips(play.balance)}**"]
+        )
+        if length(cards + decisions) <= LONGEST_TEXT:
+            break
     buttons = row(button("Back", route("history", page)), button("Check this shoe", route("shoe", play.shoe)))
     await reply.update(Panel(text(cards), divider(), text(decisions.strip()), buttons))
 
@@ -76,16 +80,16 @@ def _summary(play: Play, newest_season: int) -> str:
     return f"{line}\n-# bet {chips(box.bet)} · {when(play.at)}{mistakes}"
 
 
-def _cards(play: Play) -> list[str]:
+def _cards(play: Play, draw: Draw) -> list[str]:
     round_ = play.round
-    lines = [f"**Dealer** {as_text(round_.dealer)} {count(round_.dealer)}"]
+    lines = [f"**Dealer** {draw(round_.dealer)} {count(round_.dealer)}"]
     for index, box in enumerate(round_.boxes):
         result = settle(round_, box)
         lines.append(f"**Seat {index + 1}{' (you)' * (index == play.box)}**")
         for hand, outcome, net in zip(box.hands, result.outcomes, result.nets, strict=True):
             total = count(hand.cards, split=len(box.hands) > 1)
             lines.append(
-                f"{as_text(hand.cards)} {total} · bet {chips(hand.bet)} · {wording.outcome(outcome, net)}"
+                f"{draw(hand.cards)} {total} · bet {chips(hand.bet)} · {wording.outcome(outcome, net)}"
             )
         if box.insurance:
             lines.append(f"Insurance of {chips(box.insurance)} · {signed(result.insurance)}")
@@ -101,7 +105,7 @@ def _moves(round_: Round, box: int) -> str:
     return ", ".join(move + f" ×{times}" * (times > 1) for move, times in runs)
 
 
-def _decision(decision: Decision, graded: Grade) -> str:
+def _decision(decision: Decision, graded: Grade, draw: Draw) -> str:
     note = "✅"
     if decision.timed_out:
         note = "⏱️ time ran out"
@@ -109,4 +113,4 @@ def _decision(decision: Decision, graded: Grade) -> str:
         note = f"⚠️ mistake: {MOVES[graded.best]} was better, by {chips(graded.cost)}"
     elif decision.hint:
         note = "💡 with a hint"
-    return f"{as_text(decision.cards)} **{MOVES[decision.move]}** {note}"
+    return f"{draw(decision.cards)} **{MOVES[decision.move]}** {note}"

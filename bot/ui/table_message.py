@@ -5,7 +5,7 @@ carries the table's revision: Discord sends the message back with each click, so
 exactly which picture was clicked while the buttons' ids stay the same.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import discord
 from discord import ButtonStyle
@@ -17,7 +17,7 @@ from bot.engine.cards import Card, total
 from bot.engine.round import Box, Move, Phase
 from bot.markup import plain, when
 from bot.ui import wording
-from bot.ui.cards import BACK, as_text, count
+from bot.ui.cards import BACK, Draw, as_text, count
 from bot.ui.layout import (
     GOLD,
     GREEN,
@@ -32,8 +32,6 @@ from bot.ui.layout import (
     row,
     text,
 )
-
-Draw = Callable[[Iterable[Card]], str]
 
 _FIRST_ID = 100  # above the ids that Discord gives the other components
 _STYLES = {Move.HIT: ButtonStyle.success, Move.STAND: ButtonStyle.danger, Move.INSURE: ButtonStyle.success}

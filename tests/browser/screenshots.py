@@ -7,20 +7,20 @@ import asyncio
 import random
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 from bot.cli.demo import open_demo
 from bot.engine import stacked
 from tests.browser.chromium import open_page, ready
 from tests.club import buttons, options
 
-WIDTHS = {"phone": 390, "desktop": 1000}
 SPLIT = "As 8s Kd 6d Kh 8h 6c Ts  3d Th 9c  5h  7c"
 FULL = "Ts 9s As 5s 8s Tc 2s 7d Kh 8d 6d 6h 8h 6c 3h Td 9c Th Js Qd 4c"
 
 
 class Studio:
-    def __init__(self, demo, page, folder):
-        self.demo, self.page, self.folder = demo, page, folder
+    def __init__(self, demo, pages, folder):
+        self.demo, self.pages, self.folder = demo, pages, folder
         self.ana, self.ben, self.cho, self.dev = demo.players
 
     @property
@@ -37,11 +37,10 @@ class Studio:
     async def shoot(self, name):
         """The newest message that Ana can see."""
         await self.demo.preview.refresh()
-        for device, width in WIDTHS.items():
-            await self.page.set_viewport_size({"width": width, "height": 1400})
-            await self.page.wait_for_timeout(900)  # The page polls.
-            await ready(self.page)
-            message = self.page.locator("#channel-message-list article").last
+        await asyncio.sleep(1)  # The pages poll.
+        for device, page in self.pages.items():
+            await ready(page)
+            message = page.locator("#channel-message-list article").last
             await message.screenshot(path=self.folder / f"{name}-{device}.png")
 
 
@@ -74,6 +73,9 @@ async def full_table(studio):
     await studio.press(studio.ana, "Deal", "Stand")
     await studio.press(studio.ben, "Stand")
     await studio.shoot("full")
+    with patch.object(env.bot.casino.faces, "_emojis", {}):
+        await studio.press(studio.cho, "Stand")
+        await studio.shoot("text-cards")
 
 
 async def pages(studio):
@@ -111,9 +113,10 @@ async def main(folder, *only):
         if not only or scene.__name__ in only:
             async with (
                 open_demo(shuffle=stacked(cards)) as demo,
-                open_page(demo.preview.url, scale=2) as page,
+                open_page(demo.preview.url, 390, 1400, scale=2) as phone,
+                open_page(demo.preview.url, 1000, 1400, scale=2) as desktop,
             ):
-                await scene(Studio(demo, page, folder))
+                await scene(Studio(demo, {"phone": phone, "desktop": desktop}, folder))
 
 
 if __name__ == "__main__":

@@ -137,15 +137,15 @@ async def test_history_pages_and_opens_a_round_in_full(club_with):
         await club.ana.select(page, options(page))
 
         for fact in (
-            "Dealer `A♦ 6♥` soft 17",
-            "`8♠ 3♠ 10♦` 21 · bet 200 · ✅ Wins +200",
-            "`8♥ 9♥` 17 · bet 100 · 🤝 Push",
+            "Dealer [Ad][6h] soft 17",
+            "[8s][3s][Td] 21 · bet 200 · ✅ Wins +200",
+            "[8h][9h] 17 · bet 100 · 🤝 Push",
             "Insurance of 50 · -50",
-            "`5♣ 6♣ K♠` 21",
+            "[5c][6c][Ks] 21",
             "no insurance, hit",
-            "`8♠ 8♥` Split ✅",
-            "`8♠ 8♥` Insure ⚠️",
-            "Balance after the round: 1,150",
+            "[8s][8h] Split ✅",
+            "[8s][8h] Insure ⚠️",
+            "Balance afterwards: 1,150",
         ):
             assert fact in said(page)
         await club.ana.click(page, label="Back")
