@@ -11,6 +11,7 @@ from discord.ext import commands
 
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS
+from bot.bank.configure import drop_channel
 from bot.bank.grader import Grader
 from bot.bank.importer import Importer
 from bot.dealer.dealer import Dealer
@@ -39,7 +40,7 @@ __all__ = ["create_bot"]
 log = logging.getLogger(__name__)
 
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
 
 
@@ -76,7 +77,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._settings = settings
         self._database = database = Database(settings.database)
         self._health: web.AppRunner | None = None
-        self._shards_up: set[int] = set()
+        self._connected: dict[int, bool] = {}  # by shard, once it has connected
         self._resumed = False
         self._stopping: asyncio.Task[None] | None = None
 
@@ -97,6 +98,7 @@ class BlackjackBot(commands.AutoShardedBot):
             slow=slow,
         )
         dealer.on_change = self.casino.screens.redraw
+        dealer.is_cut_off = lambda server: not self._connected.get((server >> 22) % self.shard_count, True)
         dealer.on_round_end = self.casino.grader.round_ended
 
     async def setup_hook(self) -> None:
@@ -155,7 +157,7 @@ class BlackjackBot(commands.AutoShardedBot):
             await asyncio.sleep(DAY_SECONDS - _now() % DAY_SECONDS + 3600)
 
     def _gateway_up(self) -> bool:
-        return len(self._shards_up) == self.shard_count
+        return sum(self._connected.values()) == self.shard_count
 
     async def on_ready(self) -> None:
         if not self._resumed:  # It fires again after a long outage.
@@ -164,22 +166,27 @@ class BlackjackBot(commands.AutoShardedBot):
             log.info("Dealing. Servers: %d. Shards: %d.", len(self.guilds), len(self.shards))
 
     async def on_shard_connect(self, shard: int) -> None:
-        self._shards_up.add(shard)
+        self._connected[shard] = True
 
     async def on_shard_resumed(self, shard: int) -> None:
-        self._shards_up.add(shard)
+        self._connected[shard] = True
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self._shards_up.discard(shard)
+        self._connected[shard] = False
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await route_interaction(self.casino, interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.casino.dealer.lose_tables(channel.guild.id, channel.id)
+        await self._lose_channel(channel.guild.id, channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.casino.dealer.lose_tables(event.guild_id, event.thread_id)
+        await self._lose_channel(event.guild_id, event.thread_id)
+
+    async def _lose_channel(self, server: int, channel: int) -> None:
+        await self.casino.dealer.lose_tables(server, channel)
+        with suppress(StorageTrouble):
+            await self.casino.bank.write(server, drop_channel, channel)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.casino.dealer.lose_tables(guild.id)

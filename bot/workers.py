@@ -10,6 +10,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -61,6 +62,7 @@ class Worker:
     def __init__(self, *, own_process: bool = False) -> None:
         self._own_process = own_process
         self._executor: Executor | None = None
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._closed = False
 
     async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
@@ -69,6 +71,11 @@ class Worker:
         except BrokenExecutor:
             log.warning("A worker process died, so a new one takes over.")
             return await self._submit(compute, *args)
+
+    async def run_for(self, user: int, compute: Callable[[*Args], T], *args: *Args) -> T:
+        """`run`, with one place in the queue for each user, so that nobody can crowd the others out."""
+        async with self._turns.setdefault(user, asyncio.Lock()):
+            return await self.run(compute, *args)
 
     def close(self) -> None:
         """Cancel what is waiting, and anything later. `end_processes` ends a computation that has begun."""

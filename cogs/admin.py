@@ -5,25 +5,32 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
-from bot.bank.terms import LARGEST_BET, MOST_SEATS, Pace
+from bot.bank.terms import LARGEST_BET, MOST_SEATS, Pace, Place
 from bot.chips import CHIP
 from bot.engine.rules import PRESETS, Doubling, Insurance, Pairing, Payout
 from bot.ui.admin import books, members, settings
 from bot.ui.admin.members import LONGEST_REASON
 from bot.ui.casino import Casino
+from bot.ui.reply import Reply
 
 _MOST = LARGEST_BET // CHIP
 _SCOPE = {
     "channel_only": "Only for this channel and its threads, not the whole server",
+    "channel": "Only for that channel or forum, and its threads",
     "reset": "First drop what was set before, for the server or for this channel",
 }
-_CHIPS = {"member": "Whose chips", "amount": "Such as 250 or 2.5k", "reason": "Kept in the ledger"}
+_REASON = "Kept on record, where the member can download it"
+_CHIPS = {"member": "Whose chips", "amount": "Such as 250 or 2.5k", "reason": _REASON}
 
 Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
 
 def _in_hundredths(**amounts: int | None) -> dict[str, object]:
     return {name: amount * CHIP for name, amount in amounts.items() if amount is not None}
+
+
+def _only_for(reply: Reply, channel: Channel | None, channel_only: bool) -> Place | None:
+    return Place(reply.server, channel.id) if channel else reply.place if channel_only else None
 
 
 @app_commands.default_permissions(manage_guild=True)
@@ -64,6 +71,7 @@ class Admin(commands.GroupCog, group_name="casino", group_description="Run this 
         insurance: Insurance | None = None,
         surrender: bool | None = None,
         channel_only: bool = False,
+        channel: Channel | None = None,
         reset: bool = False,
     ) -> None:
         rules = {
@@ -80,9 +88,8 @@ class Admin(commands.GroupCog, group_name="casino", group_description="Run this 
             "surrender": surrender,
         }
         async with self._casino.answering(interaction) as reply:
-            await settings.change(
-                self._casino, reply, "rules", rules, preset=preset, channel_only=channel_only, reset=reset
-            )
+            only = _only_for(reply, channel, channel_only)
+            await settings.change(self._casino, reply, "rules", rules, preset=preset, only=only, reset=reset)
 
     @app_commands.command(description="Set bet limits, seats, timers, pace and hints.")
     @app_commands.describe(
@@ -110,6 +117,7 @@ class Admin(commands.GroupCog, group_name="casino", group_description="Run this 
         pace: Pace | None = None,
         hints: bool | None = None,
         channel_only: bool = False,
+        channel: Channel | None = None,
         reset: bool = False,
     ) -> None:
         terms = _in_hundredths(min_bet=min_bet, max_bet=max_bet) | {
@@ -122,7 +130,8 @@ class Admin(commands.GroupCog, group_name="casino", group_description="Run this 
             "hints": hints,
         }
         async with self._casino.answering(interaction) as reply:
-            await settings.change(self._casino, reply, "table", terms, channel_only=channel_only, reset=reset)
+            only = _only_for(reply, channel, channel_only)
+            await settings.change(self._casino, reply, "table", terms, only=only, reset=reset)
 
     @app_commands.command(description="Set the starting chips, daily, bailout, gift cap and currency.")
     @app_commands.describe(
@@ -220,7 +229,7 @@ class Admin(commands.GroupCog, group_name="casino", group_description="Run this 
             await members.show_ledger(self._casino, reply, str(member.id))
 
     @app_commands.command(description="Stop a member from betting, claiming and giving.")
-    @app_commands.describe(member="Whom to ban", reason="Kept in /casino log")
+    @app_commands.describe(member="Whom to ban", reason=_REASON)
     async def ban(
         self,
         interaction: discord.Interaction,
@@ -231,7 +240,7 @@ class Admin(commands.GroupCog, group_name="casino", group_description="Run this 
             await members.set_ban(self._casino, reply, member, reason, banned=True)
 
     @app_commands.command(description="Lift a ban.")
-    @app_commands.describe(member="Whose ban", reason="Kept in /casino log")
+    @app_commands.describe(member="Whose ban", reason=_REASON)
     async def unban(
         self,
         interaction: discord.Interaction,

@@ -68,6 +68,19 @@ def change(
     return Changed(before, here if channel_only else books.terms, overridden)
 
 
+def drop_channel(books: Books, deleted: int) -> None:
+    """Drop the settings of a deleted channel or thread, and of any threads in it."""
+    for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
+        if deleted in (channel, parent):
+            servers.save_channel(books.tx, books.server, channel, parent, "{}")
+
+
+def keep_channels(books: Books, existing: set[int]) -> None:
+    for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
+        if (parent or channel) not in existing:
+            drop_channel(books, channel)
+
+
 def describe(name: str, value: object) -> str:
     """A setting's value as an admin would type it."""
     if isinstance(value, bool):

@@ -124,7 +124,9 @@ def give(books: Books, giver: Player, taker: Player, text: str, request: int) ->
     amount = parse_amount(text, balance=books.balance(giver.id), lowest=CHIP, highest=cap, noun="gift")
     for who, verb, used in (("You", "send", sender.sent), (plain(taker.name), "receive", receiver.received)):
         if used + amount > cap:
-            raise Refusal(f"{who} can {verb} {chips(cap)} a day, and {chips(max(cap - used, 0))} more today.")
+            raise Refusal(
+                f"{who} can {verb} only {chips(max(cap - used, 0))} more today, of {chips(cap)} a day."
+            )
     books.require_room(taker.id, amount)
     books.move(f"gift:{request}:out", "gift", giver.id, Account.WALLET, Account.GIFTS, amount, other=taker.id)
     books.move(f"gift:{request}:in", "gift", taker.id, Account.GIFTS, Account.WALLET, amount, other=giver.id)

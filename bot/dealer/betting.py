@@ -8,21 +8,13 @@ from bot.bank.terms import Player, Terms
 from bot.chips import CHIP, chips
 from bot.dealer import playing, shoes
 from bot.dealer.playing import Stale
+from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Seat
 from bot.engine import play
 from bot.markup import plain, when
 from bot.refusal import Refusal
 from bot.store.ledger import Account
-
-
-def prepare(step: Step) -> Terms:
-    """Bring the table up to the settings in force, unless a round is being played. Returns them."""
-    terms = step.books.terms_at(step.place)
-    if not step.table.playing:
-        step.change(rules=terms.rules, terms=terms.table, currency=terms.economy.currency)
-        shoes.retire_if_due(step)
-    return terms
 
 
 def look(step: Step) -> Terms:
@@ -41,7 +33,7 @@ def bet(step: Step, player: Player, text: str, bet_id: int) -> None:
     step.books.admit(player)
     table = step.table
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
-    if bet_id == seat.bet_id:
+    if bet_id in (seat.bet_id, seat.changed_id):
         raise Stale("That bet has been placed already.")
     staying = [other for other in table.seats if not other.leaving]
     if seat not in staying and len(staying) >= terms.table.seats:
@@ -64,9 +56,8 @@ def bet(step: Step, player: Player, text: str, bet_id: int) -> None:
         step.change(seats=(*table.seats, seat))
         if len(table.seats) == 1:
             step.change(crowded_at=step.now)
-    step.change_seat(
-        seat, name=player.name, bet=amount, bet_id=seat.bet_id if seat.bet else bet_id, leaving=False
-    )
+    ids = {"changed_id" if seat.bet else "bet_id": bet_id}
+    step.change_seat(seat, name=player.name, bet=amount, leaving=False, **ids)
     _deal_if_all_have_bet(step)
 
 
@@ -106,6 +97,7 @@ def leave(step: Step, user: int) -> None:
         step.change_seat(seat, bet=0, leaving=True)
     else:
         step.change(seats=tuple(other for other in step.table.seats if other is not seat))
+        prepare(step)
         _deal_if_all_have_bet(step)
 
 
@@ -126,7 +118,7 @@ def _deal(step: Step) -> None:
     table = step.table
     betting = [seat for seat in table.seats if seat.bet]
     seats = (
-        Seat(seat.user, seat.name, bet_id=seat.bet_id, last_bet=seat.bet, box=box)
+        Seat(seat.user, seat.name, bet_id=seat.bet_id, changed_id=seat.changed_id, last_bet=seat.bet, box=box)
         for box, seat in enumerate(betting)
     )
     step.change(seats=tuple(seats))
@@ -135,7 +127,7 @@ def _deal(step: Step) -> None:
     shoe = shoes.for_deal(step, min(seat.bet_id for seat in betting))
     step.change(
         number=table.number + 1,
-        names=tuple(seat.name for seat in betting),
+        players=tuple(Player(seat.user, seat.name) for seat in betting),
         balances=(),
         clock_started=step.now,
         shoe=replace(step.table.shoe, used_at=step.books.now),

@@ -14,7 +14,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 from bot.bank import admin
 from bot.bank.bank import Bank, Clock
 from bot.bank.terms import Place
-from bot.dealer import betting, lifecycle
+from bot.dealer import lifecycle
+from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Table
 from bot.dealer.view import TableView
@@ -38,7 +39,7 @@ RETRY_AFTER_BUG_SECONDS = 300  # Each try logs three tracebacks.
 class _Live:
     """A table in memory."""
 
-    __slots__ = ("callers", "in_doubt", "lock", "place", "shoe", "table", "timer", "wake_at")
+    __slots__ = ("callers", "in_doubt", "lock", "place", "pricing", "shoe", "table", "timer", "wake_at")
 
     def __init__(self, place: Place) -> None:
         self.place = place
@@ -47,6 +48,7 @@ class _Live:
         self.in_doubt = False  # The disk may hold a change that nobody was shown.
         self.table: Table | None = None
         self.shoe: Shoe | None = None
+        self.pricing: tuple[int, ...] = ()  # as last entered in the dealer's index
         self.timer: asyncio.TimerHandle | None = None
         self.wake_at: float | None = None
 
@@ -58,12 +60,13 @@ class Dealer:
         self._clock = clock
         self._shuffle = shuffle
         self._live: dict[int, _Live] = {}
-        self._short: set[Place] = set()  # tables where more chips would turn a button on
+        self._pricing: dict[int, list[Place]] = {}  # by user: tables whose buttons depend on their balance
         self._ending_season: set[int] = set()
         self._tasks = Tasks()
         self._stopped = False
         self.on_change: Callable[[TableView], None] = lambda view: None
         self.on_round_end: Callable[[], None] = lambda: None
+        self.is_cut_off: Callable[[int], bool] = lambda server: False  # so that its players cannot click
 
     @property
     def live_tables(self) -> int:
@@ -103,16 +106,17 @@ class Dealer:
             self._ending_season.discard(server)
 
     def settings_changed(self, server: int) -> None:
-        self._tasks.start(self._announce_all(self._places(server), betting.prepare))
+        self._tasks.start(self._announce_all(self._places(server), prepare))
 
-    def chips_arrived(self, server: int) -> None:
-        """Turn on any Double, Split or Insure that a player can now pay for."""
-        if places := [place for place in self._short if place.server == server]:
+    def chips_moved(self, server: int, *users: int, but: Place | None = None) -> None:
+        """Turn Double, Split and Insure on or off for these users' new balances, or for everybody's."""
+        priced = (place for user in users or self._pricing for place in self._pricing.get(user, ()))
+        if places := [place for place in priced if place.server == server and place != but]:
             self._tasks.start(self._announce_all(places, lambda step: None))
 
     async def forget(self, server: int, user: int) -> None:
-        seated = [live.place for live in self._live.values() if live.table and live.table.seat_of(user)]
-        places = [place for place in seated if place.server == server]
+        here = ((live.place, live.table) for live in self._live.values() if live.place.server == server)
+        places = [place for place, table in here if table and user in dict(table.players)]
         await self._announce_all(places, lambda step: lifecycle.forget(step, user))
 
     async def saved_messages(self, channel: int) -> tuple[int, int]:
@@ -188,20 +192,27 @@ class Dealer:
         live.table, live.shoe = step.table, step.shoe
         log_about(place.server, place.channel, view.number)
         self._set_timer(live, step.table.wake_at)
-        if step.table.short:
-            self._short.add(place)
-        else:
-            self._short.discard(place)
+        self._index_pricing(live, step.table.pricing)
         if step.settled:
             log.debug("The round is settled.")
             self.on_round_end()
-        if step.paid or live.in_doubt:
-            self.chips_arrived(place.server)
+        if step.wallets:
+            self.chips_moved(place.server, *step.wallets, but=place)
         if live.in_doubt:
+            self.chips_moved(place.server, but=place)
             # This step has called off the timer that would have shown the table, and a hint shows nothing.
             live.in_doubt = False
             self.on_change(view)
         return view, result
+
+    def _index_pricing(self, live: _Live, users: tuple[int, ...]) -> None:
+        for user in live.pricing:
+            self._pricing[user].remove(live.place)
+            if not self._pricing[user]:
+                del self._pricing[user]
+        for user in users:
+            self._pricing.setdefault(user, []).append(live.place)
+        live.pricing = users
 
     def _read_again(self, live: _Live, at: float) -> None:
         live.table, live.shoe, live.in_doubt = None, None, True
@@ -239,6 +250,10 @@ class Dealer:
             live.timer = asyncio.get_running_loop().call_later(wake_at - self._clock(), self._ring, live)
 
     def _ring(self, live: _Live) -> None:
+        if self.is_cut_off(live.place.server):
+            live.wake_at = None
+            self._read_again(live, self._clock() + RETRY_SECONDS)  # which gives fresh time
+            return
         # The spent timer stays in place until the table has woken, which keeps the table in memory.
         due, live.wake_at = live.wake_at or 0, -1
         self._tasks.start(self._wake(live.place, due))

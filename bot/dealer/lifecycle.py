@@ -5,7 +5,7 @@ import logging
 import msgspec
 from msgspec.structs import replace
 
-from bot.bank.terms import Place
+from bot.bank.terms import Place, Player
 from bot.dealer import betting, playing, shoes
 from bot.dealer.step import Step
 from bot.dealer.table import Table
@@ -43,7 +43,7 @@ def load(tx: Tx, place: Place, now: float, shuffle: Shuffle) -> tuple[Step, Tabl
         return step, None
     step.table = replace(table, revision=saved.revision, shoe=replace(table.shoe, spoiled=tag.spoiled))
     if table.seats:
-        # A live table is read only after a restart or a storage failure, when nobody could play.
+        # A live table is read only after a restart or an outage, when nobody could play.
         step.change(clock_started=now, first_bet_at=now, crowded_at=0)
     return step, table
 
@@ -57,7 +57,7 @@ def save(step: Step, before: Table | None) -> TableView:
     view = view_of(step.place, step.table)
     if not step.table.seats:
         # The last result stays in the message, but an emptied table is a new one and keeps no names.
-        step.change(round=None, names=(), balances=())
+        step.change(round=None, players=(), balances=())
     tables.save(step.tx, *step.place, step.revision, bool(step.table.seats), _encode(step.table))
     return view
 
@@ -93,13 +93,13 @@ def clear(step: Step) -> None:
     """The last resort for a table that cannot be played out: every stake goes back."""
     for user, amount in ledger.stakes(step.tx, step.place.server).get(step.place.channel, {}).items():
         step.pay("refund", user, Account.STAKE, amount)
-    step.change(seats=(), round=None, names=(), balances=())
+    step.change(seats=(), round=None, players=(), balances=())
     shoes.retire(step)
 
 
 def forget(step: Step, user: int) -> None:
     """Take a player who has deleted their data out of the saved table."""
-    seat, names = step.table.seat_of(user), step.table.names
-    if seat and not seat.bet and not step.table.playing:
-        step.change(names=tuple("A player" if box == seat.box else name for box, name in enumerate(names)))
+    players = (Player(0, "A player") if player.id == user else player for player in step.table.players)
+    step.change(players=tuple(players))
+    if (seat := step.table.seat_of(user)) and not seat.bet and not step.table.playing:
         betting.leave(step, user)

@@ -8,6 +8,7 @@ from bot.bank.standings import tally
 from bot.chips import chips
 from bot.coach.advice import Position
 from bot.dealer import shoes
+from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Seat
 from bot.engine import play
@@ -54,10 +55,11 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
     # While several seats share the same buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
         raise Stale("That tap came before your last one was answered, so it did not count.")
-    legal = round_.legal_moves(box)
+    prices = round_.prices(box)
+    legal = list(prices)
     if chosen not in legal:
         raise Refusal(f"You cannot {chosen} with this hand. You can {_either(legal)}.")
-    affordable, price = _affordable(step, round_, seat), round_.price(box, chosen)
+    affordable, price = _affordable(step, seat, prices), prices[chosen]
     if chosen not in affordable:
         raise Refusal(
             f"It takes {chips(price)} more to {chosen}, and you have {chips(step.books.balance(user))}. "
@@ -91,13 +93,13 @@ def carry_on(step: Step, round_: Round) -> None:
 def offer_moves(step: Step) -> None:
     """Work out which buttons are on."""
     offered: set[Move] = set()
-    short = False
+    pricing = []
     if round_ := step.table.playing:
         for seat in step.table.waited_for:
-            affordable = _affordable(step, round_, seat)
-            offered.update(affordable)
-            short |= affordable != round_.legal_moves(seat.box or 0)
-    step.change(offered=tuple(sorted(offered)), short=short)
+            prices = round_.prices(seat.box or 0)
+            offered.update(_affordable(step, seat, prices))
+            pricing += [seat.user] * any(prices.values())
+    step.change(offered=tuple(sorted(offered)), pricing=tuple(pricing))
 
 
 def question(step: Step, user: int) -> Question:
@@ -108,7 +110,9 @@ def question(step: Step, user: int) -> Question:
     unseen = [VALUE[card] for card in (hole, *shoes.in_use(step).undealt(round_.position, round_.start))]
     return Question(
         round_.rules,
-        Position(box.cards_in_play, upcard, tuple(_affordable(step, round_, seat)), len(box.hands)),
+        Position(
+            box.cards_in_play, upcard, tuple(_affordable(step, seat, round_.prices(index))), len(box.hands)
+        ),
         tuple(unseen.count(value) for value in range(1, 11)),
         box.bet,
         (step.table.number, seat.moved),
@@ -134,9 +138,7 @@ def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
     raise Refusal(f"It is not your turn: the dealer is waiting for {names}.{advice}")
 
 
-def _affordable(step: Step, round_: Round, seat: Seat) -> list[Move]:
-    box = seat.box or 0
-    prices = {move: round_.price(box, move) for move in round_.legal_moves(box)}
+def _affordable(step: Step, seat: Seat, prices: dict[Move, int]) -> list[Move]:
     balance = step.books.balance(seat.user) if any(prices.values()) else 0
     return [move for move, price in prices.items() if price <= balance]
 
@@ -169,4 +171,4 @@ def _settle(step: Step, round_: Round) -> None:
         clock_started=step.now,
         first_bet_at=step.now,  # for booked bets, so that the result stays on show for a while
     )
-    shoes.retire_if_due(step)
+    prepare(step)

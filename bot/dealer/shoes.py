@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.terms import Place
+from bot.bank.terms import Place, Player
 from bot.dealer.step import Step
 from bot.dealer.table import ShoeTag
 from bot.engine.cards import DECK
@@ -20,7 +20,7 @@ from bot.store import history, shoes, tables
 from bot.store.connection import Tx
 from bot.store.shoes import SavedShoe
 
-LONGEST_WORDS = 1000  # from all players together
+MOST_WRITERS = 100
 
 
 class Promise(NamedTuple):
@@ -83,7 +83,7 @@ def in_use(step: Step) -> Shoe:
 def for_deal(step: Step, first_bet_id: int) -> Shoe:
     if not step.table.shoe.size:
         saved = shoes.unfinished(step.tx, step.place.channel)[0]
-        salt = f"{first_bet_id} {saved.words}".strip()
+        salt = " ".join([str(first_bet_id), *saved.words.values()])
         step.shoe = Shoe.shuffled(saved.secret, salt, step.table.rules.decks, step.shuffle)
         shoes.save_order(step.tx, saved.id, salt, step.shoe.order)
         step.change(shoe=replace(step.table.shoe, size=step.shoe.size, shuffled_at=step.books.now))
@@ -92,22 +92,26 @@ def for_deal(step: Step, first_bet_id: int) -> Shoe:
 
 def promises(step: Step) -> list[Promise]:
     return [
-        Promise(shoe.number, commitment(shoe.secret), shoe.salt, shoe.words)
+        Promise(shoe.number, commitment(shoe.secret), shoe.salt, " ".join(shoe.words.values()))
         for shoe in shoes.unfinished(step.tx, step.place.channel)
     ]
 
 
-def add_words(step: Step, text: str) -> int:
-    """Add to the salt of the first shoe that has had no bet, and return that shoe's number."""
+def add_words(step: Step, player: Player, text: str) -> int:
+    """Set the player's words for the first shoe that has had no bet, and return that shoe's number."""
+    step.books.admit(player)
     words = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
     if not words:
         raise Refusal("There were no words to add.")
-    bet_on = step.table.shoe.size or any(seat.bet for seat in step.table.seats)
-    shoe = shoes.unfinished(step.tx, step.place.channel)[1 if bet_on else 0]
-    words = f"{shoe.words} {words}".strip()
-    if len(words) > LONGEST_WORDS:
-        raise Refusal(f"Shoe {shoe.number} has no room for more words: it takes {LONGEST_WORDS:,} letters.")
-    shoes.save_words(step.tx, shoe.id, words)
+    bets = any(seat.bet for seat in step.table.seats)
+    if bets and step.table.playing:
+        raise Refusal("A bet that is booked may turn out to be the next shoe's first. Try after this round.")
+    shoe = shoes.unfinished(step.tx, step.place.channel)[1 if bets or step.table.shoe.size else 0]
+    # One entry each, under a tag that does not name the player.
+    entries = shoe.words | {commitment(shoe.secret + b"%d" % player.id)[:16]: words}
+    if len(entries) > MOST_WRITERS:
+        raise Refusal(f"Shoe {shoe.number} has words from {MOST_WRITERS} players, which is all it takes.")
+    shoes.save_words(step.tx, shoe.id, entries)
     return shoe.number
 
 

@@ -30,7 +30,7 @@ class Step:
         self.shuffle = shuffle
         self.revision = table.revision + 1  # that the table will have, if this step changes it
         self.settled = False  # whether a round ended
-        self.paid = False  # whether chips went into a wallet
+        self.wallets: set[int] = set()  # the users whose chips moved
         self._movements = 0
 
     def change(self, **fields: Any) -> None:
@@ -42,6 +42,7 @@ class Step:
 
     def move(self, kind: str, user: int, source: Account, target: Account, amount: int) -> None:
         self._movements += 1
+        self.wallets.add(user)
         key = f"{self.place.channel:x}:{self.revision}:{self._movements}"
         self.books.move(key, kind, user, source, target, amount, channel=self.place.channel)
 
@@ -51,7 +52,6 @@ class Step:
     def pay(self, kind: str, user: int, source: Account, amount: int) -> int:
         """Pay in full, hand back whatever passes the ceiling, and return the new balance."""
         self.move(kind, user, source, Account.WALLET, amount)
-        self.paid |= amount > 0
         balance = self.books.balance(user)
         if balance > CEILING:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)

@@ -5,7 +5,7 @@ It is stored as JSON, so a new field needs a default.
 
 from msgspec import Struct
 
-from bot.bank.terms import TableTerms
+from bot.bank.terms import Player, TableTerms
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 
@@ -18,6 +18,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     name: str
     bet: int = 0  # staked on the next round
     bet_id: int = 0  # the interaction that placed it, which salts a new shoe
+    changed_id: int = 0  # the last one that changed it
     last_bet: int = 0
     box: int | None = None  # this seat's place in the table's round
     leaving: bool = False  # as soon as the round is over
@@ -49,10 +50,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
     currency: str = "chips"
     seats: tuple[Seat, ...] = ()
     round: Round | None = None  # being played or just over; None at a new table
-    names: tuple[str, ...] = ()  # for each box, since a player can leave while their result is on show
+    players: tuple[Player, ...] = ()  # for each box, since one can leave while their result is on show
     balances: tuple[int, ...] = ()  # for each box, once the round is over
     offered: tuple[Move, ...] = ()  # legal and affordable for some seat that is waited for
-    short: bool = False  # some legal move is not affordable
+    pricing: tuple[int, ...] = ()  # the users whose balance decides what is offered
     clock_started: float = 0  # for the decision at hand, or since the round ended
     first_bet_at: float = 0
     crowded_at: float = 0  # when a lone player got company

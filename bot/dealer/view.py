@@ -56,7 +56,7 @@ def view_of(place: Place, table: Table) -> TableView:
         offered=table.offered,
         dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),
         boxes=round_.boxes if round_ else (),
-        names=table.names,
+        names=tuple(player.name for player in table.players),
         results=tuple(settle(round_, box) for box in round_.boxes) if round_ and not playing else (),
         balances=table.balances,
     )

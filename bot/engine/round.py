@@ -101,6 +101,9 @@ class Round(Struct, frozen=True, array_like=True):
             return [Move.INSURE, Move.DECLINE]
         return hand_moves(self.rules, self.boxes[box].cards_in_play, len(self.boxes[box].hands))
 
+    def prices(self, box: int) -> dict[Move, int]:
+        return {move: self.price(box, move) for move in self.legal_moves(box)}
+
     def price(self, box: int, move: Move) -> int:
         """The chips that a move adds to the box's stake."""
         bet = self.boxes[box].bet

@@ -28,14 +28,16 @@ class Play(NamedTuple):
     round: Round
 
 
-_decode = msgspec.json.Decoder(Round).decode
+decode_round = msgspec.json.Decoder(Round).decode
 _PLAYS = """SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost,
                    shoe, rounds.number, at, record
             FROM plays JOIN rounds ON rounds.id = round"""
 
 
 def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
-    return [Play._make((*row[:-1], _decode(row[-1]))) for row in tx.execute(f"{_PLAYS} {clause}", values)]
+    return [
+        Play._make((*row[:-1], decode_round(row[-1]))) for row in tx.execute(f"{_PLAYS} {clause}", values)
+    ]
 
 
 def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Round) -> int:
@@ -78,11 +80,7 @@ def balances_after(
 
 def rounds_of_shoe(tx: Tx, shoe: int) -> list[tuple[int, Round]]:
     rows = tx.execute("SELECT number, record FROM rounds WHERE shoe = ? ORDER BY id", (shoe,))
-    return [(number, _decode(record)) for number, record in rows]
-
-
-def decode_round(record: bytes) -> Round:
-    return _decode(record)
+    return [(number, decode_round(record)) for number, record in rows]
 
 
 def ungraded(tx: Tx, limit: int) -> list[Play]:

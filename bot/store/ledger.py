@@ -33,9 +33,9 @@ _COLUMNS = ", ".join(Entry._fields)
 _POST = f"INSERT INTO ledger ({_COLUMNS}) VALUES (?{',?' * 11}) ON CONFLICT (server, key) DO NOTHING"
 
 
-def post(tx: Tx, entry: Entry) -> bool:
+def post(tx: Tx, entry: Entry) -> None:
     """Move the chips, unless this key has moved them already."""
-    return tx.execute(_POST, entry).rowcount > 0
+    tx.execute(_POST, entry)
 
 
 def is_posted(tx: Tx, server: int, key: str) -> bool:

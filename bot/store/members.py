@@ -34,11 +34,11 @@ def save(tx: Tx, server: int, member: Member) -> None:
     tx.execute(_SAVE, (server, *member))
 
 
-def set_absent(tx: Tx, server: int, user: int, absent: bool) -> bool:
-    """Take the member off the leaderboards, or put them back. Says whether that changed any."""
+def set_absent(tx: Tx, server: int, user: int, absent: bool) -> None:
+    """Take the member off the leaderboards, or put them back."""
     tx.execute("UPDATE members SET absent = ?3 WHERE server = ?1 AND user = ?2", (server, user, absent))
     query = "UPDATE scores SET absent = ?3 WHERE server = ?1 AND user = ?2 AND absent != ?3"
-    return tx.execute(query, (server, user, absent)).rowcount > 0
+    tx.execute(query, (server, user, absent))
 
 
 _PERSONAL = {
@@ -69,7 +69,8 @@ _ERASE = (
     # The rows stay, as nobody's, because the other side of each is still on the books.
     "UPDATE ledger SET user = 0, other = 0, note = '', key = 'erased:' || id WHERE server = ?1 AND user = ?2",
     "UPDATE ledger SET other = 0 WHERE server = ?1 AND other = ?2 AND other != 0",
-    "UPDATE changes SET member = 0, reason = '' WHERE server = ?1 AND member = ?2",
+    """UPDATE changes SET member = 0, reason = '' WHERE server = ?1 AND member = ?2
+       AND what NOT IN ('ban', 'unban')""",
     # The empty wallet of this season stays, or it would open again with the starting chips.
     """DELETE FROM wallets WHERE server = ?1 AND user = ?2
        AND season < (SELECT season FROM servers WHERE server = ?1)""",

@@ -1,5 +1,6 @@
 """Shoes. A channel has two unfinished ones, this and the next; a secret leaves here only to be dealt from."""
 
+import json
 from typing import NamedTuple
 
 from bot.store.connection import Tx
@@ -10,17 +11,21 @@ class SavedShoe(NamedTuple):
     channel: int
     number: int
     secret: bytes
-    words: str
+    words_json: str
     salt: str
     cards: str
     spoiled: int
     retired_at: int
 
+    @property
+    def words(self) -> dict[str, str]:
+        return dict(json.loads(self.words_json))
+
     def __repr__(self) -> str:
         return f"<SavedShoe {self.id}>"  # The secret must not reach a log.
 
 
-_SELECT = f"SELECT {', '.join(SavedShoe._fields)} FROM shoes"
+_SELECT = "SELECT id, channel, number, secret, words, salt, cards, spoiled, retired_at FROM shoes"
 
 
 def add(tx: Tx, server: int, channel: int, secret: bytes) -> None:
@@ -49,12 +54,12 @@ def finished(tx: Tx, channel: int, offset: int, limit: int) -> list[SavedShoe]:
     return [SavedShoe(*row) for row in rows]
 
 
-def save_words(tx: Tx, shoe: int, words: str) -> None:
-    tx.execute("UPDATE shoes SET words = ? WHERE id = ?", (words, shoe))
+def save_words(tx: Tx, shoe: int, words: dict[str, str]) -> None:
+    tx.execute("UPDATE shoes SET words = ? WHERE id = ?", (json.dumps(words), shoe))
 
 
 def save_order(tx: Tx, shoe: int, salt: str, cards: str) -> None:
-    tx.execute("UPDATE shoes SET salt = ?, cards = ? WHERE id = ?", (salt, cards, shoe))
+    tx.execute("UPDATE shoes SET words = '{}', salt = ?, cards = ? WHERE id = ?", (salt, cards, shoe))
 
 
 def retire(tx: Tx, shoe: int, at: int) -> None:

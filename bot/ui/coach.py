@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from functools import lru_cache
 
 from discord import ButtonStyle
 
@@ -28,7 +29,7 @@ from bot.ui.wording import MOVES
 async def hint(casino: Casino, reply: Reply) -> None:
     asked = await casino.dealer.ask(reply.place, playing.question, reply.player.id)
     position = asked.position
-    advice = await casino.quick.run(advise, asked.rules, position, asked.unseen)
+    advice = await casino.quick.run_for(reply.player.id, advise, asked.rules, position, asked.unseen)
     live_best = advice.live_best or advice.best
     await casino.dealer.ask(reply.place, playing.note_hint, reply.player.id, asked.asked, live_best)
 
@@ -54,7 +55,7 @@ async def hint(casino: Casino, reply: Reply) -> None:
 
 async def show_rules(casino: Casino, reply: Reply) -> None:
     terms = await casino.bank.read(reply.server, Books.terms_at, reply.place)
-    edge = await casino.slow.run(house_edge, terms.rules)
+    edge = await casino.slow.run_for(reply.player.id, house_edge, terms.rules)
     lines = [f"- {line}" for line in wording.rules_in_full(terms.rules, terms.table)]
     summary = (
         f"With perfect play, the house edge is **{wording.edge(edge)}** of each bet. `/strategy` shows how."
@@ -62,13 +63,14 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
     await reply.send(Panel(text("## The rules at this table", *lines), divider(), text(summary)))
 
 
+@lru_cache(maxsize=16)
 def _strategy(rules: Rules) -> tuple[bytes, str]:
     return draw_strategy(rules), describe_strategy(rules)
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:
     rules = await _rules(casino, reply)
-    chart, description = await casino.slow.run(_strategy, rules)
+    chart, description = await casino.slow.run_for(reply.player.id, _strategy, rules)
     heading = text("## Basic strategy for this table", f"-# {wording.rules_line(rules)}")
     await reply.send(Panel(heading, picture("strategy.png", description)), {"strategy.png": chart})
 
@@ -82,7 +84,7 @@ async def practise(casino: Casino, reply: Reply, *answer: str) -> None:
     if not reply.interaction.message:
         await casino.grader.catch_up()  # for the mistakes just made at the table
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
-    position = await casino.quick.run(pose, rules, weights, random.Random())
+    position = await casino.quick.run_for(reply.player.id, pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"
     asked = route("practice", " ".join(position.cards), position.upcard, kind)
     moves = [button(MOVES[move], route(asked, move), ButtonStyle.primary) for move in position.moves]
@@ -100,7 +102,7 @@ async def _mark(
     if chosen not in moves:
         raise Refusal("The table's rules have changed since that question. Use `/practice` for a new one.")
     position = Position(cards, upcard, tuple(moves))
-    advice = await casino.quick.run(advise, rules, position)
+    advice = await casino.quick.run_for(reply.player.id, advise, rules, position)
     right = advice.values[chosen] >= advice.values[advice.best]
     await casino.bank.write(reply.server, stats.note_answer, reply.player.id, spot_of(position), right=right)
     verdict = f"✅ Right: {MOVES[chosen]}" if right else f"❌ The best move is {MOVES[advice.best]}"

@@ -1,6 +1,7 @@
 """`/fair`: the commitments to this shoe and the next, and the proof of finished ones."""
 
-from bot.dealer import betting, shoes
+from bot.dealer import shoes
+from bot.dealer.preparing import prepare
 from bot.dealer.shoes import Promise, Revealed
 from bot.dealer.step import Step
 from bot.engine.proof import ProofError, verify_record, write_record
@@ -30,8 +31,8 @@ SHOWN_WORDS = 300
 
 async def show(casino: Casino, reply: Reply, page_text: str = "0", words: str | None = None) -> None:
     def promised(step: Step) -> tuple[int | None, list[Promise]]:
-        betting.prepare(step)
-        return None if words is None else shoes.add_words(step, words), shoes.promises(step)
+        prepare(step)
+        return None if words is None else shoes.add_words(step, reply.player, words), shoes.promises(step)
 
     page = int(page_text)
     added_to, (this, following) = await casino.dealer.ask(reply.place, promised)
@@ -65,7 +66,7 @@ async def show(casino: Casino, reply: Reply, page_text: str = "0", words: str | 
 
 async def on_words(casino: Casino, reply: Reply, words: str | None = None) -> None:
     if words is None:
-        hint = "Anything that the dealer could not guess. Everybody can read it."
+        hint = "Anything the dealer could not guess. Everybody can read it. It replaces your earlier words."
         await reply.ask(question("words", "Add to the next salt", "Your words", hint, LONGEST_WORDS))
     else:
         await show(casino, reply, words=words)
@@ -74,9 +75,9 @@ async def on_words(casino: Casino, reply: Reply, words: str | None = None) -> No
 async def check_shoe(casino: Casino, reply: Reply, shoe_id: str) -> None:
     # Looking at its table retires a shoe that has lain unused for a day.
     place = await casino.bank.read(reply.server, shoes.place_of, int(shoe_id))
-    await casino.dealer.ask(place, betting.prepare)
+    await casino.dealer.ask(place, prepare)
     revealed = await casino.bank.read(reply.server, shoes.reveal, int(shoe_id))
-    record, fault = await casino.quick.run(_prove, revealed)
+    record, fault = await casino.quick.run_for(reply.player.id, _prove, revealed)
     shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
     dealt = revealed.rounds[-1][1].position if revealed.rounds else 0
     verdict = (

@@ -20,8 +20,10 @@ GREEN, GOLD, RED, GREY = 0x1F8B4C, 0xF1C40F, 0xD64545, 0x80848E
 class Panel(discord.ui.LayoutView):
     """A message of one container. discord.py sends it and, since it is finished, keeps nothing of it."""
 
+    timeout = None
+
     def __init__(self, *parts: Component, colour: int = GREEN, container_id: int | None = None) -> None:
-        super().__init__(timeout=None)
+        # The base class's set-up is all for callbacks, and costs a system call.
         self._container = {"type": 17, "accent_color": colour, "components": list(parts)}
         if container_id is not None:
             self._container["id"] = container_id
@@ -31,6 +33,9 @@ class Panel(discord.ui.LayoutView):
 
     def has_components_v2(self) -> bool:
         return True
+
+    def is_dispatchable(self) -> bool:
+        return False
 
     def is_finished(self) -> bool:
         return True

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from bot.bank import standings
 from bot.bank.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query, Standing
+from bot.bank.terms import Player
 from bot.chips import chips, signed
 from bot.markup import plain
 from bot.refusal import Refusal
@@ -31,7 +32,7 @@ async def show(casino: Casino, reply: Reply, query: Query, *, own_message: bool 
     if board.caller_absent:
         await casino.bank.write(reply.server, standings.note_presence, {reply.player.id: reply.player.name})
         board = await _read(casino, reply, query)
-    panel, clicked = _panel(board, reply.player.id), reply.interaction.message
+    panel, clicked = _panel(board, reply.player), reply.interaction.message
     if clicked and own_message:
         message = clicked.id
         casino.presence.showing.pop(message, None)
@@ -75,13 +76,13 @@ async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, messag
             await casino.bank.write(reply.server, standings.note_presence, news)
             board = await _read(casino, reply, board.query)
         if board.rows != shown.rows and presence.showing.get(message) == reply.interaction.id:
-            await reply.correct(message, _panel(board, reply.player.id))
+            await reply.correct(message, _panel(board, reply.player))
     if presence.showing.get(message) == reply.interaction.id:
         del presence.showing[message]
 
 
-def _panel(board: Leaderboard, owner: int) -> Panel:
-    query = board.query
+def _panel(board: Leaderboard, owner: Player) -> Panel:
+    query, name = board.query, plain(owner.name)
     title = (
         plain(board.currency[:1].upper() + board.currency[1:])
         if query.board is Board.CHIPS
@@ -92,15 +93,14 @@ def _panel(board: Leaderboard, owner: int) -> Panel:
         "Nobody is ranked yet."
     ]
     if board.own:
-        own = (
-            f"You are **#{board.own.rank:,}** of {board.size:,}, with {_score(query.board, board.own.score)}."
-        )
+        own = f"{name}, you are **#{board.own.rank:,}** of {board.size:,}, "
+        own += f"with {_score(query.board, board.own.score)}."
     elif query.board is Board.SKILL:
-        own = f"You are not ranked. It takes {FEWEST_DECISIONS} decisions, without hints or timeouts."
+        own = f"{name}, you are not ranked. It takes {FEWEST_DECISIONS} decisions, without hints or timeouts."
     else:
-        own = "You are not ranked here." + " Play a round to get on the board." * (not board.final)
+        own = f"{name}, you are not ranked here." + " Play a round to get on the board." * (not board.final)
     pages = max(-(-board.size // PAGE_SIZE), 1)
-    prefix = route("board", owner, query.board, query.period, query.season)
+    prefix = route("board", owner.id, query.board, query.period, query.season)
     parts = [
         text(f"## 🏆 {title}", f"-# {span} · page {query.page + 1:,} of {pages:,}", *rows),
         divider(),

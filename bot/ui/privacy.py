@@ -10,8 +10,9 @@ from bot.ui.reply import Reply
 BREAKS = {"1": "a day", "7": "a week", "30": "a month"}
 
 _KEPT = (
-    "Your user id stays, with an empty wallet, the times of your last daily, bailout and gifts, and any ban "
-    "or break, so that deleting resets none of them."
+    "Your user id stays, with an empty wallet, the times of your last daily, bailout and gifts, today's gift "
+    "totals, and any ban or break, so that deleting resets none of them. So do words that you added to a "
+    "salt, and changes that you made as an admin."
 )
 
 

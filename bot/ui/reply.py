@@ -34,7 +34,7 @@ DEFER_AFTER_SECONDS = 2.0
 # discord.py lets network errors through as they are.
 NETWORK_TROUBLE = (aiohttp.ClientError, ConnectionError, TimeoutError)
 DISCORD_TROUBLE = (discord.HTTPException, *NETWORK_TROUBLE)
-ALREADY_ACKNOWLEDGED = 40060
+ALREADY_ACKNOWLEDGED, MISSING_PERMISSION, INVALID_PAYLOAD = 40060, 50013, 50035
 
 Files = Mapping[str, bytes]
 
@@ -73,9 +73,15 @@ class Reply:
         self, _: object, error: BaseException | None, traceback: TracebackType | None
     ) -> bool:
         try:
+            code = getattr(error, "code", None)
             if isinstance(error, DISCORD_TROUBLE):
-                raise error
-            if isinstance(error, Exception) and not self.interaction.client.is_closed():
+                if code not in (INVALID_PAYLOAD, MISSING_PERMISSION):
+                    raise error
+                # A response that was refused has not used up the interaction.
+                self._answered = self.interaction.response.is_done() and not self._deferral
+            if code == MISSING_PERMISSION:
+                await self.say("The dealer lacks a permission here, most likely **Attach Files**.")
+            elif isinstance(error, Exception) and not self.interaction.client.is_closed():
                 await self._explain(error)
         except DISCORD_TROUBLE as trouble:
             self.note_trouble(trouble)

@@ -23,7 +23,7 @@ async def show(casino: Casino, reply: Reply, user: discord.User | discord.Member
     if not found.bankroll:
         await reply.send(Panel(text(heading, "No rounds played this season yet.")), public=True)
         return
-    chart = await casino.quick.run(draw_bankroll, found.bankroll)
+    chart = await casino.quick.run_for(reply.player.id, draw_bankroll, found.bankroll)
     panel = Panel(
         text(heading, *_record(found)),
         picture("bankroll.png", describe_bankroll(found.bankroll)),

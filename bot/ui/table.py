@@ -8,6 +8,7 @@ from bot.bank.terms import Place
 from bot.chips import chips
 from bot.dealer import betting, playing
 from bot.dealer.playing import Seen, Stale
+from bot.dealer.preparing import prepare
 from bot.dealer.view import TableView
 from bot.engine.round import Move
 from bot.refusal import Refusal
@@ -49,7 +50,7 @@ async def on_click(casino: Casino, reply: Reply, channel: str, action: str, *det
             between_rounds = action in ("amount", "same", "deal") and not booked
             await casino.screens.answer_click(reply, view, between_rounds=between_rounds)
     except Stale:
-        await casino.screens.catch_up(reply, await casino.dealer.act(reply.place, betting.prepare))
+        await casino.screens.catch_up(reply, await casino.dealer.act(reply.place, prepare))
         raise
 
 

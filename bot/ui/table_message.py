@@ -147,7 +147,7 @@ class _Writer:
         if view.waited_for:
             lines.append(f"Waiting for {self._names(view.waited_for)} · cards come out {until}")
         else:
-            lines.append(f"Cards come out {until}. {'Press **Deal** to start now.' * (view.phase is None)}")
+            lines.append(f"Cards come out {until}. Press **Deal** to start now.")
         return lines
 
     def _bet(self, seat: Seat) -> str:
@@ -172,9 +172,10 @@ def _buttons(view: TableView) -> list[Component]:
         return button(label, route("table", channel, label.lower()), style)
 
     if not view.playing:
-        if view.phase is Phase.OVER and view.seats:
-            return [row(on_show("Same bet", "same", ButtonStyle.success), lasting("Bet"), lasting("Leave"))]
         deal = on_show("Deal", "deal", ButtonStyle.success, enabled=bool(view.seats))
+        if view.phase is Phase.OVER and view.seats:
+            same = on_show("Same bet", "same", ButtonStyle.primary)
+            return [row(same, lasting("Bet"), lasting("Leave"), *[deal] * (not view.waited_for))]
         return [row(lasting("Bet", ButtonStyle.primary), lasting("Leave"), deal)]
 
     def move_button(move: Move, style: ButtonStyle = ButtonStyle.primary) -> Component:

@@ -31,7 +31,7 @@ async def show_balance(casino: Casino, reply: Reply, user: discord.User | discor
 
 async def claim_daily(casino: Casino, reply: Reply) -> None:
     receipt, streak, next_at = await casino.bank.write(reply.server, economy.claim_daily, reply.player)
-    casino.dealer.chips_arrived(reply.server)
+    casino.dealer.chips_moved(reply.server, reply.player.id)
     in_a_row = f" That is {streak} days in a row." if streak > 1 else ""
     await reply.say(
         f"🎁 Your daily is **{amount(receipt.amount, receipt.currency)}**, so you have "
@@ -45,7 +45,7 @@ async def give(casino: Casino, reply: Reply, member: discord.User | discord.Memb
         raise Refusal("They are not a member of this server.")
     giver, taker = reply.player, player_of(member)
     receipt = await casino.bank.write(reply.server, economy.give, giver, taker, typed, reply.interaction.id)
-    casino.dealer.chips_arrived(reply.server)
+    casino.dealer.chips_moved(reply.server, giver.id, taker.id)
     gift = amount(receipt.amount, receipt.currency)
     await reply.say(f"🎁 **{plain(giver.name)}** gave **{gift}** to **{plain(taker.name)}**.", public=True)
 

@@ -19,7 +19,7 @@ CACHE = Path(__file__).parents[2] / ".bench"
 
 
 def seeded(members, rounds, advance=lambda: None):
-    """One server whose members played `rounds` solo rounds in the last day. The first member played a tenth."""
+    """One server whose members played `rounds` solo rounds in the last day, the first a tenth of them."""
     schema = hashlib.sha256("".join(migrations()).encode()).hexdigest()[:8]
     path = CACHE / f"{schema}-{members}-{rounds}.db"
     if path.exists():

@@ -75,7 +75,7 @@ class Stage:
             self.players += newcomers
 
     async def rush(self, clicks, at_once=200):
-        """Click as fast as answers come, going round all the tables. Gives (clicks a second, CPU seconds a click)."""
+        """Go round the tables as fast as answers come. Gives (clicks a second, CPU seconds a click)."""
         waiting, left = deque(self.players), iter(range(clicks))
 
         async def keep_clicking():

@@ -221,3 +221,25 @@ async def test_a_locked_database_refuses_the_click_and_recovers(club_with, datab
 
         assert buttons(club.table)[0] == "Same bet"
         assert await club.balance(club.ana) == 1100
+
+
+async def test_no_hand_stands_while_the_gateway_is_down(club_with):
+    async with club_with(WIN) as club:
+        await club.deal()
+        await club.env.bot.on_shard_disconnect(0)
+        await club.wait(400)
+        await club.env.bot.on_shard_resumed(0)
+        await club.wait(290)
+        assert "Hit" in club.buttons
+        await club.wait(20)
+        assert "Loses -100" in club.text
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "told"), [(400, 50035, "Reference"), (403, 50013, "Attach Files")]
+)
+async def test_an_answer_that_discord_refuses_is_explained(club_with, logged_errors, status, code, told):
+    async with club_with() as club:
+        club.env.inject_error("POST", CALLBACK, status=status, code=code)
+        assert told in refused(await club.slash(club.ana, "stats"))
+        logged_errors.clear()

@@ -73,6 +73,9 @@ def cards_dealt(record):
 async def test_a_commitment_never_changes_and_the_salt_is_the_first_bet_with_the_words(club_with):
     async with club_with() as club:
         shown = await commitments(club)
+        await club.slash(club.ben, "fair", words="replaced")
+        await club.admin("ban", member=club.players[3])
+        assert "banned" in refused(await club.slash(club.players[3], "fair", words="spam"))
         assert "salt of shoe 1" in said(await club.slash(club.ben, "fair", words="**lucky**"))
         form = await club.ana.click(
             (await club.slash(club.ana, "fair")).response, label="Add words to the salt"

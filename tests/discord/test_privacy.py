@@ -55,7 +55,12 @@ async def test_deleting_leaves_a_minimal_record_that_resets_nothing(club_with, d
             dump = list(db.iterdump())
             assert not any(b"Zoe" in state for (state,) in db.execute("SELECT state FROM tables"))
         assert not any("Zoe" in line for line in dump)
-        assert {line.split('"')[1] for line in dump if str(zoe.id) in line} == {"members", "wallets"}
+        assert {line.split('"')[1] for line in dump if str(zoe.id) in line} == {
+            "members",
+            "wallets",
+            "changes",
+        }
+        assert f"ban · {zoe.mention}" in said(await club.admin("log"))
         assert "Zoe" not in said(await club.slash(club.ben, "leaderboard", season=1))
         assert await club.balance(zoe) == 0
         assert "banned" in refused(await club.bet(zoe))
@@ -84,3 +89,11 @@ async def test_nothing_ends_a_break_early(club_with, label, days):
         await club.wait(1)
 
         assert "Ana bets 100" in said(await club.bet(club.ana))
+
+
+async def test_a_deleted_name_leaves_the_result_that_is_still_on_show(club_with):
+    async with club_with("As Ah 9d Kh Kd 8c") as club:
+        await club.deal(club.ana, club.ben)
+        await club.press(club.ben, "Leave")
+        await choose(club, club.ben, "Delete my data", "Yes, delete it")
+        assert "Ben" not in club.text

@@ -1,5 +1,6 @@
 """Whole rounds through slash commands and buttons."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -96,3 +97,31 @@ async def test_the_shoe_stays_until_the_cut_and_is_then_replaced_between_rounds(
         assert "52 cards left" in club.text
         await club.press(club.ana, "Same bet")
         assert "[Ts][Kh]" in club.text
+
+
+async def test_a_change_made_in_mid_round_is_on_show_before_the_next_bet(club_with):
+    async with club_with("Ts Td 9d Kh Kd 8c  As 9d Kh 7c") as club:
+        await club.deal(club.ana, club.ben)
+        await club.bet(club.ana)
+        await club.admin("rules", blackjack_pays="1:1")
+        await club.press(club.ana, "Stand")
+        await club.press(club.ben, "Stand")
+        assert "pays 1:1" in club.text
+
+        await club.press(club.ben, "Leave")
+
+        assert await club.balance(club.ana) == 1200
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+async def test_a_deleted_channels_settings_bind_nobody(club_with, noticed):
+    async with club_with() as club:
+        forum = club.guild.create_forum_channel("tables")
+        assert forum.mention in said(await club.admin("table", max_bet=10, channel=forum))
+        assert forum.mention in refused(await club.admin("table", min_bet=50))
+        if not noticed:
+            club.env.bot.on_guild_channel_delete = lambda channel: asyncio.sleep(0)
+        club.env.backend.delete_channel(forum.id)
+        await club.env.settle()
+
+        assert "`min_bet` 50 (was 1)" in said(await club.admin("table", min_bet=50))

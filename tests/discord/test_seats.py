@@ -173,7 +173,7 @@ async def test_a_result_stays_on_show_though_the_next_bet_is_booked(club_with):
         await club.bet(club.ana, 50)
         await club.press(club.ana, "Stand")
         assert "Wins +100" in club.text
-        await club.press(club.ana, "Same bet")
+        await club.press(club.ana, "Deal")
         assert "Ana · bet 50" in club.text
 
 

@@ -35,7 +35,7 @@ async def test_pages_share_ranks_show_the_caller_and_survive_a_restart(club_with
         await club.grant(club.ana, 5)
         page = await board(club)
         assert [rank for rank, _, _ in ranking(page)] == ["1", "1", *["3"] * 8]
-        assert "You are #14 of 14, with 5" in said(page)
+        assert "Ana, you are #14 of 14, with 5" in said(page)
         await club.restart()
 
         copy = await club.ben.click(page, label="Next")
@@ -150,3 +150,14 @@ async def test_history_pages_and_opens_a_round_in_full(club_with):
             assert fact in said(page)
         await club.ana.click(page, label="Back")
         assert "2 mistakes" in said(page)
+
+
+async def test_a_round_that_settles_after_its_player_has_left_does_not_bring_them_back(club_with):
+    async with club_with(WIN) as club:
+        await club.deal(club.ben)
+        club.guild.remove_member(club.ben)
+        await club.wait(290)
+        await board(club)
+        await club.wait(10)
+        assert "Wins +100" in club.text
+        assert "Nobody" in said(await board(club, by="profit"))

@@ -199,7 +199,7 @@ async def test_seven_seats_of_four_long_hands_fit(club_with):
         assert "Seat 7" in said(opened)
 
 
-@pytest.mark.parametrize("name", ["@everyone", "**x**", "# big", "<@1>", "[a](https://b.c)"])
+@pytest.mark.parametrize("name", ["@everyone", "**x**", "# big", "<@1>", "[a](https://b.c)", "discord.gg/x"])
 async def test_names_stay_text_and_ping_nobody(club_with, name):
     async with club_with(SIXTEEN) as club:
         player, before = club.member("odd", global_name=name), len(club.env.http_requests)
@@ -243,3 +243,14 @@ async def test_the_hole_card_reaches_no_payload_early(club_with, seed):
 
         assert not leaks(club.env.http_requests[before:seen])
         assert leaks(club.env.http_requests[seen:])
+
+
+async def test_a_button_goes_off_when_its_chips_are_staked_elsewhere_and_on_when_they_return(club_with):
+    async with club_with("6s 9d 5h Tc") as club:
+        await club.deal()
+        other = (
+            await club.ana.slash(club.guild.create_text_channel("other"), "blackjack", bet="all")
+        ).response
+        assert "Double" not in club.buttons
+        await club.ana.click(other, label="Leave")
+        assert "Double" in club.buttons

@@ -70,7 +70,7 @@ def cards_on_show(table):
     """The cards that a saved table's picture should have."""
     if table.round is None:
         return {}
-    boxes = zip(table.names, table.round.boxes, strict=True)
+    boxes = zip([player.name for player in table.players], table.round.boxes, strict=True)
     cards = {name: [card for hand in box.hands for card in hand.cards] for name, box in boxes}
     return cards | {"Dealer": list(table.round.dealer[: 1 if table.playing else None])}
 

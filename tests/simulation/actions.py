@@ -51,7 +51,7 @@ class Actions(Clicks):
     def _write(self, table, operation, *args, **options):
         async def call():
             await self.world.bank.write(table.server.id, operation, *args, **options)
-            self.world.dealer.chips_arrived(table.server.id)
+            self.world.dealer.chips_moved(table.server.id)
 
         return call
 
@@ -210,7 +210,7 @@ class Actions(Clicks):
 
         async def call():
             await self.world.importer.confirm(server.id, ADMIN, chosen)
-            self.world.dealer.chips_arrived(server.id)
+            self.world.dealer.chips_moved(server.id)
 
         def effect(_, at):
             for user, balance in server.staged.pop(chosen).items():

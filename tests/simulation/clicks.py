@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bot.bank.terms import Player
 from bot.dealer import betting, playing, shoes
@@ -137,7 +138,9 @@ class Clicks:
         return Request("hint", call)
 
     def add_words(self, table):
-        return Request("add words", lambda: self.world.dealer.ask(table.place, shoes.add_words, "good luck"))
+        user = self.random.choice(table.regulars)
+        call = partial(self.world.dealer.ask, table.place, shoes.add_words, named(user), "good luck")
+        return Request("add words", call, lambda _, at: table.server.admit(user, at))
 
 
 def _bet_of(view, user):

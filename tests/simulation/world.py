@@ -13,7 +13,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from random import Random
 
-from bot.bank import standings
 from bot.bank.bank import Bank
 from bot.bank.importer import Importer
 from bot.bank.terms import Place
@@ -245,7 +244,7 @@ class World:
         assert not any(table.saved.seats for table in self.tables.values() if table.saved), (
             "A table is stuck."
         )
-        assert not self.dealer.live_tables and not self.dealer._short, "The dealer still holds a table."
+        assert not self.dealer.live_tables and not self.dealer._pricing, "The dealer still holds a table."
         assert not self.tx.execute("SELECT * FROM stakes").fetchall(), "A stake is stranded."
         unfinished = self.tx.execute("SELECT * FROM imports WHERE state != 'staged'").fetchall()
         assert not unfinished, "An import was left unfinished."
@@ -274,8 +273,6 @@ class World:
     async def _audit(self):
         self.disk.faults, self.disk.locked_until = [], 0
         for server in self.servers:
-            # As the leaderboard does for the names on show: a score that is new since they left is listed.
-            await self.bank.write(server.id, standings.note_presence, dict.fromkeys(server.absent))
             checks.leaderboards(self.tx, server, self.random, self.counts)
         checks.books(self.tx, self.servers)
         self.counts["checked", "audit"] += 1

@@ -156,7 +156,7 @@ CREATE TABLE shoes (
     channel     INTEGER NOT NULL,
     number      INTEGER NOT NULL,
     secret      BLOB NOT NULL,
-    words       TEXT NOT NULL DEFAULT '',
+    words       TEXT NOT NULL DEFAULT '{}',  -- JSON: each player's, until they are in the salt
     salt        TEXT NOT NULL DEFAULT '',    -- empty, like `cards`, until the shoe's first deal
     cards       TEXT NOT NULL DEFAULT '',
     spoiled     INTEGER NOT NULL DEFAULT 0,  -- restored from a backup, so its secret may be out
@@ -279,9 +279,13 @@ CREATE TRIGGER score_totals AFTER UPDATE OF rounds ON totals BEGIN
         AND server = new.server AND user = new.user AND period = new.period AND board = 'streak';
 END;
 
-CREATE TRIGGER band_new_score AFTER INSERT ON scores WHEN NOT new.absent BEGIN
+CREATE TRIGGER band_new_score AFTER INSERT ON scores BEGIN
     INSERT INTO bands VALUES (new.server, new.period, new.board, new.band, 1)
     ON CONFLICT DO UPDATE SET members = members + 1;
+    -- A round can settle, or an import land, after its member has left.
+    UPDATE scores SET absent = 1
+    WHERE server = new.server AND user = new.user AND period = new.period AND board = new.board
+        AND (SELECT absent FROM members WHERE server = new.server AND user = new.user);
 END;
 
 CREATE TRIGGER band_score AFTER UPDATE ON scores WHEN new.band != old.band OR new.absent != old.absent BEGIN

@@ -52,7 +52,7 @@ def _change(change: Change) -> str:
 
 async def close_table(casino: Casino, reply: Reply) -> None:
     await casino.dealer.close_table(reply.place, reply.player.id)
-    await reply.say("The table is closed: open hands stood and settled, and undealt bets went back.")
+    await reply.say("The table is closed. Any open hands stood and settled, and any undealt bets went back.")
 
 
 async def ask_to_end_season(casino: Casino, reply: Reply) -> None:
@@ -113,7 +113,7 @@ async def preview_import(casino: Casino, reply: Reply, file: discord.Attachment)
 async def on_import(casino: Casino, reply: Reply, import_id: str, action: str) -> None:
     if action == "confirm":
         size = await casino.importer.confirm(reply.server, reply.player.id, int(import_id))
-        casino.dealer.chips_arrived(reply.server)
+        casino.dealer.chips_moved(reply.server)
         await reply.update(Panel(text(f"Imported {plural(size, 'balance')}.")))
     else:
         await casino.importer.cancel(reply.server, int(import_id))

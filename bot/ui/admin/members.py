@@ -27,10 +27,9 @@ async def adjust(casino: Casino, reply: Reply, how: Adjustment, user: User, type
     receipt = await casino.bank.write(
         reply.server, admin.adjust, reply.player.id, player, how, typed, reason, reply.interaction.id
     )
-    casino.dealer.chips_arrived(reply.server)
+    casino.dealer.chips_moved(reply.server, player.id)
     balance = amount(receipt.balance, receipt.currency)
-    why = f" Reason: {plain(reason)}" if reason else ""
-    await reply.say(f"**{plain(player.name)}** now has **{balance}** ({signed(receipt.amount)}).{why}")
+    await reply.say(f"**{plain(player.name)}** now has **{balance}** ({signed(receipt.amount)}).")
 
 
 async def set_ban(casino: Casino, reply: Reply, user: User, reason: str, *, banned: bool) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from bot.bank import configure
 from bot.bank.configure import Section, describe
+from bot.bank.terms import Place
 from bot.coach import house_edge
 from bot.engine.rules import PRESETS
 from bot.ui import wording
@@ -25,25 +26,29 @@ async def change(
     options: Mapping[str, Any],
     *,
     preset: str | None = None,
-    channel_only: bool = False,
+    only: Place | None = None,
     reset: bool = False,
 ) -> None:
     """`options` are the command's, with None for those left out."""
     values = asdict(PRESETS[preset]) if preset else {}
     values |= {name: value for name, value in options.items() if value is not None}
+    if (guild := reply.interaction.guild) and not guild.unavailable:
+        # Channels may have been deleted while the bot was away, and their settings must not bind the rest.
+        existing = {channel.id for channel in guild.channels} | {reply.place.parent or reply.place.channel}
+        await casino.bank.write(reply.server, configure.keep_channels, existing)
     before, after, overridden = await casino.bank.write(
         reply.server,
         configure.change,
         reply.player.id,
-        reply.place,
+        only or reply.place,
         section,
         values,
-        channel_only=channel_only,
+        channel_only=only is not None,
         reset=reset,
     )
     casino.dealer.settings_changed(reply.server)
     old, new = asdict(getattr(before, section)), asdict(getattr(after, section))
-    lines = [f"## {_TITLES[section]} for {f'<#{reply.place.channel}>' if channel_only else 'the server'}"]
+    lines = [f"## {_TITLES[section]} for {f'<#{only.channel}>' if only else 'the server'}"]
     for name, value in new.items():
         shown = describe(name, value)
         lines.append(
@@ -51,10 +56,12 @@ async def change(
         )
     notes = []
     if section == "rules":
-        edge, was = [await casino.slow.run(house_edge, terms.rules) for terms in (after, before)]
+        edge, was = [
+            await casino.slow.run_for(reply.player.id, house_edge, terms.rules) for terms in (after, before)
+        ]
         earlier = f" (was {wording.edge(was)})" if wording.edge(was) != wording.edge(edge) else ""
         notes.append(f"House edge with perfect play: **{wording.edge(edge)}**{earlier}")
-    if overridden:
+    if overridden and not only:
         notes.append(f"This channel keeps its own {', '.join(f'`{name}`' for name in overridden)}.")
     if old == new:
         notes.append("-# Nothing has changed.")
