@@ -24,6 +24,12 @@ class Bank:
         now = self._clock()
         return await self._database.write(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
 
+    async def write_long(
+        self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        now = self._clock()
+        return await self._database.write_long(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+
     async def read(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         now = self._clock()
         return await self._database.read(lambda tx: operation(Books(tx, server, now), *args, **kwargs))

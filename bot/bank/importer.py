@@ -19,7 +19,7 @@ from bot.store import imports
 from bot.store.database import Database, StorageTrouble
 from bot.workers import Tasks, Worker
 
-# Each chunk holds up the writer for about as long as a disk sync.
+# Each chunk holds up the writer for a millisecond or two.
 STAGE_ROWS = 500
 APPLY_ROWS = 50
 RETRY_SECONDS = 30
@@ -65,7 +65,7 @@ class Importer:
         sheet = await self._worker.run(read_sheet, data)
         import_id = await self._bank.write(server, _begin, admin, sheet.size)
         for chunk in sheet.chunks:
-            await self._bank.write(server, _stage, import_id, chunk)
+            await self._bank.write_long(server, _stage, import_id, chunk)
         replaced = await self._bank.read_long(server, _replaced, import_id)
         return Preview(import_id, sheet.size, sheet.total, sheet.sample, *replaced)
 
@@ -96,7 +96,7 @@ class Importer:
         more = True
         while more:
             try:
-                more = await self._bank.write(server, _clear_chunk, import_id)
+                more = await self._bank.write_long(server, _clear_chunk, import_id)
             except StorageTrouble:
                 await asyncio.sleep(RETRY_SECONDS)
 

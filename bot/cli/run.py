@@ -83,7 +83,10 @@ async def _serve(settings: Settings, token: str) -> None:
         await bot.login(token)
         typer.echo(f"Database: {settings.database.resolve()}")
         typer.echo(f"Invite the bot to a server: {invite_link(bot)}")
-        gc.freeze()  # Or each full collection would walk every imported module, with clicks waiting.
+        # Clicks wait for the garbage collector. Spare it the imported modules, and the short-lived
+        # objects of clicks that are still under way.
+        gc.freeze()
+        gc.set_threshold(10_000)
         await bot.connect()
 
     async with bot:

@@ -23,15 +23,12 @@ def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> sqlite3.Connection:
         timeout=LOCK_WAIT_SECONDS,
         isolation_level=None,
         cached_statements=256,
+        check_same_thread=False,
     )
 
 
 class Connection(aiosqlite.Connection):
-    """An aiosqlite connection that runs a whole function on its thread.
-
-    That is one hop between threads for a batch of transactions, where awaiting each statement would be
-    dozens, and a cancelled caller can never leave a transaction half done.
-    """
+    """An aiosqlite connection that runs whole functions, which saves a hop between threads a statement."""
 
     def __init__(self, connector: Callable[[], sqlite3.Connection]) -> None:
         super().__init__(connector, iter_chunk_size=64)
@@ -41,3 +38,7 @@ class Connection(aiosqlite.Connection):
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
+
+    def run_here(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """On the caller's thread. The connection's own must be idle."""
+        return work(self._conn)

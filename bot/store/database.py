@@ -4,6 +4,10 @@ A job is a plain function of a transaction. `write` queues it, and the writer ru
 waiting in one transaction with one disk sync, each job under its own savepoint: a job that raises is
 undone alone. Its caller hears the result only after the commit. The writer is a task that starts when
 there is work and ends when there is none.
+
+Jobs run on the event loop, and only the commit, which waits for the disk, on aiosqlite's thread. A
+click's statements take microseconds, while a thread would have to win back the interpreter's lock from
+the busy loop after each of them. Jobs that take longer say so, and run on the thread.
 """
 
 import asyncio
@@ -14,7 +18,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bot.refusal import Refusal
 from bot.store.connection import Connection, Tx, connect
@@ -25,6 +29,10 @@ log = logging.getLogger(__name__)
 
 # Larger batches save few syncs, and keep the first job in them waiting for the last.
 LARGEST_BATCH = 64
+# Between the jobs of a long task, while players are waiting for the writer too.
+GIVE_WAY_SECONDS = 0.03
+# A locked database is reported after a second, well within Discord's three.
+LOCK_POLLS, LOCK_POLL_SECONDS = 20, 0.05
 
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the bot's disk is full",
@@ -65,12 +73,19 @@ def _cause(error: BaseException | None) -> str | None:
     return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 
+class _Job(NamedTuple):
+    work: Callable[[Tx], Any]
+    long: bool
+    done: asyncio.Future[Any]
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._writer = Connection(partial(open_for_writing, path))
         self._reader = Connection(partial(connect, path, "ro"))
-        self._waiting: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]] = []
+        self._waiting: list[_Job] = []
+        self._short_jobs = 0  # queued since the last long one
         self._writing: asyncio.Task[None] | None = None
         self._open = False
         self.trouble: str | None = None  # why the last commit failed, until one succeeds
@@ -92,9 +107,20 @@ class Database:
         await self._writer.close()
 
     async def write(self, job: Callable[[Tx], T]) -> T:
+        self._short_jobs += 1
+        return await self._queue(job, long=False)
+
+    async def write_long(self, job: Callable[[Tx], T]) -> T:
+        """`write`, for a job of a millisecond or more. One after another, they leave room for clicks."""
+        if self._short_jobs > 1:
+            self._short_jobs = 0
+            await asyncio.sleep(GIVE_WAY_SECONDS)
+        return await self._queue(job, long=True)
+
+    async def _queue(self, job: Callable[[Tx], T], *, long: bool) -> T:
         self._require_open()
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, done))
+        self._waiting.append(_Job(job, long, done))
         if self._writing is None:
             self._writing = asyncio.create_task(self._write_waiting())
         return await done
@@ -124,8 +150,8 @@ class Database:
         try:
             while self._waiting:
                 batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
-                outcomes = await self._commit([job for job, _ in batch])
-                for (_, done), outcome in zip(batch, outcomes, strict=True):
+                outcomes = await self._commit(batch)
+                for (_, _, done), outcome in zip(batch, outcomes, strict=True):
                     if done.cancelled():
                         continue
                     if isinstance(outcome, Exception):
@@ -135,9 +161,10 @@ class Database:
         finally:
             self._writing = None
 
-    async def _commit(self, jobs: list[Callable[[Tx], Any]]) -> list[Any]:
+    async def _commit(self, jobs: list[_Job]) -> list[Any]:
         try:
-            outcomes = await self._writer.run(partial(_run_batch, jobs))
+            outcomes = await self._run_once_unlocked(jobs)
+            await self._writer.run(_commit)
         except Exception as error:
             cause = _cause(error) or "the bot's database is failing"
             if cause != self.trouble:
@@ -149,32 +176,50 @@ class Database:
             self.trouble = None
         return outcomes
 
+    async def _run_once_unlocked(self, jobs: list[_Job]) -> list[Any]:
+        """Wait for another program's lock here, since SQLite's own wait would stop the event loop."""
+        run, tries_left = partial(_run_jobs, jobs), LOCK_POLLS
+        while True:
+            try:
+                if any(job.long for job in jobs):
+                    return await self._writer.run(run)
+                return self._writer.run_here(run)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or not tries_left:
+                    raise
+            tries_left -= 1
+            await asyncio.sleep(LOCK_POLL_SECONDS)
 
-def _run_batch(jobs: list[Callable[[Tx], Any]], db: sqlite3.Connection) -> list[Any]:
-    """Each job's result or exception. Raises, with nothing saved, if the storage itself fails."""
+
+def _run_jobs(jobs: list[_Job], db: sqlite3.Connection) -> list[Any]:
+    """Each job's result or exception. Raises, with all of them undone, if the storage itself fails."""
     outcomes = []
+    db.execute("BEGIN IMMEDIATE")
     try:
-        db.execute("BEGIN IMMEDIATE")
         for job in jobs:
             db.execute("SAVEPOINT job")
             try:
-                outcomes.append(_call(job, db))
+                outcomes.append(_call(job.work, db))
             except Exception as error:
                 if _cause(error):
                     raise
                 db.execute("ROLLBACK TO job")
                 outcomes.append(error)
             db.execute("RELEASE job")
-        try:
-            db.execute("COMMIT")
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode in _SURELY_UNSAVED:
-                raise
-            raise _InDoubt(error) from error
-    finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")
+    except BaseException:
+        db.rollback()
+        raise
     return outcomes
+
+
+def _commit(db: sqlite3.Connection) -> None:
+    try:
+        db.execute("COMMIT")
+    except sqlite3.Error as error:
+        db.rollback()
+        if error.sqlite_errorcode in _SURELY_UNSAVED:
+            raise
+        raise _InDoubt(error) from error
 
 
 def _read(job: Callable[[Tx], T], db: sqlite3.Connection) -> T:

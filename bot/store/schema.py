@@ -13,6 +13,11 @@ APPLICATION_ID = int.from_bytes(b"BJ21")
 OLDEST_SQLITE = (3, 37)  # for STRICT tables
 
 
+# The writer does its own waiting for locks. Each checkpoint holds up a commit, so they are made rarer
+# than by default, for a log of about 32 MB.
+_WHILE_RUNNING = "PRAGMA busy_timeout=0; PRAGMA wal_autocheckpoint=8000;"
+
+
 class UnusableDatabase(Exception):
     """The file cannot be used. The text is one line for the host."""
 
@@ -93,6 +98,7 @@ def open_for_writing(path: Path, *, back_up: bool = True) -> sqlite3.Connection:
                     f"BEGIN IMMEDIATE; {pending}\n"
                     f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={len(scripts)}; COMMIT;"
                 )
+            db.executescript(_WHILE_RUNNING)
         except BaseException:
             db.close()
             if copy and version_of(path) == version:

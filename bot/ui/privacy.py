@@ -27,7 +27,7 @@ async def on_click(casino: Casino, reply: Reply, action: str = "menu", days: str
             warning = "Your chips, rounds, statistics and name in this server will be gone for good."
             await reply.update(_confirm("Delete your data?", f"{warning} {_KEPT}", "Yes, delete it", "erase"))
         case "erase":
-            await bank.write(server, privacy.erase, user, reply.interaction.id)
+            await bank.write_long(server, privacy.erase, user, reply.interaction.id)
             await casino.dealer.forget(server, user)
             await reply.update(Panel(text(f"Your data has been deleted. {_KEPT}")))
         case "break":

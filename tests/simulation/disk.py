@@ -54,6 +54,9 @@ class _Connection:
 
     async def run(self, work):
         await asyncio.sleep(self._disk.random.uniform(0, 0.004))
+        return self.run_here(work)
+
+    def run_here(self, work):
         return self._disk.run(work, self._db) if self is self._disk._writer else work(self._db)
 
 
@@ -69,8 +72,9 @@ class Disk(Database):
         self.dying = False  # Nothing more is written after the last of the faults.
         self.failed_at = 0
         self._done = []
+        self._transaction = None
 
-    async def write(self, job):
+    async def _queue(self, job, *, long):
         task = asyncio.current_task()
 
         def watched(tx):
@@ -78,25 +82,32 @@ class Disk(Database):
             self._done.append((task, result))
             return result
 
-        return await super().write(watched)
+        return await super()._queue(watched, long=long)
 
     def run(self, work, db):
-        if now() < self.locked_until or (self.dying and not self.faults):
-            fault = "locked"
-        else:
-            fault = self.faults.pop(0) if self.faults else None
-        if fault:
-            db, self.failed_at = Failing(db, fault, self.random.randint(2, 20)), now()
-        self._counts["commit", f"failed {fault}" if fault else "ok"] += 1
-        self._done = []
+        """The writer calls twice: to run a batch of jobs, and then to commit it."""
+        if not db.in_transaction:
+            self._transaction, self._done = self._with_fault(db), []
+            return work(self._transaction)
         try:
-            outcomes = work(db)
+            work(self._transaction)
         except Exception:
-            if not (fault and db.committed):
+            if not getattr(self._transaction, "committed", False):
                 self._done = []
             raise
         finally:
             self._counts["commit", "shared by several jobs"] += len(self._done) > 1
             for task, result in self._done:
                 self._on_commit(task, result)
-        return outcomes
+        return None
+
+    def _with_fault(self, db):
+        if now() < self.locked_until or (self.dying and not self.faults):
+            fault = "locked"
+        else:
+            fault = self.faults.pop(0) if self.faults else None
+        self._counts["commit", f"failed {fault}" if fault else "ok"] += 1
+        if not fault:
+            return db
+        self.failed_at = now()
+        return Failing(db, fault, self.random.randint(2, 20))

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from functools import partial
+from unittest.mock import patch
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
@@ -90,7 +91,9 @@ async def open_house(path):
     house = House(path)
     await house.database.open()
     try:
-        yield house
+        # By a clock that stands still, the writer's short pauses would never end.
+        with patch.multiple("bot.store.database", LOCK_POLL_SECONDS=0, GIVE_WAY_SECONDS=0):
+            yield house
     finally:
         del loop.time  # Stopping waits a moment for tasks, by the clock.
         await house.dealer.stop()

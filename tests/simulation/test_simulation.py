@@ -104,7 +104,7 @@ def set_no_timers(monkeypatch):
         (count_a_double_tap_twice, "counted twice|a hand that it had not seen"),
         (
             keep_memory_after_a_failed_commit,
-            "StaleTable|differs from what was saved|moved by itself|ran out early",
+            "StaleTable|before it was saved|differs from what was saved|moved by itself|ran out early",
         ),
         (refund_a_round_that_timed_out, "A dealt round was dropped"),
         (show_the_hole_card, "holds the hole card"),

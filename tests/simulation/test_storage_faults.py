@@ -60,13 +60,13 @@ every_trouble = pytest.mark.parametrize("trouble", [full_disk, locked, read_only
 
 
 def fail_after_next_commit(monkeypatch):
-    run_batch = store._run_batch
+    commit = store._commit
 
-    def failing(jobs, db):
-        monkeypatch.setattr(store, "_run_batch", run_batch)
-        return run_batch(jobs, Failing(db, "after the commit"))
+    def failing(db):
+        monkeypatch.setattr(store, "_commit", commit)
+        commit(Failing(db, "after the commit"))
 
-    monkeypatch.setattr(store, "_run_batch", failing)
+    monkeypatch.setattr(store, "_commit", failing)
 
 
 @every_trouble
