@@ -158,6 +158,7 @@ class Database:
                         done.set_exception(outcome)
                     else:
                         done.set_result(outcome)
+                await asyncio.sleep(0)  # so that these are answered before the next batch takes the loop
         finally:
             self._writing = None
 

@@ -19,7 +19,8 @@ from tests.loopback.messages import Upload
 from tests.loopback.ratelimits import RateLimits
 
 SMALL, LARGE = (10_000, 100_000), (100_000, 1_000_000)  # members, rounds
-CLICKS, STREAM_SECONDS = 10_000, 15
+# Whatever is compared takes short turns, so that a shared machine's slow spells fall on all alike.
+TURNS, CLICKS_A_TURN, SECONDS_A_TURN, BUSY_SECONDS = 5, 2000, 3, 20
 
 
 def p99_ms(seconds):
@@ -41,7 +42,24 @@ def disk_sync_ms():
 async def warm_up(stage):
     """Until the coach has the common positions cached, as in any bot that has run for a while."""
     await stage.rush(5000)
+    await _let_the_coach_catch_up(stage)
+
+
+async def _let_the_coach_catch_up(stage):
     await stage.players[0].member.slash(stage.players[0].channel, "history").settled(60)
+
+
+async def _take_turns(stages):
+    """Each stage's median rate and CPU time a click, under its name."""
+    turns = {name: [] for name in stages}
+    for _ in range(TURNS):
+        for name, stage in stages.items():
+            turns[name].append(await stage.rush(CLICKS_A_TURN))
+    return {
+        f"{name}{figure}": median(turn[index] for turn in measured) * scale
+        for name, measured in turns.items()
+        for index, (figure, scale) in enumerate((("rate", 1), ("cpu_us", 1e6)))
+    }
 
 
 async def clicks():
@@ -50,28 +68,25 @@ async def clicks():
         while "Hit" not in stage.players[0].table.buttons:
             await stage.players[0].click()
         table = orjson.dumps(stage.players[0].table.components)
-    found = {"disk_sync_ms": disk_sync_ms()}
-    async with open_stage(FLOOR, table=table) as stage:
-        await stage.rush(2000)
-        found["floor_rate"], cpu = await stage.rush(CLICKS)
-        rate = found["floor_rate"] / 4
-        times = await stage.stream(rate, STREAM_SECONDS)
-        found |= {
-            "floor_cpu_us": cpu * 1e6,
-            "floor_p50_ms": median(times) * 1000,
-            "floor_p99_ms": p99_ms(times),
-        }
-    async with open_stage(USUAL, table=table) as stage:
-        await stage.rush(500)
-        found["usual_rate"], _ = await stage.rush(CLICKS // 4)
-    async with open_stage() as stage:
-        await warm_up(stage)
-        before = stage.discord.counts.total()
-        found["rate"], cpu = await stage.rush(CLICKS)
-        found["requests_a_click"] = (stage.discord.counts.total() - before) / CLICKS
-        times = await stage.stream(rate, STREAM_SECONDS)
-        found |= {"cpu_us": cpu * 1e6, "p50_ms": median(times) * 1000, "p99_ms": p99_ms(times)}
-        found["busy_p99_ms"] = p99_ms(await _stream_while_busy(stage, rate))
+    async with (
+        open_stage(FLOOR, table=table) as floor,
+        open_stage(USUAL, table=table) as usual,
+        open_stage() as bot,
+    ):
+        await floor.rush(1000)
+        await warm_up(bot)
+        before = bot.discord.counts.total()
+        found = await _take_turns({"floor_": floor, "usual_": usual, "": bot})
+        found["requests_a_click"] = (bot.discord.counts.total() - before) / (TURNS * CLICKS_A_TURN)
+        rate, times = found["floor_rate"] / 4, {"floor_": [], "": []}
+        await _let_the_coach_catch_up(bot)
+        for _ in range(TURNS):
+            times["floor_"] += await floor.stream(rate, SECONDS_A_TURN)
+            times[""] += await bot.stream(rate, SECONDS_A_TURN)
+        times["busy_"] = await _stream_while_busy(bot, rate)
+    found["disk_sync_ms"] = disk_sync_ms()
+    for name, seconds in times.items():
+        found |= {f"{name}p50_ms": median(seconds) * 1000, f"{name}p99_ms": p99_ms(seconds)}
     allowed = found["floor_p99_ms"] + 3 * found["disk_sync_ms"]
     return found | {
         "rate_to_floor": found["rate"] / found["floor_rate"],
@@ -119,23 +134,27 @@ async def _stream_while_busy(stage, rate):
         chores.create_task(every(0.5, lambda: command(next(charts))))
         chores.create_task(every(0.5, lambda: command("leaderboard", by="profit")))
         chores.create_task(every(10, backup))
-        times = await stage.stream(rate, 2 * STREAM_SECONDS)
+        times = await stage.stream(rate, BUSY_SECONDS)
         over = True
     return times
 
 
 async def size():
     """CPU a click with more live tables and a longer history, and pages with more members."""
-    found = {}
-    for name, (members, rounds) in (("small", SMALL), ("large", LARGE)):
-        database = seeded(members, rounds)
-        async with open_stage(database=database) as stage:
+    small, large = seeded(*SMALL), seeded(*LARGE)
+    async with (
+        open_stage(database=small, tables=0) as few,
+        open_stage(database=large, tables=0) as old,
+        open_stage(database=small, tables=0) as many,
+    ):
+        found = {}
+        for name, stage, database in (("small", few, small), ("large", old, large)):
             found |= {f"{name}_{page}_ms": ms for page, ms in (await _pages(stage, database)).items()}
+        for stage, tables in ((many, 2000), (few, 200), (old, 200)):
+            await stage.seat(tables)
             await warm_up(stage)
-            found[f"{name}_cpu_us"] = (await stage.rush(CLICKS))[1] * 1e6
-            if name == "small":
-                await stage.seat(2000)
-                found["2000_tables_cpu_us"] = (await stage.rush(CLICKS))[1] * 1e6
+        turns = await _take_turns({"2000_tables_": many, "small_": few, "large_": old})
+        found |= {figure: value for figure, value in turns.items() if figure.endswith("cpu_us")}
     pages = ("board", "last_board", "last_page", "stats")
     return found | {
         "cpu_2000_to_200_tables": found["2000_tables_cpu_us"] / found["small_cpu_us"],
