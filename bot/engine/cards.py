@@ -1,6 +1,6 @@
 """Cards and what they count. A card is its rank and suit: `As`, `Td`, `9h`."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 Card = str
@@ -18,7 +18,8 @@ class Total(NamedTuple):
     soft: bool
 
 
-def total(cards: Iterable[Card]) -> Total:
+@lru_cache(maxsize=1024)  # One click asks about the same few hands a dozen times.
+def total(cards: tuple[Card, ...]) -> Total:
     values = [VALUE[card] for card in cards]
     points = sum(values)
     soft = points <= 11 and 1 in values

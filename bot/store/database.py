@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from bot.refusal import Refusal
-from bot.store.connection import Connection, Tx, connect
+from bot.store.connection import LOCK_WAIT_SECONDS, Connection, Tx, connect
 from bot.store.schema import UnusableDatabase, open_for_writing, snapshot
 
 T = TypeVar("T")
@@ -31,8 +31,6 @@ log = logging.getLogger(__name__)
 LARGEST_BATCH = 64
 # Between the jobs of a long task, while players are waiting for the writer too.
 GIVE_WAY_SECONDS = 0.03
-# A locked database is reported after a second, well within Discord's three.
-LOCK_POLLS, LOCK_POLL_SECONDS = 20, 0.05
 
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the bot's disk is full",
@@ -164,7 +162,7 @@ class Database:
 
     async def _commit(self, jobs: list[_Job]) -> list[Any]:
         try:
-            outcomes = await self._run_once_unlocked(jobs)
+            outcomes = await self._run(jobs)
             await self._writer.run(_commit)
         except Exception as error:
             cause = _cause(error) or "the bot's database is failing"
@@ -177,19 +175,23 @@ class Database:
             self.trouble = None
         return outcomes
 
-    async def _run_once_unlocked(self, jobs: list[_Job]) -> list[Any]:
-        """Wait for another program's lock here, since SQLite's own wait would stop the event loop."""
-        run, tries_left = partial(_run_jobs, jobs), LOCK_POLLS
-        while True:
+    async def _run(self, jobs: list[_Job]) -> list[Any]:
+        if not any(job.long for job in jobs):
             try:
-                if any(job.long for job in jobs):
-                    return await self._writer.run(run)
-                return self._writer.run_here(run)
+                return self._writer.run_here(partial(_run_jobs, jobs))
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or not tries_left:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                     raise
-            tries_left -= 1
-            await asyncio.sleep(LOCK_POLL_SECONDS)
+        return await self._writer.run(partial(_run_patiently, jobs))
+
+
+def _run_patiently(jobs: list[_Job], db: sqlite3.Connection) -> list[Any]:
+    """Wait a moment for another program's lock, as only the thread may."""
+    db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
+    try:
+        return _run_jobs(jobs, db)
+    finally:
+        db.execute("PRAGMA busy_timeout=0").fetchall()
 
 
 def _run_jobs(jobs: list[_Job], db: sqlite3.Connection) -> list[Any]:

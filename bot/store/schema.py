@@ -13,7 +13,7 @@ APPLICATION_ID = int.from_bytes(b"BJ21")
 OLDEST_SQLITE = (3, 37)  # for STRICT tables
 
 
-# The writer does its own waiting for locks. Each checkpoint holds up a commit, so they are made rarer
+# The event loop never waits for a lock. Each checkpoint holds up a commit, so they are made rarer
 # than by default, for a log of about 32 MB.
 _WHILE_RUNNING = "PRAGMA busy_timeout=0; PRAGMA wal_autocheckpoint=8000;"
 

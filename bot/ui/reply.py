@@ -25,6 +25,7 @@ from bot.refusal import Refusal
 from bot.store.database import StorageTrouble
 from bot.ui.layout import GOLD, Panel, button, row, text
 from bot.ui.metrics import Metrics
+from bot.ui.shortcut import update_message
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -119,7 +120,7 @@ class Reply:
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
         if await self._first_response():
-            await self._respond(lambda: self.interaction.response.edit_message(view=panel))
+            await self._respond(lambda: update_message(self.interaction, panel))
         else:
             await self.interaction.edit_original_response(view=panel)
 

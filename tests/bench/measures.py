@@ -231,6 +231,7 @@ async def start_up():
             answered = time.monotonic() - ready_at
             await discord.until(lambda: discord.counts["edit_message"] > edits)
             resumed_at, edits = time.monotonic(), discord.counts["edit_message"]
+            stage.players.reverse()  # Redraws begin with the first tables, and a click saves a table its own.
             times = await stage.stream(100, 10)
         return {
             "seconds_to_answer_200": answered,

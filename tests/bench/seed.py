@@ -38,10 +38,10 @@ def seeded(members, rounds, advance=lambda: None):
             member = (number - number // 10) % members if number % 10 else 0
             _play_round(step, Player(FIRST_MEMBER + member, f"Member {member}"), number)
             if number % 10_000 == 9_999:
-                db.executescript("COMMIT; BEGIN")
+                db.executescript("BEGIN")  # which commits first
                 advance()
         # A bot grades as it goes. Without this, it would start by grading the whole history.
-        db.executescript("UPDATE plays SET mistakes = 0, cost = 0; COMMIT")
+        db.executescript("UPDATE plays SET mistakes = 0, cost = 0")
     return partial.rename(path)
 
 

@@ -243,3 +243,17 @@ async def test_an_answer_that_discord_refuses_is_explained(club_with, logged_err
         club.env.inject_error("POST", CALLBACK, status=status, code=code)
         assert told in refused(await club.slash(club.ana, "stats"))
         logged_errors.clear()
+
+
+async def test_many_tables_are_all_redrawn_after_a_restart(club_with):
+    async with club_with(WIN) as club:
+        channels = [club.guild.create_text_channel(f"table-{number}") for number in range(25)]
+        for channel in channels:
+            await club.ana.slash(channel, "blackjack", bet="1")
+        await club.wait(5)
+        before = [said(channel.last_message) for channel in channels]
+
+        await club.restart()
+        await club.wait(1)
+
+        assert all(said(channel.last_message) != old for channel, old in zip(channels, before, strict=True))

@@ -27,6 +27,8 @@ class Failing:
         return getattr(self._db, name)
 
     def execute(self, sql, *values):
+        if sql.startswith("PRAGMA"):
+            return self._db.execute(sql)
         self._statements -= 1
         if self._fault == "locked":
             raise sqlite_error(sqlite3.SQLITE_BUSY)

@@ -92,7 +92,7 @@ async def open_house(path):
     await house.database.open()
     try:
         # By a clock that stands still, the writer's short pauses would never end.
-        with patch.multiple("bot.store.database", LOCK_POLL_SECONDS=0, GIVE_WAY_SECONDS=0):
+        with patch("bot.store.database.GIVE_WAY_SECONDS", 0):
             yield house
     finally:
         del loop.time  # Stopping waits a moment for tasks, by the clock.

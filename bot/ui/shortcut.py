@@ -1,0 +1,25 @@
+"""The one place that reaches into discord.py, whose version pyproject.toml holds for that reason."""
+
+import discord
+from discord.http import Route
+from discord.webhook.async_ import async_context
+
+from bot.ui.layout import Panel
+
+_UPDATE = discord.InteractionResponseType.message_update
+_FIXED = {
+    "flags": discord.MessageFlags(components_v2=True).value,
+    "allowed_mentions": discord.AllowedMentions.none().to_dict(),
+}
+
+
+async def update_message(interaction: discord.Interaction, panel: Panel) -> None:
+    """`response.edit_message`, without asking Discord to send the whole message back to be parsed."""
+    path = "/interactions/{webhook_id}/{webhook_token}/callback"
+    route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    payload = {"type": _UPDATE.value, "data": {"components": panel.to_components(), **_FIXED}}
+    http = interaction.client.http
+    await async_context.get().request(
+        route, interaction._session, payload=payload, proxy=http.proxy, proxy_auth=http.proxy_auth
+    )
+    interaction.response._response_type = _UPDATE
