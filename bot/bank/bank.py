@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.books import Books
+from bot.store.connection import Tx
 from bot.store.database import Database
 
 P = ParamSpec("P")
@@ -21,21 +22,23 @@ class Bank:
         self._clock = clock
 
     async def write(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        now = self._clock()
-        return await self._database.write(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+        return await self._database.write(self._job(server, operation, *args, **kwargs))
 
     async def write_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        now = self._clock()
-        return await self._database.write_long(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+        return await self._database.write_long(self._job(server, operation, *args, **kwargs))
 
     async def read(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        now = self._clock()
-        return await self._database.read(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+        return await self._database.read(self._job(server, operation, *args, **kwargs))
 
     async def read_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
+        return await self._database.read_long(self._job(server, operation, *args, **kwargs))
+
+    def _job(
+        self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> Callable[[Tx], T]:
         now = self._clock()
-        return await self._database.read_long(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+        return lambda tx: operation(Books(tx, server, now), *args, **kwargs)

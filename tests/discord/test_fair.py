@@ -42,6 +42,7 @@ async def test_several_shoes_verify_across_a_restart_and_a_refill(club_with):
         await club.admin("rules", decks=1, penetration=85)
         promised, records = await commitments(club), []
         for _ in range(30):
+            await club.wait(10)  # or Ana would pass the flood limit
             await play_round(club, club.players[:7], "Hit")
             assert (await commitments(club))[0][:12] in club.text
             promised += [shown for shown in await commitments(club) if shown not in promised]

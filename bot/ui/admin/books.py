@@ -4,7 +4,6 @@ import discord
 from discord import ButtonStyle
 
 from bot.bank import admin
-from bot.bank.books import Books
 from bot.bank.spreadsheet import require_small, write_balances
 from bot.chips import chips, signed
 from bot.markup import plain
@@ -76,12 +75,9 @@ async def on_end_season(casino: Casino, reply: Reply, season: str | None = None)
 
 
 async def export(casino: Casino, reply: Reply) -> None:
-    def written(books: Books) -> tuple[int, bytes]:
-        rows = admin.all_balances(books)
-        return len(rows), write_balances(rows)
-
-    size, data = await casino.bank.read_long(reply.server, written)
-    await reply.send_file(f"The balances of {plural(size, 'member')}.", "balances.csv", data)
+    rows = await casino.bank.read_long(reply.server, admin.all_balances)
+    data = await casino.slow.run_for(reply.player.id, write_balances, rows)
+    await reply.send_file(f"The balances of {plural(len(rows), 'member')}.", "balances.csv", data)
 
 
 async def preview_import(casino: Casino, reply: Reply, file: discord.Attachment) -> None:
