@@ -16,7 +16,7 @@ def points(cards):
     return hard + 10 if hard <= 11 and any(card[0] == "A" for card in cards) else hard
 
 
-def result_of(view, box):
+def result_of(view, box, rules):
     """Each hand's outcome and the box's net, from the cards on show."""
     dealer, outcomes = points(view.dealer), []
     dealer_natural = dealer == 21 and len(view.dealer) == 2
@@ -29,7 +29,7 @@ def result_of(view, box):
         elif own > 21:
             outcome, odds = "bust", -1
         elif natural and not dealer_natural:
-            outcome, odds = "blackjack", Fraction(view.rules.blackjack_pays.replace(":", "/"))
+            outcome, odds = "blackjack", Fraction(rules.blackjack_pays.replace(":", "/"))
         elif dealer_natural and not natural:
             outcome, odds = "lose", -1
         elif own == dealer:
@@ -79,7 +79,8 @@ class Table:
             for name, box in zip(view.names, view.boxes, strict=True):
                 held[int(name)] += _staked(box)
         elif view.number and view.number not in self.rounds:
-            nets = self._settle(view, at)
+            # A result shows the next round's rules, and is paid by those that its own was dealt under.
+            nets = self._settle(view, at, before.rules if before and before.playing else view.rules)
         for user in sorted(held.keys() | self.held.keys() | nets.keys()):
             change = held.get(user, 0) - self.held.get(user, 0)
             if change and user != actor and user not in nets:
@@ -115,11 +116,11 @@ class Table:
             assert at >= before.deadline - 0.001, "A clock ran out early."
             self._counts["timeout", before.phase.value if before.playing else "betting"] += 1
 
-    def _settle(self, view, at):
+    def _settle(self, view, at, rules):
         assert view.boxes, "A dealt round has no result."
         nets, record = {}, []
         for name, box, shown in zip(view.names, view.boxes, view.results, strict=True):
-            outcomes, net = result_of(view, box)
+            outcomes, net = result_of(view, box, rules)
             assert (outcomes, net) == (shown.outcomes, shown.net), (
                 "The result does not follow from the cards."
             )
