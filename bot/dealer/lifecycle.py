@@ -99,7 +99,9 @@ def clear(step: Step) -> None:
 
 def forget(step: Step, user: int) -> None:
     """Take a player who has deleted their data out of the saved table."""
+    if step.table.playing:
+        return  # They are in this round only if they have bet again since.
     players = (Player(0, "A player") if player.id == user else player for player in step.table.players)
     step.change(players=tuple(players))
-    if (seat := step.table.seat_of(user)) and not seat.bet and not step.table.playing:
+    if (seat := step.table.seat_of(user)) and not seat.bet:
         betting.leave(step, user)
