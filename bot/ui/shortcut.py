@@ -14,7 +14,11 @@ _FIXED = {
 
 
 async def update_message(interaction: discord.Interaction, panel: Panel) -> None:
-    """`response.edit_message`, without asking Discord to send the whole message back to be parsed."""
+    """`response.edit_message`, without asking Discord to send the whole message back to be parsed.
+
+    It leaves `interaction.response` unmade. That would form a cycle with the interaction, which a table
+    keeps long enough for only the rarest garbage collection to free it.
+    """
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
     payload = {"type": _UPDATE.value, "data": {"components": panel.to_components(), **_FIXED}}
@@ -22,4 +26,3 @@ async def update_message(interaction: discord.Interaction, panel: Panel) -> None
     await async_context.get().request(
         route, interaction._session, payload=payload, proxy=http.proxy, proxy_auth=http.proxy_auth
     )
-    interaction.response._response_type = _UPDATE
