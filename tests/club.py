@@ -8,8 +8,8 @@ import simcord
 
 from bot.app import create_bot
 from bot.dealer.audit import audit_file
-from bot.engine import stacked
 from bot.settings import Settings
+from tests.shoes import fixed
 
 NAMES = ("Ana", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal")
 
@@ -145,13 +145,12 @@ class Club:
 
 
 @asynccontextmanager
-async def open_club(database, cards=None, **settings):
+async def open_club(database, cards="", shuffle=None, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
     bots = []
 
     def make_bot():
-        shuffle = {"shuffle": stacked(cards)} if cards else {}
-        bots.append(create_bot(Settings(database=database, **settings), **shuffle))
+        bots.append(create_bot(Settings(database=database, **settings), shuffle=shuffle or fixed(cards)))
         return bots[-1]
 
     try:

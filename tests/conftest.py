@@ -1,9 +1,16 @@
 import logging
 import os
 
+import hypothesis
 import pytest
 
 from tests.club import open_club
+
+# The same examples in every run, however slow the machine. `--hypothesis-profile default` draws new ones.
+hypothesis.settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("repeatable")
 
 
 @pytest.fixture(autouse=True)
@@ -34,4 +41,4 @@ def logged_errors():
 @pytest.fixture
 def club_with(database, logged_errors):
     """`async with club_with("As 9d Kh 7c") as club`"""
-    return lambda cards=None, **settings: open_club(database, cards, **settings)
+    return lambda cards="", **settings: open_club(database, cards, **settings)

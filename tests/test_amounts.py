@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.bank.amounts import TooFewChips, parse_amount, parse_exact, suggest
@@ -92,7 +92,6 @@ def test_suggestions_say_what_the_text_means():
     assert labels("500", 60) == ["Your balance is 60, too little for a bet of 500."]
 
 
-@settings(deadline=None)
 @given(st.text("0159,. k%-$almx٢", max_size=6) | st.text(max_size=120), st.integers(0, CEILING))
 def test_a_suggestion_fits_discord_and_its_label_and_value_agree(text, balance):
     def outcome(typed):

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.bank import spreadsheet
@@ -139,7 +139,6 @@ NAMES = (st.text("=+-@'\",;\t\r\n a") | st.text()).map(lambda name: name.strip("
 AMOUNTS = st.integers(0, CEILING)
 
 
-@settings(deadline=None)
 @example([(123456789012345000, "a;=1+1", 125, 0)])
 @given(
     st.lists(

@@ -11,6 +11,7 @@ from playwright.async_api import expect
 from tests.browser.chromium import CHROMIUM, open_page, ready
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no Chromium on PATH.")
+expect.set_options(timeout=60_000)  # Only a test that is failing waits this long.
 
 
 async def press(page, label):
@@ -41,9 +42,11 @@ async def test_a_round_of_the_demo(tmp_path):
             await press(page, "Submit")
             await expect(table).to_contain_text("Ana bets 25")
             await press(page, "Deal")
-            for label in ("No insurance", "Stand"):
-                if await table.get_by_role("button", name=label, exact=True).count():
+            await expect(table).to_contain_text(re.compile(r"Insurance\?|Your turn|Another round"))
+            for label in ("No insurance", "Stand"):  # The shuffle is real, so either may not come up.
+                if await (button := table.get_by_role("button", name=label, exact=True)).count():
                     await press(page, label)
+                    await expect(button).to_have_count(0)
 
             await expect(table).to_contain_text(re.compile(r"balance (975|1,000|1,025|1,037\.5) chips"))
             pictures = "images => images.filter(image => image.naturalWidth > 0).length"

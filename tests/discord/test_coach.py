@@ -1,7 +1,9 @@
 """Hints, grades, the chart and the drill."""
 
 import io
+import random
 import re
+from types import SimpleNamespace
 
 from PIL import Image
 
@@ -113,7 +115,9 @@ async def test_the_chart_is_drawn_for_this_tables_rules(club_with):
         assert "surrender" in gallery["items"][0]["description"].lower()
 
 
-async def test_practice_marks_answers_and_comes_back_to_weak_spots(club_with):
+async def test_practice_marks_answers_and_comes_back_to_weak_spots(club_with, monkeypatch):
+    chance = random.Random(1)
+    monkeypatch.setattr("bot.ui.coach.random", SimpleNamespace(Random=lambda: chance))
     async with club_with("Ts 6d Kh Tc Ks " * 4) as club:
         await club.deal(bet=1)
         await club.press(club.ana, "Hit", *["Same bet", "Hit"] * 3)

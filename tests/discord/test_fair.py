@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from bot.engine.proof import ProofError, verify_record
+from bot.engine.shoe import fair_shuffle
 from tests.club import options, refused, said
 
 DAY = 24 * 60 * 60
@@ -38,7 +39,7 @@ async def play_round(club, players, move="Stand"):
 
 
 async def test_several_shoes_verify_across_a_restart_and_a_refill(club_with):
-    async with club_with() as club:
+    async with club_with(shuffle=fair_shuffle) as club:
         await club.admin("rules", decks=1, penetration=85)
         promised, records = await commitments(club), []
         for _ in range(30):
@@ -72,7 +73,7 @@ def cards_dealt(record):
 
 
 async def test_a_commitment_never_changes_and_the_salt_is_the_first_bet_with_the_words(club_with):
-    async with club_with() as club:
+    async with club_with(shuffle=fair_shuffle) as club:
         shown = await commitments(club)
         await club.slash(club.ben, "fair", words="replaced")
         await club.admin("ban", member=club.players[3])
@@ -102,7 +103,7 @@ async def test_a_commitment_never_changes_and_the_salt_is_the_first_bet_with_the
 @pytest.mark.parametrize("ending", ["decks", "close", "a day"])
 async def test_the_secret_stays_in_until_the_shoe_is_retired(club_with, database, caplog, ending):
     caplog.set_level("DEBUG", "bot")
-    async with club_with() as club:
+    async with club_with(shuffle=fair_shuffle) as club:
         await play_round(club, [club.ana])
         with closing(sqlite3.connect(database)) as db:
             secret, next_secret = [row[0].hex() for row in db.execute("SELECT secret FROM shoes ORDER BY id")]
@@ -134,7 +135,7 @@ async def test_a_shoe_that_was_not_dealt_by_the_recipe_fails_the_bots_own_check(
 
 
 async def test_older_shoes_are_on_later_pages(club_with):
-    async with club_with() as club:
+    async with club_with(shuffle=fair_shuffle) as club:
         for _ in range(6):
             await play_round(club, [club.ana])
             await club.admin("close")

@@ -60,7 +60,7 @@ def stacked_shoe(cards, decks=6):
     return Shoe.shuffled(bytes(32), "salt", decks, stacked(cards))
 
 
-seeded = settings(derandomize=True, deadline=None, max_examples=150)
+seeded = settings(max_examples=150)
 
 
 @seeded

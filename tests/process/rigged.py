@@ -16,16 +16,17 @@ from pathlib import Path
 from bot import cli
 from bot.app import BlackjackBot
 from bot.cli import run
-from bot.engine.shoe import fair_shuffle, stacked
+from bot.engine.shoe import fair_shuffle
 from bot.store import backups, schema
 from bot.ui import coach, screen
+from tests.shoes import fixed
 
 ENTRY_POINT = f"{__name__}:main"
 
 
 def shuffle(secret, salt, decks):
     cards = Path("cards")
-    return (stacked(cards.read_text()) if cards.exists() else fair_shuffle)(secret, salt, decks)
+    return (fixed(cards.read_text()) if cards.exists() else fair_shuffle)(secret, salt, decks)
 
 
 def compute_for_long(*_):

@@ -13,15 +13,16 @@ from bot.dealer import betting, playing
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
 from bot.dealer.playing import Seen
-from bot.engine import stacked
 from bot.store.database import Database
 from bot.workers import Tasks, Worker
+from tests.shoes import fixed
 
 SERVER = 1
 HERE, THERE = Place(SERVER, 10), Place(SERVER, 20)
 ANA, BEN = Player(101, "Ana"), Player(102, "Ben")
 # A player's 11 against the dealer's 17. Standing loses, and a hit makes 21 and wins.
-CARDS = "5s 9d 6h 8c Th"
+# The next round is no natural, whether or not the ten was drawn.
+CARDS = "5s 9d 6h 8c Th 7s 7d 7h 7c"
 
 
 class House:
@@ -29,7 +30,7 @@ class House:
         self.path = path
         self.database, self.tasks, self.worker = Database(path), Tasks(), Worker()
         self.bank = Bank(self.database, self.clock)
-        self.dealer = Dealer(self.database, self.clock, stacked(CARDS))
+        self.dealer = Dealer(self.database, self.clock, fixed(CARDS))
         self.importer = Importer(self.database, self.clock, self.worker, self.tasks)
         self.announced = {}
         self.dealer.on_change = lambda view: self.announced.update({view.place: view})
