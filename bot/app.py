@@ -20,6 +20,7 @@ from bot.health import serve_health
 from bot.settings import Settings
 from bot.store import backups
 from bot.store.database import Database, StorageTrouble
+from bot.store.postings import Postings
 from bot.store.schema import UnusableDatabase, explained
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
@@ -88,7 +89,7 @@ class BlackjackBot(commands.AutoShardedBot):
             dealer=dealer,
             grader=Grader(database, slow, tasks),
             importer=Importer(database, _now, slow, tasks),
-            screens=Screens(self, dealer, _now, faces, pacer),
+            screens=Screens(self, Postings(database), _now, faces, pacer),
             faces=faces,
             presence=Presence(_now, pacer),
             flood=FloodGuard(_now),

@@ -119,14 +119,6 @@ class Dealer:
         places = [place for place, table in here if table and user in dict(table.players)]
         await self._announce_all(places, lambda step: lifecycle.forget(step, user))
 
-    async def saved_messages(self, channel: int) -> tuple[int, int]:
-        """The ids of the table's message and of its ping, or 0."""
-        saved = await self._database.read(lambda tx: tables.load(tx, channel))
-        return (saved.message, saved.ping) if saved else (0, 0)
-
-    async def save_messages(self, channel: int, message: int, ping: int) -> None:
-        await self._database.write(lambda tx: tables.save_messages(tx, channel, message, ping))
-
     async def resume(self) -> None:
         """After a start, give every open table fresh time and show it as it was saved."""
         try:

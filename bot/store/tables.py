@@ -10,12 +10,10 @@ class SavedTable(NamedTuple):
     channel: int
     parent: int
     revision: int
-    message: int
-    ping: int
     state: bytes
 
 
-_SELECT = "SELECT server, channel, parent, revision, message, ping, state FROM tables"
+_SELECT = "SELECT server, channel, parent, revision, state FROM tables"
 
 
 class StaleTable(Exception):
@@ -28,19 +26,16 @@ def load(tx: Tx, channel: int) -> SavedTable | None:
 
 
 def unfinished(tx: Tx) -> list[SavedTable]:
-    """Tables with somebody seated or a reminder to remove."""
-    return [SavedTable(*row) for row in tx.execute(f"{_SELECT} WHERE live OR ping")]
+    """Tables with somebody seated or whose messages may not have been seen to since."""
+    return [SavedTable(*row) for row in tx.execute(f"{_SELECT} WHERE live OR untidy")]
 
 
 def save(tx: Tx, server: int, channel: int, parent: int, revision: int, live: bool, state: bytes) -> None:
     saved = tx.execute(
         """INSERT INTO tables (channel, server, parent, revision, live, state) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-           ON CONFLICT DO UPDATE SET revision = ?4, live = ?5, state = ?6 WHERE revision = ?4 - 1""",
+           ON CONFLICT DO UPDATE SET revision = ?4, live = ?5, untidy = untidy OR live, state = ?6
+           WHERE revision = ?4 - 1""",
         (channel, server, parent, revision, live, state),
     )
     if not saved.rowcount:
         raise StaleTable(f"revision {revision} does not follow the saved one")
-
-
-def save_messages(tx: Tx, channel: int, message: int, ping: int) -> None:
-    tx.execute("UPDATE tables SET message = ?, ping = ? WHERE channel = ?", (message, ping, channel))

@@ -20,6 +20,7 @@ from bot.dealer.view import TableView
 from bot.logs import log_about
 from bot.markup import when
 from bot.store.database import StorageTrouble
+from bot.store.postings import Posted, Postings
 from bot.ui.cards import Faces
 from bot.ui.layout import Panel
 from bot.ui.limits import Pacer
@@ -44,20 +45,20 @@ class Stage(NamedTuple):
     faces: Faces
     pacer: Pacer
     tasks: Tasks
-    save_messages: Callable[[int, int, int], Awaitable[None]]  # channel, message, ping
+    postings: Postings
     release: Callable[["Screen"], None]
 
 
 class Screen:
-    def __init__(self, stage: Stage, view: TableView, message: int, ping: int) -> None:
+    def __init__(self, stage: Stage, view: TableView, posted: Posted) -> None:
         self._stage = stage
         self.view = view
-        self.message = message
+        self.message = posted.message
         self.moved_in_round = 0  # when a bystander last brought the table down
-        self._ping = ping
-        self._pinged = self._slow_players() if ping else frozenset()
-        self._saved = (message, ping)
-        self._copies: list[int] = []  # messages to delete
+        self._ping = posted.ping
+        self._pinged = self._slow_players() if posted.ping else frozenset()
+        self._copies = list(posted.copies)  # messages to delete
+        self._saved = posted
         self._unconfirmed: list[discord.Interaction] = []  # whose failed response may have posted a copy
         self._lost = 0  # the message that Discord no longer knows
         self._token: discord.Interaction | None = None  # the newest whose response was the table
@@ -160,7 +161,7 @@ class Screen:
             return self._edit
         if self.behind and self.view.seats and not self._in_flight:
             return self._post
-        if self._saved != (self.message, self._ping):
+        if self._saved != self._posted:
             return self._save
         if self._copies:
             return self._delete_copy
@@ -270,10 +271,14 @@ class Screen:
 
         await self._transmit(post)
 
+    @property
+    def _posted(self) -> Posted:
+        return Posted(self.message, self._ping, tuple(self._copies))
+
     async def _save(self) -> None:
-        messages = (self.message, self._ping)
-        await self._stage.save_messages(self.view.place.channel, *messages)
-        self._saved = messages
+        posted = self._posted
+        await self._stage.postings.save(self.view.place.channel, posted)
+        self._saved = posted
 
     async def _delete(self, message: int) -> None:
         await self._stage.pacer.wait()

@@ -1,10 +1,13 @@
 """The screens of all live tables, and when a table moves to the bottom of its channel."""
 
+from contextlib import suppress
+
 import discord
 
 from bot.bank.bank import Clock
-from bot.dealer.dealer import Dealer
 from bot.dealer.view import TableView
+from bot.store.database import StorageTrouble
+from bot.store.postings import Postings
 from bot.ui.cards import Faces
 from bot.ui.limits import Pacer
 from bot.ui.reply import Reply
@@ -14,12 +17,12 @@ from bot.workers import Tasks
 
 class Screens:
     def __init__(
-        self, client: discord.Client, dealer: Dealer, clock: Clock, faces: Faces, pacer: Pacer
+        self, client: discord.Client, postings: Postings, clock: Clock, faces: Faces, pacer: Pacer
     ) -> None:
-        self._dealer = dealer
+        self._postings = postings
         self._screens: dict[int, Screen] = {}
         self._tasks = Tasks()
-        self._stage = Stage(client, clock, faces, pacer, self._tasks, dealer.save_messages, self._release)
+        self._stage = Stage(client, clock, faces, pacer, self._tasks, postings, self._release)
 
     def redraw(self, view: TableView) -> None:
         """Show a change that no click asked for."""
@@ -66,8 +69,8 @@ class Screens:
     async def _screen(self, view: TableView) -> Screen:
         channel = view.place.channel
         if channel not in self._screens:
-            messages = await self._dealer.saved_messages(channel)
-            self._screens.setdefault(channel, Screen(self._stage, view, *messages))
+            posted = await self._postings.load(channel)
+            self._screens.setdefault(channel, Screen(self._stage, view, posted))
         screen = self._screens[channel]
         screen.note(view)
         return screen
@@ -79,5 +82,12 @@ class Screens:
         return bool(clicked and clicked.id == screen.message)
 
     def _release(self, screen: Screen) -> None:
-        if self._screens.get(screen.view.place.channel) is screen:
-            del self._screens[screen.view.place.channel]
+        channel = screen.view.place.channel
+
+        async def mark_tidy() -> None:
+            with suppress(StorageTrouble):  # Then the next start draws the table once more.
+                await self._postings.mark_tidy(channel)
+
+        if self._screens.get(channel) is screen:
+            del self._screens[channel]
+            self._tasks.start(mark_tidy())

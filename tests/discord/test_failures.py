@@ -158,6 +158,16 @@ async def test_a_restart_resumes_the_hand_with_the_same_buttons_and_fresh_time(c
         assert "[Ts][6h][4d]" in club.text
 
 
+async def test_a_restart_leaves_the_last_result_of_an_empty_table_alone(club_with):
+    async with club_with(WIN) as club:
+        await club.deal()
+        await club.press(club.ana, "Hit", "Leave", "Stand")
+
+        await club.restart()
+
+        assert "Wins +100" in club.text and "The table is open" in club.text
+
+
 async def test_cards_are_uploaded_once_and_commands_synced_once(club_with):
     async with club_with() as club:
         await club.restart()

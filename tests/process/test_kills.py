@@ -1,7 +1,33 @@
-from tests.soak.kills import soak
+from tests.process.house import ELEVEN, anything_of, told
+from tests.process.witness import tables_in
 
 
-async def test_hands_and_chips_survive_a_few_kills():
-    figures = await soak(kills=4, seed=1, tables=8)
+async def test_the_old_copy_of_a_table_that_was_being_moved_is_removed(house):
+    await house.start()
+    old = await house.deal(ELEVEN)
+    removal = house.faults.reset("DELETE", "*", probability=1)
+    new = (await told(house.ana.slash(house.channel, "blackjack"))).message
+    await removal.struck(60)
+    await house.bot.kill()
+    removal.remove()
+    assert tables_in(house.channel) == [old, new]
 
-    assert figures["hands resumed"] and figures["results shown, each in the ledger once"]
+    await house.start()
+
+    await house.until(lambda: tables_in(house.channel) == [new])
+
+
+async def test_a_table_that_had_just_emptied_is_shown_empty(house):
+    await house.start()
+    table = await house.deal(ELEVEN)
+    await told(house.ana.click(table, "Stand"))
+    outage = house.faults.reset("PATCH", "*", probability=1)
+    lost = house.faults.reset("POST", anything_of(house.ana.click(table, "Leave")), probability=1)
+    await lost.struck(60)
+    await house.bot.kill()
+    outage.remove()
+    assert "Same bet" in table.buttons
+
+    await house.start()
+
+    await house.until(lambda: "The table is open" in table.text)

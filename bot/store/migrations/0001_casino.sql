@@ -145,8 +145,10 @@ CREATE TABLE tables (
     parent   INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     live     INTEGER NOT NULL,            -- somebody is seated
+    untidy   INTEGER NOT NULL DEFAULT 0,  -- even with nobody seated, the channel may still need work
     message  INTEGER NOT NULL DEFAULT 0,  -- the table's message
     ping     INTEGER NOT NULL DEFAULT 0,  -- a reminder that is still to be removed
+    copies   TEXT NOT NULL DEFAULT '[]',  -- JSON: older messages of the table, likewise
     state    BLOB NOT NULL                -- JSON
 ) STRICT;
 
