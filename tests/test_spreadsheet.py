@@ -1,12 +1,13 @@
 import csv
+import gzip
 import io
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.bank import spreadsheet
-from bot.bank.spreadsheet import MAX_BYTES, Row, read_balances, write_balances
+from bot.bank.spreadsheet.read import MAX_BYTES, Row, read_balances
+from bot.bank.spreadsheet.write import write_balances
 from bot.chips import CEILING, CHIP
 from bot.refusal import Refusal
 
@@ -38,6 +39,8 @@ def test_files_are_read_as_they_are_saved(encoding, delimiter):
         "sep=;\nDiscord ID;Coins\nANA;5",
         "rank,member_id,cash,bank,Balance\n1,ANA,2,3,5",
         "id,user,total\n1,ANA,5",
+        "ID,Guild,Discord,Balance\n1,BEN,ANA,5",
+        "Server BEN on 1 May\nANA,5",
         ",id , Money ($)\n, <@!ANA> , 5",
         'id,balance\n="ANA",5.000000\nid,balance',
     ],
@@ -101,6 +104,13 @@ def test_a_bad_amount_is_refused_with_its_row_and_cause(amounts, message):
         ("id,balance,name\nANA,1,250,", "Row 2: a comma splits"),
         ("id;balance\nANA;1;x", "Row 2: it has 3 cells"),
         ('id,balance,name\nANA,1,"Ana\nBEN,2,Ben', "Row 2: a quotation mark"),
+        ('id\tname\tbalance\nANA\t"Al\t5\nBEN\tBen"\t6', "Row 2: a quotation mark"),
+        ("ANA 500\nBEN,6", "Row 1: its id and balance are not separated"),
+        ("ANA;500\nBEN,6", "Row 1: its id and balance are not separated"),
+        (
+            f"ANA,1\nBEN,1\n{ANA + 1},1\n1123456789012340000,6\n1223456789012350000,6",
+            "Row 4: a spreadsheet rounded",
+        ),
     ],
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(text, message):
@@ -110,6 +120,20 @@ def test_a_bad_file_is_refused_with_its_row_and_cause(text, message):
 
 def test_one_id_that_ends_in_zeros_among_others_is_believed():
     assert read("123456789012345000,5\nBEN,5")[0].user == 123456789012345000
+
+
+def test_names_between_tabs_need_no_quoting_and_are_cut_to_discords_length():
+    rows = read(f'id\tname\tbalance\nANA\t"Big" Al\t5\nBEN\t{"b" * 600}\t6')
+    assert [row.name for row in rows] == ['"Big" Al', "b" * 32]
+
+
+def test_a_compressed_export_is_read_within_the_same_limit():
+    data = gzip.compress(write_balances([(ANA, "Ana", 125, 0)]))
+    assert read_balances(data) == [Row(ANA, 125, "Ana")]
+    with pytest.raises(Refusal, match="cut short"):
+        read_balances(data[:-9])
+    with pytest.raises(Refusal, match="20 MB"):
+        read_balances(gzip.compress(bytes(MAX_BYTES + 1)))
 
 
 def test_a_refusal_is_short_and_cannot_ping_or_format():
@@ -123,7 +147,7 @@ def test_a_refusal_is_short_and_cannot_ping_or_format():
 def test_the_size_limits(monkeypatch):
     with pytest.raises(Refusal, match="20 MB"):
         read_balances(bytes(MAX_BYTES + 1))
-    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 2)
+    monkeypatch.setattr("bot.bank.spreadsheet.read.MAX_ROWS", 2)
     assert balances("12") == [1, 2]
     with pytest.raises(Refusal, match="too many rows"):
         balances("123")
@@ -135,7 +159,7 @@ def test_an_export_has_plain_numbers_and_a_byte_order_mark():
 
 
 # Discord trims the spaces around a name, and so does the import.
-NAMES = (st.text("=+-@'\",;\t\r\n a") | st.text()).map(lambda name: name.strip(" "))
+NAMES = (st.text("=+-@'\",;\t\r\n a", max_size=32) | st.text(max_size=32)).map(lambda name: name.strip(" "))
 AMOUNTS = st.integers(0, CEILING)
 
 

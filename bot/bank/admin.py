@@ -21,7 +21,7 @@ class House(NamedTuple):
     issued: int  # starting chips, dailies, bailouts, grants and imports, less what was taken back
     staked: int
     players: int
-    rounds: int
+    bets: int
     wagered: int
 
     @property

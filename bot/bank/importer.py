@@ -13,7 +13,8 @@ import msgspec
 
 from bot.bank.bank import Bank, Clock
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.spreadsheet import Row, read_balances
+from bot.bank.spreadsheet.ids import looks_rounded, looks_too_short
+from bot.bank.spreadsheet.read import Row, read_balances
 from bot.refusal import Refusal
 from bot.store import imports
 from bot.store.database import Database, StorageTrouble
@@ -25,20 +26,24 @@ APPLY_ROWS = 50
 RETRY_SECONDS = 30
 
 
+class Summary(NamedTuple):
+    size: int
+    total: int
+    sample: list[Row]
+    short_ids: list[int]  # the first few that look like row numbers
+    rounded_ids: list[int]  # and that may have been rounded, in a file that has too few to be sure
+
+
 class Sheet(NamedTuple):
     """A file, read. Its rows are JSON already, which costs the event loop nothing to receive."""
 
     chunks: list[str]
-    size: int
-    total: int
-    sample: list[Row]
+    summary: Summary
 
 
 class Preview(NamedTuple):
     id: int
-    size: int
-    total: int
-    sample: list[Row]
+    summary: Summary
     replaced: int  # wallets that exist already
     replaced_total: int
 
@@ -50,7 +55,8 @@ def read_sheet(data: bytes) -> Sheet:
         msgspec.json.encode(ordered[first : first + STAGE_ROWS]).decode()
         for first in range(0, len(ordered), STAGE_ROWS)
     ]
-    return Sheet(chunks, len(rows), sum(row.balance for row in rows), rows[:5])
+    odd = ([row.user for row in rows if looks(row.user)][:3] for looks in (looks_too_short, looks_rounded))
+    return Sheet(chunks, Summary(len(rows), sum(row.balance for row in rows), rows[:5], *odd))
 
 
 class Importer:
@@ -63,11 +69,11 @@ class Importer:
 
     async def stage(self, server: int, admin: int, data: bytes) -> Preview:
         sheet = await self._worker.run(read_sheet, data)
-        import_id = await self._bank.write(server, _begin, admin, sheet.size)
+        import_id = await self._bank.write(server, _begin, admin, sheet.summary.size)
         for chunk in sheet.chunks:
             await self._bank.write_long(server, _stage, import_id, chunk)
         replaced = await self._bank.read_long(server, _replaced, import_id)
-        return Preview(import_id, sheet.size, sheet.total, sheet.sample, *replaced)
+        return Preview(import_id, sheet.summary, *replaced)
 
     async def confirm(self, server: int, admin: int, import_id: int) -> int:
         """Switch to the imported balances, and return how many there are."""

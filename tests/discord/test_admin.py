@@ -1,8 +1,10 @@
 """`/casino`, as an admin and as a member."""
 
+import re
+
 import pytest
 
-from bot.bank.spreadsheet import MAX_BYTES
+from bot.bank.spreadsheet.read import MAX_BYTES
 from tests.club import buttons, raw_text, refused, said
 
 WIN = "Ts 9d Kh 8c " * 2
@@ -252,3 +254,13 @@ async def test_help_lists_the_commands_that_the_caller_has(club_with):
                 if line[:2] == "`/"
             ]
             assert sorted(listed) == sorted(member.available_commands(club.channel))
+
+
+@pytest.mark.parametrize(
+    ("odd", "doubt"), [(2, "Too short for Discord's ids"), (1123456789012340000, "Perhaps rounded")]
+)
+async def test_the_preview_points_out_an_id_that_may_be_nobodys(club_with, odd, doubt):
+    async with club_with() as club:
+        sound = "id,balance\n123456789012345678,5"
+        assert "⚠️" not in said(await import_file(club, sound))
+        assert re.search(f"⚠️ {doubt}.* {odd}", said(await import_file(club, f"{sound}\n{odd},6")))

@@ -4,7 +4,8 @@ import discord
 from discord import ButtonStyle
 
 from bot.bank import admin
-from bot.bank.spreadsheet import require_small, write_balances
+from bot.bank.spreadsheet.read import require_small
+from bot.bank.spreadsheet.write import write_balances
 from bot.chips import chips, signed
 from bot.markup import plain
 from bot.refusal import Refusal
@@ -24,7 +25,7 @@ async def show_house(casino: Casino, reply: Reply) -> None:
         Panel(
             text(
                 f"## The house in season {house.season}",
-                f"{plural(house.players, 'player')} played {plural(house.rounds, 'round')} "
+                f"{plural(house.players, 'player')} placed {plural(house.bets, 'bet')} "
                 f"and wagered {chips(house.wagered)}.",
                 f"The house's result: **{signed(house.won)}**{hold}",
                 f"Handed out (starting chips, dailies, bailouts, grants, imports): **{chips(house.issued)}**",
@@ -87,15 +88,17 @@ async def preview_import(casino: Casino, reply: Reply, file: discord.Attachment)
     except DISCORD_TROUBLE:
         raise Refusal("Discord would not hand over the file. Please try again.") from None
     preview = await casino.importer.stage(reply.server, reply.player.id, data)
-    sample = [
-        f"- {name_or_mention(each.user, each.name[:32])} `{each.user}` · {chips(each.balance)}"
-        for each in preview.sample
-    ]
+    size, total, sample, short_ids, rounded_ids = preview.summary
+    doubts = {"Too short for Discord's ids": short_ids, "Perhaps rounded by a spreadsheet": rounded_ids}
     summary = text(
-        f"### Import {plural(preview.size, 'balance')}?",
-        *sample,
-        f"- and {preview.size - len(sample):,} more" * (preview.size > len(sample)),
-        f"They add up to **{chips(preview.total)}**, and replace "
+        f"### Import {plural(size, 'balance')}?",
+        *(
+            f"- {name_or_mention(each.user, each.name)} `{each.user}` · {chips(each.balance)}"
+            for each in sample
+        ),
+        f"- and {size - len(sample):,} more" * (size > len(sample)),
+        *(f"⚠️ {doubt}: ids such as {', '.join(map(str, ids))}." for doubt, ids in doubts.items() if ids),
+        f"They add up to **{chips(total)}**, and replace "
         f"{plural(preview.replaced, 'existing balance')} of {chips(preview.replaced_total)} in all. "
         "Other members and chips on a table stay as they are.",
     )

@@ -1,0 +1,1 @@
+"""Balances as CSV: reading what people and other bots save, and writing what reads back the same."""
