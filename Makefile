@@ -2,13 +2,16 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 
-.PHONY: demo run test lint soak bench
+.PHONY: demo run doctor test lint soak bench
 
 demo: $(UV)
 	$(UV) run --frozen --extra demo blackjack-dealer demo
 
 run: $(UV)
 	$(UV) run --frozen --no-dev blackjack-dealer run
+
+doctor: $(UV)
+	$(UV) run --frozen --no-dev blackjack-dealer doctor
 
 test: $(UV)
 	$(UV) run --frozen pytest -n auto

@@ -159,7 +159,7 @@ def _strip_token(pasted: str) -> str:
 
 def _read_text(env_file: Path) -> str:
     try:
-        text = decode(env_file.read_bytes())
+        text = "" if env_file.is_dir() else decode(env_file.read_bytes())  # A venv can have this name.
     except FileNotFoundError:
         return ""
     except OSError as error:

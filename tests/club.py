@@ -1,7 +1,8 @@
 """A server with the real bot in it, under SimCord, and the words that tests use to play there."""
 
 import re
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 
 import discord
 import simcord
@@ -56,6 +57,11 @@ def refused(result):
     answer = (result.followups or [result.response])[-1]
     assert answer.ephemeral, said(answer)
     return said(answer)
+
+
+def tamper(database, script):
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript(script)
 
 
 class Club:

@@ -138,3 +138,10 @@ def test_a_token_that_cannot_be_saved_is_explained():
         save_token("one\nBLACKJACK_BACKUPS=0", Path(".env"))
     with pytest.raises(SettingsError, match="cannot be written"):
         save_token(TOKEN, Path("missing/.env"))
+
+
+def test_a_folder_named_like_the_env_file_is_passed_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BLACKJACK_BACKUPS", "3")
+    (tmp_path / ".env").mkdir()
+    assert load_settings().backups == 3

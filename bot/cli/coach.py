@@ -16,6 +16,8 @@ from bot.engine.rules import Rules
 
 app = typer.Typer()
 
+MOST_ROUNDS = 10**12
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -142,6 +144,8 @@ def simulate(
     for name, value, least in (("rounds", rounds, 2), ("seed", seed, 0), ("workers", workers, 1)):
         if value is not None and value < least:
             fail(f"{name} must be {least} or more, not {value}.")
+    if rounds > MOST_ROUNDS:
+        fail(f"rounds must be {MOST_ROUNDS:,} or fewer.")
 
     from bot.cli.simulate import run_simulation
     from bot.coach import house_edge

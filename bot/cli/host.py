@@ -1,6 +1,7 @@
 """The host's commands: run the bot, try it, check it, and look after its database."""
 
 import asyncio
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -66,16 +67,16 @@ def audit() -> None:
 @app.command()
 def backup(
     to: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder. Default: beside the database.")
+        str | None, typer.Argument(help="A new file, or a folder/. Default: beside the database.")
     ] = None,
 ) -> None:
     """Copy the database. Safe while the bot runs."""
     database = load_settings().database
     require_ours(database)
-    with explained(to or backups.folder(database), "write the backup to"):
+    with explained(Path(to or backups.folder(database)), "write the backup to"):
         copy = backups.new_name(database, "manual")
         if to:
-            copy = to / copy.name if to.is_dir() else to
+            copy = Path(to, copy.name) if to.endswith(("/", os.sep)) or Path(to).is_dir() else Path(to)
         if copy.exists():
             sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
         backups.save(database, copy)
@@ -85,11 +86,12 @@ def backup(
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
     """Check a backup and put it in the database's place, keeping what it replaces. Stop the bot first."""
+    from bot.dealer.audit import faults_in
     from bot.store.restore import restore as restore_backup
 
     database = load_settings().database
     with only_process(database):
-        kept = restore_backup(file, database)
+        kept = restore_backup(file, database, faults_in)
     typer.echo(f"Restored {database} from {file}")
     if kept:
         typer.echo(f"The database that it replaced is kept as {kept}")

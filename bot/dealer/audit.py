@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.chips import chips
 from bot.dealer.lifecycle import UNREADABLE, decode
+from bot.dealer.table import Table
 from bot.store import audit, ledger, tables
 from bot.store.connection import Tx
 from bot.store.schema import require_ours, snapshot
@@ -20,7 +21,17 @@ class Report(NamedTuple):
 def audit_file(path: Path) -> Report:
     require_ours(path)
     with snapshot(path) as tx:
-        return Report(audit.damage(tx) or audit.differences(tx) + unbacked_stakes(tx), *audit.counts(tx))
+        if damage := audit.damage(tx):
+            return Report(damage, 0, 0, 0)
+        return Report(_differences(tx), *audit.counts(tx))
+
+
+def faults_in(tx: Tx) -> list[str]:
+    return audit.damage(tx) or _differences(tx)
+
+
+def _differences(tx: Tx) -> list[str]:
+    return audit.differences(tx) + unbacked_stakes(tx)
 
 
 def unbacked_stakes(tx: Tx) -> list[str]:
@@ -29,17 +40,11 @@ def unbacked_stakes(tx: Tx) -> list[str]:
     held: dict[int, dict[int, int]] = {}
     for saved in tables.unfinished(tx):
         try:
-            table = decode(saved.state)
-        except UNREADABLE:
+            held[saved.channel] = _on_table(decode(saved.state))
+        except (*UNREADABLE, IndexError):
             faults.append(
                 f"channel {saved.channel}: the saved table is unreadable. A restart returns its stakes."
             )
-            continue
-        round_ = table.playing
-        held[saved.channel] = {
-            seat.user: seat.bet + (round_.boxes[seat.box].staked if round_ and seat.box is not None else 0)
-            for seat in table.seats
-        }
     for channel in booked.keys() | held.keys():
         on_table, in_books = held.get(channel, {}), booked.get(channel, {})
         faults += [
@@ -49,3 +54,11 @@ def unbacked_stakes(tx: Tx) -> list[str]:
             if on_table.get(user, 0) != in_books.get(user, 0)
         ]
     return faults
+
+
+def _on_table(table: Table) -> dict[int, int]:
+    round_ = table.playing
+    return {
+        seat.user: seat.bet + (round_.boxes[seat.box].staked if round_ and seat.box is not None else 0)
+        for seat in table.seats
+    }

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.bank.terms import Place, Player
 from bot.dealer import betting, playing, shoes
+from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Table
 from bot.dealer.view import TableView, view_of
@@ -45,6 +46,8 @@ def load(tx: Tx, place: Place, now: float, shuffle: Shuffle) -> tuple[Step, Tabl
     if table.seats:
         # A live table is read only after a restart or an outage, when nobody could play.
         step.change(clock_started=now, first_bet_at=now, crowded_at=0)
+    if tag.spoiled:
+        prepare(step)
     return step, table
 
 
@@ -83,8 +86,7 @@ def close(step: Step, admin: int = 0) -> None:
     for seat in step.table.seats:
         step.pay("refund", seat.user, Account.STAKE, seat.bet)
     step.change(seats=())
-    if step.table.shoe.size:
-        shoes.retire(step)
+    shoes.retire_if_dealt_from(step)
     if admin:
         step.books.record(admin, f"close the table in <#{step.place.channel}>")
 
@@ -94,7 +96,7 @@ def clear(step: Step) -> None:
     for user, amount in ledger.stakes(step.tx, step.place.server).get(step.place.channel, {}).items():
         step.pay("refund", user, Account.STAKE, amount)
     step.change(seats=(), round=None, players=(), balances=())
-    shoes.retire(step)
+    shoes.retire_if_dealt_from(step)
 
 
 def forget(step: Step, user: int) -> None:

@@ -18,6 +18,7 @@ from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
 from bot.refusal import Refusal
 from bot.store import history, shoes, tables
 from bot.store.connection import Tx
+from bot.store.ledger import Account
 from bot.store.shoes import SavedShoe
 
 MOST_WRITERS = 100
@@ -54,7 +55,7 @@ def current_tag(tx: Tx, place: Place, now: float) -> ShoeTag:
     return ShoeTag(shoe.id, shoe.number, commitment(shoe.secret), int(now), spoiled=bool(shoe.spoiled))
 
 
-def retire(step: Step) -> None:
+def _retire(step: Step) -> None:
     shoes.retire(step.tx, step.table.shoe.id, step.books.now)
     step.shoe = None
     step.change(shoe=current_tag(step.tx, step.place, step.now))
@@ -68,9 +69,18 @@ def retire_if_due(step: Step) -> None:
         or tag.size != rules.decks * len(DECK)
         or step.now - tag.used_at >= DAY_SECONDS
     ):
-        retire(step)
-    while step.table.shoe.spoiled:
-        retire(step)
+        _retire(step)
+    if tag.spoiled:
+        while step.table.shoe.spoiled:
+            _retire(step)
+        for seat in step.table.seats:  # These bets are older than the new secret, so none may salt it.
+            step.pay("refund", seat.user, Account.STAKE, seat.bet)
+            step.change_seat(seat, bet=0, last_bet=seat.bet or seat.last_bet)
+
+
+def retire_if_dealt_from(step: Step) -> None:
+    if shoes.unfinished(step.tx, step.place.channel)[0].salt:
+        _retire(step)
 
 
 def in_use(step: Step) -> Shoe:
@@ -104,8 +114,8 @@ def add_words(step: Step, player: Player, text: str) -> int:
     if not words:
         raise Refusal("There were no words to add.")
     bets = any(seat.bet for seat in step.table.seats)
-    if bets and step.table.playing:
-        raise Refusal("A bet that is booked may turn out to be the next shoe's first. Try after this round.")
+    if bets and step.table.shoe.size:
+        raise Refusal("A bet that is waiting may turn out to be the next shoe's first. Try once it is dealt.")
     shoe = shoes.unfinished(step.tx, step.place.channel)[1 if bets or step.table.shoe.size else 0]
     # One entry each, under a tag that does not name the player.
     entries = shoe.words | {commitment(shoe.secret + b"%d" % player.id)[:16]: words}

@@ -1,6 +1,7 @@
 """The public record of a finished shoe, and the check that replays it (docs/fairness.md)."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
@@ -38,7 +39,7 @@ class SeatRecord(_Strict):
 
 
 class RoundRecord(_Strict):
-    number: int
+    number: Annotated[int, Meta(ge=1)]
     rules: Rules
     together: bool
     moves: list[tuple[int, Move]]  # seats count from 1
@@ -86,7 +87,7 @@ def write_record(shoe: Shoe, rounds: Iterable[tuple[int, Round]]) -> bytes:
 def verify_record(data: bytes) -> ShoeRecord:
     """Rebuild the shoe from its secret and salt, and replay every round against it."""
     try:
-        record = msgspec.convert(json.loads(data), ShoeRecord)
+        record = msgspec.convert(json.loads(data, object_pairs_hook=_each_key_once), ShoeRecord)
         record.salt.encode()
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise ProofError(f"This is not a shoe's record: {error}") from error
@@ -105,6 +106,13 @@ def verify_record(data: bytes) -> ShoeRecord:
         _compare(place, msgspec.to_builtins(claimed), msgspec.to_builtins(_round_record(number, round_)))
         start = round_.position
     return record
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Or a reader could see one value while the other is checked."""
+    if repeated := [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]:
+        raise ValueError(f"{repeated[0]!r} is given twice.")
+    return dict(pairs)
 
 
 def _replay(place: str, claimed: RoundRecord, shoe: Shoe, start: int) -> Round:

@@ -2,6 +2,7 @@
 
 from bot.chips import chips
 from bot.store.connection import Tx
+from bot.store.schema import missing_parts
 
 _MOVED = """WITH moved AS (
     SELECT server, season, user, channel, target AS account, amount FROM ledger
@@ -40,8 +41,9 @@ def differences(tx: Tx) -> list[str]:
 
 
 def damage(tx: Tx) -> list[str]:
-    """What SQLite finds wrong with the file itself."""
-    return [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]
+    """What is wrong with the file itself."""
+    faults = [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]
+    return faults or [f"The {kind} {name} is missing." for kind, name in missing_parts(tx)]
 
 
 def counts(tx: Tx) -> tuple[int, int, int]:

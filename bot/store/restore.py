@@ -1,15 +1,18 @@
 """Putting a backup in the database's place. The caller makes sure that no bot is running."""
 
+import shutil
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot.store import audit, backups, shoes
+from bot.store import backups, shoes
+from bot.store.connection import Tx
 from bot.store.schema import UnusableDatabase, explained, open_for_writing, require_ours
 
 _SUFFIXES = ("", "-wal", "-shm")
 
 
-def restore(backup: Path, database: Path) -> Path | None:
+def restore(backup: Path, database: Path, faults_in: Callable[[Tx], list[str]]) -> Path | None:
     """Check the backup and switch to it. Returns where the database it replaced was kept."""
     with explained(backup, "restore"):
         if not backup.is_file():
@@ -24,7 +27,7 @@ def restore(backup: Path, database: Path) -> Path | None:
             _remove(staged)  # The log of a restore that was cut short would be applied to this one.
             backups.save(backup, staged)
             with closing(open_for_writing(staged, back_up=False)) as db:
-                if faults := audit.damage(db) or audit.differences(db):
+                if faults := faults_in(db):
                     raise UnusableDatabase(f"{backup} fails its audit, so nothing was restored: {faults[0]}")
                 shoes.spoil_unfinished(db)
             kept = _set_aside(database)
@@ -46,5 +49,5 @@ def _set_aside(database: Path) -> Path | None:
     kept.parent.mkdir(exist_ok=True)
     for suffix in _SUFFIXES:
         if (part := database.with_name(database.name + suffix)).exists():
-            part.replace(kept.with_name(kept.name + suffix))
+            shutil.move(part, kept.with_name(kept.name + suffix))  # The folder may be on another disk.
     return kept if existed else None

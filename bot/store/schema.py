@@ -68,6 +68,14 @@ def version_of(path: Path) -> int:
     return version
 
 
+def missing_parts(tx: Tx) -> list[tuple[str, str]]:
+    """The tables, indexes and triggers that the file's version should have, and it lacks."""
+    query = "SELECT type, name FROM sqlite_schema"
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript("\n".join(migrations()[: tx.execute("PRAGMA user_version").fetchall()[0][0]]))
+        return sorted(set(model.execute(query)) - set(tx.execute(query)))
+
+
 def require_ours(path: Path) -> None:
     if not version_of(path):
         raise UnusableDatabase(f"{path} is empty: no bot has used it.")

@@ -92,6 +92,8 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: str) -> None:
         f"Commitment `{commitment(shoe.secret)}`",
         f"Secret `{shoe.secret.hex()}`",
         f"Salt: {_shortened(shoe.salt)}",
+        # Escaping adds invisible marks, and a salt copied with them would give other cards.
+        "-# Copy the exact salt from the file, not from here." * (_shortened(shoe.salt) != shoe.salt),
     )
     own_check = text(f"-# Check it yourself: `blackjack-dealer verify {filename}`")
     await reply.send(

@@ -83,6 +83,7 @@ def test_chart(tmp_path):
         ("advise 10,6 5 --unseen 1,2", "ten counts"),
         ("advise 10,6 5 --unseen many", "ten whole numbers"),
         ("simulate --rounds 1", "2 or more"),
+        (f"simulate --rounds {10**27}", "or fewer"),
         ("simulate --seed -1", "0 or more"),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 
 from bot.engine.proof import ProofError, verify_record
 from bot.engine.shoe import fair_shuffle
-from tests.club import options, refused, said
+from tests.club import options, refused, said, tamper
 
 DAY = 24 * 60 * 60
 
@@ -142,3 +142,31 @@ async def test_older_shoes_are_on_later_pages(club_with):
         page = (await club.slash(club.ana, "fair")).response
         assert "Shoe 1 ·" not in said(page)
         assert "Shoe 1 ·" in said(await club.ana.click(page, label="Older"))
+
+
+async def test_no_words_are_taken_while_a_bet_waits_that_could_salt_the_next_shoe(club_with):
+    async with club_with("Ts Td 9d Kh Kd 8c") as club:
+        await play_round(club, [club.ana, club.ben])
+        await club.press(club.ana, "Same bet")
+        assert "Try once it is dealt" in refused(await club.slash(club.boss, "fair", words="too late"))
+
+
+@pytest.mark.parametrize(("words", "exact"), [("good luck", True), ("@ben", False)])
+async def test_a_salt_that_is_not_shown_exactly_says_so(club_with, words, exact):
+    async with club_with(shuffle=fair_shuffle) as club:
+        await club.slash(club.ana, "fair", words=words)
+        await play_round(club, [club.ana])
+        await club.admin("close")
+        page = (await club.slash(club.ana, "fair")).response
+        shown = said(await club.ana.select(page, options(page)))
+        assert (words in shown, "Copy the exact salt" in shown) == (exact, not exact)
+
+
+async def test_an_unreadable_table_keeps_a_commitment_that_was_not_dealt_from(
+    club_with, database, logged_errors
+):
+    async with club_with() as club:
+        shown = await commitments(club)
+        tamper(database, "UPDATE tables SET state = x'00'")
+        assert await commitments(club) == shown
+        assert "unreadable" in logged_errors.pop().getMessage()

@@ -113,6 +113,7 @@ def test_a_true_record_verifies(tmp_path, record, encoding):
         ("rounds 0 moves", [], "round 5, moves"),
         ("rounds 0 rules decks", 1, "round 5, rules, decks"),
         ("rounds 0 rules max_hands", 9, "$.rounds[0].rules"),
+        ("rounds 0 number", -1, "$.rounds[0].number"),
         ("rounds 1 number", 9, "round 9, number"),
     ],
 )
@@ -131,7 +132,13 @@ def test_a_changed_record_fails_with_the_place_named(tmp_path, record, path, val
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b'{\n"format": ', "line 2"), (b"[]", "object"), (b"{}", "`format`"), (b"\xff\xff\xff", "decode")],
+    [
+        (b'{\n"format": ', "line 2"),
+        (b"[]", "object"),
+        (b"{}", "`format`"),
+        (b'{"salt": "1", "salt": "2"}', "given twice"),
+        (b"\xff\xff\xff", "decode"),
+    ],
 )
 def test_a_malformed_file_is_explained(tmp_path, content, cause):
     result = check(tmp_path, content)

@@ -127,8 +127,3 @@ async def told(*answers):
 def anything_of(answer):
     """A fault's pattern for the requests that use this interaction's token."""
     return f"*/{answer.interaction.token}*"
-
-
-def tamper(database, script):
-    with closing(sqlite3.connect(database)) as db:
-        db.executescript(script)

@@ -9,7 +9,8 @@ import shutil
 from pathlib import Path
 
 from bot.store.schema import migrations
-from tests.process.house import WINNER, open_house, tamper, told
+from tests.club import tamper
+from tests.process.house import WINNER, open_house, told
 
 # Ana has split eights against a dealer's 17, and drawn a 3 to the first. A double and a stand win 300.
 SECOND_ROUND = "8s 9c 8h 8d 3s Ts Kd"

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.store import backups
-from tests.process.house import ELEVEN, WINNER, tamper, told
+from tests.club import tamper
+from tests.process.house import ELEVEN, WINNER, told
 from tests.process.sample import sample_path
 from tests.process.witness import picture, query
 
@@ -15,8 +16,12 @@ TAMPERING = {
     "the wallet of member": "UPDATE wallets SET balance = balance + 1",
     "the stake of member": "UPDATE stakes SET balance = balance - 1",
     "the house account": "UPDATE accounts SET balance = 0 WHERE account = 'house'",
-    "staked in the books": "UPDATE tables SET live = 0",
+    "staked in the books": "UPDATE tables SET live = 0, untidy = 0",
     "unreadable": "UPDATE tables SET state = x'00'",
+    "trigger post_to_wallet is missing": "DROP TRIGGER post_to_wallet",
+    "table ledger is missing": "DROP TABLE ledger",
+    "saved table is unreadable": """UPDATE tables
+        SET state = CAST(json_set(CAST(state AS TEXT), '$.seats[0].box', 5) AS BLOB)""",
 }
 
 
@@ -39,12 +44,14 @@ async def test_audit_works_while_the_bot_runs(house):
 
 
 @pytest.mark.parametrize("finding", TAMPERING)
-async def test_audit_finds_tampering(house, sample, finding):
+async def test_audit_and_restore_find_tampering(house, sample, finding):
     tamper(sample, TAMPERING[finding])
 
     code, output = await house.command("audit")
 
     assert code == 1 and finding in output and "Differences:" in output
+    elsewhere = sample.with_name("new.db")
+    assert "fails its audit" in await house.refusal("restore", sample, BLACKJACK_DATABASE=elsewhere)
 
 
 @pytest.mark.parametrize("argv", [["audit"], ["backup"], ["restore", "absent.db"], ["restore", "x" * 300]])
@@ -63,6 +70,7 @@ async def test_backup_writes_a_private_copy_where_it_is_told_and_overwrites_noth
     assert beside.stat().st_mode & 0o077 == 0
     assert query(elsewhere, "SELECT * FROM ledger") == query(sample, "SELECT * FROM ledger")
     assert "exists already" in await house.refusal("backup", sample)
+    assert (await house.command("backup", f"{tmp_path}/new/"))[0] == 0 and (tmp_path / "new").is_dir()
     assert "Cannot write" in await house.refusal("backup", tmp_path / ("x" * 300))
 
 
@@ -90,6 +98,22 @@ async def test_a_restored_round_plays_on_and_then_its_shoes_are_retired(house, t
     secrets = "SELECT secret FROM shoes WHERE NOT retired_at"
     old, new = query(copy, secrets), query(house.bot.database, secrets)
     assert len(old) == len(new) == 2 and not set(old) & set(new)
+    house.audit()
+
+
+async def test_a_restored_bet_is_returned_since_it_is_older_than_the_new_shoes_secret(house, tmp_path):
+    await house.start()
+    await told(house.admin.slash(house.channel, "casino table", bet_seconds=60))
+    table = (await told(house.ana.slash(house.channel, "blackjack", bet="100"))).message
+    await house.command("backup", tmp_path / "copy.db")
+    await house.stop()
+
+    await house.command("restore", tmp_path / "copy.db")
+    await house.start()
+
+    await house.until(lambda: house.entries(house.ana, "refund") == [100])
+    await house.shows_the_newest()
+    assert "bets 100" not in table.text
     house.audit()
 
 

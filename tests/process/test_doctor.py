@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.cli.doctor import examine
-from tests.process.house import tamper
+from tests.club import tamper
 from tests.process.sample import sample_path
 
 

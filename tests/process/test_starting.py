@@ -11,8 +11,9 @@ from contextlib import closing, suppress
 import aiohttp
 import pytest
 
+from tests.club import tamper
 from tests.loopback.process import BotProcess
-from tests.process.house import ELEVEN, WINNER, anything_of, tamper, told
+from tests.process.house import ELEVEN, WINNER, anything_of, told
 from tests.process.witness import picture
 
 
