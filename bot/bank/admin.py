@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from bot.bank.amounts import parse_exact
+from bot.bank.amounts import parse_exact, without_currency
 from bot.bank.books import Books
 from bot.bank.economy import Receipt, receipt
 from bot.bank.terms import Player
@@ -30,14 +30,22 @@ class House(NamedTuple):
 
 
 def adjust(
-    books: Books, admin: int, player: Player, how: Adjustment, text: str, reason: str, request: int
+    books: Books,
+    admin: int,
+    player: Player,
+    how: Adjustment,
+    text: str,
+    reason: str,
+    request: int,
+    *,
+    absent: bool = False,
 ) -> Receipt:
     """Change a wallet. The receipt's amount is the change, negative if chips were taken."""
-    amount, key = parse_exact(text), f"admin:{request}"
+    amount, key = parse_exact(without_currency(text, books.terms.economy.currency)), f"admin:{request}"
     if not amount and how != "set":
         raise Refusal(f"The amount to {how} must be more than 0.")
     books.require_first_time(key)
-    books.enter(player)
+    books.enter(player, absent=absent)
     balance = books.balance(player.id)
     change = {"give": amount, "take": -amount, "set": amount - balance}[how]
     if balance + change < 0:
@@ -58,9 +66,13 @@ def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str)
     books.record(admin, "ban" if banned else "unban", player.id, reason)
 
 
-def statement(books: Books, user: int, offset: int, limit: int) -> tuple[int, list[ledger.Entry]]:
-    """The member's balance, and a page of what made it."""
-    return books.balance(user), ledger.wallet_entries(books.tx, books.server, user, offset, limit)
+def statement(books: Books, user: int, offset: int, limit: int) -> tuple[int, int, list[ledger.Entry]]:
+    """The season, the member's balance, and a page of what made it."""
+    return (
+        books.season,
+        books.balance(user),
+        ledger.wallet_entries(books.tx, books.server, user, offset, limit),
+    )
 
 
 def changes(books: Books, offset: int, limit: int) -> list[servers.Change]:

@@ -107,9 +107,19 @@ def suggest(text: str, *, balance: int, lowest: int, highest: int) -> list[tuple
     ]
 
 
+def without_currency(text: str, currency: str) -> str:
+    """`100 coins` as `100`, in a server whose currency is coins. A name that could be an amount's is left."""
+    name = currency.strip().lower()
+    if not name or re.search(r"^[kmb]$|[\d.,%]", name):
+        return text
+    return re.sub(rf"(?i)(?<=[\dkmb]) ?{re.escape(name)}\s*$", "", text)
+
+
 def plain_figures(text: str) -> str:
     """Put any script's digits, separators and spaces into ASCII, and drop a currency sign at either end."""
     plain = " ".join((text if text.isascii() else "".join(map(_plain_character, text))).split())
+    if "$" in plain:
+        plain = re.sub(r"^[A-Za-z]{1,2}(?=\$ ?\d)", "", plain)  # R$, US$
     if plain and unicodedata.category(plain[0]) == "Sc":
         return plain[1:].lstrip()
     if plain and unicodedata.category(plain[-1]) == "Sc":

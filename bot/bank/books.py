@@ -62,13 +62,13 @@ class Books:
     def staked(self, user: int) -> int:
         return ledger.staked_by(self.tx, self.server, user)
 
-    def enter(self, player: Player) -> Member:
-        """Note that the player is here, and open their wallet if this season they have none."""
+    def enter(self, player: Player, *, absent: bool = False) -> Member:
+        """Note whether the player is here, and open their wallet if this season they have none."""
         member = self.member(player.id)
-        if member.absent:
-            members.set_absent(self.tx, self.server, player.id, False)
-        if member.absent or member.name != player.name:
-            member = member._replace(name=player.name, absent=0)
+        if member.absent != absent:
+            members.set_absent(self.tx, self.server, player.id, absent)
+        if (member.name, member.absent) != (player.name, absent):
+            member = member._replace(name=player.name, absent=absent)
             self.save_member(member)
         if self.wallet(player.id) is None:
             ledger.open_wallet(self.tx, self.server, self.season, player.id)

@@ -73,12 +73,26 @@ def drop_channel(books: Books, deleted: int) -> None:
     for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
         if deleted in (channel, parent):
             servers.save_channel(books.tx, books.server, channel, parent, "{}")
+    _keep_allowed(books, set(books.terms.channels) - {deleted})
 
 
 def keep_channels(books: Books, existing: set[int]) -> None:
     for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
         if (parent or channel) not in existing:
             drop_channel(books, channel)
+    _keep_allowed(books, existing)
+
+
+def _keep_allowed(books: Books, existing: set[int]) -> None:
+    """The list is never emptied, which would open every channel to play."""
+    kept = [channel for channel in books.terms.channels if channel in existing]
+    if 0 < len(kept) < len(books.terms.channels):
+        _save_allowed(books, kept)
+
+
+def _save_allowed(books: Books, channels: list[int]) -> None:
+    settings = json.loads(books.row.settings) | {"channels": channels}
+    books.save_row(books.row._replace(settings=json.dumps(settings)))
 
 
 def describe(name: str, value: object) -> str:
@@ -102,8 +116,8 @@ def _require_consistent(books: Books, changed_from: Place) -> None:
 
 def change_channels(
     books: Books, admin: int, allow: int | None, disallow: int | None, everywhere: bool
-) -> tuple[int, ...]:
-    """Change where play is allowed, and return the channels."""
+) -> None:
+    """Change where play is allowed."""
     before = books.terms.channels
     channels = [] if everywhere else list(before)
     if allow and allow not in channels:
@@ -117,8 +131,6 @@ def change_channels(
     if len(channels) > MOST_CHANNELS:
         raise Refusal(f"The list holds at most {MOST_CHANNELS} channels. Use `everywhere` instead.")
     if tuple(channels) != before:
-        settings = json.loads(books.row.settings) | {"channels": channels}
-        books.save_row(books.row._replace(settings=json.dumps(settings)))
+        _save_allowed(books, channels)
         steps = {"everywhere": everywhere, f"allow <#{allow}>": allow, f"disallow <#{disallow}>": disallow}
         books.record(admin, "channels: " + ", ".join(step for step, taken in steps.items() if taken))
-    return tuple(channels)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.bank.amounts import parse_amount
+from bot.bank.amounts import parse_amount, without_currency
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.terms import Place, Player
 from bot.chips import CHIP, chips
@@ -121,7 +121,8 @@ def give(books: Books, giver: Player, taker: Player, text: str, request: int) ->
     sender, receiver = _counting_today(books, books.admit(giver)), _counting_today(books, books.enter(taker))
     if receiver.banned or receiver.break_until > books.now:
         raise Refusal(f"{plain(taker.name)} cannot receive gifts at the moment.")
-    amount = parse_amount(text, balance=books.balance(giver.id), lowest=CHIP, highest=cap, noun="gift")
+    typed = without_currency(text, books.terms.economy.currency)
+    amount = parse_amount(typed, balance=books.balance(giver.id), lowest=CHIP, highest=cap, noun="gift")
     for who, verb, used in (("You", "send", sender.sent), (plain(taker.name), "receive", receiver.received)):
         if used + amount > cap:
             raise Refusal(

@@ -13,11 +13,10 @@ from bot.bank.books import Books
 from bot.bank.standings import FEWEST_DECISIONS, periods
 from bot.bank.stats import note_answer
 from bot.coach.grading import grade, worth
-from bot.engine.round import Round
 from bot.store import history, standings
 from bot.store.connection import Tx
 from bot.store.database import Database, StorageTrouble
-from bot.store.history import Play
+from bot.store.history import Ungraded
 from bot.workers import Tasks, Worker
 
 log = logging.getLogger(__name__)
@@ -29,8 +28,9 @@ class Marks(NamedTuple):
     decisions: int = 0  # those that count for accuracy
     wrong: int = 0  # of those
     spots: tuple[str, ...] = ()  # of every mistake, hinted or not
-    cost: int = 0
-    worth: int = 0
+    cost: int = 0  # of the mistakes
+    given_up: int = 0  # with that of timeouts
+    worth: float = 0
 
 
 class Grader:
@@ -48,6 +48,8 @@ class Grader:
 
     async def catch_up(self) -> None:
         """Grade what is waiting, before showing grades."""
+        if self._caught_up and self._rounds_waiting:
+            await self._caught_up.wait()  # That run may have read its last batch before those rounds ended.
         await self._wake().wait()
 
     def _wake(self) -> asyncio.Event:
@@ -62,7 +64,7 @@ class Grader:
                 self._rounds_waiting = 0
                 plays = await self._database.read(lambda tx: history.ungraded(tx, BATCH))
                 if plays:
-                    marks = await self._worker.run(mark, [(play.round, play.box) for play in plays])
+                    marks = await self._worker.run(mark, [(play.record, play.box) for play in plays])
                     await self._database.write(partial(_save, plays, marks))
                 if len(plays) < BATCH:
                     return
@@ -73,14 +75,16 @@ class Grader:
             caught_up.set()
 
 
-def mark(boxes: list[tuple[Round, int]]) -> list[Marks]:
-    return [_mark(round_, box) for round_, box in boxes]
+def mark(boxes: list[tuple[bytes, int]]) -> list[Marks]:
+    return [_mark(record, box) for record, box in boxes]
 
 
-def _mark(round_: Round, box: int) -> Marks:
+def _mark(record: bytes, box: int) -> Marks:
     try:
+        round_ = history.decode_round(record)
         grades = grade(round_)
-    except ValueError:
+        its_worth = worth(round_, grades)[box]
+    except Exception:
         log.exception("A round cannot be graded, and is passed over so that the rest are.")
         return Marks()
     own = [graded for graded, decision in zip(grades, round_.decisions, strict=True) if decision.box == box]
@@ -89,17 +93,18 @@ def _mark(round_: Round, box: int) -> Marks:
         wrong=sum(graded.counts and graded.mistake for graded in own),
         spots=tuple(graded.spot for graded in own if graded.mistake),
         cost=sum(graded.cost for graded in own if graded.mistake),
-        worth=worth(round_, grades)[box],
+        given_up=sum(graded.cost for graded in own),
+        worth=its_worth,
     )
 
 
-def _save(plays: list[Play], all_marks: list[Marks], tx: Tx) -> None:
+def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
     for play, marks in zip(plays, all_marks, strict=True):
         if not history.save_grade(tx, play, len(marks.spots), marks.cost):
             continue
         whose = (tx, play.server, play.user, periods(play.season, play.at))
         standings.add_grades(
-            *whose, decisions=marks.decisions, mistakes=marks.wrong, cost=marks.cost, worth=marks.worth
+            *whose, decisions=marks.decisions, mistakes=marks.wrong, cost=marks.given_up, worth=marks.worth
         )
         if marks.decisions:
             standings.score_skill(*whose, FEWEST_DECISIONS)

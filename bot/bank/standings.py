@@ -13,6 +13,8 @@ from bot.store import members, standings
 from bot.store.standings import BoardKey, Periods, Score, Tally
 
 PAGE_SIZE = 10
+MOST_ABSENTEES = 500
+PRESENCE_SECONDS = 5 * 60  # for which a member who has been looked up is taken to stay, or stay away
 FEWEST_DECISIONS = 50  # for a place on the skill board
 
 
@@ -53,7 +55,7 @@ class Leaderboard(NamedTuple):
     rows: list[Standing]
     size: int
     own: Standing | None
-    absentees: list[int]  # members who left, and would be on this page
+    absentees: list[int]  # some members who left, and would be on this page
     caller_absent: bool  # is down as having left, and so has come back
     currency: str
 
@@ -112,10 +114,16 @@ def leaderboard(books: Books, user: int, query: Query) -> Leaderboard:
         rows,
         size,
         _standing(standings.rank(books.tx, key, own), own) if own else None,
-        standings.absentees(books.tx, key, above, below, PAGE_SIZE),
+        _in_turn(standings.absentees(books.tx, key, above, below, MOST_ABSENTEES), books.now),
         bool(books.member(user).absent),
         books.terms.economy.currency,
     )
+
+
+def _in_turn(absentees: list[int], now: int) -> list[int]:
+    """A page's worth, and other ones each time that they are due to be looked up."""
+    first = now // PRESENCE_SECONDS * PAGE_SIZE % (len(absentees) or 1)
+    return [*absentees[first:], *absentees[:first]][:PAGE_SIZE]
 
 
 def _standing(rank: int, score: Score) -> Standing:

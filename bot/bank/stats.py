@@ -30,8 +30,9 @@ def stats(books: Books, user: int) -> Stats:
     return Stats(books.season, totals, books.balance(user), books.terms.economy.currency, bankroll)
 
 
-def past_rounds(books: Books, user: int, offset: int, limit: int) -> list[Play]:
-    return history.newest_plays(books.tx, books.server, user, offset, limit)
+def past_rounds(books: Books, user: int, offset: int, limit: int) -> tuple[int, list[Play]]:
+    """This season's number, and a page of rounds from any season."""
+    return books.season, history.newest_plays(books.tx, books.server, user, offset, limit)
 
 
 def past_round(books: Books, user: int, season: int, number: int) -> Play:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from math import fsum
 
 from msgspec import Struct
 
-from bot.coach.advice import ranked
+from bot.coach.advice import Position, ranked
 from bot.coach.edge import Opening, openings
 from bot.coach.shoes import ACE, VALUES, is_soft, points_of
+from bot.engine.cards import VALUE, total
 from bot.engine.round import Move
 from bot.engine.rules import Rules
 
@@ -45,12 +47,23 @@ class Chart(Struct, frozen=True):
         pairs = {f"{card_name(card)},{card_name(card)}": row for card, row in self.pairs.items()}
         return {"Hard": _merged(self.hard), "Soft": _merged(self.soft), "Pairs": pairs}
 
+    def move_for(self, position: Position) -> Move | None:
+        """What a player who reads the chart would do with the hand."""
+        points, soft = total(position.cards)
+        if Move.SPLIT in position.moves:
+            row = self.pairs[VALUE[position.cards[0]]]
+        else:
+            row = (self.soft if soft else self.hard)[points]
+        cell = row[UPCARDS.index(VALUE[position.upcard])]
+        return next((move for move in (cell.move, cell.otherwise) if move in position.moves), None)
+
     def legend(self) -> list[Cell]:
         """Each kind of cell that the chart has."""
         cells = {cell for rows in (self.hard, self.soft, self.pairs) for row in rows.values() for cell in row}
         return sorted(cells, key=lambda cell: (list(_LETTERS).index(cell.move), cell.code))
 
 
+@lru_cache(maxsize=64)
 def strategy_chart(rules: Rules) -> Chart:
     by_total: defaultdict[tuple[bool, int, int], list[Opening]] = defaultdict(list)
     pairs: dict[tuple[int, int], Cell] = {}

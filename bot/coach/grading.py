@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.coach.advice import Position, basic_values
+from bot.coach.chart import strategy_chart
 from bot.coach.drill import spot_of
 from bot.coach.edge import house_edge
 from bot.engine.round import Decision, Move, Round, hand_moves
@@ -26,10 +27,10 @@ def grade(round: Round) -> list[Grade]:
     return [_grade(round, decision) for decision in round.decisions]
 
 
-def worth(round: Round, grades: Sequence[Grade]) -> list[int]:
+def worth(round: Round, grades: Sequence[Grade]) -> list[float]:
     """For each box, what its play wins on average in hundredths of a chip: luck is the rest of its net."""
     edge = house_edge(round.rules)
-    worths = [_nearest(-edge * box.bet) for box in round.boxes]
+    worths = [-edge * box.bet for box in round.boxes]
     for decision, graded in zip(round.decisions, grades, strict=True):
         worths[decision.box] -= graded.cost
     return worths
@@ -40,7 +41,12 @@ def _grade(round_: Round, decision: Decision) -> Grade:
     values = basic_values(round_.rules, position)
     best = next(iter(values))
     gap = values[best] - values[decision.move]
-    right = gap < _TIE or decision.move == decision.hint
+    # The chart goes by totals and can differ on a close call, but it is the dealer's own advice too.
+    right = (
+        gap < _TIE
+        or decision.move == decision.hint
+        or (not position.asks_insurance and decision.move == strategy_chart(round_.rules).move_for(position))
+    )
     return Grade(
         best=best,
         cost=0 if right else max(_nearest(gap * round_.boxes[decision.box].bet), 1),

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.bank.amounts import TooFewChips, parse_amount
+from bot.bank.amounts import TooFewChips, parse_amount, without_currency
 from bot.bank.economy import too_few_chips
 from bot.bank.terms import Player, Terms
 from bot.chips import CHIP, chips
@@ -10,19 +10,18 @@ from bot.dealer import playing, shoes
 from bot.dealer.playing import Stale
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
-from bot.dealer.table import Seat
+from bot.dealer.table import Seat, Table
 from bot.engine import play
 from bot.markup import plain, when
 from bot.refusal import Refusal
 from bot.store.ledger import Account
 
 
-def look(step: Step) -> Terms:
+def look(step: Step) -> None:
     """`prepare`, in a channel where play is allowed."""
     terms = prepare(step)
     if not terms.allows(step.place) and not step.table.seats:
         raise _wrong_channel(terms)
-    return terms
 
 
 def bet(step: Step, player: Player, text: str, bet_id: int) -> None:
@@ -35,14 +34,11 @@ def bet(step: Step, player: Player, text: str, bet_id: int) -> None:
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
     if bet_id in (seat.bet_id, seat.changed_id):
         raise Stale("That bet has been placed already.")
-    staying = [other for other in table.seats if not other.leaving]
-    if seat not in staying and len(staying) >= terms.table.seats:
-        raise Refusal(
-            f"The table is full: it has {terms.table.seats} seats. Try another channel or a thread."
-        )
+    _require_room(table, seat, terms.table.seats)
     try:
         balance = step.books.balance(player.id) + seat.bet
-        amount = parse_amount(text, balance=balance, lowest=terms.table.min_bet, highest=terms.table.max_bet)
+        typed = without_currency(text, terms.economy.currency)
+        amount = parse_amount(typed, balance=balance, lowest=terms.table.min_bet, highest=terms.table.max_bet)
     except TooFewChips as refusal:
         raise too_few_chips(step.books, player.id, str(refusal)) from None
 
@@ -97,6 +93,8 @@ def leave(step: Step, user: int) -> None:
         step.change_seat(seat, bet=0, leaving=True)
     else:
         step.change(seats=tuple(other for other in step.table.seats if other is not seat))
+        if len(step.table.seats) == 1:
+            step.change_seat(step.table.seats[0], slow=False)  # Nobody is kept waiting now.
         prepare(step)
         _deal_if_all_have_bet(step)
 
@@ -136,10 +134,20 @@ def _deal(step: Step) -> None:
     playing.carry_on(step, play.deal(table.rules, bets, shoe, table.shoe.dealt, together=together))
 
 
+def _require_room(table: Table, seat: Seat, seats: int) -> None:
+    staying = [other for other in table.seats if not other.leaving]
+    # After an admin has taken seats away, those who bet first keep theirs.
+    ahead = [other for other in staying if other.bet or seat not in staying]
+    if not seat.bet and len(ahead) >= seats:
+        count = f"{seats} seat{'s' * (seats > 1)}"
+        raise Refusal(f"The table is full: it has {count}. Try another channel or a thread.")
+
+
 def _require_betting(step: Step, after_round: int) -> None:
     if step.table.playing or step.table.number != after_round:
         raise Stale("That round has been dealt already. The table shows where things stand.")
 
 
 def _wrong_channel(terms: Terms) -> Refusal:
-    return Refusal(f"Blackjack is played in {', '.join(f'<#{channel}>' for channel in terms.channels)}.")
+    channels = ", ".join(f"<#{channel}>" for channel in terms.channels)
+    return Refusal(f"Blackjack is played in {channels}. An admin can change that with `/casino channels`.")

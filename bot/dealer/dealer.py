@@ -19,6 +19,7 @@ from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Table
 from bot.dealer.view import TableView
+from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe, Shuffle
 from bot.logs import log_about
 from bot.refusal import Refusal
@@ -71,6 +72,11 @@ class Dealer:
     @property
     def live_tables(self) -> int:
         return len(self._live)
+
+    def rules_in_play(self, place: Place) -> Rules | None:
+        """Those of the round under way, if there is one."""
+        live = self._live.get(place.channel)
+        return live.table.rules if live and live.table and live.table.playing else None
 
     async def act(
         self, place: Place, action: Action[P, object], *args: P.args, **kwargs: P.kwargs

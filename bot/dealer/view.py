@@ -17,6 +17,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     turn: str
     phase: Phase | None  # None while a new table shows no round
     rules: Rules
+    rules_changed: bool  # since the round on show was dealt
     terms: TableTerms
     currency: str
     shoe: ShoeTag
@@ -46,6 +47,7 @@ def view_of(place: Place, table: Table) -> TableView:
         turn=table.turn,
         phase=round_.phase if round_ else None,
         rules=table.rules,
+        rules_changed=round_ is not None and round_.rules != table.rules,
         terms=table.terms,
         currency=table.currency,
         shoe=shoe,

@@ -28,6 +28,17 @@ class Play(NamedTuple):
     round: Round
 
 
+class Ungraded(NamedTuple):
+    server: int
+    user: int
+    season: int
+    number: int
+    box: int
+    shoe: int
+    at: int
+    record: bytes  # for `decode_round`
+
+
 decode_round = msgspec.json.Decoder(Round).decode
 _PLAYS = """SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost,
                    shoe, rounds.number, at, record
@@ -83,11 +94,16 @@ def rounds_of_shoe(tx: Tx, shoe: int) -> list[tuple[int, Round]]:
     return [(number, decode_round(record)) for number, record in rows]
 
 
-def ungraded(tx: Tx, limit: int) -> list[Play]:
-    return _plays(tx, "WHERE mistakes IS NULL ORDER BY round LIMIT ?", limit)
+def ungraded(tx: Tx, limit: int) -> list[Ungraded]:
+    rows = tx.execute(
+        """SELECT plays.server, user, season, plays.number, box, shoe, at, record
+           FROM plays JOIN rounds ON rounds.id = round WHERE mistakes IS NULL ORDER BY round LIMIT ?""",
+        (limit,),
+    )
+    return [Ungraded(*row) for row in rows]
 
 
-def save_grade(tx: Tx, play: Play, mistakes: int, cost: int) -> bool:
+def save_grade(tx: Tx, play: Ungraded, mistakes: int, cost: int) -> bool:
     """False if the play is graded already, or its member has deleted it."""
     saved = tx.execute(
         """UPDATE plays SET mistakes = ?, cost = ? WHERE server = ? AND user = ? AND season = ? AND number = ?

@@ -69,8 +69,10 @@ _ERASE = (
     # The rows stay, as nobody's, because the other side of each is still on the books.
     "UPDATE ledger SET user = 0, other = 0, note = '', key = 'erased:' || id WHERE server = ?1 AND user = ?2",
     "UPDATE ledger SET other = 0 WHERE server = ?1 AND other = ?2 AND other != 0",
+    # Only a ban that is in force keeps its reason.
     """UPDATE changes SET member = 0, reason = '' WHERE server = ?1 AND member = ?2
-       AND what NOT IN ('ban', 'unban')""",
+       AND id IS NOT (SELECT max(id) FROM changes JOIN members USING (server)
+                      WHERE server = ?1 AND member = ?2 AND user = ?2 AND banned AND what = 'ban')""",
     # The empty wallet of this season stays, or it would open again with the starting chips.
     """DELETE FROM wallets WHERE server = ?1 AND user = ?2
        AND season < (SELECT season FROM servers WHERE server = ?1)""",

@@ -23,7 +23,7 @@ class Totals(NamedTuple):
     decisions: int = 0
     mistakes: int = 0
     cost: int = 0
-    worth: int = 0
+    worth: float = 0
 
 
 class Tally(NamedTuple):
@@ -73,7 +73,15 @@ def add_round(tx: Tx, server: int, user: int, periods: Periods, tally: Tally) ->
 
 
 def add_grades(
-    tx: Tx, server: int, user: int, periods: Periods, *, decisions: int, mistakes: int, cost: int, worth: int
+    tx: Tx,
+    server: int,
+    user: int,
+    periods: Periods,
+    *,
+    decisions: int,
+    mistakes: int,
+    cost: int,
+    worth: float,
 ) -> None:
     tx.execute(
         """UPDATE totals SET decisions = decisions + ?, mistakes = mistakes + ?, cost = cost + ?,
@@ -129,7 +137,8 @@ def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
 def absentees(tx: Tx, board: BoardKey, highest: Score | None, lowest: Score | None, limit: int) -> list[int]:
     """Members who left, and would be between these scores if they came back."""
     top, bottom = highest.band if highest else 2**31, lowest.band if lowest else -(2**31)
-    query = f"{_SCORES} AND absent = 1 AND band BETWEEN ?4 AND ?5 {_BEST_FIRST} LIMIT ?6"
+    query = f"""SELECT user FROM scores WHERE {_BOARD} AND absent = 1 AND band BETWEEN ?4 AND ?5
+                {_BEST_FIRST} LIMIT ?6"""
     return [row[0] for row in tx.execute(query, (*board, bottom, top, limit))]
 
 

@@ -1,9 +1,11 @@
 """The coach in Discord: the Hint button, `/rules`, `/strategy` and `/practice`."""
 
 import random
+import zlib
 from collections.abc import Mapping
 from functools import lru_cache
 
+import msgspec
 from discord import ButtonStyle
 
 from bot.bank import stats
@@ -60,6 +62,10 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
     summary = (
         f"With perfect play, the house edge is **{wording.edge(edge)}** of each bet. `/strategy` shows how."
     )
+    if (old := casino.dealer.rules_in_play(reply.place)) and old != terms.rules:
+        lines.append(
+            f"-# These begin with the next round. The one under way keeps: {wording.rules_line(old)}"
+        )
     await reply.send(Panel(text("## The rules at this table", *lines), divider(), text(summary)))
 
 
@@ -76,7 +82,7 @@ async def show_strategy(casino: Casino, reply: Reply) -> None:
 
 
 async def practise(casino: Casino, reply: Reply, *answer: str) -> None:
-    """Pose a position; or, given a button's cards, upcard, kind of question and move, mark the answer."""
+    """Pose a position; or, given a button's cards, upcard, kind, rules and move, mark the answer."""
     rules = await _rules(casino, reply)
     if answer:
         await _mark(casino, reply, rules, *answer)
@@ -86,7 +92,7 @@ async def practise(casino: Casino, reply: Reply, *answer: str) -> None:
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
     position = await casino.quick.run_for(reply.player.id, pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"
-    asked = route("practice", " ".join(position.cards), position.upcard, kind)
+    asked = route("practice", " ".join(position.cards), position.upcard, kind, _fingerprint(rules))
     moves = [button(MOVES[move], route(asked, move), ButtonStyle.primary) for move in position.moves]
     prompt = "Do you take insurance?" if position.asks_insurance else "What is the best move?"
     footer = text(f"-# No chips are at stake · {wording.rules_line(rules)}")
@@ -94,13 +100,12 @@ async def practise(casino: Casino, reply: Reply, *answer: str) -> None:
 
 
 async def _mark(
-    casino: Casino, reply: Reply, rules: Rules, hand: str, upcard: str, kind: str, move: str
+    casino: Casino, reply: Reply, rules: Rules, hand: str, upcard: str, kind: str, asked_under: str, move: str
 ) -> None:
-    cards, chosen = parse_cards(hand), Move(move)
-    insurance = [Move.INSURE, Move.DECLINE] if rules.insurance != "off" else []
-    moves = insurance if kind == "insurance" else hand_moves(rules, cards, 1)
-    if chosen not in moves:
+    if asked_under != _fingerprint(rules):
         raise Refusal("The table's rules have changed since that question. Use `/practice` for a new one.")
+    cards, chosen = parse_cards(hand), Move(move)
+    moves = [Move.INSURE, Move.DECLINE] if kind == "insurance" else hand_moves(rules, cards, 1)
     position = Position(cards, upcard, tuple(moves))
     advice = await casino.quick.run_for(reply.player.id, advise, rules, position)
     right = advice.values[chosen] >= advice.values[advice.best]
@@ -119,6 +124,10 @@ async def _mark(
             colour=GREEN if right else RED,
         )
     )
+
+
+def _fingerprint(rules: Rules) -> str:
+    return f"{zlib.crc32(msgspec.json.encode(rules)):x}"
 
 
 def _position(casino: Casino, position: Position) -> list[Component]:

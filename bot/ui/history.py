@@ -22,7 +22,7 @@ PAGE_SIZE = 8
 async def show_page(casino: Casino, reply: Reply, page_text: str = "0") -> None:
     page = int(page_text)
     await casino.grader.catch_up()
-    plays = await casino.bank.read(
+    season, plays = await casino.bank.read(
         reply.server, stats.past_rounds, reply.player.id, page * PAGE_SIZE, PAGE_SIZE + 1
     )
     more, plays = len(plays) > PAGE_SIZE, plays[:PAGE_SIZE]
@@ -30,12 +30,11 @@ async def show_page(casino: Casino, reply: Reply, page_text: str = "0") -> None:
         await reply.show(Panel(text("You have no rounds here yet. `/blackjack bet:100` starts one.")))
         return
     options = {
-        route(play.season, play.number): f"{_title(play, plays[0].season)}: {signed(play.net)}"
-        for play in plays
+        route(play.season, play.number): f"{_title(play, season)}: {signed(play.net)}" for play in plays
     }
     await reply.show(
         Panel(
-            text("## Your rounds", *(_summary(play, plays[0].season) for play in plays)),
+            text("## Your rounds", *(_summary(play, season) for play in plays)),
             select(route("round", page), options, prompt="Open a round"),
             pager("history", page, more=more),
         )
@@ -65,14 +64,14 @@ async def show_round(casino: Casino, reply: Reply, page: str, key: str) -> None:
     await reply.update(Panel(text(cards), divider(), text(decisions.strip()), buttons))
 
 
-def _title(play: Play, newest_season: int) -> str:
-    return f"Round {play.number:,}" + f" of season {play.season}" * (play.season != newest_season)
+def _title(play: Play, this_season: int) -> str:
+    return f"Round {play.number:,}" + f" of season {play.season}" * (play.season != this_season)
 
 
-def _summary(play: Play, newest_season: int) -> str:
+def _summary(play: Play, this_season: int) -> str:
     box = play.round.boxes[play.box]
     hands = ", ".join(count(hand.cards, split=len(box.hands) > 1) for hand in box.hands)
-    title, dealer = _title(play, newest_season), count(play.round.dealer)
+    title, dealer = _title(play, this_season), count(play.round.dealer)
     line = f"**{title}** · {hands} against {dealer} · **{signed(play.net)}**"
     mistakes = (
         f" · ⚠️ {plural(play.mistakes, 'mistake')}, costing {chips(play.cost or 0)}" if play.mistakes else ""
@@ -108,7 +107,7 @@ def _moves(round_: Round, box: int) -> str:
 def _decision(decision: Decision, graded: Grade, draw: Draw) -> str:
     note = "✅"
     if decision.timed_out:
-        note = "⏱️ time ran out"
+        note = "⏱️ time ran out or the table closed" + f", costing {chips(graded.cost)}" * bool(graded.cost)
     elif graded.mistake:
         note = f"⚠️ mistake: {MOVES[graded.best]} was better, by {chips(graded.cost)}"
     elif decision.hint:

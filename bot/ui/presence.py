@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import discord
 
 from bot.bank.bank import Clock
+from bot.bank.standings import PRESENCE_SECONDS
 from bot.ui.limits import Pacer
 from bot.ui.reply import DISCORD_TROUBLE
 
-FRESH_SECONDS = 5 * 60
 UNKNOWN_MEMBER, UNKNOWN_USER = 10007, 10013
 
 
@@ -24,7 +24,7 @@ class Presence:
     async def look_up(self, guild: discord.Guild, users: Iterable[int]) -> dict[int, str | None]:
         """The names, or None for a leaver, of those users who have not been looked up lately."""
         now = self._clock()
-        while self._looked_up and next(iter(self._looked_up.values())) + FRESH_SECONDS <= now:
+        while self._looked_up and next(iter(self._looked_up.values())) + PRESENCE_SECONDS <= now:
             self._looked_up.popitem(last=False)
         due = [user for user in users if (guild.id, user) not in self._looked_up]
         self._looked_up.update(((guild.id, user), now) for user in due)

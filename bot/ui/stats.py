@@ -45,7 +45,7 @@ def _record(found: Stats) -> list[str]:
 
 
 def _skill(found: Stats) -> list[str]:
-    totals = found.totals
+    totals, worth = found.totals, round(found.totals.worth)
     accuracy = "Accuracy: no decisions to grade yet"
     if totals.decisions:
         right = totals.decisions - totals.mistakes
@@ -53,7 +53,8 @@ def _skill(found: Stats) -> list[str]:
     return [
         accuracy,
         f"Result **{signed(totals.net)}**",
-        f"Play was worth **{signed(totals.worth)}**",
-        f"Luck **{signed(totals.net - totals.worth)}**",
-        f"-# Worth is the average result of such play. Mistakes took {chips(totals.cost)} off it.",
+        f"Play was worth **{signed(worth)}**",
+        f"Luck **{signed(totals.net - worth)}**",
+        "-# Worth is the average result of such play. "
+        f"Mistakes and timeouts took {chips(totals.cost)} off it.",
     ]

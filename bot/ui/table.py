@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.bank.amounts import suggest
+from bot.bank.amounts import suggest, without_currency
 from bot.bank.books import Books
 from bot.bank.terms import Place
 from bot.chips import chips
@@ -30,8 +30,8 @@ async def sit(casino: Casino, reply: Reply, bet: str | None) -> None:
 
 async def bet_choices(casino: Casino, place: Place, user: int, typed: str) -> list[tuple[str, str]]:
     def choices(books: Books) -> list[tuple[str, str]]:
-        terms = books.terms_at(place).table
-        return suggest(typed, balance=books.balance(user), lowest=terms.min_bet, highest=terms.max_bet)
+        terms, text = books.terms_at(place).table, without_currency(typed, books.terms.economy.currency)
+        return suggest(text, balance=books.balance(user), lowest=terms.min_bet, highest=terms.max_bet)
 
     return await casino.bank.read(place.server, choices)
 

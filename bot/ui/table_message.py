@@ -157,7 +157,7 @@ class _Writer:
         view, shoe = self._view, self._view.shoe
         left = f"{view.cards_left} cards left" if view.cards_left >= 0 else "dealing from the discards"
         return (
-            f"-# {wording.rules_line(view.rules)}\n"
+            f"-# {'**New rules:** ' * view.rules_changed}{wording.rules_line(view.rules)}\n"
             f"-# {left} · reshuffled {when(shoe.shuffled_at)} · 🔒\N{NO-BREAK SPACE}`{shoe.commitment[:12]}`"
         )
 

@@ -156,6 +156,12 @@ def test_both_the_hint_and_basic_strategy_count_as_following_it(move, mistake):
     assert (graded.mistake, graded.cost > 0, graded.counts) == (mistake, mistake, False)
 
 
+@pytest.mark.parametrize(("move", "mistake"), [("hit", False), ("stand", False), ("double", True)])
+def test_on_a_close_call_the_charts_move_is_no_mistake_either(move, mistake):
+    (graded,) = grade(played("Ts 4d 2h Tc Td", move, rules=Rules(double="any")))
+    assert (graded.best, graded.mistake, graded.counts) == ("hit", mistake, True)
+
+
 def test_a_timeout_has_a_cost_but_is_no_mistake():
     cards = "6s 6d 5h Tc"
     (graded,) = grade(time_out(played(cards), stacked_shoe(cards)))
@@ -167,7 +173,7 @@ def test_each_box_is_worth_the_edge_less_its_own_mistakes():
     grades = grade(round_)
     edge = house_edge(CLASSIC)
     assert grades[1].cost > 40_000
-    assert worth(round_, grades) == [round(-edge * 10_000), round(-edge * 50_000) - grades[1].cost]
+    assert worth(round_, grades) == [-edge * 10_000, -edge * 50_000 - grades[1].cost]
 
 
 def test_any_round_of_the_engine_can_be_graded():
@@ -176,7 +182,8 @@ def test_any_round_of_the_engine_can_be_graded():
         rules = random_rules(rng)
         for round_ in play_shoe(rng, rules, Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)):
             for decision, graded in zip(round_.decisions, grade(round_), strict=True):
-                assert graded.mistake == (decision.move != graded.best) == (graded.cost > 0)
+                assert graded.mistake == (graded.cost > 0)
+                assert not (graded.mistake and decision.move == graded.best)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from PIL import Image
 
 from bot.coach import expected_values
 from bot.engine import Rules
-from tests.club import buttons, options, parts, refused, said
+from tests.club import buttons, options, parts, refused, said, tamper
 
 SIXTEEN = "Ts Td 6h 9c 5d "  # against a ten; a hit makes 21
 
@@ -132,3 +132,35 @@ async def test_practice_marks_answers_and_comes_back_to_weak_spots(club_with, mo
             await club.wait(0.2)
         assert twenties >= 1
         assert await club.balance(club.ana) == 996
+
+
+async def test_practice_does_not_mark_an_answer_by_rules_that_came_after_the_question(club_with):
+    async with club_with() as club:
+        drill = (await club.slash(club.ana, "practice")).response
+        await club.admin("rules", surrender=True)
+        assert "rules have changed" in refused(await club.ana.click(drill, label=buttons(drill)[0]))
+
+
+async def test_the_edge_adds_up_at_the_smallest_bet(club_with):
+    async with club_with("Ts 9d Kh 8c " * 11) as club:
+        await club.deal(bet=1)
+        await club.press(club.ana, "Stand", *["Same bet", "Stand"] * 9)
+        assert "Play was worth -0.05\n" in said(await club.slash(club.ana, "stats"))
+
+
+async def test_what_a_timeout_cost_is_named(club_with):
+    async with club_with("6s 6d 5h Tc Ks") as club:
+        await club.deal()
+        await club.admin("close")
+        assert "Mistakes and timeouts took 83.35 off it" in said(await club.slash(club.ana, "stats"))
+
+
+async def test_an_unreadable_round_does_not_stop_the_grading_of_others(club_with, database, logged_errors):
+    async with club_with("Ts 9d Kh 8c " * 2) as club:
+        await club.deal()
+        await club.press(club.ana, "Stand")
+        tamper(database, "UPDATE rounds SET record = x'00'")
+        await club.press(club.ana, "Same bet", "Stand")
+
+        assert "Accuracy 100.0% (1 of 1)" in said(await club.slash(club.ana, "stats"))
+        assert "passed over" in logged_errors.pop().getMessage()

@@ -1,6 +1,7 @@
 """`/privacy`."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -97,3 +98,16 @@ async def test_a_deleted_name_leaves_the_result_that_is_still_on_show(club_with)
         await club.press(club.ben, "Leave")
         await choose(club, club.ben, "Delete my data", "Yes, delete it")
         assert "Ben" not in club.text
+
+
+async def test_only_a_ban_that_is_in_force_keeps_its_reason(club_with):
+    async with club_with() as club:
+        for member, commands in ((club.ana, ("ban", "unban")), (club.ben, ("ban", "unban", "ban"))):
+            for number, command in enumerate(commands):
+                await club.admin(command, member=member, reason=f"{member.name}{number}")
+            await choose(club, member, "Delete my data", "Yes, delete it")
+
+        log = said(await club.admin("log"))
+
+        assert re.findall(r"(?:Ana|Ben)\d", log) == ["Ben2"]
+        assert str(club.ana.id) not in log

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,32 @@ async def test_a_deleted_channels_settings_bind_nobody(club_with, noticed):
         await club.env.settle()
 
         assert "`min_bet` 50 (was 1)" in said(await club.admin("table", min_bet=50))
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+async def test_a_deleted_channel_leaves_the_allowed_list_without_opening_the_rest(club_with, noticed):
+    async with club_with() as club:
+        doomed = club.guild.create_text_channel("doomed")
+        await club.admin("channels", allow=doomed)
+        if not noticed:
+            club.env.bot.on_guild_channel_delete = lambda channel: asyncio.sleep(0)
+        club.env.backend.delete_channel(doomed.id)
+        await club.env.settle()
+        assert "`/casino channels`" in refused(await club.bet(club.ana))
+
+        answer = said(await club.admin("channels", allow=club.channel))
+
+        assert answer == f"Play is allowed in {club.channel.mention}, and threads there."
+
+
+async def test_rules_that_change_during_a_round_are_told_apart_from_the_rounds_own(club_with):
+    async with club_with("As 9s 9d Kh 9h 8c") as club:
+        await club.deal(club.ana, club.ben)
+        await club.admin("rules", blackjack_pays="6:5")
+        assert re.search("one under way keeps.*3:2", said(await club.slash(club.ana, "rules")))
+        assert "New rules" not in club.text
+
+        await club.press(club.ben, "Stand")
+
+        assert "+150" in club.text and re.search("New rules.*6:5", club.text)
+        assert "under way" not in said(await club.slash(club.ana, "rules"))

@@ -213,3 +213,27 @@ async def test_threads_have_their_own_tables_and_follow_their_parent(club_with):
 
         await made.edit(locked=True)
         assert "locked" in refused(await club.cho.slash(thread, "blackjack", bet="60"))
+
+
+async def test_when_seats_are_taken_away_the_first_to_bet_keep_theirs(club_with):
+    async with club_with(PAIR) as club:
+        await club.deal(club.ana, club.ben)
+        await finish_round(club, club.ana, club.ben)
+        await club.admin("table", seats=1)
+
+        await club.press(club.ben, "Same bet")
+
+        assert "it has 1 seat." in refused(await club.press(club.ana, "Same bet"))
+        await club.wait(15)
+        assert "Your turn, Ben" in club.text and "Ana" not in club.text
+
+
+@pytest.mark.parametrize(
+    ("currency", "typed", "left"),
+    [("Coins", "100 coins", 900), ("🪙", "100🪙", 900), ("chips", "R$100", 900), ("k", "1k", 0)],
+)
+async def test_a_bet_may_name_its_currency(club_with, currency, typed, left):
+    async with club_with() as club:
+        await club.admin("economy", currency=currency)
+        await club.bet(club.ana, typed)
+        assert await club.balance(club.ana) == left

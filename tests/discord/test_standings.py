@@ -161,3 +161,42 @@ async def test_a_round_that_settles_after_its_player_has_left_does_not_bring_the
         await club.wait(10)
         assert "Wins +100" in club.text
         assert "Nobody" in said(await board(club, by="profit"))
+
+
+async def test_a_leaver_stays_off_the_board_when_an_admin_changes_their_chips(club_with):
+    async with club_with() as club:
+        await club.grant(club.ben, 9000)
+        club.guild.remove_member(club.ben)
+        await club.slash(club.ana, "leaderboard")
+
+        await club.admin("take", member=club.ben.user, amount="1", reason="test")
+
+        assert "Ben" not in said(await club.slash(club.ana, "leaderboard"))
+
+
+async def test_a_member_who_returns_is_found_behind_a_page_of_leavers(club_with):
+    async with club_with() as club:
+        leavers = [club.member(f"M{number}") for number in range(11)]
+        for number, member in enumerate(leavers):
+            await club.grant(member, 9000 - 100 * number)
+            club.guild.remove_member(member)
+        await club.slash(club.ana, "leaderboard")
+        club.guild.add_member(leavers[-1].user)
+
+        for _ in range(2):
+            await club.wait(301)
+            board = (await club.slash(club.ana, "leaderboard")).response
+
+        assert ranking(board) == [("1", "M10", "8,000")]
+
+
+async def test_the_ledger_and_the_history_say_what_is_from_an_earlier_season(club_with):
+    async with club_with(WIN) as club:
+        await club.deal()
+        await club.press(club.ana, "Stand")
+        await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
+        await club.slash(club.ana, "daily")
+
+        assert "Round 1 of season 1" in said(await club.slash(club.ana, "history"))
+        this_season, earlier = said(await club.admin("ledger", member=club.ana)).split("### Season 1")
+        assert "daily" in this_season and "payout" in earlier

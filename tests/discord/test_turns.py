@@ -254,3 +254,15 @@ async def test_a_button_goes_off_when_its_chips_are_staked_elsewhere_and_on_when
         assert "Double" not in club.buttons
         await club.ana.click(other, label="Leave")
         assert "Double" in club.buttons
+
+
+async def test_the_ping_goes_when_nobody_is_waiting_any_more(club_with):
+    async with club_with(SIXTEEN) as club:
+        await club.deal()
+        await club.bet(club.ben)
+        await club.wait(16)
+        assert pings(club)
+
+        await club.press(club.ben, "Leave")
+
+        assert not pings(club)

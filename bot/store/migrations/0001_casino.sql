@@ -222,8 +222,8 @@ CREATE TABLE totals (
     worst_streak INTEGER NOT NULL,
     decisions    INTEGER NOT NULL DEFAULT 0,
     mistakes     INTEGER NOT NULL DEFAULT 0,
-    cost         INTEGER NOT NULL DEFAULT 0,
-    worth        INTEGER NOT NULL DEFAULT 0,
+    cost         INTEGER NOT NULL DEFAULT 0,  -- of mistakes and timeouts
+    worth        REAL NOT NULL DEFAULT 0,     -- an average: the edge on one chip is under a hundredth
     PRIMARY KEY (server, user, period)
 ) STRICT, WITHOUT ROWID;
 

@@ -1,5 +1,7 @@
 """An admin's dealings with one member: their chips, their ledger, a ban."""
 
+from itertools import groupby
+
 import discord
 
 from bot.bank import admin
@@ -23,9 +25,9 @@ _KINDS = {"start": "starting chips", "insure": "insurance", "ceiling": "over the
 
 async def adjust(casino: Casino, reply: Reply, how: Adjustment, user: User, typed: str, reason: str) -> None:
     require_human(user)
-    player = player_of(user)
+    player, request, absent = player_of(user), reply.interaction.id, not isinstance(user, discord.Member)
     receipt = await casino.bank.write(
-        reply.server, admin.adjust, reply.player.id, player, how, typed, reason, reply.interaction.id
+        reply.server, admin.adjust, reply.player.id, player, how, typed, reason, request, absent=absent
     )
     casino.dealer.chips_moved(reply.server, player.id)
     balance = amount(receipt.balance, receipt.currency)
@@ -46,10 +48,12 @@ async def set_ban(casino: Casino, reply: Reply, user: User, reason: str, *, bann
 
 async def show_ledger(casino: Casino, reply: Reply, user_text: str, page_text: str = "0") -> None:
     user, page = int(user_text), int(page_text)
-    balance, entries = await casino.bank.read(
+    season, balance, entries = await casino.bank.read(
         reply.server, admin.statement, user, page * PAGE_SIZE, PAGE_SIZE + 1
     )
-    lines = [_line(entry) for entry in entries[:PAGE_SIZE]] or ["No chips have moved."]
+    lines = [] if entries else ["No chips have moved."]
+    for its_season, run in groupby(entries[:PAGE_SIZE], lambda entry: entry.season):
+        lines += [f"### Season {its_season}" * (its_season != season), *map(_line, run)]
     await reply.show(
         Panel(
             text("## Ledger", f"<@{user}> has **{chips(balance)}**.", *lines),

@@ -32,10 +32,7 @@ async def change(
     """`options` are the command's, with None for those left out."""
     values = asdict(PRESETS[preset]) if preset else {}
     values |= {name: value for name, value in options.items() if value is not None}
-    if (guild := reply.interaction.guild) and not guild.unavailable:
-        # Channels may have been deleted while the bot was away, and their settings must not bind the rest.
-        existing = {channel.id for channel in guild.channels} | {reply.place.parent or reply.place.channel}
-        await casino.bank.write(reply.server, configure.keep_channels, existing)
+    await _drop_deleted_channels(casino, reply)
     before, after, overridden = await casino.bank.write(
         reply.server,
         configure.change,
@@ -73,10 +70,18 @@ async def change(
 async def change_channels(
     casino: Casino, reply: Reply, allow: int | None, disallow: int | None, everywhere: bool
 ) -> None:
-    channels = await casino.bank.write(
+    await casino.bank.write(
         reply.server, configure.change_channels, reply.player.id, allow, disallow, everywhere
     )
-    await reply.say(_where(channels))
+    await _drop_deleted_channels(casino, reply)
+    await reply.say(_where(await casino.bank.read(reply.server, lambda books: books.terms.channels)))
+
+
+async def _drop_deleted_channels(casino: Casino, reply: Reply) -> None:
+    """Channels may have been deleted while the bot was away, and their settings must not bind the rest."""
+    if (guild := reply.interaction.guild) and not guild.unavailable:
+        existing = {channel.id for channel in guild.channels} | {reply.place.parent or reply.place.channel}
+        await casino.bank.write(reply.server, configure.keep_channels, existing)
 
 
 async def show(casino: Casino, reply: Reply) -> None:
