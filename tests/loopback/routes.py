@@ -16,6 +16,7 @@ class Call(NamedTuple):
     ids: dict  # From the path.
     body: object
     uploads: list
+    query: dict
 
 
 def get_user(discord, call):
@@ -123,7 +124,8 @@ def delete_message(discord, call):
 
 
 def callback(discord, call):
-    return discord.interactions.for_callback(call.ids["token"]).acknowledge(call.body, call.uploads)
+    receipt = discord.interactions.for_callback(call.ids["token"]).acknowledge(call.body, call.uploads)
+    return receipt if call.query.get("with_response") in ("1", "true") else None
 
 
 def followup(discord, call):

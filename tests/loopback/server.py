@@ -156,14 +156,14 @@ class Loopback:
 async def _read(request):
     if not request.headers.get("Content-Type", "").startswith("multipart/"):
         body = await request.read()
-        return Call(request.match_info, orjson.loads(body) if body else None, [])
+        return Call(request.match_info, orjson.loads(body) if body else None, [], request.query)
     body, uploads = {}, []
     async for part in await request.multipart():
         if part.name == "payload_json":
             body = orjson.loads(await part.read())
         else:
             uploads.append(Upload(part.filename, bytes(await part.read())))
-    return Call(request.match_info, body, uploads)
+    return Call(request.match_info, body, uploads, request.query)
 
 
 def _reset(request):
