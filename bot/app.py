@@ -31,6 +31,7 @@ from bot.ui.presence import Presence
 from bot.ui.reply import DISCORD_TROUBLE
 from bot.ui.router import route_interaction
 from bot.ui.screens import Screens
+from bot.ui.shortcut import skim_clicked_messages
 from bot.workers import Tasks, Worker
 from cogs.admin import Admin
 from cogs.play import Play
@@ -75,6 +76,7 @@ class BlackjackBot(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             shard_count=settings.shards or 1,
         )
+        skim_clicked_messages(self)
         self._settings = settings
         self._database = database = Database(settings.database)
         self._health: web.AppRunner | None = None

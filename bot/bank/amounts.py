@@ -37,7 +37,7 @@ class TooFewChips(Refusal):
 
 def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: str = "bet") -> int:
     """Read a bet or a gift of whole chips. Raises `TooFewChips`, or `Refusal` for any other cause."""
-    limits = f"{noun.capitalize()}s run from {chips(lowest)} to {chips(highest)}."
+    limits = _limits(noun, lowest, highest)
     typed = _tidy(text)
 
     if typed == "min":
@@ -55,9 +55,15 @@ def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: st
         if number.denominator != 1:
             raise Refusal(f"A {noun} is a whole number of chips. {limits}")
         amount = int(number) * CHIP
+    return check_amount(amount, balance=balance, lowest=lowest, highest=highest, noun=noun)
 
+
+def check_amount(amount: int, *, balance: int, lowest: int, highest: int, noun: str = "bet") -> int:
+    """Return the amount, or refuse it as `parse_amount` does."""
     if not lowest <= amount <= highest:
-        raise Refusal(f"That is too {'little' if amount < lowest else 'much'}. {limits}")
+        raise Refusal(
+            f"That is too {'little' if amount < lowest else 'much'}. {_limits(noun, lowest, highest)}"
+        )
     if amount > balance:
         raise TooFewChips(f"Your balance is {chips(balance)}, too little for a {noun} of {chips(amount)}.")
     return amount
@@ -125,6 +131,10 @@ def plain_figures(text: str) -> str:
     if plain and unicodedata.category(plain[-1]) == "Sc":
         return plain[:-1].rstrip()
     return plain
+
+
+def _limits(noun: str, lowest: int, highest: int) -> str:
+    return f"{noun.capitalize()}s run from {chips(lowest)} to {chips(highest)}."
 
 
 def _plain_character(character: str) -> str:

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from bot.bank.amounts import TooFewChips, parse_amount, without_currency
+from bot.bank.amounts import TooFewChips, check_amount, parse_amount, without_currency
 from bot.bank.economy import too_few_chips
 from bot.bank.terms import Player, Terms
-from bot.chips import CHIP, chips
+from bot.chips import chips
 from bot.dealer import playing, shoes
 from bot.dealer.playing import Stale
 from bot.dealer.preparing import prepare
@@ -24,8 +24,8 @@ def look(step: Step) -> None:
         raise _wrong_channel(terms)
 
 
-def bet(step: Step, player: Player, text: str, bet_id: int) -> None:
-    """Take a seat and stake a bet on the next round, in place of any that the player had on it."""
+def bet(step: Step, player: Player, asked: str | int, bet_id: int) -> None:
+    """Take a seat and stake a bet, typed or as an amount, in place of any that the player had waiting."""
     terms = prepare(step)
     if not terms.allows(step.place):
         raise _wrong_channel(terms)
@@ -36,9 +36,7 @@ def bet(step: Step, player: Player, text: str, bet_id: int) -> None:
         raise Stale("That bet has been placed already.")
     _require_room(table, seat, terms.table.seats)
     try:
-        balance = step.books.balance(player.id) + seat.bet
-        typed = without_currency(text, terms.economy.currency)
-        amount = parse_amount(typed, balance=balance, lowest=terms.table.min_bet, highest=terms.table.max_bet)
+        amount = _amount(asked, step.books.balance(player.id) + seat.bet, terms)
     except TooFewChips as refusal:
         raise too_few_chips(step.books, player.id, str(refusal)) from None
 
@@ -63,7 +61,7 @@ def same_bet(step: Step, player: Player, after_round: int, bet_id: int) -> None:
     if seat is None or not (seat.last_bet or seat.bet):
         raise Refusal("You have no bet to repeat at this table. Press **Bet** to take a seat.")
     if not seat.bet:
-        bet(step, player, str(seat.last_bet // CHIP), bet_id)
+        bet(step, player, seat.last_bet, bet_id)
     elif step.table.waited_for:
         raise Refusal(f"Your bet of {chips(seat.bet)} is in already. Press **Bet** to change it.")
     else:
@@ -132,6 +130,14 @@ def _deal(step: Step) -> None:
     )
     bets, together = [seat.bet for seat in betting], table.terms.pace == "together"
     playing.carry_on(step, play.deal(table.rules, bets, shoe, table.shoe.dealt, together=together))
+
+
+def _amount(asked: str | int, balance: int, terms: Terms) -> int:
+    lowest, highest = terms.table.min_bet, terms.table.max_bet
+    if isinstance(asked, int):
+        return check_amount(asked, balance=balance, lowest=lowest, highest=highest)
+    typed = without_currency(asked, terms.economy.currency)
+    return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
 
 
 def _require_room(table: Table, seat: Seat, seats: int) -> None:

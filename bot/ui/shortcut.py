@@ -1,5 +1,7 @@
 """The one place that reaches into discord.py, whose version pyproject.toml holds for that reason."""
 
+from typing import Any
+
 import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
@@ -11,6 +13,21 @@ _FIXED = {
     "flags": discord.MessageFlags(components_v2=True).value,
     "allowed_mentions": discord.AllowedMentions.none().to_dict(),
 }
+
+
+def skim_clicked_messages(client: discord.Client) -> None:
+    """Discord sends the whole message with each click. Parse only its id and its container's."""
+    parsers = client._connection.parsers
+    parse = parsers["INTERACTION_CREATE"]
+
+    def skim(interaction: dict[str, Any]) -> None:
+        if message := interaction.get("message"):
+            containers = [part | {"components": []} for part in message.get("components", ())[:1]]
+            skimmed = {"id": message["id"], "type": message["type"], "content": "", "components": containers}
+            interaction = interaction | {"message": skimmed}
+        parse(interaction)
+
+    parsers["INTERACTION_CREATE"] = skim
 
 
 async def update_message(interaction: discord.Interaction, panel: Panel) -> None:
