@@ -14,7 +14,7 @@ from statistics import median, quantiles
 import orjson
 
 from tests.bench.seed import FIRST_MEMBER, seeded
-from tests.bench.stage import FLOOR, USUAL, Player, no_collections, open_stage, with_id
+from tests.bench.stage import DURABLE, FLOOR, USUAL, Player, no_collections, open_stage, with_id
 from tests.loopback.messages import Upload
 from tests.loopback.ratelimits import RateLimits
 
@@ -63,7 +63,7 @@ async def _take_turns(stages):
 
 
 async def clicks():
-    """Rate and latency beside the two baselines, which are given a real table to show."""
+    """Rate and latency beside the baselines, which are given a real table to show."""
     async with open_stage(tables=1) as stage:
         while "Hit" not in stage.players[0].table.buttons:
             await stage.players[0].click()
@@ -71,18 +71,21 @@ async def clicks():
     async with (
         open_stage(FLOOR, table=table) as floor,
         open_stage(USUAL, table=table) as usual,
+        open_stage(DURABLE, table=table) as durable,
         open_stage() as bot,
     ):
         await floor.rush(1000)
+        await durable.rush(1000)
         await warm_up(bot)
         before = bot.discord.counts.total()
         found = await _take_turns({"floor_": floor, "usual_": usual, "": bot})
         found["requests_a_click"] = (bot.discord.counts.total() - before) / (TURNS * CLICKS_A_TURN)
-        rate, times = found["floor_rate"] / 4, {"floor_": [], "": []}
+        rate, streamed = found["floor_rate"] / 4, {"floor_": floor, "durable_": durable, "": bot}
+        times = {name: [] for name in streamed}
         await _let_the_coach_catch_up(bot)
         for _ in range(TURNS):
-            times["floor_"] += await floor.stream(rate, SECONDS_A_TURN)
-            times[""] += await bot.stream(rate, SECONDS_A_TURN)
+            for name, stage in streamed.items():
+                times[name] += await stage.stream(rate, SECONDS_A_TURN)
         times["busy_"] = await _stream_while_busy(bot, rate)
     found["disk_sync_ms"] = disk_sync_ms()
     for name, seconds in times.items():
@@ -92,6 +95,7 @@ async def clicks():
         "rate_to_floor": found["rate"] / found["floor_rate"],
         "rate_to_usual": found["rate"] / found["usual_rate"],
         "p99_to_allowed": found["p99_ms"] / allowed,
+        "durable_p99_to_allowed": found["durable_p99_ms"] / allowed,
         "busy_p99_to_allowed": found["busy_p99_ms"] / allowed,
     }
 

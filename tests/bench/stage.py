@@ -16,6 +16,7 @@ from tests.loopback.process import BotProcess
 from tests.loopback.server import Loopback
 
 REAL, FLOOR, USUAL = "bot.cli:main", "tests.bench.floor:main", "tests.bench.usual:main"
+DURABLE = "tests.bench.durable:main"
 
 
 def with_id(snowflake):

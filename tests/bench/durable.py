@@ -1,0 +1,24 @@
+"""The floor, after saving one row through the bot's own writer: what durability costs, with no game."""
+
+import os
+from pathlib import Path
+
+from bot.store import servers
+from bot.store.database import Database
+from tests.bench.floor import Floor
+
+
+class DurableFloor(Floor):
+    async def setup_hook(self):
+        self.database = Database(Path(os.environ["BLACKJACK_DATABASE"]))
+        await self.database.open()
+        await super().setup_hook()
+
+    async def on_interaction(self, interaction):
+        row = servers.Server(season=interaction.id)
+        await self.database.write(lambda tx: servers.save(tx, interaction.channel_id, row))
+        await super().on_interaction(interaction)
+
+
+def main():
+    DurableFloor().run(os.environ["DISCORD_TOKEN"])
