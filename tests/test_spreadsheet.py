@@ -41,6 +41,9 @@ def test_files_are_read_as_they_are_saved(encoding, delimiter):
         "id,user,total\n1,ANA,5",
         "ID,Guild,Discord,Balance\n1,BEN,ANA,5",
         "Server BEN on 1 May\nANA,5",
+        "# BEN 2024-05-01\nid,balance\nANA,5",
+        'id,balance,note\nANA,5,"alts:\nBEN, and more"',
+        '"Casino" balances\n"id"\t"balance"\n"ANA"\t"5"',
         ",id , Money ($)\n, <@!ANA> , 5",
         'id,balance\n="ANA",5.000000\nid,balance',
     ],
@@ -105,6 +108,8 @@ def test_a_bad_amount_is_refused_with_its_row_and_cause(amounts, message):
         ("id;balance\nANA;1;x", "Row 2: it has 3 cells"),
         ('id,balance,name\nANA,1,"Ana\nBEN,2,Ben', "Row 2: a quotation mark"),
         ('id\tname\tbalance\nANA\t"Al\t5\nBEN\tBen"\t6', "Row 2: a quotation mark"),
+        ("id,balance,referred_by\n,5,ANA", "Row 2: the user id is missing"),
+        ("user,balance,married_to\nAna,5,BEN", "Row 2: `Ana` is not a Discord user id"),
         ("ANA 500\nBEN,6", "Row 1: its id and balance are not separated"),
         ("ANA;500\nBEN,6", "Row 1: its id and balance are not separated"),
         (

@@ -80,7 +80,9 @@ class Table(Struct, frozen=True, omit_defaults=True):
         if round_ := self.playing:
             boxes = round_.waiting_for
             return [seat for seat in self.seats if seat.box in boxes]
-        return [seat for seat in self.seats if not seat.bet]
+        undecided = [seat for seat in self.seats if not seat.bet]
+        # More are seated than can bet only after an admin has taken seats away.
+        return undecided if len(self.seats) - len(undecided) < self.terms.seats else []
 
     @property
     def deadline(self) -> float | None:

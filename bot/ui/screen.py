@@ -68,12 +68,17 @@ class Screen:
         self._in_doubt = False
         self._failures = 0
         self._given_up = False  # until the table changes or is clicked
+        self._refused = False  # so that it was given up for a reason that a restart would not mend
         self._tending = False
         self._retry: asyncio.TimerHandle | None = None
 
     @property
     def behind(self) -> bool:
         return self._sent < self.view.revision or (self._in_doubt and not self._in_flight)
+
+    @property
+    def owes_work(self) -> bool:
+        return self._given_up and not self._refused
 
     @property
     def old(self) -> bool:
@@ -88,7 +93,7 @@ class Screen:
     def note(self, view: TableView) -> None:
         if view.revision >= self.view.revision:
             self.view = view
-        self._failures, self._given_up = 0, False
+        self._failures, self._given_up, self._refused = 0, False, False
         if self._retry:
             self._retry.cancel()
             self._retry = None
@@ -189,7 +194,7 @@ class Screen:
 
     def _back_off(self, trouble: Exception) -> None:
         if _is_final(trouble) or self._failures == len(RETRY_SECONDS):
-            self._given_up = True
+            self._given_up, self._refused = True, _is_final(trouble)
             log.warning("The table's message cannot be updated, and play goes on without it: %r", trouble)
             return
         log.info("The table's message will be tried again: %r", trouble)

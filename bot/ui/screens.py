@@ -90,4 +90,5 @@ class Screens:
 
         if self._screens.get(channel) is screen:
             del self._screens[channel]
-            self._tasks.start(mark_tidy())
+            if not screen.owes_work:
+                self._tasks.start(mark_tidy())

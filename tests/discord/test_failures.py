@@ -158,6 +158,21 @@ async def test_a_restart_resumes_the_hand_with_the_same_buttons_and_fresh_time(c
         assert "[Ts][6h][4d]" in club.text
 
 
+@pytest.mark.parametrize(("status", "redrawn"), [(503, True), (403, False)])
+async def test_a_restart_tries_an_emptied_table_again_after_an_outage_but_not_a_refusal(
+    club_with, status, redrawn
+):
+    async with club_with(WIN) as club:
+        await club.deal()
+        club.env.inject_error("PATCH", "/*", status=status, times=None)
+        await club.wait(3600)
+        before = len(club.env.http_requests)
+
+        await club.restart()
+
+        assert any(request.startswith("PATCH") for request in club.requests_since(before)) == redrawn
+
+
 async def test_a_restart_leaves_the_last_result_of_an_empty_table_alone(club_with):
     async with club_with(WIN) as club:
         await club.deal()

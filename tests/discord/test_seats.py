@@ -223,9 +223,16 @@ async def test_when_seats_are_taken_away_the_first_to_bet_keep_theirs(club_with)
 
         await club.press(club.ben, "Same bet")
 
-        assert "it has 1 seat." in refused(await club.press(club.ana, "Same bet"))
-        await club.wait(15)
         assert "Your turn, Ben" in club.text and "Ana" not in club.text
+        assert "it has 1 seat." in refused(await club.bet(club.ana))
+
+
+async def test_when_seats_are_taken_away_no_more_can_be_booked(club_with):
+    async with club_with(PAIR) as club:
+        await club.deal(club.ana, club.ben)
+        await club.admin("table", seats=1)
+        await club.bet(club.ben)
+        assert "it has 1 seat." in refused(await club.bet(club.ana))
 
 
 @pytest.mark.parametrize(

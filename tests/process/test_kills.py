@@ -1,5 +1,12 @@
 from tests.process.house import ELEVEN, anything_of, told
 from tests.process.witness import tables_in
+from tests.soak.kills import soak
+
+
+async def test_hands_and_chips_survive_a_few_kills():
+    figures = await soak(kills=4, seed=1, tables=8)
+
+    assert figures["hands resumed"] and figures["results shown, each in the ledger once"]
 
 
 async def test_the_old_copy_of_a_table_that_was_being_moved_is_removed(house):

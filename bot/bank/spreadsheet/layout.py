@@ -24,11 +24,10 @@ _BALANCES = re.compile(
     r"(total|current)?(balances?|bal|chips?|cash|money|coins?|amount|credits?|points|wallet|bank|funds|gold"
     r"|networth)?(balance)?(?<=.)"
 )
-_NOT_USERS = re.compile("guild|server|channel|role|message")
+_DISCORD_IDS = re.compile("(discord|snowflake)(user|member|account)?$")
 
 # An id and an amount with anything between them, which is no title even if it is not split into cells.
 _LIKE_A_ROW = re.compile(r"""\W*\d{15,}\W+\d[\d\W]*""")
-_ROW_IN_A_CELL = re.compile(r"[\r\n][^\r\n]*(?<!\d)\d{17,19}[,;\t|]")
 _TEXT_AFTER_QUOTES = re.compile(r'(?m)(^|\t)"[^"\t\n]+" *[^"\s]')
 
 
@@ -80,15 +79,13 @@ def _header_layout(top: list[list[str]], delimiter: str) -> Layout | None:
             problem = f"the balance could be {names}. Name the right column, and no other, `balance`."
             raise refusal([(index + 1, problem)])
 
-        # A database's own `id` may only count rows, with Discord's ids beside it under any name.
+        # A database's own `id` may only count rows, with Discord's ids beside it under `user` or `discord`.
         below = next(filter(any, top[index + 1 :]), [])
         likely = [at for at in ids if keys[at] in _SURE_IDS or (at < len(below) and is_long_id(below[at]))]
-        unnamed = [
-            at
-            for at, (key, cell) in enumerate(zip(keys, below, strict=False))
-            if at not in balances and is_long_id(cell) and not _NOT_USERS.search(key)
-        ]
-        user = (likely or unnamed * (len(unnamed) == 1) or ids)[0]
+        if not likely and "".join(below[ids[0] : ids[0] + 1]).strip().isdecimal():
+            columns = enumerate(zip(keys, below, strict=False))
+            likely = [at for at, (key, cell) in columns if _DISCORD_IDS.match(key) and is_long_id(cell)]
+        user = (likely or ids)[0]
         if keys.count(keys[user]) > 1:
             raise refusal([(index + 1, f"two columns are named {quoted(cells[user])}. Rename one.")])
         name = next((keys.index(key) for key in _NAMES if key in keys and key != keys[user]), None)
@@ -121,10 +118,10 @@ def records(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]:
     file = io.StringIO(text, newline="")
     above = islice(csv.reader(file, delimiter=layout.delimiter, skipinitialspace=True), layout.rows_above)
     for number, cells in enumerate(above, 1):
-        if _LIKE_A_ROW.fullmatch(" ".join(cells)):
+        if not any(layout.header) and _LIKE_A_ROW.fullmatch(" ".join(cells)):
             raise refusal([(number, "its id and balance are not separated as in the other rows.")])
     # Programs that write tabs often quote nothing, so that a name such as `"Big" Al` stands as it is.
-    bare = layout.delimiter == "\t" and _TEXT_AFTER_QUOTES.search(text)
+    bare = layout.delimiter == "\t" and _TEXT_AFTER_QUOTES.search(text, file.tell())
     # Strict, because a stray quote would otherwise swallow the rows below it without a word.
     reader = csv.reader(
         file, delimiter=layout.delimiter, skipinitialspace=True, strict=True, quotechar=None if bare else '"'
@@ -132,7 +129,7 @@ def records(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]:
     number, line = layout.rows_above, 0
     try:
         for number, cells in enumerate(reader, layout.rows_above + 1):
-            if reader.line_num > line + 1 and _ROW_IN_A_CELL.search(layout.delimiter.join(cells)):
+            if reader.line_num > line + 1 and _swallows_a_row(cells, layout):
                 raise refusal([(number, "a quotation mark is not closed until a later row.")])
             line = reader.line_num
             if "".join(cells).strip() and cells != layout.header:
@@ -140,6 +137,11 @@ def records(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]:
     except csv.Error:
         problem = "a quotation mark is not closed at the end of its cell, or a cell is far too long."
         raise refusal([(number + 1, problem)]) from None
+
+
+def _swallows_a_row(cells: list[str], layout: Layout) -> bool:
+    later = (line.split(layout.delimiter) for line in layout.delimiter.join(cells).splitlines()[1:])
+    return any(len(row) >= len(layout.header) and is_long_id(row[layout.user]) for row in later)
 
 
 def fit_to_header(cells: list[str], layout: Layout) -> None:
