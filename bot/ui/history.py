@@ -44,7 +44,7 @@ async def show_page(casino: Casino, reply: Reply, page_text: str = "0") -> None:
 async def show_round(casino: Casino, reply: Reply, page: str, key: str) -> None:
     season, number = map(int, key.split(":"))
     play = await casino.bank.read(reply.server, stats.past_round, reply.player.id, season, number)
-    grades = await casino.quick.run_for(reply.player.id, grade, play.round)
+    grades = await casino.slow.run_for(reply.player.id, grade, play.round)
     heading = (
         f"## Round {play.number:,}: {signed(play.net)}\n"
         f"-# <t:{play.at}:f> · the table's round {play.round_number:,}\n"
