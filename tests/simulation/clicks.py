@@ -95,7 +95,10 @@ class Clicks:
         user, number = self._seated(table), table.shown.number if table.shown else 0
 
         def effect(view, at):
-            assert all(seat.bet for seat in table.saved.seats), "Deal cut out a player who still had time."
+            # If an admin has taken seats away, those who are left over can no longer bet.
+            room = min(len(table.saved.seats), table.saved.terms.seats)
+            bets = sum(bool(seat.bet) for seat in table.saved.seats)
+            assert bets >= room, "Deal cut out a player who still had time."
 
         return Request("deal", self._act(table, betting.deal_early, named(user), number), effect, user, True)
 
