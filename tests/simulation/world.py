@@ -211,14 +211,13 @@ class World:
         await self._start()
         self._upset_at = now()
         seated = {table: table.saved for table in self.tables.values() if table.saved and table.saved.seats}
-        for table in self.tables.values():
-            if table in seated:
-                table.shown = None
-            elif table.shown and picture(table.shown) != picture(table.saved):
-                # A start redraws only tables with somebody seated. This one catches up at its next click.
-                self.counts["restart", "emptied table not redrawn"] += 1
-                table.shown = None
+        for table in seated:
+            table.shown = None
         await self.dealer.resume()
+        for table in self.tables.values():
+            assert not table.shown or picture(table.shown) == picture(table.saved), (
+                "An old picture stayed up."
+            )
         for table, saved in seated.items():
             assert table.shown and picture(table.shown) == picture(saved), "A table did not resume as it was."
             assert table.shown.deadline > now() + 4, "A restart gave no fresh time."
