@@ -19,7 +19,6 @@ class Screens:
     def __init__(
         self, client: discord.Client, postings: Postings, clock: Clock, faces: Faces, pacer: Pacer
     ) -> None:
-        self._postings = postings
         self._screens: dict[int, Screen] = {}
         self._tasks = Tasks()
         self._stage = Stage(client, clock, faces, pacer, self._tasks, postings, self._release)
@@ -69,7 +68,7 @@ class Screens:
     async def _screen(self, view: TableView) -> Screen:
         channel = view.place.channel
         if channel not in self._screens:
-            posted = await self._postings.load(channel)
+            posted = await self._stage.postings.load(channel)
             self._screens.setdefault(channel, Screen(self._stage, view, posted))
         screen = self._screens[channel]
         screen.note(view)
@@ -86,7 +85,7 @@ class Screens:
 
         async def mark_tidy() -> None:
             with suppress(StorageTrouble):  # Then the next start draws the table once more.
-                await self._postings.mark_tidy(channel)
+                await self._stage.postings.mark_tidy(channel)
 
         if self._screens.get(channel) is screen:
             del self._screens[channel]

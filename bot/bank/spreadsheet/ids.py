@@ -34,7 +34,7 @@ def read_id(cell: str) -> tuple[int, bool]:
 
 def looks_rounded(user: int) -> bool:
     """Whether the id ends in zeros after a spreadsheet's 15 digits, as a true one does now and then."""
-    return user >= 10**16 and not str(user)[15:].strip("0")
+    return not looks_too_short(user) and not str(user)[15:].strip("0")
 
 
 def looks_too_short(user: int) -> bool:
@@ -43,5 +43,5 @@ def looks_too_short(user: int) -> bool:
 
 def rounded(users: Sequence[int]) -> list[int]:
     """The ids that look rounded, if they are most of a file, or more than chance would make them."""
-    zeroed, long = list(filter(looks_rounded, users)), sum(user >= 10**16 for user in users)
+    zeroed, long = list(filter(looks_rounded, users)), sum(not looks_too_short(user) for user in users)
     return zeroed if len(zeroed) > min(long / 2, 1 + long / 20) else []
