@@ -9,14 +9,14 @@ from aiohttp import web
 from discord import app_commands
 from discord.ext import commands
 
+from bot.balances.importer import Importer
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS
 from bot.bank.configure import drop_channel
-from bot.bank.grader import Grader
-from bot.bank.importer import Importer
 from bot.dealer.dealer import Dealer
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.health import serve_health
+from bot.records.grader import Grader
 from bot.settings import Settings
 from bot.store import backups
 from bot.store.database import Database, StorageTrouble

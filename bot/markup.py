@@ -1,19 +1,52 @@
 """Keeping what users typed plain inside Discord's markdown."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 # Line breaks would let text start a heading, and direction marks would flip the rest of the line.
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]+")
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|^-|:(?=//)")
 _UNLINK = re.compile(r"@|\.(?=\w+/)")  # A backslash stops neither @everyone nor discord.gg/invite.
+_CUSTOM_EMOJI = re.compile(r"<a?:(\w{2,32}):\d{15,20}>", re.ASCII)
+# Unicode counts these as letters or symbols, but they are drawn as nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
 
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """`text` on one line, escaped so that it formats, links and mentions nothing."""
+    """`one_line`, escaped so that it formats, links and mentions nothing."""
     line = _CONTROLS.sub(" ", text).strip()
-    return _UNLINK.sub("\\g<0>\N{ZERO WIDTH SPACE}", _MARKUP.sub(r"\\\g<0>", line))
+    return _isolated(_UNLINK.sub("\\g<0>\N{ZERO WIDTH SPACE}", _MARKUP.sub(r"\\\g<0>", line)))
+
+
+def one_line(text: str) -> str:
+    """`text` as it can stand in the middle of a line without disturbing the rest."""
+    return _isolated(_CONTROLS.sub(" ", text).strip())
+
+
+def _isolated(line: str) -> str:
+    """Right-to-left text would draw the figures beside it into its own order, and show -250 as 250-."""
+    if line.isascii() or not any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in line):
+        return line
+    return f"\N{FIRST STRONG ISOLATE}{line}\N{POP DIRECTIONAL ISOLATE}"
+
+
+def is_visible(text: str) -> bool:
+    """Whether there is more to it than spaces, blank letters, control characters and bare accents."""
+    return any(map(_is_drawn, text))
+
+
+def _is_drawn(letter: str) -> bool:
+    category = unicodedata.category(letter)
+    # An emoji that is newer than this Python is "unassigned", which is why that category counts as drawn.
+    return letter not in _BLANKS and category[0] not in "ZM" and category not in ("Cc", "Cf", "Cs")
+
+
+def custom_emoji_name(text: str) -> str | None:
+    """`chip` for `<:chip:123456789012345678>`, and None for any other text."""
+    emoji = _CUSTOM_EMOJI.fullmatch(text)
+    return emoji[1] if emoji else None
 
 
 def when(timestamp: float) -> str:

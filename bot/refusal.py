@@ -1,5 +1,15 @@
-"""The one exception whose text a player may see."""
+"""The one exception that a player may be shown."""
+
+from bot.messages import Message, layout
+from bot.voice import Voice
 
 
 class Refusal(Exception):
-    """A request that is declined. The text says why and what to do next, and nothing has changed."""
+    """A request that is declined. The message says why and what to do next, and nothing has changed."""
+
+    def __init__(self, message: Message | str) -> None:
+        super().__init__(message)
+        self.message = layout("{text:raw}", text=message) if isinstance(message, str) else message
+
+    def __str__(self) -> str:
+        return Voice().say(self.message)

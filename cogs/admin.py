@@ -5,9 +5,10 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
-from bot.bank.terms import LARGEST_BET, MOST_SEATS, Pace, Place
+from bot.bank.terms import LARGEST_BET, MOST_SEATS, Pace
 from bot.chips import CHIP
 from bot.engine.rules import PRESETS, Doubling, Insurance, Pairing, Payout
+from bot.place import Place
 from bot.ui.admin import books, members, settings
 from bot.ui.admin.members import LONGEST_REASON
 from bot.ui.casino import Casino

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.bank.standings import Board, Period, Query
+from bot.records.standings import Board, Period, Query
 from bot.ui import history, leaderboard, privacy, stats, wallet
 from bot.ui.casino import Casino
 

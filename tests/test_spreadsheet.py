@@ -6,8 +6,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.bank.spreadsheet.read import MAX_BYTES, Row, read_balances
-from bot.bank.spreadsheet.write import write_balances
+from bot.balances.read import MAX_BYTES, Row, read_balances
+from bot.balances.write import write_balances
 from bot.chips import CEILING, CHIP
 from bot.refusal import Refusal
 
@@ -152,7 +152,7 @@ def test_a_refusal_is_short_and_cannot_ping_or_format():
 def test_the_size_limits(monkeypatch):
     with pytest.raises(Refusal, match="20 MB"):
         read_balances(bytes(MAX_BYTES + 1))
-    monkeypatch.setattr("bot.bank.spreadsheet.read.MAX_ROWS", 2)
+    monkeypatch.setattr("bot.balances.read.MAX_ROWS", 2)
     assert balances("12") == [1, 2]
     with pytest.raises(Refusal, match="too many rows"):
         balances("123")

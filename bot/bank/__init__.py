@@ -1,1 +1,1 @@
-"""Wallets, the daily, gifts, seasons, standings and each server's settings."""
+"""Bankrolls, wallets and the economy, and each server's settings."""

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 from bot.bank.amounts import parse_exact, without_currency
 from bot.bank.books import Books
 from bot.bank.economy import Receipt, receipt
-from bot.bank.terms import Player
 from bot.chips import chips
 from bot.markup import plain
+from bot.place import Player
 from bot.refusal import Refusal
 from bot.store import ledger, servers, standings
 from bot.store.ledger import Account

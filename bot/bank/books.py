@@ -1,8 +1,9 @@
 """One server's books, for the length of one transaction."""
 
-from bot.bank.terms import Place, Player, Terms, resolve
+from bot.bank.terms import Terms, resolve
 from bot.chips import CEILING, chips
 from bot.markup import when
+from bot.place import Place, Player
 from bot.refusal import Refusal
 from bot.store import imports, ledger, members, servers
 from bot.store.connection import Tx

@@ -7,9 +7,10 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from bot.bank.books import Books
-from bot.bank.terms import Place, Terms, resolve
+from bot.bank.terms import Terms, resolve
 from bot.chips import chips
 from bot.markup import plain
+from bot.place import Place
 from bot.refusal import Refusal
 from bot.store import servers
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bot.bank.amounts import parse_amount, without_currency
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.terms import Place, Player
 from bot.chips import CHIP, chips
 from bot.markup import plain, when
+from bot.place import Place, Player
 from bot.refusal import Refusal
 from bot.store import servers
 from bot.store.ledger import Account

@@ -1,31 +1,19 @@
 """What admins can set. The defaults give way to the server's settings, and those to a channel's."""
 
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from bot.chips import CHIP, chips
 from bot.engine.rules import Rules
+from bot.place import Place
 
 MOST_SEATS = 7
 LARGEST_BET = 100_000_000 * CHIP
 
 Pace = Literal["in order", "together"]
-
-
-class Place(NamedTuple):
-    """Where a table is. A thread or forum post has a parent, whose settings it follows."""
-
-    server: int
-    channel: int
-    parent: int = 0
-
-
-class Player(NamedTuple):
-    id: int
-    name: str
 
 
 class TableTerms(Struct, frozen=True, omit_defaults=True):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.bank.amounts import TooFewChips, check_amount, parse_amount, without_currency
 from bot.bank.economy import too_few_chips
-from bot.bank.terms import Player, Terms
+from bot.bank.terms import Terms
 from bot.chips import chips
 from bot.dealer import playing, shoes
 from bot.dealer.playing import Stale
@@ -13,6 +13,7 @@ from bot.dealer.step import Step
 from bot.dealer.table import Seat, Table
 from bot.engine import play
 from bot.markup import plain, when
+from bot.place import Player
 from bot.refusal import Refusal
 from bot.store.ledger import Account
 

@@ -13,7 +13,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank import admin
 from bot.bank.bank import Bank, Clock
-from bot.bank.terms import Place
 from bot.dealer import lifecycle
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
@@ -22,6 +21,7 @@ from bot.dealer.view import TableView
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe, Shuffle
 from bot.logs import log_about
+from bot.place import Place
 from bot.refusal import Refusal
 from bot.store import tables
 from bot.store.connection import Tx

@@ -5,13 +5,13 @@ import logging
 import msgspec
 from msgspec.structs import replace
 
-from bot.bank.terms import Place, Player
 from bot.dealer import betting, playing, shoes
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
+from bot.place import Place, Player
 from bot.store import ledger, tables
 from bot.store.connection import Tx
 from bot.store.ledger import Account

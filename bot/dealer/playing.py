@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.bank.standings import tally
 from bot.chips import chips
 from bot.coach.advice import Position
 from bot.dealer import shoes
@@ -17,6 +16,7 @@ from bot.engine.payouts import settle
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.markup import plain
+from bot.records.standings import tally
 from bot.refusal import Refusal
 from bot.store import history
 from bot.store.ledger import Account

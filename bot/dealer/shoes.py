@@ -9,12 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.terms import Place, Player
 from bot.dealer.step import Step
 from bot.dealer.table import ShoeTag
 from bot.engine.cards import DECK
 from bot.engine.round import Round
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
+from bot.place import Place, Player
 from bot.refusal import Refusal
 from bot.store import history, shoes, tables
 from bot.store.connection import Tx

@@ -9,10 +9,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.bank.books import Books
-from bot.bank.terms import Place
 from bot.chips import CEILING
 from bot.dealer.table import Seat, Table
 from bot.engine.shoe import Shoe, Shuffle
+from bot.place import Place
 from bot.store.connection import Tx
 from bot.store.ledger import Account
 

@@ -5,9 +5,10 @@ It is stored as JSON, so a new field needs a default.
 
 from msgspec import Struct
 
-from bot.bank.terms import Player, TableTerms
+from bot.bank.terms import TableTerms
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
+from bot.place import Player
 
 LAPSE_SECONDS = 60
 PING_LEAD_SECONDS = 15

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
-from bot.bank.terms import Place, TableTerms
+from bot.bank.terms import TableTerms
 from bot.dealer.table import Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
 from bot.engine.round import Box, Move, Phase
 from bot.engine.rules import Rules
+from bot.place import Place
 
 
 class TableView(Struct, frozen=True, kw_only=True):

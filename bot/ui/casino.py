@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.balances.importer import Importer
 from bot.bank.bank import Bank
-from bot.bank.grader import Grader
-from bot.bank.importer import Importer
 from bot.dealer.dealer import Dealer
+from bot.records.grader import Grader
 from bot.ui.cards import Faces
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics

@@ -8,7 +8,6 @@ from functools import lru_cache
 import msgspec
 from discord import ButtonStyle
 
-from bot.bank import stats
 from bot.bank.books import Books
 from bot.chips import chips, signed
 from bot.coach import house_edge
@@ -18,6 +17,7 @@ from bot.dealer import playing
 from bot.engine.cards import parse_cards
 from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
+from bot.records import stats
 from bot.refusal import Refusal
 from bot.ui import wording
 from bot.ui.cards import BACK, count

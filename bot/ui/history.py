@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from bot.bank import stats
 from bot.chips import chips, signed
 from bot.coach.grading import Grade, grade
 from bot.engine.payouts import settle
 from bot.engine.round import Decision, Round
 from bot.markup import when
+from bot.records import stats
 from bot.store.history import Play
 from bot.ui import wording
 from bot.ui.cards import Draw, as_text, count

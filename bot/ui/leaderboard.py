@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from bot.bank import standings
-from bot.bank.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query, Standing
-from bot.bank.terms import Player
 from bot.chips import chips, signed
 from bot.markup import plain
+from bot.place import Player
+from bot.records import standings
+from bot.records.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query, Standing
 from bot.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, divider, pager, route, select, text

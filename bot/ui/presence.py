@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import discord
 
 from bot.bank.bank import Clock
-from bot.bank.standings import PRESENCE_SECONDS
+from bot.records.standings import PRESENCE_SECONDS
 from bot.ui.limits import Pacer
 from bot.ui.reply import DISCORD_TROUBLE
 

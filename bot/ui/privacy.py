@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.bank import privacy
+from bot.records import privacy
 from bot.ui.casino import Casino
 from bot.ui.layout import RED, Panel, button, route, row, text
 from bot.ui.reply import Reply

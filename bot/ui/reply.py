@@ -18,9 +18,9 @@ import aiohttp
 import discord
 
 from bot.bank.economy import Broke
-from bot.bank.terms import Place, Player
 from bot.chips import chips
 from bot.logs import log_about
+from bot.place import Place, Player
 from bot.refusal import Refusal
 from bot.store.database import StorageTrouble
 from bot.ui.layout import GOLD, Panel, button, row, text

@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.bank.stats import Stats, stats
 from bot.chips import chips, signed
 from bot.markup import plain
+from bot.records.stats import Stats, stats
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, picture, text
 from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll

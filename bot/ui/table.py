@@ -4,13 +4,13 @@ import discord
 
 from bot.bank.amounts import suggest, without_currency
 from bot.bank.books import Books
-from bot.bank.terms import Place
 from bot.chips import chips
 from bot.dealer import betting, playing
 from bot.dealer.playing import Seen, Stale
 from bot.dealer.preparing import prepare
 from bot.dealer.view import TableView
 from bot.engine.round import Move
+from bot.place import Place
 from bot.refusal import Refusal
 from bot.ui import coach, wording
 from bot.ui.casino import Casino

@@ -5,10 +5,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from bot.bank.terms import Place, Player
 from bot.dealer import betting, lifecycle, playing
 from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
+from bot.place import Place, Player
 from bot.store.ledger import Account
 from bot.store.schema import migrations, open_for_writing
 

@@ -1,6 +1,7 @@
 """Everything that members and admins do away from the table, and the mix of all actions."""
 
-from bot.bank import admin, configure, economy, privacy, standings
+from bot.bank import admin, configure, economy
+from bot.records import privacy, standings
 from tests.simulation.clicks import Clicks, Request, named
 from tests.simulation.model import CEILING, CHIP, DAY
 

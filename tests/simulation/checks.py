@@ -4,15 +4,15 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from itertools import groupby
 
-from bot.bank import standings
 from bot.bank.books import Books
-from bot.bank.standings import Board, Period, Query
 from bot.dealer import shoes
 from bot.dealer.audit import unbacked_stakes
 from bot.dealer.lifecycle import decode
 from bot.dealer.view import view_of
 from bot.engine.proof import verify_record, write_record
 from bot.engine.round import Move, hand_moves
+from bot.records import standings
+from bot.records.standings import Board, Period, Query
 from bot.store import audit, history, tables
 from bot.store import standings as totals
 from tests.simulation.clock import now

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.bank.terms import Player
 from bot.dealer import betting, playing, shoes
 from bot.dealer.playing import Seen
 from bot.engine.round import Move
+from bot.place import Player
 from tests.simulation.model import CHIP
 
 

@@ -5,14 +5,14 @@ from contextlib import asynccontextmanager
 from functools import partial
 from unittest.mock import patch
 
+from bot.balances.importer import Importer
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.importer import Importer
-from bot.bank.terms import Place, Player
 from bot.dealer import betting, playing
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
 from bot.dealer.playing import Seen
+from bot.place import Place, Player
 from bot.store.database import Database
 from bot.workers import Tasks, Worker
 from tests.shoes import fixed

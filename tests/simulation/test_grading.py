@@ -2,9 +2,9 @@
 
 import asyncio
 
-from bot.bank.grader import Grader
-from bot.bank.stats import stats
 from bot.engine.round import Move
+from bot.records.grader import Grader
+from bot.records.stats import stats
 from tests.simulation.house import ANA, BEN, HERE, SERVER, THERE, open_house
 
 

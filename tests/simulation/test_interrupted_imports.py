@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.bank import importer
+from bot.balances import importer
 from bot.bank.books import DAY_SECONDS
-from bot.bank.terms import Player
+from bot.place import Player
 from bot.store.database import StorageTrouble
 from tests.simulation.house import HERE, SERVER, open_house
 from tests.simulation.test_storage_faults import fail_after_next_commit, read_only

@@ -13,14 +13,14 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from random import Random
 
+from bot.balances.importer import Importer
 from bot.bank.bank import Bank
-from bot.bank.importer import Importer
-from bot.bank.terms import Place
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
 from bot.dealer.playing import Stale
 from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
+from bot.place import Place
 from bot.refusal import Refusal
 from bot.store.connection import connect
 from bot.store.database import StorageTrouble

@@ -3,9 +3,9 @@
 import discord
 from discord import ButtonStyle
 
+from bot.balances.read import require_small
+from bot.balances.write import write_balances
 from bot.bank import admin
-from bot.bank.spreadsheet.read import require_small
-from bot.bank.spreadsheet.write import write_balances
 from bot.chips import chips, signed
 from bot.markup import plain
 from bot.refusal import Refusal

@@ -8,9 +8,9 @@ from msgspec.structs import asdict
 
 from bot.bank import configure
 from bot.bank.configure import Section, describe
-from bot.bank.terms import Place
 from bot.coach import house_edge
 from bot.engine.rules import PRESETS
+from bot.place import Place
 from bot.ui import wording
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, text

@@ -6,12 +6,12 @@ import re
 import zlib
 from typing import NamedTuple
 
+from bot.balances.ids import read_id, rounded
+from bot.balances.layout import find_layout, fit_to_header, records
+from bot.balances.numbers import find_convention, read_amount
+from bot.balances.problems import Unreadable, refusal
+from bot.balances.write import unescape
 from bot.bank.amounts import plain_figures
-from bot.bank.spreadsheet.ids import read_id, rounded
-from bot.bank.spreadsheet.layout import find_layout, fit_to_header, records
-from bot.bank.spreadsheet.numbers import find_convention, read_amount
-from bot.bank.spreadsheet.problems import Unreadable, refusal
-from bot.bank.spreadsheet.write import unescape
 from bot.refusal import Refusal
 from bot.text import decode
 

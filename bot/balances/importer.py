@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.balances.ids import looks_rounded, looks_too_short
+from bot.balances.read import Row, read_balances
 from bot.bank.bank import Bank, Clock
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.spreadsheet.ids import looks_rounded, looks_too_short
-from bot.bank.spreadsheet.read import Row, read_balances
 from bot.refusal import Refusal
 from bot.store import imports
 from bot.store.database import Database, StorageTrouble

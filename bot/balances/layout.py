@@ -9,8 +9,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from bot.bank.spreadsheet.ids import is_long_id
-from bot.bank.spreadsheet.problems import Unreadable, quoted, refusal
+from bot.balances.ids import is_long_id
+from bot.balances.problems import Unreadable, quoted, refusal
 from bot.refusal import Refusal
 
 _HEADER_WITHIN_ROWS = 200

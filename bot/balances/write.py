@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from bot.bank.spreadsheet.ids import rounded
+from bot.balances.ids import rounded
 from bot.chips import chips
 
 # A spreadsheet that splits at semicolons or tabs starts a new cell in the middle of a name, so an

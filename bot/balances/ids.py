@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from bot.balances.problems import Unreadable, quoted
 from bot.bank.amounts import plain_figures
-from bot.bank.spreadsheet.problems import Unreadable, quoted
 
 # The ways to mark an id as text, which a spreadsheet then leaves alone.
 _ID_AS_TEXT = re.compile(r"""'([0-9]+)|="([0-9]+)"|<@!?([0-9]+)>""")

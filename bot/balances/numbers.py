@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from bot.bank.spreadsheet.ids import SCIENTIFIC
-from bot.bank.spreadsheet.problems import Unreadable, quoted
+from bot.balances.ids import SCIENTIFIC
+from bot.balances.problems import Unreadable, quoted
 from bot.chips import CEILING, CHIP, chips
 
 # An amount's whole part and decimals, for each decimal mark.

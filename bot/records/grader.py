@@ -10,9 +10,9 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.bank.books import Books
-from bot.bank.standings import FEWEST_DECISIONS, periods
-from bot.bank.stats import note_answer
 from bot.coach.grading import grade, worth
+from bot.records.standings import FEWEST_DECISIONS, periods
+from bot.records.stats import note_answer
 from bot.store import history, standings
 from bot.store.connection import Tx
 from bot.store.database import Database, StorageTrouble

@@ -1,0 +1,1 @@
+"""Balance files: reading what people and other bots save, importing it, and writing the export."""

@@ -1,1 +1,0 @@
-"""Balances as CSV: reading what people and other bots save, and writing what reads back the same."""

@@ -1,0 +1,50 @@
+"""What the dealer says, as data: a sentence from the catalogue, and the values that go into it.
+
+Any layer can raise or return a message. Only a `Voice` (bot/voice.py, which lists the placeholders) turns
+one into words. `make messages` collects the literal text of each `msg`, `plural` and `msg_in` call into
+the catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NoReturn, TypeAlias
+
+from msgspec import Struct
+
+Value: TypeAlias = "int | float | str | Message | Sequence[Value]"
+
+
+class Message(Struct, frozen=True):
+    template: str
+    values: Mapping[str, Value]
+    plural: str = ""  # the template for any `count` but one
+    context: str = ""
+    in_catalogue: bool = True
+
+    def __format__(self, spec: str) -> NoReturn:
+        raise TypeError("A message has no words yet. Pass it as a value of another message, or to a Voice.")
+
+
+def msg(template: str, /, **values: Value) -> Message:
+    """`msg("Your balance is {balance:chips}.", balance=1250)`"""
+    return Message(template, values)
+
+
+def plural(one: str, other: str, /, count: int, **values: Value) -> Message:
+    """`plural("{count} round", "{count} rounds", count=3)`"""
+    return Message(one, {"count": count, **values}, plural=other)
+
+
+def msg_in(context: str, template: str, /, **values: Value) -> Message:
+    """For a word with two meanings, such as the Bet button and a bet, which another language may part."""
+    return Message(template, values, context=context)
+
+
+def layout(template: str, /, **values: Value) -> Message:
+    """Marks and values with no word of their own, which need no translating: `layout("## {title}", ...)`."""
+    return Message(template, values, in_catalogue=False)
+
+
+def joined(separator: str, *parts: Message | None) -> Message:
+    """Whole sentences, lines or labels side by side, less any that is None."""
+    present = {f"part{number}": part for number, part in enumerate(parts) if part is not None}
+    return layout(separator.join(f"{{{name}}}" for name in present), **present)
