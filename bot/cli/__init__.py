@@ -1,6 +1,8 @@
 """The `blackjack-dealer` command. Each command imports what it needs, so that all of them start quickly."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -9,8 +11,23 @@ from bot.settings import SettingsError
 from bot.store.schema import UnusableDatabase
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"blackjack-dealer {version('blackjack-dealer')}")
+        raise typer.Exit
+
+
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Declares the options that come before a command."""
+
+
 def main() -> None:
     app = typer.Typer(
+        callback=_options,
         help="A blackjack dealer for Discord.",
         no_args_is_help=True,
         add_completion=False,

@@ -6,13 +6,14 @@ import re
 import socket
 import sqlite3
 import termios
+import tomllib
 from contextlib import closing, suppress
 
 import aiohttp
 import pytest
 
 from tests.club import tamper
-from tests.loopback.process import BotProcess
+from tests.loopback.process import ROOT, BotProcess
 from tests.process.house import ELEVEN, WINNER, anything_of, told
 from tests.process.witness import picture
 
@@ -24,6 +25,12 @@ async def test_it_prints_the_database_and_the_invite_and_listens_on_nothing(hous
     assert f"oauth2/authorize?client_id={house.discord.application_id}&" in house.bot.output
     assert house.bot.listening_on == []
     assert house.bot.database.stat().st_mode & 0o077 == 0
+
+
+async def test_it_states_its_version(house):
+    released = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+    assert await house.command("--version") == (0, f"blackjack-dealer {released}\n")
 
 
 async def test_a_missing_token_is_one_line(house):
