@@ -11,12 +11,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import charset_normalizer
 import platformdirs
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
-
-from bot.text import decode
 
 __all__ = ["Settings", "SettingsError", "load_settings", "save_token"]
 
@@ -25,6 +24,9 @@ _TOKEN = "DISCORD_TOKEN"
 _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}")
 _PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# PowerShell's >> adds UTF-16 to a UTF-8 file, and an editor may show nothing amiss.
+_MIXED = "If it looks right, the file mixes encodings: write it afresh as UTF-8."
 
 
 class SettingsError(Exception):
@@ -59,6 +61,19 @@ class Settings(BaseSettings):
     )
     shards: int | None = Field(default=None, ge=1, description="a whole number from 1 up, or empty")
     log_level: str = Field(default="INFO", description=f"one of {', '.join(_LOG_LEVELS)}")
+    privacy_url: str | None = Field(
+        default=None,
+        max_length=512,  # Discord allows no more on a link button.
+        pattern=r"^https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#][^\s<>\p{C}]*)?$",
+        description="a link of at most 512 characters with no spaces, like https://example.org/privacy",
+    )
+    contact: str | None = Field(
+        default=None,
+        max_length=200,
+        pattern=r"^[^\p{Cc}\p{Zl}\p{Zp}]+$",
+        description="one line of at most 200 characters, such as an email address",
+    )
+    erase_removed_servers: bool = Field(default=True, description="true or false")
 
     @field_validator("token")
     @classmethod
@@ -159,14 +174,19 @@ def _strip_token(pasted: str) -> str:
 
 def _read_text(env_file: Path) -> str:
     try:
-        text = "" if env_file.is_dir() else decode(env_file.read_bytes())  # A venv can have this name.
+        data = b"" if env_file.is_dir() else env_file.read_bytes()  # A venv can have this name.
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise SettingsError(f"{env_file} cannot be read: {error.strerror}.") from None
-    if "\0" in text:  # What PowerShell's >> does to a UTF-8 file.
+    # Tokens and paths look nothing like prose, and would mislead it. So it weighs only the first bytes,
+    # which hold a name or a comment, and rules an encoding out only if the whole file does not decode.
+    text = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=len("BLACKJACK_CONTACT="), threshold=1
+    ).best()
+    if text is None:
         raise SettingsError(f"{env_file} mixes encodings or is not text. Save it again as UTF-8.")
-    return re.sub(r"\r\n?", "\n", text)
+    return re.sub(r"\r\n?", "\n", str(text))
 
 
 def _read_entries(env_file: Path) -> list[_Entry]:
@@ -183,9 +203,10 @@ def _read_entries(env_file: Path) -> list[_Entry]:
         if binding.error or (binding.key and (binding.value is None or not _is_name(binding.key))):
             known = [name for name in _FIELDS if name in line.upper()]
             if known:
-                raise SettingsError(f"{known[0]} {place} cannot be read. Write it as {known[0]}=value.")
-            hint = f" A token goes after {_TOKEN}=." if _TOKEN_SHAPE.search(line) else ""
-            raise SettingsError(f"The text {place} is neither NAME=value nor a # comment.{hint}")
+                advice = f"Write it as {known[0]}=value. {_MIXED}"
+                raise SettingsError(f"{known[0]} {place} cannot be read. {advice}")
+            hint = f"A token goes after {_TOKEN}=." if _TOKEN_SHAPE.search(line) else _MIXED
+            raise SettingsError(f"The text {place} is neither NAME=value nor a # comment. {hint}")
         if binding.key:
             entries.append(_Entry(binding.key.upper(), binding.value or "", place))
     return entries
@@ -212,8 +233,8 @@ def _check_name(entry: _Entry, *, have_token: bool) -> None:
         meant = [_TOKEN]
     else:
         meant = get_close_matches(name, _FIELDS, cutoff=0.85)
-        if not meant or name.startswith(f"{_TOKEN}_"):
-            return  # Another program's variable, or a spare token.
+        if not meant or name.startswith(f"{_TOKEN}_") or (have_token and meant[0] == _TOKEN):
+            return  # This is another program's variable, another bot's token, or a spare one.
 
     shown = name if re.fullmatch(r"[A-Z0-9_-]{1,40}", name) else "The name"
     advice = f"Did you mean {meant[0]}?" if meant else f"The settings are {', '.join(_FIELDS)}."

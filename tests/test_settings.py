@@ -51,7 +51,10 @@ def test_settings_take_arguments_then_the_environment_and_no_file(monkeypatch):
     assert Settings(token=" ").token is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("quote", ["", '"', "'"])
 def test_the_file_is_read_as_people_save_it(encoding, quote):
     path = r"\\nas\new\table é.db"
@@ -62,6 +65,58 @@ def test_the_file_is_read_as_people_save_it(encoding, quote):
         encoding,
     )
     assert settings == Settings(token=TOKEN, database=path, log_level="DEBUG")
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_short_file_keeps_its_accents(encoding):
+    for name in ("José", "Müller", "Åsa Öberg", "Søren", "Peña", "Zoë", "Straße", "Jürgen’s PC", "£5 – ok"):
+        assert load(f"BLACKJACK_CONTACT={name}", encoding).contact == name
+        assert load(f"BLACKJACK_DATABASE=/home/{name}/b.db\n", encoding).database.parent.name == name
+        assert load(f"# The bot of {name}\r\nDISCORD_TOKEN={TOKEN}\r\n", encoding) == Settings(token=TOKEN)
+    assert load("", encoding) == Settings()
+
+
+@pytest.mark.parametrize("name", ["5€", "™x", "ÀÉÎ", "Иван", "日本", "ليلى", "🃏"])
+def test_no_value_makes_utf8_pass_for_another_encoding(name):
+    for start in ("", f"DISCORD_TOKEN={TOKEN}\n", "# The settings of our bot.\n"):
+        assert load(f"{start}BLACKJACK_CONTACT={name}").contact == name
+        assert load(f"{start}BLACKJACK_DATABASE=/home/{name}/b.db\n").database.parent.name == name
+
+
+@pytest.mark.parametrize(
+    ("first", "added"), [("utf-8", "utf-16-le"), ("utf-8", "utf-16"), ("utf-16", "utf-8")]
+)
+@pytest.mark.parametrize("start", ["BLACKJACK_BACKUPS=3\r\n", "BLACKJACK_BACKUPS=30\r\n", "# Settings"])
+@pytest.mark.parametrize("spare", ["", "x"], ids=["even", "odd"])
+def test_a_line_added_in_another_encoding_is_named_as_the_cause(first, added, start, spare):
+    start = f"BLACKJACK_SHARDS=1\r\n{start}" if first == "utf-8" else f"{start}\r\n"
+    Path(".env").write_bytes(start.encode(first) + f"DISCORD_TOKEN={TOKEN}{spare}\r\n".encode(added))
+
+    with pytest.raises(SettingsError, match="mixes encodings") as caught:
+        load_settings()
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "other", ["DISCORD_BOT_TOKEN", "DISCORD_TOKEN2", "MY_DISCORD_TOKEN", "DISCORDTOKEN", "BOT_TOKEN", "TOKEN"]
+)
+def test_another_bots_token_is_passed_over_only_beside_our_own(other):
+    theirs = f"{other}={TOKEN.replace('secret', 'theirs')}\n"
+
+    assert load(f"{theirs}DISCORD_TOKEN={TOKEN}") == Settings(token=TOKEN)
+    with pytest.raises(SettingsError, match="Did you mean DISCORD_TOKEN"):
+        load(theirs)
+
+
+def test_the_policy_the_contact_and_erasing_are_set():
+    settings = load(
+        "BLACKJACK_PRIVACY_URL=https://example.org/bot?page=privacy#en\n"
+        "BLACKJACK_CONTACT=Ana <ana@example.org>\nBLACKJACK_ERASE_REMOVED_SERVERS=False"
+    )
+
+    assert settings.privacy_url == "https://example.org/bot?page=privacy#en"
+    assert settings.contact == "Ana <ana@example.org>"
+    assert (settings.erase_removed_servers, Settings().erase_removed_servers) == (False, True)
 
 
 def test_the_environment_wins_unless_it_is_empty(monkeypatch):
@@ -80,6 +135,13 @@ def test_the_environment_wins_unless_it_is_empty(monkeypatch):
         ("BLACKJACK_HEALTH_PORT=70000", "BLACKJACK_HEALTH_PORT .* 65535"),
         ("BLACKJACK_HEALTH_HOST=localhost:80", "BLACKJACK_HEALTH_HOST .* no port"),
         ("BLACKJACK_LOG_LEVEL=loud", "BLACKJACK_LOG_LEVEL .* DEBUG"),
+        ("BLACKJACK_PRIVACY_URL=example.org/privacy", "BLACKJACK_PRIVACY_URL .* like https://"),
+        ("BLACKJACK_PRIVACY_URL=https://example.org/my policy", "BLACKJACK_PRIVACY_URL .* no spaces"),
+        (f"BLACKJACK_PRIVACY_URL=https://example.org/{'x' * 500}", "BLACKJACK_PRIVACY_URL .* 512"),
+        (f"BLACKJACK_CONTACT={'Ana ' * 51}", "BLACKJACK_CONTACT .* 200"),
+        ('BLACKJACK_CONTACT="Ana\nBen"', "BLACKJACK_CONTACT .* one line"),
+        (f"BLACKJACK_CONTACT={TOKEN}", "BLACKJACK_CONTACT .* looks like a token"),
+        ("BLACKJACK_ERASE_REMOVED_SERVERS=30", "BLACKJACK_ERASE_REMOVED_SERVERS .* true or false"),
         ("BLACKJACK_DATABASE=.", "BLACKJACK_DATABASE .* not a folder"),
         ("BLACKJACK_DATABSE=x", "BLACKJACK_DATABSE .* Did you mean BLACKJACK_DATABASE"),
         ("BLAKJACK_SHARDS=2", "Did you mean BLACKJACK_SHARDS"),
