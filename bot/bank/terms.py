@@ -1,46 +1,205 @@
 """What admins can set. The defaults give way to the server's settings, and those to a channel's."""
 
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from bot.chips import CHIP, chips
+from bot.chips import CHIP
+from bot.descriptions import Amount, BadValue, Name, Number, OneOf, Switch, Topic, Words
 from bot.engine.rules import Rules
+from bot.messages import msg, plural
 from bot.place import Place
+from bot.voice import DEFAULT_CURRENCY
 
 MOST_SEATS = 7
 LARGEST_BET = 100_000_000 * CHIP
 
 Pace = Literal["in order", "together"]
 
+_MOST_CHIPS = LARGEST_BET // CHIP
 
+_MIN_BET = Amount(
+    help=msg("The smallest bet"),
+    topic=Topic.BETS,
+    lowest=1,
+    highest=_MOST_CHIPS,
+    wording=lambda bet: Words(msg("The smallest bet is {bet:amount}.", bet=bet)),
+)
+_MAX_BET = Amount(
+    help=msg("The largest bet"),
+    topic=Topic.BETS,
+    lowest=1,
+    highest=_MOST_CHIPS,
+    wording=lambda bet: Words(msg("The largest bet is {bet:amount}.", bet=bet)),
+)
+_SEATS = Number(
+    help=msg("Seats at a table"),
+    topic=Topic.SEATS,
+    lowest=1,
+    highest=MOST_SEATS,
+    wording=lambda seats: Words(plural("The table has {count} seat.", "The table has {count} seats.", seats)),
+)
+_BET_SECONDS = Number(
+    help=msg("Time to bet, from the first bet"),
+    topic=Topic.CLOCKS,
+    lowest=5,
+    highest=60,
+    wording=lambda seconds: Words(
+        plural(
+            "Betting stays open for {count} second after the first bet.",
+            "Betting stays open for {count} seconds after the first bet.",
+            seconds,
+        )
+    ),
+)
+_INSURANCE_SECONDS = Number(
+    help=msg("Time to decide on insurance"),
+    topic=Topic.CLOCKS,
+    lowest=5,
+    highest=60,
+    wording=lambda seconds: Words(
+        plural(
+            "Any offer of insurance lasts {count} second.",
+            "Any offer of insurance lasts {count} seconds.",
+            seconds,
+        )
+    ),
+)
+_TURN_SECONDS = Number(
+    help=msg("Time to move"),
+    topic=Topic.CLOCKS,
+    lowest=10,
+    highest=300,
+    wording=lambda seconds: Words(
+        plural(
+            "You have {count} second to move, and then your hand stands.",
+            "You have {count} seconds to move, and then your hand stands.",
+            seconds,
+        )
+    ),
+)
+_SOLO_SECONDS = Number(
+    help=msg("Time to move while nobody else is waiting"),
+    topic=Topic.CLOCKS,
+    applies=lambda table: table.solo_seconds > table.turn_seconds,
+    lowest=10,
+    highest=3600,
+    wording=lambda seconds: Words(
+        plural(
+            "While nobody else is waiting, you have {count} second to move.",
+            "While nobody else is waiting, you have {count} seconds to move.",
+            seconds,
+        )
+    ),
+)
+_PACE = OneOf(
+    help=msg("Seats play one after another, or all at once under one clock"),
+    topic=Topic.SEATS,
+    applies=lambda table: table.seats > 1,
+    choices={
+        "in order": Words(msg("Players take their turns in order.")),
+        "together": Words(msg("Everybody plays at the same time.")),
+    },
+)
+_HINTS = Switch(
+    help=msg("Whether the table has a Hint button"),
+    topic=Topic.HINTS,
+    on=Words(msg("**Hint** shows you the best move and why, for free. Nobody else sees it.")),
+    off=Words(msg("Hints are turned off at this table.")),
+)
+
+
+# Settings are checked against their descriptions when an admin changes them, and not when they are read:
+# what an earlier release accepted must still load.
 class TableTerms(Struct, frozen=True, omit_defaults=True):
-    min_bet: int = 1 * CHIP
-    max_bet: int = 10_000 * CHIP
-    seats: int = MOST_SEATS
-    bet_seconds: int = 15
-    insurance_seconds: int = 15
-    turn_seconds: int = 30
-    solo_seconds: int = 300
-    pace: Pace = "in order"
-    hints: bool = True
+    min_bet: Annotated[int, _MIN_BET] = 1 * CHIP
+    max_bet: Annotated[int, _MAX_BET] = 10_000 * CHIP
+    seats: Annotated[int, _SEATS] = MOST_SEATS
+    bet_seconds: Annotated[int, _BET_SECONDS] = 15
+    insurance_seconds: Annotated[int, _INSURANCE_SECONDS] = 15
+    turn_seconds: Annotated[int, _TURN_SECONDS] = 30
+    solo_seconds: Annotated[int, _SOLO_SECONDS] = 300
+    pace: Annotated[Pace, _PACE] = "in order"
+    hints: Annotated[bool, _HINTS] = True
 
     def __post_init__(self) -> None:
         if self.min_bet > self.max_bet:
-            raise ValueError(
-                f"min_bet ({chips(self.min_bet)}) would be above max_bet ({chips(self.max_bet)})."
+            raise BadValue(
+                msg(
+                    "min_bet ({lowest:chips}) would be above max_bet ({highest:chips}).",
+                    lowest=self.min_bet,
+                    highest=self.max_bet,
+                )
             )
 
 
+_STARTING_CHIPS = Amount(
+    help=msg("What a new player has"),
+    topic=Topic.WALLET,
+    lowest=0,
+    highest=_MOST_CHIPS,
+    wording=lambda amount: Words(msg("A new player starts with {amount:amount}.", amount=amount)),
+)
+_DAILY = Amount(
+    help=msg("The daily; 0 turns it off"),
+    topic=Topic.DAILY,
+    lowest=0,
+    highest=_MOST_CHIPS,
+    wording=lambda amount: Words(msg("`/daily` gives you {amount:amount} a day.", amount=amount)),
+    zero=Words(msg("The daily is turned off.")),
+)
+_STREAK_BONUS = Amount(
+    help=msg("Added to the daily for each day in a row, up to the seventh"),
+    topic=Topic.DAILY,
+    applies=lambda economy: economy.daily > 0,
+    lowest=0,
+    highest=_MOST_CHIPS,
+    wording=lambda amount: Words(
+        msg("The daily grows by {amount:amount} for each day in a row, up to the seventh.", amount=amount)
+    ),
+    zero=Words(msg("There is no bonus for a streak.")),
+)
+_BAILOUT = Amount(
+    help=msg("For a player who is broke, at most hourly; 0 turns it off"),
+    topic=Topic.BAILOUT,
+    lowest=0,
+    highest=_MOST_CHIPS,
+    wording=lambda amount: Words(
+        msg(
+            "If you go broke, you can take a bailout of {amount:amount}, once an hour at most.", amount=amount
+        )
+    ),
+    zero=Words(msg("Bailouts are turned off.")),
+)
+_GIFT_CAP = Amount(
+    help=msg("The most a member can send, and receive, in a day; 0 turns gifts off"),
+    topic=Topic.GIFTS,
+    lowest=0,
+    highest=_MOST_CHIPS,
+    wording=lambda amount: Words(
+        msg("With `/give` you can send, and receive, up to {amount:amount} a day.", amount=amount)
+    ),
+    zero=Words(msg("Gifts are turned off.")),
+)
+_CURRENCY = Name(
+    help=msg("What the play money is called: a word, a symbol or one custom emoji"),
+    topic=Topic.WALLET,
+    longest=20,
+    wording=lambda name: Words(
+        msg("You play for {currency}: play money, which can never be bought or cashed out.")
+    ),
+)
+
+
 class Economy(Struct, frozen=True):
-    starting_chips: int = 1_000 * CHIP
-    daily: int = 200 * CHIP
-    streak_bonus: int = 25 * CHIP
-    bailout: int = 100 * CHIP
-    gift_cap: int = 1_000 * CHIP
-    currency: str = "chips"
+    starting_chips: Annotated[int, _STARTING_CHIPS] = 1_000 * CHIP
+    daily: Annotated[int, _DAILY] = 200 * CHIP
+    streak_bonus: Annotated[int, _STREAK_BONUS] = 25 * CHIP
+    bailout: Annotated[int, _BAILOUT] = 100 * CHIP
+    gift_cap: Annotated[int, _GIFT_CAP] = 1_000 * CHIP
+    currency: Annotated[str, _CURRENCY] = DEFAULT_CURRENCY
 
 
 class Terms(Struct, frozen=True):

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from bot.cli.rule_options import fail, number_option, takes_rules
 from bot.engine.cards import RANKS, SUITS, VALUE, Card, total
-from bot.engine.round import Move, hand_moves
+from bot.engine.round import INSURANCE_MOVES, Move, hand_moves
 from bot.engine.rules import Rules
 
 app = typer.Typer()
@@ -38,18 +38,20 @@ def advise(
 ) -> None:
     """Show the best move in a position, and what each move is worth."""
     from bot.coach import advice, expected_values
+    from bot.coach.chart import chart_move
 
     cards, dealer = _cards(hand), _cards(upcard)
     if len(dealer) != 1:
         fail(f"The dealer shows one card, not {upcard!r}.")
     counts = None if unseen is None else _counts(unseen)
     try:
-        legal = expected_values(rules, [VALUE[card] for card in cards], VALUE[dealer[0]], hands=hands)
-        moves = tuple(move for move in hand_moves(rules, cards, hands) if move in legal)
-        answer = advice.advise(rules, advice.Position(cards, dealer[0], moves, hands), counts)
+        # This refuses a hand that the shoe cannot hold, which a table, with its refills, has to accept.
+        expected_values(rules, [VALUE[card] for card in cards], VALUE[dealer[0]], hands=hands)
+        position = advice.Position(cards, dealer[0], tuple(hand_moves(rules, cards, hands)), hands)
+        answer = advice.advise(rules, position, counts)
         insurance = None
-        if dealer[0][0] == "A" and rules.insurance != "off" and len(cards) == 2 and hands == 1:
-            question = advice.Position(cards, dealer[0], (Move.INSURE, Move.DECLINE))
+        if rules.offers_insurance(VALUE[dealer[0]]) and len(cards) == 2 and hands == 1:
+            question = advice.Position(cards, dealer[0], INSURANCE_MOVES)
             insurance = advice.advise(rules, question, counts)
     except ValueError as error:
         fail(str(error))
@@ -62,6 +64,11 @@ def advise(
         f"{'Soft' if soft else 'Hard'} {points} against {dealer[0][0].replace('T', '10')}: {answer.best}."
     )
     typer.echo(answer.why)
+    if (by_chart := chart_move(rules, position)) and by_chart is not answer.best:
+        behind = answer.values[answer.best] - answer.values[by_chart]
+        typer.echo(
+            f"The chart goes by totals. Its {by_chart} is {behind:.4f} behind, and is graded right too."
+        )
     _print_values("Full shoe", answer.values)
     if answer.live_values:
         _print_values(f"With these unseen cards: {answer.live_best}", answer.live_values)

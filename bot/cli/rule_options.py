@@ -3,28 +3,16 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, NoReturn, get_args
+from typing import Annotated, Any, NoReturn
 
 import typer
 from msgspec.structs import replace
 
-from bot.engine.rules import PRESETS, Doubling, Insurance, Pairing, Payout
+from bot.descriptions import Description, Number, OneOf, described
+from bot.engine.rules import PRESETS, Rules
+from bot.voice import english
 
 _PANEL = "Rules (each overrides the preset)"
-# The type and the help. Rules itself checks the values.
-_RULES: dict[str, tuple[type, str]] = {
-    "decks": (int, "Decks in the shoe, 1 to 8."),
-    "penetration": (int, "Percent dealt before a reshuffle, 10 to 85."),
-    "hit_soft_17": (bool, "The dealer hits soft 17."),
-    "peek": (bool, "The dealer checks for blackjack first."),
-    "blackjack_pays": (str, f"{', '.join(get_args(Payout))}."),
-    "double": (str, f"Totals that may double: {', '.join(get_args(Doubling))}."),
-    "double_after_split": (bool, "Double after split."),
-    "split": (str, f"What a pair shares: {', '.join(get_args(Pairing))}."),
-    "max_hands": (int, "Most hands after splits, 1 to 4."),
-    "insurance": (str, f"Its share of the bet: {', '.join(get_args(Insurance))}."),
-    "surrender": (bool, "A hand may be given up for half the bet."),
-}
 
 
 def fail(reason: str) -> NoReturn:
@@ -49,7 +37,7 @@ def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_options(*, preset: str, **options: Any) -> None:
-        changes = {name: value for name in _RULES if (value := options.pop(name)) is not None}
+        changes = {name: value for name in described(Rules) if (value := options.pop(name)) is not None}
         if preset not in PRESETS:
             fail(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
         try:
@@ -63,11 +51,20 @@ def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
     parameters = [
         *own,
         _option("preset", str, f"{', '.join(PRESETS)}.", default="classic"),
-        *(_option(name, kind, text) for name, (kind, text) in _RULES.items()),
+        *(_option(name, rule.typed_as, _help(rule)) for name, rule in described(Rules).items()),
     ]
     with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_options.__annotations__ = {each.name: each.annotation for each in parameters}
     return with_options
+
+
+def _help(rule: Description) -> str:
+    match rule:
+        case Number():
+            return f"{english(rule.help)} ({rule.lowest} to {rule.highest})."
+        case OneOf():
+            return f"{english(rule.help)}: {', '.join(rule.choices)}."
+    return f"{english(rule.help)}."
 
 
 def _option(name: str, kind: type, text: str, default: str | None = None) -> inspect.Parameter:

@@ -1,21 +1,18 @@
-"""The best move in a position at the table, and why."""
+"""A position at the table, and the exact value of each of its moves. answers.py words this for players."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
-from bot.coach.edge import for_play
+from bot.chips import CHIP
+from bot.coach.basic import full_shoe_values
+from bot.coach.counts import full_shoe
 from bot.coach.reasons import insurance_reason, move_reason
-from bot.coach.shoes import full_shoe
-from bot.coach.values import checked_shoe, expected_values
+from bot.coach.values import checked_shoe, expected_values, ranked
 from bot.engine.cards import VALUE, Card
 from bot.engine.round import Move
 from bot.engine.rules import Rules
-
-# Between moves of equal value, the one that risks fewer chips and takes fewer cards comes first.
-_TIE_ORDER = (Move.DECLINE, Move.INSURE, Move.STAND, Move.HIT, Move.SURRENDER, Move.DOUBLE, Move.SPLIT)
-_DIGITS = 12  # Values that agree this far differ only by rounding.
+from bot.voice import english
 
 
 class Position(Struct, frozen=True):
@@ -32,7 +29,7 @@ class Position(Struct, frozen=True):
 
 
 class Advice(Struct, frozen=True):
-    """Values are per unit of the first bet, best first. `why` explains `best`."""
+    """Values are per unit of the first bet, best first. `why` explains `best`, in English."""
 
     values: dict[Move, float]
     best: Move
@@ -47,23 +44,28 @@ def advise(rules: Rules, position: Position, unseen: Sequence[int] | None = None
     Raises ValueError for a position that cannot arise under the rules.
     """
     values = basic_values(rules, position)
-    hand, upcard = _card_values(position)
+    hand, upcard = card_values(position)
     shoe = full_shoe(rules.decks, less=[*hand, upcard])
-    why = (
+    why = english(
         insurance_reason(shoe) if position.asks_insurance else move_reason(rules, hand, upcard, shoe, values)
     )
     if unseen is None:
         return Advice(values, next(iter(values)), why)
-    if position.asks_insurance:
-        live = _offered(_insurance(rules, upcard, checked_shoe(unseen).tolist()), position)
-    else:
-        live = _offered(ranked(expected_values(rules, hand, upcard, unseen, hands=position.hands)), position)
+    live = live_values(rules, position, unseen)
     return Advice(values, next(iter(values)), why, live, next(iter(live)))
+
+
+def live_values(rules: Rules, position: Position, unseen: Sequence[int]) -> dict[Move, float]:
+    """The position's moves, best first, valued for the ten counts of unseen cards."""
+    hand, upcard = card_values(position)
+    if position.asks_insurance:
+        return _offered(_insurance(rules, upcard, checked_shoe(unseen).tolist()), position)
+    return _offered(ranked(expected_values(rules, hand, upcard, unseen, hands=position.hands)), position)
 
 
 def basic_values(rules: Rules, position: Position) -> dict[Move, float]:
     """The position's moves, best first, valued for a full shoe less the hand and the upcard."""
-    hand, upcard = _card_values(position)
+    hand, upcard = card_values(position)
     if position.asks_insurance:
         return _offered(_insurance(rules, upcard, full_shoe(rules.decks, less=[*hand, upcard])), position)
     # Order matters only in telling a split ace from an ace drawn to a split hand.
@@ -71,27 +73,13 @@ def basic_values(rules: Rules, position: Position) -> dict[Move, float]:
         hand[1:] = sorted(hand[1:])
     else:
         hand.sort()
-    return _offered(_full_shoe_values(_cache_key(rules), tuple(hand), upcard, position.hands), position)
-
-
-def ranked(values: Mapping[Move, float]) -> dict[Move, float]:
-    order = sorted(values, key=lambda move: (-round(values[move], _DIGITS), _TIE_ORDER.index(move)))
-    return {move: values[move] for move in order}
-
-
-_cache_key = lru_cache(maxsize=256)(for_play)
-
-
-@lru_cache(maxsize=16_384)
-def _full_shoe_values(rules: Rules, hand: tuple[int, ...], upcard: int, hands: int) -> Mapping[Move, float]:
-    shoe = full_shoe(rules.decks, less=[*hand, upcard])
-    return ranked(expected_values(rules, hand, upcard, shoe, hands=hands))
+    return _offered(full_shoe_values(rules, tuple(hand), upcard, position.hands), position)
 
 
 def _insurance(rules: Rules, upcard: int, shoe: Sequence[int]) -> dict[Move, float]:
-    if rules.insurance == "off" or upcard != 1:
+    if not rules.offers_insurance(upcard):
         raise ValueError("Insurance is offered only against an ace, at a table that has it.")
-    stake = 1 if rules.insurance == "full" else 0.5
+    stake = rules.insurance_price(CHIP) / CHIP
     return ranked({Move.DECLINE: 0.0, Move.INSURE: stake * (3 * shoe[-1] - sum(shoe)) / sum(shoe)})
 
 
@@ -104,7 +92,7 @@ def _offered(values: Mapping[Move, float], position: Position) -> dict[Move, flo
     return {move: value for move, value in values.items() if move in position.moves}
 
 
-def _card_values(position: Position) -> tuple[list[int], int]:
+def card_values(position: Position) -> tuple[list[int], int]:
     try:
         return [VALUE[card] for card in position.cards], VALUE[position.upcard]
     except KeyError as error:

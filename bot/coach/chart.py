@@ -1,21 +1,30 @@
 """The strategy chart: the best move for each total, weighted over the first two cards that make it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from math import fsum
 
 from msgspec import Struct
 
-from bot.coach.advice import Position, ranked
-from bot.coach.edge import Opening, openings
-from bot.coach.shoes import ACE, VALUES, is_soft, points_of
-from bot.engine.cards import VALUE, total
+from bot.coach.advice import Position
+from bot.coach.counts import ACE, VALUES, as_cards
+from bot.coach.edge import OPENING_HANDS, Opening, opening
+from bot.coach.values import ranked
+from bot.engine.cards import VALUE, Total, total
 from bot.engine.round import Move
 from bot.engine.rules import Rules
 
 UPCARDS = (*VALUES[1:], ACE)
 _LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
+
+
+def _hands_of(hand: Total) -> list[tuple[int, int]]:
+    """Pairs have their own rows, and count here only for the totals that nothing else makes."""
+    hands = [cards for cards in OPENING_HANDS if total(as_cards(cards)) == hand]
+    return [(first, second) for first, second in hands if first != second] or hands
+
+
+_HANDS_OF = {hand: _hands_of(hand) for hand in {total(as_cards(cards)) for cards in OPENING_HANDS}}
 
 
 class Cell(Struct, frozen=True):
@@ -30,6 +39,9 @@ class Cell(Struct, frozen=True):
     @property
     def meaning(self) -> str:
         return f"{self.move}, else {self.otherwise}" if self.otherwise else str(self.move)
+
+    def move_among(self, allowed: tuple[Move, ...]) -> Move | None:
+        return next((move for move in (self.move, self.otherwise) if move in allowed), None)
 
 
 Row = tuple[Cell, ...]  # one cell for each of UPCARDS
@@ -54,8 +66,7 @@ class Chart(Struct, frozen=True):
             row = self.pairs[VALUE[position.cards[0]]]
         else:
             row = (self.soft if soft else self.hard)[points]
-        cell = row[UPCARDS.index(VALUE[position.upcard])]
-        return next((move for move in (cell.move, cell.otherwise) if move in position.moves), None)
+        return row[UPCARDS.index(VALUE[position.upcard])].move_among(position.moves)
 
     def legend(self) -> list[Cell]:
         """Each kind of cell that the chart has."""
@@ -65,35 +76,37 @@ class Chart(Struct, frozen=True):
 
 @lru_cache(maxsize=64)
 def strategy_chart(rules: Rules) -> Chart:
-    by_total: defaultdict[tuple[bool, int, int], list[Opening]] = defaultdict(list)
-    pairs: dict[tuple[int, int], Cell] = {}
-    for opening in openings(rules):
-        hard, has_ace = sum(opening.cards), ACE in opening.cards
-        by_total[is_soft(hard, has_ace), points_of(hard, has_ace), opening.upcard].append(opening)
-        if _is_pair(opening):
-            pairs[opening.cards[0], opening.upcard] = _cell([opening], opening.values)
-
-    def row(soft: bool, points: int) -> Row:
-        return tuple(_total_cell(by_total[soft, points, upcard]) for upcard in UPCARDS)
+    def row(hand: Total) -> Row:
+        return tuple(_total_cell(rules, hand, upcard) for upcard in UPCARDS)
 
     return Chart(
-        hard={points: row(False, points) for points in range(4, 21)},
-        soft={points: row(True, points) for points in range(12, 21)},
-        pairs={card: tuple(pairs[card, upcard] for upcard in UPCARDS) for card in UPCARDS},
+        hard={points: row(Total(points, soft=False)) for points in range(4, 21)},
+        soft={points: row(Total(points, soft=True)) for points in range(12, 21)},
+        pairs={card: tuple(_pair_cell(rules, card, upcard) for upcard in UPCARDS) for card in UPCARDS},
     )
+
+
+def chart_move(rules: Rules, position: Position) -> Move | None:
+    """What the chart says, from the one cell that it takes. It has nothing on insurance or a total of 21."""
+    hand, upcard = total(position.cards), VALUE[position.upcard]
+    if position.asks_insurance or hand not in _HANDS_OF:
+        return None
+    if Move.SPLIT in position.moves:
+        return _pair_cell(rules, VALUE[position.cards[0]], upcard).move_among(position.moves)
+    return _total_cell(rules, hand, upcard).move_among(position.moves)
 
 
 def card_name(value: int) -> str:
     return "A" if value == ACE else str(value)
 
 
-def _is_pair(opening: Opening) -> bool:
-    return opening.cards[0] == opening.cards[1]
+def _pair_cell(rules: Rules, card: int, upcard: int) -> Cell:
+    pair = opening(rules, (card, card), upcard)
+    return _cell([pair], pair.values)
 
 
-def _total_cell(hands: list[Opening]) -> Cell:
-    # Pairs have their own rows, and count here only for the totals that nothing else makes.
-    hands = [hand for hand in hands if not _is_pair(hand)] or hands
+def _total_cell(rules: Rules, hand: Total, upcard: int) -> Cell:
+    hands = [opening(rules, cards, upcard) for cards in _HANDS_OF[hand]]
     return _cell(hands, (move for move in hands[0].values if move is not Move.SPLIT))
 
 

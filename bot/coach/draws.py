@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.coach.shoes import VALUES, Ints
+from bot.coach.counts import VALUES, Ints
 
 
 class Draws(NamedTuple):

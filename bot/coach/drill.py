@@ -8,9 +8,9 @@ from itertools import combinations_with_replacement
 
 from bot.coach.advice import Position
 from bot.coach.chart import card_name
-from bot.coach.shoes import ACE, VALUES
+from bot.coach.counts import ACE, VALUES
 from bot.engine.cards import DECK, VALUE, Card, total
-from bot.engine.round import Move, hand_moves
+from bot.engine.round import INSURANCE_MOVES, Move, hand_moves
 from bot.engine.rules import Rules
 
 INSURANCE = "insurance"
@@ -51,7 +51,7 @@ def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Positi
     values = rng.choice(hands)
     while True:  # Until the ranks fit the spot (J-Q may be no pair) and one deck could hold the cards.
         *cards, up = (rng.choice(_CARDS[value]) for value in (*rng.sample(values, len(values)), upcard))
-        moves = (Move.INSURE, Move.DECLINE) if spot == INSURANCE else hand_moves(rules, tuple(cards), 1)
+        moves = INSURANCE_MOVES if spot == INSURANCE else hand_moves(rules, tuple(cards), 1)
         position = Position(tuple(cards), up, tuple(moves))
         if spot_of(position) == spot and len({*cards, up}) == len(cards) + 1:
             return position
@@ -74,7 +74,7 @@ def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]
                 hands[spot, upcard].append(values)
                 lively[spot] = not _is_dull(cards, moves)
     spots = {spot: (upcard, found) for (spot, upcard), found in hands.items()}
-    if rules.insurance != "off":
+    if rules.offers_insurance(ACE):
         spots[INSURANCE] = ACE, list(combinations_with_replacement(VALUES, 2))
         lively[INSURANCE] = True
     return spots, [spot for spot in spots if lively[spot]]

@@ -1,20 +1,19 @@
 """Every first deal from a full shoe, and the house edge that they add up to."""
 
 from collections.abc import Mapping
-from functools import lru_cache
-from itertools import combinations_with_replacement
+from functools import cache, lru_cache
 from math import fsum
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
-from bot.coach.draws import draws
-from bot.coach.hands import play_chance, solve
-from bot.coach.shoes import ACE, TEN, VALUES, blackjack_chance, full_shoe
-from bot.coach.values import move_values
+from bot.coach.basic import FIRST_TWO, full_shoe_values
+from bot.coach.counts import ACE, TEN, VALUES, blackjack_chance, full_shoe
+from bot.coach.relevance import for_openings
 from bot.engine.round import Move
 from bot.engine.rules import Rules
+
+OPENING_HANDS = tuple(cards for cards in FIRST_TWO if cards != (ACE, TEN))
 
 
 class Opening(NamedTuple):
@@ -33,71 +32,45 @@ def house_edge(rules: Rules) -> float:
     0.005 is half a percent. It is negative where the rules favour the player.
     """
     wins, stakes = rules.blackjack_odds
-    return -(_return_without_blackjacks(_for_openings(rules)) + _paid_blackjacks(rules.decks) * wins / stakes)
+    return -(_return_without_blackjacks(for_openings(rules)) + _paid_blackjacks(rules.decks) * wins / stakes)
 
 
 def openings(rules: Rules) -> tuple[Opening, ...]:
-    return _openings(_for_openings(rules))
+    return _openings(for_openings(rules))
 
 
-def for_play(rules: Rules) -> Rules:
-    """The rules less those that change no move's value, so that more tables share a cache entry."""
-    return Rules(
-        decks=rules.decks,
-        hit_soft_17=rules.hit_soft_17,
-        peek=rules.peek,
-        blackjack_pays=rules.blackjack_pays,
-        double=rules.double,
-        double_after_split=rules.double_after_split or rules.max_hands == 1,
-        split=rules.split if rules.max_hands > 2 else "value",
-        max_hands=rules.max_hands,
-        surrender=rules.surrender,
-    )
+def opening(rules: Rules, cards: tuple[int, int], upcard: int) -> Opening:
+    chance, dealer_blackjack = _deal_chances(rules.decks, cards, upcard)
+    played = 1 - dealer_blackjack if rules.peek else 1.0
+    return Opening(cards, upcard, chance, played, full_shoe_values(for_openings(rules), cards, upcard, 1))
 
 
-def _for_openings(rules: Rules) -> Rules:
-    # Blackjacks are counted apart. Pairing matters only to tens, which from a full shoe are never split.
-    return replace(for_play(rules), blackjack_pays="3:2", split="value")
-
-
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16_384)
 def _return_without_blackjacks(rules: Rules) -> float:
     return fsum(
-        opening.chance * (opening.played * max(opening.values.values()) - (1 - opening.played))
-        for opening in _openings(rules)
+        each.chance * (each.played * max(each.values.values()) - (1 - each.played))
+        for each in _openings(rules)
     )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def _openings(rules: Rules) -> tuple[Opening, ...]:
-    after = draws(0).after
-    found = []
-    for upcard in VALUES:
-        worth = solve(rules, upcard, 0, False, np.array(full_shoe(rules.decks, less=[upcard])))
-        for first, second in combinations_with_replacement(VALUES, 2):
-            if (cards := (first, second)) == (ACE, TEN):
-                continue
-            shoe = np.array(full_shoe(rules.decks, less=[*cards, upcard]))
-            values = move_values(rules, cards, upcard, shoe, 1, worth, after[after[0, first - 1], second - 1])
-            chance = _deal_chance(rules.decks, first, second, upcard)
-            found.append(Opening(cards, upcard, chance, play_chance(rules, upcard, shoe), values))
-    return tuple(found)
+    return tuple(opening(rules, cards, upcard) for upcard in VALUES for cards in OPENING_HANDS)
 
 
-@lru_cache(maxsize=8)
+@cache
 def _paid_blackjacks(decks: int) -> float:
     """The chance of a blackjack that the dealer does not match."""
-    return fsum(
-        _deal_chance(decks, ACE, TEN, upcard)
-        * (1 - blackjack_chance(upcard, np.array(full_shoe(decks, less=[ACE, TEN, upcard]))))
-        for upcard in VALUES
-    )
+    deals = (_deal_chances(decks, (ACE, TEN), upcard) for upcard in VALUES)
+    return fsum(chance * (1 - dealer_blackjack) for chance, dealer_blackjack in deals)
 
 
-def _deal_chance(decks: int, first: int, second: int, upcard: int) -> float:
+@cache
+def _deal_chances(decks: int, cards: tuple[int, int], upcard: int) -> tuple[float, float]:
+    """The chance of this first deal, and then that of a dealer blackjack. There are 4,400 deals in all."""
     shoe = full_shoe(decks)
-    chance = 1.0 if first == second else 2.0
-    for value in (first, second, upcard):
+    chance = 1.0 if cards[0] == cards[1] else 2.0
+    for value in (*cards, upcard):
         chance *= shoe[value - 1] / sum(shoe)
         shoe[value - 1] -= 1
-    return chance
+    return chance, blackjack_chance(upcard, np.array(shoe))

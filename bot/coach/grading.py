@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.coach.advice import Position, basic_values
-from bot.coach.chart import strategy_chart
+from bot.coach.answers import is_right
 from bot.coach.drill import spot_of
 from bot.coach.edge import house_edge
-from bot.engine.round import Decision, Move, Round, hand_moves
-
-_PAID_MOVES = (Move.DOUBLE, Move.SPLIT, Move.INSURE)
-_TIE = 1e-9  # A smaller gap between two moves is rounding.
+from bot.engine.round import INSURANCE_MOVES, PAID_MOVES, Decision, Move, Round, hand_moves
 
 
 class Grade(Struct, frozen=True):
@@ -41,12 +38,7 @@ def _grade(round_: Round, decision: Decision) -> Grade:
     values = basic_values(round_.rules, position)
     best = next(iter(values))
     gap = values[best] - values[decision.move]
-    # The chart goes by totals and can differ on a close call, but it is the dealer's own advice too.
-    right = (
-        gap < _TIE
-        or decision.move == decision.hint
-        or (not position.asks_insurance and decision.move == strategy_chart(round_.rules).move_for(position))
-    )
+    right = decision.move == decision.hint or is_right(round_.rules, position, decision.move)
     return Grade(
         best=best,
         cost=0 if right else max(_nearest(gap * round_.boxes[decision.box].bet), 1),
@@ -57,12 +49,12 @@ def _grade(round_: Round, decision: Decision) -> Grade:
 
 
 def _position(round_: Round, decision: Decision) -> Position:
-    if decision.move in (Move.INSURE, Move.DECLINE):
-        moves = [Move.INSURE, Move.DECLINE]
+    if decision.move in INSURANCE_MOVES:
+        moves = list(INSURANCE_MOVES)
     else:
         moves = hand_moves(round_.rules, decision.cards, decision.hands)
     if not decision.could_pay:
-        moves = [move for move in moves if move not in _PAID_MOVES or move == decision.move]
+        moves = [move for move in moves if move not in PAID_MOVES or move == decision.move]
     return Position(decision.cards, round_.dealer[0], tuple(moves), decision.hands)
 
 

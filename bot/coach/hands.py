@@ -10,10 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.coach.dealer import BLACKJACK, BUST, dealer_outcomes
+from bot.coach.counts import REFILL_ODDS, VALUES, Flags, Floats, Ints, blackjack_card, blackjack_chance
+from bot.coach.dealer_odds import BLACKJACK, BUST, dealer_outcomes
 from bot.coach.draws import draws
-from bot.coach.shoes import REFILL_ODDS, VALUES, Flags, Floats, Ints, blackjack_card, blackjack_chance
 from bot.engine.rules import Rules
+
+
+class Drawing(NamedTuple):
+    """What one hand's moves are worth once the peek is over, whether or not the rules allow them."""
+
+    stand: float
+    hit: float
+    double: float
 
 
 class Worth(NamedTuple):
@@ -22,6 +30,10 @@ class Worth(NamedTuple):
     stand: Floats
     hit: Floats  # followed by the best play; minus infinity at 21, which stands by itself
     double: Floats
+
+    def drawing(self, played: float, row: int = 0) -> Drawing:
+        """`played` is the `play_chance` of the hand at `row`."""
+        return Drawing(*(float(values[row]) / played for values in self))
 
 
 def play_chance(rules: Rules, upcard: int, shoe: Ints) -> float:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.coach.dealer import BLACKJACK, BUST, dealer_outcomes
+from bot.coach.counts import ACE, Floats, Ints, after_one_card, is_soft, points_of
+from bot.coach.dealer_odds import BLACKJACK, BUST, dealer_outcomes
 from bot.coach.hands import showdown, totals
-from bot.coach.shoes import ACE, Floats, Ints, after_one_card, is_soft, points_of
 from bot.engine.round import Move
 from bot.engine.rules import Rules
+from bot.messages import Message, Value, layout, msg, msg_in
 
 
 class Odds(NamedTuple):
@@ -45,57 +46,124 @@ def odds_of(rules: Rules, hand: Sequence[int], upcard: int, shoe: Ints) -> Odds:
 
 def move_reason(
     rules: Rules, hand: Sequence[int], upcard: int, shoe: Sequence[int], values: Mapping[Move, float]
-) -> str:
+) -> Message:
     """`values` has the best move first."""
     best, *others = values
     if not others:
-        return "It is the only move you have."
-    points = points_of(sum(hand), ACE in hand)
-    total = f"soft {points}" if is_soft(sum(hand), ACE in hand) else str(points)
-    against = f"against {_a_card(upcard)}"
-    if best is Move.SURRENDER:
-        return (
-            f"Even played well, {total} {against} {_result(values[others[0]])} on average, "
-            "which is more than the half that surrender costs."
-        )
+        return msg("It is the only move you have.")
     if best is Move.SPLIT:
-        return (
-            f"Starting two hands with {_a_card(hand[0])} each {_result(values[best])} on average, "
-            f"while your next best move {_result(values[others[0]])}."
+        return _split_reason(_a_card(hand[0]), values[best], values[others[0]])
+    points = points_of(sum(hand), ACE in hand)
+    is_soft_hand = is_soft(sum(hand), ACE in hand)
+    total = msg("soft {points}", points=points) if is_soft_hand else layout("{points}", points=points)
+    if best is Move.SURRENDER:
+        return msg(
+            "Even played well, {total} against {upcard} loses {loss:.1%} of your bet on average, "
+            "which is more than the half that surrender costs.",
+            total=total,
+            upcard=_a_card(upcard),
+            loss=-values[others[0]],
         )
-
     odds = odds_of(rules, hand, upcard, np.array(shoe))
     if best is Move.DOUBLE:
-        return (
-            f"With just one more card, {total} {against} wins {odds.one_card_wins:.0%} of the time "
-            f"and loses {odds.one_card_loses:.0%}, so it is worth twice the bet."
+        return msg(
+            "With just one more card, {total} against {upcard} wins {wins:.0%} of the time "
+            "and loses {loses:.0%}, so it is worth twice the bet.",
+            total=total,
+            upcard=_a_card(upcard),
+            wins=odds.one_card_wins,
+            loses=odds.one_card_loses,
         )
     if best is Move.HIT:
-        standing = f"Standing on {total} {against} loses {odds.stand_loses:.0%} of the time"
-        if not odds.next_card_busts:
-            return f"{standing}, and one more card cannot bust you."
-        return f"{standing}, so a hit does better even though {odds.next_card_busts:.0%} of cards bust you."
+        return _hit_reason(total, _a_card(upcard), odds)
     if points < 17 and odds.next_card_busts:
-        return (
-            f"A hit busts you {odds.next_card_busts:.0%} of the time, so it is better to wait for the "
-            f"dealer, who busts {odds.dealer_busts:.0%} of the time with {_a_card(upcard)} showing."
+        return msg(
+            "A hit busts you {busts:.0%} of the time, so it is better to wait for the dealer, "
+            "who busts {dealer_busts:.0%} of the time with {upcard} showing.",
+            busts=odds.next_card_busts,
+            dealer_busts=odds.dealer_busts,
+            upcard=_a_card(upcard),
         )
-    standing = f"Standing on {total} {against} wins or ties {1 - odds.stand_loses:.0%} of the time"
-    if odds.next_card_busts:
-        return f"{standing}, and {odds.next_card_busts:.0%} of cards would bust you."
-    return f"{standing}, and on average another card would not help."
+    return _stand_reason(total, _a_card(upcard), odds)
 
 
-def insurance_reason(shoe: Sequence[int]) -> str:
-    return (
-        "Insurance pays off only when the hole card is a ten or a picture more than a third of the time, "
-        f"and from a full shoe it is {shoe[-1] / sum(shoe):.1%} of the time."
+def _split_reason(card: Message, split: float, next_best: float) -> Message:
+    figures: dict[str, Value] = {"card": card, "split": abs(split), "next_best": abs(next_best)}
+    if next_best >= 0:
+        return msg(
+            "Starting two hands with {card} each wins {split:.1%} of your bet on average, "
+            "while your next best move wins {next_best:.1%} of your bet.",
+            **figures,
+        )
+    if split >= 0:
+        return msg(
+            "Starting two hands with {card} each wins {split:.1%} of your bet on average, "
+            "while your next best move loses {next_best:.1%} of your bet.",
+            **figures,
+        )
+    return msg(
+        "Starting two hands with {card} each loses {split:.1%} of your bet on average, "
+        "while your next best move loses {next_best:.1%} of your bet.",
+        **figures,
     )
 
 
-def _a_card(value: int) -> str:
-    return {ACE: "an ace", 8: "an 8"}.get(value, f"a {value}")
+def _hit_reason(total: Message, upcard: Message, odds: Odds) -> Message:
+    figures: dict[str, Value] = {"total": total, "upcard": upcard, "loses": odds.stand_loses}
+    if odds.next_card_busts:
+        return msg(
+            "Standing on {total} against {upcard} loses {loses:.0%} of the time, "
+            "so a hit does better even though {busts:.0%} of cards bust you.",
+            busts=odds.next_card_busts,
+            **figures,
+        )
+    return msg(
+        "Standing on {total} against {upcard} loses {loses:.0%} of the time, "
+        "and one more card cannot bust you.",
+        **figures,
+    )
 
 
-def _result(value: float) -> str:
-    return f"{'wins' if value >= 0 else 'loses'} {abs(value):.1%} of your bet"
+def _stand_reason(total: Message, upcard: Message, odds: Odds) -> Message:
+    figures: dict[str, Value] = {"total": total, "upcard": upcard, "holds": 1 - odds.stand_loses}
+    if odds.next_card_busts:
+        return msg(
+            "Standing on {total} against {upcard} wins or ties {holds:.0%} of the time, "
+            "and {busts:.0%} of cards would bust you.",
+            busts=odds.next_card_busts,
+            **figures,
+        )
+    return msg(
+        "Standing on {total} against {upcard} wins or ties {holds:.0%} of the time, "
+        "and on average another card would not help.",
+        **figures,
+    )
+
+
+def insurance_reason(shoe: Sequence[int]) -> Message:
+    return msg(
+        "Insurance pays off only when the hole card is a ten or a picture more than a third of the time, "
+        "and from a full shoe it is {tens:.1%} of the time.",
+        tens=shoe[-1] / sum(shoe),
+    )
+
+
+def live_insurance_reason(unseen: Sequence[int], best: Move) -> Message:
+    counts = {"tens": unseen[-1], "unseen": sum(unseen)}
+    if best is Move.INSURE:
+        return msg(
+            "Insurance usually loses, but the cards seen since the shuffle change the answer to **Insure**. "
+            "{tens} of the {unseen} unseen cards are tens or pictures: over a third.",
+            **counts,
+        )
+    return msg(
+        "Insurance pays off only when over a third of the unseen cards are tens or pictures. "
+        "Now the count is {tens} of {unseen}.",
+        **counts,
+    )
+
+
+def _a_card(value: int) -> Message:
+    if value == ACE:
+        return msg_in("a card", "an ace")
+    return msg_in("a card", "an 8") if value == 8 else msg_in("a card", "a {value}", value=value)

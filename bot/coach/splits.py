@@ -16,35 +16,26 @@ from math import comb
 
 import numpy as np
 
+from bot.coach.counts import ACE, TEN, VALUES, Flags, Floats, Ints, after_one_card, as_cards, ordered_ways
 from bot.coach.draws import Draws, draws
 from bot.coach.hands import busting, solve, standing, totals
-from bot.coach.shoes import (
-    ACE,
-    TEN,
-    VALUES,
-    Flags,
-    Floats,
-    Ints,
-    after_one_card,
-    is_soft,
-    ordered_ways,
-    points_of,
-)
+from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
 
 
 def split_value(rules: Rules, upcard: int, card: int, shoe: Ints, most_hands: int) -> float:
     """The better of splitting a pair of `card` once, and resplitting at every chance up to `most_hands`."""
     seconds, odds, shoes = after_one_card(shoe)
-    if card == ACE:
-        return 2 * float((odds * standing(rules, upcard, shoes, totals(ACE + seconds, True))).sum())
+    if not draws_after_split(rules, card):
+        points = totals(card + seconds, (card == ACE) | (seconds == ACE))
+        return 2 * float((odds * standing(rules, upcard, shoes, points)).sum())
 
     tree = draws(card)
-    worth = solve(rules, upcard, card, False, shoe)
+    worth = solve(rules, upcard, card, card == ACE, shoe)
     two_cards = tree.after[0]
     best = np.maximum(worth.stand, worth.hit)
     doubles = np.zeros(len(best), dtype=np.bool_)
-    doubles[two_cards] = [_may_double(rules, card, second) for second in VALUES]
+    doubles[two_cards] = [Move.DOUBLE in moves for moves in _moves_after_split(rules, card)]
     doubles &= worth.double > best
     once = 2 * float((odds * np.where(doubles, worth.double, best)[two_cards[seconds - 1]]).sum())
     if most_hands == 2 or not shoe[card - 1]:
@@ -55,10 +46,14 @@ def split_value(rules: Rules, upcard: int, card: int, shoe: Ints, most_hands: in
     return once if resplit is None else max(once, resplit)
 
 
-def _may_double(rules: Rules, card: int, second: int) -> bool:
-    hard, has_ace = card + second, second == ACE
-    points = points_of(hard, has_ace)
-    return points < 21 and rules.may_double(points, soft=is_soft(hard, has_ace), after_split=True)
+def draws_after_split(rules: Rules, card: int) -> bool:
+    """Whether a hand that was split from this card can take more than its one card."""
+    return any(Move.HIT in moves for moves in _moves_after_split(rules, card))
+
+
+def _moves_after_split(rules: Rules, card: int) -> list[list[Move]]:
+    """The engine's legal moves, for each value of the hand's second card."""
+    return [hand_moves(rules, as_cards((card, second)), 2) for second in VALUES]
 
 
 def _resplitting(
@@ -79,7 +74,7 @@ def _resplitting(
     rows, drawn = rows[line], drawn[line]
     shoes = shoe - out[:, None] * (np.array(VALUES) == card)
     hards = card + tree.pips[rows]
-    left, points, ends = shoes - drawn, totals(hards, drawn[:, 0] > 0), stands[rows, 0] > 0
+    left, points, ends = shoes - drawn, totals(hards, (card == ACE) | (drawn[:, 0] > 0)), stands[rows, 0] > 0
     values = takes[rows] * busting(rules, upcard, left, hards)[:, None]
     values[ends] += stands[rows[ends]] * standing(rules, upcard, left[ends], points[ends])[:, None]
     values *= _order_chance(shoes, drawn)[:, None]

@@ -1,17 +1,21 @@
 """What each legal move of one hand is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 
 import numpy as np
 
-from bot.coach.hands import Worth, play_chance, solve
-from bot.coach.shoes import ACE, ONE_DECK, VALUES, Ints, blackjack_chance, full_shoe, is_soft, points_of
-from bot.coach.splits import split_value
-from bot.engine.round import Move
+from bot.coach.counts import ACE, ONE_DECK, VALUES, Ints, as_cards, blackjack_chance, full_shoe
+from bot.coach.hands import Drawing, play_chance, solve
+from bot.coach.splits import draws_after_split, split_value
+from bot.engine.cards import is_natural
+from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
 
 _MOST_UNSEEN = 10_000  # Far beyond any shoe, and well within what the tables of ways can hold.
+# Between moves of equal value, the one that risks fewer chips and takes fewer cards comes first.
+_TIE_ORDER = (Move.DECLINE, Move.INSURE, Move.STAND, Move.HIT, Move.SURRENDER, Move.DOUBLE, Move.SPLIT)
+_DIGITS = 12  # Values that agree this far differ only by rounding.
 
 
 def expected_values(
@@ -31,39 +35,46 @@ def expected_values(
 
     Raises ValueError for a position that cannot arise.
     """
-    cards = _checked_hand(rules, hand, upcard, hands)
+    cards = checked_hand(rules, hand, upcard, hands)
     upcard = int(upcard)
     shoe = checked_shoe(_less_cards(rules.decks, [*cards, upcard]) if unseen is None else unseen)
-    if hands == 1 and sorted(cards) == [ACE, 10]:
-        wins, stakes = rules.blackjack_odds
-        return {Move.STAND: wins / stakes * (1 if rules.peek else 1 - blackjack_chance(upcard, shoe))}
-    if play_chance(rules, upcard, shoe) == 0:
-        raise ValueError("Every unseen card gives the dealer blackjack, so the peek has ended the round.")
-    return move_values(
-        rules, cards, upcard, shoe, hands, solve(rules, upcard, sum(cards), ACE in cards, shoe)
-    )
-
-
-def move_values(
-    rules: Rules, cards: Sequence[int], upcard: int, shoe: Ints, hands: int, worth: Worth, row: int = 0
-) -> dict[Move, float]:
-    """The legal moves of a hand, not a blackjack, that is at `row` of `worth`."""
-    hard, has_ace = sum(cards), ACE in cards
-    points = points_of(hard, has_ace)
+    if is_blackjack(cards, hands):
+        return blackjack_values(rules, upcard, shoe)
     played = play_chance(rules, upcard, shoe)
-    values = {Move.STAND: float(worth.stand[row]) / played}
-    if points == 21 or (hands > 1 and cards[0] == ACE):
-        return values
-    values[Move.HIT] = float(worth.hit[row]) / played
-    if len(cards) > 2:
-        return values
-    if rules.may_double(points, soft=is_soft(hard, has_ace), after_split=hands > 1):
-        values[Move.DOUBLE] = float(worth.double[row]) / played
-    if cards[0] == cards[1] and hands < rules.max_hands:
-        values[Move.SPLIT] = split_value(rules, upcard, cards[0], shoe, rules.max_hands - hands + 1) / played
-    if rules.surrender and hands == 1:
-        values[Move.SURRENDER] = -0.5
-    return values
+    if played == 0:
+        raise ValueError("Every unseen card gives the dealer blackjack, so the peek has ended the round.")
+
+    def splitting(most_hands: int) -> float:
+        return split_value(rules, upcard, cards[0], shoe, most_hands) / played
+
+    drawing = solve(rules, upcard, sum(cards), ACE in cards, shoe).drawing(played)
+    return legal_values(rules, cards, hands, drawing, splitting)
+
+
+def legal_values(
+    rules: Rules, cards: Sequence[int], hands: int, drawing: Drawing, splitting: Callable[[int], float]
+) -> dict[Move, float]:
+    """The moves that the engine allows. `splitting` is given the most hands that the pair can become."""
+    legal = hand_moves(rules, as_cards(cards), hands)
+    values = {Move.STAND: drawing.stand, Move.HIT: drawing.hit, Move.DOUBLE: drawing.double}
+    if Move.SPLIT in legal:
+        values[Move.SPLIT] = splitting(rules.max_hands - hands + 1)
+    values[Move.SURRENDER] = -0.5
+    return {move: value for move, value in values.items() if move in legal}
+
+
+def is_blackjack(cards: Sequence[int], hands: int) -> bool:
+    return hands == 1 and is_natural(as_cards(cards))
+
+
+def blackjack_values(rules: Rules, upcard: int, shoe: Ints) -> dict[Move, float]:
+    wins, stakes = rules.blackjack_odds
+    return {Move.STAND: wins / stakes * (1 if rules.peek else 1 - blackjack_chance(upcard, shoe))}
+
+
+def ranked(values: Mapping[Move, float]) -> dict[Move, float]:
+    order = sorted(values, key=lambda move: (-round(values[move], _DIGITS), _TIE_ORDER.index(move)))
+    return {move: values[move] for move in order}
 
 
 def checked_shoe(unseen: Sequence[int]) -> Ints:
@@ -74,7 +85,7 @@ def checked_shoe(unseen: Sequence[int]) -> Ints:
     return np.array(unseen, dtype=np.int64)
 
 
-def _checked_hand(rules: Rules, hand: Sequence[int], upcard: int, hands: int) -> list[int]:
+def checked_hand(rules: Rules, hand: Sequence[int], upcard: int, hands: int) -> list[int]:
     for value in (*hand, upcard):
         if not _is_whole(value) or value not in VALUES:
             raise ValueError(f"A card's value is a whole number from 1 (an ace) to 10, not {value!r}.")
@@ -85,7 +96,7 @@ def _checked_hand(rules: Rules, hand: Sequence[int], upcard: int, hands: int) ->
         raise ValueError("A hand has at least two cards.")
     if sum(cards) > 21:
         raise ValueError(f"The hand is bust at {sum(cards)}, so it has no moves.")
-    if hands > 1 and cards[0] == ACE and len(cards) > 2:
+    if len(cards) > 2 and hands > 1 and cards[0] == ACE and not draws_after_split(rules, ACE):
         raise ValueError("A split ace gets only one card. Put the card that was split first.")
     return cards
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.engine.cards import VALUE, Card, is_natural, total
-from bot.engine.round import Box, Decision, Hand, Move, Phase, Round
+from bot.engine.round import Box, Decision, Hand, Move, Phase, Round, dealer_draws, is_finished
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe
 
@@ -32,9 +32,9 @@ def deal(rules: Rules, bets: Sequence[int], shoe: Shoe, start: int = 0, *, toget
     draw = _Draw(shoe, start, start)
     firsts, upcard = [draw() for _ in bets], draw()
     seconds, hole = [draw() for _ in bets], draw()
-    offered = VALUE[upcard] == 1 and rules.insurance != "off"
+    offered = rules.offers_insurance(VALUE[upcard])
     boxes = tuple(
-        Box(bet, (_hand((first, second), bet),), insurance=None if offered else 0)
+        Box(bet, (_hand((first, second), bet, 1),), insurance=None if offered else 0)
         for bet, first, second in zip(bets, firsts, seconds, strict=True)
     )
     round_ = Round(rules, together, start, draw.position, Phase.INSURANCE, (upcard, hole), boxes)
@@ -81,8 +81,8 @@ def time_out(round_: Round, shoe: Shoe) -> Round:
     return round_
 
 
-def _hand(cards: tuple[Card, ...], bet: int) -> Hand:
-    return Hand(cards, bet, done=total(cards).points >= 21)
+def _hand(cards: tuple[Card, ...], bet: int, hands: int) -> Hand:
+    return Hand(cards, bet, done=is_finished(cards, hands))
 
 
 def _play_hand(box: Box, move: Move, draw: _Draw) -> Box:
@@ -90,7 +90,7 @@ def _play_hand(box: Box, move: Move, draw: _Draw) -> Box:
     index = box.active or 0
     hand = hands[index]
     if move is Move.HIT:
-        hands[index] = _hand((*hand.cards, draw()), hand.bet)
+        hands[index] = _hand((*hand.cards, draw()), hand.bet, len(hands))
     elif move is Move.DOUBLE:
         hands[index] = Hand((*hand.cards, draw()), hand.bet * 2, done=True)
     elif move is Move.SPLIT:
@@ -101,9 +101,7 @@ def _play_hand(box: Box, move: Move, draw: _Draw) -> Box:
     # A split hand gets its second card only when play reaches it.
     for index, hand in enumerate(hands):
         if len(hand.cards) == 1:
-            cards = (*hand.cards, draw())
-            split_ace = VALUE[cards[0]] == 1
-            hands[index] = Hand(cards, hand.bet, done=True) if split_ace else _hand(cards, hand.bet)
+            hands[index] = _hand((*hand.cards, draw()), hand.bet, len(hands))
         if not hands[index].done:
             break
     return replace(box, hands=tuple(hands))
@@ -131,4 +129,4 @@ def _is_live(hand: Hand, box: Box) -> bool:
 
 def _dealer_draws(cards: tuple[Card, ...], rules: Rules) -> bool:
     points, soft = total(cards)
-    return points < 17 or (points == 17 and soft and rules.hit_soft_17)
+    return dealer_draws(points, soft=soft, hit_soft_17=rules.hit_soft_17)

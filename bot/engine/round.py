@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from bot.engine.cards import VALUE, Card, total
 from bot.engine.rules import Rules
+from bot.messages import msg_in
 
 
 class Move(StrEnum):
@@ -20,6 +21,19 @@ class Move(StrEnum):
     SURRENDER = "surrender"
     INSURE = "insure"
     DECLINE = "decline"
+
+
+INSURANCE_MOVES = (Move.INSURE, Move.DECLINE)
+PAID_MOVES = (Move.DOUBLE, Move.SPLIT, Move.INSURE)
+MOVE_NAMES = {
+    Move.HIT: msg_in("a move", "Hit"),
+    Move.STAND: msg_in("a move", "Stand"),
+    Move.DOUBLE: msg_in("a move", "Double"),
+    Move.SPLIT: msg_in("a move", "Split"),
+    Move.SURRENDER: msg_in("a move", "Surrender"),
+    Move.INSURE: msg_in("a move", "Insure"),
+    Move.DECLINE: msg_in("a move", "No insurance"),
+}
 
 
 class Phase(StrEnum):
@@ -98,7 +112,7 @@ class Round(Struct, frozen=True, array_like=True):
         if box not in self.waiting_for:
             return []
         if self.phase is Phase.INSURANCE:
-            return [Move.INSURE, Move.DECLINE]
+            return list(INSURANCE_MOVES)
         return hand_moves(self.rules, self.boxes[box].cards_in_play, len(self.boxes[box].hands))
 
     def prices(self, box: int) -> dict[Move, int]:
@@ -108,12 +122,19 @@ class Round(Struct, frozen=True, array_like=True):
         """The chips that a move adds to the box's stake."""
         bet = self.boxes[box].bet
         if move is Move.INSURE:
-            return bet if self.rules.insurance == "full" else bet // 2
-        return bet if move in (Move.DOUBLE, Move.SPLIT) else 0
+            return self.rules.insurance_price(bet)
+        return bet if move in PAID_MOVES else 0
+
+
+def is_finished(cards: tuple[Card, ...], hands: int) -> bool:
+    """Whether a hand ends with no choice left: at 21 or over, or as a split ace with its one card."""
+    return total(cards).points >= 21 or (hands > 1 and VALUE[cards[0]] == 1)
 
 
 def hand_moves(rules: Rules, cards: tuple[Card, ...], hands: int) -> list[Move]:
-    """The legal moves on an unfinished hand, in a box that has `hands` hands."""
+    """The legal moves on a hand, in a box that has `hands` hands. The table and the coach both ask here."""
+    if is_finished(cards, hands):
+        return [Move.STAND]
     moves = [Move.HIT, Move.STAND]
     if len(cards) != 2:
         return moves
@@ -127,3 +148,7 @@ def hand_moves(rules: Rules, cards: tuple[Card, ...], hands: int) -> list[Move]:
     if rules.surrender and hands == 1:
         moves.append(Move.SURRENDER)
     return moves
+
+
+def dealer_draws(points: int, *, soft: bool, hit_soft_17: bool) -> bool:
+    return points < 17 or (points == 17 and soft and hit_soft_17)

@@ -1,55 +1,197 @@
-"""The rules that a server can change."""
+"""The rules that a server can change, each with its one description (bot/descriptions.py)."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Struct
+
+from bot.descriptions import BadValue, Number, OneOf, Switch, Topic, Words, described
+from bot.messages import msg, plural
 
 Payout = Literal["3:2", "6:5", "1:1", "2:1"]
 Doubling = Literal["9-11", "10-11", "any"]
 Pairing = Literal["rank", "value"]
 Insurance = Literal["half", "full", "off"]
 
-_RANGES = {"decks": (1, 8), "penetration": (10, 85), "max_hands": (1, 4)}
-_CHOICES = {
-    "blackjack_pays": get_args(Payout),
-    "double": get_args(Doubling),
-    "split": get_args(Pairing),
-    "insurance": get_args(Insurance),
-}
-_SWITCHES = ("hit_soft_17", "peek", "double_after_split", "surrender")
+
+def _can_split(rules: "Rules") -> bool:
+    return rules.max_hands > 1
+
+
+def _payout_words(odds: str, wins: int) -> Words:
+    return Words(
+        msg(
+            "A win pays as much as you bet. **Blackjack** (an ace and a ten-valued card as your first two) "
+            "pays {odds}, so a bet of 10 wins {wins}.",
+            odds=odds,
+            wins=wins,
+        ),
+        msg("pays {odds}", odds=odds),
+    )
+
+
+def _max_hands_words(most: int) -> Words:
+    if most == 1:
+        return Words(msg("There is no splitting."), msg("no splitting"))
+    return Words(
+        plural(
+            "You can split into at most {count} hand, and split aces get one card each.",
+            "You can split into at most {count} hands, and split aces get one card each.",
+            count=most,
+        ),
+        plural("split to {count} hand", "split to {count} hands", count=most),
+    )
+
+
+_DECKS = Number(
+    help=msg("Decks in the shoe"),
+    topic=Topic.SHOE,
+    on_table="always",
+    lowest=1,
+    highest=8,
+    wording=lambda decks: Words(
+        plural("Cards come from a shoe of {count} deck.", "Cards come from a shoe of {count} decks.", decks),
+        plural("{count} deck", "{count} decks", decks),
+    ),
+)
+_PENETRATION = Number(
+    help=msg("Percent of the shoe dealt before a reshuffle"),
+    topic=Topic.SHOE,
+    lowest=10,
+    highest=85,
+    wording=lambda percent: Words(
+        msg("The shoe is reshuffled once {share:.0%} of it is dealt.", share=percent / 100),
+        msg("reshuffle at {share:.0%}", share=percent / 100),
+    ),
+)
+_HIT_SOFT_17 = Switch(
+    help=msg("The dealer hits a soft 17"),
+    topic=Topic.DEALER,
+    on_table="always",
+    on=Words(msg("The dealer draws to 17, and hits soft 17."), msg("dealer hits soft 17")),
+    off=Words(msg("The dealer draws to 17, and stands on soft 17."), msg("dealer stands on soft 17")),
+)
+_PEEK = Switch(
+    help=msg("The dealer checks for blackjack before anybody plays"),
+    topic=Topic.DEALER,
+    on_table="unless default",
+    on=Words(
+        msg("With an ace or a ten showing, the dealer peeks for blackjack before you play."),
+        msg("dealer peeks"),
+    ),
+    off=Words(
+        msg("The dealer does not peek: a blackjack shows at the end, and takes doubles and splits too."),
+        msg("no peek"),
+    ),
+)
+_BLACKJACK_PAYS = OneOf(
+    help=msg("What a blackjack wins"),
+    topic=Topic.PAYOUT,
+    on_table="always",
+    choices={
+        odds: _payout_words(odds, wins) for odds, wins in (("3:2", 15), ("6:5", 12), ("1:1", 10), ("2:1", 20))
+    },
+)
+_DOUBLE = OneOf(
+    help=msg("Which two-card hands may double"),
+    topic=Topic.DOUBLE,
+    on_table="always",
+    choices={
+        "9-11": Words(
+            msg("**Double** your bet for exactly one more card, on two cards that make a hard 9 to 11."),
+            msg("double 9-11"),
+        ),
+        "10-11": Words(
+            msg("**Double** your bet for exactly one more card, on two cards that make a hard 10 or 11."),
+            msg("double 10-11"),
+        ),
+        "any": Words(
+            msg("**Double** your bet for exactly one more card, on any two cards."), msg("double any")
+        ),
+    },
+)
+_DOUBLE_AFTER_SPLIT = Switch(
+    help=msg("A split hand may double"),
+    topic=Topic.DOUBLE,
+    applies=_can_split,
+    on=Words(msg("You can double after a split too."), msg("double after split")),
+    off=Words(msg("You cannot double after a split."), msg("no double after split")),
+)
+_SPLIT = OneOf(
+    help=msg("A pair is two of a rank (J-J) or of a value (J-Q too)"),
+    topic=Topic.SPLIT,
+    applies=_can_split,
+    choices={
+        "rank": Words(
+            msg("**Split** two cards of one rank (J-J, not J-Q) into two hands, for a second bet."),
+            msg("pairs by rank"),
+        ),
+        "value": Words(
+            msg("**Split** two cards of equal value (J-Q too) into two hands, for a second bet."),
+            msg("pairs by value"),
+        ),
+    },
+)
+_MAX_HANDS = Number(
+    help=msg("Hands that a seat can split into; 1 for no splitting"),
+    topic=Topic.SPLIT,
+    lowest=1,
+    highest=4,
+    wording=_max_hands_words,
+)
+_INSURANCE = OneOf(
+    help=msg("Insurance costs half the bet or all of it, or is off"),
+    topic=Topic.INSURANCE,
+    choices={
+        "half": Words(
+            msg(
+                "**Insurance** against an ace costs half your bet, and pays 2:1 if the dealer has blackjack."
+            ),
+            msg("half-bet insurance"),
+        ),
+        "full": Words(
+            msg(
+                "**Insurance** against an ace costs as much as your bet, "
+                "and pays 2:1 if the dealer has blackjack."
+            ),
+            msg("full-bet insurance"),
+        ),
+        "off": Words(msg("There is no insurance."), msg("no insurance")),
+    },
+)
+_SURRENDER = Switch(
+    help=msg("A hand may be given up for half the bet"),
+    topic=Topic.SURRENDER,
+    on_table="unless default",
+    on=Words(msg("**Surrender** as your first move, and get half your bet back."), msg("surrender")),
+    off=Words(msg("There is no surrender."), msg("no surrender")),
+)
 
 
 # Stored rounds leave out the rules that have their default, so a default can never change.
 class Rules(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A table's rules; the defaults are the `classic` preset. A bad value raises ValueError."""
 
-    decks: int = 6
-    penetration: int = 60
-    hit_soft_17: bool = False
-    peek: bool = True
-    blackjack_pays: Payout = "3:2"
-    double: Doubling = "9-11"
-    double_after_split: bool = True
-    split: Pairing = "rank"
-    max_hands: int = 4
-    insurance: Insurance = "half"
-    surrender: bool = False
+    decks: Annotated[int, _DECKS] = 6
+    penetration: Annotated[int, _PENETRATION] = 60
+    hit_soft_17: Annotated[bool, _HIT_SOFT_17] = False
+    peek: Annotated[bool, _PEEK] = True
+    blackjack_pays: Annotated[Payout, _BLACKJACK_PAYS] = "3:2"
+    double: Annotated[Doubling, _DOUBLE] = "9-11"
+    double_after_split: Annotated[bool, _DOUBLE_AFTER_SPLIT] = True
+    split: Annotated[Pairing, _SPLIT] = "rank"
+    max_hands: Annotated[int, _MAX_HANDS] = 4
+    insurance: Annotated[Insurance, _INSURANCE] = "half"
+    surrender: Annotated[bool, _SURRENDER] = False
 
     def __post_init__(self) -> None:
-        for name, (lowest, highest) in _RANGES.items():
-            value = getattr(self, name)
-            if type(value) is not int or not lowest <= value <= highest:
-                raise ValueError(f"{name} must be a whole number from {lowest} to {highest}, not {value!r}.")
-        for name, choices in _CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
-                raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-        for name in _SWITCHES:
-            if not isinstance(value := getattr(self, name), bool):
-                raise ValueError(f"{name} must be true or false, not {value!r}.")
+        for name, description in described(Rules).items():
+            description.check(name, getattr(self, name))
         if self.surrender and not self.peek:
-            raise ValueError(
-                "surrender needs peek: a hand is given up only after the dealer has checked for blackjack. "
-                "Turn peek on or surrender off."
+            raise BadValue(
+                msg(
+                    "surrender needs peek: a hand is given up only after the dealer has checked for "
+                    "blackjack. Turn peek on or surrender off."
+                )
             )
 
     @property
@@ -64,6 +206,13 @@ class Rules(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
         if self.double == "any":
             return True
         return not soft and (9 if self.double == "9-11" else 10) <= points <= 11
+
+    def offers_insurance(self, upcard: int) -> bool:
+        """`upcard` is a card's value, so an ace is 1."""
+        return upcard == 1 and self.insurance != "off"
+
+    def insurance_price(self, bet: int) -> int:
+        return bet if self.insurance == "full" else bet // 2
 
 
 PRESETS: dict[str, Rules] = {

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bot.coach import house_edge
-from bot.coach.dealer import dealer_outcomes
-from bot.coach.shoes import full_shoe
+from bot.coach.counts import full_shoe
+from bot.coach.dealer_odds import dealer_outcomes
 from bot.engine import PRESETS
 from tests.coach.reference import TOLERANCES, edge_errors, hand_errors, rows
 

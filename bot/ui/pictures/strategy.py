@@ -3,12 +3,20 @@
 import io
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.coach.chart import UPCARDS, Cell, Row, card_name, strategy_chart
-from bot.engine.round import Move
+from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
+from bot.coach.counts import as_cards
+from bot.coach.relevance import NOT_IN_PLAY
+from bot.descriptions import labels
+from bot.engine.cards import total
+from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
+from bot.messages import Message, joined, layout, msg, msg_in
+from bot.voice import Voice
 
 _PAPER, _INK, _FAINT_INK = "#ffffff", "#111111", "#4a4a4a"
 # A fill and its text. The hues are from Okabe and Ito's palette for colour-blind readers; the fills also
@@ -27,82 +35,117 @@ _WIDTH = 2 * _MARGIN + _LABEL + _CELL * len(UPCARDS)
 _TALLEST = 3000  # The canvas is cut down to what was drawn.
 _MOST_ALT_TEXT = 1024
 
+_SECTIONS = {
+    "Hard": msg_in("hands", "Hard"),
+    "Soft": msg_in("hands", "Soft"),
+    "Pairs": msg_in("hands", "Pairs"),
+}
+_MEANINGS = {Cell(move): MOVE_NAMES[move] for move in COLOURS} | {
+    Cell(Move.DOUBLE, Move.HIT): msg("Double, else hit"),
+    Cell(Move.DOUBLE, Move.STAND): msg("Double, else stand"),
+    Cell(Move.SURRENDER, Move.HIT): msg("Surrender, else hit"),
+    Cell(Move.SURRENDER, Move.STAND): msg("Surrender, else stand"),
+    Cell(Move.SURRENDER, Move.SPLIT): msg("Surrender, else split"),
+}
 
-def draw_strategy(rules: Rules) -> bytes:
-    """A PNG."""
-    chart = strategy_chart(rules)
-    page = _Page()
-    page.paragraph("Basic strategy", 44, _INK)
-    page.paragraph(_rules_in_words(rules), 24, _FAINT_INK)
-    page.paragraph("Your hand is on the left, and the dealer's card along the top.", 24, _FAINT_INK)
-    for title, rows in chart.sections().items():
-        page.table(title, rows)
-    page.legend(chart.legend())
-    page.paragraph(
+
+class Captions(NamedTuple):
+    """The picture's words. Unlike a Voice, they can be sent to a worker process and be a cache's key."""
+
+    title: str
+    rules: str
+    how_to_read: str
+    sections: tuple[str, ...]
+    meanings: tuple[tuple[Cell, str], ...]
+    footnote: str
+
+
+def captions(rules: Rules, voice: Voice) -> Captions:
+    in_play = [label for name, label in labels(rules).items() if name not in NOT_IN_PLAY]
+    footnote = msg(
         "A soft hand has an ace counted as 11. Play a pair that you cannot split by its total. "
-        "Hint looks at your exact cards, so it can differ on a close call.",
-        24,
-        _FAINT_INK,
+        "Hint looks at the very cards and can find a better move, but the chart's is never a mistake."
     )
+    return Captions(
+        title=voice.label(msg("Basic strategy")),
+        rules=voice.label(joined(" · ", *in_play)),
+        how_to_read=voice.label(msg("Your hand is on the left, and the dealer's card along the top.")),
+        sections=tuple(map(voice.label, _SECTIONS.values())),
+        meanings=tuple((cell, voice.label(meaning)) for cell, meaning in _MEANINGS.items()),
+        footnote=voice.label(footnote),
+    )
+
+
+def draw_strategy(rules: Rules, words: Captions | None = None) -> bytes:
+    """A PNG, in English unless it is given other words."""
+    chart, words = strategy_chart(rules), words or captions(rules, Voice())
+    page = _Page()
+    page.paragraph(words.title, 44, _INK)
+    page.paragraph(words.rules, 24, _FAINT_INK)
+    page.paragraph(words.how_to_read, 24, _FAINT_INK)
+    for title, rows in zip(words.sections, chart.sections().values(), strict=True):
+        page.table(title, rows)
+    meanings = dict(words.meanings)
+    page.legend((cell, meanings[cell]) for cell in chart.legend())
+    page.paragraph(words.footnote, 24, _FAINT_INK)
     return page.png()
 
 
 def describe_strategy(rules: Rules) -> str:
-    """Alt text that gives the chart itself: every cell that is not a plain hit."""
-    chart = strategy_chart(rules)
-    sections = chart.sections()
-    sections["Pairs"] = {label: row for label, row in sections["Pairs"].items() if _splits(row)}
-    text = "Basic strategy chart, by dealer's card. Hit unless listed."
-    for title, rows in sections.items():
-        lines = (
-            f"{label} {words}"
-            for label, row in rows.items()
-            if (words := _row_in_words(row, only_splits=title == "Pairs"))
-        )
-        if listed := "; ".join(lines):
-            text += f" {title}: {listed}."
-    text += " Other pairs go by their total."
+    """The alt text, in English."""
+    return describe_chart(strategy_chart(rules), Voice())
+
+
+def describe_chart(chart: Chart, voice: Voice) -> str:
+    """Alt text that gives the chart itself: each total that is not a hit, and each pair unlike its total."""
+    sentences = [msg("Basic strategy chart, by dealer's card. Hit unless listed.")]
+    for title, rows in chart.sections().items():
+        usual = _by_total(chart) if title == "Pairs" else [(Cell(Move.HIT),) * len(UPCARDS)] * len(rows)
+        listed = [
+            layout("{hand:raw} {moves}", hand=hand, moves=joined(", ", *moves))
+            for (hand, row), usual_row in zip(rows.items(), usual, strict=True)
+            if (moves := _exceptions(row, usual_row))
+        ]
+        if listed:
+            sentences.append(layout("{title}: {rows}.", title=_SECTIONS[title], rows=joined("; ", *listed)))
+    text = voice.label(joined(" ", *sentences, msg("Other pairs go by their total.")))
     return text if len(text) <= _MOST_ALT_TEXT else text[: _MOST_ALT_TEXT - 1] + "…"
 
 
-def _is_split(cell: Cell) -> bool:
-    return Move.SPLIT in (cell.move, cell.otherwise)
+def _by_total(chart: Chart) -> list[Row]:
+    """For each pair, the row of its total."""
+    totals = (total(as_cards((card, card))) for card in chart.pairs)
+    return [(chart.soft if soft else chart.hard)[points] for points, soft in totals]
 
 
-def _splits(row: Row) -> bool:
-    return any(map(_is_split, row))
+def _exceptions(row: Row, usual: Row) -> list[Message]:
+    """Such as `split v 2-6 8-9`, for each kind of cell in which the row is not as usual."""
+    spans: dict[Cell, list[str]] = {}
+    for cell, run in groupby(range(len(row)), key=lambda at: None if row[at] == usual[at] else row[at]):
+        first, *more = (card_name(UPCARDS[at]) for at in run)
+        if cell:
+            spans.setdefault(cell, []).append(f"{first}-{more[-1]}" if more else first)
+    return [_against(cell, " ".join(upcards)) for cell, upcards in spans.items()]
 
 
-def _row_in_words(row: Row, *, only_splits: bool) -> str:
-    spans: dict[Move, list[list[str]]] = {}
-    previous = None
-    for upcard, cell in zip(UPCARDS, row, strict=True):
-        move = cell.move if (_is_split(cell) if only_splits else cell.move is not Move.HIT) else None
-        if move and move is previous:
-            spans[move][-1][1:] = [card_name(upcard)]
-        elif move:
-            spans.setdefault(move, []).append([card_name(upcard)])
-        previous = move
-    return ", ".join(
-        f"{move} v {' '.join('-'.join(span) for span in found)}" for move, found in spans.items()
-    )
-
-
-def _rules_in_words(rules: Rules) -> str:
-    parts = [
-        f"{rules.decks} deck{'s' * (rules.decks > 1)}",
-        f"dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17",
-        "dealer peeks" if rules.peek else "no peek",
-        f"blackjack pays {rules.blackjack_pays}",
-        "double any two cards" if rules.double == "any" else f"double on hard {rules.double}",
-    ]
-    if rules.max_hands == 1:
-        parts.append("no splitting")
-    else:
-        parts.append(f"split to {rules.max_hands} hands by {rules.split}")
-        parts.append(f"{'' if rules.double_after_split else 'no '}double after split")
-    parts.append("surrender" if rules.surrender else "no surrender")
-    return ", ".join(parts) + "."
+def _against(cell: Cell, upcards: str) -> Message:
+    """Hitting is the default, so the alt text names only the other fallbacks."""
+    match cell.move, cell.otherwise:
+        case Move.DOUBLE, Move.STAND:
+            return msg("double else stand v {upcards:raw}", upcards=upcards)
+        case Move.DOUBLE, _:
+            return msg("double v {upcards:raw}", upcards=upcards)
+        case Move.SURRENDER, Move.STAND:
+            return msg("surrender else stand v {upcards:raw}", upcards=upcards)
+        case Move.SURRENDER, Move.SPLIT:
+            return msg("surrender else split v {upcards:raw}", upcards=upcards)
+        case Move.SURRENDER, _:
+            return msg("surrender v {upcards:raw}", upcards=upcards)
+        case Move.SPLIT, _:
+            return msg("split v {upcards:raw}", upcards=upcards)
+        case Move.STAND, _:
+            return msg("stand v {upcards:raw}", upcards=upcards)
+    return msg("hit v {upcards:raw}", upcards=upcards)
 
 
 class _Page:
@@ -138,14 +181,14 @@ class _Page:
                 self._cell(left, cell)
             self._top += _LINE
 
-    def legend(self, cells: Iterable[Cell]) -> None:
+    def legend(self, cells: Iterable[tuple[Cell, str]]) -> None:
         self._top -= _LINE // 2
-        for index, cell in enumerate(cells):
+        for index, (cell, meaning) in enumerate(cells):
             column = index % 2
             self._top += 0 if column else _LINE + 4
             left = _MARGIN + column * (_WIDTH // 2 - _MARGIN)
             self._cell(left, cell)
-            self._text(left + _CELL + 10, cell.meaning.capitalize(), "lm", size=26)
+            self._text(left + _CELL + 10, meaning, "lm", size=26)
         self._top += _LINE * 3 // 2
 
     def png(self) -> bytes:

@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.coach.shoes import ACE, REFILL_ODDS, VALUES, Floats, Ints, is_soft, ordered_ways, points_of
+from bot.coach.counts import ACE, REFILL_ODDS, VALUES, Floats, Ints, is_soft, ordered_ways, points_of
+from bot.engine.round import dealer_draws
 
 # The columns of `dealer_outcomes`: 0 to 4 are the totals 17 to 21.
 BUST, BLACKJACK = 5, 6
@@ -90,7 +91,7 @@ def _distinct_rows(counts: Ints) -> tuple[Ints, Ints]:
 def _outcome(hard: int, has_ace: bool, hit_soft_17: bool) -> int | None:
     """The column for a finished hand, or None while the dealer must draw."""
     points = points_of(hard, has_ace)
-    if points < 17 or (points == 17 and hit_soft_17 and is_soft(hard, has_ace)):
+    if dealer_draws(points, soft=is_soft(hard, has_ace), hit_soft_17=hit_soft_17):
         return None
     return min(points - 17, BUST)
 

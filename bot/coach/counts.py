@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.engine.cards import RANKS, SUITS, Card
+
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -22,6 +24,11 @@ def full_shoe(decks: int, less: Iterable[int] = ()) -> list[int]:
     for value in less:
         counts[value - 1] = max(counts[value - 1] - 1, 0)
     return counts
+
+
+def as_cards(values: Iterable[int]) -> tuple[Card, ...]:
+    """Cards with these values, to ask the engine about. Every ten is a 10, so that two of them are a pair."""
+    return tuple(RANKS[value - 1] + SUITS[0] for value in values)
 
 
 def is_soft(hard: int, has_ace: bool) -> bool:

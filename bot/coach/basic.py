@@ -1,0 +1,72 @@
+"""Values from a full shoe less the hand and the upcard, on which grades, the chart and the edge all rest.
+
+Each part of the work is cached under only the rules that it depends on (relevance.py). So any number of rule
+sets share a few dozen tables of first deals, and what falls out of a cache is one position, never a rule set.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from types import MappingProxyType
+
+import numpy as np
+
+from bot.coach.counts import ACE, VALUES, Floats, Ints, full_shoe
+from bot.coach.draws import draws
+from bot.coach.hands import Drawing, play_chance, solve
+from bot.coach.relevance import for_drawing, for_splitting
+from bot.coach.splits import split_value
+from bot.coach.values import blackjack_values, checked_hand, is_blackjack, legal_values, ranked
+from bot.engine.round import Move
+from bot.engine.rules import Rules
+
+FIRST_TWO = tuple(combinations_with_replacement(VALUES, 2))
+_ROW_OF = {cards: row for row, cards in enumerate(FIRST_TWO)}
+
+
+@lru_cache(maxsize=4096)
+def full_shoe_values(rules: Rules, hand: tuple[int, ...], upcard: int, hands: int) -> Mapping[Move, float]:
+    """What `expected_values` gives for a full shoe, best first."""
+    checked_hand(rules, hand, upcard, hands)
+    if is_blackjack(hand, hands):
+        return MappingProxyType(blackjack_values(rules, upcard, shoe_less(rules, hand, upcard)))
+    if len(hand) == 2:
+        drawing = Drawing(*_first_deals(for_drawing(rules), upcard)[_ROW_OF[min(hand), max(hand)]].tolist())
+    else:
+        drawing = _drawing(for_drawing(rules), tuple(sorted(hand)), upcard)
+
+    def splitting(most_hands: int) -> float:
+        return _splitting(for_splitting(rules, tens=hand[0] == 10), hand[0], upcard, most_hands)
+
+    return MappingProxyType(ranked(legal_values(rules, hand, hands, drawing, splitting)))
+
+
+def shoe_less(rules: Rules, hand: tuple[int, ...], upcard: int) -> Ints:
+    return np.array(full_shoe(rules.decks, less=[*hand, upcard]))
+
+
+@lru_cache(maxsize=2048)
+def _first_deals(rules: Rules, upcard: int) -> Floats:
+    """A `Drawing` for each of FIRST_TWO. They all grow from no cards, so one solution holds them all."""
+    worth, after = solve(rules, upcard, 0, False, shoe_less(rules, (), upcard)), draws(0).after
+    return np.array(
+        [
+            worth.drawing(
+                play_chance(rules, upcard, shoe_less(rules, (first, second), upcard)),
+                row=after[after[0, first - 1], second - 1],
+            )
+            for first, second in FIRST_TWO
+        ]
+    )
+
+
+@lru_cache(maxsize=32_768)
+def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
+    shoe = shoe_less(rules, hand, upcard)
+    return solve(rules, upcard, sum(hand), ACE in hand, shoe).drawing(play_chance(rules, upcard, shoe))
+
+
+@lru_cache(maxsize=65_536)
+def _splitting(rules: Rules, card: int, upcard: int, most_hands: int) -> float:
+    shoe = shoe_less(rules, (card, card), upcard)
+    return split_value(rules, upcard, card, shoe, most_hands) / play_chance(rules, upcard, shoe)
