@@ -12,9 +12,12 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from tests.bench.measures import LARGE, MEASURES, SMALL
+from tests.bench import measures, release
+from tests.bench.measures import LARGE, SMALL
 from tests.bench.seed import seeded
+from tests.upgrade.first_release import NoHistory
 
+MEASURES = measures.MEASURES | {"release": release.click_cpu, "migration": release.migration}
 AT_LEAST = {"rate_to_floor": 0.6, "rate_to_usual": 2}
 AT_MOST = {
     "requests_a_click": 1,
@@ -26,6 +29,7 @@ AT_MOST = {
     "last_board_large_to_small": 3,
     "last_page_large_to_small": 3,
     "stats_large_to_small": 3,
+    "cpu_to_first_release": 1.1,
     "kb_a_live_table": 40,
     "growth_over_clicks": 1.05,
     "seconds_to_answer_200": 2,
@@ -42,6 +46,10 @@ def measure(names, runs):
             bar = progress.add_task(f"Seeding {rounds:,} rounds", total=rounds)
             seeded(members, rounds, lambda bar=bar: progress.advance(bar, 10_000))
             progress.update(bar, completed=rounds)
+        if "migration" in names:
+            bar = progress.add_task(f"The first release seeds {LARGE[1]:,} rounds", total=None)
+            release.seeded_by_the_first_release()
+            progress.update(bar, total=1, completed=1)
         for name in names:
             for _ in progress.track(range(runs), description=name):
                 for figure, value in asyncio.run(MEASURES[name]()).items():
@@ -63,6 +71,11 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
+    if {"release", "migration"} & set(options.only):
+        try:
+            release.first_release_folder()
+        except NoHistory as error:
+            parser.error(f"{error} `--only` can leave out `release` and `migration`.")
     machine = f"{os.cpu_count()} cores, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     figures = {}
     for figure, runs in measure(options.only, options.runs).items():

@@ -110,10 +110,10 @@ class Stage:
 
 
 @asynccontextmanager
-async def open_stage(entry_point=REAL, *, table=None, database=None, tables=200):
+async def open_stage(entry_point=REAL, *, table=None, database=None, tables=200, env=None):
     """`table` is the baselines' message; `database` is a seeded file, which is copied."""
     with tempfile.TemporaryDirectory(prefix="bench-") as folder:
-        env = {"BLACKJACK_DATABASE": Path(folder, "bench.db"), "BLACKJACK_BACKUPS": 0}
+        env = {"BLACKJACK_DATABASE": Path(folder, "bench.db"), "BLACKJACK_BACKUPS": 0} | (env or {})
         if database:
             shutil.copy(database, env["BLACKJACK_DATABASE"])
         if table:
