@@ -119,7 +119,7 @@ class Gateway:
     def _identify(self, connection, shard):
         discord = self._discord
         session = self._sessions[shard] = Session(connection)
-        guilds = [guild for guild in discord.guilds.values() if guild.shard == shard]
+        guilds = [guild for guild in discord.guilds.values() if guild.shard == shard and guild.has_bot]
         ready = {
             "v": 10,
             "user": discord.user,
@@ -133,7 +133,7 @@ class Gateway:
         self.ready_at[shard] = time.monotonic()
         self.counts["identify"] += 1
         for guild in guilds:
-            session.dispatch("GUILD_CREATE", guild.payload() | {"unavailable": False})
+            guild.announce()
 
     def _resume(self, connection, session_id, sequence):
         session = next((each for each in self._sessions.values() if each.id == session_id), None)

@@ -16,6 +16,7 @@ from tests.loopback.wire import (
     ApiError,
     invalid,
     snowflake,
+    time_of,
     unknown_message,
 )
 
@@ -56,6 +57,11 @@ class Answer:
             async with asyncio.timeout(seconds):
                 await self._settled.wait()
         return self
+
+    @property
+    def at(self):
+        """The time in the interaction's id, in Unix seconds."""
+        return time_of(self.interaction.id)
 
     @property
     def message(self):
@@ -99,8 +105,8 @@ class Interaction:
         "type",
     )
 
-    def __init__(self, interaction_type, member, channel, source, deadline_seconds):
-        self.id = snowflake()
+    def __init__(self, interaction_type, member, channel, source, at):
+        self.id = snowflake(at)
         self.token = f"interaction-{self.id}"
         self.type, self.member, self.channel = interaction_type, member, channel
         self.source = source  # The message that was clicked.
@@ -109,7 +115,7 @@ class Interaction:
         self.acknowledged = False
         self.answer = Answer(self)  # Let go once it is complete, to free its snapshot.
         self.sent_at = time.monotonic()
-        self.deadline = asyncio.get_running_loop().call_later(deadline_seconds, self._miss)
+        self.deadline = asyncio.get_running_loop().call_later(channel.discord.deadline_seconds, self._miss)
 
     def acknowledge(self, body, uploads):
         if self.acknowledged:
@@ -152,7 +158,7 @@ class Interaction:
 
     def edit(self, name, body, uploads):
         message = self.message(name)
-        message.write(body, uploads)
+        message.edit(body, uploads)
         self._settle(message)
         return message
 
@@ -229,11 +235,11 @@ class Interactions:
         self._by_token = {}
         self._oldest_first = deque()
 
-    def send(self, interaction_type, member, channel, data, message=None):
+    def send(self, interaction_type, member, channel, data, message, at):
         discord = self._discord
         self._forget_expired()
         source = message and message.live
-        interaction = Interaction(interaction_type, member, channel, source, discord.deadline_seconds)
+        interaction = Interaction(interaction_type, member, channel, source, at)
         self._by_token[interaction.token] = interaction
         self._oldest_first.append(interaction)
         payload = {
@@ -247,7 +253,8 @@ class Interactions:
         }
         if message:
             payload["message"] = message.payload
-        discord.gateway.dispatch(channel.guild.id, "INTERACTION_CREATE", payload)
+        if not discord.interactions_endpoint_url:
+            discord.gateway.dispatch(channel.guild.id, "INTERACTION_CREATE", payload)
         return interaction.answer
 
     def for_callback(self, token):

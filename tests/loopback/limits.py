@@ -35,9 +35,9 @@ def check_message(content, embeds, components, flags, filenames):
 
 
 def check_modal(modal):
-    _check_length("modal title", modal.get("title", ""), 45)
-    _check_length("custom_id", modal.get("custom_id", ""), 100)
-    _check_length("modal", modal.get("components", ()), 5)
+    check_length("modal title", modal.get("title", ""), 45)
+    check_length("custom_id", modal.get("custom_id", ""), 100)
+    check_length("modal", modal.get("components", ()), 5)
     _check_parts(flatten(modal["components"]), filenames=())
 
 
@@ -45,7 +45,7 @@ def check_choices(choices):
     if len(choices) > 25:
         raise invalid(f"{len(choices)} choices, over 25")
     for choice in choices:
-        _check_length("choice name", choice["name"], 100)
+        check_length("choice name", choice["name"], 100)
 
 
 def _check_parts(parts, filenames):
@@ -58,23 +58,23 @@ def _check_parts(parts, filenames):
                 raise invalid("empty text display")
             characters += len(part["content"])
         elif kind == ROW:
-            _check_length("row", part["components"], 5)
+            check_length("row", part["components"], 5)
         elif kind == CONTAINER:
-            _check_length("container", part["components"], 40)
+            check_length("container", part["components"], 40)
         elif "custom_id" in part:
-            _check_length("custom_id", part["custom_id"], 100)
-            _check_unique("custom_id", part["custom_id"], custom_ids)
+            check_length("custom_id", part["custom_id"], 100)
+            check_unique("custom_id", part["custom_id"], custom_ids)
             if len(part.get("label") or "") > 80:
                 raise invalid("label over 80 characters")
             if "options" in part:
-                _check_length("options", part["options"], 25)
+                check_length("options", part["options"], 25)
         else:
             _check_media(part, filenames)
         # Zero is the same as leaving the id out.
         if part.get("id"):
             if not 0 < part["id"] < 2**31:
                 raise invalid(f"component id {part['id']} is not a positive 32-bit integer")
-            _check_unique("component id", part["id"], ids)
+            check_unique("component id", part["id"], ids)
     if characters > 4000:
         raise invalid(f"{characters} characters of text, over 4000")
 
@@ -86,12 +86,12 @@ def _check_media(part, filenames):
             raise invalid(f"{url} is not attached")
 
 
-def _check_length(name, value, most):
+def check_length(name, value, most):
     if not 1 <= len(value) <= most:
         raise invalid(f"{name} has length {len(value)}, outside 1 to {most}")
 
 
-def _check_unique(name, value, seen):
+def check_unique(name, value, seen):
     if value in seen:
         raise invalid(f"{name} {value!r} is repeated")
     seen.add(value)

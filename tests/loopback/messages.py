@@ -9,7 +9,9 @@ from tests.loopback.wire import (
     COMPONENTS_V2,
     EPHEMERAL,
     LOADING,
+    MEDIA_GALLERY,
     TEXT_DISPLAY,
+    invalid,
     prebuilt,
     snowflake,
     timestamp,
@@ -100,6 +102,18 @@ class Message:
         """Also how a test plays a moderator. The bot is not told: it lacks the intent for messages."""
         self.live.deleted = True
         self.channel.messages.pop(self.id, None)
+
+    def edit(self, body, uploads):
+        """A write that is not an interaction's first response or a new message."""
+        # An open bug at Discord: github.com/discord/discord-api-docs/issues/7529.
+        if self.channel.discord.gallery_edits_fail:
+            uploaded = {f"attachment://{upload.filename}" for upload in uploads}
+            for part in flatten(body.get("components") or ()):
+                if part["type"] == MEDIA_GALLERY and uploaded & {
+                    item["media"]["url"] for item in part["items"]
+                }:
+                    raise invalid("the attachment of a gallery that is added by an edit was not found")
+        self.write(body, uploads)
 
     def write(self, body, uploads):
         """Apply the body of a create or an edit, wholly or not at all."""

@@ -7,9 +7,18 @@ import base64
 import re
 from typing import NamedTuple
 
+from tests.loopback.channels import Thread
+from tests.loopback.commands import check_commands
 from tests.loopback.messages import Message
-from tests.loopback.wire import ApiError, invalid, snowflake, unknown_message
-from tests.loopback.world import READ_HISTORY, SEND_MESSAGES, VIEW_CHANNEL
+from tests.loopback.wire import (
+    ATTACH_FILES,
+    READ_HISTORY,
+    ApiError,
+    invalid,
+    no_access,
+    snowflake,
+    unknown_message,
+)
 
 
 class Call(NamedTuple):
@@ -23,14 +32,28 @@ def get_user(discord, call):
     return discord.user
 
 
+def get_guilds(discord, call):
+    after, limit = int(call.query.get("after", 0)), int(call.query.get("limit", 200))
+    joined = [guild for _, guild in sorted(discord.guilds.items()) if guild.has_bot and guild.id > after]
+    return [
+        {"id": str(guild.id), "name": guild.name, "icon": None, "features": []} for guild in joined[:limit]
+    ]
+
+
 def get_application(discord, call):
+    contexts = {
+        str(context): {"oauth2_install_params": link} if link else {}
+        for context, link in discord.install_settings.items()
+    }
     return {
         "id": str(discord.application_id),
         "name": "Dealer",
         "description": "",
         "icon": None,
-        "bot_public": True,
-        "bot_require_code_grant": False,
+        "bot_public": discord.public_bot,
+        "bot_require_code_grant": discord.requires_code_grant,
+        "integration_types_config": contexts,
+        "install_params": discord.install_settings.get(0),
         "owner": discord.owner,
         "verify_key": "",
         "flags": 0,
@@ -58,6 +81,7 @@ def _as_listed(part):
 
 
 def put_commands(discord, call):
+    check_commands(discord, call.body)
     known_ids = {command["name"]: command["id"] for command in discord.commands}
     discord.commands = [
         command
@@ -87,16 +111,43 @@ def create_emoji(discord, call):
 
 def get_member(discord, call):
     guild = discord.guilds.get(int(call.ids["guild"]))
+    unknown = ApiError(404, 10004, "Unknown Guild")
     if guild is None:
-        raise ApiError(404, 10004, "Unknown Guild")
+        raise unknown
+    guild.require(without_bot=unknown)
     member = guild.members.get(int(call.ids["user"]))
     if member is None or not member.present:
         raise ApiError(404, 10007, "Unknown Member")
     return member.membership | {"user": member.user}
 
 
+def get_channel(discord, call):
+    channel = _channel(discord, call)
+    if not channel.visible:
+        raise no_access()
+    return channel.payload_for_bot if isinstance(channel, Thread) else channel.payload
+
+
+def get_thread_member(discord, call):
+    """Only the bot's own membership is known."""
+    thread = _channel(discord, call)
+    thread.require(0)
+    if not thread.has_bot or call.ids["user"] not in ("@me", str(discord.application_id)):
+        raise ApiError(404, 10007, "Unknown Member")
+    return thread.bot_membership
+
+
+def join_thread(discord, call):
+    thread = _channel(discord, call)
+    thread.before_edit()
+    thread.add_bot()
+
+
 def create_message(discord, call):
-    channel = _channel(discord, call, needs=SEND_MESSAGES)
+    channel = _channel(discord, call)
+    channel.before_post()
+    if call.uploads:
+        channel.require(ATTACH_FILES)
     nonce = call.body.get("nonce")
     if nonce is not None and len(str(nonce)) > 25:
         raise invalid("nonce over 25 characters")
@@ -115,7 +166,8 @@ def get_message(discord, call):
 
 def edit_message(discord, call):
     message = _message(discord, call)
-    message.write(call.body, call.uploads)
+    message.channel.before_edit()
+    message.edit(call.body, call.uploads)
     return message.payload
 
 
@@ -152,19 +204,18 @@ def _webhook(discord, call):
     return discord.interactions.for_webhook(call.ids["token"])
 
 
-def _channel(discord, call, needs):
+def _channel(discord, call):
     channel = discord.channels.get(int(call.ids["channel"]))
     if channel is None:
         raise ApiError(404, 10003, "Unknown Channel")
-    if not channel.bot_permissions & VIEW_CHANNEL:
-        raise ApiError(403, 50001, "Missing Access")
-    if needs & ~channel.bot_permissions:
-        raise ApiError(403, 50013, "Missing Permissions")
+    channel.guild.require(without_bot=no_access())
     return channel
 
 
 def _message(discord, call, needs=0):
-    message = _channel(discord, call, needs).messages.get(int(call.ids["message"]))
+    channel = _channel(discord, call)
+    channel.require(needs)
+    message = channel.messages.get(int(call.ids["message"]))
     if message is None:
         raise unknown_message()
     return message
@@ -173,6 +224,7 @@ def _message(discord, call, needs=0):
 # A route with a {token} needs no other authorisation, and no rate limit applies to it.
 ROUTES = [
     ("GET", "/users/@me", get_user),
+    ("GET", "/users/@me/guilds", get_guilds),
     ("GET", "/oauth2/applications/@me", get_application),
     ("GET", "/gateway/bot", get_gateway),
     ("GET", "/applications/{application}/commands", get_commands),
@@ -180,6 +232,9 @@ ROUTES = [
     ("GET", "/applications/{application}/emojis", get_emojis),
     ("POST", "/applications/{application}/emojis", create_emoji),
     ("GET", "/guilds/{guild}/members/{user}", get_member),
+    ("GET", "/channels/{channel}", get_channel),
+    ("GET", "/channels/{channel}/thread-members/{user}", get_thread_member),
+    ("PUT", "/channels/{channel}/thread-members/@me", join_thread),
     ("POST", "/channels/{channel}/messages", create_message),
     ("GET", "/channels/{channel}/messages/{message}", get_message),
     ("PATCH", "/channels/{channel}/messages/{message}", edit_message),

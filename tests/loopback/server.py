@@ -14,6 +14,7 @@ from urllib.parse import quote
 import orjson
 from aiohttp import web
 
+from tests.loopback.commands import CHANNEL_TYPES
 from tests.loopback.faults import Faults, Reset
 from tests.loopback.gateway import Gateway
 from tests.loopback.interactions import Interactions
@@ -45,6 +46,10 @@ class Loopback:
         self.rate_limits = rate_limits  # A RateLimits, or None for no limits.
         self.deadline_seconds = 3
         self.token_seconds = 15 * 60
+        # The ids of one member's interactions are at least this far apart, however fast a test sends them.
+        self.seconds_between_actions = 0
+        self.gallery_edits_fail = False
+        self.channel_types = CHANNEL_TYPES | {16}
 
         self.counts = Counter()  # Requests by kind.
         self.requests = []
@@ -57,7 +62,12 @@ class Loopback:
         self.user = prebuilt(user_payload(self.application_id, "Dealer") | {"bot": True})
         self.owner = user_payload(snowflake(), "host")
         self.commands = []
-        self.interactions_endpoint_url = None
+        self.interactions_endpoint_url = None  # While it is set, no interaction reaches the gateway.
+        self.public_bot = False
+        self.requires_code_grant = False
+        # The portal's Installation page: for each context that is on (0 a server, 1 a user), what its
+        # install link asks for, as {"scopes": [...], "permissions": "0"}, or None for no link.
+        self.install_settings = {0: None}
         self.emojis, self.guilds, self.channels, self.uploads = {}, {}, {}, {}
 
         self.faults = Faults(seed)
@@ -83,11 +93,15 @@ class Loopback:
         self.gateway.close()
         await self._runner.cleanup()
 
-    def guild(self, name="Casino"):
-        """Add a guild, before or after the bot connects. Guilds go to the shards in turn."""
+    def guild(self, name="Casino", *, bot_user=True):
+        """Add a guild, before or after the bot connects. Guilds go to the shards in turn.
+
+        Without `bot_user`, it has the commands alone, as after an install link that lacks the scope `bot`.
+        """
         guild = Guild(self, name, shard=len(self.guilds) % self.gateway.shards)
         self.guilds[guild.id] = guild
-        guild.dispatch("GUILD_CREATE", guild.payload())
+        if bot_user:
+            guild.invite_bot()
         return guild
 
     async def until(self, condition, seconds=10):

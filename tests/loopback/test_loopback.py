@@ -3,6 +3,8 @@
 import asyncio
 import io
 import signal
+import sys
+import time
 from types import SimpleNamespace
 
 import aiohttp
@@ -10,12 +12,13 @@ import discord
 import pytest
 from discord import app_commands, ui
 
+from tests.loopback.commands import CHANNEL_TYPES
 from tests.loopback.launch import redirect
 from tests.loopback.messages import Upload
 from tests.loopback.process import BotProcess
 from tests.loopback.ratelimits import RateLimits
 from tests.loopback.server import Loopback
-from tests.loopback.world import SEND_MESSAGES
+from tests.loopback.wire import SEND_MESSAGES
 
 
 class Puppet(discord.AutoShardedClient):
@@ -23,7 +26,9 @@ class Puppet(discord.AutoShardedClient):
 
     def __init__(self):
         # A wait of over 30 seconds raises RateLimited, so a test can see a 429 without sitting it out.
-        super().__init__(intents=discord.Intents(guilds=True), max_ratelimit_timeout=30)
+        super().__init__(
+            intents=discord.Intents(guilds=True), max_ratelimit_timeout=30, guild_ready_timeout=0.05
+        )
         self.inbox = asyncio.Queue()
 
     async def setup_hook(self):
@@ -89,7 +94,7 @@ def violations(world):
     return [request.code or request.status for request in world.server.violations]
 
 
-async def test_a_click_carries_the_message_it_was_made_on(world):
+async def test_a_click_carries_the_message_as_it_is_stored(world):
     before = world.channel.table.snapshot()
     answer, interaction = await click(world)
     await interaction.response.edit_message(view=view("drew", custom_ids=["stand"], version=2))
@@ -101,9 +106,142 @@ async def test_a_click_carries_the_message_it_was_made_on(world):
     assert interaction.guild.shard_id == 1
     assert interaction.permissions.manage_guild
 
-    world.ana.click(before, "Hit")
+    world.ana.click(before, "Hit", overtaken=True)
     world.ana.click(answer.message, custom_id="hit")
-    assert [(await world.bot.next()).message.components[0].id for _ in range(2)] == [1, 2]
+    world.ana.click(before, "Hit")
+    assert [(await world.bot.next()).message.components[0].id for _ in range(3)] == [1, 2, 2]
+
+
+async def test_an_interaction_has_the_id_of_its_time(world):
+    table, started = world.channel.table, time.time()
+    first = world.ana.click(table, "Hit")
+    assert started - 0.001 <= first.at <= time.time() + 0.001
+    world.ana.click(table, "Hit", at=first.at + 0.399)
+    world.server.seconds_between_actions = 600
+    world.ana.click(table, "Hit")
+
+    made = [(await world.bot.next()).created_at.timestamp() for _ in range(3)]
+    assert [round(at - first.at, 3) for at in made] == [0, 0.399, 600.399]
+
+
+async def test_commands_without_the_bot_user_come_from_a_server_with_no_channels(world):
+    guild = world.server.guild(bot_user=False)
+    channel = guild.channel()
+    guild.member().slash(channel, "casino load", file=Upload("a", b""), member=world.ana, decks=1)
+    interaction = await world.bot.next()
+
+    assert world.bot.get_guild(guild.id) is None
+    assert (interaction.guild.channels[:], interaction.guild.unavailable) == ([], False)
+    assert interaction.app_permissions.send_messages
+    assert (await refusal(interaction.channel.send("x"))).code == 50001
+    assert guild.id not in [each.id async for each in world.bot.fetch_guilds()]
+    await interaction.response.send_message("A token still works.")
+
+
+async def test_a_private_thread_and_voice_chat_look_open_and_are_not(world):
+    thread = world.channel.thread(private=True)
+    for channel in (thread, world.channel.guild.voice_channel(connect=False)):
+        world.ana.slash(channel, "casino load", file=Upload("a", b""), member=world.ana, decks=1)
+        interaction = await world.bot.next()
+        held = interaction.app_permissions
+        assert held.view_channel and held.send_messages and held.send_messages_in_threads
+        assert held.connect == (channel is thread)
+        sent = await interaction.response.send_message(view=view("dealt"))
+        posted = interaction.channel.get_partial_message(sent.message_id)
+        assert (await refusal(posted.edit(view=view("won")))).code == 50001
+        assert (await refusal(interaction.channel.send("x"))).code == 50001
+    assert world.bot.get_channel(thread.id) is None
+    assert (await refusal(world.bot.fetch_channel(thread.id))).code == 50001
+
+    thread.add_bot()
+    joined = await world.server.until(lambda: world.bot.get_channel(thread.id))
+    assert joined.me and await joined.fetch_member(world.bot.user.id)
+    await joined.send("x")
+
+
+async def test_an_archived_thread_takes_no_edit_and_a_locked_one_no_post(world):
+    thread = world.channel.thread()
+    seen = await world.server.until(lambda: world.bot.get_channel(thread.id))
+    posted = await seen.send("x")
+    thread.archive()
+    assert (await refusal(posted.edit(content="y"))).code == 50083
+    await seen.send("This reopens it.")
+    await posted.edit(content="y")
+    thread.archive(locked=True)
+    assert (await refusal(seen.send("x"))).code == 160005
+
+
+async def test_an_outage_is_not_a_removal(world):
+    guild = world.channel.guild
+    await world.bot.wait_until_ready()
+    for change, event, status in (
+        (guild.go_unavailable, "guild_unavailable", 503),
+        (guild.come_back, "guild_available", None),
+        (guild.remove_bot, "guild_remove", 403),
+        (guild.invite_bot, "guild_join", None),
+    ):
+        told = world.bot.wait_for(event, timeout=10)
+        change()
+        assert (await told).id == guild.id
+        if status:
+            assert (await refusal(world.posted.edit(view=view(event)))).status == status
+        else:
+            await world.posted.edit(view=view(event))
+
+
+async def test_a_gallery_cannot_be_added_by_an_edit(world):
+    def picture():
+        return [discord.File(io.BytesIO(b"x"), "a.png")]
+
+    world.server.gallery_edits_fail = True
+    gallery = ui.LayoutView().add_item(ui.MediaGallery(discord.MediaGalleryItem("attachment://a.png")))
+    answer, interaction = await click(world)
+    await interaction.response.defer(thinking=True)
+
+    edit = interaction.edit_original_response
+    assert (await refusal(edit(view=gallery, attachments=picture()))).code == 50035
+    assert (await refusal(interaction.followup.send(view=gallery, files=picture()))).code == 50035
+    await edit(content="Here it comes.")
+    await interaction.followup.send(view=gallery, files=picture())
+    assert answer.followups[0].files == {"a.png": b"x"}
+
+
+async def test_one_bad_command_refuses_the_sync(world):
+    def option(name="a", kind=3, **fields):
+        return {"type": kind, "name": name, "description": "x" * 100, **fields}
+
+    def sync(**fields):
+        return world.bot.http.bulk_upsert_global_commands(world.bot.application_id, [option(kind=1) | fields])
+
+    world.server.channel_types = CHANNEL_TYPES
+    many = [option(f"o{number}") for number in range(26)]
+    for reason, fields in {
+        "channel_types is [15, 16]": {"options": [option(kind=7, channel_types=[15, 16])]},
+        "lower-case": {"name_localizations": {"de": "Karte"}},
+        "length 101": {"description": "x" * 101},
+        "length 26": {"options": many},
+        "'a' is repeated": {"options": [option(), option()]},
+        "after an optional": {"options": [option(), option("b", required=True)]},
+        "max_value of a is outside": {"options": [option(kind=4, max_value=2**53)]},
+        "has no min_value": {"options": [option(min_value=1)]},
+        "both": {"options": [option(autocomplete=True, choices=[{"name": "a", "value": "a"}])]},
+        "too deeply": {"options": [option(kind=2, options=[option(kind=2)])]},
+        "over 8000": {"options": [option(name, 1, options=many[:25]) for name in "abcd"]},
+        "integration_types is [1]": {"integration_types": [1]},
+    }.items():
+        assert reason in (await refusal(sync(**fields))).text
+    assert [command["name"] for command in world.server.commands] == ["casino"]
+
+    await sync(options=[option(kind=7, channel_types=[15])])
+
+
+async def test_an_interactions_endpoint_takes_every_click(world):
+    world.server.interactions_endpoint_url = "https://example.invalid/"
+    world.ana.click(world.channel.table, "Hit")
+    world.server.interactions_endpoint_url = None
+    answer, interaction = await click(world)
+
+    assert interaction.id == answer.interaction.id
 
 
 async def test_files_go_both_ways_and_a_followup_fills_a_private_defer(world):
@@ -298,6 +436,7 @@ def test_the_launcher_takes_nothing_but_a_port(port, monkeypatch):
         redirect(port, monkeypatch.setattr)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs process groups and POSIX signals.")
 async def test_a_bot_process_is_killed_and_comes_back_to_its_database():
     async with Loopback(shards=2) as server, BotProcess(server, "tests.bench.usual:main") as bot:
         guild = server.guild()

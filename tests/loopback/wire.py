@@ -16,12 +16,25 @@ COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
 EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 # Component types.
 ROW, BUTTON, SELECT, TEXT_INPUT, TEXT_DISPLAY, CONTAINER, LABEL = 1, 2, 3, 4, 10, 17, 18
+MEDIA_GALLERY = 12
+# Permissions.
+MANAGE_SERVER, VIEW_CHANNEL, SEND_MESSAGES, SEND_IN_THREADS = 1 << 5, 1 << 10, 1 << 11, 1 << 38
+EMBED_LINKS, ATTACH_FILES, READ_HISTORY, USE_COMMANDS = 1 << 14, 1 << 15, 1 << 16, 1 << 31
+CONNECT, MANAGE_THREADS = 1 << 20, 1 << 34
+EVERYONE = VIEW_CHANNEL | SEND_MESSAGES | SEND_IN_THREADS | EMBED_LINKS | ATTACH_FILES | READ_HISTORY
+EVERYONE |= USE_COMMANDS | CONNECT
 
 _serial = itertools.count()
 
 
-def snowflake():
-    return (time.time_ns() // 1_000_000 - DISCORD_EPOCH_MS) << 22 | next(_serial) % (1 << 22)
+def snowflake(at=None):
+    """A new id, made now or at a time in Unix seconds."""
+    milliseconds = round((time.time() if at is None else at) * 1000)
+    return (milliseconds - DISCORD_EPOCH_MS) << 22 | next(_serial) % (1 << 22)
+
+
+def time_of(snowflake):
+    return ((snowflake >> 22) + DISCORD_EPOCH_MS) / 1000
 
 
 def timestamp():
@@ -70,6 +83,10 @@ class TooManyRequests(ApiError):
 
 def invalid(reason):
     return ApiError(400, 50035, f"Invalid Form Body: {reason}", violation=True)
+
+
+def no_access():
+    return ApiError(403, 50001, "Missing Access")
 
 
 def unknown_message():

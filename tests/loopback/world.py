@@ -1,4 +1,4 @@
-"""Guilds, channels and members, and what a member can do.
+"""Guilds and members, and what a member can do.
 
 Each action is on the gateway by the time it returns its `Answer`, so actions overlap unless awaited:
 
@@ -6,25 +6,24 @@ Each action is on the gateway by the time it returns its `Answer`, so actions ov
     await first, await second
 """
 
+import time
+
+from tests.loopback.channels import Channel, VoiceChannel
 from tests.loopback.forms import command_data, modal_data
-from tests.loopback.limits import flatten
 from tests.loopback.wire import (
     AUTOCOMPLETE,
     BUTTON,
     COMMAND,
     COMPONENT,
+    EVERYONE,
+    MANAGE_SERVER,
     MODAL_SUBMIT,
     SELECT,
+    ApiError,
     prebuilt,
     snowflake,
     timestamp,
     user_payload,
-)
-
-MANAGE_SERVER, VIEW_CHANNEL, SEND_MESSAGES, SEND_IN_THREADS = 1 << 5, 1 << 10, 1 << 11, 1 << 38
-EMBED_LINKS, ATTACH_FILES, READ_HISTORY, USE_COMMANDS = 1 << 14, 1 << 15, 1 << 16, 1 << 31
-EVERYONE = (
-    VIEW_CHANNEL | SEND_MESSAGES | SEND_IN_THREADS | EMBED_LINKS | ATTACH_FILES | READ_HISTORY | USE_COMMANDS
 )
 
 
@@ -35,23 +34,57 @@ class Guild:
         fresh = snowflake()
         self.id = fresh - (((fresh >> 22) - shard) % discord.gateway.shards << 22)
         self.channels, self.members = {}, {}
+        self.has_bot = False  # Without its user, a bot still gets interactions, and nothing else.
+        self.available = True
 
     def channel(self, name="casino"):
-        channel = Channel(self, name)
-        self.channels[channel.id] = self.discord.channels[channel.id] = channel
-        self.dispatch("CHANNEL_CREATE", channel.payload)
-        return channel
+        return self._add(Channel(self, snowflake(), name))
+
+    def voice_channel(self, name="lounge", *, connect=True):
+        """Its text chat is closed to a bot that lacks Connect."""
+        return self._add(VoiceChannel(self, snowflake(), name, connect))
 
     def member(self, name="ana", *, manage_server=False):
         member = Member(self, name, EVERYONE | (MANAGE_SERVER if manage_server else 0))
         self.members[member.id] = member
         return member
 
+    def invite_bot(self):
+        self.has_bot = True
+        self.dispatch("GUILD_CREATE", self.payload())
+
+    def remove_bot(self):
+        """Kick it. A bot that is not connected is never told, and only misses the server at its READY."""
+        self.dispatch("GUILD_DELETE", {"id": str(self.id)})
+        self.has_bot = False
+
+    def go_unavailable(self):
+        """An outage at Discord: members can do nothing, and requests about the server fail."""
+        self.dispatch("GUILD_DELETE", {"id": str(self.id), "unavailable": True})
+        self.available = False
+
+    def come_back(self):
+        self.available = True
+        self.announce()
+
+    def announce(self):
+        """Send the whole server to a bot that knows of it only as unavailable."""
+        self.dispatch("GUILD_CREATE", self.payload() | {"unavailable": False})
+
+    def require(self, without_bot):
+        """Refuse a request about this server, with the given error if the bot is not in it."""
+        if not self.has_bot:
+            raise without_bot
+        if not self.available:
+            raise ApiError(503, 0, "Service Unavailable")
+
     def dispatch(self, event, data):
-        self.discord.gateway.dispatch(self.id, event, data)
+        if self.has_bot and self.available:
+            self.discord.gateway.dispatch(self.id, event, data)
 
     def payload(self):
         bot = {"user": self.discord.user, "roles": [], "flags": 0, "joined_at": timestamp()}
+        threads = [thread for channel in self.channels.values() for thread in channel.threads]
         return {
             "id": str(self.id),
             "name": self.name,
@@ -59,59 +92,16 @@ class Guild:
             "preferred_locale": "en-US",
             "roles": [{"id": str(self.id), "name": "@everyone", "permissions": str(EVERYONE), "position": 0}],
             "channels": [channel.payload for channel in self.channels.values()],
+            "threads": [each.payload_for_bot for each in threads if each.visible and not each.archived],
             # Without the members intent, Discord lists the bot alone.
             "members": [bot],
             "member_count": len(self.members) + 1,
         }
 
-
-class Channel:
-    def __init__(self, guild, name):
-        self.id = snowflake()
-        self.discord, self.guild = guild.discord, guild
-        self.bot_permissions = EVERYONE  # Sent as app_permissions, and enforced on the channel's routes.
-        self.deleted = False
-        self.messages = {}  # The public ones that still exist, by id, oldest first.
-        self.history = []  # A snapshot of every version of every public message, when recording.
-        self.nonces = {}
-        self.payload = {
-            "id": str(self.id),
-            "guild_id": str(guild.id),
-            "type": 0,
-            "name": name,
-            "position": 0,
-            "parent_id": None,
-            "permission_overwrites": [],
-        }
-        self.interaction_fields = {
-            "application_id": str(self.discord.application_id),
-            "version": 1,
-            "guild_id": str(guild.id),
-            "guild": prebuilt({"id": str(guild.id), "locale": "en-US", "features": []}),
-            "channel_id": str(self.id),
-            "channel": prebuilt(self.payload),
-            "locale": "en-US",
-            "guild_locale": "en-US",
-            "context": 0,
-            "entitlements": [],
-            "authorizing_integration_owners": {"0": str(guild.id)},
-            "attachment_size_limit": 10 * 2**20,
-        }
-
-    @property
-    def table(self):
-        """The newest public message with buttons, or None."""
-        for message in reversed(self.messages.values()):
-            if any(part["type"] == BUTTON for part in flatten(message.components)):
-                return message
-        return None
-
-    def delete(self):
-        self.deleted = True
-        for message in list(self.messages.values()):
-            message.delete()
-        del self.guild.channels[self.id], self.discord.channels[self.id]
-        self.guild.dispatch("CHANNEL_DELETE", self.payload)
+    def _add(self, channel):
+        self.channels[channel.id] = channel
+        self.dispatch("CHANNEL_CREATE", channel.payload)
+        return channel
 
 
 class Member:
@@ -119,6 +109,7 @@ class Member:
         self.id = snowflake()
         self.discord, self.name, self.permissions = guild.discord, name, permissions
         self.present = True  # Clear it for one who has left. The bot lacks the intent to be told.
+        self._acted_at = 0
         self.user = user_payload(self.id, name)
         self.membership = {"roles": [], "flags": 0, "nick": None, "joined_at": timestamp()}
         self.interaction_payload = prebuilt(
@@ -134,22 +125,23 @@ class Member:
         data = command_data(self.discord, command, options, focused=list(options)[-1])
         return self._send(AUTOCOMPLETE, channel, data)
 
-    def click(self, message, label=None, *, custom_id=None):
+    def click(self, message, label=None, *, custom_id=None, at=None, overtaken=False):
         """Press the enabled button whose label begins so, or send any `custom_id`.
 
-        The interaction carries the message that is given. A snapshot therefore makes a click that Discord
-        took before an edit and delivered after it; the live message with an old `custom_id` makes a click
-        from a screen that is behind.
+        The message that is given is the picture on the member's screen, so a snapshot makes a click from a
+        screen that is behind. The interaction carries the message as Discord stores it now, unless the
+        click is `overtaken`: taken before an edit and delivered after it, and so carrying the snapshot.
+        `at` is the time in the interaction's id, in Unix seconds. See also `Answer.at`.
         """
         data = {"component_type": BUTTON, "custom_id": custom_id or message.custom_id(label)}
-        return self._send(COMPONENT, message.channel, data, message)
+        return self._send(COMPONENT, message.channel, data, message if overtaken else message.live, at)
 
     def select(self, message, *values):
         """Choose from the enabled menu that offers these values."""
         for menu in message.enabled(SELECT):
             if set(values) <= {option["value"] for option in menu["options"]}:
                 data = {"component_type": SELECT, "custom_id": menu["custom_id"], "values": values}
-                return self._send(COMPONENT, message.channel, data, message)
+                return self._send(COMPONENT, message.channel, data, message.live)
         raise LookupError(f"No enabled menu offers {values} in {message!r}")
 
     def submit(self, answer, *values):
@@ -159,5 +151,12 @@ class Member:
         opener = answer.interaction
         return self._send(MODAL_SUBMIT, opener.channel, modal_data(answer.modal, values), opener.source)
 
-    def _send(self, interaction_type, channel, data, message=None):
-        return self.discord.interactions.send(interaction_type, self, channel, data, message)
+    def _send(self, interaction_type, channel, data, message=None, at=None):
+        if not channel.guild.available:
+            raise LookupError("Nobody can open a server that is unavailable")
+        if at is None:
+            at = time.time()
+            if self.discord.seconds_between_actions:
+                at = max(at, self._acted_at + self.discord.seconds_between_actions)
+        self._acted_at = at
+        return self.discord.interactions.send(interaction_type, self, channel, data, message, at)
