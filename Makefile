@@ -2,7 +2,7 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 
-.PHONY: demo run doctor test lint soak bench
+.PHONY: demo run doctor test lint messages soak bench
 
 demo: $(UV)
 	$(UV) run --frozen --extra demo blackjack-dealer demo
@@ -21,6 +21,9 @@ lint: $(UV)
 	$(UV) run --frozen ruff format --check .
 	$(UV) run --frozen mypy
 	$(UV) run --frozen lint-imports
+
+messages: $(UV)
+	$(UV) run --frozen python -m tests.catalogue
 
 soak: $(UV)
 	$(UV) run --frozen python -m tests.simulation --actions 1000000

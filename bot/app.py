@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 
 import discord
 from aiohttp import web
@@ -10,36 +11,48 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.balances.importer import Importer
+from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
-from bot.bank.books import DAY_SECONDS
 from bot.bank.configure import drop_channel
+from bot.daily_backup import DailyBackup
 from bot.dealer.dealer import Dealer
+from bot.dealer.pit_boss import PitBoss
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.health import serve_health
 from bot.records.grader import Grader
+from bot.records.rounds import keep_records
 from bot.settings import Settings
-from bot.store import backups
-from bot.store.database import Database, StorageTrouble
+from bot.store.database import Database
 from bot.store.postings import Postings
-from bot.store.schema import UnusableDatabase, explained
+from bot.store.trouble import StorageTrouble
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.commands import Tree
 from bot.ui.limits import FloodGuard, Pacer
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
-from bot.ui.reply import DISCORD_TROUBLE
-from bot.ui.router import route_interaction
-from bot.ui.screens import Screens
-from bot.ui.shortcut import skim_clicked_messages
+from bot.ui.router import Router
+from bot.ui.screens.screen import Equipment
+from bot.ui.screens.screens import Screens
+from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages
+from bot.ui.translation import Voices, source_language
+from bot.ui.trouble import DISCORD_TROUBLE
 from bot.workers import Tasks, Worker
-from cogs.admin import Admin
-from cogs.play import Play
-from cogs.players import Players
+from cogs.admin.commands import Admin
+from cogs.coach.commands import Coach
+from cogs.fair.commands import Fair
+from cogs.help.commands import Help
+from cogs.privacy.commands import Privacy
+from cogs.standings.commands import Standings
+from cogs.table.commands import Table
+from cogs.table.message import table_panel
+from cogs.wallet.commands import Wallet
 
 __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
+
+FEATURES = (Table, Coach, Fair, Help, Wallet, Standings, Privacy, Admin)  # in the order of /help
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -84,14 +97,21 @@ class BlackjackBot(commands.AutoShardedBot):
         self._resumed = False
         self._stopping: asyncio.Task[None] | None = None
 
-        dealer, faces, pacer, tasks = Dealer(database, _now, shuffle), Faces(), Pacer(), Tasks()
+        bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(), Faces()
+        dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank, source_language())
         slow = Worker(own_process=processes)
+        self._agenda = Agenda(bank)
+        self._backup = DailyBackup(bank, self._agenda, settings.backups)
+        keep_records(bank.listeners)
+        equipment = Equipment(self, _now, partial(table_panel, faces), voices, pacer, Postings(database))
         self.casino = Casino(
-            bank=Bank(database, _now),
+            bank=bank,
             dealer=dealer,
-            grader=Grader(database, slow, tasks),
-            importer=Importer(database, _now, slow, tasks),
-            screens=Screens(self, Postings(database), _now, faces, pacer),
+            pit_boss=PitBoss(bank, dealer),
+            grader=Grader(bank, slow, tasks),
+            importer=Importer(bank, self._agenda, slow),
+            screens=Screens(equipment, bank.listeners),
+            voices=voices,
             faces=faces,
             presence=Presence(_now, pacer),
             flood=FloodGuard(_now),
@@ -100,9 +120,7 @@ class BlackjackBot(commands.AutoShardedBot):
             quick=Worker(own_process=processes),
             slow=slow,
         )
-        dealer.on_change = self.casino.screens.redraw
-        dealer.is_cut_off = lambda server: not self._connected.get((server >> 22) % self.shard_count, True)
-        dealer.on_round_end = self.casino.grader.round_ended
+        self._router = Router(self.casino)
 
     async def setup_hook(self) -> None:
         casino, settings, tree = self.casino, self._settings, self.tree
@@ -113,18 +131,20 @@ class BlackjackBot(commands.AutoShardedBot):
             self._health = await serve_health(*address, casino, self._database, self._gateway_up)
         assert isinstance(tree, Tree)
         tree.casino = casino
-        for cog in (Play(self, casino), Players(casino), Admin(casino)):
-            await self.add_cog(cog)
+        for feature in FEATURES:
+            await self.add_cog(feature(casino))
+            self._router.add(feature.routes)
         try:
             await tree.sync_if_changed()
         except DISCORD_TROUBLE as trouble:
             log.error("The commands could not be synced, so Discord keeps the ones it had: %r", trouble)
         casino.tasks.start(casino.faces.upload(self))
-        casino.tasks.start(self._keep_house(skip_today=is_new))
+        casino.tasks.start(self._backup.begin(new_database=is_new))
+        self._agenda.start()
 
     async def launch_shards(self) -> None:
         if self._settings.shards is None:
-            self.shard_count = None  # type: ignore[assignment]  # discord.py then asks Discord how many.
+            let_discord_count_shards(self)
         await super().launch_shards()
 
     async def close(self) -> None:
@@ -134,6 +154,7 @@ class BlackjackBot(commands.AutoShardedBot):
     async def _stop(self) -> None:
         casino = self.casino
         await casino.dealer.stop()
+        await self._agenda.stop()
         await casino.tasks.stop()
         await self._database.close()
         await casino.screens.stop()
@@ -143,21 +164,8 @@ class BlackjackBot(commands.AutoShardedBot):
             await self._health.cleanup()
         await super().close()
 
-    async def _keep_house(self, *, skip_today: bool) -> None:
-        """At start and then each UTC day: carry on with imports, and take the backup."""
-        path, keep = self._settings.database, self._settings.backups
-        while True:
-            with suppress(StorageTrouble):
-                await self.casino.importer.tidy()
-            if keep and not skip_today:
-                try:
-                    with explained(path, "back up"):
-                        if copy := await asyncio.to_thread(backups.save_daily, path, _now(), keep):
-                            log.info("Saved the daily backup as %s.", copy)
-                except UnusableDatabase as error:
-                    log.error("There is no backup today. %s", error)
-            skip_today = False
-            await asyncio.sleep(DAY_SECONDS - _now() % DAY_SECONDS + 3600)
+    def _is_reachable(self, server: int) -> bool:
+        return self._connected.get((server >> 22) % self.shard_count, True)
 
     def _gateway_up(self) -> bool:
         return sum(self._connected.values()) == self.shard_count
@@ -178,7 +186,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._connected[shard] = False
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await route_interaction(self.casino, interaction)
+        await self._router.answer(interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._lose_channel(channel.guild.id, channel.id)
@@ -187,9 +195,9 @@ class BlackjackBot(commands.AutoShardedBot):
         await self._lose_channel(event.guild_id, event.thread_id)
 
     async def _lose_channel(self, server: int, channel: int) -> None:
-        await self.casino.dealer.lose_tables(server, channel)
+        await self.casino.pit_boss.lose_tables(server, channel)
         with suppress(StorageTrouble):
             await self.casino.bank.write(server, drop_channel, channel)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.casino.dealer.lose_tables(guild.id)
+        await self.casino.pit_boss.lose_tables(guild.id)

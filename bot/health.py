@@ -17,7 +17,7 @@ async def serve_health(
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
         "gateway_up": ("Whether every shard is connected to Discord.", gateway_up),
         "database_up": ("Whether the last commit succeeded.", lambda: database.trouble is None),
-        "live_tables": ("Tables with somebody seated.", lambda: casino.dealer.live_tables),
+        "live_tables": ("Tables with somebody seated.", lambda: len(casino.dealer.live)),
     }
     for name, (description, read) in gauges.items():
         Gauge(f"blackjack_{name}", description, registry=registry).set_function(read)

@@ -18,6 +18,7 @@
 import gettext
 import re
 from collections.abc import Callable, Sequence
+from copy import copy
 from decimal import Decimal
 from functools import lru_cache
 from string import Formatter
@@ -61,8 +62,9 @@ class Language:
         return str(self._decimal.apply(Decimal(hundredths) / CHIP, self.locale))
 
     def percent(self, fraction: float, decimals: int) -> str:
-        pattern: NumberPattern = self.locale.percent_formats[None]
-        return str(pattern.apply(fraction, self.locale, force_frac=(decimals, decimals)))
+        pattern: NumberPattern = copy(self.locale.percent_formats[None])
+        pattern.frac_prec = (decimals, decimals)
+        return str(pattern.apply(fraction, self.locale))
 
     def listed(self, items: Sequence[str], style: str) -> str:
         return format_list(items, _LISTS[style], self.locale)

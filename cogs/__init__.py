@@ -1,1 +1,1 @@
-"""Slash commands. Each one parses its options, makes one call and answers."""
+"""One folder a feature, with its commands, its buttons and its panels."""

@@ -5,8 +5,9 @@ from PIL import Image
 
 from bot.chips import CEILING
 from bot.engine.cards import DECK
-from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll
+from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankroll
 from bot.ui.pictures.cards import draw_card
+from bot.voice import Voice, english
 
 GREEN, RED, GOLD = (0x3E, 0xD5, 0x8C), (0xFF, 0x73, 0x73), (0xFF, 0xCD, 0x54)
 
@@ -54,7 +55,8 @@ def test_an_unknown_card_is_not_drawn():
     ],
 )
 def test_a_chart_shows_its_trend_and_peak_and_stays_inside_the_picture(balances, marks):
-    image = opened(draw_bankroll(list(enumerate(balances, 999_990))))
+    points = list(enumerate(balances, 999_990))
+    image = opened(draw_bankroll(points, captions_for(points, Voice())))
 
     assert colours(image) & {GREEN, RED, GOLD} == marks
     image.paste(image.getpixel((0, 0)), (8, 8, image.width - 8, image.height - 8))
@@ -62,6 +64,6 @@ def test_a_chart_shows_its_trend_and_peak_and_stays_inside_the_picture(balances,
 
 
 def test_the_alt_text_tells_the_story():
-    assert describe_bankroll([(0, 100_000), (4, 150_050), (9, 0), (12, 25_000)]) == (
+    assert english(describe_bankroll([(0, 100_000), (4, 150_050), (9, 0), (12, 25_000)])) == (
         "Line chart of a balance over 12 rounds: from 1,000 to 250, down 750. Peak 1,500.5, low 0."
     )

@@ -2,28 +2,28 @@
 
 The rows are staged in small transactions, and nothing counts until one commit confirms the import. From
 that commit on, `Books` reads a member's balance from their staged row, and applies the row before it
-moves any of their chips. The rest are applied here, chunk by chunk, and a restart carries on.
+moves any of their chips. The rest are owed work, applied here chunk by chunk.
 """
 
-import asyncio
-from contextlib import suppress
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import msgspec
 
 from bot.balances.ids import looks_rounded, looks_too_short
 from bot.balances.read import Row, read_balances
-from bot.bank.bank import Bank, Clock
+from bot.bank.agenda import Agenda
+from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.events import BalancesImported
+from bot.bank.stored import Change, Work
+from bot.messages import Message, msg, plural
 from bot.refusal import Refusal
 from bot.store import imports
-from bot.store.database import Database, StorageTrouble
-from bot.workers import Tasks, Worker
+from bot.workers import Worker
 
 # Each chunk holds up the writer for a millisecond or two.
 STAGE_ROWS = 500
 APPLY_ROWS = 50
-RETRY_SECONDS = 30
 
 
 class Summary(NamedTuple):
@@ -59,13 +59,26 @@ def read_sheet(data: bytes) -> Sheet:
     return Sheet(chunks, Summary(len(rows), sum(row.balance for row in rows), rows[:5], *odd))
 
 
+class TidyImport(Work, frozen=True):
+    """Apply a confirmed import, or discard one that was cancelled or left for a day."""
+
+    kind: ClassVar[str] = "tidy import"
+    import_id: int
+
+
+class Imported(Change, frozen=True):
+    kind: ClassVar[str] = "import"
+    size: int
+
+    def message(self) -> Message:
+        return plural("import {count} balance", "import {count} balances", count=self.size)
+
+
 class Importer:
-    def __init__(self, database: Database, clock: Clock, worker: Worker, tasks: Tasks) -> None:
-        self._database = database
-        self._bank = Bank(database, clock)
-        self._clock = clock
+    def __init__(self, bank: Bank, agenda: Agenda, worker: Worker) -> None:
+        self._bank = bank
         self._worker = worker
-        self._tasks = tasks
+        agenda.handle(TidyImport, self._tidy)
 
     async def stage(self, server: int, admin: int, data: bytes) -> Preview:
         sheet = await self._worker.run(read_sheet, data)
@@ -77,38 +90,20 @@ class Importer:
 
     async def confirm(self, server: int, admin: int, import_id: int) -> int:
         """Switch to the imported balances, and return how many there are."""
-        try:
-            return await self._bank.write(server, _confirm, admin, import_id)
-        finally:
-            # Also after a failure or a cancellation, since the commit may have gone through.
-            self._tasks.start(self._clear_stage(server, import_id))
+        return await self._bank.write(server, _confirm, admin, import_id)
 
     async def cancel(self, server: int, import_id: int) -> None:
-        try:
-            await self._bank.write(server, _drop, import_id)
-        finally:
-            self._tasks.start(self._clear_stage(server, import_id))
+        await self._bank.write(server, _drop, import_id)
 
-    async def tidy(self) -> None:
-        """Finish what a restart cut short, and drop previews that nobody confirmed within a day."""
-        for found in await self._database.read(imports.unfinished):
-            if found.state != "staged":
-                self._tasks.start(self._clear_stage(found.server, found.id))
-            elif found.at + DAY_SECONDS <= self._clock():
-                with suppress(Refusal):  # Its admin got there first, or it can wait until the next time.
-                    await self.cancel(found.server, found.id)
-
-    async def _clear_stage(self, server: int, import_id: int) -> None:
-        more = True
-        while more:
-            try:
-                more = await self._bank.write_long(server, _clear_chunk, import_id)
-            except StorageTrouble:
-                await asyncio.sleep(RETRY_SECONDS)
+    async def _tidy(self, server: int, work: TidyImport) -> None:
+        while await self._bank.write_long(server, _clear_chunk, work.import_id):
+            pass
 
 
 def _begin(books: Books, admin: int, size: int) -> int:
-    return imports.begin(books.tx, books.server, admin, books.now, size)
+    import_id = imports.begin(books.tx, books.server, admin, books.now, size)
+    books.owe(TidyImport(import_id), books.now + DAY_SECONDS)
+    return import_id
 
 
 def _stage(books: Books, import_id: int, chunk: str) -> None:
@@ -122,7 +117,9 @@ def _replaced(books: Books, import_id: int) -> tuple[int, int]:
 def _staged(books: Books, import_id: int) -> imports.Import:
     found = imports.load(books.tx, books.server, import_id)
     if found is None or found.state != "staged":
-        raise Refusal("That import has been applied, cancelled or left for over a day. Nothing more changed.")
+        raise Refusal(
+            msg("That import has been applied, cancelled or left for over a day. Nothing more changed.")
+        )
     return found
 
 
@@ -131,19 +128,24 @@ def _confirm(books: Books, admin: int, import_id: int) -> int:
     books.require_no_import()
     imports.set_state(books.tx, import_id, "confirmed")
     books.save_row(books.row._replace(importing=import_id))
-    books.record(admin, f"import {found.size:,} balances")
+    books.record(admin, Imported(found.size))
+    books.note(BalancesImported(books.server))
+    books.owe(TidyImport(import_id), books.now)
     return found.size
 
 
 def _drop(books: Books, import_id: int) -> None:
     imports.set_state(books.tx, _staged(books, import_id).id, "dropped")
+    books.owe(TidyImport(import_id), books.now)
 
 
 def _clear_chunk(books: Books, import_id: int) -> bool:
     """Apply the next rows of a confirmed import, or discard those of a dropped one. False at the end."""
     found = imports.load(books.tx, books.server, import_id)
-    if found is None or found.state == "staged":
+    if found is None:
         return False
+    if found.state == "staged":  # Nobody confirmed it within a day.
+        imports.set_state(books.tx, import_id, "dropped")
     confirmed = found.state == "confirmed"
     users = imports.next_users(books.tx, import_id, APPLY_ROWS if confirmed else STAGE_ROWS)
     if users is None:

@@ -7,9 +7,12 @@ import re
 import unicodedata
 from contextlib import suppress
 from fractions import Fraction
+from typing import Literal
 
 from bot.chips import CEILING, CHIP, chips
+from bot.messages import Message, joined, msg
 from bot.refusal import Refusal
+from bot.voice import Voice
 
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _WORDS = ("min", "half", "all", "max")
@@ -31,11 +34,14 @@ _UNIT = re.compile(r"(?P<number>[0-9.,' ]*[0-9][0-9.,' ]*?) ?(?P<unit>[kmb%]?)")
 _LABEL = re.compile(r"([0-9,.]+) \((?:min|half|all|max|[0-9.]+%)\)")
 
 
+Noun = Literal["bet", "gift"]
+
+
 class TooFewChips(Refusal):
     """The amount would be allowed, but the balance does not cover it."""
 
 
-def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: str = "bet") -> int:
+def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: Noun = "bet") -> int:
     """Read a bet or a gift of whole chips. Raises `TooFewChips`, or `Refusal` for any other cause."""
     limits = _limits(noun, lowest, highest)
     typed = _tidy(text)
@@ -45,42 +51,49 @@ def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: st
     elif typed in ("all", "max", "half") or typed.endswith("%"):
         share = _share(typed, limits)
         if balance < lowest:
-            raise TooFewChips(f"Your balance is {chips(balance)}, less than the smallest {noun}. {limits}")
+            raise TooFewChips(joined(" ", _below_the_smallest(noun, balance), limits))
         amount = min(balance, highest) if share is None else int(balance * share)
         amount -= amount % CHIP
         if not lowest <= amount <= highest:
-            raise Refusal(f"That comes to {chips(amount)} of your {chips(balance)}. {limits}")
+            cause = msg(
+                "That comes to {amount:chips} of your {balance:chips}.", amount=amount, balance=balance
+            )
+            raise _refusal(cause, limits)
     else:
-        number = _number(typed, limits, examples="250, 2.5k, half, 25% or all")
+        number = _number(typed, limits, examples=msg("Try 250, 2.5k, half, 25% or all."))
+        if number.denominator != 1 and noun == "bet":
+            raise _refusal(msg("A bet is a whole number of {currency}."), limits)
         if number.denominator != 1:
-            raise Refusal(f"A {noun} is a whole number of chips. {limits}")
+            raise _refusal(msg("A gift is a whole number of {currency}."), limits)
         amount = int(number) * CHIP
     return check_amount(amount, balance=balance, lowest=lowest, highest=highest, noun=noun)
 
 
-def check_amount(amount: int, *, balance: int, lowest: int, highest: int, noun: str = "bet") -> int:
+def check_amount(amount: int, *, balance: int, lowest: int, highest: int, noun: Noun = "bet") -> int:
     """Return the amount, or refuse it as `parse_amount` does."""
-    if not lowest <= amount <= highest:
-        raise Refusal(
-            f"That is too {'little' if amount < lowest else 'much'}. {_limits(noun, lowest, highest)}"
-        )
+    if amount < lowest:
+        raise _refusal(msg("That is too little."), _limits(noun, lowest, highest))
+    if amount > highest:
+        raise _refusal(msg("That is too much."), _limits(noun, lowest, highest))
     if amount > balance:
-        raise TooFewChips(f"Your balance is {chips(balance)}, too little for a {noun} of {chips(amount)}.")
+        raise TooFewChips(_not_covered(noun, balance, amount))
     return amount
 
 
 def parse_exact(text: str) -> int:
     """Read an admin's amount, from 0 to the ceiling and to the hundredth of a chip."""
-    limits = f"Amounts run from 0 to {chips(CEILING)}."
-    amount = _number(_tidy(text), limits, examples="250, 1,007.5 or 2.5k") * CHIP
+    limits = msg("Amounts run from 0 to {highest:chips}.", highest=CEILING)
+    amount = _number(_tidy(text), limits, examples=msg("Try 250, 1,007.5 or 2.5k.")) * CHIP
     if amount.denominator != 1:
-        raise Refusal(f"An amount has at most two decimals. {limits}")
+        raise _refusal(msg("An amount has at most two decimals."), limits)
     if amount > CEILING:
-        raise Refusal(f"That is too much. {limits}")
+        raise _refusal(msg("That is too much."), limits)
     return int(amount)
 
 
-def suggest(text: str, *, balance: int, lowest: int, highest: int) -> list[tuple[str, str]]:
+def suggest(
+    text: str, *, balance: int, lowest: int, highest: int, voice: Voice | None = None
+) -> list[tuple[str, str]]:
     """Autocomplete's (label, value) pairs: what the text means, or some affordable bets if it is empty."""
 
     def choice(typed: str) -> tuple[int, str]:
@@ -104,7 +117,7 @@ def suggest(text: str, *, balance: int, lowest: int, highest: int) -> list[tuple
             choice(candidates[0])
         except Refusal as refusal:
             # Enter picks the first choice, so it must lead to this refusal and never to another bet.
-            reason = str(refusal)
+            reason = (voice or Voice()).label(refusal.message)
             label = reason if len(reason) <= _LONGEST else reason[: _LONGEST - 1] + "…"
             return [(label, candidates[0] if len(candidates[0]) <= _LONGEST else "?")]
     return [
@@ -133,8 +146,27 @@ def plain_figures(text: str) -> str:
     return plain
 
 
-def _limits(noun: str, lowest: int, highest: int) -> str:
-    return f"{noun.capitalize()}s run from {chips(lowest)} to {chips(highest)}."
+def _refusal(cause: Message, limits: Message) -> Refusal:
+    return Refusal(joined(" ", cause, limits))
+
+
+def _limits(noun: Noun, lowest: int, highest: int) -> Message:
+    if noun == "bet":
+        return msg("Bets run from {lowest:chips} to {highest:chips}.", lowest=lowest, highest=highest)
+    return msg("Gifts run from {lowest:chips} to {highest:chips}.", lowest=lowest, highest=highest)
+
+
+def _below_the_smallest(noun: Noun, balance: int) -> Message:
+    if noun == "bet":
+        return msg("Your balance is {balance:chips}, less than the smallest bet.", balance=balance)
+    return msg("Your balance is {balance:chips}, less than the smallest gift.", balance=balance)
+
+
+def _not_covered(noun: Noun, balance: int, amount: int) -> Message:
+    values = {"balance": balance, "amount": amount}
+    if noun == "bet":
+        return msg("Your balance is {balance:chips}, too little for a bet of {amount:chips}.", **values)
+    return msg("Your balance is {balance:chips}, too little for a gift of {amount:chips}.", **values)
 
 
 def _plain_character(character: str) -> str:
@@ -157,31 +189,31 @@ def _tidy(text: str) -> str:
     return re.sub(r"(?<=[0-9kmb]) ?chips?$", "", typed)
 
 
-def _share(typed: str, limits: str) -> Fraction | None:
+def _share(typed: str, limits: Message) -> Fraction | None:
     """The part of the balance that is meant, or None for as much as is allowed."""
     if typed in ("all", "max"):
         return None
     if typed == "half":
         return Fraction(1, 2)
-    percent = _number(typed, limits, examples="25%", units="%")
+    percent = _number(typed, limits, examples=msg("Try 25%."), units="%")
     if not 0 < percent <= 100:
-        raise Refusal(f"A percentage is above 0 and at most 100. {limits}")
+        raise _refusal(msg("A percentage is above 0 and at most 100."), limits)
     return percent / 100
 
 
-def _number(typed: str, limits: str, *, examples: str, units: str = "kmb") -> Fraction:
+def _number(typed: str, limits: Message, *, examples: Message, units: str = "kmb") -> Fraction:
     if re.match(r"-.?[0-9]", typed):
-        raise Refusal(f"An amount cannot be negative. {limits}")
+        raise _refusal(msg("An amount cannot be negative."), limits)
     if len(typed) > _LONGEST:
-        raise Refusal(f"That is too long to be an amount. {limits}")
+        raise _refusal(msg("That is too long to be an amount."), limits)
     parts = _UNIT.fullmatch(typed)
     if not parts or parts["unit"] not in units:
-        cause = "That is not an amount" if typed else "The amount is missing"
-        raise Refusal(f"{cause}. Try {examples}. {limits}")
+        cause = msg("That is not an amount.") if typed else msg("The amount is missing.")
+        raise _refusal(joined(" ", cause, examples), limits)
 
     number = _NUMBER.fullmatch(parts["number"])
     # Much of the world writes a thousand as 1.000.
     if not number or re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", typed):
-        raise Refusal(f"That number is ambiguous. Write it like 1500, 1,500 or 1.5k. {limits}")
+        raise _refusal(msg("That number is ambiguous. Write it like 1500, 1,500 or 1.5k."), limits)
     whole = re.sub(r"\D", "", number["whole"])
     return Fraction(f"{whole or 0}.{number['decimals'] or 0}") * _SCALES.get(parts["unit"], 1)

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import msgspec
 
 from bot.bank.books import Books
+from bot.bank.events import SettingsChanged
+from bot.bank.stored import Change
 from bot.bank.terms import Terms, resolve
 from bot.chips import chips
 from bot.markup import plain
+from bot.messages import Message, layout
 from bot.place import Place
 from bot.refusal import Refusal
 from bot.store import servers
@@ -18,6 +21,14 @@ Section = Literal["rules", "table", "economy"]
 
 AMOUNTS = {"min_bet", "max_bet", "starting_chips", "daily", "streak_bonus", "bailout", "gift_cap"}
 MOST_CHANNELS = 50  # so that the list fits in a message
+
+
+class Configured(Change, frozen=True):
+    kind: ClassVar[str] = "configure"
+    text: str
+
+    def message(self) -> Message:
+        return layout("{text:raw}", text=self.text)
 
 
 class Changed(NamedTuple):
@@ -63,7 +74,8 @@ def change(
     _require_consistent(books, place)
 
     said = ["reset"] * reset + [f"{name} {describe(name, value)}" for name, value in values.items()]
-    books.record(admin, f"{section}{f' in <#{place.channel}>' * channel_only}: {', '.join(said)}")
+    books.record(admin, Configured(f"{section}{f' in <#{place.channel}>' * channel_only}: {', '.join(said)}"))
+    books.note(SettingsChanged(books.server))
     here = books.terms_at(place)
     overridden = [name for name, value in values.items() if getattr(getattr(here, section), name) != value]
     return Changed(before, here if channel_only else books.terms, overridden)
@@ -134,4 +146,6 @@ def change_channels(
     if tuple(channels) != before:
         _save_allowed(books, channels)
         steps = {"everywhere": everywhere, f"allow <#{allow}>": allow, f"disallow <#{disallow}>": disallow}
-        books.record(admin, "channels: " + ", ".join(step for step, taken in steps.items() if taken))
+        books.record(
+            admin, Configured("channels: " + ", ".join(step for step, taken in steps.items() if taken))
+        )

@@ -1,5 +1,6 @@
 """Checking that the file, the books and the saved tables all agree."""
 
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from bot.dealer.lifecycle import UNREADABLE, decode
 from bot.dealer.table import Table
 from bot.store import audit, ledger, tables
 from bot.store.connection import Tx
-from bot.store.schema import require_ours, snapshot
+from bot.store.schema import as_if_migrated, require_ours, snapshot
 
 
 class Report(NamedTuple):
@@ -23,6 +24,7 @@ def audit_file(path: Path) -> Report:
     with snapshot(path) as tx:
         if damage := audit.damage(tx):
             return Report(damage, 0, 0, 0)
+    with as_if_migrated(path) as tx:
         return Report(_differences(tx), *audit.counts(tx))
 
 
@@ -36,29 +38,25 @@ def _differences(tx: Tx) -> list[str]:
 
 def unbacked_stakes(tx: Tx) -> list[str]:
     """Where the chips that saved tables say they hold differ from the stakes in the books."""
-    booked, faults = ledger.stakes(tx), []
-    held: dict[int, dict[int, int]] = {}
+    faults = []
+    in_books = Counter({(stake.table_id, stake.user): stake.balance for stake in ledger.every_stake(tx)})
+    on_tables: Counter[tuple[int, int]] = Counter()
     for saved in tables.unfinished(tx):
         try:
-            held[saved.channel] = _on_table(decode(saved.state))
-        except (*UNREADABLE, IndexError):
-            faults.append(
-                f"channel {saved.channel}: the saved table is unreadable. A restart returns its stakes."
-            )
-    for channel in booked.keys() | held.keys():
-        on_table, in_books = held.get(channel, {}), booked.get(channel, {})
-        faults += [
-            f"channel {channel}: member {user} has {chips(on_table.get(user, 0))} on the table, "
-            f"and {chips(in_books.get(user, 0))} staked in the books."
-            for user in on_table.keys() | in_books.keys()
-            if on_table.get(user, 0) != in_books.get(user, 0)
-        ]
-    return faults
+            on_tables.update(_held(saved.id, decode(saved.state)))
+        except UNREADABLE:
+            faults.append(f"table {saved.id}: the saved table is unreadable. A restart returns its stakes.")
+    return faults + [
+        f"table {table}: member {user} has {chips(on_tables[table, user])} on the table, "
+        f"and {chips(in_books[table, user])} staked in the books."
+        for table, user in sorted(in_books.keys() | on_tables.keys())
+        if on_tables[table, user] != in_books[table, user]
+    ]
 
 
-def _on_table(table: Table) -> dict[int, int]:
-    round_ = table.playing
-    return {
-        seat.user: seat.bet + (round_.boxes[seat.box].staked if round_ and seat.box is not None else 0)
-        for seat in table.seats
-    }
+def _held(table_id: int, table: Table) -> dict[tuple[int, int], int]:
+    round_, held = table.playing, {}
+    for seat in table.seats:
+        dealt = round_.boxes[seat.box].staked if round_ and seat.box is not None else 0
+        held[table_id, seat.user] = seat.bet + dealt
+    return held

@@ -1,31 +1,33 @@
-"""The dealer of every table.
+"""The dealer of every table: the order of its actions, and its clock.
 
 Actions on one table run one at a time, each as one database job. The table in memory is replaced only
-after that job is committed, and whenever a commit is in doubt it is dropped and read again. A table is
-in memory only while somebody is seated. The dealer never calls Discord: a click's caller is handed the
-new view, and `on_change` is told of the changes that no click asked for.
+after that job is committed, and whenever a commit is in doubt it is dropped and read again. The dealer
+never calls Discord: a click's caller is handed the new view, and any other change is a `TableChanged`.
 """
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.bank import admin
-from bot.bank.bank import Bank, Clock
-from bot.dealer import lifecycle
-from bot.dealer.preparing import prepare
+from bot.bank.bank import Bank
+from bot.bank.events import Event
+from bot.dealer import clocks, lifecycle
+from bot.dealer.kinds import TableRef, main_table, ref_of
+from bot.dealer.live import LiveTable, LiveTables
 from bot.dealer.step import Step
-from bot.dealer.table import Table
-from bot.dealer.view import TableView
+from bot.dealer.view import TableChanged, TableView
 from bot.engine.rules import Rules
-from bot.engine.shoe import Shoe, Shuffle
+from bot.engine.shoe import Shuffle
 from bot.logs import log_about
+from bot.messages import msg
 from bot.place import Place
+from bot.records.rounds import RoundSettled
 from bot.refusal import Refusal
 from bot.store import tables
 from bot.store.connection import Tx
-from bot.store.database import Database, StorageTrouble
+from bot.store.trouble import StorageTrouble
 from bot.workers import Tasks
 
 P = ParamSpec("P")
@@ -35,211 +37,162 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
 RETRY_AFTER_BUG_SECONDS = 300  # Each try logs three tracebacks.
-
-
-class _Live:
-    """A table in memory."""
-
-    __slots__ = ("callers", "in_doubt", "lock", "place", "pricing", "shoe", "table", "timer", "wake_at")
-
-    def __init__(self, place: Place) -> None:
-        self.place = place
-        self.lock = asyncio.Lock()
-        self.callers = 0
-        self.in_doubt = False  # The disk may hold a change that nobody was shown.
-        self.table: Table | None = None
-        self.shoe: Shoe | None = None
-        self.pricing: tuple[int, ...] = ()  # as last entered in the dealer's index
-        self.timer: asyncio.TimerHandle | None = None
-        self.wake_at: float | None = None
+RESUMED_AT_ONCE = 50  # Small lots let clicks get in between.
 
 
 class Dealer:
-    def __init__(self, database: Database, clock: Clock, shuffle: Shuffle) -> None:
-        self._database = database
-        self._bank = Bank(database, clock)
-        self._clock = clock
+    def __init__(
+        self, bank: Bank, shuffle: Shuffle, reachable: Callable[[int], bool] = lambda server: True
+    ) -> None:
+        """Clocks wait in a server that is not `reachable`, since its players cannot click."""
+        self._database, self._clock, self._listeners = bank.database, bank.clock, bank.listeners
         self._shuffle = shuffle
-        self._live: dict[int, _Live] = {}
-        self._pricing: dict[int, list[Place]] = {}  # by user: tables whose buttons depend on their balance
+        self._reachable = reachable
         self._ending_season: set[int] = set()
-        self._tasks = Tasks()
         self._stopped = False
-        self.on_change: Callable[[TableView], None] = lambda view: None
-        self.on_round_end: Callable[[], None] = lambda: None
-        self.is_cut_off: Callable[[int], bool] = lambda server: False  # so that its players cannot click
+        self.live = LiveTables()
+        self.tasks = Tasks()
 
-    @property
-    def live_tables(self) -> int:
-        return len(self._live)
+    async def find(self, table_id: int, place: Place) -> TableRef | None:
+        """The table with this id in the place's server. A channel's main table is always to be found."""
+        if table_id == place.channel:
+            return main_table(place)
+        if live := self.live.get(table_id):
+            ref: TableRef | None = live.ref
+        else:
+            saved = await self._database.read(lambda tx: tables.load(tx, table_id))
+            ref = ref_of(saved) if saved else None
+        return ref if ref and ref.place.server == place.server else None
 
-    def rules_in_play(self, place: Place) -> Rules | None:
+    def rules_in_play(self, ref: TableRef) -> Rules | None:
         """Those of the round under way, if there is one."""
-        live = self._live.get(place.channel)
+        live = self.live.get(ref.id)
         return live.table.rules if live and live.table and live.table.playing else None
 
     async def act(
-        self, place: Place, action: Action[P, object], *args: P.args, **kwargs: P.kwargs
+        self, ref: TableRef, action: Action[P, object], *args: P.args, **kwargs: P.kwargs
     ) -> TableView:
         """Run a player's action, and return the table for the caller to show."""
-        self._require_season(place)
-        view, _ = await self._run(place, lambda step: action(step, *args, **kwargs))
+        if ref.place.server in self._ending_season and ref.plays_for_the_season:
+            raise Refusal(msg("The season is ending and the tables are being closed. Try again in a moment."))
+        view, _ = await self._run(ref, lambda step: action(step, *args, **kwargs))
         return view
 
-    async def ask(self, place: Place, action: Action[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def ask(self, ref: TableRef, action: Action[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run an action that changes nothing on show, and return its own result."""
-        _, result = await self._run(place, lambda step: action(step, *args, **kwargs))
+        _, result = await self._run(ref, lambda step: action(step, *args, **kwargs))
         return result
 
-    async def close_table(self, place: Place, admin_id: int = 0) -> None:
-        await self._announce(place, lambda step: lifecycle.close(step, admin_id))
+    async def announce(self, ref: TableRef, action: Callable[[Step], object]) -> None:
+        """Run an action that no click will show, and tell of the table if that changed it."""
 
-    async def lose_tables(self, server: int, channel: int | None = None) -> None:
-        """Play out the tables of a channel that is gone, with its threads, or of a whole server."""
-        lost = [place for place in self._places(server) if channel in (None, place.channel, place.parent)]
-        await self._announce_all(lost, lifecycle.close)
+        def act_and_note_revision(step: Step) -> int:
+            action(step)
+            return step.revision
 
-    async def end_season(self, server: int, admin_id: int, season: int) -> None:
-        """Close every table into the old season's books, and let no bet in until the new one has begun."""
+        view, revision_if_changed = await self._run(ref, act_and_note_revision)
+        if view.revision == revision_if_changed:
+            self._tell(view)
+
+    async def announce_all(self, refs: Iterable[TableRef], action: Callable[[Step], object]) -> None:
+        """One table's failure is logged, and the others go on."""
+
+        async def announce(ref: TableRef) -> None:
+            try:
+                await self.announce(ref, action)
+            except StorageTrouble:
+                pass  # The table's own timer tries again.
+            except Exception:
+                log.exception("A table could not be updated.")
+
+        await asyncio.gather(*map(announce, refs))
+
+    @contextmanager
+    def ending_season(self, server: int) -> Iterator[None]:
+        """Meanwhile, the season's tables take no player's action."""
         if server in self._ending_season:
-            raise Refusal("The season is being ended already.")
+            raise Refusal(msg("The season is being ended already."))
         self._ending_season.add(server)
         try:
-            await self._bank.write(server, admin.require_season, season)
-            await self._announce_all(self._places(server), lifecycle.close)
-            await self._bank.write(server, admin.end_season, admin_id, season)
+            yield
         finally:
-            self._ending_season.discard(server)
-
-    def settings_changed(self, server: int) -> None:
-        self._tasks.start(self._announce_all(self._places(server), prepare))
-
-    def chips_moved(self, server: int, *users: int, but: Place | None = None) -> None:
-        """Turn Double, Split and Insure on or off for these users' new balances, or for everybody's."""
-        priced = (place for user in users or self._pricing for place in self._pricing.get(user, ()))
-        if places := [place for place in priced if place.server == server and place != but]:
-            self._tasks.start(self._announce_all(places, lambda step: None))
-
-    async def forget(self, server: int, user: int) -> None:
-        here = ((live.place, live.table) for live in self._live.values() if live.place.server == server)
-        places = [place for place, table in here if table and user in dict(table.players)]
-        await self._announce_all(places, lambda step: lifecycle.forget(step, user))
+            self._ending_season.remove(server)
 
     async def resume(self) -> None:
         """After a start, give every open table fresh time and show it as it was saved."""
         try:
-            saved = await self._database.read(tables.unfinished)
+            refs = [ref_of(saved) for saved in await self._database.read(tables.unfinished)]
         except StorageTrouble:
             if not self._stopped:
-                self._tasks.start(self._resume_later())
+                self.tasks.start(self._resume_later())
             return
-        for first in range(0, len(saved), 50):  # in small lots, so that clicks get in between
-            places = [Place(*table[:3]) for table in saved[first : first + 50]]
-            await asyncio.gather(*(self._wake(place, 0) for place in places))
+        for first in range(0, len(refs), RESUMED_AT_ONCE):
+            await asyncio.gather(*(self._wake(ref, 0) for ref in refs[first : first + RESUMED_AT_ONCE]))
 
     async def stop(self) -> None:
         self._stopped = True
-        for live in self._live.values():
+        for live in self.live:
             self._set_timer(live, None)
-        await self._tasks.stop(grace_seconds=1)
+        await self.tasks.stop(grace_seconds=1)
 
     async def _resume_later(self) -> None:
         await asyncio.sleep(RETRY_SECONDS)
         await self.resume()
 
-    def _places(self, server: int) -> list[Place]:
-        return [live.place for live in self._live.values() if live.place.server == server]
-
-    def _require_season(self, place: Place) -> None:
-        if place.server in self._ending_season:
-            raise Refusal("The season is ending and the tables are being closed. Try again in a moment.")
-
-    def _hold(self, place: Place) -> _Live:
-        return self._live.get(place.channel) or self._live.setdefault(place.channel, _Live(place))
-
     async def _run(
-        self, place: Place, action: Callable[[Step], T], not_before: float = 0
+        self, ref: TableRef, action: Callable[[Step], T], not_before: float = 0
     ) -> tuple[TableView, T]:
-        live = self._hold(place)
+        live = self.live.hold(ref)
         live.callers += 1
         try:
             async with live.lock:
                 return await self._commit(live, action, max(self._clock(), not_before))
         finally:
             live.callers -= 1
-            if not live.callers and not live.timer:
-                del self._live[place.channel]
+            self.live.release_if_idle(live)
 
-    async def _commit(self, live: _Live, action: Callable[[Step], T], now: float) -> tuple[TableView, T]:
-        place, table, shoe = live.place, live.table, live.shoe
-        log_about(place.server, place.channel, table.number if table else None)
+    async def _commit(self, live: LiveTable, action: Callable[[Step], T], now: float) -> tuple[TableView, T]:
+        ref, table, shoe = live.ref, live.table, live.shoe
+        log_about(ref.place.server, ref.place.channel, table.number if table else None)
+        events: list[Event] = []
 
         def job(tx: Tx) -> tuple[Step, TableView, T]:
-            if table:
-                step, before = Step(tx, place, now, table, shoe, self._shuffle), table
+            if table is None:
+                step, before = lifecycle.load(tx, ref, now, self._shuffle)
             else:
-                step, before = lifecycle.load(tx, place, now, self._shuffle)  # type: ignore[assignment]
+                step, before = Step(tx, ref, now, table, shoe, self._shuffle), table
             result = action(step)
+            self._listeners.tell_during(step.books)
+            events[:] = step.books.events
             return step, lifecycle.save(step, before), result
 
         try:
-            step, view, result = await self._database.write(job)
+            step, view, result = await self._database.write(job, lambda: self._listeners.tell_after(events))
         except (StorageTrouble, tables.StaleTable, asyncio.CancelledError):
             self._read_again(live, now + RETRY_SECONDS)
             raise
         live.table, live.shoe = step.table, step.shoe
-        log_about(place.server, place.channel, view.number)
-        self._set_timer(live, step.table.wake_at)
-        self._index_pricing(live, step.table.pricing)
-        if step.settled:
+        log_about(ref.place.server, ref.place.channel, view.number)
+        if any(isinstance(event, RoundSettled) for event in events):
             log.debug("The round is settled.")
-            self.on_round_end()
-        if step.wallets:
-            self.chips_moved(place.server, *step.wallets, but=place)
+        self._set_timer(live, clocks.wake_at(step.table, ref.kind))
+        self.live.watch_wallets(live, step.table.watched_wallets)
         if live.in_doubt:
-            self.chips_moved(place.server, but=place)
             # This step has called off the timer that would have shown the table, and a hint shows nothing.
             live.in_doubt = False
-            self.on_change(view)
+            self._tell(view)
         return view, result
 
-    def _index_pricing(self, live: _Live, users: tuple[int, ...]) -> None:
-        for user in live.pricing:
-            self._pricing[user].remove(live.place)
-            if not self._pricing[user]:
-                del self._pricing[user]
-        for user in users:
-            self._pricing.setdefault(user, []).append(live.place)
-        live.pricing = users
+    def _tell(self, view: TableView) -> None:
+        self._listeners.tell_after([TableChanged(view.place.server, view)])
 
-    def _read_again(self, live: _Live, at: float) -> None:
+    def _read_again(self, live: LiveTable, at: float) -> None:
+        """Reading a table from disk also gives its players fresh time."""
         live.table, live.shoe, live.in_doubt = None, None, True
         self._set_timer(live, at)
 
-    async def _announce(self, place: Place, action: Callable[[Step], object]) -> None:
-        def changes(step: Step) -> int:
-            action(step)
-            return step.revision
-
-        view, next_revision = await self._run(place, changes)
-        if view.revision == next_revision:
-            self.on_change(view)
-
-    async def _announce_all(self, places: Iterable[Place], action: Callable[[Step], object]) -> None:
-        """One table's failure is logged, and the others go on."""
-
-        async def announce(place: Place) -> None:
-            try:
-                await self._announce(place, action)
-            except StorageTrouble:
-                pass  # The table's own timer tries again.
-            except Exception:
-                log.exception("A table could not be updated.")
-
-        await asyncio.gather(*map(announce, places))
-
-    def _set_timer(self, live: _Live, wake_at: float | None) -> None:
-        if live.timer and wake_at == live.wake_at:
+    def _set_timer(self, live: LiveTable, wake_at: float | None) -> None:
+        if wake_at is not None and wake_at == live.wake_at:
             return
         if live.timer:
             live.timer.cancel()
@@ -247,27 +200,26 @@ class Dealer:
         if wake_at is not None and not self._stopped:
             live.timer = asyncio.get_running_loop().call_later(wake_at - self._clock(), self._ring, live)
 
-    def _ring(self, live: _Live) -> None:
-        if self.is_cut_off(live.place.server):
-            live.wake_at = None
-            self._read_again(live, self._clock() + RETRY_SECONDS)  # which gives fresh time
-            return
+    def _ring(self, live: LiveTable) -> None:
         # The spent timer stays in place until the table has woken, which keeps the table in memory.
-        due, live.wake_at = live.wake_at or 0, -1
-        self._tasks.start(self._wake(live.place, due))
+        due, live.wake_at = live.wake_at or 0, None
+        if self._reachable(live.ref.place.server):
+            self.tasks.start(self._wake(live.ref, due))
+        else:
+            self._read_again(live, self._clock() + RETRY_SECONDS)
 
-    async def _wake(self, place: Place, due: float) -> None:
+    async def _wake(self, ref: TableRef, due: float) -> None:
         """If a bug stops the clock's work, play the table out; if it stops that too, return the stakes."""
         for remedy in (lifecycle.wake, lifecycle.close, lifecycle.clear):
             try:
-                view, _ = await self._run(place, remedy, not_before=due)
+                view, _ = await self._run(ref, remedy, not_before=due)
             except (StorageTrouble, tables.StaleTable):
                 return  # The timer has been set to try again.
             except Exception:
                 log.exception("The table failed to %s.", remedy.__name__)
             else:
-                self.on_change(view)
+                self._tell(view)
                 return
         # With no timer left, its stakes would wait for the next restart.
         if not self._stopped:
-            self._read_again(self._hold(place), self._clock() + RETRY_AFTER_BUG_SECONDS)
+            self._read_again(self.live.hold(ref), self._clock() + RETRY_AFTER_BUG_SECONDS)

@@ -3,107 +3,121 @@
 import logging
 
 import msgspec
-from msgspec.structs import replace
 
-from bot.dealer import betting, playing, shoes
+from bot.dealer import betting, clocks, playing, shuffling
+from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
-from bot.place import Place, Player
-from bot.store import ledger, tables
+from bot.place import Player
+from bot.store import tables
 from bot.store.connection import Tx
 from bot.store.ledger import Account
 
 log = logging.getLogger(__name__)
 
 UNREADABLE = (msgspec.DecodeError, TypeError, UnicodeError)
+NOBODY = Player(0, "")  # in place of a player who has deleted their data
 
-decode = msgspec.json.Decoder(Table).decode
+_decode = msgspec.json.Decoder(Table).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def load(tx: Tx, place: Place, now: float, shuffle: Shuffle) -> tuple[Step, Table | None]:
+def decode(state: bytes) -> Table:
+    """Raises one of `UNREADABLE` if the saved table is damaged."""
+    table = _decode(state)
+    if round_ := table.playing:
+        for seat in table.seats:
+            if seat.box is not None and not 0 <= seat.box < len(round_.boxes):
+                raise msgspec.ValidationError(f"The round has no box {seat.box}.")
+    return table
+
+
+def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Table | None]:
     """Start a step from what is on disk. Also returns the table as it was saved."""
-    saved = tables.load(tx, place.channel)
-    tag = shoes.current_tag(tx, place, now)
-    step = Step(tx, place, now, Table(tag, saved.revision if saved else 0), None, shuffle)
+    saved = tables.load(tx, ref.id)
+    tag = shuffling.current_tag(tx, ref, now)
+    step = Step(tx, ref, now, Table(tag, saved.revision if saved else 0), None, shuffle)
     if saved is None:
         return step, None
     try:
-        table = decode(saved.state)
+        before = decode(saved.state)
     except UNREADABLE as error:
-        log.error(
-            "The table saved for server=%d channel=%d is unreadable, so its stakes are returned: %s",
-            *place[:2],
-            error,
-        )
-        step.change(number=saved.revision)  # above any round that an old button names
+        log.error("Saved table %d is unreadable, so its stakes are returned: %s", ref.id, error)
+        step.table.number = saved.revision  # This is above any round that an old button names.
         clear(step)
         return step, None
-    step.table = replace(table, revision=saved.revision, shoe=replace(table.shoe, spoiled=tag.spoiled))
+    table = step.table = before.draft()
+    table.revision, table.shoe.spoiled = saved.revision, tag.spoiled
     if table.seats:
         # A live table is read only after a restart or an outage, when nobody could play.
-        step.change(clock_started=now, first_bet_at=now, crowded_at=0)
+        table.clock_started, table.first_bet_at, table.crowded_at = now, now, 0
     if tag.spoiled:
         prepare(step)
-    return step, table
+    return step, before
 
 
 def save(step: Step, before: Table | None) -> TableView:
-    """Write the table if the step changed it, and return it as players should see it."""
+    """Write the table if the step changed it or moved chips, and return it as players should see it."""
+    ref, table = step.ref, step.table
     playing.offer_moves(step)
-    if step.table == before:
-        return view_of(step.place, step.table)
-    step.change(revision=step.revision)
-    view = view_of(step.place, step.table)
-    if not step.table.seats:
+    if table == before and not step.movements:
+        return view_of(ref, table)
+    table.revision = step.revision
+    view = view_of(ref, table)
+    if not table.seats:
         # The last result stays in the message, but an emptied table is a new one and keeps no names.
-        step.change(round=None, players=(), balances=())
-    tables.save(step.tx, *step.place, step.revision, bool(step.table.seats), _encode(step.table))
+        _sweep(table)
+    identity = ref.id, *ref.place, ref.kind.name, ref.bankroll
+    tables.save(step.tx, tables.SavedTable(*identity, step.revision, bool(table.seats), _encode(table)))
     return view
 
 
 def wake(step: Step) -> None:
     """Do what the clock asks for by now."""
-    table = step.table
-    if (deadline := table.deadline) is not None and step.now >= deadline:
+    table, kind = step.table, step.ref.kind
+    if (deadline := clocks.deadline(table, kind)) is not None and step.now >= deadline:
         if table.playing:
             playing.time_out(step, table.playing)
         else:
             betting.deal(step)
-    elif (ping_at := table.wake_at) is not None and step.now >= ping_at:
+    elif (ping_at := clocks.wake_at(table, kind)) is not None and step.now >= ping_at:
         for seat in table.waited_for:
             if not seat.pinged:
-                step.change_seat(seat, pinged=True, slow=True)
+                seat.pinged = seat.slow = True
 
 
-def close(step: Step, admin: int = 0) -> None:
+def close(step: Step) -> None:
     """Open hands stand and settle, undealt bets go back, and the shoe is retired."""
     while round_ := step.table.playing:
         playing.time_out(step, round_)
     for seat in step.table.seats:
-        step.pay("refund", seat.user, Account.STAKE, seat.bet)
-    step.change(seats=())
-    shoes.retire_if_dealt_from(step)
-    if admin:
-        step.books.record(admin, f"close the table in <#{step.place.channel}>")
+        step.return_bet(seat)
+    step.table.seats = ()
+    shuffling.retire_if_dealt_from(step)
 
 
 def clear(step: Step) -> None:
     """The last resort for a table that cannot be played out: every stake goes back."""
-    for user, amount in ledger.stakes(step.tx, step.place.server).get(step.place.channel, {}).items():
-        step.pay("refund", user, Account.STAKE, amount)
-    step.change(seats=(), round=None, players=(), balances=())
-    shoes.retire_if_dealt_from(step)
+    for stake in step.books.bankroll(step.ref.bankroll).stakes():
+        if stake.table_id == step.ref.id:
+            step.pay("refund", stake.user, Account.STAKE, stake.balance)
+    step.table.seats = ()
+    _sweep(step.table)
+    shuffling.retire_if_dealt_from(step)
 
 
 def forget(step: Step, user: int) -> None:
     """Take a player who has deleted their data out of the saved table."""
-    if step.table.playing:
+    table = step.table
+    if table.playing:
         return  # They are in this round only if they have bet again since.
-    players = (Player(0, "A player") if player.id == user else player for player in step.table.players)
-    step.change(players=tuple(players))
-    if (seat := step.table.seat_of(user)) and not seat.bet:
+    table.players = tuple(NOBODY if player.id == user else player for player in table.players)
+    if (seat := table.seat_of(user)) and not seat.bet:
         betting.leave(step, user)
+
+
+def _sweep(table: Table) -> None:
+    table.round, table.players, table.balances = None, (), ()

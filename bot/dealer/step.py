@@ -1,50 +1,45 @@
 """One action on one table, inside one transaction.
 
-An action is a plain function of a `Step`. It replaces `step.table` and moves chips as it goes, and if it
+An action is a plain function of a `Step`. It changes `step.table` and moves chips as it goes, and if it
 raises, neither has happened: the transaction is undone, and the dealer keeps the table it had.
 """
 
-from typing import Any
-
-from msgspec.structs import replace
-
 from bot.bank.books import Books
 from bot.chips import CEILING
+from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, Table
 from bot.engine.shoe import Shoe, Shuffle
-from bot.place import Place
 from bot.store.connection import Tx
 from bot.store.ledger import Account
 
 
 class Step:
     def __init__(
-        self, tx: Tx, place: Place, now: float, table: Table, shoe: Shoe | None, shuffle: Shuffle
+        self, tx: Tx, ref: TableRef, now: float, table: Table, shoe: Shoe | None, shuffle: Shuffle
     ) -> None:
         self.tx = tx
-        self.place = place
+        self.ref = ref
+        self.place = ref.place
         self.now = now
-        self.books = Books(tx, place.server, now)
-        self.table = table
+        self.books = Books(tx, ref.place.server, now)
+        self.table = table.draft()
         self.shoe = shoe  # None until the table's shoe has been shuffled and read
         self.shuffle = shuffle
-        self.revision = table.revision + 1  # that the table will have, if this step changes it
-        self.settled = False  # whether a round ended
-        self.wallets: set[int] = set()  # the users whose chips moved
-        self._movements = 0
+        self.revision = table.revision + 1  # that the table will have, if this step is saved
+        self.movements = 0  # of chips
 
-    def change(self, **fields: Any) -> None:
-        self.table = replace(self.table, **fields)
-
-    def change_seat(self, seat: Seat, **fields: Any) -> None:
-        seats = (replace(each, **fields) if each.user == seat.user else each for each in self.table.seats)
-        self.change(seats=tuple(seats))
+    def balance(self, user: int) -> int:
+        """What the player can stake from this table's bankroll."""
+        return self.books.bankroll(self.ref.bankroll).balance(user)
 
     def move(self, kind: str, user: int, source: Account, target: Account, amount: int) -> None:
-        self._movements += 1
-        self.wallets.add(user)
-        key = f"{self.place.channel:x}:{self.revision}:{self._movements}"
-        self.books.move(key, kind, user, source, target, amount, channel=self.place.channel)
+        """The key holds the revision, so a step that moves chips always takes up its revision."""
+        if not amount:
+            return
+        self.movements += 1
+        key = f"{self.ref.id:x}:{self.revision}:{self.movements}"
+        bankroll = self.books.bankroll(self.ref.bankroll)
+        bankroll.move(key, kind, user, source, target, amount, table_id=self.ref.id)
 
     def stake(self, kind: str, user: int, amount: int) -> None:
         self.move(kind, user, Account.WALLET, Account.STAKE, amount)
@@ -52,7 +47,12 @@ class Step:
     def pay(self, kind: str, user: int, source: Account, amount: int) -> int:
         """Pay in full, hand back whatever passes the ceiling, and return the new balance."""
         self.move(kind, user, source, Account.WALLET, amount)
-        balance = self.books.balance(user)
+        balance = self.balance(user)
         if balance > CEILING:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)
         return min(balance, CEILING)
+
+    def return_bet(self, seat: Seat) -> None:
+        """Only a bet that has not been dealt to."""
+        self.pay("refund", seat.user, Account.STAKE, seat.bet)
+        seat.bet = 0

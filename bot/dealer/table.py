@@ -1,20 +1,23 @@
-"""A table's saved state, and what follows from it: who is waited for, and until when.
+"""A table's saved state, and who it is waiting for.
 
-It is stored as JSON, so a new field needs a default.
+It is stored as JSON, so a new field needs a default, and a field that is renamed keeps its stored name.
+Only a `Step` changes a table, and it works on a copy.
 """
 
-from msgspec import Struct
+from copy import copy
+
+from msgspec import Struct, field
 
 from bot.bank.terms import TableTerms
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.place import Player
 
-LAPSE_SECONDS = 60
-PING_LEAD_SECONDS = 15
+# Posted buttons carry these in place of a count of decisions, while several players may act at once.
+BETTING_TURN, INSURANCE_TURN, TOGETHER_TURN = "b", "i", "t"
 
 
-class Seat(Struct, frozen=True, omit_defaults=True):
+class Seat(Struct, omit_defaults=True):
     user: int
     name: str
     bet: int = 0  # staked on the next round
@@ -29,7 +32,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     slow: bool = False  # has not moved since the ping
 
 
-class ShoeTag(Struct, frozen=True, omit_defaults=True):
+class ShoeTag(Struct, omit_defaults=True):
     """What a table knows of its shoe. None of it is secret."""
 
     id: int
@@ -42,7 +45,7 @@ class ShoeTag(Struct, frozen=True, omit_defaults=True):
     spoiled: bool = False
 
 
-class Table(Struct, frozen=True, omit_defaults=True):
+class Table(Struct, omit_defaults=True):
     shoe: ShoeTag
     revision: int = 0
     number: int = 0  # of rounds dealt
@@ -54,10 +57,17 @@ class Table(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player, ...] = ()  # for each box, since one can leave while their result is on show
     balances: tuple[int, ...] = ()  # for each box, once the round is over
     offered: tuple[Move, ...] = ()  # legal and affordable for some seat that is waited for
-    pricing: tuple[int, ...] = ()  # the users whose balance decides what is offered
+    # The users who have a move that costs chips, so that their balance decides what is offered.
+    watched_wallets: tuple[int, ...] = field(default=(), name="pricing")
     clock_started: float = 0  # for the decision at hand, or since the round ended
     first_bet_at: float = 0
     crowded_at: float = 0  # when a lone player got company
+
+    def draft(self) -> "Table":
+        """A copy that can be changed, seats and all, while this one stays as it is."""
+        draft = copy(self)
+        draft.shoe, draft.seats = copy(self.shoe), tuple(map(copy, self.seats))
+        return draft
 
     @property
     def playing(self) -> Round | None:
@@ -68,10 +78,14 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def turn(self) -> str:
         """Names the decision on show. It stays the same while several players may act."""
         if not (round_ := self.playing):
-            return "b"
+            return BETTING_TURN
         if round_.phase is Phase.INSURANCE:
-            return "i"
-        return "t" if round_.together else str(len(round_.decisions))
+            return INSURANCE_TURN
+        return TOGETHER_TURN if round_.together else str(len(round_.decisions))
+
+    @property
+    def has_bets(self) -> bool:
+        return any(seat.bet for seat in self.seats)
 
     def seat_of(self, user: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.user == user), None)
@@ -84,30 +98,3 @@ class Table(Struct, frozen=True, omit_defaults=True):
         undecided = [seat for seat in self.seats if not seat.bet]
         # More are seated than can bet only after an admin has taken seats away.
         return undecided if len(self.seats) - len(undecided) < self.terms.seats else []
-
-    @property
-    def deadline(self) -> float | None:
-        if not self.seats:
-            return None
-        terms, started = self.terms, self.clock_started
-        if round_ := self.playing:
-            if round_.phase is Phase.INSURANCE:
-                return started + terms.insurance_seconds
-            alone = started + max(terms.solo_seconds, terms.turn_seconds)
-            if len(self.seats) == 1:
-                return alone
-            return min(alone, max(started, self.crowded_at) + terms.turn_seconds)
-        if not any(seat.bet for seat in self.seats):
-            return started + LAPSE_SECONDS
-        bets_close = self.first_bet_at + terms.bet_seconds
-        return min(bets_close, started + LAPSE_SECONDS) if self.waited_for else bets_close
-
-    @property
-    def wake_at(self) -> float | None:
-        """The deadline, or before it the time to ping a player who keeps others waiting."""
-        deadline, round_ = self.deadline, self.playing
-        if deadline is None or round_ is None or round_.phase is not Phase.PLAY or len(self.seats) == 1:
-            return deadline
-        if all(seat.pinged for seat in self.waited_for):
-            return deadline
-        return deadline - min(PING_LEAD_SECONDS, self.terms.turn_seconds / 2)

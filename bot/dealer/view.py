@@ -2,7 +2,10 @@
 
 from msgspec import Struct
 
+from bot.bank.events import Event
 from bot.bank.terms import TableTerms
+from bot.dealer import clocks
+from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
@@ -12,7 +15,7 @@ from bot.place import Place
 
 
 class TableView(Struct, frozen=True, kw_only=True):
-    place: Place
+    ref: TableRef
     revision: int
     number: int
     turn: str
@@ -34,15 +37,25 @@ class TableView(Struct, frozen=True, kw_only=True):
     balances: tuple[int, ...]
 
     @property
+    def place(self) -> Place:
+        return self.ref.place
+
+    @property
     def playing(self) -> bool:
         return self.phase in (Phase.INSURANCE, Phase.PLAY)
 
 
-def view_of(place: Place, table: Table) -> TableView:
+class TableChanged(Event, frozen=True):
+    """A change that no click asked for, and so that no click's answer shows."""
+
+    view: TableView
+
+
+def view_of(ref: TableRef, table: Table) -> TableView:
     round_, playing, shoe = table.round, table.playing, table.shoe
     dealt = playing.position if playing else shoe.dealt
     return TableView(
-        place=place,
+        ref=ref,
         revision=table.revision,
         number=table.number,
         turn=table.turn,
@@ -55,7 +68,7 @@ def view_of(place: Place, table: Table) -> TableView:
         cards_left=(shoe.size or table.rules.decks * len(DECK)) - dealt,
         seats=table.seats,
         waited_for=table.waited_for,
-        deadline=table.deadline,
+        deadline=clocks.deadline(table, ref.kind),
         offered=table.offered,
         dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),
         boxes=round_.boxes if round_ else (),

@@ -9,14 +9,16 @@ import logging
 from functools import partial
 from typing import NamedTuple
 
+from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
+from bot.records.rounds import RoundSettled
 from bot.records.standings import FEWEST_DECISIONS, periods
 from bot.records.stats import note_answer
 from bot.store import history, standings
 from bot.store.connection import Tx
-from bot.store.database import Database, StorageTrouble
 from bot.store.history import Ungraded
+from bot.store.trouble import StorageTrouble
 from bot.workers import Tasks, Worker
 
 log = logging.getLogger(__name__)
@@ -34,14 +36,15 @@ class Marks(NamedTuple):
 
 
 class Grader:
-    def __init__(self, database: Database, worker: Worker, tasks: Tasks) -> None:
-        self._database = database
+    def __init__(self, bank: Bank, worker: Worker, tasks: Tasks) -> None:
+        self._database = bank.database
         self._worker = worker
         self._tasks = tasks
         self._rounds_waiting = 0
         self._caught_up: asyncio.Event | None = None
+        bank.listeners.after(RoundSettled, self._count_round)
 
-    def round_ended(self) -> None:
+    def _count_round(self, event: RoundSettled) -> None:
         self._rounds_waiting += 1
         if self._rounds_waiting >= BATCH:
             self._wake()

@@ -5,7 +5,9 @@ import json
 import msgspec
 
 from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.events import MemberErased
 from bot.chips import CHIP
+from bot.messages import msg
 from bot.refusal import Refusal
 from bot.store import history, ledger, members
 from bot.store.ledger import Account
@@ -30,18 +32,21 @@ def download(books: Books, user: int) -> bytes:
 
 
 def require_nothing_staked(books: Books, user: int) -> None:
-    if books.staked(user):
-        raise Refusal("You have chips on a table. Finish the round or withdraw the bet, then try again.")
+    if ledger.has_stakes(books.tx, books.server, user):
+        raise Refusal(
+            msg("You have {currency} on a table. Finish the round or withdraw the bet, then try again.")
+        )
 
 
 def erase(books: Books, user: int, request: int) -> None:
     """Hand the member's chips back to the treasury, so that the books balance without them."""
     require_nothing_staked(books, user)
-    books.catch_up(user)
-    for season, balance in ledger.wallets_of(books.tx, books.server, user).items():
-        key = f"erase:{request}:{season}"
-        books.move(key, "erase", user, Account.WALLET, Account.TREASURY, balance, season=season)
+    books.season_bankroll.apply_import(user)
+    for bankroll, balance in ledger.wallets_of(books.tx, books.server, user).items():
+        key = f"erase:{request}:{bankroll}"
+        books.bankroll(bankroll).move(key, "erase", user, Account.WALLET, Account.TREASURY, balance)
     members.erase(books.tx, books.server, user)
+    books.note(MemberErased(books.server, user))
 
 
 def take_break(books: Books, user: int, days: int) -> int:

@@ -1,4 +1,4 @@
-"""Leaderboards, and the running totals behind them."""
+"""Leaderboards, and the periods that they cover."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.bank.books import DAY_SECONDS, Books
-from bot.engine.payouts import Outcome, Result
+from bot.messages import msg
 from bot.refusal import Refusal
 from bot.store import members, standings
-from bot.store.standings import BoardKey, Periods, Score, Tally
+from bot.store.standings import BoardKey, Periods, Score
 
 PAGE_SIZE = 10
 MOST_ABSENTEES = 500
@@ -57,7 +57,6 @@ class Leaderboard(NamedTuple):
     own: Standing | None
     absentees: list[int]  # some members who left, and would be on this page
     caller_absent: bool  # is down as having left, and so has come back
-    currency: str
 
 
 def periods(season: int, at: int) -> Periods:
@@ -70,18 +69,16 @@ def _periods(season: int, day: int) -> Periods:
     return str(season), f"{season} {date:%Y-%m}", f"{season} {date:%G-W%V}"
 
 
-def tally(books: Books, user: int, staked: int, result: Result) -> None:
-    """Add a finished round to the member's totals."""
-    blackjacks, pushes = result.outcomes.count(Outcome.BLACKJACK), result.outcomes.count(Outcome.PUSH)
-    wins = blackjacks + result.outcomes.count(Outcome.WIN)
-    counted = Tally(wins, pushes, len(result.outcomes) - wins - pushes, blackjacks, staked, result.net)
-    standings.add_round(books.tx, books.server, user, periods(books.season, books.now), counted)
-
-
 def leaderboard(books: Books, user: int, query: Query) -> Leaderboard:
     season = query.season or books.season
     if season > books.season:
-        raise Refusal(f"This is season {books.season}, so there is no season {season} yet.")
+        raise Refusal(
+            msg(
+                "This is season {current}, so there is no season {asked} yet.",
+                current=books.season,
+                asked=season,
+            )
+        )
     final = season < books.season
     # A balance is not earned within a week, and a past season has no current one.
     if final or query.board is Board.CHIPS:
@@ -116,7 +113,6 @@ def leaderboard(books: Books, user: int, query: Query) -> Leaderboard:
         _standing(standings.rank(books.tx, key, own), own) if own else None,
         _in_turn(standings.absentees(books.tx, key, above, below, MOST_ABSENTEES), books.now),
         bool(books.member(user).absent),
-        books.terms.economy.currency,
     )
 
 

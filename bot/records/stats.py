@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.bank.books import Books
+from bot.messages import msg
 from bot.refusal import Refusal
 from bot.store import history, standings
 from bot.store.history import Play
@@ -16,7 +17,6 @@ class Stats(NamedTuple):
     season: int
     totals: Totals
     balance: int
-    currency: str
     bankroll: list[tuple[int, int]]  # (round, balance after it), from round 0
 
 
@@ -27,7 +27,7 @@ def stats(books: Books, user: int) -> Stats:
     sampled = history.balances_after(books.tx, books.server, user, books.season, numbers)
     bankroll = [(0, max(balance - net, 0)) for _, balance, net in sampled[:1]]
     bankroll += [(number, balance) for number, balance, _ in sampled]
-    return Stats(books.season, totals, books.balance(user), books.terms.economy.currency, bankroll)
+    return Stats(books.season, totals, books.balance(user), bankroll)
 
 
 def past_rounds(books: Books, user: int, offset: int, limit: int) -> tuple[int, list[Play]]:
@@ -38,7 +38,7 @@ def past_rounds(books: Books, user: int, offset: int, limit: int) -> tuple[int, 
 def past_round(books: Books, user: int, season: int, number: int) -> Play:
     play = history.play(books.tx, books.server, user, season, number)
     if play is None:
-        raise Refusal("That round is no longer in your history.")
+        raise Refusal(msg("That round is no longer in your history."))
     return play
 
 

@@ -5,8 +5,8 @@ from bot.store.connection import Tx
 from bot.store.schema import missing_parts
 
 _MOVED = """WITH moved AS (
-    SELECT server, season, user, channel, target AS account, amount FROM ledger
-    UNION ALL SELECT server, season, user, channel, source, -amount FROM ledger)"""
+    SELECT server, bankroll, user, table_id, target AS account, amount FROM ledger
+    UNION ALL SELECT server, bankroll, user, table_id, source, -amount FROM ledger)"""
 
 
 def _compare(keys: str, kept: str, moved: str) -> str:
@@ -18,17 +18,18 @@ def _compare(keys: str, kept: str, moved: str) -> str:
 
 
 _CHECKS = {
-    "server {}, season {}: the wallet of member {}": _compare(
-        "server, season, user", "wallets", "account = 'wallet'"
+    "server {}, bankroll {}: the wallet of member {}": _compare(
+        "server, bankroll, user", "wallets", "account = 'wallet'"
     ),
-    "server {}, channel {}: the stake of member {}": _compare(
-        "server, channel, user", "stakes", "account = 'stake'"
+    "server {}, bankroll {}, table {}: the stake of member {}": _compare(
+        "server, bankroll, table_id, user", "stakes", "account = 'stake'"
     ),
-    "server {}, season {}: the {} account": _compare(
-        "server, season, account", "accounts", "account NOT IN ('wallet', 'stake')"
+    "server {}, bankroll {}: the {} account": _compare(
+        "server, bankroll, account", "accounts", "account NOT IN ('wallet', 'stake')"
     ),
-    "server {}, season {}: the {} account, which a whole gift leaves empty,": """
-        SELECT server, season, account, balance, 0 FROM accounts WHERE account = 'gifts' AND balance != 0""",
+    "server {}, bankroll {}: the {} account, which a whole gift leaves empty,": """
+        SELECT server, bankroll, account, balance, 0 FROM accounts
+        WHERE account = 'gifts' AND balance != 0""",
 }
 
 

@@ -14,17 +14,26 @@ import asyncio
 import logging
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from bot.refusal import Refusal
 from bot.store.connection import LOCK_WAIT_SECONDS, Connection, Tx, connect
 from bot.store.schema import UnusableDatabase, open_for_writing, snapshot
+from bot.store.trouble import (
+    FAILING,
+    RESTARTING,
+    SURELY_UNSAVED,
+    CommitInDoubt,
+    StorageTrouble,
+    cause_of,
+    refusing_on_trouble,
+)
+from bot.voice import english
 
 T = TypeVar("T")
+OnCommit = Callable[[], None] | None
 log = logging.getLogger(__name__)
 
 # Larger batches save few syncs, and keep the first job in them waiting for the last.
@@ -32,49 +41,23 @@ LARGEST_BATCH = 64
 # Between the jobs of a long task, while players are waiting for the writer too.
 GIVE_WAY_SECONDS = 0.03
 
-_CAUSES = {
-    sqlite3.SQLITE_FULL: "the bot's disk is full",
-    sqlite3.SQLITE_BUSY: "another program has locked the bot's database",
-    sqlite3.SQLITE_LOCKED: "another program has locked the bot's database",
-    sqlite3.SQLITE_READONLY: "the bot's database is read-only",
-    sqlite3.SQLITE_CANTOPEN: "the bot cannot open its database",
-    sqlite3.SQLITE_IOERR: "the bot's disk is full or failing",
-}
-# A commit that fails in any other way, such as at the disk's sync, may have reached the file all the same.
-_SURELY_UNSAVED = {
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR_WRITE,
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_READONLY,
-}
-
-
-class StorageTrouble(Refusal):
-    """The disk or the database refused, through no fault of the job."""
-
-    def __init__(self, cause: str, *, in_doubt: bool = False) -> None:
-        if in_doubt:
-            news = f"That may not have been saved: {cause}. Check the table or your balance, then try"
-        else:
-            news = f"That could not be saved: {cause}. Your chips and cards are as they were. Try"
-        super().__init__(f"{news} again shortly, and tell the bot's host if it goes on.")
-
-
-class _InDoubt(Exception):
-    """Raised from the error of a commit that may have gone through."""
-
-
-def _cause(error: BaseException | None) -> str | None:
-    """What is wrong with the storage, if that is what the error, or the one behind it, is about."""
-    if isinstance(error, _InDoubt | UnusableDatabase):
-        error = error.__cause__
-    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-
 
 class _Job(NamedTuple):
     work: Callable[[Tx], Any]
     long: bool
     done: asyncio.Future[Any]
+    on_commit: OnCommit
+
+    def finish(self, outcome: object, *, saved: bool) -> None:
+        if saved and self.on_commit:
+            # It runs after the callers of earlier jobs have heard, and before this job's own.
+            self.done.get_loop().call_soon(self.on_commit)
+        if self.done.cancelled():
+            return
+        if isinstance(outcome, Exception):
+            self.done.set_exception(outcome)
+        else:
+            self.done.set_result(outcome)
 
 
 class Database:
@@ -104,21 +87,22 @@ class Database:
         await self._reader.close()
         await self._writer.close()
 
-    async def write(self, job: Callable[[Tx], T]) -> T:
+    async def write(self, job: Callable[[Tx], T], on_commit: OnCommit = None) -> T:
+        """`on_commit` is called if the job was saved or may have been, even if its caller has gone."""
         self._short_jobs += 1
-        return await self._queue(job, long=False)
+        return await self._queue(job, on_commit, long=False)
 
-    async def write_long(self, job: Callable[[Tx], T]) -> T:
+    async def write_long(self, job: Callable[[Tx], T], on_commit: OnCommit = None) -> T:
         """`write`, for a job of a millisecond or more. One after another, they leave room for clicks."""
         if self._short_jobs > 1:
             self._short_jobs = 0
             await asyncio.sleep(GIVE_WAY_SECONDS)
-        return await self._queue(job, long=True)
+        return await self._queue(job, on_commit, long=True)
 
-    async def _queue(self, job: Callable[[Tx], T], *, long: bool) -> T:
+    async def _queue(self, job: Callable[[Tx], T], on_commit: OnCommit, *, long: bool) -> T:
         self._require_open()
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(job, long, done))
+        self._waiting.append(_Job(job, long, done, on_commit))
         if self._writing is None:
             self._writing = asyncio.create_task(self._write_waiting())
         return await done
@@ -126,7 +110,7 @@ class Database:
     async def read(self, job: Callable[[Tx], T]) -> T:
         """Run a short job on a snapshot that has every commit so far."""
         self._require_open()
-        with _refusing_on_trouble():
+        with refusing_on_trouble():
             return await self._reader.run(partial(_read, job))
 
     async def read_long(self, job: Callable[[Tx], T]) -> T:
@@ -137,43 +121,40 @@ class Database:
                 return _call(job, tx)
 
         self._require_open()
-        with _refusing_on_trouble():
+        with refusing_on_trouble():
             return await asyncio.to_thread(run)
 
     def _require_open(self) -> None:
         if not self._open:
-            raise StorageTrouble("the bot is restarting")
+            raise StorageTrouble(RESTARTING)
 
     async def _write_waiting(self) -> None:
         try:
             while self._waiting:
                 batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
-                outcomes = await self._commit(batch)
-                for (_, _, done), outcome in zip(batch, outcomes, strict=True):
-                    if done.cancelled():
-                        continue
-                    if isinstance(outcome, Exception):
-                        done.set_exception(outcome)
-                    else:
-                        done.set_result(outcome)
-                await asyncio.sleep(0)  # so that these are answered before the next batch takes the loop
+                await self._commit(batch)
+                await asyncio.sleep(0)  # These are answered before the next batch takes the loop.
         finally:
             self._writing = None
 
-    async def _commit(self, jobs: list[_Job]) -> list[Any]:
+    async def _commit(self, jobs: list[_Job]) -> None:
         try:
             outcomes = await self._run(jobs)
             await self._writer.run(_commit)
         except Exception as error:
-            cause = _cause(error) or "the bot's database is failing"
-            if cause != self.trouble:
+            cause, in_doubt = cause_of(error) or FAILING, isinstance(error, CommitInDoubt)
+            if english(cause) != self.trouble:
                 log.error("Refusing actions until %s can be written again: %r", self.path, error)
-            self.trouble = cause
-            return [StorageTrouble(cause, in_doubt=isinstance(error, _InDoubt)) for _ in jobs]
+            self.trouble = english(cause)
+            for index, job in enumerate(jobs):
+                maybe_saved = in_doubt and not isinstance(outcomes[index], Exception)
+                job.finish(StorageTrouble(cause, in_doubt=in_doubt), saved=maybe_saved)
+            return
         if self.trouble:
             log.info("The database can be written again.")
             self.trouble = None
-        return outcomes
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            job.finish(outcome, saved=not isinstance(outcome, Exception))
 
     async def _run(self, jobs: list[_Job]) -> list[Any]:
         if not any(job.long for job in jobs):
@@ -204,7 +185,7 @@ def _run_jobs(jobs: list[_Job], db: sqlite3.Connection) -> list[Any]:
             try:
                 outcomes.append(_call(job.work, db))
             except Exception as error:
-                if _cause(error):
+                if cause_of(error):
                     raise
                 db.execute("ROLLBACK TO job")
                 outcomes.append(error)
@@ -220,9 +201,9 @@ def _commit(db: sqlite3.Connection) -> None:
         db.execute("COMMIT")
     except sqlite3.Error as error:
         db.rollback()
-        if error.sqlite_errorcode in _SURELY_UNSAVED:
+        if error.sqlite_errorcode in SURELY_UNSAVED:
             raise
-        raise _InDoubt(error) from error
+        raise CommitInDoubt(error) from error
 
 
 def _read(job: Callable[[Tx], T], db: sqlite3.Connection) -> T:
@@ -239,13 +220,3 @@ def _call(job: Callable[[Tx], T], tx: Tx) -> T:
     except StopIteration as error:
         # A future cannot carry this one, which would leave every caller in the batch waiting for ever.
         raise RuntimeError("A job raised StopIteration.") from error
-
-
-@contextmanager
-def _refusing_on_trouble() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        if cause := _cause(error):
-            raise StorageTrouble(cause) from error
-        raise

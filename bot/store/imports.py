@@ -33,10 +33,6 @@ def load(tx: Tx, server: int, import_id: int) -> Import | None:
     return Import(*row) if row else None
 
 
-def unfinished(tx: Tx) -> list[Import]:
-    return [Import(*row) for row in tx.execute("SELECT * FROM imports")]
-
-
 def set_state(tx: Tx, import_id: int, state: str) -> None:
     tx.execute("UPDATE imports SET state = ? WHERE id = ?", (state, import_id))
 
@@ -49,7 +45,7 @@ def replaced_wallets(tx: Tx, server: int, season: int, import_id: int) -> tuple[
     """How many of the import's members have a wallet already, and what those hold."""
     count, held = tx.execute(
         """SELECT count(*), coalesce(sum(wallets.balance), 0) FROM import_rows JOIN wallets USING (user)
-           WHERE import = ? AND server = ? AND season = ?""",
+           WHERE import = ? AND server = ? AND bankroll = ?""",
         (import_id, server, season),
     ).fetchone()
     return count, held
@@ -77,13 +73,14 @@ _APPLY = (
         ON CONFLICT DO UPDATE SET name = excluded.name WHERE name = ''""",
     f"""INSERT INTO wallets SELECT :server, user, :season, 0 FROM import_rows WHERE {_ROWS}
         ON CONFLICT DO NOTHING""",
-    f"""INSERT INTO ledger (server, season, key, kind, at, user, channel, source, target, amount, other, note)
+    f"""INSERT INTO ledger
+            (server, bankroll, key, kind, at, user, table_id, source, target, amount, other, note)
         SELECT :server, :season, 'import:' || :import || ':' || user, 'import', :at, user, 0,
                iif(change > 0, 'treasury', 'wallet'), iif(change > 0, 'wallet', 'treasury'), abs(change),
                (SELECT admin FROM imports WHERE id = :import), ''
         FROM (SELECT user, import_rows.balance - wallets.balance AS change
               FROM import_rows CROSS JOIN wallets USING (user)
-              WHERE {_ROWS} AND server = :server AND season = :season)
+              WHERE {_ROWS} AND server = :server AND bankroll = :season)
         WHERE change != 0""",
 )
 

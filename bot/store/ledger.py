@@ -7,7 +7,7 @@ from bot.store.connection import Tx
 
 
 class Account(StrEnum):
-    WALLET = "wallet"  # a member's, for one season
+    WALLET = "wallet"  # a member's, in one bankroll
     STAKE = "stake"  # a member's, at one table
     HOUSE = "house"  # wins and loses against the players
     TREASURY = "treasury"  # hands out starting chips, dailies and grants
@@ -16,12 +16,12 @@ class Account(StrEnum):
 
 class Entry(NamedTuple):
     server: int
-    season: int
+    bankroll: int
     key: str
     kind: str
     at: int
     user: int
-    channel: int
+    table_id: int
     source: str
     target: str
     amount: int
@@ -29,12 +29,21 @@ class Entry(NamedTuple):
     note: str
 
 
+class Stake(NamedTuple):
+    server: int
+    bankroll: int
+    table_id: int
+    user: int
+    balance: int
+
+
 _COLUMNS = ", ".join(Entry._fields)
-_POST = f"INSERT INTO ledger ({_COLUMNS}) VALUES (?{',?' * 11}) ON CONFLICT (server, key) DO NOTHING"
+_POST = f"INSERT INTO ledger ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_STAKES = f"SELECT {', '.join(Stake._fields)} FROM stakes"
 
 
 def post(tx: Tx, entry: Entry) -> None:
-    """Move the chips, unless this key has moved them already."""
+    """Move the chips. A key that has been used is a bug, and fails the whole action."""
     tx.execute(_POST, entry)
 
 
@@ -42,59 +51,64 @@ def is_posted(tx: Tx, server: int, key: str) -> bool:
     return bool(tx.execute("SELECT 1 FROM ledger WHERE server = ? AND key = ?", (server, key)).fetchall())
 
 
-def open_wallet(tx: Tx, server: int, season: int, user: int) -> None:
-    tx.execute("INSERT INTO wallets VALUES (?, ?, ?, 0)", (server, user, season))
+def open_wallet(tx: Tx, server: int, bankroll: int, user: int) -> None:
+    tx.execute("INSERT INTO wallets VALUES (?, ?, ?, 0)", (server, user, bankroll))
 
 
-def balance(tx: Tx, server: int, season: int, user: int) -> int | None:
-    row = tx.execute(
-        "SELECT balance FROM wallets WHERE server = ? AND user = ? AND season = ?", (server, user, season)
-    ).fetchone()
+def balance(tx: Tx, server: int, bankroll: int, user: int) -> int | None:
+    query = "SELECT balance FROM wallets WHERE server = ? AND user = ? AND bankroll = ?"
+    row = tx.execute(query, (server, user, bankroll)).fetchone()
     return row[0] if row else None
 
 
 def wallets_of(tx: Tx, server: int, user: int) -> dict[int, int]:
-    """The member's balance in each season."""
-    return dict(
-        tx.execute("SELECT season, balance FROM wallets WHERE server = ? AND user = ?", (server, user))
-    )
+    """The member's balance in each bankroll."""
+    query = "SELECT bankroll, balance FROM wallets WHERE server = ? AND user = ?"
+    return dict(tx.execute(query, (server, user)))
 
 
-def staked_by(tx: Tx, server: int, user: int) -> int:
-    query = "SELECT coalesce(sum(balance), 0) FROM stakes WHERE server = ? AND user = ?"
-    return int(tx.execute(query, (server, user)).fetchone()[0])
+def staked_by(tx: Tx, server: int, bankroll: int, user: int) -> int:
+    query = "SELECT coalesce(sum(balance), 0) FROM stakes WHERE server = ? AND user = ? AND bankroll = ?"
+    return int(tx.execute(query, (server, user, bankroll)).fetchone()[0])
 
 
-def stakes(tx: Tx, server: int | None = None) -> dict[int, dict[int, int]]:
-    """The open stakes of a server, or of all of them, by channel and then by user."""
-    found: dict[int, dict[int, int]] = {}
-    query = "SELECT channel, user, balance FROM stakes WHERE ?1 IS NULL OR server = ?1"
-    for channel, user, amount in tx.execute(query, (server,)):
-        found.setdefault(channel, {})[user] = amount
-    return found
+def has_stakes(tx: Tx, server: int, user: int) -> bool:
+    """In any bankroll."""
+    return bool(tx.execute("SELECT 1 FROM stakes WHERE server = ? AND user = ?", (server, user)).fetchall())
 
 
-def accounts(tx: Tx, server: int, season: int) -> dict[str, int]:
-    query = "SELECT account, balance FROM accounts WHERE server = ? AND season = ?"
-    return dict(tx.execute(query, (server, season)))
+def stakes(tx: Tx, server: int, bankroll: int) -> list[Stake]:
+    rows = tx.execute(f"{_STAKES} WHERE server = ? AND bankroll = ?", (server, bankroll))
+    return [Stake(*row) for row in rows]
 
 
-def wallet_entries(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[Entry]:
-    """What went in and out of the member's wallets, newest first."""
+def every_stake(tx: Tx) -> list[Stake]:
+    return [Stake(*row) for row in tx.execute(_STAKES)]
+
+
+def accounts(tx: Tx, server: int, bankroll: int) -> dict[str, int]:
+    query = "SELECT account, balance FROM accounts WHERE server = ? AND bankroll = ?"
+    return dict(tx.execute(query, (server, bankroll)))
+
+
+def wallet_entries(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[tuple[Entry, int]]:
+    """What went in and out of the member's wallets of every season, newest first, each with its channel."""
     rows = tx.execute(
-        f"SELECT {_COLUMNS} FROM ledger WHERE server = ? AND user = ? AND 'wallet' IN (source, target) "
-        "ORDER BY id DESC LIMIT ? OFFSET ?",
+        f"""SELECT {_COLUMNS}, coalesce((SELECT channel FROM tables WHERE tables.id = table_id), 0)
+            FROM ledger WHERE server = ? AND user = ? AND bankroll > 0 AND 'wallet' IN (source, target)
+            ORDER BY id DESC LIMIT ? OFFSET ?""",
         (server, user, limit, offset),
     )
-    return [Entry(*row) for row in rows]
+    return [(Entry(*entry), channel) for *entry, channel in rows]
 
 
 def all_balances(tx: Tx, server: int, season: int) -> list[tuple[int, str, int, int]]:
     """(user, name, balance, staked), richest first. Members who deleted their data have no score."""
     return tx.execute(
         """SELECT user, name, score,
-                  (SELECT coalesce(sum(balance), 0) FROM stakes WHERE server = ?1 AND user = scores.user)
+                  (SELECT coalesce(sum(balance), 0) FROM stakes
+                   WHERE server = ?1 AND user = scores.user AND bankroll = ?3)
            FROM scores JOIN members USING (server, user)
            WHERE server = ?1 AND period = ?2 AND board = 'chips' ORDER BY score DESC, user""",
-        (server, str(season)),
+        (server, str(season), season),
     ).fetchall()

@@ -43,12 +43,12 @@ def set_absent(tx: Tx, server: int, user: int, absent: bool) -> None:
 
 _PERSONAL = {
     "member": "SELECT * FROM members WHERE server = ?1 AND user = ?2",
-    "wallets": "SELECT season, balance FROM wallets WHERE server = ?1 AND user = ?2",
-    "stakes": "SELECT channel, balance FROM stakes WHERE server = ?1 AND user = ?2",
+    "wallets": "SELECT bankroll AS season, balance FROM wallets WHERE server = ?1 AND user = ?2",
+    "stakes": "SELECT table_id, balance FROM stakes WHERE server = ?1 AND user = ?2",
     "totals": "SELECT * FROM totals WHERE server = ?1 AND user = ?2",
     "weak_spots": "SELECT spot, weight FROM weak_spots WHERE server = ?1 AND user = ?2",
     "admin_changes": "SELECT * FROM changes WHERE server = ?1 AND ?2 IN (member, admin)",
-    "ledger": """SELECT at, season, kind, source, target, amount, channel, other, note
+    "ledger": """SELECT at, bankroll AS season, kind, source, target, amount, table_id, other, note
                  FROM ledger WHERE server = ?1 AND user = ?2 ORDER BY id""",
     "rounds": """SELECT at, season, box + 1 AS seat, net, balance, mistakes, cost, record
                  FROM plays JOIN rounds ON rounds.id = round
@@ -75,7 +75,7 @@ _ERASE = (
                       WHERE server = ?1 AND member = ?2 AND user = ?2 AND banned AND what = 'ban')""",
     # The empty wallet of this season stays, or it would open again with the starting chips.
     """DELETE FROM wallets WHERE server = ?1 AND user = ?2
-       AND season < (SELECT season FROM servers WHERE server = ?1)""",
+       AND bankroll < (SELECT season FROM servers WHERE server = ?1)""",
     "DELETE FROM import_rows WHERE import IN (SELECT id FROM imports WHERE server = ?1) AND user = ?2",
     "DELETE FROM plays WHERE server = ?1 AND user = ?2",
     "DELETE FROM totals WHERE server = ?1 AND user = ?2",

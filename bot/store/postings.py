@@ -19,20 +19,20 @@ class Postings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def load(self, channel: int) -> Posted:
+    async def load(self, table_id: int) -> Posted:
         def load(tx: Tx) -> Posted:
-            query = "SELECT message, ping, copies FROM tables WHERE channel = ?"
-            row = tx.execute(query, (channel,)).fetchone()
+            query = "SELECT message, ping, copies FROM tables WHERE id = ?"
+            row = tx.execute(query, (table_id,)).fetchone()
             return Posted(row[0], row[1], tuple(json.loads(row[2]))) if row else Posted()
 
         return await self._database.read(load)
 
-    async def save(self, channel: int, posted: Posted) -> None:
-        statement = "UPDATE tables SET message = ?, ping = ?, copies = ?, untidy = 1 WHERE channel = ?"
-        values = (posted.message, posted.ping, json.dumps(posted.copies), channel)
+    async def save(self, table_id: int, posted: Posted) -> None:
+        statement = "UPDATE tables SET message = ?, ping = ?, copies = ?, needs_redraw = 1 WHERE id = ?"
+        values = (posted.message, posted.ping, json.dumps(posted.copies), table_id)
         await self._database.write(lambda tx: tx.execute(statement, values).rowcount)
 
-    async def mark_tidy(self, channel: int) -> None:
-        """Nothing is left to do in the channel, until somebody is seated there."""
-        statement = "UPDATE tables SET untidy = 0 WHERE channel = ? AND untidy"
-        await self._database.write(lambda tx: tx.execute(statement, (channel,)).rowcount)
+    async def mark_drawn(self, table_id: int) -> None:
+        """Nothing is left to do to the table's messages, until somebody is seated."""
+        statement = "UPDATE tables SET needs_redraw = 0 WHERE id = ? AND needs_redraw = 1"
+        await self._database.write(lambda tx: tx.execute(statement, (table_id,)).rowcount)

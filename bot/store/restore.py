@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot.store import backups, shoes
+from bot.store import audit, backups, shoes
 from bot.store.connection import Tx
-from bot.store.schema import UnusableDatabase, explained, open_for_writing, require_ours
+from bot.store.schema import UnusableDatabase, explained, open_for_writing, require_ours, snapshot
 
 _SUFFIXES = ("", "-wal", "-shm")
 
@@ -26,15 +26,21 @@ def restore(backup: Path, database: Path, faults_in: Callable[[Tx], list[str]]) 
         try:
             _remove(staged)  # The log of a restore that was cut short would be applied to this one.
             backups.save(backup, staged)
+            with snapshot(staged) as tx:  # A migration cannot be run on a damaged file.
+                _require_none(audit.damage(tx), backup)
             with closing(open_for_writing(staged, back_up=False)) as db:
-                if faults := faults_in(db):
-                    raise UnusableDatabase(f"{backup} fails its audit, so nothing was restored: {faults[0]}")
+                _require_none(faults_in(db), backup)
                 shoes.spoil_unfinished(db)
             kept = _set_aside(database)
             staged.replace(database)
         finally:
             _remove(staged)
     return kept
+
+
+def _require_none(faults: list[str], backup: Path) -> None:
+    if faults:
+        raise UnusableDatabase(f"{backup} fails its audit, so nothing was restored: {faults[0]}")
 
 
 def _remove(database: Path) -> None:

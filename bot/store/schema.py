@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.store import backups
 from bot.store.connection import Tx, connect
@@ -49,6 +50,19 @@ def snapshot(path: Path) -> Iterator[Tx]:
         has_log = Path(f"{path.resolve()}-wal").exists()
         with closing(connect(path, "ro" if has_log else "rw")) as tx:
             tx.execute("BEGIN")
+            yield tx
+
+
+@contextmanager
+def as_if_migrated(path: Path) -> Iterator[Tx]:
+    """`snapshot`, in today's schema. An older file stays as it is, and a passing copy is migrated."""
+    if version_of(path) == len(migrations()):
+        with snapshot(path) as tx:
+            yield tx
+        return
+    with explained(path, "make a passing copy of"), TemporaryDirectory() as folder:
+        backups.save(path, copy := Path(folder, path.name))
+        with closing(open_for_writing(copy, back_up=False)) as tx:
             yield tx
 
 

@@ -11,12 +11,13 @@ class Server(NamedTuple):
     settings: str = "{}"
 
 
-class Change(NamedTuple):
+class LoggedChange(NamedTuple):
     at: int
     admin: int
     what: str
     member: int
     reason: str
+    details: str | None
 
 
 def load(tx: Tx, server: int) -> Server:
@@ -46,14 +47,17 @@ def save_channel(tx: Tx, server: int, channel: int, parent: int, settings: str) 
         tx.execute("INSERT INTO channels VALUES (?, ?, ?, ?)", (server, channel, parent, settings))
 
 
-def record_change(tx: Tx, server: int, change: Change) -> None:
-    tx.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", (server, *change))
+def record_change(tx: Tx, server: int, change: LoggedChange) -> None:
+    tx.execute(
+        "INSERT INTO changes (server, at, admin, what, member, reason, details) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (server, *change),
+    )
 
 
-def changes(tx: Tx, server: int, offset: int, limit: int) -> list[Change]:
+def changes(tx: Tx, server: int, offset: int, limit: int) -> list[LoggedChange]:
     rows = tx.execute(
-        """SELECT at, admin, what, member, reason FROM changes WHERE server = ?
+        """SELECT at, admin, what, member, reason, details FROM changes WHERE server = ?
            ORDER BY id DESC LIMIT ? OFFSET ?""",
         (server, limit, offset),
     )
-    return [Change(*row) for row in rows]
+    return [LoggedChange(*row) for row in rows]

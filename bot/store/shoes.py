@@ -1,4 +1,4 @@
-"""Shoes. A channel has two unfinished ones, this and the next; a secret leaves here only to be dealt from."""
+"""Shoes. A table has two unfinished ones, this and the next; a secret leaves here only to be dealt from."""
 
 import json
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from bot.store.connection import Tx
 
 class SavedShoe(NamedTuple):
     id: int
-    channel: int
+    table_id: int
     number: int
     secret: bytes
     words_json: str
@@ -25,14 +25,14 @@ class SavedShoe(NamedTuple):
         return f"<SavedShoe {self.id}>"  # The secret must not reach a log.
 
 
-_SELECT = "SELECT id, channel, number, secret, words, salt, cards, spoiled, retired_at FROM shoes"
+_SELECT = "SELECT id, table_id, number, secret, words, salt, cards, spoiled, retired_at FROM shoes"
 
 
-def add(tx: Tx, server: int, channel: int, secret: bytes) -> None:
+def add(tx: Tx, server: int, table_id: int, secret: bytes) -> None:
     tx.execute(
-        """INSERT INTO shoes (server, channel, number, secret)
-           VALUES (?1, ?2, (SELECT coalesce(max(number), 0) + 1 FROM shoes WHERE channel = ?2), ?3)""",
-        (server, channel, secret),
+        """INSERT INTO shoes (server, table_id, number, secret)
+           VALUES (?1, ?2, (SELECT coalesce(max(number), 0) + 1 FROM shoes WHERE table_id = ?2), ?3)""",
+        (server, table_id, secret),
     )
 
 
@@ -41,15 +41,15 @@ def load(tx: Tx, server: int, shoe: int) -> SavedShoe | None:
     return SavedShoe(*row) if row else None
 
 
-def unfinished(tx: Tx, channel: int) -> list[SavedShoe]:
-    rows = tx.execute(f"{_SELECT} WHERE channel = ? ORDER BY number DESC LIMIT 2", (channel,)).fetchall()
+def unfinished(tx: Tx, table_id: int) -> list[SavedShoe]:
+    rows = tx.execute(f"{_SELECT} WHERE table_id = ? ORDER BY number DESC LIMIT 2", (table_id,)).fetchall()
     return [shoe for row in reversed(rows) if not (shoe := SavedShoe(*row)).retired_at]
 
 
-def finished(tx: Tx, channel: int, offset: int, limit: int) -> list[SavedShoe]:
+def finished(tx: Tx, table_id: int, offset: int, limit: int) -> list[SavedShoe]:
     rows = tx.execute(
-        f"{_SELECT} WHERE channel = ? AND retired_at AND salt != '' ORDER BY number DESC LIMIT ? OFFSET ?",
-        (channel, limit, offset),
+        f"{_SELECT} WHERE table_id = ? AND retired_at AND salt != '' ORDER BY number DESC LIMIT ? OFFSET ?",
+        (table_id, limit, offset),
     )
     return [SavedShoe(*row) for row in rows]
 

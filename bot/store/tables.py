@@ -6,36 +6,41 @@ from bot.store.connection import Tx
 
 
 class SavedTable(NamedTuple):
+    id: int
     server: int
     channel: int
     parent: int
+    kind: str
+    bankroll: int
     revision: int
+    live: bool
     state: bytes
 
 
-_SELECT = "SELECT server, channel, parent, revision, state FROM tables"
+_COLUMNS = ", ".join(SavedTable._fields)
+_SAVE = f"""
+    INSERT INTO tables ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET
+        revision = excluded.revision, live = excluded.live, state = excluded.state,
+        needs_redraw = tables.needs_redraw | tables.live
+    WHERE tables.revision = excluded.revision - 1"""
 
 
 class StaleTable(Exception):
     """The saved table is not the one that the action started from."""
 
 
-def load(tx: Tx, channel: int) -> SavedTable | None:
-    row = tx.execute(f"{_SELECT} WHERE channel = ?", (channel,)).fetchone()
+def load(tx: Tx, table_id: int) -> SavedTable | None:
+    row = tx.execute(f"SELECT {_COLUMNS} FROM tables WHERE id = ?", (table_id,)).fetchone()
     return SavedTable(*row) if row else None
 
 
 def unfinished(tx: Tx) -> list[SavedTable]:
     """Tables with somebody seated or whose messages may not have been seen to since."""
-    return [SavedTable(*row) for row in tx.execute(f"{_SELECT} WHERE live OR untidy")]
+    rows = tx.execute(f"SELECT {_COLUMNS} FROM tables WHERE live = 1 OR needs_redraw = 1")
+    return [SavedTable(*row) for row in rows]
 
 
-def save(tx: Tx, server: int, channel: int, parent: int, revision: int, live: bool, state: bytes) -> None:
-    saved = tx.execute(
-        """INSERT INTO tables (channel, server, parent, revision, live, state) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-           ON CONFLICT DO UPDATE SET revision = ?4, live = ?5, untidy = untidy OR live, state = ?6
-           WHERE revision = ?4 - 1""",
-        (channel, server, parent, revision, live, state),
-    )
-    if not saved.rowcount:
-        raise StaleTable(f"revision {revision} does not follow the saved one")
+def save(tx: Tx, table: SavedTable) -> None:
+    if not tx.execute(_SAVE, table).rowcount:
+        raise StaleTable(f"revision {table.revision} does not follow the saved one")

@@ -1,1 +1,1 @@
-"""What Discord shows: the table message, buttons, modals, pictures and wording."""
+"""What every feature shares in Discord: replying, routing, components, screens, pacing and pictures."""

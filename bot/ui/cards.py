@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable
 import discord
 
 from bot.engine.cards import DECK, Card, is_natural, total
+from bot.messages import Message, layout, msg, msg_in
 from bot.ui.pictures.cards import draw_card
-from bot.ui.reply import DISCORD_TROUBLE
+from bot.ui.trouble import DISCORD_TROUBLE
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +31,14 @@ def as_text(cards: Iterable[Card]) -> str:
     return f"`{' '.join(_TEXT[card] for card in cards)}`"
 
 
-def count(cards: tuple[Card, ...], *, split: bool = False) -> str:
+def count(cards: tuple[Card, ...], *, split: bool = False) -> Message:
     """A hand's total in words: "soft 17"."""
     if not split and is_natural(cards):
-        return "Blackjack"
+        return msg_in("a hand", "Blackjack")
     points, soft = total(cards)
-    return f"soft {points}" if soft and points < 21 and len(cards) > 1 else str(points)
+    if soft and points < 21 and len(cards) > 1:
+        return msg("soft {points}", points=points)
+    return layout("{points}", points=points)
 
 
 class Faces:

@@ -7,13 +7,15 @@ import discord
 from bot.balances.importer import Importer
 from bot.bank.bank import Bank
 from bot.dealer.dealer import Dealer
+from bot.dealer.pit_boss import PitBoss
 from bot.records.grader import Grader
 from bot.ui.cards import Faces
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
 from bot.ui.reply import Reply
-from bot.ui.screens import Screens
+from bot.ui.screens.screens import Screens
+from bot.ui.translation import Voices
 from bot.workers import Tasks, Worker
 
 
@@ -21,9 +23,11 @@ from bot.workers import Tasks, Worker
 class Casino:
     bank: Bank
     dealer: Dealer
+    pit_boss: PitBoss
     grader: Grader
     importer: Importer
     screens: Screens
+    voices: Voices
     faces: Faces
     presence: Presence
     flood: FloodGuard
@@ -33,4 +37,4 @@ class Casino:
     slow: Worker  # for what can take seconds: a house edge, an import, grading
 
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
-        return Reply(interaction, self.metrics, public=public)
+        return Reply(interaction, self.voices, self.metrics, public=public)

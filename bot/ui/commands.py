@@ -6,10 +6,11 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.messages import msg
 from bot.refusal import Refusal
-from bot.ui.admin import require_admin
+from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
-from bot.ui.router import TOO_FAST
+from bot.ui.shortcut import registered_commands
 
 log = logging.getLogger(__name__)
 
@@ -33,16 +34,14 @@ class Tree(app_commands.CommandTree[Any]):
     casino: Casino
 
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
-        calm = self.casino.flood.allows(interaction.user.id)
         if interaction.type is discord.InteractionType.autocomplete:
-            return calm
+            return self.casino.flood.allows(interaction.user.id)
         command = interaction.command
         root = command.root_parent or command if isinstance(command, app_commands.Command) else None
         try:
-            if not calm:
-                raise Refusal(TOO_FAST)
+            require_calm(self.casino.flood, interaction)
             if interaction.guild_id is None:
-                raise Refusal("The dealer works only in a server's channels.")
+                raise Refusal(msg("The dealer works only in a server's channels."))
             if root and root.default_permissions:
                 require_admin(interaction)
         except Refusal as refusal:
@@ -53,13 +52,11 @@ class Tree(app_commands.CommandTree[Any]):
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """For what goes wrong before a command is under way. After that, its `Reply` sees to errors."""
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-            await self._explain(
-                interaction, Refusal("That command has changed. Restart Discord and try again.")
-            )
+            changed = msg("That command has changed. Restart Discord and try again.")
+            await self._explain(interaction, Refusal(changed))
         elif isinstance(error, app_commands.TransformerError):
-            await self._explain(
-                interaction, Refusal("The dealer cannot see that channel, or use that value.")
-            )
+            unusable = msg("The dealer cannot see that channel, or use that value.")
+            await self._explain(interaction, Refusal(unusable))
         else:
             await self._explain(interaction, error)
 
@@ -69,7 +66,7 @@ class Tree(app_commands.CommandTree[Any]):
 
     async def sync_if_changed(self) -> None:
         """Compare with what Discord has, since a note of the last sync would be wrong after a restore."""
-        registered = await self.client.http.get_global_commands(self.client.application_id)
+        registered = await registered_commands(self.client)
         wanted = [command.to_dict(self) for command in self.get_commands()]
         if _essence(registered) != _essence(wanted):
             await self.sync()

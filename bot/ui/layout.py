@@ -1,103 +1,137 @@
-"""Components V2 messages, built as the JSON that Discord reads.
+"""Components V2 messages, built from `Message`s and rendered as the JSON that Discord reads.
 
 discord.py's component objects take far longer to build than a click takes to play, and exist to hold
-callbacks. Here a button holds only a `custom_id`, which the router reads, so plain dicts do.
+callbacks. Here a button holds only a `custom_id`, which the router reads. A component is a function of a
+voice, so a page can be put together without knowing who will read it.
 """
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
-import discord
-from discord import ButtonStyle
+from discord import ButtonStyle, ComponentType
 
-Component = dict[str, Any]
+from bot.messages import Message, msg
+from bot.voice import Voice
+
+Json = dict[str, Any]
+Component = Callable[[Voice], Json]
 
 LONGEST_TEXT = 4000  # summed over a message
 
 GREEN, GOLD, RED, GREY = 0x1F8B4C, 0xF1C40F, 0xD64545, 0x80848E
 
-
-class Panel(discord.ui.LayoutView):
-    """A message of one container. discord.py sends it and, since it is finished, keeps nothing of it."""
-
-    timeout = None
-
-    def __init__(self, *parts: Component, colour: int = GREEN, container_id: int | None = None) -> None:
-        # The base class's set-up is all for callbacks, and costs a system call.
-        self._container = {"type": 17, "accent_color": colour, "components": list(parts)}
-        if container_id is not None:
-            self._container["id"] = container_id
-
-    def to_components(self) -> list[Component]:
-        return [self._container]
-
-    def has_components_v2(self) -> bool:
-        return True
-
-    def is_dispatchable(self) -> bool:
-        return False
-
-    def is_finished(self) -> bool:
-        return True
+_ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
+_TEXT, _DIVIDER = ComponentType.text_display.value, ComponentType.separator.value
+_CONTAINER = ComponentType.container.value
 
 
-def route(*parts: object) -> str:
-    """A `custom_id`: the handler's name in the router, then its arguments."""
-    return ":".join(map(str, parts))
+class Panel:
+    """A message of one container. A part that is None is left out."""
+
+    voice: Voice | None = None  # for a panel that must read the same whoever's click it answers
+
+    def __init__(
+        self, *parts: Component | None, colour: int = GREEN, container_id: int | None = None
+    ) -> None:
+        self._parts = parts
+        self._colour = colour
+        self._container_id = container_id
+
+    def render(self, voice: Voice) -> Json:
+        parts = [part(voice) for part in self._parts if part]
+        container = {"type": _CONTAINER, "accent_color": self._colour, "components": parts}
+        if self._container_id is not None:
+            container["id"] = self._container_id
+        return container
 
 
-def length(content: str) -> int:
-    """In UTF-16 units, the larger of the ways to count."""
-    return len(content.encode("utf-16-le", "replace")) // 2
+class FirstThatFits(Panel):
+    """Several forms of a panel, richest first. Each is built only if those before it are too long."""
+
+    def __init__(self, forms: Callable[[], Iterable[Panel]]) -> None:
+        self._forms = forms
+
+    def render(self, voice: Voice) -> Json:
+        for form in self._forms():
+            container = form.render(voice)
+            if _length(container) <= LONGEST_TEXT:
+                break
+        return container
 
 
-def text(*lines: str) -> Component:
-    return {"type": 10, "content": "\n".join(line for line in lines if line)}
+class Form(NamedTuple):
+    """A modal with one line to type."""
+
+    custom_id: str
+    title: Message
+    label: Message
+    description: Message
+    longest: int
+
+
+def text(*lines: Message | None) -> Component:
+    """A line that is None is left out."""
+    return lambda voice: {"type": _TEXT, "content": "\n".join([voice.say(line) for line in lines if line])}
 
 
 def divider() -> Component:
-    return {"type": 14}
+    return lambda voice: {"type": _DIVIDER}
 
 
-def row(*items: Component) -> Component:
-    return {"type": 1, "components": list(items)}
+def row(*items: Component | None) -> Component:
+    return lambda voice: {"type": _ROW, "components": [item(voice) for item in items if item]}
 
 
 def button(
-    label: str, custom_id: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
+    label: Message, custom_id: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
 ) -> Component:
-    return {"type": 2, "label": label, "custom_id": custom_id, "style": style.value, "disabled": not enabled}
+    return lambda voice: {
+        "type": _BUTTON,
+        "label": voice.label(label),
+        "custom_id": custom_id,
+        "style": style.value,
+        "disabled": not enabled,
+    }
 
 
-def select(custom_id: str, options: Mapping[str, str], *, chosen: str = "", prompt: str = "") -> Component:
+def select(
+    custom_id: str, options: Mapping[str, Message], *, chosen: str = "", prompt: Message | None = None
+) -> Component:
     """A row with one menu. `options` maps values to labels."""
-    listed = [
-        {"value": value, "label": label, "default": value == chosen} for value, label in options.items()
-    ]
-    menu = {"type": 3, "custom_id": custom_id, "options": listed, "min_values": 1, "max_values": 1}
-    return row(menu | {"placeholder": prompt} if prompt else menu)
+
+    def menu(voice: Voice) -> Json:
+        listed = [
+            {"value": value, "label": voice.label(label), "default": value == chosen}
+            for value, label in options.items()
+        ]
+        json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
+        json |= {"min_values": 1, "max_values": 1}
+        return json | {"placeholder": voice.label(prompt)} if prompt else json
+
+    return row(menu)
 
 
-def pager(prefix: str, page: int, *, more: bool, back: str = "Newer", on: str = "Older") -> Component:
-    """Buttons to the neighbouring pages. Their last argument is the page."""
+def pager(id_of_page: Callable[[int], str], page: int, *, more: bool, by_date: bool = True) -> Component:
+    """Buttons to the neighbouring pages, which count from 0."""
+    back, on = (msg("Newer"), msg("Older")) if by_date else (msg("Previous"), msg("Next"))
     return row(
-        button(back, route(prefix, max(page - 1, 0)), enabled=page > 0),
-        button(on, route(prefix, page + 1), enabled=more),
+        button(back, id_of_page(max(page - 1, 0)), enabled=page > 0),
+        button(on, id_of_page(page + 1), enabled=more),
     )
 
 
-def picture(filename: str, description: str) -> Component:
-    return {"type": 12, "items": [{"media": {"url": f"attachment://{filename}"}, "description": description}]}
+def picture(filename: str, description: Message) -> Component:
+    return lambda voice: {
+        "type": ComponentType.media_gallery.value,
+        "items": [{"media": {"url": f"attachment://{filename}"}, "description": voice.label(description)}],
+    }
 
 
 def download(filename: str) -> Component:
-    return {"type": 13, "file": {"url": f"attachment://{filename}"}}
+    return lambda voice: {"type": ComponentType.file.value, "file": {"url": f"attachment://{filename}"}}
 
 
-def question(custom_id: str, title: str, label: str, description: str, longest: int) -> discord.ui.Modal:
-    """A modal with one line to type."""
-    modal = discord.ui.Modal(title=title, custom_id=custom_id)
-    field = discord.ui.TextInput[discord.ui.Modal](custom_id="answer", max_length=longest)
-    modal.add_item(discord.ui.Label(text=label, description=description, component=field))
-    modal.stop()  # or discord.py would keep it until it is submitted, which may be never
-    return modal
+def _length(container: Json) -> int:
+    """In UTF-16 units, the larger of the ways to count."""
+    content = "".join([part["content"] for part in container["components"] if part["type"] == _TEXT])
+    return len(content.encode("utf-16-le", "replace")) // 2

@@ -8,9 +8,7 @@ import discord
 from bot.bank.bank import Clock
 from bot.records.standings import PRESENCE_SECONDS
 from bot.ui.limits import Pacer
-from bot.ui.reply import DISCORD_TROUBLE
-
-UNKNOWN_MEMBER, UNKNOWN_USER = 10007, 10013
+from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
 
 
 class Presence:
@@ -34,7 +32,7 @@ class Presence:
             try:
                 names[user] = (await guild.fetch_member(user)).display_name
             except DISCORD_TROUBLE as trouble:
-                if getattr(trouble, "code", None) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
+                if code_of(trouble) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
                     break  # Nobody is dropped on a guess.
                 names[user] = None
         return names

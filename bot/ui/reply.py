@@ -14,34 +14,38 @@ from collections.abc import Awaitable, Callable, Mapping
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
-import aiohttp
 import discord
 
-from bot.bank.economy import Broke
-from bot.chips import chips
 from bot.logs import log_about
+from bot.messages import Message, msg
 from bot.place import Place, Player
 from bot.refusal import Refusal
-from bot.store.database import StorageTrouble
-from bot.ui.layout import GOLD, Panel, button, row, text
+from bot.store.trouble import StorageTrouble
+from bot.ui.layout import Form, Panel
 from bot.ui.metrics import Metrics
-from bot.ui.shortcut import update_message
+from bot.ui.shortcut import Rendered, update_message
+from bot.ui.translation import Voices
+from bot.ui.trouble import DISCORD_TROUBLE, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_TROUBLE, code_of
+from bot.voice import Voice
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 2.0
 
-# discord.py lets network errors through as they are.
-NETWORK_TROUBLE = (aiohttp.ClientError, ConnectionError, TimeoutError)
-DISCORD_TROUBLE = (discord.HTTPException, *NETWORK_TROUBLE)
-ALREADY_ACKNOWLEDGED, MISSING_PERMISSION, INVALID_PAYLOAD = 40060, 50013, 50035
-
 Files = Mapping[str, bytes]
+User = discord.User | discord.Member
 
 
-def player_of(user: discord.User | discord.Member) -> Player:
+def player_of(user: User) -> Player:
     return Player(user.id, user.display_name)
+
+
+def human(user: User) -> Player:
+    """`player_of`, for a member whom a command names."""
+    if user.bot:
+        raise Refusal(msg("Bots have no {currency} and cannot be given any."))
+    return player_of(user)
 
 
 def place_of(interaction: discord.Interaction) -> Place:
@@ -51,12 +55,15 @@ def place_of(interaction: discord.Interaction) -> Place:
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction, metrics: Metrics, *, public: bool = False) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, voices: Voices, metrics: Metrics, *, public: bool = False
+    ) -> None:
         """`public` is how a slash command's answer will be seen, which a deferral has to say in advance."""
         self.interaction = interaction
         self.place = place_of(interaction)
         self.server = self.place.server
         self.player = player_of(interaction.user)
+        self._voices = voices
         self._metrics = metrics
         self._public = public
         self._deferral: asyncio.Task[object] | None = None
@@ -74,22 +81,37 @@ class Reply:
         self, _: object, error: BaseException | None, traceback: TracebackType | None
     ) -> bool:
         try:
-            code = getattr(error, "code", None)
             if isinstance(error, DISCORD_TROUBLE):
-                if code not in (INVALID_PAYLOAD, MISSING_PERMISSION):
+                if code_of(error) not in (INVALID_PAYLOAD, MISSING_PERMISSION):
                     raise error
                 # A response that was refused has not used up the interaction.
                 self._answered = self.interaction.response.is_done() and not self._deferral
-            if code == MISSING_PERMISSION:
-                await self.say("The dealer lacks a permission here, most likely **Attach Files**.")
+            if code_of(error) == MISSING_PERMISSION:
+                await self.say(msg("The dealer lacks a permission here, most likely **Attach Files**."))
             elif isinstance(error, Exception) and not self.interaction.client.is_closed():
-                await self._explain(error)
+                await self.say(self._explanation(error))
         except DISCORD_TROUBLE as trouble:
             self.note_trouble(trouble)
         finally:
             self._timer.cancel()
             self._metrics.answer_seconds.observe(asyncio.get_running_loop().time() - self._arrived)
         return isinstance(error, Exception)
+
+    @property
+    def typed(self) -> str | None:
+        """What was typed in a form's one field. None if this interaction is no form."""
+        data: Any = self.interaction.data
+        if "components" not in data:
+            return None
+        part = data["components"][0]
+        field = part["component"] if "component" in part else part["components"][0]
+        return field.get("value") or ""
+
+    @property
+    def chosen(self) -> str:
+        """The value that was chosen in a menu."""
+        data: Any = self.interaction.data
+        return str(data["values"][0])
 
     @property
     def followed_up(self) -> bool:
@@ -100,29 +122,33 @@ class Reply:
         self._metrics.errors.labels("discord").inc()
         log.warning("Discord did not take an answer: %r", trouble)
 
-    async def say(self, content: str, *, public: bool = False) -> None:
-        await self._send(public, {"content": content})
+    async def voice(self) -> Voice:
+        return await self._voices.in_server(self.server)
+
+    async def say(self, message: Message, *, public: bool = False) -> None:
+        await self._send(public, {"content": (await self.voice()).say(message)})
 
     async def send(self, panel: Panel, files: Files | None = None, *, public: bool = False) -> int:
         """Answer with a new message, and return its id."""
-        return await self._send(public, {"view": panel}, files)
+        return await self._send(public, {"view": await self._rendered(panel)}, files)
 
-    async def send_file(self, caption: str, filename: str, data: bytes) -> None:
+    async def send_file(self, caption: Message, filename: str, data: bytes) -> None:
         """Answer privately with a file, compressed if Discord would not take it whole."""
         if len(data) > self.interaction.filesize_limit:
             filename, data = f"{filename}.gz", await asyncio.to_thread(gzip.compress, data)
         if len(data) > self.interaction.filesize_limit:
             raise Refusal(
-                "The file is larger than Discord allows, even compressed. Ask the bot's host for it."
+                msg("The file is larger than Discord allows, even compressed. Ask the bot's host for it.")
             )
-        await self._send(False, {"content": caption}, {filename: data})
+        await self._send(False, {"content": (await self.voice()).say(caption)}, {filename: data})
 
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
+        rendered = await self._rendered(panel)
         if await self._first_response():
-            await self._respond(lambda: update_message(self.interaction, panel))
+            await self._respond(lambda: update_message(self.interaction, rendered))
         else:
-            await self.interaction.edit_original_response(view=panel)
+            await self.interaction.edit_original_response(view=rendered)
 
     async def show(self, panel: Panel, *, public: bool = False) -> None:
         """A page: a new message for a command, and the same message for a click."""
@@ -133,15 +159,20 @@ class Reply:
 
     async def correct(self, message: int, panel: Panel) -> None:
         """Change the answer after it has been given."""
+        rendered = await self._rendered(panel)
         if self._followup == message:
-            await self.interaction.followup.edit_message(message, view=panel)
+            await self.interaction.followup.edit_message(message, view=rendered)
         else:
-            await self.interaction.edit_original_response(view=panel)
+            await self.interaction.edit_original_response(view=rendered)
 
-    async def ask(self, modal: discord.ui.Modal) -> None:
+    async def ask(self, form: Form) -> None:
+        modal = _modal(form, await self.voice())
         if not await self._first_response():
-            raise Refusal("The dealer was too slow to open the form. Please press the button again.")
+            raise Refusal(msg("The dealer was too slow to open the form. Please press the button again."))
         await self._respond(lambda: self.interaction.response.send_modal(modal))
+
+    async def _rendered(self, panel: Panel) -> Rendered:
+        return Rendered(panel.render(panel.voice or await self.voice()))
 
     def _defer(self) -> None:
         async def defer() -> None:
@@ -192,20 +223,24 @@ class Reply:
         self._followup = followup.id
         return self._followup
 
-    async def _explain(self, error: Exception) -> None:
-        if isinstance(error, Broke):
-            offer = button(
-                f"Take a bailout of {chips(error.bailout)}", "bailout", discord.ButtonStyle.success
-            )
-            await self.send(Panel(text(str(error)), row(offer), colour=GOLD))
-        elif isinstance(error, Refusal):
-            if isinstance(error, StorageTrouble):
-                self._metrics.errors.labels("storage").inc()
-            await self.say(str(error))
-        else:
-            reference = secrets.token_hex(4)
-            self._metrics.errors.labels("bug").inc()
-            log.error("Unexpected error, reference %s.", reference, exc_info=error)
-            await self.say(
-                f"Something went wrong at the dealer's end. No chips are lost. Reference: `{reference}`"
-            )
+    def _explanation(self, error: Exception) -> Message:
+        if isinstance(error, StorageTrouble):
+            self._metrics.errors.labels("storage").inc()
+        if isinstance(error, Refusal):
+            return error.message
+        reference = secrets.token_hex(4)
+        self._metrics.errors.labels("bug").inc()
+        log.error("Unexpected error, reference %s.", reference, exc_info=error)
+        return msg(
+            "Something went wrong at the dealer's end. No {currency} are lost. Reference: `{reference:raw}`",
+            reference=reference,
+        )
+
+
+def _modal(form: Form, voice: Voice) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=voice.label(form.title), custom_id=form.custom_id)
+    field = discord.ui.TextInput[discord.ui.Modal](custom_id="answer", max_length=form.longest)
+    label, description = voice.label(form.label), voice.label(form.description)
+    modal.add_item(discord.ui.Label(text=label, description=description, component=field))
+    modal.stop()  # Otherwise discord.py would keep it until it is submitted, which may be never.
+    return modal

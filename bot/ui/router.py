@@ -1,64 +1,104 @@
 """Every click, menu choice and form goes through here, by its `custom_id`.
 
-An id is a handler's name and its arguments, joined by colons; what was chosen or typed is added as the
-last argument. Nothing is registered for a message, so its buttons work after any restart. Posted buttons
-last for years: a name, and the meaning of its arguments, never changes.
+    @route("history:{page}")
+    async def show_page(casino: Casino, reply: Reply, page: int) -> None: ...
+
+    button(msg("Older"), show_page.id(page + 1))
+
+Nothing is registered for a message, so its buttons work after any restart. Posted buttons last for years:
+a pattern, and the meaning of its arguments, never changes.
 """
 
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable
+from inspect import signature
+from typing import Any, Generic, TypeVarTuple
 
 import discord
+import msgspec
 
+from bot.messages import msg
 from bot.refusal import Refusal
-from bot.ui import coach, fair, history, leaderboard, privacy, table, wallet
-from bot.ui.admin import books, members, require_admin
+from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
+from bot.ui.reply import Reply
 
-Handler = Callable[..., Awaitable[None]]
-
-TOO_FAST = "You are going too fast. Wait a moment and try again."
-
-_FOR_PLAYERS: dict[str, Handler] = {
-    "table": table.on_click,
-    "bailout": wallet.on_bailout,
-    "board": leaderboard.on_click,
-    "history": history.show_page,
-    "round": history.show_round,
-    "fair": fair.show,
-    "words": fair.on_words,
-    "shoe": fair.check_shoe,
-    "practice": coach.practise,
-    "privacy": privacy.on_click,
-}
-_FOR_ADMINS: dict[str, Handler] = {
-    "ledger": members.show_ledger,
-    "log": books.show_changes,
-    "season": books.on_end_season,
-    "import": books.on_import,
-}
+Args = TypeVarTuple("Args")
 
 
-async def route_interaction(casino: Casino, interaction: discord.Interaction) -> None:
-    if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-        return
-    data: Any = interaction.data
-    name, *arguments = data["custom_id"].split(":")
-    async with casino.answering(interaction) as reply:
-        if not casino.flood.allows(reply.player.id):
-            raise Refusal(TOO_FAST)
-        if name in _FOR_ADMINS:
-            require_admin(interaction)
-        handler = _FOR_PLAYERS.get(name) or _FOR_ADMINS.get(name)
-        if handler is None:
-            raise Refusal("This dealer does not know that button. `/blackjack` brings up the table.")
-        await handler(casino, reply, *arguments, *_entered(data))
+class Route(Generic[*Args]):
+    """A handler, and the ids that lead to it."""
+
+    def __init__(
+        self, pattern: str, handler: Callable[[Casino, Reply, *Args], Awaitable[None]], for_admins: bool
+    ) -> None:
+        self.handler = handler
+        self.for_admins = for_admins
+        self.parts = pattern.split(":")
+        self._template = ":".join("{}" if part.startswith("{") else part for part in self.parts)
+        _, _, *parameters = signature(handler).parameters.values()
+        if [part for part in self.parts if part.startswith("{")] != [
+            f"{{{each.name}}}" for each in parameters
+        ]:
+            raise TypeError(f"{pattern} does not name its handler's arguments in order.")
+        self._types = [parameter.annotation for parameter in parameters]
+
+    def id(self, *args: *Args) -> str:
+        return self._template.format(*args)
+
+    async def __call__(self, casino: Casino, reply: Reply, *args: *Args) -> None:
+        await self.handler(casino, reply, *args)
+
+    def arguments_in(self, parts: list[str]) -> list[Any] | None:
+        """The handler's arguments, or None if the id is not this route's."""
+        if len(parts) != len(self.parts):
+            return None
+        texts = []
+        for part, expected in zip(parts, self.parts, strict=True):
+            if expected.startswith("{"):
+                texts.append(part)
+            elif part != expected:
+                return None
+        try:
+            return [
+                msgspec.convert(text, kind, strict=False)
+                for text, kind in zip(texts, self._types, strict=True)
+            ]
+        except msgspec.ValidationError:
+            return None
 
 
-def _entered(data: Any) -> list[str]:
-    """What was chosen in a menu, or typed in a form's one field."""
-    if "components" not in data:
-        return list(data.get("values", ()))
-    part = data["components"][0]
-    field = part["component"] if "component" in part else part["components"][0]
-    return [field.get("value") or ""]
+def route(
+    pattern: str, *, for_admins: bool = False
+) -> Callable[[Callable[[Casino, Reply, *Args], Awaitable[None]]], Route[*Args]]:
+    return lambda handler: Route(pattern, handler, for_admins)
+
+
+AnyRoute = Route[*tuple[Any, ...]]
+
+
+class Router:
+    def __init__(self, casino: Casino) -> None:
+        self._casino = casino
+        self._routes: defaultdict[str, list[AnyRoute]] = defaultdict(list)  # by their first part
+
+    def add(self, routes: Iterable[AnyRoute]) -> None:
+        for each in routes:
+            self._routes[each.parts[0]].append(each)
+
+    async def answer(self, interaction: discord.Interaction) -> None:
+        if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            return
+        data: Any = interaction.data
+        async with self._casino.answering(interaction) as reply:
+            require_calm(self._casino.flood, interaction)
+            found, arguments = self._find(data["custom_id"].split(":"))
+            if found.for_admins:
+                require_admin(interaction)
+            await found.handler(self._casino, reply, *arguments)
+
+    def _find(self, parts: list[str]) -> tuple[AnyRoute, list[Any]]:
+        for each in self._routes.get(parts[0], ()):
+            if (arguments := each.arguments_in(parts)) is not None:
+                return each, arguments
+        raise Refusal(msg("This dealer does not know that button. `/blackjack` brings up the table."))

@@ -1,4 +1,4 @@
-"""The one place that reaches into discord.py, whose version pyproject.toml holds for that reason."""
+"""The one place that reaches into discord.py's private parts. pyproject.toml holds its version for that."""
 
 from typing import Any
 
@@ -6,13 +6,44 @@ import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.ui.layout import Panel
+from bot.ui.layout import Json
 
 _UPDATE = discord.InteractionResponseType.message_update
 _FIXED = {
     "flags": discord.MessageFlags(components_v2=True).value,
     "allowed_mentions": discord.AllowedMentions.none().to_dict(),
 }
+
+
+class Rendered(discord.ui.LayoutView):
+    """A rendered panel, as discord.py sends it. Since it is finished, discord.py keeps nothing of it."""
+
+    timeout = None
+
+    def __init__(self, container: Json) -> None:
+        # The base class's set-up is all for callbacks, and costs a system call.
+        self._container = container
+
+    def to_components(self) -> list[Json]:
+        return [self._container]
+
+    def has_components_v2(self) -> bool:
+        return True
+
+    def is_dispatchable(self) -> bool:
+        return False
+
+    def is_finished(self) -> bool:
+        return True
+
+
+async def registered_commands(client: discord.Client) -> list[Any]:
+    """As Discord's own JSON, since discord.py's objects leave out some of what was registered."""
+    return await client.http.get_global_commands(client.application_id or 0)
+
+
+def let_discord_count_shards(client: discord.AutoShardedClient) -> None:
+    client.shard_count = None  # type: ignore[assignment]
 
 
 def skim_clicked_messages(client: discord.Client) -> None:
@@ -30,7 +61,7 @@ def skim_clicked_messages(client: discord.Client) -> None:
     parsers["INTERACTION_CREATE"] = skim
 
 
-async def update_message(interaction: discord.Interaction, panel: Panel) -> None:
+async def update_message(interaction: discord.Interaction, panel: Rendered) -> None:
     """`response.edit_message`, without asking Discord to send the whole message back to be parsed.
 
     It leaves `interaction.response` unmade. That would form a cycle with the interaction, which a table

@@ -5,10 +5,13 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from bot.bank.events import Listeners
 from bot.dealer import betting, lifecycle, playing
+from bot.dealer.kinds import main_table
 from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
 from bot.place import Place, Player
+from bot.records.rounds import keep_records
 from bot.store.ledger import Account
 from bot.store.schema import migrations, open_for_writing
 
@@ -29,14 +32,15 @@ def seeded(members, rounds, advance=lambda: None):
         leftover.unlink()
     with closing(open_for_writing(partial)) as db:
         db.executescript("PRAGMA synchronous=OFF; PRAGMA cache_size=-500000; BEGIN")
+        keep_records(listeners := Listeners())
         steps, start = {}, time.time() - 86_000
         for number in range(rounds):
-            place = Place(SERVER, SERVER + 1 + number % CHANNELS)
+            ref = main_table(Place(SERVER, SERVER + 1 + number % CHANNELS))
             now = start + 86_000 * number / rounds
-            last = steps.get(place) or lifecycle.load(db, place, now, fair_shuffle)[0]
-            step = steps[place] = Step(db, place, now, last.table, last.shoe, fair_shuffle)
+            last = steps.get(ref) or lifecycle.load(db, ref, now, fair_shuffle)[0]
+            step = steps[ref] = Step(db, ref, now, last.table, last.shoe, fair_shuffle)
             member = (number - number // 10) % members if number % 10 else 0
-            _play_round(step, Player(FIRST_MEMBER + member, f"Member {member}"), number)
+            _play_round(step, listeners, Player(FIRST_MEMBER + member, f"Member {member}"), number)
             if number % 10_000 == 9_999:
                 db.executescript("BEGIN")  # which commits first
                 advance()
@@ -45,7 +49,7 @@ def seeded(members, rounds, advance=lambda: None):
     return partial.rename(path)
 
 
-def _play_round(step, player, number):
+def _play_round(step, listeners, player, number):
     if step.books.balance(player.id) < 20_000:
         step.move("daily", player.id, Account.TREASURY, Account.WALLET, 100_000)
     betting.bet(step, player, str(1 + number * 7919 % 100), number + 1)
@@ -53,4 +57,5 @@ def _play_round(step, player, number):
     while round_ := step.table.playing:
         playing.time_out(step, round_)
     betting.leave(step, player.id)
+    listeners.tell_during(step.books)
     lifecycle.save(step, None)

@@ -225,7 +225,7 @@ async def test_a_bug_gives_the_player_a_reference_that_is_in_the_log(club_with, 
     async with club_with(WIN) as club:
         await club.deal()
         with monkeypatch.context() as patch:
-            patch.setattr(playing, "carry_on", lambda *_: 1 / 0)
+            patch.setattr(playing, "advance", lambda *_: 1 / 0)
             answer = refused(await club.press(club.ana, "Hit"))
 
         assert answer.split("`")[1] in logged_errors.pop().getMessage()

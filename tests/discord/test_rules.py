@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.ui.wording import MOVES
+from bot.engine.round import MOVE_NAMES
+from bot.voice import english
 from tests.club import refused, said
 
 ROUNDS = json.loads((Path(__file__).parents[1] / "data" / "rounds.json").read_text())
@@ -24,7 +25,7 @@ async def test_round(club_with, case):
 
         await club.press(club.ana, "Deal")
         for seat, move in case["moves"]:
-            await club.press(club.players[seat - 1], MOVES[move])
+            await club.press(club.players[seat - 1], english(MOVE_NAMES[move]))
 
         assert len(club.requests_since(before)) == 1 + len(case["moves"])
         assert club.buttons == ["Same bet", "Bet", "Leave"]

@@ -7,6 +7,7 @@ it, the first of them even while it runs:
 - `migration.sql`: one more migration after the real ones.
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
 - `slow-backups`: the same for a backup.
+- `leaky-bug`: `/history` fails with an error that quotes the file's text.
 """
 
 import time
@@ -17,8 +18,10 @@ from bot import cli
 from bot.app import BlackjackBot
 from bot.cli import run
 from bot.engine.shoe import fair_shuffle
+from bot.records import stats
 from bot.store import backups, schema
-from bot.ui import coach, screen
+from bot.ui.screens import screen
+from cogs.coach import pages as coach
 from tests.shoes import fixed
 
 ENTRY_POINT = f"{__name__}:main"
@@ -48,6 +51,8 @@ def main():
         schema.migrations = lambda: scripts
     if Path("busy-workers").exists():
         coach.house_edge = compute_for_long
+    if (leak := Path("leaky-bug")).exists():
+        stats.past_rounds = lambda *_: {}[leak.read_text()]
     # Long enough that a slow machine still stops in good order, so that tests can tell when it did not.
     run.LONGEST_STOP_SECONDS = 20
     if Path("slow-backups").exists():

@@ -20,6 +20,9 @@ def sample_path(version):
     return Path(__file__).parents[1] / "data" / f"schema-{version}.db"
 
 
+NEWEST_SAMPLE = sample_path(len(migrations()))
+
+
 async def make():
     async with open_house() as house:
         await house.start()
@@ -29,7 +32,7 @@ async def make():
         await told(house.ben.slash(house.channel, "daily"))
         await house.stop()
         tamper(house.bot.database, "PRAGMA journal_mode=DELETE; PRAGMA page_size=512; VACUUM;")
-        print(shutil.copyfile(house.bot.database, sample_path(len(migrations()))))
+        print(shutil.copyfile(house.bot.database, NEWEST_SAMPLE))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import pytest
 from bot.store import backups
 from tests.club import tamper
 from tests.process.house import ELEVEN, WINNER, told
-from tests.process.sample import sample_path
+from tests.process.sample import NEWEST_SAMPLE, sample_path
 from tests.process.witness import picture, query
 
 TAMPERING = {
@@ -146,7 +146,8 @@ async def test_restore_replaces_a_ruined_database_behind_a_link(house, tmp_path)
     house.audit()
 
 
-async def test_the_bot_takes_a_daily_backup_and_keeps_the_newest(house, sample):
+async def test_the_bot_takes_a_daily_backup_and_keeps_the_newest(house):
+    sample = shutil.copyfile(NEWEST_SAMPLE, house.bot.database)
     house.bot.env["BLACKJACK_BACKUPS"] = 2
     folder = backups.folder(sample)
     folder.mkdir()

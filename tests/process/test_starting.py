@@ -144,14 +144,14 @@ async def test_commands_are_synced_only_when_they_differ_from_discords(house):
 
 async def test_logs_name_the_table_and_the_reference_and_never_a_token(house):
     house.bot.env["BLACKJACK_LOG_LEVEL"] = "DEBUG"
+    (house.bot.directory / "leaky-bug").write_text(house.discord.token)
     await house.start()
     table = await house.deal(WINNER)
 
     lost = house.ana.click(table, "Stand")
     house.faults.reset("POST", anything_of(lost), probability=1)
     await house.until(lambda: picture(table).results)
-    # The error quotes the id, which is how a token can be made to reach a traceback.
-    bug = await told(house.ana.click(table, custom_id=f"table:{house.discord.token}:hit"))
+    bug = await told(house.ana.slash(house.channel, "history"))
 
     output, place = house.bot.output, f"server={house.guild.id} channel={house.channel.id}"
     assert f"{place} round=1: The round is settled" in output

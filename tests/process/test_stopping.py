@@ -9,7 +9,7 @@ import pytest
 
 from tests.process.crowd import gather_parties
 from tests.process.house import ELEVEN, anything_of, told
-from tests.process.sample import sample_path
+from tests.process.sample import NEWEST_SAMPLE
 from tests.process.witness import Ledger, Witness, picture
 
 BOTH = pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "Ctrl-C"])
@@ -84,7 +84,7 @@ async def test_while_discord_hangs_and_the_hand_then_resumes(house):
 
 
 async def test_a_backup_that_takes_too_long_is_not_waited_for(house):
-    shutil.copyfile(sample_path(1), house.bot.database)
+    shutil.copyfile(NEWEST_SAMPLE, house.bot.database)
     (house.bot.directory / "slow-backups").touch()
     await house.start()
     await house.until((house.bot.directory / "computing").exists)

@@ -22,7 +22,9 @@ async def test_the_round_in_each_versions_sample_plays_on(house, monkeypatch, ve
     assert sample_path(version).exists(), "Make it with: python -m tests.process.sample"
     shutil.copyfile(sample_path(version), house.bot.database)
     assert version_of(house.bot.database) == version
-    [ids] = query(house.bot.database, "SELECT server, channel, user FROM stakes")
+    [ids] = query(
+        house.bot.database, "SELECT server, tables.channel, user FROM stakes JOIN tables USING (server)"
+    )
     with monkeypatch.context() as patch:
         patch.setattr("tests.loopback.world.snowflake", iter(ids).__next__)
         guild = house.discord.guild()

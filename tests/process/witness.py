@@ -62,7 +62,7 @@ def query(database, sql, *parameters):
 
 
 def saved_tables(database):
-    rows = query(database, "SELECT channel, revision, state FROM tables")
+    rows = query(database, "SELECT id, revision, state FROM tables")
     return {channel: replace(decode(state), revision=revision) for channel, revision, state in rows}
 
 
@@ -107,7 +107,7 @@ class Ledger:
         """The ledger does not name rounds, but a player's nth settlement is their nth recorded round."""
         rounds = query(
             self._database,
-            """SELECT shoes.channel, rounds.number, name FROM members JOIN plays USING (server, user)
+            """SELECT shoes.table_id, rounds.number, name FROM members JOIN plays USING (server, user)
                JOIN rounds ON rounds.id = round JOIN shoes ON shoes.id = shoe
                WHERE user = ? AND plays.number > ? ORDER BY plays.number""",
             user,

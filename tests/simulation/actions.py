@@ -1,11 +1,14 @@
 """Everything that members and admins do away from the table, and the mix of all actions."""
 
+import asyncio
+
 from bot.bank import admin, configure, economy
 from bot.records import privacy, standings
 from tests.simulation.clicks import Clicks, Request, named
 from tests.simulation.model import CEILING, CHIP, DAY
 
 ADMIN = 1
+FORGETTING_SECONDS = 0.1  # for a member who deleted their data to be taken out of their seats
 STRANGERS = range(10**17 + 1000, 10**17 + 1130)  # known only from imports
 
 RULES = {
@@ -52,7 +55,6 @@ class Actions(Clicks):
     def _write(self, table, operation, *args, **options):
         async def call():
             await self.world.bank.write(table.server.id, operation, *args, **options)
-            self.world.dealer.chips_moved(table.server.id)
 
         return call
 
@@ -124,7 +126,7 @@ class Actions(Clicks):
         async def call():
             await self.world.bank.write(server.id, privacy.erase, user, request)
             with self.world.closing(server):
-                await self.world.dealer.forget(server.id, user)
+                await asyncio.sleep(FORGETTING_SECONDS)
 
         return Request("delete data", call, lambda *_: server.erase(user))
 
@@ -139,7 +141,6 @@ class Actions(Clicks):
             await self.world.bank.write(
                 table.server.id, configure.change, *change, channel_only=here, reset=here
             )
-            self.world.dealer.settings_changed(table.server.id)
 
         def effect(_, at):
             if section == "economy":
@@ -150,7 +151,7 @@ class Actions(Clicks):
     def close(self, table):
         async def call():
             with self.world.closing(table.server):
-                await self.world.dealer.close_table(table.place, ADMIN)
+                await self.world.pit_boss.close_table(table.ref, ADMIN)
 
         def effect(view, at):
             assert not view.seats and not view.playing, "A closed table goes on."
@@ -160,7 +161,7 @@ class Actions(Clicks):
     def lose_channel(self, table):
         async def call():
             with self.world.closing(table.server):
-                await self.world.dealer.lose_tables(table.server.id, table.place.channel)
+                await self.world.pit_boss.lose_tables(table.server.id, table.place.channel)
 
         return Request("lose channel", call)
 
@@ -169,7 +170,7 @@ class Actions(Clicks):
 
         async def call():
             with self.world.closing(server):
-                await self.world.dealer.end_season(server.id, ADMIN, season)
+                await self.world.pit_boss.end_season(server.id, ADMIN, season)
 
         def effect(_, at):
             if self.world.attempt.commits == 2:  # The first only checks that the season can end.
@@ -211,7 +212,6 @@ class Actions(Clicks):
 
         async def call():
             await self.world.importer.confirm(server.id, ADMIN, chosen)
-            self.world.dealer.chips_moved(server.id)
 
         def effect(_, at):
             for user, balance in server.staged.pop(chosen).items():

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from bot.bank.books import Books
-from bot.dealer import shoes
 from bot.dealer.audit import unbacked_stakes
 from bot.dealer.lifecycle import decode
 from bot.dealer.view import view_of
 from bot.engine.proof import verify_record, write_record
 from bot.engine.round import Move, hand_moves
+from bot.records import finished_shoes as shoes
 from bot.records import standings
 from bot.records.standings import Board, Period, Query
 from bot.store import audit, history, tables
@@ -20,10 +20,10 @@ from tests.simulation.model import CHIP
 
 
 def on_disk(tx, view):
-    saved = tables.load(tx, view.place.channel)
+    saved = tables.load(tx, view.ref.id)
     assert saved and saved.revision >= view.revision, "A view was shown before it was saved."
     if saved.revision == view.revision and view.seats:
-        assert view_of(view.place, decode(saved.state)) == view, "A view differs from what was saved."
+        assert view_of(view.ref, decode(saved.state)) == view, "A view differs from what was saved."
 
 
 def balances(tx, server, users):
@@ -60,7 +60,7 @@ def books(tx, servers):
             for kept in ("wallets", "stakes", "accounts")
         ]
         assert sum(held) == 0, f"The accounts of server {server.id} do not sum to zero: {held}."
-        query = "SELECT season, balance FROM accounts WHERE server = ? AND account = 'house'"
+        query = "SELECT bankroll, balance FROM accounts WHERE server = ? AND account = 'house'"
         assert dict(tx.execute(query, (server.id,))) == dict(server.house), "The house's result is wrong."
 
 
@@ -145,7 +145,7 @@ def _pages(books, query, scores, random, counts):
 def retired_shoes(tx, table, counts):
     """Once the table is closed, its shoes' records verify, and hold exactly the rounds that were shown."""
     books, recorded = Books(tx, table.server.id, now()), {}
-    for finished in shoes.finished(books, table.place.channel, 0, len(table.rounds) + 1):
+    for finished in shoes.finished(books, table.ref.id, 0, len(table.rounds) + 1):
         revealed = shoes.reveal(books, finished.id)
         record = verify_record(write_record(revealed.shoe, revealed.rounds))
         # A shoe that is opened, dealt and retired by one click is in no view.

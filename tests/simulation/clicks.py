@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.dealer import betting, playing, shoes
+from bot.dealer import betting, playing, shuffling
 from bot.dealer.playing import Seen
 from bot.engine.round import Move
 from bot.place import Player
@@ -58,7 +58,7 @@ class Clicks:
 
     def _act(self, table, action, *args):
         async def call():
-            self.world.show(await self.world.dealer.act(table.place, action, *args))
+            self.world.show(await self.world.dealer.act(table.ref, action, *args))
 
         return call
 
@@ -134,15 +134,15 @@ class Clicks:
         user = self.random.choice(view.waited_for).user if view and view.waited_for else self._anybody(table)
 
         async def call():
-            asked = await self.world.dealer.ask(table.place, playing.question, user)
+            asked = await self.world.dealer.ask(table.ref, playing.question, user)
             best = asked.position.moves[0]
-            await self.world.dealer.ask(table.place, playing.note_hint, user, asked.asked, best)
+            await self.world.dealer.ask(table.ref, playing.note_hint, user, asked.decision, best)
 
         return Request("hint", call)
 
     def add_words(self, table):
         user = self.random.choice(table.regulars)
-        call = partial(self.world.dealer.ask, table.place, shoes.add_words, named(user), "good luck")
+        call = partial(self.world.dealer.ask, table.ref, shuffling.add_words, named(user), "good luck")
         return Request("add words", call, lambda _, at: table.server.admit(user, at))
 
 

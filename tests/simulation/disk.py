@@ -76,7 +76,7 @@ class Disk(Database):
         self._done = []
         self._transaction = None
 
-    async def _queue(self, job, *, long):
+    async def _queue(self, job, on_commit, *, long):
         task = asyncio.current_task()
 
         def watched(tx):
@@ -84,7 +84,7 @@ class Disk(Database):
             self._done.append((task, result))
             return result
 
-        return await super()._queue(watched, long=long)
+        return await super()._queue(watched, on_commit, long=long)
 
     def run(self, work, db):
         """The writer calls twice: to run a batch of jobs, and then to commit it."""

@@ -6,19 +6,24 @@ from functools import partial
 from unittest.mock import patch
 
 from bot.balances.importer import Importer
+from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.dealer import betting, playing
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
+from bot.dealer.kinds import main_table
+from bot.dealer.pit_boss import PitBoss
 from bot.dealer.playing import Seen
+from bot.dealer.view import TableChanged
 from bot.place import Place, Player
+from bot.records.rounds import keep_records
 from bot.store.database import Database
 from bot.workers import Tasks, Worker
 from tests.shoes import fixed
 
 SERVER = 1
-HERE, THERE = Place(SERVER, 10), Place(SERVER, 20)
+HERE, THERE = main_table(Place(SERVER, 10)), main_table(Place(SERVER, 20))
 ANA, BEN = Player(101, "Ana"), Player(102, "Ben")
 # A player's 11 against the dealer's 17. Standing loses, and a hit makes 21 and wins.
 # The next round is no natural, whether or not the ten was drawn.
@@ -30,26 +35,31 @@ class House:
         self.path = path
         self.database, self.tasks, self.worker = Database(path), Tasks(), Worker()
         self.bank = Bank(self.database, self.clock)
-        self.dealer = Dealer(self.database, self.clock, fixed(CARDS))
-        self.importer = Importer(self.database, self.clock, self.worker, self.tasks)
+        self.dealer = Dealer(self.bank, fixed(CARDS))
+        self.pit_boss = PitBoss(self.bank, self.dealer)
+        self.agenda = Agenda(self.bank)  # A test that wants owed work done starts it.
+        self.importer = Importer(self.bank, self.agenda, self.worker)
+        keep_records(self.bank.listeners)
         self.announced = {}
-        self.dealer.on_change = lambda view: self.announced.update({view.place: view})
+        self.bank.listeners.after(
+            TableChanged, lambda event: self.announced.update({event.view.ref: event.view})
+        )
         self._bets = 0
 
     def clock(self):
         return 1_800_000_000 + asyncio.get_running_loop().time()
 
-    async def bet(self, place, player, amount="100"):
+    async def bet(self, ref, player, amount="100"):
         self._bets += 1
-        return await self.dealer.act(place, betting.bet, player, amount, self._bets)
+        return await self.dealer.act(ref, betting.bet, player, amount, self._bets)
 
-    async def deal(self, place, player, amount="100"):
-        view = await self.bet(place, player, amount)
-        return await self.dealer.act(place, betting.deal_early, player, view.number)
+    async def deal(self, ref, player, amount="100"):
+        view = await self.bet(ref, player, amount)
+        return await self.dealer.act(ref, betting.deal_early, player, view.number)
 
     async def move(self, view, player, move):
         seen = Seen(view.number, view.turn, view.revision)
-        return await self.dealer.act(view.place, playing.move, player.id, move, seen)
+        return await self.dealer.act(view.ref, playing.move, player.id, move, seen)
 
     async def chips(self, player):
         """(balance, staked), in whole chips."""
@@ -69,6 +79,8 @@ class House:
                 if writing := self.database._writing:
                     await writing
                     break
+                if self.agenda._looking:
+                    break
             else:
                 return
         raise AssertionError("The database is never left alone.")
@@ -80,7 +92,7 @@ class House:
             loop.time = partial(float, loop.time() + 1)
             await asyncio.sleep(0)
             await asyncio.sleep(0)
-            if self.dealer._tasks._running or self.tasks._running:
+            if any(tasks._running for tasks in (self.dealer.tasks, self.agenda._tasks, self.tasks)):
                 await self.idle()
 
 
@@ -98,6 +110,7 @@ async def open_house(path):
     finally:
         del loop.time  # Stopping waits a moment for tasks, by the clock.
         await house.dealer.stop()
+        await house.agenda.stop()
         await house.tasks.stop()
         await house.database.close()
         house.worker.close()

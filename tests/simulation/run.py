@@ -20,7 +20,7 @@ def simulate(seed, actions):
     secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch("bot.dealer.shoes.secrets", secrets),
+        patch("bot.dealer.shuffling.secrets", secrets),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
     ):
         world = World(Path(folder, "blackjack.db"), seed)

@@ -51,8 +51,8 @@ def picture(view):
 
 
 class Table:
-    def __init__(self, place, server, counts):
-        self.place, self.server, self._counts = place, server, counts
+    def __init__(self, ref, server, counts):
+        self.ref, self.place, self.server, self._counts = ref, ref.place, server, counts
         self.saved = None  # the view of the newest commit
         self.saved_at = 0
         self.shown = None  # the newest view that was handed out
@@ -68,7 +68,9 @@ class Table:
         assert promised == view.shoe.commitment, "A shoe's commitment changed."
         if view.playing:
             face_up = 1 + sum(len(hand.cards) for box in view.boxes for hand in box.hands)
-            hidden = len(_CARD.findall(msgspec.json.encode(view))) == face_up and not view.results
+            hidden = (
+                len(_CARD.findall(msgspec.json.encode(view, enc_hook=repr))) == face_up and not view.results
+            )
             assert hidden, "A view holds the hole card."
         if before:
             self._require_follows(before, view, at, actor)

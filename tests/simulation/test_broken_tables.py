@@ -13,7 +13,7 @@ def break_here(monkeypatch, module, name):
     sound = getattr(module, name)
 
     def broken(step, *args):
-        if step.place == HERE:
+        if step.ref == HERE:
             raise KeyError("a bug")
         return sound(step, *args)
 
@@ -42,9 +42,9 @@ async def test_a_damaged_table_returns_its_stakes_and_the_others_play_on(databas
     async with open_house(database) as house:
         await house.deal(HERE, ANA)
         other = await house.deal(THERE, BEN)
-        [(state,)] = await house.sql("SELECT state FROM tables WHERE channel = ?", HERE.channel)
+        [(state,)] = await house.sql("SELECT state FROM tables WHERE id = ?", HERE.id)
     async with open_house(database) as house:
-        await house.sql("UPDATE tables SET state = ? WHERE channel = ?", damage(state), HERE.channel)
+        await house.sql("UPDATE tables SET state = ? WHERE id = ?", damage(state), HERE.id)
         await house.dealer.resume()
 
         await house.move(other, BEN, Move.HIT)
@@ -52,7 +52,7 @@ async def test_a_damaged_table_returns_its_stakes_and_the_others_play_on(databas
 
         assert await house.chips(BEN) == (1100, 0)
         assert await house.chips(ANA) == (1000, 0)
-        assert house.dealer.live_tables == 0
+        assert len(house.dealer.live) == 0
         assert "ERROR" in caplog.text
         await house.move(await house.deal(HERE, ANA), ANA, Move.HIT)
         assert await house.chips(ANA) == (1100, 0)
@@ -88,7 +88,7 @@ async def test_a_table_that_cannot_even_be_cleared_is_tried_again(database, monk
         await house.wait(662)
 
         assert await house.chips(ANA) == (900, 0)
-        assert house.dealer.live_tables == 0
+        assert len(house.dealer.live) == 0
 
 
 async def test_a_bet_withdrawn_at_one_table_turns_on_double_at_another(database):

@@ -20,8 +20,7 @@ class HeldWorker:
 
 async def test_catching_up_covers_a_round_that_ended_while_others_were_being_graded(database):
     async with open_house(database) as house:
-        grader = Grader(house.database, worker := HeldWorker(), house.tasks)
-        house.dealer.on_round_end = grader.round_ended
+        grader = Grader(house.bank, worker := HeldWorker(), house.tasks)
         await house.move(await house.deal(THERE, BEN), BEN, Move.STAND)
         earlier = asyncio.create_task(grader.catch_up())
         await worker.asked.wait()

@@ -5,9 +5,10 @@ import asyncio
 import pytest
 
 from bot.balances import importer
+from bot.bank import agenda
 from bot.bank.books import DAY_SECONDS
 from bot.place import Player
-from bot.store.database import StorageTrouble
+from bot.store.trouble import StorageTrouble
 from tests.simulation.house import HERE, SERVER, open_house
 from tests.simulation.test_storage_faults import fail_after_next_commit, read_only
 
@@ -29,23 +30,35 @@ async def is_finished(house):
     return not importing and not await house.sql("SELECT * FROM imports")
 
 
+async def tidy_one_chunk(house):
+    write_long, written = house.bank.write_long, asyncio.Event()
+
+    async def write_and_hang(*arguments):
+        await write_long(*arguments)
+        written.set()
+        await asyncio.Future()
+
+    house.bank.write_long = write_and_hang
+    house.agenda.start()
+    await written.wait()
+
+
 async def test_a_restart_after_every_chunk_still_finishes_it(database):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
     async with open_house(database) as house:
-        await house.importer.tidy()
+        house.agenda.start()
+        await house.idle()
+        await house.agenda.stop()
         assert await balances(house) == {1000}
         await house.importer.confirm(SERVER, ADMIN, preview.id)
-        await house.tasks.stop()
 
     left = []
     for _ in range(5):
         async with open_house(database) as house:
             assert await balances(house) == {77}
             left.append(await rows_left(house))
-            await house.importer.tidy()
-            await asyncio.sleep(0)  # for one chunk to be queued
-            await house.tasks.stop()
+            await tidy_one_chunk(house)
 
     assert left == [200, 150, 100, 50, 0]
     async with open_house(database) as house:
@@ -58,11 +71,10 @@ async def test_a_bet_made_before_its_row_is_applied_is_not_overwritten(database)
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
         await house.importer.confirm(SERVER, ADMIN, preview.id)
-        await house.tasks.stop()
     async with open_house(database) as house:
         await house.bet(HERE, last, "70")
 
-        await house.importer.tidy()
+        house.agenda.start()
         await house.idle()
 
         assert await is_finished(house)
@@ -72,6 +84,8 @@ async def test_a_bet_made_before_its_row_is_applied_is_not_overwritten(database)
 async def test_a_confirmation_that_fails_after_going_through_is_finished(database, monkeypatch):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
+        house.agenda.start()
+        await house.idle()
         fail_after_next_commit(monkeypatch)
 
         with pytest.raises(StorageTrouble):
@@ -85,10 +99,11 @@ async def test_a_confirmation_that_fails_after_going_through_is_finished(databas
 async def test_a_confirmation_that_was_not_saved_can_be_given_again(database):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
+        house.agenda.start()
         async with read_only(house):
             with pytest.raises(StorageTrouble):
                 await house.importer.confirm(SERVER, ADMIN, preview.id)
-        await house.wait(importer.RETRY_SECONDS + 2)
+        await house.wait(agenda.RETRY_SECONDS + 2)
         assert await balances(house) == {1000}
 
         await house.importer.confirm(SERVER, ADMIN, preview.id)
@@ -99,9 +114,11 @@ async def test_a_confirmation_that_was_not_saved_can_be_given_again(database):
 async def test_tidying_gives_way_to_an_admin_who_confirms_an_old_preview_just_then(database):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
-        await house.sql("UPDATE imports SET at = at - ?", DAY_SECONDS)
+        await house.sql("UPDATE owed SET due_at = due_at - ?", DAY_SECONDS)
 
         # The confirmation is queued before the tidying has heard that the preview is old.
-        await asyncio.gather(house.importer.tidy(), house.importer.confirm(SERVER, ADMIN, preview.id))
+        house.agenda.start()
+        await house.importer.confirm(SERVER, ADMIN, preview.id)
+        await house.idle()
 
         assert await balances(house) == {77}

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from bot.dealer import dealer, lifecycle, playing
 from bot.dealer.dealer import Dealer
@@ -47,7 +48,7 @@ def show_before_saving(monkeypatch):
     async def hasty(self, live, action, now):
         def show(step, before):
             view = save(step, before)
-            self.on_change(view)
+            self._tell(view)
             return view
 
         monkeypatch.setattr(lifecycle, "save", show)
@@ -85,9 +86,9 @@ def refund_a_round_that_timed_out(monkeypatch):
 
 
 def show_the_hole_card(monkeypatch):
-    def leaky(place, table):
-        view = view_of(place, table)
-        return playing.replace(view, dealer=table.round.dealer) if table.round else view
+    def leaky(ref, table):
+        view = view_of(ref, table)
+        return replace(view, dealer=table.round.dealer) if table.round else view
 
     monkeypatch.setattr(lifecycle, "view_of", leaky)
 

@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 
 from bot.bank import economy
-from bot.dealer import betting, playing, shoes
+from bot.dealer import betting, playing, shuffling
 from bot.engine.round import Move
 from bot.refusal import Refusal
 from bot.store import connection, tables
 from bot.store import database as store
-from bot.store.database import StorageTrouble
+from bot.store.trouble import StorageTrouble
 from tests.simulation.disk import Failing, sqlite_error
 from tests.simulation.house import ANA, BEN, HERE, SERVER, THERE, open_house
 
@@ -101,7 +101,7 @@ async def test_a_clock_that_runs_out_meanwhile_starts_afresh_and_the_table_still
     assert house.announced[HERE].deadline >= house.clock() + 290
     await house.wait(361)
     assert await house.chips(ANA) == (900, 0)
-    assert house.dealer.live_tables == 0
+    assert len(house.dealer.live) == 0
 
 
 @every_trouble
@@ -112,13 +112,13 @@ async def test_a_refused_first_bet_leaves_no_table_behind(house, trouble):
     await house.wait(11)
 
     assert await house.chips(ANA) == (1000, 0)
-    assert house.dealer.live_tables == 0
+    assert len(house.dealer.live) == 0
 
 
 async def test_a_database_that_fills_up_within_a_job_saves_none_of_its_batch(house):
     [(pages,)] = await house.sql("PRAGMA page_count")
     await house.sql(f"PRAGMA max_page_count={pages}")
-    too_big = house.sql("INSERT INTO changes VALUES (NULL, 1, 0, 0, hex(zeroblob(100000)), 0, '')")
+    too_big = house.sql("INSERT INTO changes VALUES (NULL, 1, 0, 0, hex(zeroblob(100000)), 0, '', NULL)")
 
     outcomes = await asyncio.gather(house.bet(HERE, ANA), too_big, return_exceptions=True)
 
@@ -201,7 +201,7 @@ async def test_such_a_commit_is_shown_even_if_a_private_question_comes_first(hou
     with pytest.raises(StorageTrouble):
         await house.move(dealt, ANA, Move.HIT)
 
-    await house.dealer.ask(HERE, shoes.promises)
+    await house.dealer.ask(HERE, shuffling.promises)
     await house.wait(11)
 
     assert house.announced[HERE].balances == (110_000,)

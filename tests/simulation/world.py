@@ -14,17 +14,23 @@ from dataclasses import dataclass
 from random import Random
 
 from bot.balances.importer import Importer
+from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
+from bot.dealer import lifecycle
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
+from bot.dealer.kinds import main_table
+from bot.dealer.pit_boss import PitBoss
 from bot.dealer.playing import Stale
 from bot.dealer.step import Step
+from bot.dealer.view import TableChanged
 from bot.engine.shoe import fair_shuffle
 from bot.place import Place
+from bot.records.rounds import keep_records
 from bot.refusal import Refusal
 from bot.store.connection import connect
-from bot.store.database import StorageTrouble
-from bot.workers import Tasks, Worker
+from bot.store.trouble import StorageTrouble
+from bot.workers import Worker
 from tests.simulation import checks
 from tests.simulation.actions import Actions
 from tests.simulation.clicks import Request
@@ -57,9 +63,9 @@ class World:
         for server in self.servers:
             for number in range(1, TABLES_EACH + 1):
                 parent = server.id + 1 if number == TABLES_EACH else 0
-                table = Table(Place(server.id, server.id + number, parent), server, self.counts)
+                table = Table(main_table(Place(server.id, server.id + number, parent)), server, self.counts)
                 table.regulars = self.random.sample(self.users, self.random.choice([1, 3, 5, 10]))
-                self.tables[table.place.channel] = table
+                self.tables[table.ref.id] = table
         self.actions = Actions(self)
         self.sent = 0
         self.attempt = None  # whose commit is being followed
@@ -93,7 +99,7 @@ class World:
             server.closing -= 1
 
     def show(self, view):
-        table = self.tables[view.place.channel]
+        table = self.tables[view.ref.id]
         with self._noting_failure():
             checks.on_disk(self.tx, view)
         if not table.shown or view.revision >= table.shown.revision:
@@ -102,14 +108,17 @@ class World:
     async def _start(self):
         self.disk = Disk(self.path, self.random, self.counts, self._committed)
         await self.disk.open()
-        self._tasks = Tasks()
-        self.bank, self.dealer = Bank(self.disk, now), Dealer(self.disk, now, fair_shuffle)
-        self.importer = Importer(self.disk, now, Worker(), self._tasks)
-        self.dealer.on_change = self.show
+        self.bank = Bank(self.disk, now)
+        self.dealer, self._agenda = Dealer(self.bank, fair_shuffle), Agenda(self.bank)
+        self.pit_boss = PitBoss(self.bank, self.dealer)
+        self.importer = Importer(self.bank, self._agenda, Worker())
+        keep_records(self.bank.listeners)
+        self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
+        self._agenda.start()
 
     async def _stop(self):
         await self.dealer.stop()
-        await self._tasks.stop()
+        await self._agenda.stop()
         await self.disk.close()
 
     async def _play(self, actions):
@@ -170,7 +179,7 @@ class World:
                 assert not request.once or request.counted == 1, f"A repeated {request.kind} counted twice."
                 request.effect(result, int(step.now) if step else attempt.at)
             if step:
-                table = self.tables[step.place.channel]
+                table = self.tables[step.ref.id]
                 self.counts["timeout", "ping"] += any(seat.slow for seat in result.seats) and not attempt
                 table.follow(result, step.now, request.actor if request else None)
 
@@ -222,8 +231,6 @@ class World:
             assert table.shown and picture(table.shown) == picture(saved), "A table did not resume as it was."
             assert table.shown.deadline > now() + 4, "A restart gave no fresh time."
             self.counts["restart", "hand resumed"] += saved.playing
-        await self.importer.tidy()
-        self._forget_dropped_imports()
 
     def _forget_dropped_imports(self):
         staged = {found for (found,) in self.tx.execute("SELECT id FROM imports WHERE state = 'staged'")}
@@ -243,7 +250,7 @@ class World:
         assert not any(table.saved.seats for table in self.tables.values() if table.saved), (
             "A table is stuck."
         )
-        assert not self.dealer.live_tables and not self.dealer._pricing, "The dealer still holds a table."
+        assert not self.dealer.live and not self.dealer.live._watchers, "The dealer still holds a table."
         assert not self.tx.execute("SELECT * FROM stakes").fetchall(), "A stake is stranded."
         unfinished = self.tx.execute("SELECT * FROM imports WHERE state != 'staged'").fetchall()
         assert not unfinished, "An import was left unfinished."
@@ -252,6 +259,7 @@ class World:
     def _check(self):
         if self._failures:
             raise self._failures[0]
+        self._forget_dropped_imports()
         for server in self.servers:
             if server.touched:
                 checks.balances(self.tx, server, server.touched)
@@ -281,7 +289,7 @@ class World:
         await self._require_all_ends()
         await self._audit()
         for table in self.tables.values():
-            await self.dealer.close_table(table.place)
+            await self.dealer.announce(table.ref, lifecycle.close)
             checks.retired_shoes(self.tx, table, self.counts)
         for server in self.servers:
             checks.records(self.tx, server)

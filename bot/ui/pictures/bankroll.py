@@ -4,10 +4,13 @@ import io
 from collections.abc import Sequence
 from functools import cache
 from itertools import count
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.chips import CHIP, chips, signed
+from bot.chips import CHIP, chips
+from bot.messages import Message, layout, msg, plural
+from bot.voice import Voice
 
 # A phone shows this at under half size, hence the large type.
 _WIDTH, _HEIGHT, _MARGIN = 800, 440, 28
@@ -21,7 +24,29 @@ _UP, _DOWN, _PEAK = "#3ed58c", "#ff7373", "#ffcd54"
 _Point = tuple[float, float]
 
 
-def draw_bankroll(points: Sequence[tuple[int, int]]) -> bytes:
+class Captions(NamedTuple):
+    """The chart's words. They are worded beforehand, since a voice cannot be sent to another process."""
+
+    title: str
+    balance: str
+    change: str
+    span: str
+    peak: str
+
+
+def captions_for(points: Sequence[tuple[int, int]], voice: Voice) -> Captions:
+    (first_round, start), (last_round, last) = points[0], points[-1]
+    messages = (
+        msg("Balance"),
+        layout("{balance:chips}", balance=last),
+        msg("Even") if last == start else layout("{change:signed}", change=last - start),
+        plural("in {count} round", "in {count} rounds", count=last_round - first_round),
+        msg("Peak {peak:chips}", peak=max(balance for _, balance in points)),
+    )
+    return Captions(*map(voice.label, messages))
+
+
+def draw_bankroll(points: Sequence[tuple[int, int]], captions: Captions) -> bytes:
     """A PNG of two or more (round number, balance) points, the first being the balance before play."""
     (first_round, start), (last_round, last) = points[0], points[-1]
     balances = [balance for _, balance in points]
@@ -56,34 +81,42 @@ def draw_bankroll(points: Sequence[tuple[int, int]]) -> bytes:
     if peak > min(balances):
         x, y = line[balances.index(peak)]
         _dot(image, (x, y), _PEAK)
-        text = f"Peak {chips(peak)}"
-        _label(draw, max(x, left + _font(_SMALL).getlength(text) / 2), y - 18, text, _PEAK)
+        _label(draw, max(x, left + _font(_SMALL).getlength(captions.peak) / 2), y - 18, captions.peak, _PEAK)
     _dot(image, line[-1], colour)
 
-    draw.text((_MARGIN, 40), "Balance", _MUTED, _font(_SMALL), "ls")
-    draw.text((_MARGIN, 82), chips(last), _TEXT, _font(_LARGE), "ls", stroke_width=0.6)
+    draw.text((_MARGIN, 40), captions.title, _MUTED, _font(_SMALL), "ls")
+    draw.text((_MARGIN, 82), captions.balance, _TEXT, _font(_LARGE), "ls", stroke_width=0.6)
     edge = _WIDTH - _MARGIN
-    draw.text((edge, 48), signed(last - start) if last != start else "Even", colour, _font(_SMALL + 3), "rs")
-    draw.text((edge, 80), f"in {_rounds(last_round - first_round)}", _MUTED, _font(_SMALL), "rs")
+    draw.text((edge, 48), captions.change, colour, _font(_SMALL + 3), "rs")
+    draw.text((edge, 80), captions.span, _MUTED, _font(_SMALL), "rs")
 
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 
-def describe_bankroll(points: Sequence[tuple[int, int]]) -> str:
+def describe_bankroll(points: Sequence[tuple[int, int]]) -> Message:
     """The chart's alt text."""
     (first_round, start), (last_round, last) = points[0], points[-1]
     balances = [balance for _, balance in points]
-    change = f"{'up' if last > start else 'down'} {chips(abs(last - start))}" if last != start else "even"
-    return (
-        f"Line chart of a balance over {_rounds(last_round - first_round)}: from {chips(start)} "
-        f"to {chips(last)}, {change}. Peak {chips(max(balances))}, low {chips(min(balances))}."
+    if last == start:
+        change = msg("even")
+    elif last > start:
+        change = msg("up {gain:chips}", gain=last - start)
+    else:
+        change = msg("down {loss:chips}", loss=start - last)
+    return plural(
+        "Line chart of a balance over {count} round: from {start:chips} to {last:chips}, {change}. "
+        "Peak {peak:chips}, low {low:chips}.",
+        "Line chart of a balance over {count} rounds: from {start:chips} to {last:chips}, {change}. "
+        "Peak {peak:chips}, low {low:chips}.",
+        count=last_round - first_round,
+        start=start,
+        last=last,
+        change=change,
+        peak=max(balances),
+        low=min(balances),
     )
-
-
-def _rounds(number: int) -> str:
-    return "1 round" if number == 1 else f"{number:,} rounds"
 
 
 @cache

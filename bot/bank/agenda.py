@@ -1,0 +1,118 @@
+"""Doing the work that is owed, when it falls due.
+
+`Books.owe` writes a row in the action's own transaction, and the row is removed only after its work is
+done. So a crash loses nothing, but can have the work done twice. Work that fails is put off and tried again.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from bot.bank.bank import Bank
+from bot.bank.events import WorkOwed
+from bot.bank.stored import Work
+from bot.logs import log_about
+from bot.store import owed
+from bot.store.connection import Tx
+from bot.store.owed import Owed
+from bot.store.trouble import StorageTrouble
+from bot.workers import Tasks
+
+W = TypeVar("W", bound=Work)
+log = logging.getLogger(__name__)
+
+# It is given the server and the work. It returns None when that is done, or else when to carry on.
+Handler = Callable[[int, W], Awaitable[int | None]]
+
+MOST_AT_ONCE = 16  # and only one of each kind in each server
+RETRY_SECONDS = 30
+LONGEST_WAIT_SECONDS = 3600  # A timer does not follow the system's clock, which may be put right meanwhile.
+
+
+class Agenda:
+    def __init__(self, bank: Bank) -> None:
+        self._database, self._clock = bank.database, bank.clock
+        self._handlers: dict[str, Handler[Any]] = {}
+        self._under_way: set[tuple[int, str]] = set()  # by server and kind
+        self._tasks = Tasks()
+        self._timer: asyncio.TimerHandle | None = None
+        self._started = False
+        self._looking = False
+        self._look_again = False
+        bank.listeners.after(WorkOwed, lambda _: self._look())
+
+    def handle(self, kind: type[W], handler: Handler[W]) -> None:
+        self._handlers[kind.kind] = handler
+
+    def start(self) -> None:
+        self._started = True
+        self._look()
+
+    async def stop(self) -> None:
+        self._started = False
+        if self._timer:
+            self._timer.cancel()
+        await self._tasks.stop()
+
+    def _look(self) -> None:
+        self._look_again = True
+        if self._started and not self._looking:
+            self._looking = True
+            self._tasks.start(self._start_what_is_due())
+
+    async def _start_what_is_due(self) -> None:
+        wait_seconds: float = RETRY_SECONDS
+        try:
+            while self._look_again:
+                self._look_again = False
+                # Work that ends during the read may still be in what it returns.
+                busy = set(self._under_way)
+                due, next_due_at = await self._database.read(partial(_read, int(self._clock())))
+                for work in due:
+                    if (work.server, work.kind) not in busy and len(self._under_way) < MOST_AT_ONCE:
+                        self._under_way.add((work.server, work.kind))
+                        self._tasks.start(self._do(work))
+            wait_seconds = LONGEST_WAIT_SECONDS if next_due_at is None else next_due_at - self._clock()
+        except StorageTrouble:
+            pass
+        finally:
+            self._looking = False
+            self._look_in(min(wait_seconds, LONGEST_WAIT_SECONDS))
+
+    def _look_in(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._started:
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._look)
+
+    async def _do(self, work: Owed) -> None:
+        log_about(work.server or None, None)
+        try:
+            await self._attempt(work)
+        except StorageTrouble:
+            await asyncio.sleep(RETRY_SECONDS)  # The row cannot be put off either, so it is held here.
+        finally:
+            self._under_way.remove((work.server, work.kind))
+            self._look()
+
+    async def _attempt(self, work: Owed) -> None:
+        failures = 0
+        try:
+            again_at = await self._handlers[work.kind](work.server, Work.from_row(work.kind, work.details))
+        except StorageTrouble:
+            raise
+        except Exception:
+            failures = work.failures + 1
+            wait_seconds = min(RETRY_SECONDS * 2**work.failures, LONGEST_WAIT_SECONDS)
+            again_at = int(self._clock()) + wait_seconds
+            log.exception("Owed work (%s) failed, and is tried again in %d seconds.", work.kind, wait_seconds)
+        if again_at is None:
+            await self._database.write(lambda tx: owed.remove(tx, work))
+        else:
+            await self._database.write(lambda tx: owed.put_off(tx, work, again_at, failures))
+
+
+def _read(now: int, tx: Tx) -> tuple[list[Owed], int | None]:
+    return owed.due(tx, now, 2 * MOST_AT_ONCE), owed.next_due_at(tx, now)

@@ -1,0 +1,100 @@
+"""A bankroll: wallets, their stakes, and the house that they play against. No chip leaves its bankroll.
+
+A season is the bankroll that members know as their chips. Any other, such as a tournament's, has an id
+below zero, and counts for no leaderboard, bailout or season's end.
+"""
+
+from typing import TYPE_CHECKING
+
+from bot.bank.events import ChipsMoved
+from bot.store import imports, ledger
+from bot.store.ledger import Account
+
+if TYPE_CHECKING:
+    from bot.bank.books import Books
+
+CURRENT_SEASON = 0  # in place of an id: whichever season is under way
+
+
+class Bankroll:
+    """For the length of one transaction."""
+
+    def __init__(self, books: "Books", bankroll_id: int) -> None:
+        self._books = books
+        self.id = bankroll_id
+
+    def wallet(self, user: int) -> int | None:
+        """The member's balance, or None if they have no wallet here."""
+        return ledger.balance(self._books.tx, self._books.server, self.id, user)
+
+    def balance(self, user: int) -> int:
+        """What the member can spend."""
+        return self.wallet(user) or 0
+
+    def staked(self, user: int) -> int:
+        return ledger.staked_by(self._books.tx, self._books.server, self.id, user)
+
+    def stakes(self) -> list[ledger.Stake]:
+        return ledger.stakes(self._books.tx, self._books.server, self.id)
+
+    def open_wallet(self, user: int, amount: int) -> None:
+        ledger.open_wallet(self._books.tx, self._books.server, self.id, user)
+        self.move(f"start:{self.id}:{user}", "start", user, Account.TREASURY, Account.WALLET, amount)
+
+    def move(
+        self,
+        key: str,
+        kind: str,
+        user: int,
+        source: Account,
+        target: Account,
+        amount: int,
+        *,
+        table_id: int = 0,
+        other: int = 0,
+        note: str = "",
+    ) -> None:
+        """Move chips between two accounts, under a key that the server's ledger has never had."""
+        if not amount:
+            return
+        books = self._books
+        entry = ledger.Entry(
+            books.server, self.id, key, kind, books.now, user, table_id, source, target, amount, other, note
+        )
+        ledger.post(books.tx, entry)
+        books.note(ChipsMoved(books.server, user, table_id))
+
+
+class CurrentSeason(Bankroll):
+    """Every member has the starting chips here, and a confirmed import counts before it is applied."""
+
+    def wallet(self, user: int) -> int | None:
+        importing = self._books.row.importing
+        imported = imports.balance(self._books.tx, importing, user) if importing else None
+        return super().wallet(user) if imported is None else imported
+
+    def balance(self, user: int) -> int:
+        wallet = self.wallet(user)
+        return self._books.terms.economy.starting_chips if wallet is None else wallet
+
+    def move(
+        self,
+        key: str,
+        kind: str,
+        user: int,
+        source: Account,
+        target: Account,
+        amount: int,
+        *,
+        table_id: int = 0,
+        other: int = 0,
+        note: str = "",
+    ) -> None:
+        self.apply_import(user)
+        super().move(key, kind, user, source, target, amount, table_id=table_id, other=other, note=note)
+
+    def apply_import(self, user: int) -> None:
+        """Apply the member's row of a confirmed import, if the importer has not got to it."""
+        books = self._books
+        if books.row.importing:
+            imports.apply(books.tx, books.server, self.id, books.row.importing, (user, user), books.now)

@@ -1,0 +1,123 @@
+"""A shoe's life at its table: committed to, salted and shuffled at its first deal, and retired.
+
+A table always has the next shoe's secret ready, so a commitment is older than any bet that salts it.
+"""
+
+import secrets
+from typing import NamedTuple
+
+from bot.bank.books import DAY_SECONDS
+from bot.dealer.kinds import TableRef
+from bot.dealer.step import Step
+from bot.dealer.table import ShoeTag
+from bot.engine.cards import DECK
+from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
+from bot.messages import msg
+from bot.place import Player
+from bot.refusal import Refusal
+from bot.store import shoes
+from bot.store.connection import Tx
+from bot.store.shoes import SavedShoe
+
+MOST_WRITERS = 100
+
+
+class Promise(NamedTuple):
+    """An unfinished shoe, without its secret."""
+
+    number: int
+    commitment: str
+    salt: str
+    words: str
+
+
+def current_tag(tx: Tx, ref: TableRef, now: float) -> ShoeTag:
+    """The tag of the table's current shoe as it is before its first deal."""
+    for _ in range(2 - len(shoes.unfinished(tx, ref.id))):
+        shoes.add(tx, ref.place.server, ref.id, secrets.token_bytes(SECRET_BYTES))
+    shoe = shoes.unfinished(tx, ref.id)[0]
+    return ShoeTag(shoe.id, shoe.number, commitment(shoe.secret), int(now), spoiled=bool(shoe.spoiled))
+
+
+def retire_if_due(step: Step) -> None:
+    """Only between rounds. A shoe that has not been dealt from keeps its commitment."""
+    tag, rules = step.table.shoe, step.table.rules
+    if tag.size and (
+        tag.dealt * 100 >= tag.size * rules.penetration
+        or tag.size != rules.decks * len(DECK)
+        or step.now - tag.used_at >= DAY_SECONDS
+    ):
+        _retire(step)
+    if tag.spoiled:
+        while step.table.shoe.spoiled:
+            _retire(step)
+        for seat in step.table.seats:  # These bets are older than the new secret, so none may salt it.
+            seat.last_bet = seat.bet or seat.last_bet
+            step.return_bet(seat)
+
+
+def retire_if_dealt_from(step: Step) -> None:
+    if _this_and_next(step)[0].salt:
+        _retire(step)
+
+
+def in_use(step: Step) -> Shoe:
+    if step.shoe is None:
+        saved = _this_and_next(step)[0]
+        step.shoe = Shoe(saved.cards, saved.secret, saved.salt)
+    return step.shoe
+
+
+def for_deal(step: Step, first_bet_id: int) -> Shoe:
+    tag = step.table.shoe
+    if not tag.size:
+        saved = _this_and_next(step)[0]
+        salt = " ".join([str(first_bet_id), *saved.words.values()])
+        step.shoe = Shoe.shuffled(saved.secret, salt, step.table.rules.decks, step.shuffle)
+        shoes.save_order(step.tx, saved.id, salt, step.shoe.order)
+        tag.size, tag.shuffled_at = step.shoe.size, step.books.now
+    return in_use(step)
+
+
+def promises(step: Step) -> list[Promise]:
+    return [
+        Promise(shoe.number, commitment(shoe.secret), shoe.salt, " ".join(shoe.words.values()))
+        for shoe in _this_and_next(step)
+    ]
+
+
+def add_words(step: Step, player: Player, text: str) -> int:
+    """Set the player's words for the first shoe that has had no bet, and return that shoe's number."""
+    step.books.admit(player)
+    words = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    if not words:
+        raise Refusal(msg("There were no words to add."))
+    table = step.table
+    if table.has_bets and table.shoe.size:
+        raise Refusal(
+            msg("A bet that is waiting may turn out to be the next shoe's first. Try once it is dealt.")
+        )
+    this, following = _this_and_next(step)
+    shoe = following if table.has_bets or table.shoe.size else this
+    # One entry each, under a tag that does not name the player.
+    entries = shoe.words | {commitment(shoe.secret + b"%d" % player.id)[:16]: words}
+    if len(entries) > MOST_WRITERS:
+        raise Refusal(
+            msg(
+                "Shoe {number} has words from {most} players, which is all it takes.",
+                number=shoe.number,
+                most=MOST_WRITERS,
+            )
+        )
+    shoes.save_words(step.tx, shoe.id, entries)
+    return shoe.number
+
+
+def _this_and_next(step: Step) -> list[SavedShoe]:
+    return shoes.unfinished(step.tx, step.ref.id)
+
+
+def _retire(step: Step) -> None:
+    shoes.retire(step.tx, step.table.shoe.id, step.books.now)
+    step.shoe = None
+    step.table.shoe = current_tag(step.tx, step.ref, step.now)

@@ -1,0 +1,46 @@
+"""Entering a finished round in its players' history and running totals."""
+
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.bank.events import Event, Listeners
+from bot.engine.payouts import Outcome, Result
+from bot.records.standings import periods
+from bot.store import history, standings
+from bot.store.standings import Tally
+
+
+class Settlement(NamedTuple):
+    """One player's part in a finished round."""
+
+    user: int
+    box: int
+    staked: int
+    result: Result
+    balance: int  # after the payout
+
+
+class RoundSettled(Event, frozen=True):
+    table_id: int
+    bankroll: int
+    round_id: int
+    settlements: tuple[Settlement, ...]
+
+
+def keep_records(listeners: Listeners) -> None:
+    listeners.during(RoundSettled, _enter_round)
+
+
+def _enter_round(books: Books, settled: RoundSettled) -> None:
+    if settled.bankroll != books.season:
+        return  # Only a season's chips count toward a member's record.
+    tx, server, season = books.tx, books.server, books.season
+    for user, box, staked, result, balance in settled.settlements:
+        history.add_play(tx, server, user, season, settled.round_id, box, result.net, balance)
+        standings.add_round(tx, server, user, periods(season, books.now), _tally(staked, result))
+
+
+def _tally(staked: int, result: Result) -> Tally:
+    blackjacks, pushes = result.outcomes.count(Outcome.BLACKJACK), result.outcomes.count(Outcome.PUSH)
+    wins = blackjacks + result.outcomes.count(Outcome.WIN)
+    return Tally(wins, pushes, len(result.outcomes) - wins - pushes, blackjacks, staked, result.net)

@@ -1,0 +1,61 @@
+"""Work that is owed. A row is removed only once its work is done."""
+
+from typing import NamedTuple
+
+from bot.store.connection import Tx
+
+
+class Owed(NamedTuple):
+    server: int
+    kind: str
+    details: str
+    due_at: int
+    failures: int
+    revision: int
+
+
+# Work that was owed again while it was being done has a new revision, and so stays as it is.
+_AS_READ = "server = ? AND kind = ? AND details = ? AND revision = ?"
+
+
+def add(tx: Tx, server: int, kind: str, details: str, due_at: int) -> None:
+    tx.execute(
+        """INSERT INTO owed (server, kind, details, due_at) VALUES (?, ?, ?, ?)
+           ON CONFLICT (server, kind, details)
+           DO UPDATE SET due_at = excluded.due_at, failures = 0, revision = owed.revision + 1""",
+        (server, kind, details, due_at),
+    )
+
+
+def cancel(tx: Tx, server: int, kind: str, details: str) -> None:
+    tx.execute("DELETE FROM owed WHERE server = ? AND kind = ? AND details = ?", (server, kind, details))
+
+
+def due(tx: Tx, now: int, limit: int) -> list[Owed]:
+    """The oldest work of each kind in each server, so that one server's backlog hides nobody else's."""
+    columns = ", ".join(Owed._fields)
+    rows = tx.execute(
+        f"""SELECT {columns} FROM (
+                SELECT {columns},
+                       row_number() OVER (PARTITION BY server, kind ORDER BY due_at, details) AS turn
+                FROM owed WHERE due_at <= ?) AS waiting
+            WHERE turn = 1 ORDER BY due_at, server, kind LIMIT ?""",
+        (now, limit),
+    )
+    return [Owed(*row) for row in rows]
+
+
+def next_due_at(tx: Tx, after: int) -> int | None:
+    due_at: int | None = tx.execute("SELECT min(due_at) FROM owed WHERE due_at > ?", (after,)).fetchone()[0]
+    return due_at
+
+
+def remove(tx: Tx, work: Owed) -> None:
+    tx.execute(f"DELETE FROM owed WHERE {_AS_READ}", (work.server, work.kind, work.details, work.revision))
+
+
+def put_off(tx: Tx, work: Owed, due_at: int, failures: int) -> None:
+    tx.execute(
+        f"UPDATE owed SET due_at = ?, failures = ? WHERE {_AS_READ}",
+        (due_at, failures, work.server, work.kind, work.details, work.revision),
+    )

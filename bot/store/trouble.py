@@ -1,0 +1,68 @@
+"""Telling a failing disk or database from a bug, and saying which it is."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.messages import Message, msg
+from bot.refusal import Refusal
+from bot.store.schema import UnusableDatabase
+
+RESTARTING = msg("the bot is restarting")
+FAILING = msg("the bot's database is failing")
+_LOCKED = msg("another program has locked the bot's database")
+_CAUSES = {
+    sqlite3.SQLITE_FULL: msg("the bot's disk is full"),
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_READONLY: msg("the bot's database is read-only"),
+    sqlite3.SQLITE_CANTOPEN: msg("the bot cannot open its database"),
+    sqlite3.SQLITE_IOERR: msg("the bot's disk is full or failing"),
+}
+# A commit that fails in any other way, such as at the disk's sync, may have reached the file all the same.
+SURELY_UNSAVED = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR_WRITE,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class StorageTrouble(Refusal):
+    """The disk or the database refused, through no fault of the job."""
+
+    def __init__(self, cause: Message, *, in_doubt: bool = False) -> None:
+        if in_doubt:
+            message = msg(
+                "That may not have been saved: {cause}. Check the table or your balance, then try again "
+                "shortly, and tell the bot's host if it goes on.",
+                cause=cause,
+            )
+        else:
+            message = msg(
+                "That could not be saved: {cause}. Your {currency} and cards are as they were. Try again "
+                "shortly, and tell the bot's host if it goes on.",
+                cause=cause,
+            )
+        super().__init__(message)
+
+
+class CommitInDoubt(Exception):
+    """Raised from the error of a commit that may have gone through."""
+
+
+def cause_of(error: BaseException | None) -> Message | None:
+    """What is wrong with the storage, if that is what the error, or the one behind it, is about."""
+    if isinstance(error, CommitInDoubt | UnusableDatabase):
+        error = error.__cause__
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+
+
+@contextmanager
+def refusing_on_trouble() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if cause := cause_of(error):
+            raise StorageTrouble(cause) from error
+        raise

@@ -1,0 +1,1 @@
+"""Keeping each table's message on the table's newest state, whatever Discord does."""

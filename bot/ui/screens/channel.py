@@ -1,0 +1,168 @@
+"""A table's message in its channel, for all to see.
+
+Beyond what tokens can do, it is edited with the bot's own permissions and posted again if it is lost, and
+its older copies are removed. The ids of its messages are saved, so that a restart can finish all that.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import discord
+
+from bot.dealer.view import TableView
+from bot.messages import Message, layout, msg
+from bot.store.postings import Posted
+from bot.ui.screens.screen import Chore, Equipment, Screen, revision_on
+from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, is_final
+from bot.workers import Tasks
+
+OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
+
+
+class ChannelScreen(Screen):
+    def __init__(
+        self,
+        equipment: Equipment,
+        tasks: Tasks,
+        release: Callable[[Screen], None],
+        view: TableView,
+        posted: Posted,
+    ) -> None:
+        super().__init__(equipment, tasks, release, view)
+        self.message = posted.message
+        self.moved_in_round = 0  # when a bystander last brought the table down
+        self._ping = posted.ping
+        self._pinged = self._slow_players() if posted.ping else frozenset()
+        self._copies = list(posted.copies)  # messages to delete
+        self._saved = posted
+        self._unconfirmed: list[discord.Interaction] = []  # whose failed response may have posted a copy
+        self._lost = 0  # the message that Discord no longer knows
+
+    @property
+    def old(self) -> bool:
+        return self._equipment.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS
+
+    @property
+    def link(self) -> Message:
+        place = self.view.place
+        url = f"https://discord.com/channels/{place.server}/{place.channel}/{self.message}"
+        return layout("[{label}]({url:raw})", label=msg("Go to the table"), url=url)
+
+    def adopt(self, message: int) -> None:
+        """Of two copies of the table, the newer one stays."""
+        older, newer = sorted((message, self.message))
+        if older and older != newer:
+            self._copies.append(older)
+        super().adopt(newer)
+
+    def _next_chore(self) -> Chore | None:
+        if self._unconfirmed:
+            return self._find_copy
+        if self.behind and self.message:
+            return super()._next_chore() or self._edit
+        if self.behind and self.view.seats and not self._delivery.in_flight:
+            return self._post
+        if self._saved != self._posted:
+            return self._save
+        if self._copies:
+            return self._delete_copy
+        slow = self._slow_players()
+        if self._ping and not slow & self._pinged:
+            return self._delete_ping
+        if slow - self._pinged:
+            return self._send_ping
+        return None
+
+    def _lose(self, message: int) -> None:
+        if message == self.message:
+            self._lost = message
+            self._copies.append(message)  # If Discord was wrong, there would otherwise be two tables.
+        super()._lose(message)
+
+    def _look_for_copy(self, interaction: discord.Interaction) -> None:
+        self._unconfirmed.append(interaction)
+
+    @property
+    def _channel(self) -> discord.PartialMessageable:
+        return self._equipment.client.get_partial_messageable(self.view.place.channel)
+
+    @property
+    def _posted(self) -> Posted:
+        return Posted(self.message, self._ping, tuple(self._copies))
+
+    async def _edit(self) -> None:
+        await self._equipment.pacer.wait()
+        message = self.message
+        if not (self.behind and message):
+            return  # A click has seen to it meanwhile.
+        try:
+            with self._delivery.sending(self.view.revision):
+                # Unlike every other request, this one does not apply the client's default for mentions.
+                await self._channel.get_partial_message(message).edit(
+                    view=self._rendered(), allowed_mentions=discord.AllowedMentions.none()
+                )
+        except discord.HTTPException as trouble:
+            if trouble.code != UNKNOWN_MESSAGE:
+                raise
+            self._lose(message)
+
+    async def _find_copy(self) -> None:
+        try:
+            response = await self._unconfirmed[0].original_response()
+        except discord.HTTPException as trouble:
+            if not is_final(trouble):
+                raise
+        else:
+            self.adopt_unseen(response.id)
+        del self._unconfirmed[0]
+
+    async def _post(self) -> None:
+        await self._equipment.pacer.wait()
+        if self.message or self._delivery.in_flight:
+            return
+        # If an earlier try did get through, the same nonce returns that message and posts no second one.
+        nonce, revision = f"t{self._lost or self.view.ref.id:x}", self.view.revision
+        with self._delivery.sending(revision):
+            message = await self._channel.send(view=self._rendered(), nonce=nonce)
+            self.adopt(message.id)
+            self._delivery.in_doubt |= revision_on(message) != revision
+
+    async def _save(self) -> None:
+        posted = self._posted
+        await self._equipment.postings.save(self.view.ref.id, posted)
+        self._saved = posted
+
+    async def _delete(self, message: int) -> None:
+        await self._equipment.pacer.wait()
+        try:
+            await self._channel.get_partial_message(message).delete()
+        except discord.HTTPException as trouble:
+            if not is_final(trouble):
+                raise
+
+    async def _delete_copy(self) -> None:
+        await self._delete(self._copies[0])
+        del self._copies[0]
+
+    async def _delete_ping(self) -> None:
+        await self._delete(self._ping)
+        self._ping, self._pinged = 0, frozenset()
+
+    def _slow_players(self) -> frozenset[tuple[int, int]]:
+        """As (round, user), since one player can be slow in two rounds running."""
+        return frozenset((self.view.number, seat.user) for seat in self.view.waited_for if seat.slow)
+
+    async def _send_ping(self) -> None:
+        await self._equipment.pacer.wait()
+        self._pinged = self._slow_players()
+        if not (users := [user for _, user in sorted(self._pinged)]):
+            return
+        reminder = msg(
+            "{players:member list} the table is waiting for you. Your hand stands {deadline:when}.",
+            players=users,
+            deadline=self.view.deadline or 0,
+        )
+        pinged = discord.AllowedMentions(everyone=False, roles=False, users=list(map(discord.Object, users)))
+        # It is never tried again, since a late or second ping is worse than none.
+        with suppress(*DISCORD_TROUBLE):
+            self._ping = (await self._channel.send(self._voice.say(reminder), allowed_mentions=pinged)).id

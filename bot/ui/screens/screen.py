@@ -1,0 +1,212 @@
+"""A table's message that lives on interaction tokens alone, as a private one must.
+
+A click's own response shows the table, and usually nothing more is needed. Whenever the message is behind
+or in doubt, one task (`_tend`) does chores until it is right. Nothing here can change a result, and no
+table is locked meanwhile.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import discord
+
+from bot.bank.bank import Clock
+from bot.dealer.view import TableView
+from bot.logs import log_about
+from bot.store.postings import Postings
+from bot.store.trouble import StorageTrouble
+from bot.ui.layout import Panel
+from bot.ui.limits import Pacer
+from bot.ui.reply import Reply
+from bot.ui.screens.delivery import Delivery
+from bot.ui.shortcut import Rendered
+from bot.ui.translation import Voices
+from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, code_of, is_final, may_have_landed
+from bot.voice import Voice
+from bot.workers import Tasks
+
+log = logging.getLogger(__name__)
+
+TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
+# discord.py has usually waited and retried already by the time a request fails.
+RETRY_SECONDS = (0, 6, 10, 20, 30, *[60] * 15)
+_FIRST_CONTAINER_ID = 100  # above the ids that Discord gives the other components
+
+Chore = Callable[[], Awaitable[None]]
+
+
+def container_id(view: TableView) -> int:
+    """Discord sends the message back with each click, so this tells which picture was clicked."""
+    return _FIRST_CONTAINER_ID + view.revision
+
+
+def revision_on(message: discord.Message | None) -> int | None:
+    number = getattr(message.components[0], "id", None) if message and message.components else None
+    return number - _FIRST_CONTAINER_ID if number and number >= _FIRST_CONTAINER_ID else None
+
+
+class Equipment(NamedTuple):
+    """What all screens share."""
+
+    client: discord.Client
+    clock: Clock
+    draw: Callable[[TableView], Panel]
+    voices: Voices
+    pacer: Pacer
+    postings: Postings
+
+
+class Screen:
+    def __init__(
+        self, equipment: Equipment, tasks: Tasks, release: Callable[["Screen"], None], view: TableView
+    ) -> None:
+        """`release` is called once the table is empty and nothing is left to do."""
+        self.view = view
+        self.message = 0
+        self._equipment = equipment
+        self._tasks = tasks
+        self._release = release
+        self._delivery = Delivery()
+        self._token: discord.Interaction | None = None  # the newest whose response was the table
+        self._token_expires = 0.0
+        self._failures = 0
+        self._given_up = False  # until the table changes or is clicked
+        self._refused = False  # Discord refused for good, so a restart need not try again.
+        self._tending = False
+        self._retry: asyncio.TimerHandle | None = None
+
+    @property
+    def behind(self) -> bool:
+        return self._delivery.is_behind(self.view.revision)
+
+    @property
+    def owes_work(self) -> bool:
+        return self._given_up and not self._refused
+
+    def note(self, view: TableView) -> None:
+        if view.revision >= self.view.revision:
+            self.view = view
+        self._failures, self._given_up, self._refused = 0, False, False
+        if self._retry:
+            self._retry.cancel()
+            self._retry = None
+
+    def adopt(self, message: int) -> None:
+        """Take this message as the table's."""
+        if message != self.message:
+            self.message, self._token = message, None
+
+    def adopt_unseen(self, message: int) -> None:
+        """`adopt`, for a copy that could be showing anything."""
+        before = self.message
+        self.adopt(message)
+        self._delivery.in_doubt |= self.message != before
+
+    async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
+        """Make the table the interaction's response."""
+        expires, interaction = self._equipment.clock() + TOKEN_SECONDS, reply.interaction
+        message = self.message
+        try:
+            with self._delivery.sending(self.view.revision):
+                if as_new_message:
+                    message = await reply.send(self._panel(), public=not self.view.ref.kind.private)
+                    self.adopt(message)
+                else:
+                    await reply.update(self._panel())
+        except DISCORD_TROUBLE as trouble:
+            reply.note_trouble(trouble)
+            if not as_new_message and code_of(trouble) == UNKNOWN_MESSAGE:
+                self._lose(message)
+            elif as_new_message and may_have_landed(trouble):
+                self._look_for_copy(interaction)
+        else:
+            if message == self.message and not reply.followed_up:
+                # The message is most of an interaction's size, and an edit does not need it.
+                interaction.message = None
+                self._token, self._token_expires = interaction, expires
+        finally:
+            self.tend()
+
+    def tend(self) -> None:
+        """Start on whatever is left to do, or let go of an empty table."""
+        if self._tending or self._retry:
+            return
+        if not self._given_up and self._next_chore():
+            self._tending = True
+            self._tasks.start(self._tend())
+        elif not self.view.seats and not self._delivery.in_flight:
+            self._release(self)
+
+    def stop(self) -> None:
+        self._given_up = True
+        if self._retry:
+            self._retry.cancel()
+
+    def _next_chore(self) -> Chore | None:
+        has_token = self._token and self._equipment.clock() < self._token_expires
+        return self._edit_by_token if self.behind and has_token else None
+
+    def _lose(self, message: int) -> None:
+        """Discord no longer knows this message."""
+        if message == self.message:
+            self.message, self._token = 0, None
+
+    def _look_for_copy(self, interaction: discord.Interaction) -> None:
+        """Its response failed, but may have been posted. A spare private copy harms nobody."""
+
+    @property
+    def _voice(self) -> Voice:
+        return self._equipment.voices.calling_chips(self.view.currency)
+
+    def _panel(self) -> Panel:
+        panel = self._equipment.draw(self.view)
+        panel.voice = self._voice
+        return panel
+
+    def _rendered(self) -> Rendered:
+        return Rendered(self._panel().render(self._voice))
+
+    async def _edit_by_token(self) -> None:
+        token, message = self._token, self.message
+        assert token is not None
+        try:
+            with self._delivery.sending(self.view.revision):
+                await token.edit_original_response(view=self._rendered())
+        except discord.HTTPException as trouble:
+            if trouble.code == UNKNOWN_MESSAGE:
+                self._lose(message)
+            elif not is_final(trouble):
+                raise
+            if self._token is token:
+                self._token = None
+
+    async def _tend(self) -> None:
+        log_about(self.view.place.server, self.view.place.channel, self.view.number)
+        try:
+            while not self._given_up and (chore := self._next_chore()):
+                await chore()
+            self._failures = 0
+        except (*DISCORD_TROUBLE, StorageTrouble) as trouble:
+            self._back_off(trouble)
+        except Exception:
+            self._given_up = True
+            log.exception("The table could not be shown.")
+        finally:
+            self._tending = False
+        self.tend()
+
+    def _back_off(self, trouble: Exception) -> None:
+        if is_final(trouble) or self._failures == len(RETRY_SECONDS):
+            self._given_up, self._refused = True, is_final(trouble)
+            log.warning("The table's message cannot be updated, and play goes on without it: %r", trouble)
+            return
+        log.info("The table's message will be tried again: %r", trouble)
+        if delay := RETRY_SECONDS[self._failures]:
+            self._retry = asyncio.get_running_loop().call_later(delay, self._try_again)
+        self._failures += 1
+
+    def _try_again(self) -> None:
+        self._retry = None
+        self.tend()

@@ -1,0 +1,95 @@
+"""The screens of all live tables, and when a table moves to the bottom of its channel."""
+
+from contextlib import suppress
+
+from bot.bank.events import Listeners
+from bot.dealer.view import TableChanged, TableView
+from bot.messages import joined, msg
+from bot.store.trouble import StorageTrouble
+from bot.ui.reply import Reply
+from bot.ui.screens.channel import ChannelScreen
+from bot.ui.screens.screen import Equipment, Screen
+from bot.workers import Tasks
+
+
+class Screens:
+    def __init__(self, equipment: Equipment, listeners: Listeners) -> None:
+        self._equipment = equipment
+        self._screens: dict[int, Screen] = {}  # by table
+        self._tasks = Tasks()
+        listeners.after(TableChanged, lambda changed: self._tasks.start(self.redraw(changed.view)))
+
+    async def redraw(self, view: TableView) -> None:
+        """Show a change that no click on the table will."""
+        (await self._screen(view)).tend()
+
+    async def answer_command(self, reply: Reply, view: TableView) -> None:
+        """Bring the table down. Once a round is enough for anyone whose turn it is not."""
+        screen = await self._screen(view)
+        bystander = view.playing and all(seat.user != reply.player.id for seat in view.waited_for)
+        if isinstance(screen, ChannelScreen) and bystander:
+            if screen.message and screen.moved_in_round == view.number:
+                booked = any(seat.bet and seat.user == reply.player.id for seat in view.seats)
+                news = (
+                    msg("Your bet is in for the next round.") if booked else msg("A round is being played.")
+                )
+                screen.tend()
+                await reply.say(joined(" ", news, screen.link))
+                return
+            screen.moved_in_round = view.number
+        await screen.answer(reply, as_new_message=True)
+
+    async def answer_click(self, reply: Reply, view: TableView, *, between_rounds: bool) -> None:
+        screen = await self._screen(view)
+        clicked_the_table = self._clicked_the_table(screen, reply)
+        if not isinstance(screen, ChannelScreen):
+            await screen.answer(reply, as_new_message=not clicked_the_table)
+        elif clicked_the_table:
+            await screen.answer(reply, as_new_message=between_rounds and screen.old)
+        else:
+            screen.tend()
+            await reply.say(joined(" ", msg("That counted, but the table has moved."), screen.link))
+
+    async def catch_up(self, reply: Reply, view: TableView) -> None:
+        """For a click on an old picture: answer with the table, unless the message shows it already."""
+        screen = await self._screen(view)
+        if self._clicked_the_table(screen, reply) and screen.behind:
+            await screen.answer(reply, as_new_message=False)
+        else:
+            screen.tend()
+
+    async def stop(self) -> None:
+        await self._tasks.stop(grace_seconds=1)
+        for screen in self._screens.values():
+            screen.stop()
+
+    async def _screen(self, view: TableView) -> Screen:
+        if view.ref.id not in self._screens:
+            self._screens.setdefault(view.ref.id, await self._new_screen(view))
+        screen = self._screens[view.ref.id]
+        screen.note(view)
+        return screen
+
+    async def _new_screen(self, view: TableView) -> Screen:
+        if view.ref.kind.private:
+            return Screen(self._equipment, self._tasks, self._release, view)
+        posted = await self._equipment.postings.load(view.ref.id)
+        return ChannelScreen(self._equipment, self._tasks, self._release, view, posted)
+
+    @staticmethod
+    def _clicked_the_table(screen: Screen, reply: Reply) -> bool:
+        if clicked := reply.interaction.message:
+            screen.adopt_unseen(clicked.id)
+        return bool(clicked and clicked.id == screen.message)
+
+    def _release(self, screen: Screen) -> None:
+        table_id = screen.view.ref.id
+
+        async def mark_drawn() -> None:
+            with suppress(StorageTrouble):  # Then the next start draws the table once more.
+                await self._equipment.postings.mark_drawn(table_id)
+
+        if self._screens.get(table_id) is screen:
+            del self._screens[table_id]
+            if not screen.owes_work:
+                self._tasks.start(mark_drawn())

@@ -1,0 +1,1 @@
+"""`/casino`: running a server's casino."""

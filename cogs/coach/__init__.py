@@ -1,0 +1,1 @@
+"""The coach in Discord: the Hint button, `/rules`, `/strategy` and `/practice`."""

@@ -1,0 +1,1 @@
+"""`/fair`: the commitments to this shoe and the next, and the proof of finished ones."""

@@ -1,0 +1,20 @@
+"""`/fair`."""
+
+import discord
+from discord.app_commands import Range
+
+from bot.messages import msg
+from bot.ui.feature import Feature, command, describe
+from cogs.fair import pages
+
+
+class Fair(Feature):
+    routes = pages.ROUTES
+
+    @command(msg("Check that the shuffles are fair."))
+    @describe(words=msg("Your own words, to add to the next shoe's salt"))
+    async def fair(
+        self, interaction: discord.Interaction, words: Range[str, 1, pages.LONGEST_WORDS] | None = None
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await pages.show(self.casino, reply, 0, words)

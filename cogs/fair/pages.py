@@ -1,0 +1,172 @@
+"""A table's shoes: the two that are promised, and the proof of those that are finished."""
+
+from bot.dealer import shuffling
+from bot.dealer.kinds import main_table
+from bot.dealer.preparing import prepare
+from bot.dealer.shuffling import Promise
+from bot.dealer.step import Step
+from bot.engine.proof import ProofError, verify_record, write_record
+from bot.engine.shoe import commitment
+from bot.markup import plain
+from bot.messages import Message, layout, msg, plural
+from bot.records import finished_shoes
+from bot.records.finished_shoes import Finished, Revealed
+from bot.ui.casino import Casino
+from bot.ui.layout import (
+    GREEN,
+    RED,
+    Component,
+    Form,
+    Panel,
+    button,
+    divider,
+    download,
+    pager,
+    row,
+    select,
+    text,
+)
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from bot.ui.wording import small
+
+PAGE_SIZE = 5
+LONGEST_WORDS = 100  # at one time
+SHOWN_WORDS = 300
+
+
+async def show(casino: Casino, reply: Reply, page: int, words: str | None = None) -> None:
+    def promised(step: Step) -> tuple[int | None, list[Promise]]:
+        prepare(step)
+        added_to = None if words is None else shuffling.add_words(step, reply.player, words)
+        return added_to, shuffling.promises(step)
+
+    ref = main_table(reply.place)
+    added_to, (this, following) = await casino.dealer.ask(ref, promised)
+    done = await casino.bank.read(
+        reply.server, finished_shoes.finished, ref.id, page * PAGE_SIZE, PAGE_SIZE + 1
+    )
+    more = len(done) > PAGE_SIZE
+    await reply.show(
+        Panel(
+            text(
+                msg("## 🔒 Fair shuffles"),
+                msg(
+                    "A secret and a salt fix a shoe's order. The dealer commits to the secret first, the "
+                    "shoe's first bet makes the salt, and the secret is revealed when the shoe is finished."
+                ),
+                msg("✅ Your words are in the salt of shoe {number}.", number=added_to) if added_to else None,
+            ),
+            text(
+                msg("**This shoe** (number {number})", number=this.number),
+                *_promise(this),
+                msg("**The next shoe** (number {number})", number=following.number),
+                *_promise(following),
+            ),
+            row(button(msg("Add words to the salt"), add_words.id())),
+            divider(),
+            *_finished(done[:PAGE_SIZE]),
+            pager(turn_page.id, page, more=more) if page or more else None,
+        )
+    )
+
+
+@route("fair:{page}")
+async def turn_page(casino: Casino, reply: Reply, page: int) -> None:
+    await show(casino, reply, page)
+
+
+@route("words")
+async def add_words(casino: Casino, reply: Reply) -> None:
+    """Both the button and the form that it opens."""
+    if reply.typed is not None:
+        await show(casino, reply, 0, reply.typed)
+        return
+    advice = msg(
+        "Anything the dealer could not guess. Everybody can read it. It replaces your earlier words."
+    )
+    await reply.ask(
+        Form(add_words.id(), msg("Add to the next salt"), msg("Your words"), advice, LONGEST_WORDS)
+    )
+
+
+@route("shoe")
+async def choose_shoe(casino: Casino, reply: Reply) -> None:
+    await check_shoe(casino, reply, int(reply.chosen))
+
+
+@route("shoe:{shoe_id}")
+async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
+    table_id = await casino.bank.read(reply.server, finished_shoes.table_of, shoe_id)
+    if ref := await casino.dealer.find(table_id, reply.place):
+        await casino.dealer.ask(ref, prepare)  # This retires a shoe that has lain unused for a day.
+    revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id)
+    record, fault = await casino.quick.run_for(reply.player.id, _prove, revealed)
+    shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
+    # Escaping adds invisible marks, and a salt copied with them would give other cards.
+    shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt
+    facts = text(
+        msg("## Shoe {number}", number=revealed.number),
+        msg("❌ The check failed at {fault}", fault=fault) if fault else _verdict(revealed),
+        msg("Commitment `{commitment:raw}`", commitment=commitment(shoe.secret)),
+        msg("Secret `{secret:raw}`", secret=shoe.secret.hex()),
+        msg("Salt: {salt}", salt=_shortened(shoe.salt)),
+        None if shown_exactly else small(msg("Copy the exact salt from the file, not from here.")),
+    )
+    own_check = text(small(msg("Check it yourself: `blackjack-dealer verify {file:raw}`", file=filename)))
+    await reply.send(
+        Panel(facts, download(filename), own_check, colour=RED if fault else GREEN), {filename: record}
+    )
+
+
+ROUTES = (turn_page, add_words, choose_shoe, check_shoe)
+
+
+def _prove(revealed: Revealed) -> tuple[bytes, str | None]:
+    record = write_record(revealed.shoe, revealed.rounds)
+    try:
+        verify_record(record)
+    except ProofError as fault:
+        return record, str(fault)
+    return record, None
+
+
+def _verdict(revealed: Revealed) -> Message:
+    return plural(
+        "✅ Rebuilt from its secret and salt, the shoe matches all {cards} cards dealt in {count} round, "
+        "and every payout is right.",
+        "✅ Rebuilt from its secret and salt, the shoe matches all {cards} cards dealt in {count} rounds, "
+        "and every payout is right.",
+        count=len(revealed.rounds),
+        cards=revealed.rounds[-1][1].position if revealed.rounds else 0,
+    )
+
+
+def _promise(shoe: Promise) -> list[Message]:
+    if shoe.salt:
+        salt = msg("Salt: {salt}", salt=_shortened(shoe.salt))
+    elif shoe.words:
+        salt = msg("Words so far: {words}", words=_shortened(shoe.words))
+    else:
+        salt = msg("Words so far: none")
+    return [layout("`{commitment:raw}`", commitment=shoe.commitment), small(salt)]
+
+
+def _finished(shoes: list[Finished]) -> list[Component]:
+    if not shoes:
+        return [text(msg("No shoe has been finished in this channel yet."))]
+    lines, options = [], {}
+    for shoe in shoes:
+        number, seal = shoe.number, shoe.commitment[:12]
+        lines.append(
+            msg("Shoe {number} · `{seal:raw}` · {at:when}", number=number, seal=seal, at=shoe.retired_at)
+        )
+        options[str(shoe.id)] = msg("Shoe {number} ({seal:raw})", number=number, seal=seal)
+    return [
+        text(msg("**Finished shoes**"), *lines),
+        select(choose_shoe.id(), options, prompt=msg("Check a finished shoe")),
+    ]
+
+
+def _shortened(words: str) -> str:
+    return words if len(words) <= SHOWN_WORDS else f"{words[:SHOWN_WORDS]}…"

@@ -1,0 +1,1 @@
+"""`/privacy`: download your data, delete it, or take a break."""

@@ -1,0 +1,16 @@
+"""`/privacy`."""
+
+import discord
+
+from bot.messages import msg
+from bot.ui.feature import Feature, command
+from cogs.privacy import pages
+
+
+class Privacy(Feature):
+    routes = pages.ROUTES
+
+    @command(msg("Download or delete your data, or take a break."))
+    async def privacy(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await pages.show_menu(self.casino, reply)

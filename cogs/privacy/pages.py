@@ -1,0 +1,87 @@
+"""The privacy menu, and where each of its buttons leads."""
+
+from typing import Literal
+
+from discord import ButtonStyle
+
+from bot.messages import Message, joined, msg
+from bot.records import privacy
+from bot.ui.casino import Casino
+from bot.ui.layout import RED, Panel, button, row, text
+from bot.ui.reply import Reply
+from bot.ui.router import route
+
+Days = Literal[1, 7, 30]
+
+_BREAKS: dict[Days, tuple[Message, Message]] = {  # the button, and the question
+    1: (msg("A day"), msg("### Take a break for a day?")),
+    7: (msg("A week"), msg("### Take a break for a week?")),
+    30: (msg("A month"), msg("### Take a break for a month?")),
+}
+_KEPT = msg(
+    "Your user id stays, with an empty wallet, the times of your last daily, bailout and gifts, today's gift "
+    "totals, and any ban or break, so that deleting resets none of them. So do words that you added to a "
+    "salt, and changes that you made as an admin."
+)
+
+
+@route("privacy:menu")
+async def show_menu(casino: Casino, reply: Reply) -> None:
+    summary = msg(
+        "The dealer keeps your user id and display name, your {currency} and their movements, and the rounds "
+        "you play. It cannot read your messages. {Currency} are play money: they can never be bought or "
+        "cashed out."
+    )
+    await reply.show(
+        Panel(
+            text(msg("## Your data in this server"), summary),
+            row(
+                button(msg("Download my data"), download.id()),
+                button(msg("Delete my data"), ask_to_erase.id(), ButtonStyle.danger),
+            ),
+            text(msg("**Take a break** from playing, for")),
+            row(*(button(label, ask_to_take_break.id(days)) for days, (label, _) in _BREAKS.items())),
+        )
+    )
+
+
+@route("privacy:download")
+async def download(casino: Casino, reply: Reply) -> None:
+    data = await casino.bank.read_long(reply.server, privacy.download, reply.player.id)
+    await reply.send_file(msg("Everything that the dealer keeps about you here."), "my-data.json", data)
+
+
+@route("privacy:delete")
+async def ask_to_erase(casino: Casino, reply: Reply) -> None:
+    await casino.bank.read(reply.server, privacy.require_nothing_staked, reply.player.id)
+    loss = msg("Your {currency}, rounds, statistics and name in this server will be gone for good.")
+    question, warning = msg("### Delete your data?"), joined(" ", loss, _KEPT)
+    await reply.update(_confirm(question, warning, msg("Yes, delete it"), erase.id()))
+
+
+@route("privacy:erase")
+async def erase(casino: Casino, reply: Reply) -> None:
+    await casino.bank.write_long(reply.server, privacy.erase, reply.player.id, reply.interaction.id)
+    await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))
+
+
+@route("privacy:break:{days}")
+async def ask_to_take_break(casino: Casino, reply: Reply, days: Days) -> None:
+    _, question = _BREAKS[days]
+    warning = msg("You will not be able to bet, claim or give. Nobody can end it early, not even an admin.")
+    await reply.update(_confirm(question, warning, msg("Yes, start my break"), take_break.id(days)))
+
+
+@route("privacy:rest:{days}")
+async def take_break(casino: Casino, reply: Reply, days: Days) -> None:
+    until = await casino.bank.write(reply.server, privacy.take_break, reply.player.id, days)
+    news = msg("Your break runs until {until:date}. Your {currency} will be here.", until=until)
+    await reply.update(Panel(text(news)))
+
+
+ROUTES = (show_menu, download, ask_to_erase, erase, ask_to_take_break, take_break)
+
+
+def _confirm(question: Message, warning: Message, label: Message, custom_id: str) -> Panel:
+    buttons = row(button(label, custom_id, ButtonStyle.danger), button(msg("Cancel"), show_menu.id()))
+    return Panel(text(question, warning), buttons, colour=RED)

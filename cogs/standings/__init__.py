@@ -1,0 +1,1 @@
+"""How members have done: leaderboards, statistics and past rounds."""

@@ -1,0 +1,1 @@
+"""The table: `/blackjack`, its message and its buttons."""

@@ -1,0 +1,1 @@
+"""A member's chips: the balance, the daily, gifts and the bailout."""
