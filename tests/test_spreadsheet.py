@@ -6,12 +6,18 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.balances.read import MAX_BYTES, Row, read_balances
+from bot.balances.limits import MAX_BYTES
+from bot.balances.names import is_garbled
+from bot.balances.read import Row, read_file
 from bot.balances.write import write_balances
 from bot.chips import CEILING, CHIP
 from bot.refusal import Refusal
 
 ANA, BEN = 123456789012345678, 987654321098765432
+
+
+def read_balances(data):
+    return read_file(data).rows
 
 
 def read(text, encoding="utf-8"):
@@ -76,9 +82,7 @@ def test_the_whole_column_decides_what_a_mark_means(amounts, delimiter, expected
         (["1,250", "2.500"], "Row 3: `2.500` is ambiguous beside `1,250` in row 2"),
         (["1,250", "1.250,50"], "Row 2: `1,250` is ambiguous beside `1.250,50` in row 3"),
         (["1.5", "2,5"], "Row 3: `2,5` is ambiguous beside `1.5` in row 2"),
-        (["-5", "(5)", "−$5"], "(?s)Row 2.*negative.*Row 3.*negative.*Row 4.*negative"),
         (["0.125"], "more than two decimals"),
-        (["10000000000.01", "9" * 5000], "(?s)Row 2.*largest balance.*Row 3.*largest balance"),
         (["1.2E+09"], "rounded by a spreadsheet"),
         ([""], "balance is missing"),
         (["nan"], "not an amount"),
@@ -95,9 +99,9 @@ def test_a_bad_amount_is_refused_with_its_row_and_cause(amounts, message):
         ("", "empty"),
         ("PK\x03\x04", "workbook"),
         ("id,balance\n", "no balances"),
-        ("id,xp\nANA,5", "no header row"),
+        ("id,xp\n1,5", "no header row"),
+        ("id,name\nANA,Ana", "no column of balances"),
         ("ANA,5\nid,balance\nBEN,5", "Row 2: `id` is not"),
-        ("id,cash,bank\nANA,1,2", "Row 1: the balance could be `cash` or `bank`"),
         ("id,id,cash\nANA,BEN,2", "Row 1: two columns"),
         ("1.23E+17,5", r"Row 1: a spreadsheet mangled the id into `1.23E\+17`"),
         ("id,balance\nANA.0,5", "Row 2: a spreadsheet mangled"),
@@ -152,7 +156,7 @@ def test_a_refusal_is_short_and_cannot_ping_or_format():
 def test_the_size_limits(monkeypatch):
     with pytest.raises(Refusal, match="20 MB"):
         read_balances(bytes(MAX_BYTES + 1))
-    monkeypatch.setattr("bot.balances.read.MAX_ROWS", 2)
+    monkeypatch.setattr("bot.balances.limits.MAX_ROWS", 2)
     assert balances("12") == [1, 2]
     with pytest.raises(Refusal, match="too many rows"):
         balances("123")
@@ -160,11 +164,15 @@ def test_the_size_limits(monkeypatch):
 
 def test_an_export_has_plain_numbers_and_a_byte_order_mark():
     data = write_balances([(ANA, "=1+1", 100_750, 1_000_000)])
-    assert data.decode() == f"\ufeffuser_id,name,balance,staked\r\n{ANA},'=1+1,1007.5,10000\r\n"
+    assert data.decode() == f"\ufeffuser_id,name,balance,staked\r\n'{ANA},'=1+1,1007.5,10000\r\n"
 
 
 # Discord trims the spaces around a name, and so does the import.
-NAMES = (st.text("=+-@'\",;\t\r\n a", max_size=32) | st.text(max_size=32)).map(lambda name: name.strip(" "))
+NAMES = (
+    (st.text("=+-@'\",;\t\r\n a", max_size=32) | st.text("'07./e -", max_size=4) | st.text(max_size=32))
+    .map(lambda name: name.strip(" "))
+    .filter(lambda name: not is_garbled(name))
+)
 AMOUNTS = st.integers(0, CEILING)
 
 

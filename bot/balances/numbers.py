@@ -1,11 +1,15 @@
-"""A column of balances. `1,250` and `1.250` can each mean two things, so the whole column decides."""
+"""Columns of amounts. `1,250` and `1.250` can each mean two things, so all of a file's amounts decide."""
 
 import re
+from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from bot.balances.ids import SCIENTIFIC
 from bot.balances.problems import Unreadable, quoted
-from bot.chips import CEILING, CHIP, chips
+from bot.bank.amounts import plain_figures
+from bot.chips import CEILING, CHIP
+from bot.messages import Message, msg
 
 # An amount's whole part and decimals, for each decimal mark.
 _AMOUNT = {
@@ -16,61 +20,128 @@ _AMOUNT = {
 }
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NO_GROUPING = str.maketrans("", "", ",.' ")
+_NEGATIVE = re.compile(r"-(.+)|\((.+)\)|(.+)-")
+_INFINITE = re.compile(r"(?i)\+?(inf|infinity|∞)")
+_NOTHING = ("", "null", "none", r"\n")  # The last is how database dumps write NULL.
 
 
-class _Convention(NamedTuple):
+class Figure(NamedTuple):
+    """An amount as it is written, less its sign and any currency symbol."""
+
+    digits: str
+    negative: bool
+
+
+class Convention(NamedTuple):
     decimal_mark: str | None
-    shown_by: str = ""  # The row and amount that settled it.
+    shown_by: str = ""  # the amount that settled it
+    shown_in_row: int = 0
     pads_decimals: bool = False  # It writes 0.500, so its 1.250 is not a thousand and more.
 
 
-def find_convention(amounts: list[tuple[int, str]], delimiter: str) -> _Convention:
-    marked = [(number, text) for number, text in amounts if "." in text or "," in text]
-    for number, text in marked:
-        marks = [mark for mark, pattern in _AMOUNT.items() if pattern.fullmatch(text)]
-        if len(marks) == 1:
-            padded = re.compile(rf"(0|.{{4,}})[{marks[0]}]\d{{3}}")
-            pads = any(padded.fullmatch(other) for _, other in marked)
-            return _Convention(marks[0], f"{quoted(text)} in row {number}", pads)
+def figure_of(cell: str) -> Figure:
+    if cell.isascii() and cell.isdecimal():
+        return Figure(cell, negative=False)
+    text = plain_figures(cell)
+    if signed := _NEGATIVE.fullmatch(text):
+        return Figure(plain_figures("".join(signed.groups(""))), negative=True)
+    return Figure(text, negative=False)
 
+
+def is_blank(cell: str) -> bool:
+    return cell.strip().lower() in _NOTHING
+
+
+def is_amount(cell: str) -> bool:
+    """Whether it is an amount in one convention or another."""
+    digits = figure_of(cell).digits
+    return any(pattern.fullmatch(digits) for pattern in (*_AMOUNT.values(), _INFINITE, SCIENTIFIC))
+
+
+def find_convention(cells: Iterable[tuple[int, str]], delimiter: str) -> Convention:
+    """`cells` are the amounts, each with its row."""
+    settled, grouped, padded_with = None, None, set()
+    for row, cell in cells:
+        if cell.isdecimal():
+            continue
+        digits = figure_of(cell).digits
+        if settled is None:
+            marks = [mark for mark, pattern in _AMOUNT.items() if pattern.fullmatch(digits)]
+            if len(marks) == 1:
+                settled = Convention(marks[0], digits, row)
+            elif grouped is None and "," in digits and _EITHER_WAY.fullmatch(digits):
+                grouped = Convention(".", digits, row)
+        if padded := re.fullmatch(r"(?:0|.{4,})([.,])\d{3}", digits):
+            padded_with.add(padded[1])
+
+    if settled:
+        return settled._replace(pads_decimals=settled.decimal_mark in padded_with)
     # No amount has three decimals, so 1,250 is a thousand and more. A point could still be a program's
     # decimal point, except between semicolons, which spreadsheets use where the comma is decimal.
-    for number, text in marked:
-        if "," in text and _EITHER_WAY.fullmatch(text):
-            return _Convention(".", f"{quoted(text)} in row {number}")
-    return _Convention("," if delimiter == ";" else None)
+    return grouped or Convention("," if delimiter == ";" else None)
 
 
-def read_amount(text: str, convention: _Convention) -> int:
-    if text.isdecimal():
-        whole, decimals = text, ""
-    else:
-        mark = convention.decimal_mark
-        parts = _AMOUNT[mark or "."].fullmatch(text)
-        if not parts:
-            raise Unreadable(_why_not_an_amount(text, convention))
-        whole, decimals = parts[1].translate(_NO_GROUPING), parts[2] or ""
-        if len(decimals) == 3 and not convention.pads_decimals and _EITHER_WAY.fullmatch(text):
-            beside = f" beside {convention.shown_by}" if mark else ""
-            raise Unreadable(
-                f"{quoted(text)} is ambiguous{beside}. Write {whole}{decimals}, or at most two decimals."
-            )
-        if decimals[2:].strip("0"):
-            raise Unreadable(f"{quoted(text)} has more than two decimals.")
-
-    # The length is checked first because Python refuses to convert thousands of digits.
-    if len(whole) > 40 or (amount := int(whole or 0) * CHIP + int(decimals[:2].ljust(2, "0"))) > CEILING:
-        raise Unreadable(f"{quoted(text)} is over the largest balance, {chips(CEILING)}.")
-    return amount
+def read_amount(cell: str, row: int, convention: Convention) -> Decimal:
+    """In chips, exactly as written: it may be negative, infinite, or finer than a hundredth."""
+    if cell.isdecimal():
+        return Decimal(cell)
+    digits, negative = figure_of(cell)
+    size = _read_size(digits, cell, row, convention)
+    return -size if negative else size
 
 
-def _why_not_an_amount(text: str, convention: _Convention) -> str:
-    if not text:
-        return "the balance is missing. Write 0 for none."
-    if re.fullmatch(r"[-(]\D?\d.*|\d[\d,.' ]*-", text):
-        return f"{quoted(text)} is negative."
-    if SCIENTIFIC.fullmatch(text):
-        return f"{quoted(text)} may have been rounded by a spreadsheet. Write all its digits."
-    if any(pattern.fullmatch(text) for pattern in _AMOUNT.values()):
-        return f"{quoted(text)} is ambiguous beside {convention.shown_by}. Use one decimal mark throughout."
-    return f"{quoted(text)} is not an amount."
+def _read_size(digits: str, cell: str, row: int, convention: Convention) -> Decimal:
+    parts = _AMOUNT[convention.decimal_mark or "."].fullmatch(digits)
+    if not parts:
+        if _INFINITE.fullmatch(digits):
+            return Decimal("Infinity")
+        # A spreadsheet may have rounded 1.2E+09, which matters only under the ceiling.
+        if SCIENTIFIC.fullmatch(digits) and (size := float(digits.replace(",", "."))) * CHIP > CEILING:
+            return Decimal(repr(size))
+        raise Unreadable(_why_not_an_amount(digits, cell, row, convention))
+
+    whole, decimals = parts[1].translate(_NO_GROUPING), parts[2] or ""
+    if len(decimals) == 3 and not convention.pads_decimals and _EITHER_WAY.fullmatch(digits):
+        raise Unreadable(_ambiguous(cell, whole + decimals, row, convention))
+    # Longer decimals are a program's arithmetic, and are rounded. Three may be thousands, badly typed.
+    if len(decimals) == 3 and not decimals.endswith("0"):
+        raise Unreadable(msg("Row {row}: {cell} has more than two decimals.", row=row, cell=quoted(cell)))
+    return Decimal(f"{whole or 0}.{decimals}")
+
+
+def _ambiguous(cell: str, ungrouped: str, row: int, convention: Convention) -> Message:
+    if not convention.shown_by:
+        return msg(
+            "Row {row}: {cell} is ambiguous. Write {digits:raw}, or at most two decimals.",
+            row=row,
+            cell=quoted(cell),
+            digits=ungrouped,
+        )
+    return msg(
+        "Row {row}: {cell} is ambiguous beside {other} in row {other_row}. "
+        "Write {digits:raw}, or at most two decimals.",
+        row=row,
+        cell=quoted(cell),
+        other=quoted(convention.shown_by),
+        other_row=convention.shown_in_row,
+        digits=ungrouped,
+    )
+
+
+def _why_not_an_amount(digits: str, cell: str, row: int, convention: Convention) -> Message:
+    if SCIENTIFIC.fullmatch(digits):
+        return msg(
+            "Row {row}: {cell} may have been rounded by a spreadsheet. Write all its digits.",
+            row=row,
+            cell=quoted(cell),
+        )
+    if any(pattern.fullmatch(digits) for pattern in _AMOUNT.values()):
+        return msg(
+            "Row {row}: {cell} is ambiguous beside {other} in row {other_row}. "
+            "Use one decimal mark throughout.",
+            row=row,
+            cell=quoted(cell),
+            other=quoted(convention.shown_by),
+            other_row=convention.shown_in_row,
+        )
+    return msg("Row {row}: {cell} is not an amount.", row=row, cell=quoted(cell))

@@ -1,23 +1,27 @@
-"""Reading balances. A file is read whole or refused whole."""
+"""Reading balances. A file is read whole or refused whole, and each decision on the way is reported."""
 
-import gzip
-import io
-import re
-import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
-from bot.balances.ids import read_id, rounded
-from bot.balances.layout import find_layout, fit_to_header, records
-from bot.balances.numbers import find_convention, read_amount
-from bot.balances.problems import Unreadable, refusal
-from bot.balances.write import unescape
-from bot.bank.amounts import plain_figures
-from bot.refusal import Refusal
-from bot.text import decode
+from bot.balances import ids, names
+from bot.balances.choices import EVERY_SERVER, NO_SERVER, Choices
+from bot.balances.columns import MOST_PARTS, Cells, Table, column_key
+from bot.balances.from_csv import CsvTable
+from bot.balances.from_json import JsonTable, is_json
+from bot.balances.limits import require_few_rows
+from bot.balances.numbers import Convention, find_convention, is_blank, read_amount
+from bot.balances.problems import Problems, Unreadable, quoted, refusal
+from bot.balances.report import OutOfRange, Remarks, Report, report
+from bot.balances.unpack import unpack
+from bot.balances.write import EXPORT_HEADER, unescape
+from bot.chips import CEILING, CHIP
+from bot.messages import msg
 
-MAX_BYTES = 20 * 1024 * 1024
-MAX_ROWS = 500_000
-LONGEST_NAME = 32  # as in Discord
+_LONGEST_SERVER = 40
 
 
 class Row(NamedTuple):
@@ -26,70 +30,188 @@ class Row(NamedTuple):
     name: str
 
 
-def require_small(size: int) -> None:
-    if size > MAX_BYTES:
-        raise Refusal(f"That file is too large. The limit is {MAX_BYTES // 2**20} MB, so it was not read.")
+class Reading(NamedTuple):
+    rows: list[Row]  # none while the report has a question
+    out_of_range: list[OutOfRange]
+    report: Report
+
+
+def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Reading:
+    """Read the file for the server `here`, or raise a `Refusal` that names the first few problems."""
+    choices = choices or Choices()
+    text, is_unicode = unpack(data)
+    table: Table = JsonTable(text, here) if is_json(text) else CsvTable(text, here)
+    del text
+
+    servers = Counter(_server_of(table, cells) for _, cells in _counted(table))
+    server = _chosen_server(choices.server, servers, here)
+    amounts = choices.columns or table.columns.balance
+    if not table.columns.numeric:
+        raise refusal(msg("That file has members' ids, but no column of balances. Name one `balance`."))
+    if not set(amounts) <= set(table.columns.numeric) or len(amounts) > MOST_PARTS:
+        raise refusal(msg("Choose up to {limit} columns that hold amounts.", limit=MOST_PARTS))
+
+    reader = _RowReader(table, server, amounts, choices.scale)
+    rows = _without_garbled_names(reader.read(), reader.remarks, is_unicode) if server and amounts else []
+    is_export = [column_key(name) for name in table.columns.header[:4]] == list(
+        map(column_key, EXPORT_HEADER)
+    )
+    used = Choices(amounts, server, choices.scale)
+    return Reading(
+        rows, reader.remarks.out_of_range, report(table, here, servers, used, reader.remarks, is_export)
+    )
 
 
 def read_balances(data: bytes) -> list[Row]:
-    """Read every row, or raise a `Refusal` that lists the first few problems by row."""
-    require_small(len(data))
-    if data.startswith(b"\x1f\x8b"):
-        data = _decompress(data)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Refusal("That is a workbook or an archive. Save the sheet as CSV and send that.")
-    text, delimiters = decode(data), ",;\t|"
-    # A spreadsheet obeys this line and does not count it as a row.
-    if declared := re.match(r'(?i)"?sep=([,;\t|])"?[,;\t ]*(?:\r\n?|\n)', text):
-        text, delimiters = text[declared.end() :], declared[1]
-    layout = find_layout(text, delimiters)
-
-    problems: list[tuple[int, str]] = []
-    rows_by_user: dict[int, int] = {}
-    bare_ids: list[int] = []
-    entries: list[tuple[int, int, str, str]] = []
-    for count, (number, cells) in enumerate(records(text, layout), 1):
-        if count > MAX_ROWS:
-            raise Refusal(f"That file has too many rows. The limit is {MAX_ROWS:,}.")
-        try:
-            fit_to_header(cells, layout)
-            user, marked_as_text = read_id(cells[layout.user])
-            if (first := rows_by_user.setdefault(user, number)) != number:
-                raise Unreadable(f"the id {user} is repeated from row {first}.")
-        except Unreadable as problem:
-            problems.append((number, str(problem)))
-            continue
-        if not marked_as_text:
-            bare_ids.append(user)
-        name = "" if layout.name is None else cells[layout.name].strip(" ")
-        entries.append((number, user, plain_figures(cells[layout.balance]), name))
-
-    if zeroed := rounded(bare_ids):
-        advice = "Format the id column as text and paste the ids again. If this id is right, put ' before it."
-        problems.append((rows_by_user[zeroed[0]], f"a spreadsheet rounded the id {zeroed[0]}. {advice}"))
-        problems += [(rows_by_user[user], f"the id {user} is rounded too.") for user in zeroed[1:]]
-
-    convention = find_convention([(entry[0], entry[2]) for entry in entries], layout.delimiter)
-    rows = []
-    for number, user, amount, name in entries:
-        try:
-            balance = read_amount(amount, convention)
-            rows.append(Row(user, balance, unescape(name)[:LONGEST_NAME]))
-        except Unreadable as problem:
-            problems.append((number, str(problem)))
-
-    if problems:
-        raise refusal(problems)
-    if not rows:
-        raise Refusal("That file has a header but no balances under it.")
+    """The rows of a file that leaves nothing for an admin to decide."""
+    rows, out_of_range, found = read_file(data)
+    if found.question or out_of_range:
+        raise refusal(found.question or found.warnings[-1])
     return rows
 
 
-def _decompress(data: bytes) -> bytes:
-    """An export comes compressed if it is over Discord's limit."""
+def _counted(table: Table) -> Iterator[tuple[int, Cells]]:
+    for count, (row, cells) in enumerate(table.rows(), 1):
+        require_few_rows(count)
+        yield row, cells
+
+
+def _server_of(table: Table, cells: Cells) -> str:
+    if table.columns.server is None or is_blank(cell := cells[table.columns.server]):
+        return NO_SERVER
+    return ids.unmarked(cell)[0][:_LONGEST_SERVER] or NO_SERVER
+
+
+def _chosen_server(asked: str | None, servers: Counter[str], here: int) -> str | None:
+    if asked is None:
+        if len(servers) == 1:
+            return next(iter(servers))
+        return str(here) if str(here) in servers else None
+    if asked not in servers and asked != EVERY_SERVER:
+        raise refusal(msg("That file has no rows for the server {server}.", server=quoted(asked)))
+    return asked
+
+
+class _RowReader:
+    """Turns one server's rows into balances."""
+
+    def __init__(self, table: Table, server: str | None, amounts: tuple[int, ...], scale: Fraction) -> None:
+        self.remarks = Remarks()
+        self._table = table
+        self._server = server
+        self._amounts = amounts
+        self._parts = table.columns.parts if amounts == table.columns.balance else ()
+        self._scale = scale
+        self._problems = Problems()
+
+    def read(self) -> list[Row]:
+        table, columns = self._table, self._table.columns
+        written = ((row, cells[column]) for row, cells in self._rows() for column in self._amounts)
+        convention = find_convention(written, table.delimiter)
+
+        rows: list[Row] = []
+        rows_by_user: dict[int, int] = {}
+        bare_ids: list[int] = []
+        for row, cells in self._rows():
+            try:
+                table.check(row, cells, self._amounts)
+                user, marked_as_text = ids.read_id(cells[columns.user], row)
+                if (first := rows_by_user.setdefault(user, row)) != row:
+                    raise _repeated(user, row, first)
+                if not marked_as_text:
+                    bare_ids.append(user)
+                balance = self._balance(user, row, cells, convention)
+            except Unreadable as problem:
+                self._problems.add(row, problem.message)
+                continue
+            name = "" if columns.name is None else unescape(cells[columns.name].strip(" "))
+            rows.append(Row(user, balance, name[: names.LONGEST_NAME]))
+
+        self._check_for_rounding(bare_ids, rows_by_user)
+        if self._problems.count:
+            raise self._problems.refusal(table.footnote)
+        self.remarks.short_ids = [row.user for row in rows if ids.looks_too_short(row.user)][:3]
+        self.remarks.rounded_ids = [user for user in bare_ids if ids.looks_rounded(user)][:3]
+        return rows
+
+    def _rows(self) -> Iterator[tuple[int, Cells]]:
+        table, server = self._table, self._server
+        if server == EVERY_SERVER or table.columns.server is None:
+            return table.rows()
+        return ((row, cells) for row, cells in table.rows() if _server_of(table, cells) == server)
+
+    def _balance(self, user: int, row: int, cells: Cells, convention: Convention) -> int:
+        written = [cells[column] for column in self._amounts if not is_blank(cells[column])]
+        if not written:
+            raise Unreadable(msg("Row {row}: the balance is missing. Write 0 for none.", row=row))
+        if len(written) < len(self._amounts):
+            self.remarks.empty_parts += 1
+        chips = _sum(written, row, convention)
+        if self._parts:
+            with suppress(Unreadable):  # The parts are not imported, so they need not be readable.
+                parts = [cells[column] for column in self._parts if not is_blank(cells[column])]
+                if abs(chips) <= CEILING and abs(_sum(parts, row, convention) - chips) * CHIP >= 1:
+                    self.remarks.unequal_totals += 1
+
+        exact = chips * CHIP * self._scale.numerator / self._scale.denominator
+        if not 0 <= exact <= CEILING:
+            balance = 0 if exact < 0 else CEILING
+            self.remarks.out_of_range.append(OutOfRange(user, _short(exact / CHIP), balance))
+            return balance
+        balance = int(exact.to_integral_value(ROUND_HALF_UP))
+        if balance != exact:
+            self.remarks.rounded_amounts += 1
+        return balance
+
+    def _check_for_rounding(self, bare_ids: list[int], rows_by_user: dict[int, int]) -> None:
+        if zeroed := ids.rounded(bare_ids):
+            row = rows_by_user[zeroed[0]]
+            problem = msg(
+                "Row {row}: a spreadsheet rounded the id {user:raw}. Format the id column as text and "
+                "paste the ids again. If this id is right, put ' before it.",
+                row=row,
+                user=zeroed[0],
+            )
+            self._problems.add(row, problem)
+            for user in zeroed[1:]:
+                row = rows_by_user[user]
+                self._problems.add(
+                    row, msg("Row {row}: the id {user:raw} is rounded too.", row=row, user=user)
+                )
+        elif ids.were_floats(bare_ids):
+            row = rows_by_user[bare_ids[0]]
+            problem = msg(
+                "Row {row}: the id {user:raw} and all the others were rounded by a program that kept them "
+                "as numbers. Export them as text. If this id is right, put ' before it.",
+                row=row,
+                user=bare_ids[0],
+            )
+            self._problems.add(row, problem)
+
+
+def _repeated(user: int, row: int, first: int) -> Unreadable:
+    return Unreadable(
+        msg("Row {row}: the id {user:raw} is repeated from row {first}.", row=row, user=user, first=first)
+    )
+
+
+def _sum(cells: list[str], row: int, convention: Convention) -> Decimal:
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise Refusal("That compressed file is damaged or cut short.") from None
-    require_small(len(data))
-    return data
+        return sum((read_amount(cell, row, convention) for cell in cells), Decimal(0))
+    except ArithmeticError:
+        raise Unreadable(
+            msg("Row {row}: an infinite debt and an infinite balance have no sum.", row=row)
+        ) from None
+
+
+def _short(chips: Decimal) -> str:
+    return f"{chips.normalize():,f}" if abs(chips.adjusted()) < 15 else f"{chips:.3E}"
+
+
+def _without_garbled_names(rows: list[Row], remarks: Remarks, is_unicode: bool) -> list[Row]:
+    in_doubt = not is_unicode and names.is_another_code_page(row.name for row in rows)
+    for index, row in enumerate(rows):
+        if row.name and (names.is_garbled(row.name) or (in_doubt and not row.name.isascii())):
+            rows[index] = row._replace(name="")
+            remarks.garbled_names += 1
+    return rows

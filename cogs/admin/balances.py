@@ -4,7 +4,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.balances.importer import Preview
-from bot.balances.read import require_small
+from bot.balances.limits import require_small
 from bot.balances.write import write_balances
 from bot.bank import admin
 from bot.messages import layout, msg, plural

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.balances.read import MAX_BYTES
+from bot.balances.limits import MAX_BYTES
 from tests.club import buttons, raw_text, refused, said
 
 WIN = "Ts 9d Kh 8c " * 2

@@ -1,0 +1,238 @@
+"""Telling what a table's columns hold, from their names and the first rows."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from bot.balances.ids import is_long_id, unmarked
+from bot.balances.numbers import find_convention, is_amount, is_blank, read_amount
+from bot.balances.problems import Unreadable, quoted, refusal
+from bot.messages import Message, msg
+
+SAMPLE_ROWS = 200
+MOST_PARTS = 5  # columns that one balance may be the sum of
+
+# A row's cells by column. A JSON entry has only some of the columns, and the rest read as empty.
+Cells = list[str] | defaultdict[int, str]
+
+# Column names without case, spaces or punctuation. Each list is best first.
+_SURE_IDS = ("userid", "discordid", "discorduserid", "memberid", "playerid")
+_PEOPLE = ("user", "member", "player")
+IDS = (*_SURE_IDS, "uid", "id", *_PEOPLE)
+NAMES = (
+    *("name", "displayname", "username", "nickname", "nick", "membername", "playername", "userusername"),
+    *("tag", *_PEOPLE),
+)
+SERVERS = ("guildid", "serverid", "discordguildid", "gid", "guild", "server", "guildname", "servername")
+_DISCORD_IDS = re.compile("(discord|snowflake)(user|member|account)?$")
+
+
+class Holds(Enum):
+    """What a column of amounts is, by its name."""
+
+    TOTAL = auto()
+    BALANCE = auto()  # The whole in some bots, and only the pocket in others.
+    POCKET = auto()
+    CURRENCY = auto()  # Such as `coins`, of which a bot may have several.
+    BANK = auto()
+
+
+_MONEY = "(balances?|bal|chips?|cash|money|coins?|amount|credits?|points|funds|gold|currency)"
+_OWNER = "(user|member|player|economy|eco|account|profile|data|current)?"
+_HOLDS = {
+    Holds.BALANCE: re.compile(f"{_OWNER}balance"),
+    Holds.TOTAL: re.compile(f"{_OWNER}{_MONEY}?(total|networth){_MONEY}?(balance)?"),
+    Holds.POCKET: re.compile(f"{_OWNER}{_MONEY}?(in|on)?(cash|wallet|purse|pocket|hand){_MONEY}?"),
+    Holds.BANK: re.compile(f"{_OWNER}{_MONEY}?(in)?(bank|banked|savings|vault|deposit|deposited){_MONEY}?"),
+    Holds.CURRENCY: re.compile(f"{_OWNER}{_MONEY}(amount|balance)?"),
+}
+
+
+class Columns(NamedTuple):
+    header: list[str]  # blanks, if the file has none
+    user: int
+    name: int | None
+    server: int | None
+    numeric: list[int]  # those that an admin may choose as the balance
+    balance: tuple[int, ...]  # those that add up to it, or none if the admin has to say
+    parts: tuple[int, ...] = ()  # if the balance is a total, the columns that it should be the sum of
+
+    def label(self, column: int) -> Message:
+        if self.header[column].strip():
+            return quoted(self.header[column])
+        return msg("column {number}", number=column + 1)
+
+
+class Table(Protocol):
+    """A CSV or JSON file, as rows and columns."""
+
+    columns: Columns
+    sample: Sequence[Cells]
+    delimiter: str
+    notes: list[Message]  # for the preview, about what was passed over
+    footnote: Message | None  # for a refusal that names rows
+
+    def rows(self) -> Iterator[tuple[int, Cells]]:
+        """Each row with its number."""
+
+    def check(self, row: int, cells: Cells, amounts: Sequence[int]) -> None:
+        """Raise `Unreadable` if the row's cells may have slipped out of their columns."""
+
+
+def column_key(name: str) -> str:
+    """`User ID`, `user_id` and `UserId (text)` are one name."""
+    return _key(name[:60])
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return re.sub(r"\([^()]*\)|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@lru_cache(maxsize=4096)
+def holds(key: str) -> Holds | None:
+    return next((kind for kind, pattern in _HOLDS.items() if pattern.fullmatch(key)), None)
+
+
+def is_header(cells: list[str]) -> bool:
+    """Whether the row names both an id and a balance."""
+    keys = [column_key(cell) for cell in cells]
+    return any(key in IDS for key in keys) and any(map(holds, keys))
+
+
+def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_row: int) -> Columns:
+    """`here` is the id of the server that is importing."""
+    keys = [column_key(name) for name in header]
+    filled = [[cells[at] for cells in sample if not is_blank(cells[at])] for at in range(len(header))]
+    server = _server_column(keys, filled, here)
+    user = _user_column(keys, sample, server)
+    if user is None:
+        user, server = _unnamed_ids(filled, server)
+    elif keys.count(keys[user]) > 1:
+        twice = quoted(header[user])
+        raise refusal(msg("Row {row}: two columns are named {name}. Rename one.", row=header_row, name=twice))
+
+    others = [at for at in range(len(header)) if at not in (user, server)]
+    name = next((at for key in NAMES for at in others if keys[at] == key), None)
+    numeric = [at for at in others if at != name and _mostly_amounts(filled[at], named=bool(holds(keys[at])))]
+    if any(header):
+        balance, parts = _named_balance({at: holds(keys[at]) for at in others}, numeric, sample)
+    else:
+        words = [at for at in others if filled[at] and at not in numeric]
+        balance, parts = _unnamed_balance(user, numeric, words, filled), ()
+        words = [at for at in words if at not in balance and not is_long_id(filled[at][0])]
+        # With more, nothing tells a name from a date or a note.
+        name = words[0] if len(words) == 1 and _mostly_words(filled[words[0]]) else None
+    return Columns(header, user, name, server, sorted({*numeric, *balance}), balance, parts)
+
+
+def _server_column(keys: list[str], filled: list[list[str]], here: int) -> int | None:
+    with_this_id = (at for at, cells in enumerate(filled) if any(_is_id(cell, here) for cell in cells))
+    named = (keys.index(key) for key in SERVERS if key in keys)
+    return next(named, next(with_this_id, None))
+
+
+def _is_id(cell: str, wanted: int) -> bool:
+    return is_long_id(cell) and unmarked(cell)[0] == str(wanted)
+
+
+def _user_column(keys: list[str], sample: Sequence[Cells], server: int | None) -> int | None:
+    ids = [keys.index(key) for key in IDS if key in keys and keys.index(key) != server]
+    if not ids or not sample:
+        return ids[0] if ids else None
+    # A database's own `id` may only count rows, with Discord's ids beside it under `user` or `discord`.
+    first = sample[0]
+    likely = [at for at in ids if keys[at] in _SURE_IDS or is_long_id(first[at])]
+    if not likely and first[ids[0]].strip().isdecimal():
+        likely = [at for at, key in enumerate(keys) if _DISCORD_IDS.match(key) and is_long_id(first[at])]
+    return (likely or ids)[0]
+
+
+def _unnamed_ids(filled: list[list[str]], server: int | None) -> tuple[int, int | None]:
+    """The members' column and the servers', where no header names the first."""
+    present = [at for at, cells in enumerate(filled) if cells and at != server]
+    with_an_id = [at for at in present if any(map(is_long_id, filled[at]))]
+    ids = [at for at in with_an_id if _mostly_ids(filled[at])] or with_an_id[:1] or present[:1]
+    if len(ids) == 2 and server is None:
+        # A server's id comes up again and again, and a member's hardly ever.
+        fewer, more = sorted(ids, key=lambda at: len(set(filled[at])))
+        if len(present) > 2 and len(set(filled[fewer])) * 2 <= len(set(filled[more])):
+            return more, fewer
+    if len(ids) == 1 or len(present) == 2:
+        return ids[0], server
+    raise refusal(
+        msg(
+            "Nothing says which column holds the members' ids. "
+            "Add a header row that names it `user_id`, and any column of servers `guild_id`."
+        )
+    )
+
+
+def _mostly_ids(cells: list[str]) -> bool:
+    return sum(map(is_long_id, cells)) * 2 > len(cells)
+
+
+def _mostly_amounts(cells: list[str], *, named: bool) -> bool:
+    if not named and (not cells or _mostly_ids(cells)):
+        return False
+    return sum(map(is_amount, cells)) * 2 >= len(cells)
+
+
+def _mostly_words(cells: list[str]) -> bool:
+    return not all(re.match(r"\s*\d+[-/.:]\d", cell) for cell in cells)
+
+
+def _unnamed_balance(
+    user: int, numeric: list[int], words: list[int], filled: list[list[str]]
+) -> tuple[int, ...]:
+    amounts = [at for at in numeric if not (at < user and _counts_rows(filled[at]))]
+    # With no column of numbers, reading the next one gives a refusal that names the cells at fault.
+    amounts = amounts or [at for at in words if at > user][-1:] or [min(user + 1, len(filled) - 1)]
+    return (amounts[0],) if len(amounts) == 1 and amounts[0] != user else ()
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    numbers = [cell.strip() for cell in cells]
+    return any(numbers == [str(first + step) for step in range(len(cells))] for first in (0, 1))
+
+
+def _named_balance(
+    kinds: dict[int, Holds | None], numeric: list[int], sample: Sequence[Cells]
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The columns to add up and, if that is one total, the parts that it stands for."""
+    named = [at for at, kind in kinds.items() if kind]
+    # Beside a column of numbers, `currency` or `bank` may hold the name of one.
+    named = [at for at in named if at in numeric or kinds[at] is Holds.BALANCE] or named[:1]
+    totals, balances, pockets, currencies, banks = (
+        [at for at in named if kinds[at] is kind] for kind in Holds
+    )
+    in_hand = balances or pockets or currencies
+
+    if totals and (banks or not balances):
+        parts = (*(pockets or in_hand), *banks) if len(pockets or in_hand) == 1 and banks else ()
+        return (tuple(totals), parts[:MOST_PARTS]) if len(totals) == 1 else ((), ())
+    if len(in_hand) > 1 or len(banks) >= MOST_PARTS:
+        return (), ()
+    if balances and banks:
+        for pocket in pockets + currencies:
+            if _add_up((pocket, *banks), balances[0], sample):
+                return tuple(balances), (pocket, *banks)
+        if pockets:
+            return (), ()
+    return (*in_hand, *banks), ()
+
+
+def _add_up(parts: tuple[int, ...], total: int, sample: Sequence[Cells]) -> bool:
+    convention = find_convention(((0, cells[at]) for cells in sample for at in (*parts, total)), ",")
+    try:
+        return all(
+            sum(read_amount(cells[at], 0, convention) for at in parts if not is_blank(cells[at]))
+            == read_amount(cells[total], 0, convention)
+            for cells in sample
+        )
+    except (Unreadable, ArithmeticError):
+        return False
