@@ -25,6 +25,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.postings import Postings
 from bot.store.trouble import StorageTrouble
+from bot.turns import FILES, Turns
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.commands import Tree
@@ -99,7 +100,7 @@ class BlackjackBot(commands.AutoShardedBot):
 
         bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(), Faces()
         dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank, source_language())
-        slow = Worker(own_process=processes)
+        slow, bulk = Worker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
         keep_records(bank.listeners)
@@ -109,7 +110,7 @@ class BlackjackBot(commands.AutoShardedBot):
             dealer=dealer,
             pit_boss=PitBoss(bank, dealer),
             grader=Grader(bank, slow, tasks),
-            importer=Importer(bank, self._agenda, slow),
+            importer=Importer(bank, self._agenda, bulk),
             screens=Screens(equipment, bank.listeners),
             voices=voices,
             faces=faces,
@@ -119,6 +120,10 @@ class BlackjackBot(commands.AutoShardedBot):
             tasks=tasks,
             quick=Worker(own_process=processes),
             slow=slow,
+            bulk=bulk,
+            files=Turns(FILES, at_once=3),
+            privacy_url=settings.privacy_url,
+            contact=settings.contact,
         )
         self._router = Router(self.casino)
 
@@ -160,6 +165,7 @@ class BlackjackBot(commands.AutoShardedBot):
         await casino.screens.stop()
         casino.quick.close()
         casino.slow.close()
+        casino.bulk.close()
         if self._health:
             await self._health.cleanup()
         await super().close()

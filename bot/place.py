@@ -14,3 +14,10 @@ class Place(NamedTuple):
 class Player(NamedTuple):
     id: int
     name: str
+
+
+class Asker(NamedTuple):
+    """Whose turn a piece of heavy work takes (bot/turns.py). 0 stands for no one in particular."""
+
+    server: int = 0
+    user: int = 0

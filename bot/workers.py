@@ -10,7 +10,9 @@ from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar, TypeVarTuple
-from weakref import WeakValueDictionary
+
+from bot.place import Asker
+from bot.turns import COMPUTATIONS, Turns
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -62,20 +64,21 @@ class Worker:
     def __init__(self, *, own_process: bool = False) -> None:
         self._own_process = own_process
         self._executor: Executor | None = None
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._turns = Turns(COMPUTATIONS)
         self._closed = False
 
-    async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
-        try:
-            return await self._submit(compute, *args)
-        except BrokenExecutor:
-            log.warning("A worker process died, so a new one takes over.")
-            return await self._submit(compute, *args)
+    async def run_for(self, asker: Asker, compute: Callable[[*Args], T], *args: *Args) -> T:
+        """Compute it when the asker's turn comes. Raises a `Refusal` if too much is waiting already."""
+        async with self._turns.take(asker):
+            try:
+                return await self._submit(compute, *args)
+            except BrokenExecutor:
+                log.warning("A worker process died, so a new one takes over.")
+                return await self._submit(compute, *args)
 
-    async def run_for(self, user: int, compute: Callable[[*Args], T], *args: *Args) -> T:
-        """`run`, with one place in the queue for each user, so that nobody can crowd the others out."""
-        async with self._turns.setdefault(user, asyncio.Lock()):
-            return await self.run(compute, *args)
+    async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
+        """`run_for`, for the bot's own work, which takes its turns like one more server."""
+        return await self.run_for(Asker(), compute, *args)
 
     def close(self) -> None:
         """Cancel what is waiting, and anything later. `end_processes` ends a computation that has begun."""

@@ -17,6 +17,7 @@ from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import BalancesImported
 from bot.bank.stored import Change, Work
 from bot.messages import Message, msg, plural
+from bot.place import Asker
 from bot.refusal import Refusal
 from bot.store import imports
 from bot.workers import Worker
@@ -81,7 +82,7 @@ class Importer:
         agenda.handle(TidyImport, self._tidy)
 
     async def stage(self, server: int, admin: int, data: bytes) -> Preview:
-        sheet = await self._worker.run(read_sheet, data)
+        sheet = await self._worker.run_for(Asker(server, admin), read_sheet, data)
         import_id = await self._bank.write(server, _begin, admin, sheet.summary.size)
         for chunk in sheet.chunks:
             await self._bank.write_long(server, _stage, import_id, chunk)

@@ -5,8 +5,10 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.books import Books
 from bot.bank.events import Event, Listeners
+from bot.place import Asker
 from bot.store.connection import Tx
 from bot.store.database import Database, OnCommit
+from bot.turns import LONG_READS, Turns
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -22,6 +24,7 @@ class Bank:
         self.database = database
         self.clock = clock
         self.listeners = Listeners()
+        self._long_reads = Turns(LONG_READS, at_once=2)
 
     async def write(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._write(self.database.write, server, lambda books: operation(books, *args, **kwargs))
@@ -39,8 +42,12 @@ class Bank:
     async def read_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        now = self.clock()
-        return await self.database.read_long(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+        """`read`, for what grows with the server. Each takes a thread, so servers take turns at a few."""
+        async with self._long_reads.take(Asker(server)):
+            now = self.clock()
+            return await self.database.read_long(
+                lambda tx: operation(Books(tx, server, now), *args, **kwargs)
+            )
 
     def _write(
         self,

@@ -9,6 +9,7 @@ from bot.bank.bank import Bank
 from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
 from bot.records.grader import Grader
+from bot.turns import Turns
 from bot.ui.cards import Faces
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
@@ -34,7 +35,11 @@ class Casino:
     metrics: Metrics
     tasks: Tasks
     quick: Worker  # for what takes milliseconds and has a player waiting: a hint, a bankroll chart
-    slow: Worker  # for what can take seconds: a house edge, an import, grading
+    slow: Worker  # for what can take a second: a house edge, a strategy chart, grading
+    bulk: Worker  # for what grows with a file or a history: an import, an export, a download
+    files: Turns  # taken around the whole of such a job, so that few files are in memory at once
+    privacy_url: str | None
+    contact: str | None  # how to reach the host
 
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
         return Reply(interaction, self.voices, self.metrics, public=public)

@@ -18,7 +18,7 @@ import discord
 
 from bot.logs import log_about
 from bot.messages import Message, msg
-from bot.place import Place, Player
+from bot.place import Asker, Place, Player
 from bot.refusal import Refusal
 from bot.store.trouble import StorageTrouble
 from bot.ui.layout import Form, Panel
@@ -63,6 +63,7 @@ class Reply:
         self.place = place_of(interaction)
         self.server = self.place.server
         self.player = player_of(interaction.user)
+        self.asker = Asker(self.server, self.player.id)
         self._voices = voices
         self._metrics = metrics
         self._public = public

@@ -38,9 +38,9 @@ ROUTES = (confirm_import, cancel_import)
 class BalanceCommands(Feature):
     @command(msg("Download all balances as a CSV file."))
     async def export(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
+        async with self.casino.answering(interaction) as reply, self.casino.files.take(reply.asker):
             rows = await self.casino.bank.read_long(reply.server, admin.all_balances)
-            data = await self.casino.slow.run_for(reply.player.id, write_balances, rows)
+            data = await self.casino.bulk.run_for(reply.asker, write_balances, rows)
             caption = plural(
                 "The balances of {count} member.", "The balances of {count} members.", count=len(rows)
             )
@@ -49,7 +49,7 @@ class BalanceCommands(Feature):
     @command(msg("Set balances from a CSV file, after a preview."), name="import")
     @describe(file=msg("A CSV file with a column of user ids and a column of balances"))
     async def import_balances(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
-        async with self.casino.answering(interaction) as reply:
+        async with self.casino.answering(interaction) as reply, self.casino.files.take(reply.asker):
             require_small(file.size)
             try:
                 data = await file.read()

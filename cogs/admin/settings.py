@@ -82,7 +82,7 @@ async def change(
     notes = []
     if section == "rules":
         edge, was = [
-            await casino.slow.run_for(reply.player.id, house_edge, terms.rules) for terms in (after, before)
+            await casino.slow.run_for(reply.asker, house_edge, terms.rules) for terms in (after, before)
         ]
         earlier = f" (was {was:.3%})" if f"{was:.3%}" != f"{edge:.3%}" else ""
         notes.append(f"House edge with perfect play: **{edge:.3%}**{earlier}")

@@ -34,7 +34,7 @@ from bot.ui.wording import dotted, small
 async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
     asked = await casino.dealer.ask(ref, playing.question, reply.player.id)
     position = asked.position
-    advice = await casino.quick.run_for(reply.player.id, advise, asked.rules, position, asked.unseen)
+    advice = await casino.quick.run_for(reply.asker, advise, asked.rules, position, asked.unseen)
     live_best = advice.live_best or advice.best
     await casino.dealer.ask(ref, playing.note_hint, reply.player.id, asked.decision, live_best)
 
@@ -82,7 +82,7 @@ async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
 
 async def show_rules(casino: Casino, reply: Reply) -> None:
     terms = await casino.bank.read(reply.server, Books.terms_at, reply.place)
-    edge = await casino.slow.run_for(reply.player.id, house_edge, terms.rules)
+    edge = await casino.slow.run_for(reply.asker, house_edge, terms.rules)
     lines = [layout("- {line}", line=line) for line in (*explained(terms.rules), *explained(terms.table))]
     summary = msg(
         "With perfect play, the house edge is **{edge:.3%}** of each bet. `/strategy` shows how.", edge=edge
@@ -102,7 +102,7 @@ def _strategy(rules: Rules) -> tuple[bytes, str]:
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:
     rules = await _rules(casino, reply)
-    chart, description = await casino.slow.run_for(reply.player.id, _strategy, rules)
+    chart, description = await casino.slow.run_for(reply.asker, _strategy, rules)
     heading = text(msg("## Basic strategy for this table"), small(wording.rules_line(rules)))
     alt_text = layout("{text:raw}", text=description)
     await reply.send(Panel(heading, picture("strategy.png", alt_text)), {"strategy.png": chart})
@@ -114,7 +114,7 @@ async def practise(casino: Casino, reply: Reply) -> None:
     if not reply.interaction.message:
         await casino.grader.catch_up()  # for the mistakes just made at the table
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
-    position = await casino.quick.run_for(reply.player.id, pose, rules, weights, random.Random())
+    position = await casino.quick.run_for(reply.asker, pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"
     asked = " ".join(position.cards), position.upcard, kind, _fingerprint(rules)
     moves = [button(MOVE_NAMES[move], mark.id(*asked, move), ButtonStyle.primary) for move in position.moves]
@@ -135,7 +135,7 @@ async def mark(
     cards = parse_cards(hand)
     moves = [Move.INSURE, Move.DECLINE] if kind == "insurance" else hand_moves(rules, cards, 1)
     position = Position(cards, upcard, tuple(moves))
-    advice = await casino.quick.run_for(reply.player.id, advise, rules, position)
+    advice = await casino.quick.run_for(reply.asker, advise, rules, position)
     right = advice.values[chosen] >= advice.values[advice.best]
     await casino.bank.write(reply.server, stats.note_answer, reply.player.id, spot_of(position), right=right)
     if right:

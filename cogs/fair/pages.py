@@ -101,7 +101,7 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     if ref := await casino.dealer.find(table_id, reply.place):
         await casino.dealer.ask(ref, prepare)  # This retires a shoe that has lain unused for a day.
     revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id)
-    record, fault = await casino.quick.run_for(reply.player.id, _prove, revealed)
+    record, fault = await casino.quick.run_for(reply.asker, _prove, revealed)
     shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
     # Escaping adds invisible marks, and a salt copied with them would give other cards.
     shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt

@@ -60,7 +60,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
 async def show_round(casino: Casino, reply: Reply, page: int) -> None:
     season, number = map(int, reply.chosen.split(":"))
     play = await casino.bank.read(reply.server, stats.past_round, reply.player.id, season, number)
-    grades = await casino.slow.run_for(reply.player.id, grade, play.round)
+    grades = await casino.slow.run_for(reply.asker, grade, play.round)
     heading = [
         msg("## Round {number}: {net:signed}", number=play.number, net=play.net),
         small(msg("{at:date} · the table's round {number}", at=play.at, number=play.round_number)),

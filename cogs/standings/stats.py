@@ -22,7 +22,7 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         await reply.send(Panel(text(*heading, msg("No rounds played this season yet."))), public=True)
         return
     captions = captions_for(found.bankroll, await reply.voice())
-    chart = await casino.quick.run_for(reply.player.id, draw_bankroll, found.bankroll, captions)
+    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.bankroll, captions)
     panel = Panel(
         text(*heading, *_record(found.totals)),
         picture("bankroll.png", describe_bankroll(found.bankroll)),
