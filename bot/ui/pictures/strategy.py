@@ -91,6 +91,12 @@ def draw_strategy(rules: Rules, words: Captions | None = None) -> bytes:
     return page.png()
 
 
+@lru_cache(maxsize=16)
+def picture_and_chart(rules: Rules, words: Captions) -> tuple[bytes, Chart]:
+    """A worker's whole share of `/strategy`. The alt text is quick to make from the chart."""
+    return draw_strategy(rules, words), strategy_chart(rules)
+
+
 def describe_strategy(rules: Rules) -> str:
     """The alt text, in English."""
     return describe_chart(strategy_chart(rules), Voice())
