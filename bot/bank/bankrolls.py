@@ -4,7 +4,7 @@ A season is the bankroll that members know as their chips. Any other, such as a 
 below zero, and counts for no leaderboard, bailout or season's end.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.bank.events import ChipsMoved
 from bot.store import imports, ledger
@@ -14,6 +14,17 @@ if TYPE_CHECKING:
     from bot.bank.books import Books
 
 CURRENT_SEASON = 0  # in place of an id: whichever season is under way
+
+
+class Holding(NamedTuple):
+    """A member's chips. A page shows the total, or names both parts, and never the wallet alone."""
+
+    wallet: int
+    staked: int  # on waiting bets and open hands, at every table
+
+    @property
+    def total(self) -> int:
+        return self.wallet + self.staked
 
 
 class Bankroll:
@@ -33,6 +44,9 @@ class Bankroll:
 
     def staked(self, user: int) -> int:
         return ledger.staked_by(self._books.tx, self._books.server, self.id, user)
+
+    def holding(self, user: int) -> Holding:
+        return Holding(self.balance(user), self.staked(user))
 
     def stakes(self) -> list[ledger.Stake]:
         return ledger.stakes(self._books.tx, self._books.server, self.id)

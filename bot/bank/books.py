@@ -1,6 +1,6 @@
 """One server's books, for the length of one transaction."""
 
-from bot.bank.bankrolls import CURRENT_SEASON, Bankroll, CurrentSeason
+from bot.bank.bankrolls import CURRENT_SEASON, Bankroll, CurrentSeason, Holding
 from bot.bank.events import Event, WorkOwed
 from bot.bank.stored import Change, Work
 from bot.bank.terms import Terms, resolve
@@ -58,7 +58,7 @@ class Books:
         return Bankroll(self, bankroll_id)
 
     def wallet(self, user: int) -> int | None:
-        """This season's, as are `balance` and `staked`."""
+        """This season's, as are `balance`, `staked` and `holding`."""
         return self.season_bankroll.wallet(user)
 
     def balance(self, user: int) -> int:
@@ -66,6 +66,9 @@ class Books:
 
     def staked(self, user: int) -> int:
         return self.season_bankroll.staked(user)
+
+    def holding(self, user: int) -> Holding:
+        return self.season_bankroll.holding(user)
 
     def member(self, user: int) -> Member:
         return members.load(self.tx, self.server, user)
@@ -99,7 +102,7 @@ class Books:
             raise Refusal(msg("That has been done already, and it counts once."))
 
     def require_room(self, user: int, amount: int) -> None:
-        if self.balance(user) + self.staked(user) + amount > CEILING:
+        if self.holding(user).total + amount > CEILING:
             raise Refusal(msg("That would take a balance past the ceiling of {most:chips}.", most=CEILING))
 
     def require_no_import(self) -> None:

@@ -180,7 +180,8 @@ def _settle(step: Step, round_: Round) -> None:
     for index, (player, box) in enumerate(zip(table.players, round_.boxes, strict=True)):
         result = settle(round_, box)
         step.move("settle", player.id, Account.STAKE, Account.HOUSE, box.staked)
-        balance = step.pay("payout", player.id, Account.HOUSE, box.staked + result.net)
+        step.pay("payout", player.id, Account.HOUSE, box.staked + result.net)
+        balance = books.bankroll(step.ref.bankroll).holding(player.id).total
         settlements.append(Settlement(player.id, index, box.staked, result, balance))
     round_id = history.add_round(step.tx, books.server, table.shoe.id, table.number, books.now, round_)
     bankroll = books.bankroll(step.ref.bankroll).id

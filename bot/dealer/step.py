@@ -44,13 +44,12 @@ class Step:
     def stake(self, kind: str, user: int, amount: int) -> None:
         self.move(kind, user, Account.WALLET, Account.STAKE, amount)
 
-    def pay(self, kind: str, user: int, source: Account, amount: int) -> int:
-        """Pay in full, hand back whatever passes the ceiling, and return the new balance."""
+    def pay(self, kind: str, user: int, source: Account, amount: int) -> None:
+        """Pay in full, and hand back whatever passes the ceiling."""
         self.move(kind, user, source, Account.WALLET, amount)
         balance = self.balance(user)
         if balance > CEILING:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)
-        return min(balance, CEILING)
 
     def return_bet(self, seat: Seat) -> None:
         """Only a bet that has not been dealt to."""

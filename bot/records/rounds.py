@@ -17,7 +17,7 @@ class Settlement(NamedTuple):
     box: int
     staked: int
     result: Result
-    balance: int  # after the payout
+    balance: int  # all the player's chips after the payout, with any that are on another bet
 
 
 class RoundSettled(Event, frozen=True):

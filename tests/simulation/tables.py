@@ -94,7 +94,8 @@ class Table:
                 self.server.staked[user] += change
         self.held = held
         if nets and not self.server.closing:  # Closing also returns bookings, after the result.
-            assert list(view.balances) == [self.server.balance(user) for user in nets], "A wrong balance."
+            chips = [self.server.balance(user) + self.server.staked[user] for user in nets]
+            assert list(view.balances) == chips, "A wrong balance."
 
     def _require_follows(self, before, view, at, actor):
         assert view.revision >= before.revision, "A table went back in time."
