@@ -4,10 +4,9 @@ import asyncio
 import gc
 import logging
 import os
-import signal
+import ssl
 import sys
 import threading
-from contextlib import suppress
 from pathlib import Path
 
 import aiohttp
@@ -15,11 +14,12 @@ import discord
 import typer
 
 from bot.app import BlackjackBot, invite_link
+from bot.cli.stopping import until_signalled
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings, save_token
 from bot.store.lock import only_process
 from bot.store.schema import version_of
-from bot.workers import STOP_SIGNALS, end_processes
+from bot.workers import end_processes
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,11 @@ BAD_TOKEN = (
 WRONG_SHARDS = (
     "Discord refused this number of shards. Leave BLACKJACK_SHARDS empty, and it is chosen for you."
 )
+# Python from python.org comes to macOS with no certificates until its installer's script has been run.
+NO_CERTIFICATES_ON_MACOS = (
+    'Open this Python\'s folder under Applications, and run "Install Certificates.command".'
+)
+NO_CERTIFICATES = "Install the package ca-certificates, or name a file of certificates in SSL_CERT_FILE."
 LONGEST_STOP_SECONDS = 5
 LOGIN_TROUBLE = (discord.DiscordException, aiohttp.ClientError, OSError)
 
@@ -64,20 +69,15 @@ def explain_login(trouble: Exception, token: str) -> str:
         return BAD_TOKEN
     if getattr(trouble, "code", None) in (4010, 4011):
         return WRONG_SHARDS
+    if isinstance(trouble, ssl.SSLCertVerificationError | aiohttp.ClientConnectorCertificateError):
+        advice = NO_CERTIFICATES_ON_MACOS if sys.platform == "darwin" else NO_CERTIFICATES
+        return f"Python cannot verify Discord's certificate. {advice} Check the computer's date too."
     cause = " ".join(str(trouble).replace(token, "[token]").split())[:200] or type(trouble).__name__
     return f"Cannot reach Discord: {cause}. Check the network and try again."
 
 
 async def _serve(settings: Settings, token: str) -> None:
     bot = BlackjackBot(settings, processes=True)
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-
-    def on_signal(*_: object) -> None:
-        with suppress(RuntimeError):  # A second Ctrl-C can come after the loop has closed.
-            loop.call_soon_threadsafe(stop.set)
-
-    for number in STOP_SIGNALS:
-        signal.signal(number, on_signal)
 
     async def deal() -> None:
         await bot.login(token)
@@ -89,17 +89,12 @@ async def _serve(settings: Settings, token: str) -> None:
         gc.set_threshold(10_000)
         await bot.connect()
 
-    async with bot:
-        dealing, stopping = asyncio.create_task(deal()), asyncio.create_task(stop.wait())
-        await asyncio.wait((dealing, stopping), return_when=asyncio.FIRST_COMPLETED)
-        stopping.cancel()
-        if dealing.done():
-            return dealing.result()
+    def on_stop() -> None:
         log.info("Stopping. Open hands are saved, and resume at the next start.")
         _exit_within(LONGEST_STOP_SECONDS)
-        dealing.cancel()
-        await asyncio.gather(dealing, return_exceptions=True)
-    return None
+
+    async with bot:
+        await until_signalled(deal(), on_stop)
 
 
 def _exit_within(seconds: float) -> None:

@@ -39,6 +39,7 @@ class Studio:
         await self.demo.preview.refresh()
         await asyncio.sleep(1)  # The pages poll.
         for device, page in self.pages.items():
+            await page.clock.set_fixed_time(self.demo.env.now())  # Its countdowns go by the browser's clock.
             await ready(page)
             message = page.locator("#channel-message-list article").last
             await message.screenshot(path=self.folder / f"{name}-{device}.png")

@@ -4,41 +4,98 @@ import asyncio
 import re
 import signal
 import sys
+import time
+from contextlib import asynccontextmanager
+from datetime import datetime
 
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import CHROMIUM, open_page, ready
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no Chromium on PATH.")
+pytestmark = [
+    pytest.mark.skipif(CHROMIUM is None, reason="There is no Chromium on PATH."),
+    pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX signals."),
+]
 expect.set_options(timeout=60_000)  # Only a test that is failing waits this long.
+
+# Whatever reaches past the right edge, or has lost the end of its text.
+CUT_OFF = """() => [...document.querySelectorAll("#toolbar *, #preview-app *")]
+    .filter(each => each.checkVisibility() && !each.closest(".visually-hidden"))
+    .filter(each => each.getBoundingClientRect().right > innerWidth
+        || getComputedStyle(each).textOverflow === "ellipsis" && each.scrollWidth > each.clientWidth)
+    .map(each => each.id || each.className)"""
+
+
+@asynccontextmanager
+async def started_demo(folder):
+    """As a script's background job, which starts with SIGINT ignored. Yields the process and its address."""
+    program = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from bot.cli import main; main()"
+    demo = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-c", program, "demo", "--no-browser"), stdout=asyncio.subprocess.PIPE, cwd=folder
+    )
+    try:
+        yield demo, re.search(r"http\S+", (await asyncio.wait_for(demo.stdout.readline(), 60)).decode())[0]
+    finally:
+        if demo.returncode is None:
+            demo.kill()
+            await demo.wait()
+
+
+async def until_it_changes(page, act):
+    """SimCord's page drops an action that lands while it is being redrawn, so go by what changes."""
+
+    async def shown():
+        # Countdowns change by themselves.
+        return re.sub(r"\d+ seconds?", "", await page.locator("#preview-app").inner_text())
+
+    before = await shown()
+    for _ in range(5):
+        await ready(page)
+        await act()
+        for _ in range(30):
+            await page.wait_for_timeout(100)
+            if await shown() != before:
+                return
+    raise AssertionError("Nothing changed")
 
 
 async def press(page, label):
-    """SimCord's page drops a click that lands while it is being redrawn, so go by what changes."""
-    before = await page.locator("#preview-app").inner_text()
-    for _ in range(5):
-        await ready(page)
-        await page.get_by_role("button", name=label, exact=True).click()
-        for _ in range(30):
-            await page.wait_for_timeout(100)
-            if await page.locator("#preview-app").inner_text() != before:
-                return
-    raise AssertionError(f"{label} changed nothing")
+    await until_it_changes(page, page.get_by_role("button", name=label, exact=True).click)
+
+
+async def type_line(page, line):
+    async def act():
+        await page.locator("#channel-composer-input").fill(line)
+        await page.keyboard.press("Enter")
+
+    await until_it_changes(page, act)
 
 
 async def test_a_round_of_the_demo(tmp_path):
-    demo = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-c", "from bot.cli import main; main()", "demo", "--no-browser"),
-        stdout=asyncio.subprocess.PIPE,
-        cwd=tmp_path,
-    )
-    try:
-        url = re.search(r"http\S+", (await asyncio.wait_for(demo.stdout.readline(), 60)).decode())[0]
-        async with open_page(url, width=390) as page:
-            table = page.locator("#channel-message-list article").last
+    async with started_demo(tmp_path) as (demo, url):
+        async with open_page(url, width=360, height=740) as page:
+            messages = page.locator("#channel-message-list article")
+            table = messages.last
+            await expect(messages.first).to_contain_text("type /blackjack bet:100")
+            assert await page.evaluate(CUT_OFF) == []
+            await type_line(page, "/casino table bet_seconds:60")
+            await expect(table).to_contain_text("(was 15)")
+            await type_line(page, "/casino set member:Ana amount:1000 reason:a round number")
+            await expect(table).to_contain_text(re.compile("used /casino.*1,000"))
+            await type_line(page, "/blackjack bet:10")
+            await expect(table).to_contain_text("Ana bets 10")
+            await expect(page.locator("#channel-message-list")).not_to_contain_text("/blackjack bet:10\n")
+
+            countdown = table.locator("time.discord-timestamp").first
+            due = datetime.fromisoformat(await countdown.get_attribute("datetime")).timestamp()
+            assert 0 < due - time.time() <= 61
+            for seconds in (42, 7):
+                await page.clock.set_fixed_time(due - seconds)
+                await expect(countdown).to_have_text(f"in {seconds} seconds")
+
             await press(page, "Bet")
-            await page.locator("#modal-root input").fill("2.5%")
+            await page.locator("#modal-root input").fill("25")
             await press(page, "Submit")
             await expect(table).to_contain_text("Ana bets 25")
             await press(page, "Deal")
@@ -52,10 +109,18 @@ async def test_a_round_of_the_demo(tmp_path):
             pictures = "images => images.filter(image => image.naturalWidth > 0).length"
             await ready(page)
             assert await table.locator("img[alt*=card_]").evaluate_all(pictures) >= 4
+            assert await page.evaluate(CUT_OFF) == []
         demo.send_signal(signal.SIGINT)
         assert await asyncio.wait_for(demo.wait(), 20) == 0
         assert list(tmp_path.iterdir()) == []
-    finally:
-        if demo.returncode is None:
-            demo.kill()
-            await demo.wait()
+
+
+async def test_sigterm_stops_it_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    async with started_demo(tmp_path) as (demo, _):
+        assert list(tmp_path.glob("blackjack-demo-*"))
+
+        demo.terminate()
+
+        assert await asyncio.wait_for(demo.wait(), 20) == 0
+        assert list(tmp_path.iterdir()) == []

@@ -5,13 +5,16 @@ import pty
 import re
 import socket
 import sqlite3
+import ssl
 import termios
 import tomllib
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 
+from bot.cli import run
 from tests.club import tamper
 from tests.loopback.process import ROOT, BotProcess
 from tests.process.house import ELEVEN, WINNER, anything_of, told
@@ -25,6 +28,19 @@ async def test_it_prints_the_database_and_the_invite_and_listens_on_nothing(hous
     assert f"oauth2/authorize?client_id={house.discord.application_id}&" in house.bot.output
     assert house.bot.listening_on == []
     assert house.bot.database.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("platform", "advice"), [("darwin", "Install Certificates.command"), ("linux", "ca-certificates")]
+)
+def test_missing_certificates_are_not_blamed_on_the_network(monkeypatch, platform, advice):
+    refused = ssl.SSLCertVerificationError(1, "unable to get local issuer certificate")
+    trouble = aiohttp.ClientConnectorCertificateError(None, refused)  # This is how aiohttp reports it.
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "sys", SimpleNamespace(platform=platform))
+        explained = run.explain_login(trouble, "token")
+
+    assert advice in explained and "network" not in explained
 
 
 async def test_it_states_its_version(house):

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import signal
 import sys
 import tempfile
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +18,20 @@ import typer
 from simcord.preview import Preview
 
 from bot.app import create_bot
+from bot.cli.demo.clock import move_clock
+from bot.cli.demo.page import open_page
+from bot.cli.demo.typed import TypedCommands
+from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.settings import Settings
-from bot.ui.cards import EMOJI_NAMES
-from bot.ui.pictures.cards import draw_card
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")
-TOPIC = "Press Bet, or type /blackjack. Switch players with Viewing as. Ana is an admin."
+HOW_TO_PLAY = (
+    "Press **Bet** below, or type `/blackjack bet:100`.\n"
+    "Try `/leaderboard`, `/stats` and `/help`.\n"
+    "**Viewing as** changes who you are. Ana is an admin."
+)
+TICK_SECONDS = 0.2
 
 
 class Demo(NamedTuple):
@@ -32,10 +39,12 @@ class Demo(NamedTuple):
     channel: simcord.ChannelHandle
     players: list[simcord.MemberActor]
     preview: Preview
+    typed: TypedCommands
 
 
 @asynccontextmanager
 async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) -> AsyncIterator[Demo]:
+    """Its clock stands at the present until `keep_going` runs."""
     with tempfile.TemporaryDirectory(prefix="blackjack-demo-") as folder:
         # Built from the defaults alone, so that a real bot's settings cannot reach the demo.
         bot = create_bot(
@@ -46,62 +55,54 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
                 if bot.user:
                     await bot.user.edit(username="Dealer")
                 guild = env.create_guild("Demo")
-                channel = guild.create_text_channel("blackjack", topic=TOPIC)
+                channel = guild.create_text_channel("blackjack")
                 admins = guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
                 players = [
                     guild.add_member(env.create_user(name), roles=[admins] if name == PLAYERS[0] else [])
                     for name in PLAYERS
                 ]
+                guide = guild.add_member(env.create_user("Guide"))
+                move_clock(env, datetime.now(UTC))
+                await guide.send(channel, HOW_TO_PLAY)
                 await players[0].slash(channel, "blackjack")
-                assets = await _card_pictures(bot)
-                async with env.preview(
-                    channel, viewers=players, layout="channel", assets=assets, port=port
-                ) as page:
-                    yield Demo(env, channel, players, page)
+                async with open_page(env, channel, players, port) as page:
+                    typed = TypedCommands(env, bot.tree, channel, players, guide)
+                    yield Demo(env, channel, players, page, typed)
             finally:
                 await bot.close()
 
 
-async def _card_pictures(bot: discord.Client) -> dict[str, tuple[str, bytes]]:
-    """SimCord keeps an uploaded emoji's name but not its picture, so the page is handed those."""
-    ids = {emoji.name: emoji.id for emoji in await bot.fetch_application_emojis()}
-    return {
-        f"https://cdn.simcord.invalid/emojis/{ids[name]}.png": (f"{name}.png", draw_card(card))
-        for card, name in EMOJI_NAMES.items()
-    }
-
-
-async def _keep_time(demo: Demo) -> None:
-    """SimCord's clock stands still between timers, and its page redraws only after a click."""
-    seen = len(demo.env.http_requests)
+async def keep_going(demo: Demo) -> None:
+    """Do what SimCord leaves undone between clicks: keep time, and show what the bot has changed since."""
+    env = demo.env
+    shown = len(env.http_requests)
     while True:
-        await asyncio.sleep(1)
-        with suppress(simcord.SetupError):  # A click is under way, so wait for the next second.
-            await demo.env.advance_time(1)
-            requests = demo.env.http_requests[seen:]
-            if any(not request.path.endswith("/callback") for request in requests):
+        await asyncio.sleep(TICK_SECONDS)
+        move_clock(env, datetime.now(UTC))
+        # SimCord refuses while a click is under way, and gives up if the machine stalls for five seconds.
+        # Whatever was not shown then is shown at a later tick.
+        with suppress(simcord.SetupError, TimeoutError):
+            await demo.typed.run_waiting()
+            unshown = env.http_requests[shown:]
+            if demo.typed.unshown or any(not request.path.endswith("/callback") for request in unshown):
                 await demo.preview.refresh()
-            seen += len(requests)
+                demo.typed.unshown = False
+                shown = len(env.http_requests)
 
 
 def run_demo(port: int | None, browser: bool) -> None:
     async def serve() -> None:
-        async with open_demo(port) as demo:
+        async with open_demo(port) as demo, asyncio.TaskGroup() as tasks:
             typer.echo(f"Play at {demo.preview.url}\nPress Ctrl-C to stop. Nothing is kept.")
             if browser:
-                # In the background, since a text-mode browser would not return.
+                # This runs in the background, since a text-mode browser would not return.
                 threading.Thread(target=webbrowser.open, args=(demo.preview.url,), daemon=True).start()
-            clock = asyncio.create_task(_keep_time(demo))
-            try:
-                await demo.preview.wait_closed()
-            finally:
-                clock.cancel()
+            going = tasks.create_task(keep_going(demo))
+            await demo.preview.wait_closed()
+            going.cancel()
 
     logging.getLogger("discord").setLevel(logging.ERROR)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
-        asyncio.run(serve())
-    except KeyboardInterrupt:
-        pass
+        asyncio.run(until_signalled(serve()))
     except (OSError, simcord.SetupError) as error:
         sys.exit(f"Error: The demo could not start: {error}")

@@ -1,0 +1,115 @@
+"""Commands that are typed out in full, such as `/blackjack bet:100`.
+
+Discord turns such a line into the command. SimCord's page does so only through its menu, and posts the rest
+as chat, so they are picked out of the chat here.
+"""
+
+import re
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+import simcord
+from discord import AppCommandOptionType, app_commands
+
+AnyCommand = app_commands.Command[Any, ..., Any]
+
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+class _Mistyped(Exception):
+    """The text says what to type instead."""
+
+
+class TypedCommands:
+    def __init__(
+        self,
+        env: simcord.Env,
+        tree: app_commands.CommandTree[Any],
+        channel: simcord.ChannelHandle,
+        players: list[simcord.MemberActor],
+        guide: simcord.MemberActor,
+    ) -> None:
+        """The guide answers a line that is not a command."""
+        self.unshown = False  # Set when a line has been answered, for whoever redraws the page to clear.
+        self._env, self._channel, self._guide = env, channel, guide
+        self._players = {player.id: player for player in players}
+        self._commands = {
+            command.qualified_name: command
+            for command in tree.walk_commands()
+            if isinstance(command, app_commands.Command)
+        }
+        self._waiting: deque[int] = deque()
+        env.backend.subscribers.append(self._overhear)
+
+    async def run_waiting(self) -> None:
+        while self._waiting:
+            await self._env.settle()  # This raises while a click is under way, and the line keeps its place.
+            wanted, self.unshown = self._waiting.popleft(), True
+            for message in self._channel.history():
+                if message.id == wanted:
+                    await self._run(message)
+
+    def _overhear(self, event: str, payload: Mapping[str, Any]) -> None:
+        from_player = event == "MESSAGE_CREATE" and int(payload["author"]["id"]) in self._players
+        if from_player and payload["content"].lstrip().startswith("/"):
+            self._waiting.append(int(payload["id"]))
+
+    async def _run(self, message: discord.Message) -> None:
+        player = self._players[message.author.id]
+        try:
+            name, options = self._read(message.content, player)
+            await player.slash(self._channel, name, **options)
+        except (_Mistyped, simcord.SetupError) as problem:
+            await self._guide.send(self._channel, str(problem)[:1000])
+        else:
+            await player.delete(message)
+
+    def _read(self, line: str, player: simcord.MemberActor) -> tuple[str, dict[str, object]]:
+        words = line.strip().removeprefix("/").split()
+        for length in (1, 2):
+            if command := self._commands.get(" ".join(words[:length]).lower()):
+                break
+        else:
+            raise _Mistyped(
+                "There is no such command. Type `/` to choose one, or `/help` to read about them."
+            )
+        name = command.qualified_name
+        if name not in player.available_commands(self._channel):
+            raise _Mistyped(f"`/{name}` is for admins. Choose Ana under **Viewing as**.")
+        return name, self._options(command, " ".join(words[length:]))
+
+    def _options(self, command: AnyCommand, typed: str) -> dict[str, object]:
+        parameters = {parameter.display_name: parameter for parameter in command.parameters}
+        unnamed, *pairs = re.split(r"(?:^|\s)([a-z_0-9]+):\s*", typed)
+        texts = dict(zip(pairs[::2], pairs[1::2], strict=True))
+        if unnamed:  # As in Discord, a value with no name goes to the first option.
+            texts[next(iter(parameters), "")] = unnamed
+        if not texts.keys() <= parameters.keys():
+            names = ", ".join(f"`{name}:`" for name in parameters) or "no options"
+            raise _Mistyped(f"`/{command.qualified_name}` takes {names}.")
+        return {name: self._value(parameters[name], text) for name, text in texts.items()}
+
+    def _value(self, parameter: app_commands.Parameter, text: str) -> object:
+        known: Mapping[str, object]
+        if parameter.choices:
+            known = {choice.name.lower(): choice.value for choice in parameter.choices}
+        elif parameter.type is AppCommandOptionType.boolean:
+            known = _TRUTHS
+        elif parameter.type is AppCommandOptionType.user:
+            known = {player.name.lower(): player for player in self._players.values()}
+        elif parameter.type is AppCommandOptionType.string:
+            return text
+        elif parameter.type is AppCommandOptionType.integer:
+            if not re.fullmatch(r"-?\d{1,15}", text):
+                raise _Mistyped(f"`{parameter.display_name}:` takes a whole number.")
+            return int(text)
+        else:
+            raise _Mistyped(
+                f"For `{parameter.display_name}:`, type `/` and choose the command from the menu."
+            )
+        try:
+            return known[text.lower().removeprefix("@")]
+        except KeyError:
+            raise _Mistyped(f"`{parameter.display_name}:` takes one of these: {', '.join(known)}.") from None

@@ -1,0 +1,68 @@
+"""What the demo does behind its page, which needs no browser."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.cli import demo as demo_module
+from bot.cli.demo import keep_going, open_demo
+from tests.club import said
+from tests.shoes import fixed
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def test_typed_lines_run_or_are_explained():
+    async with open_demo(shuffle=fixed("")) as demo:
+        ana, ben, *_ = demo.players
+        for who, line, answer, runs in (
+            (ana, "/blackjack bet:100", "Ana bets 100", True),
+            (ben, "/blackjack 50", "Ben bets 50", True),
+            (ana, "/casino table pace: together channel_only:True seats:5", "together", True),
+            (ana, "/balance member:@ben", "Ben", True),
+            (ana, "/poker", "no such command", False),
+            (ana, "/", "no such command", False),
+            (ben, "/casino close", "is for admins", False),
+            (ana, "/blackjack stake:5", "takes `bet:`", False),
+            (ana, "/help me", "takes no options", False),
+            (ana, "/casino table seats:many", "takes a whole number", False),
+            (ana, "/casino table seats:99", "seats", False),
+            (ana, "/give member:Ben", "amount", False),
+            (ana, "/balance member:Zed", "ana, ben, cho, dev", False),
+            (ana, "/casino import file:a.csv", "choose the command from the menu", False),
+        ):
+            typed = await who.send(demo.channel, line)
+            await demo.typed.run_waiting()
+
+            history = demo.channel.history(viewer=who)
+            assert answer in said(history[-1]), line
+            assert history[-1].author.name == ("Dealer" if runs else "Guide"), line
+            assert (typed.id in [message.id for message in history]) != runs
+
+
+async def test_the_clock_follows_the_real_one_through_a_stall(monkeypatch):
+    monkeypatch.setattr(demo_module, "TICK_SECONDS", 0.01)
+    async with open_demo() as demo:
+        refresh, refreshes = demo.preview.refresh, []
+
+        async def stall_once():
+            refreshes.append(datetime.now(UTC))
+            if len(refreshes) == 1:
+                raise TimeoutError("bot did not settle")  # This is how SimCord reports a stall.
+            await refresh()
+
+        monkeypatch.setattr(demo.preview, "refresh", stall_once)
+        await demo.players[0].send(demo.channel, "/daily")
+        going = asyncio.create_task(keep_going(demo))
+        await until(lambda: going.done() or (len(refreshes) == 2 and demo.env.now() > refreshes[1]))
+
+        assert not going.done()
+        assert demo.env.now() < datetime.now(UTC) + timedelta(seconds=5)
+        going.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await going
