@@ -85,7 +85,7 @@ async def test_a_round_of_the_demo(tmp_path):
             await expect(table).to_contain_text(re.compile("used /casino.*1,000"))
             await type_line(page, "/blackjack bet:10")
             await expect(table).to_contain_text("Ana bets 10")
-            await expect(page.locator("#channel-message-list")).not_to_contain_text("/blackjack bet:10\n")
+            await expect(messages.filter(has_text=re.compile(r"/blackjack bet:10(?!0)"))).to_have_count(0)
 
             countdown = table.locator("time.discord-timestamp").first
             due = datetime.fromisoformat(await countdown.get_attribute("datetime")).timestamp()
