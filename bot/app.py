@@ -37,7 +37,6 @@ from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
 from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages
 from bot.ui.translation import Voices, source_language
-from bot.ui.trouble import DISCORD_TROUBLE
 from bot.workers import Tasks, Worker
 from cogs.admin.commands import Admin
 from cogs.coach.commands import Coach
@@ -126,23 +125,24 @@ class BlackjackBot(commands.AutoShardedBot):
             contact=settings.contact,
         )
         self._router = Router(self.casino)
+        assert isinstance(self.tree, Tree)
+        self._tree = self.tree
+        self._tree.casino = self.casino
+
+    async def add_features(self) -> None:
+        for feature in FEATURES:
+            await self.add_cog(feature(self.casino))
+            self._router.add(feature.routes)
 
     async def setup_hook(self) -> None:
-        casino, settings, tree = self.casino, self._settings, self.tree
+        casino, settings = self.casino, self._settings
         is_new = not settings.database.exists()
         await self._database.open()
         if settings.health_port:
             address = settings.health_host, settings.health_port
             self._health = await serve_health(*address, casino, self._database, self._gateway_up)
-        assert isinstance(tree, Tree)
-        tree.casino = casino
-        for feature in FEATURES:
-            await self.add_cog(feature(casino))
-            self._router.add(feature.routes)
-        try:
-            await tree.sync_if_changed()
-        except DISCORD_TROUBLE as trouble:
-            log.error("The commands could not be synced, so Discord keeps the ones it had: %r", trouble)
+        await self.add_features()
+        await self._tree.register()
         casino.tasks.start(casino.faces.upload(self))
         casino.tasks.start(self._backup.begin(new_database=is_new))
         self._agenda.start()
@@ -180,6 +180,14 @@ class BlackjackBot(commands.AutoShardedBot):
         if not self._resumed:  # It fires again after a long outage.
             self._resumed = True
             await self.casino.dealer.resume()
+            self._log_readiness()
+
+    def _log_readiness(self) -> None:
+        if self.application and self.application.interactions_endpoint_url:
+            log.error("Connected, but an Interactions Endpoint URL takes every click. Run `doctor`.")
+        elif not self._tree.registered:
+            log.warning("Connected, but commands may be missing or outdated until Discord takes the sync.")
+        else:
             log.info("Dealing. Servers: %d. Shards: %d.", len(self.guilds), len(self.shards))
 
     async def on_shard_connect(self, shard: int) -> None:

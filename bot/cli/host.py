@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -40,12 +41,29 @@ def demo(
     run_demo(port, browser)
 
 
+def _channel_id(given: str) -> int:
+    """From the id itself, a mention, or a link to the channel or to one of its messages."""
+    found = re.fullmatch(r"(?:<#|https://\S+?/channels/\d+/)?([1-9]\d{14,18})(?:>|/\d*)?", given.strip())
+    if not found:
+        raise typer.BadParameter("Give a channel's id, or right-click the channel and choose Copy Link.")
+    return int(found[1])
+
+
 @app.command()
-def doctor() -> None:
-    """Check the settings, database, token and card emojis, and say how to mend each."""
+def doctor(
+    channel: Annotated[
+        int | None,
+        typer.Option(
+            parser=_channel_id,
+            metavar="ID",
+            help="Also post a sample table in this channel (an id or a link), edit it and remove it.",
+        ),
+    ] = None,
+) -> None:
+    """Check the settings, the database and the application at Discord, and say how to mend each."""
     from bot.cli.doctor import examine
 
-    raise typer.Exit(0 if asyncio.run(examine()) else 1)
+    raise typer.Exit(0 if asyncio.run(examine(channel)) else 1)
 
 
 @app.command()

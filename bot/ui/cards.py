@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import discord
 
 from bot.engine.cards import DECK, Card, is_natural, total
 from bot.messages import Message, layout, msg, msg_in
 from bot.ui.pictures.cards import draw_card
-from bot.ui.trouble import DISCORD_TROUBLE
+from bot.ui.retrying import keep_trying
+from bot.ui.shortcut import application_emojis, create_application_emoji
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +18,6 @@ Draw = Callable[[Iterable[Card]], str]
 
 BACK = "back"
 EMOJI_NAMES = {card: f"card_{card}" for card in (*DECK, BACK)}
-RETRY_SECONDS = (60, 600, 3600)
 
 # Black suits drawn as emojis vanish on a dark theme. The selector asks the device for a plain glyph, and
 # writing cards as code keeps Discord from swapping in its own pictures.
@@ -49,21 +49,30 @@ class Faces:
         return "".join(self._emojis[card] for card in cards) if self._emojis else as_text(cards)
 
     async def upload(self, client: discord.Client) -> None:
-        for delay in (0, *RETRY_SECONDS):
-            await asyncio.sleep(delay)
-            try:
-                await self._upload_missing(client)
-            except DISCORD_TROUBLE as trouble:
-                log.warning("Cards are shown as text, because their pictures did not upload: %r", trouble)
-            else:
-                return
+        """Each try goes on from where the last one stopped, in this run or an earlier one."""
+
+        def complain(trouble: Exception, wait_seconds: float) -> None:
+            log.warning(
+                "Cards are shown as text, because the upload of their pictures stopped. "
+                "It resumes in %g seconds: %r",
+                wait_seconds,
+                trouble,
+            )
+
+        await keep_trying(lambda: self._upload_missing(client), complain)
+        log.info("The card pictures are ready.")
+
+    def use(self, emojis: Mapping[str, str]) -> None:
+        """Switch to the pictures, if these emojis include them all."""
+        if all(name in emojis for name in EMOJI_NAMES.values()):
+            self._emojis = {card: emojis[name] for card, name in EMOJI_NAMES.items()}
 
     async def _upload_missing(self, client: discord.Client) -> None:
-        emojis = {emoji.name: emoji for emoji in await client.fetch_application_emojis()}
-        missing = [card for card, name in EMOJI_NAMES.items() if name not in emojis]
+        emojis = await application_emojis(client)
+        if missing := [card for card, name in EMOJI_NAMES.items() if name not in emojis]:
+            log.info("Uploading %d of the %d card pictures.", len(missing), len(EMOJI_NAMES))
         images = await asyncio.to_thread(lambda: [draw_card(card) for card in missing])
         for card, image in zip(missing, images, strict=True):
             name = EMOJI_NAMES[card]
-            emojis[name] = await client.create_application_emoji(name=name, image=image)
-        self._emojis = {card: str(emojis[name]) for card, name in EMOJI_NAMES.items()}
-        log.info("The card pictures are ready.")
+            emojis[name] = await create_application_emoji(client, name, image)
+        self.use(emojis)

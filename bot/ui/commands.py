@@ -1,6 +1,8 @@
 """The tree of slash commands: who gets through to one, and telling Discord when they have changed."""
 
+import asyncio
 import logging
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -10,9 +12,13 @@ from bot.messages import msg
 from bot.refusal import Refusal
 from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
+from bot.ui.retrying import keep_trying
 from bot.ui.shortcut import registered_commands
 
 log = logging.getLogger(__name__)
+
+# A rate limit can hold a sync for hours, and hands that are in play need no commands.
+LONGEST_SYNC_WAIT_SECONDS = 10
 
 # What this bot can state about a command, an option or a choice. Discord adds fields of its own to each.
 _COMPARED = {
@@ -32,6 +38,7 @@ _COMPARED = {
 
 class Tree(app_commands.CommandTree[Any]):
     casino: Casino
+    registered = False  # Set once Discord is known to have these commands.
 
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
         if interaction.type is discord.InteractionType.autocomplete:
@@ -64,13 +71,42 @@ class Tree(app_commands.CommandTree[Any]):
         async with self.casino.answering(interaction):
             raise error
 
+    async def register(self) -> None:
+        """Return after the first try, or when that is slow. Further tries go on in the background."""
+        tried = asyncio.Event()
+
+        def complain(trouble: Exception, wait_seconds: float) -> None:
+            tried.set()
+            log.error(
+                "The commands could not be synced, so Discord keeps the ones it had, if any. "
+                "The next try is in %g seconds: %r",
+                wait_seconds,
+                trouble,
+            )
+
+        async def sync() -> None:
+            await keep_trying(self.sync_if_changed, complain)
+            self.registered = True
+            tried.set()
+            log.info("The commands are registered.")
+
+        self.casino.tasks.start(sync())
+        with suppress(TimeoutError):
+            await asyncio.wait_for(tried.wait(), LONGEST_SYNC_WAIT_SECONDS)
+
     async def sync_if_changed(self) -> None:
         """Compare with what Discord has, since a note of the last sync would be wrong after a restore."""
         registered = await registered_commands(self.client)
         wanted = [command.to_dict(self) for command in self.get_commands()]
-        if _essence(registered) != _essence(wanted):
+        if differing(registered, wanted):
             await self.sync()
             log.info("Told Discord about %d commands.", len(wanted))
+
+
+def differing(registered: list[Any], wanted: list[Any]) -> list[str]:
+    """The names of the commands that only one side has, or that the two state differently."""
+    theirs, ours = _essence(registered), _essence(wanted)
+    return sorted(name for name in theirs | ours if theirs.get(name) != ours.get(name))
 
 
 def _essence(commands: list[Any]) -> dict[str, object]:

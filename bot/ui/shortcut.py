@@ -1,12 +1,16 @@
 """The one place that reaches into discord.py's private parts. pyproject.toml holds its version for that."""
 
+from base64 import b64encode
 from typing import Any
 
+import aiohttp
 import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot.ui.layout import Json
+
+REQUEST_SECONDS = 30
 
 _UPDATE = discord.InteractionResponseType.message_update
 _FIXED = {
@@ -39,7 +43,29 @@ class Rendered(discord.ui.LayoutView):
 
 async def registered_commands(client: discord.Client) -> list[Any]:
     """As Discord's own JSON, since discord.py's objects leave out some of what was registered."""
-    return await client.http.get_global_commands(client.application_id or 0)
+    commands: list[Any] = await _ask_application(client, "GET", "commands")
+    return commands
+
+
+async def application_emojis(client: discord.Client) -> dict[str, str]:
+    """Each as it is written in a message, by name."""
+    listed = await _ask_application(client, "GET", "emojis")
+    return {emoji["name"]: str(discord.PartialEmoji.from_dict(emoji)) for emoji in listed["items"]}
+
+
+async def create_application_emoji(client: discord.Client, name: str, png: bytes) -> str:
+    image = f"data:image/png;base64,{b64encode(png).decode()}"
+    emoji = await _ask_application(client, "POST", "emojis", json={"name": name, "image": image})
+    return str(discord.PartialEmoji.from_dict(emoji))
+
+
+async def _ask_application(client: discord.Client, method: str, what: str, **body: Any) -> Any:
+    """With a time limit on each request, which discord.py's own methods leave at five minutes.
+
+    Cancelling one of those instead would not be safe: during a global rate limit, it blocks every later one.
+    """
+    route = Route(method, f"/applications/{{application_id}}/{what}", application_id=client.application_id)
+    return await client.http.request(route, timeout=aiohttp.ClientTimeout(REQUEST_SECONDS), **body)
 
 
 def let_discord_count_shards(client: discord.AutoShardedClient) -> None:

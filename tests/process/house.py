@@ -4,8 +4,11 @@ import re
 import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
 
+from bot.app import create_bot
 from bot.dealer.audit import audit_file
+from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
+from tests.loopback import routes
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
 from tests.process import rigged
@@ -61,6 +64,13 @@ class House:
         starts = self.bot.output.count("Dealing.")
         await self.bot.start(PATIENCE_SECONDS)
         await self.until(lambda: self.bot.output.count("Dealing.") > starts)
+
+    async def register_commands(self):
+        """As a start would, without one."""
+        bot = create_bot(Settings(database=self.bot.database))
+        await bot.add_features()
+        commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+        routes.put_commands(self.discord, routes.Call({}, commands, [], {}))
 
     async def stop(self):
         assert await self.bot.terminate(PATIENCE_SECONDS) == 0

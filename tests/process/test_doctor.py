@@ -5,24 +5,26 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.app import PERMISSIONS
 from bot.cli.doctor import examine
 from tests.club import tamper
 from tests.process.sample import sample_path
 
 
 @pytest.fixture
-def doctor(house):
-    """Returns the lines that say FAIL, at an installation that starts out well."""
+async def doctor(house):
+    """Returns the lines that do not say ok, at an installation that starts out well."""
     shutil.copyfile(sample_path(1), house.bot.database)
+    await house.register_commands()
 
     async def failures(**env):
         code, output = await house.command("doctor", **{"DISCORD_TOKEN": house.discord.token} | env)
-        assert all(line.startswith(("ok  ", "FAIL")) for line in output.splitlines()), output
+        assert all(line.startswith(("ok  ", "warn", "FAIL")) for line in output.splitlines()), output
         assert house.discord.token not in output
         assert code == ("FAIL" in output)
         assert {request.method for request in house.discord.requests} <= {"GET"}
         assert not house.discord.gateway.counts
-        return "\n".join(line for line in output.splitlines() if line.startswith("FAIL"))
+        return "\n".join(line for line in output.splitlines() if not line.startswith("ok"))
 
     return failures
 
@@ -54,13 +56,61 @@ async def test_an_interactions_endpoint(doctor, house):
 async def test_missing_emojis(doctor, house):
     del house.discord.emojis["card_As"]
 
-    assert "1 of 53 are missing" in await doctor()
+    assert "1 of 53 are missing, and 52 uploaded" in await doctor()
+
+
+async def test_the_install_settings(doctor, house):
+    def link(*scopes, permissions=PERMISSIONS.value):
+        return {"scopes": ["applications.commands", *scopes], "permissions": str(permissions)}
+
+    for settings, mark, advice in (
+        ({0: link("bot")}, "", ""),
+        ({0: link("bot", permissions=8)}, "", ""),
+        ({0: link()}, "FAIL", "Add the scope `bot`"),
+        ({0: link("bot", permissions=2048)}, "warn", "View Channel, Attach Files, Send Messages In Threads"),
+        ({1: link()}, "FAIL", "Turn on Guild Install"),
+        ({0: None, 1: link()}, "warn", "User Install"),
+    ):
+        house.discord.install_settings = settings
+        found = await doctor()
+        assert found[:4] == mark and advice in found and "\n" not in found, settings
+
+    house.discord.requires_code_grant = True
+    assert "FAIL  Installation: no invite link works" in await doctor()
+
+
+async def test_a_public_bot_is_pointed_out_and_is_no_failure(doctor, house):
+    house.discord.public_bot = True
+
+    assert (await doctor()).startswith("warn  Public Bot: anybody can invite")
+
+
+async def test_the_registered_commands(doctor, house):
+    commands = {command["name"]: command for command in house.discord.commands}
+    commands["daily"]["name"] = "weekly"
+    commands["blackjack"]["options"] = []
+    assert "in /blackjack, /daily, /weekly." in await doctor()
+
+    house.discord.commands = []
+    assert "FAIL  Commands: none is registered" in await doctor()
+
+
+async def test_a_check_that_discord_fails_does_not_stop_the_rest(doctor, house):
+    house.faults.fail("GET", "*/commands", 503)
+    house.discord.emojis.clear()
+
+    commands, cards = (await doctor()).splitlines()
+
+    assert commands.startswith("FAIL  Commands") and "503" in commands
+    assert "53 of 53 are missing" in cards
 
 
 async def test_the_database(doctor, house, tmp_path):
     database = house.bot.database
     assert "is a file, not a folder" in await doctor(BLACKJACK_DATABASE=database / "blackjack.db")
     assert "Cannot use" in await doctor(BLACKJACK_DATABASE=tmp_path / ("x" * 300))
+    (tmp_path / "loop").symlink_to("loop")
+    assert "Cannot use" in await doctor(BLACKJACK_DATABASE=tmp_path / "loop" / "blackjack.db")
     tamper(database, "UPDATE wallets SET balance = 1")
     assert "`blackjack-dealer audit`" in await doctor()
     tamper(database, "PRAGMA user_version = 99")

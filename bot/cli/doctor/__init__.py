@@ -1,0 +1,58 @@
+"""Checking an installation. It never connects to the gateway, so it is safe beside a running bot."""
+
+import logging
+from pathlib import Path
+
+import discord
+
+from bot.app import invite_link
+from bot.cli.doctor import application
+from bot.cli.doctor.channel import try_channel
+from bot.cli.doctor.database import check_database
+from bot.cli.doctor.findings import Report, failure, well
+from bot.cli.run import LOGIN_TROUBLE, NO_TOKEN, explain_login
+from bot.settings import Settings, SettingsError, load_settings
+
+# Each takes a client that is logged in, and the settings, and returns a list of findings.
+CHECKS = {
+    "Interactions": application.check_endpoint,
+    "Installation": application.check_installation,
+    "Public Bot": application.check_public,
+    "Commands": application.check_commands,
+    "Card emojis": application.check_cards,
+}
+
+
+async def examine(channel: int | None = None) -> bool:
+    """Whether nothing failed. Nothing is changed, but for a sample table that passes through `channel`."""
+    report = Report()
+    try:
+        settings = load_settings()
+    except SettingsError as error:
+        report.add(failure("Settings", str(error)))
+        return False
+    sources = "the environment and .env" if Path(".env").is_file() else "the environment"
+    report.add(well("Settings", f"read from {sources}"), check_database(settings.database))
+    if settings.token is None:
+        report.add(failure("Token", NO_TOKEN), failure("Discord", "cannot be checked without a token."))
+    else:
+        await _examine_discord(report, settings, settings.token.get_secret_value(), channel)
+    return report.passed
+
+
+async def _examine_discord(report: Report, settings: Settings, token: str, channel: int | None) -> None:
+    logging.getLogger("discord").setLevel(logging.ERROR)  # It warns of missing voice support.
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        try:
+            await client.login(token)
+        except LOGIN_TROUBLE as trouble:
+            report.add(failure("Token", explain_login(trouble, token)))
+            return
+        report.add(well("Token", f"belongs to {client.user}. Invite it: {invite_link(client)}"))
+        for subject, check in CHECKS.items():
+            try:
+                report.add(*await check(client, settings))
+            except LOGIN_TROUBLE as trouble:
+                report.add(failure(subject, explain_login(trouble, token)))
+        if channel:
+            await try_channel(report, client, channel)

@@ -1,0 +1,105 @@
+"""Trying a real channel: a sample table is posted, edited and removed, as a table's clock would do it."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import discord
+
+from bot.chips import CHIP
+from bot.cli.doctor.findings import Report, failure, well
+from bot.dealer.kinds import TableRef
+from bot.dealer.table import Seat, ShoeTag, Table
+from bot.dealer.view import view_of
+from bot.engine import play
+from bot.engine.round import Move, Round
+from bot.engine.rules import Rules
+from bot.engine.shoe import SECRET_BYTES, Shoe, commitment, stacked
+from bot.messages import msg
+from bot.place import Place, Player
+from bot.ui.cards import Faces
+from bot.ui.layout import text
+from bot.ui.shortcut import Rendered, application_emojis
+from bot.ui.translation import source_language
+from bot.ui.trouble import DISCORD_TROUBLE, code_of
+from bot.voice import Voice
+from cogs.table.message import table_panel
+
+# This is how long each picture stays for a host who is watching.
+LOOK_SECONDS = 4
+
+_SHOE = Shoe.shuffled(bytes(SECRET_BYTES), "", Rules().decks, stacked("5s 9d 6h 8c 7d"))
+_ADVICE = {
+    10003: "There is no such channel. Right-click the channel, choose Copy Link, and pass that.",
+    10008: "Something else has deleted the message, perhaps a moderation bot.",
+    50001: (
+        "The bot cannot see this channel. Invite it to the server and give it View Channel. "
+        "In a private thread, add it by a mention. In a voice channel, give it Connect."
+    ),
+    50008: "This kind of channel takes no messages. In a forum, pass one of its posts.",
+    50013: "Give the bot Send Messages here, or in a thread Send Messages in Threads.",
+    50083: "The thread is archived.",
+    160005: "The thread is locked.",
+}
+
+
+class _StepFailed(Exception):
+    """It has been reported, and the steps that depend on it are left out."""
+
+
+async def try_channel(report: Report, client: discord.Client, channel: int) -> None:
+    faces, nobody = Faces(), discord.AllowedMentions.none()
+    with suppress(*DISCORD_TROUBLE):  # The check of the emojis has said so, and text cards will do.
+        faces.use(await application_emojis(client))
+    dealt = play.deal(Rules(), [100 * CHIP], _SHOE, 0)
+    before, after = _sample(faces, dealt), _sample(faces, play.play(dealt, _SHOE, 0, Move.HIT))
+
+    with suppress(_StepFailed):
+        with _step(report, "Post", f"a sample table with a hand of 11 is in channel {channel}."):
+            message = await client.get_partial_messageable(channel).send(view=before, allowed_mentions=nobody)
+        try:
+            await _let_the_host_look()
+            with _step(report, "Edit", "the hand has drawn a seven, and shows 18."):
+                await message.edit(view=after, allowed_mentions=nobody)
+            await _let_the_host_look()
+        finally:
+            with _step(report, "Remove", "the sample is gone."):
+                await message.delete()
+
+
+@contextmanager
+def _step(report: Report, subject: str, outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except DISCORD_TROUBLE as trouble:
+        cause = " ".join(str(trouble).split()).rstrip(".") or type(trouble).__name__
+        report.add(failure(subject, f"{cause}. {_ADVICE.get(code_of(trouble) or 0, '')}".strip()))
+        raise _StepFailed from trouble
+    report.add(well(subject, outcome))
+
+
+async def _let_the_host_look() -> None:
+    if sys.stdout.isatty():
+        await asyncio.sleep(LOOK_SECONDS)
+
+
+def _sample(faces: Faces, round_: Round) -> Rendered:
+    now, player = time.time(), Player(1, "Ana")
+    table = Table(
+        ShoeTag(0, 1, commitment(_SHOE.secret), int(now), size=_SHOE.size),
+        number=1,
+        seats=(Seat(player.id, player.name, box=0),),
+        round=round_,
+        players=(player,),
+        clock_started=now,
+    )
+    voice = Voice(source_language())
+    container = table_panel(faces, view_of(TableRef(0, Place(0, 0)), table)).render(voice)
+    for part in container["components"]:
+        for button in part.get("components", ()):
+            button["disabled"] = True
+    note = text(msg("-# This is a sample, posted by the bot's host. It goes away in a moment."))
+    container["components"].append(note(voice))
+    return Rendered(container)

@@ -1,0 +1,49 @@
+"""Whether the database, or the place for a new one, can be used."""
+
+import os
+import shutil
+from pathlib import Path
+
+from bot.cli.doctor.findings import Finding, failure, well
+from bot.dealer.audit import audit_file
+from bot.store.schema import UnusableDatabase, explained, require_sqlite
+
+LEAST_FREE_BYTES = 50_000_000
+
+
+def check_database(path: Path) -> Finding:
+    try:
+        with explained(path):
+            require_sqlite()
+            return _check_file(path)
+    except UnusableDatabase as error:
+        return failure("Database", str(error))
+
+
+def _check_file(path: Path) -> Finding:
+    is_there = _exists(path)
+    folder = next(part for part in path.resolve().parents if _exists(part))
+    if not folder.is_dir():
+        return failure("Database", f"{folder} is a file, not a folder. Change BLACKJACK_DATABASE.")
+    for part in (path, folder) if is_there else (folder,):
+        if not os.access(part, os.W_OK):
+            return failure("Database", f"{part} is not writable. Give it to the bot's user.")
+    if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+        return failure("Database", f"the disk of {folder} is nearly full. Free some space.")
+    if not is_there or not path.stat().st_size:
+        return well("Database", f"{path} will be made at the first run.")
+    if faults := audit_file(path).faults:
+        advice = (
+            "`blackjack-dealer audit` lists every fault, and `blackjack-dealer restore` brings back a backup."
+        )
+        return failure("Database", f"{faults[0]} {advice}")
+    return well("Database", f"{path} is whole, and its books balance.")
+
+
+def _exists(path: Path) -> bool:
+    """From Python 3.14, `Path.exists` says False of a path that can never be used, where this raises."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True

@@ -1,0 +1,23 @@
+"""For what the bot must get done at Discord sooner or later, however long Discord refuses."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from itertools import chain, repeat
+
+from bot.ui.trouble import DISCORD_TROUBLE
+
+RETRY_SECONDS = (15, 60, 300)  # The last is repeated for as long as it takes.
+
+
+async def keep_trying(
+    attempt: Callable[[], Awaitable[object]], on_failure: Callable[[Exception, float], None]
+) -> None:
+    """`on_failure` is told the trouble, and the seconds until the next try."""
+    for wait_seconds in chain(RETRY_SECONDS, repeat(RETRY_SECONDS[-1])):
+        try:
+            await attempt()
+        except DISCORD_TROUBLE as trouble:
+            on_failure(trouble, wait_seconds)
+            await asyncio.sleep(wait_seconds)
+        else:
+            return
