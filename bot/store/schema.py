@@ -113,6 +113,8 @@ def open_for_writing(path: Path, *, back_up: bool = True) -> sqlite3.Connection:
             backups.save(path, copy := backups.new_name(path, f"before-schema-{len(scripts)}"))
         db = connect(path, "rw")
         try:
+            # On macOS a plain sync stops at the drive's cache. Other systems ignore this setting.
+            db.executescript("PRAGMA fullfsync=ON;")
             db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;")
             # All or none, so that after a failure the version that the host had still opens the file.
             if pending := "\n".join(scripts[version:]):

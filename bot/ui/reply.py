@@ -69,6 +69,7 @@ class Reply:
         self._public = public
         self._deferral: asyncio.Task[object] | None = None
         self._answered = False
+        self._thinking_removed = False
         self._followup = 0
 
     async def __aenter__(self) -> Self:
@@ -208,16 +209,21 @@ class Reply:
         def uploads() -> list[discord.File]:
             return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
 
-        thinking = not self._answered and interaction.type is discord.InteractionType.application_command
+        is_command = interaction.type is discord.InteractionType.application_command
+        thinking = is_command and not self._answered and not self._thinking_removed
         if await self._first_response():
             sent = await self._respond(
                 lambda: interaction.response.send_message(**message, files=uploads(), ephemeral=not public)
             )
             return sent.message_id or 0
-        if thinking and public == self._public:
+        # Discord refuses an edit that uploads a panel's picture: discord-api-docs, issue 7529.
+        has_picture = bool(files) and "view" in message
+        if thinking and public == self._public and not has_picture:
             return (await interaction.edit_original_response(**message, attachments=uploads())).id
         if thinking:
-            await interaction.delete_original_response()  # A followup would take over its visibility.
+            # While "thinking" is on show, a followup counts as an edit of it and keeps its visibility.
+            await interaction.delete_original_response()
+            self._thinking_removed = True
         followup = await interaction.followup.send(
             **message, files=uploads(), ephemeral=not public, wait=True
         )

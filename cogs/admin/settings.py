@@ -21,6 +21,7 @@ from bot.ui import layout as components
 from bot.ui.casino import Casino
 from bot.ui.feature import Feature, command
 from bot.ui.layout import Component, Panel
+from bot.ui.options import Channel
 from bot.ui.reply import Reply
 
 _TITLES = {"rules": "Rules", "table": "Table", "economy": "Economy"}
@@ -32,8 +33,6 @@ _SCOPE = {
     "channel": "Only for that channel or forum, and its threads",
     "reset": "First drop what was set before, for the server or for this channel",
 }
-
-Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
 
 def _in_hundredths(**amounts: int | None) -> dict[str, object]:

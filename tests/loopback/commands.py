@@ -32,11 +32,11 @@ def check_commands(discord, commands):
         for field, allowed in (("contexts", {0, 1, 2}), ("integration_types", discord.install_settings)):
             if command.get(field) is not None:
                 _check_set(field, command[field], allowed)
-        if (characters := _check_part(discord, command, depth=0)) > 8000:
+        if (characters := _check_part(command, depth=0)) > 8000:
             raise invalid(f"/{command['name']} has {characters} characters, over 8000")
 
 
-def _check_part(discord, part, depth):
+def _check_part(part, depth):
     """Check a command or an option, and return how many characters it counts for."""
     names, descriptions = _versions(part, "name"), _versions(part, "description")
     for name in names:
@@ -56,16 +56,16 @@ def _check_part(discord, part, depth):
         check_unique("option", option["name"], seen)
         if (option["type"] == GROUP and depth > 0) or (option["type"] == SUBCOMMAND and depth > 1):
             raise invalid(f"{option['name']} is nested too deeply")
-        characters += _check_values(discord, option) + _check_part(discord, option, depth + 1)
+        characters += _check_values(option) + _check_part(option, depth + 1)
     return characters
 
 
-def _check_values(discord, option):
+def _check_values(option):
     for field, owners in FIELD_OWNERS.items():
         if option.get(field) and option["type"] not in owners:
             raise invalid(f"{option['name']} is of a type that has no {field}")
     if option.get("channel_types"):
-        _check_set("channel_types", option["channel_types"], discord.channel_types)
+        _check_set("channel_types", option["channel_types"], CHANNEL_TYPES)
     for field, least, most in (
         ("min_value", -LARGEST_INTEGER, LARGEST_INTEGER),
         ("max_value", -LARGEST_INTEGER, LARGEST_INTEGER),

@@ -106,13 +106,10 @@ class Message:
     def edit(self, body, uploads):
         """A write that is not an interaction's first response or a new message."""
         # An open bug at Discord: github.com/discord/discord-api-docs/issues/7529.
-        if self.channel.discord.gallery_edits_fail:
-            uploaded = {f"attachment://{upload.filename}" for upload in uploads}
-            for part in flatten(body.get("components") or ()):
-                if part["type"] == MEDIA_GALLERY and uploaded & {
-                    item["media"]["url"] for item in part["items"]
-                }:
-                    raise invalid("the attachment of a gallery that is added by an edit was not found")
+        uploaded = {f"attachment://{upload.filename}" for upload in uploads}
+        for part in flatten(body.get("components") or ()):
+            if part["type"] == MEDIA_GALLERY and uploaded & {item["media"]["url"] for item in part["items"]}:
+                raise invalid("the attachment of a gallery that is added by an edit was not found")
         self.write(body, uploads)
 
     def write(self, body, uploads):

@@ -14,7 +14,6 @@ from urllib.parse import quote
 import orjson
 from aiohttp import web
 
-from tests.loopback.commands import CHANNEL_TYPES
 from tests.loopback.faults import Faults, Reset
 from tests.loopback.gateway import Gateway
 from tests.loopback.interactions import Interactions
@@ -48,8 +47,6 @@ class Loopback:
         self.token_seconds = 15 * 60
         # The ids of one member's interactions are at least this far apart, however fast a test sends them.
         self.seconds_between_actions = 0
-        self.gallery_edits_fail = False
-        self.channel_types = CHANNEL_TYPES | {16}
 
         self.counts = Counter()  # Requests by kind.
         self.requests = []

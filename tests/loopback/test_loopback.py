@@ -12,7 +12,6 @@ import discord
 import pytest
 from discord import app_commands, ui
 
-from tests.loopback.commands import CHANNEL_TYPES
 from tests.loopback.launch import redirect
 from tests.loopback.messages import Upload
 from tests.loopback.process import BotProcess
@@ -193,7 +192,6 @@ async def test_a_gallery_cannot_be_added_by_an_edit(world):
     def picture():
         return [discord.File(io.BytesIO(b"x"), "a.png")]
 
-    world.server.gallery_edits_fail = True
     gallery = ui.LayoutView().add_item(ui.MediaGallery(discord.MediaGalleryItem("attachment://a.png")))
     answer, interaction = await click(world)
     await interaction.response.defer(thinking=True)
@@ -213,7 +211,6 @@ async def test_one_bad_command_refuses_the_sync(world):
     def sync(**fields):
         return world.bot.http.bulk_upsert_global_commands(world.bot.application_id, [option(kind=1) | fields])
 
-    world.server.channel_types = CHANNEL_TYPES
     many = [option(f"o{number}") for number in range(26)]
     for reason, fields in {
         "channel_types is [15, 16]": {"options": [option(kind=7, channel_types=[15, 16])]},

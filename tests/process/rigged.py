@@ -7,6 +7,8 @@ it, the first of them even while it runs:
 - `migration.sql`: one more migration after the real ones.
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
 - `slow-backups`: the same for a backup.
+- `impatient`: short waits for, and between, the tries at syncing commands and uploading cards.
+- `always-late`: an answer that is not ready at once is deferred.
 - `leaky-bug`: `/history` fails with an error that quotes the file's text.
 """
 
@@ -20,6 +22,7 @@ from bot.cli import run
 from bot.engine.shoe import fair_shuffle
 from bot.records import stats
 from bot.store import backups, schema
+from bot.ui import commands, reply, retrying, shortcut
 from bot.ui.screens import screen
 from cogs.coach import pages as coach
 from tests.shoes import fixed
@@ -46,6 +49,11 @@ class HastyBot(BlackjackBot):
 def main():
     run.BlackjackBot = partial(HastyBot, shuffle=shuffle)
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
+    if Path("impatient").exists():
+        retrying.RETRY_SECONDS, commands.LONGEST_SYNC_WAIT_SECONDS = (0.01, 0.02), 0.5
+        shortcut.REQUEST_SECONDS = 1
+    if Path("always-late").exists():
+        reply.DEFER_AFTER_SECONDS = 0
     if (extra := Path("migration.sql")).exists():
         scripts = [*schema.migrations(), *extra.read_text().split("-- next")]
         schema.migrations = lambda: scripts

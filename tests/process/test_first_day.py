@@ -1,0 +1,82 @@
+"""What a new bot has to get done at Discord, when Discord does not oblige."""
+
+import pytest
+
+from tests.process.house import WINNER, told
+
+
+def rig(house, name):
+    (house.bot.directory / name).touch()
+
+
+async def test_a_failed_sync_is_retried_and_the_log_says_so(house):
+    rig(house, "impatient")
+    outage = house.faults.fail("PUT", "*/commands", 503, probability=1)
+
+    await house.bot.start()
+    await house.until(lambda: outage.hits > 4 and "commands may be missing" in house.bot.output)
+    assert "Dealing" not in house.bot.output and not house.discord.commands
+    outage.remove()
+
+    await house.until(lambda: "The commands are registered." in house.bot.output)
+    assert (await told(house.ana.slash(house.channel, "blackjack"))).public
+    assert not house.violations
+
+
+async def test_a_sync_that_hangs_does_not_keep_the_bot_from_connecting(house):
+    rig(house, "impatient")
+    hang = house.faults.hold("PUT", "*/commands")
+
+    await house.bot.start()
+    await house.until(lambda: "commands may be missing" in house.bot.output)
+    assert not house.discord.commands
+    hang.remove()
+
+    await house.until(lambda: "The commands are registered." in house.bot.output)
+
+
+async def test_an_interactions_endpoint_is_not_called_dealing(house):
+    house.discord.interactions_endpoint_url = "https://example.invalid/"
+
+    await house.bot.start()
+
+    await house.until(lambda: "Interactions Endpoint URL" in house.bot.output)
+    assert "Dealing" not in house.bot.output
+
+
+async def test_an_upload_resumes_after_a_hang_and_any_number_of_failures(house):
+    rig(house, "impatient")
+    for name in ("card_As", "card_Ks", "card_back"):
+        del house.discord.emojis[name]
+    house.faults.hold("POST", "*/emojis", after=True)  # This one is stored, and the bot never hears so.
+    house.faults.fail("GET", "*/emojis", 503, times=6)
+
+    await house.start()
+    await house.until(lambda: "The card pictures are ready." in house.bot.output)
+
+    assert "TimeoutError" in house.bot.output
+    assert len(house.discord.emojis) == 53 and house.discord.counts["create_emoji"] == 3
+    assert house.discord.emojis["card_Ks"]["id"] in (await house.deal(WINNER)).text
+
+
+@pytest.mark.parametrize(("command", "public"), [("strategy", False), ("stats", True)])
+async def test_a_picture_arrives_after_a_deferral(house, command, public):
+    rig(house, "always-late")
+    await house.start()
+    await told(house.ana.click(await house.deal(WINNER), "Stand"))
+
+    answer = await told(house.ana.slash(house.channel, command))
+
+    assert answer.kind == "thinking" and answer.public == public
+    assert [data[:4] for data in answer.files.values()] == [b"\x89PNG"]
+    assert answer.interaction.original.deleted and not house.violations
+
+
+async def test_a_deferred_picture_that_is_refused_is_explained(house):
+    rig(house, "always-late")
+    await house.start()
+    house.faults.fail("POST", "/webhooks/*", 403, 50013)
+
+    answer = await told(house.ana.slash(house.channel, "strategy"))
+
+    assert answer.private and "Attach Files" in answer.text
