@@ -13,7 +13,7 @@ from discord.ext import commands
 from bot.balances.importer import Importer
 from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
-from bot.bank.configure import drop_channel
+from bot.bank.channels import drop_channel
 from bot.daily_backup import DailyBackup
 from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
@@ -29,6 +29,7 @@ from bot.turns import FILES, Turns
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.commands import Tree
+from bot.ui.invite import invite_link
 from bot.ui.limits import FloodGuard, Pacer
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
@@ -48,24 +49,16 @@ from cogs.table.commands import Table
 from cogs.table.message import table_panel
 from cogs.wallet.commands import Wallet
 
-__all__ = ["create_bot"]
+__all__ = ["create_bot", "invite_link"]
 
 log = logging.getLogger(__name__)
 
 FEATURES = (Table, Coach, Fair, Help, Wallet, Standings, Privacy, Admin)  # in the order of /help
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
-)
-
 
 def create_bot(settings: Settings, *, shuffle: Shuffle = fair_shuffle) -> "BlackjackBot":
     """The real bot, not yet logged in. `shuffle` orders each new shoe; tests pass `stacked(...)`."""
     return BlackjackBot(settings, shuffle)
-
-
-def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
 def _now() -> float:

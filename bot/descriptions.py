@@ -16,8 +16,8 @@ from msgspec import Struct
 
 from bot.chips import CHIP
 from bot.markup import custom_emoji_name, is_visible
-from bot.messages import Message, joined, layout, msg
-from bot.voice import english
+from bot.messages import Message, joined, layout, msg, msg_in
+from bot.voice import DEFAULT_CURRENCY, english
 
 
 class BadValue(ValueError):
@@ -56,6 +56,7 @@ class Words(NamedTuple):
 
     sentence: Message
     label: Message | None = None  # A rule has one, for where a sentence does not fit.
+    name: Message | None = None  # A choice has one if it is a word, which needs translating.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -123,6 +124,9 @@ class OneOf(Description):
 
     def words(self, value: str) -> Words:
         return self.choices[value]
+
+    def shown(self, value: str) -> Message:
+        return self.choices[value].name or super().shown(value)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -195,6 +199,8 @@ class Name(Description):
     def shown(self, value: str) -> Message:
         if custom_emoji_name(value):
             return layout("{emoji:raw}", emoji=value)
+        if value == DEFAULT_CURRENCY:
+            return msg_in("the currency", "chips")
         return super().shown(value)
 
     def stored(self, typed: str) -> str:
@@ -215,10 +221,14 @@ def described(kind: type[Struct]) -> dict[str, Description]:
     return found
 
 
+def sentence(values: Struct, name: str) -> Message:
+    return described(type(values))[name].words(getattr(values, name)).sentence
+
+
 def explained(values: Struct) -> list[Message]:
     """A paragraph for each topic."""
     return [
-        joined(" ", *(description.words(getattr(values, name)).sentence for name, description in topic))
+        joined(" ", *(sentence(values, name) for name, _ in topic))
         for _, topic in groupby(_in_reading_order(values), key=lambda field: field[1].topic)
     ]
 

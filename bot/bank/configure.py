@@ -1,52 +1,75 @@
-"""Changing a server's or a channel's settings."""
+"""Changing a server's or a channel's settings. Each stores only what it sets for itself."""
 
 import json
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
+from msgspec import Struct
 
+from bot.bank import channels
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
-from bot.bank.terms import Terms, resolve
-from bot.chips import chips
-from bot.markup import plain
-from bot.messages import Message, layout
+from bot.bank.terms import SECTIONS, Section, Terms, resolve
+from bot.descriptions import BadValue, described
+from bot.messages import Message, joined, layout, msg, msg_in
 from bot.place import Place
 from bot.refusal import Refusal
 from bot.store import servers
 
-Section = Literal["rules", "table", "economy"]
 
-AMOUNTS = {"min_bet", "max_bet", "starting_chips", "daily", "streak_bonus", "bailout", "gift_cap"}
-MOST_CHANNELS = 50  # so that the list fits in a message
+class Difference(Struct, frozen=True):
+    """`old` equals `new` where a channel only began or ceased to set the value for itself."""
+
+    name: str
+    old: bool | int | str
+    new: bool | int | str
+    dropped: bool = False  # by a reset, so that `new` is the default's, or for a channel the server's
 
 
 class Configured(Change, frozen=True):
-    kind: ClassVar[str] = "configure"
-    text: str
+    kind: ClassVar[str] = "settings"
+    section: Section
+    channel: int  # 0 for the whole server
+    differences: tuple[Difference, ...]
 
     def message(self) -> Message:
-        return layout("{text:raw}", text=self.text)
+        title, changes = SECTIONS[self.section].title, joined(", ", *map(self._phrase, self.differences))
+        if self.channel:
+            return msg_in(
+                "log",
+                "{title} in {channel:channel}: {changes}",
+                title=title,
+                channel=self.channel,
+                changes=changes,
+            )
+        return layout("{title}: {changes}", title=title, changes=changes)
+
+    def _phrase(self, difference: Difference) -> Message:
+        name = difference.name
+        shown = described(SECTIONS[self.section].kind)[name].shown
+        old, new = shown(difference.old), shown(difference.new)
+        if difference.old != difference.new:
+            return layout("`{name:raw}` {old} → {new}", name=name, old=old, new=new)
+        if difference.dropped:
+            return msg_in("log", "`{name:raw}` {value} no longer pinned", name=name, value=new)
+        return msg_in("log", "`{name:raw}` pinned at {value}", name=name, value=new)
 
 
 class Changed(NamedTuple):
-    before: Terms
+    before: Terms  # of the server, or of the channel if the change was for it alone
     after: Terms
-    overridden: list[str]  # of a change to the server: the names that this channel sets otherwise
+    differences: tuple[Difference, ...]
 
 
-class InForce(NamedTuple):
-    terms: Terms
-    own: set[str]  # the names that this channel, or its parent, sets for itself
-    season: int
-
-
-def in_force(books: Books, place: Place) -> InForce:
-    layers = [json.loads(layer) for layer in servers.channel_settings(books.tx, *place)]
-    own = {name for layer in layers for values in layer.values() for name in values}
-    return InForce(books.terms_at(place), own, books.season)
+def set_by(books: Books, place: Place, section: Section) -> dict[str, int]:
+    """Each setting that does not follow the server here, with the channel or thread that sets it."""
+    return {
+        name: channel
+        for channel in (place.parent, place.channel)
+        for name in _channel_layer(books, channel).get(section, {})
+    }
 
 
 def change(
@@ -60,92 +83,70 @@ def change(
     reset: bool = False,
 ) -> Changed:
     """Set `values`, after dropping what was set in this section before if `reset`."""
+    _require_valid(section, values)
     before = books.terms_at(place) if channel_only else books.terms
-    if not values and not reset:
-        return Changed(before, before, [])
-    own = servers.channels_with_settings(books.tx, books.server).get(place.channel, (0, "{}"))[1]
-    settings = json.loads(own if channel_only else books.row.settings)
-    settings[section] = ({} if reset else settings.get(section, {})) | dict(values)
-    text = json.dumps({name: part for name, part in settings.items() if part})
+    layer = _channel_layer(books, place.channel) if channel_only else json.loads(books.row.settings)
+    old_own = layer.get(section, {})
+    new_own = dict(values) if reset else old_own | dict(values)
+    if new_own == old_own:
+        return Changed(before, before, ())
+
+    text = json.dumps({name: part for name, part in (layer | {section: new_own}).items() if part})
     if channel_only:
         servers.save_channel(books.tx, *place, text)
     else:
         books.save_row(books.row._replace(settings=text))
-    _require_consistent(books, place)
+    _require_consistent(books, place.channel if channel_only else 0)
+    after = books.terms_at(place) if channel_only else books.terms
 
-    said = ["reset"] * reset + [f"{name} {describe(name, value)}" for name, value in values.items()]
-    books.record(admin, Configured(f"{section}{f' in <#{place.channel}>' * channel_only}: {', '.join(said)}"))
-    books.note(SettingsChanged(books.server))
-    here = books.terms_at(place)
-    overridden = [name for name, value in values.items() if getattr(getattr(here, section), name) != value]
-    return Changed(before, here if channel_only else books.terms, overridden)
-
-
-def drop_channel(books: Books, deleted: int) -> None:
-    """Drop the settings of a deleted channel or thread, and of any threads in it."""
-    for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
-        if deleted in (channel, parent):
-            servers.save_channel(books.tx, books.server, channel, parent, "{}")
-    _keep_allowed(books, set(books.terms.channels) - {deleted})
+    differences = []
+    for name in described(SECTIONS[section].kind):
+        old, new = (getattr(getattr(terms, section), name) for terms in (before, after))
+        # The defaults never change, so only a channel gains anything by setting the value that it had anyway.
+        if old != new or (channel_only and (name in old_own) != (name in new_own)):
+            differences.append(Difference(name, old, new, dropped=name not in new_own))
+    if differences:
+        books.record(admin, Configured(section, place.channel if channel_only else 0, tuple(differences)))
+        books.note(SettingsChanged(books.server))
+    return Changed(before, after, tuple(differences))
 
 
-def keep_channels(books: Books, existing: set[int]) -> None:
-    for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
-        if (parent or channel) not in existing:
-            drop_channel(books, channel)
-    _keep_allowed(books, existing)
+def _channel_layer(books: Books, channel: int) -> dict[str, dict[str, Any]]:
+    stored = servers.channel_settings(books.tx, books.server, channel, channel)
+    return json.loads(stored[0]) if stored else {}
 
 
-def _keep_allowed(books: Books, existing: set[int]) -> None:
-    """The list is never emptied, which would open every channel to play."""
-    kept = [channel for channel in books.terms.channels if channel in existing]
-    if 0 < len(kept) < len(books.terms.channels):
-        _save_allowed(books, kept)
-
-
-def _save_allowed(books: Books, channels: list[int]) -> None:
-    settings = json.loads(books.row.settings) | {"channels": channels}
-    books.save_row(books.row._replace(settings=json.dumps(settings)))
-
-
-def describe(name: str, value: object) -> str:
-    """A setting's value as an admin would type it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return chips(value) if name in AMOUNTS and isinstance(value, int) else plain(str(value))
-
-
-def _require_consistent(books: Books, changed_from: Place) -> None:
-    """A change can clash with what any channel sets for itself, so try them all."""
-    where = ""
+def _require_valid(section: Section, values: Mapping[str, Any]) -> None:
     try:
-        resolve(books.row.settings)
-        for channel, (parent, _) in servers.channels_with_settings(books.tx, books.server).items():
-            where = "" if channel == changed_from.channel else f"with the settings of <#{channel}>, "
-            books.terms_at(Place(books.server, channel, parent))
+        for name, value in values.items():
+            described(SECTIONS[section].kind)[name].check(name, value)
+    except BadValue as bad:
+        raise Refusal(msg("Nothing was changed: {reason}", reason=bad.message)) from bad
+
+
+def _require_consistent(books: Books, changed_channel: int) -> None:
+    """A change can clash with what any channel sets for itself, so try them all."""
+    if reason := _clash(books.row.settings):
+        raise Refusal(msg("Nothing was changed: {reason}", reason=reason))
+    for place in channels.with_settings(books):
+        reason = _clash(books.row.settings, *servers.channel_settings(books.tx, *place))
+        if reason and place.channel == changed_channel:
+            raise Refusal(msg("Nothing was changed: {reason}", reason=reason))
+        if reason:
+            raise Refusal(
+                msg(
+                    "Nothing was changed: with the settings of {channel:channel}, {reason}",
+                    channel=place.channel,
+                    reason=reason,
+                )
+            )
+
+
+def _clash(*layers: str) -> Message | None:
+    try:
+        resolve(*layers)
     except msgspec.ValidationError as error:
-        raise Refusal(f"Nothing was changed: {where}{error.__cause__ or error}") from error
-
-
-def change_channels(
-    books: Books, admin: int, allow: int | None, disallow: int | None, everywhere: bool
-) -> None:
-    """Change where play is allowed."""
-    before = books.terms.channels
-    channels = [] if everywhere else list(before)
-    if allow and allow not in channels:
-        channels.append(allow)
-    if disallow:
-        if disallow not in channels:
-            raise Refusal(f"<#{disallow}> is not on the list. Use `allow` to keep play to certain channels.")
-        if channels == [disallow]:
-            raise Refusal("That is the last channel on the list. Allow another first, or use `everywhere`.")
-        channels.remove(disallow)
-    if len(channels) > MOST_CHANNELS:
-        raise Refusal(f"The list holds at most {MOST_CHANNELS} channels. Use `everywhere` instead.")
-    if tuple(channels) != before:
-        _save_allowed(books, channels)
-        steps = {"everywhere": everywhere, f"allow <#{allow}>": allow, f"disallow <#{disallow}>": disallow}
-        books.record(
-            admin, Configured("channels: " + ", ".join(step for step, taken in steps.items() if taken))
-        )
+        if isinstance(error.__cause__, BadValue):
+            return error.__cause__.message
+        raise
+    return None

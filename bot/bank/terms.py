@@ -1,7 +1,7 @@
 """What admins can set. The defaults give way to the server's settings, and those to a channel's."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.chips import CHIP
 from bot.descriptions import Amount, BadValue, Name, Number, OneOf, Switch, Topic, Words
 from bot.engine.rules import Rules
-from bot.messages import msg, plural
+from bot.messages import Message, msg, msg_in, plural
 from bot.place import Place
 from bot.voice import DEFAULT_CURRENCY
 
@@ -99,8 +99,8 @@ _PACE = OneOf(
     topic=Topic.SEATS,
     applies=lambda table: table.seats > 1,
     choices={
-        "in order": Words(msg("Players take their turns in order.")),
-        "together": Words(msg("Everybody plays at the same time.")),
+        "in order": Words(msg("Players take their turns in order."), name=msg_in("pace", "in order")),
+        "together": Words(msg("Everybody plays at the same time."), name=msg_in("pace", "together")),
     },
 )
 _HINTS = Switch(
@@ -210,6 +210,21 @@ class Terms(Struct, frozen=True):
 
     def allows(self, place: Place) -> bool:
         return not self.channels or place.channel in self.channels or place.parent in self.channels
+
+
+Section = Literal["rules", "table", "economy"]  # the fields of Terms that admins set by name
+
+
+class Group(NamedTuple):
+    kind: type[Struct]
+    title: Message
+
+
+SECTIONS: dict[Section, Group] = {
+    "rules": Group(Rules, msg_in("settings", "Rules")),
+    "table": Group(TableTerms, msg_in("settings", "Table")),
+    "economy": Group(Economy, msg_in("settings", "Economy")),
+}
 
 
 @lru_cache(maxsize=1024)

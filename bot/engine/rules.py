@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from bot.descriptions import BadValue, Number, OneOf, Switch, Topic, Words, described
-from bot.messages import msg, plural
+from bot.messages import msg, msg_in, plural
 
 Payout = Literal["3:2", "6:5", "1:1", "2:1"]
 Doubling = Literal["9-11", "10-11", "any"]
@@ -67,8 +67,13 @@ _HIT_SOFT_17 = Switch(
     help=msg("The dealer hits a soft 17"),
     topic=Topic.DEALER,
     on_table="always",
-    on=Words(msg("The dealer draws to 17, and hits soft 17."), msg("dealer hits soft 17")),
-    off=Words(msg("The dealer draws to 17, and stands on soft 17."), msg("dealer stands on soft 17")),
+    on=Words(
+        msg("The dealer plays last, draws to 17 or more, and hits soft 17."), msg("dealer hits soft 17")
+    ),
+    off=Words(
+        msg("The dealer plays last, draws to 17 or more, and stands on soft 17."),
+        msg("dealer stands on soft 17"),
+    ),
 )
 _PEEK = Switch(
     help=msg("The dealer checks for blackjack before anybody plays"),
@@ -105,7 +110,9 @@ _DOUBLE = OneOf(
             msg("double 10-11"),
         ),
         "any": Words(
-            msg("**Double** your bet for exactly one more card, on any two cards."), msg("double any")
+            msg("**Double** your bet for exactly one more card, on any two cards."),
+            msg("double any"),
+            msg_in("double", "any"),
         ),
     },
 )
@@ -124,10 +131,12 @@ _SPLIT = OneOf(
         "rank": Words(
             msg("**Split** two cards of one rank (J-J, not J-Q) into two hands, for a second bet."),
             msg("pairs by rank"),
+            msg_in("split", "rank"),
         ),
         "value": Words(
             msg("**Split** two cards of equal value (J-Q too) into two hands, for a second bet."),
             msg("pairs by value"),
+            msg_in("split", "value"),
         ),
     },
 )
@@ -144,18 +153,21 @@ _INSURANCE = OneOf(
     choices={
         "half": Words(
             msg(
-                "**Insurance** against an ace costs half your bet, and pays 2:1 if the dealer has blackjack."
+                "**Insurance** is a side bet for when the dealer shows an ace. "
+                "It costs half your bet, and pays 2:1 if the dealer has blackjack."
             ),
             msg("half-bet insurance"),
+            msg_in("insurance", "half"),
         ),
         "full": Words(
             msg(
-                "**Insurance** against an ace costs as much as your bet, "
-                "and pays 2:1 if the dealer has blackjack."
+                "**Insurance** is a side bet for when the dealer shows an ace. "
+                "It costs as much as your bet, and pays 2:1 if the dealer has blackjack."
             ),
             msg("full-bet insurance"),
+            msg_in("insurance", "full"),
         ),
-        "off": Words(msg("There is no insurance."), msg("no insurance")),
+        "off": Words(msg("There is no insurance."), msg("no insurance"), msg_in("insurance", "off")),
     },
 )
 _SURRENDER = Switch(

@@ -61,6 +61,11 @@ def balance(tx: Tx, server: int, bankroll: int, user: int) -> int | None:
     return row[0] if row else None
 
 
+def has_wallets(tx: Tx, server: int, bankroll: int) -> bool:
+    query = "SELECT 1 FROM wallets WHERE server = ? AND bankroll = ? LIMIT 1"
+    return tx.execute(query, (server, bankroll)).fetchone() is not None
+
+
 def wallets_of(tx: Tx, server: int, user: int) -> dict[int, int]:
     """The member's balance in each bankroll."""
     query = "SELECT bankroll, balance FROM wallets WHERE server = ? AND user = ?"

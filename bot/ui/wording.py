@@ -33,6 +33,10 @@ def small(line: Message) -> Message:
     return layout("-# {line}", line=line)
 
 
+def bullets(*lines: Message) -> list[Message]:
+    return [layout("- {line}", line=line) for line in lines]
+
+
 def dotted(*facts: Message | None) -> Message:
     return joined(" · ", *facts)
 

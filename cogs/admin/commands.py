@@ -5,7 +5,8 @@ from discord.ext import commands
 
 from bot.messages import msg
 from bot.ui.feature import for_discord
-from cogs.admin import balances, books, members, settings
+from cogs.admin import balances, books, members
+from cogs.admin.settings.commands import SettingCommands
 
 
 @app_commands.default_permissions(manage_guild=True)
@@ -14,7 +15,7 @@ class Admin(
     balances.BalanceCommands,
     books.BookCommands,
     members.MemberCommands,
-    settings.SettingCommands,
+    SettingCommands,
     commands.GroupCog,
     group_name="casino",
     group_description=for_discord(msg("Run this server's casino.")),

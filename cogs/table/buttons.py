@@ -16,7 +16,7 @@ from bot.ui.layout import Form
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.screens.screen import revision_on
-from cogs.coach.pages import give_hint
+from cogs.coach.hint import give_hint
 from cogs.table.permissions import require_permissions
 from cogs.wallet.bailout import offering_bailout
 

@@ -245,17 +245,6 @@ async def test_two_servers_never_see_each_other(club_with):
         assert await other.balance(visitor) == 1000
 
 
-async def test_help_lists_the_commands_that_the_caller_has(club_with):
-    async with club_with() as club:
-        for member in (club.ana, club.boss):
-            listed = [
-                line.split("`")[1][1:]
-                for line in said(await club.slash(member, "help")).split("\n")
-                if line[:2] == "`/"
-            ]
-            assert sorted(listed) == sorted(member.available_commands(club.channel))
-
-
 @pytest.mark.parametrize(
     ("odd", "doubt"), [(2, "Too short for Discord's ids"), (1123456789012340000, "Perhaps rounded")]
 )

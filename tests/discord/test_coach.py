@@ -55,7 +55,7 @@ async def test_a_hint_says_when_insurance_pays_and_following_it_is_no_mistake(cl
 
         hint = refused(await club.press(club.ana, "Hint"))
 
-        assert hint.startswith("## 💡 No insurance")
+        assert hint.startswith("## 💡 Insure")
         assert "change the answer to Insure. 16 of the 37 unseen cards are tens" in hint
         await club.restart()
         await club.press(club.ana, "Insure")
@@ -117,7 +117,7 @@ async def test_the_chart_is_drawn_for_this_tables_rules(club_with):
 
 async def test_practice_marks_answers_and_comes_back_to_weak_spots(club_with, monkeypatch):
     chance = random.Random(1)
-    monkeypatch.setattr("cogs.coach.pages.random", SimpleNamespace(Random=lambda: chance))
+    monkeypatch.setattr("cogs.coach.practice.random", SimpleNamespace(Random=lambda: chance))
     async with club_with("Ts 6d Kh Tc Ks " * 4) as club:
         await club.deal(bet=1)
         await club.press(club.ana, "Hit", *["Same bet", "Hit"] * 3)

@@ -24,7 +24,7 @@ from bot.records import stats
 from bot.store import backups, schema
 from bot.ui import commands, reply, retrying, shortcut
 from bot.ui.screens import screen
-from cogs.coach import pages as coach
+from cogs.coach import rules as coach
 from tests.shoes import fixed
 
 ENTRY_POINT = f"{__name__}:main"

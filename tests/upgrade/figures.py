@@ -29,7 +29,8 @@ ANYWHERE = {
         rf"(?:Wagered|Wins|pushes|losses|Blackjacks|biggest win|best|worst|was worth|Luck) ({NUMBER})",
         r"\((\d+) of (\d+)\)",
     ),
-    "hint": (rf"({MOVE}): ({NUMBER})",),
+    # The first release gave a hint's values for a full shoe, and today's are for the cards not yet seen.
+    "hint": (rf"- ({MOVE}): ", rf"bet of ({NUMBER})"),
     "practice": (rf"({MOVE}): ({NUMBER})",),
     "fair": (r"`(\w{64})`", r"Shoe (\d+)", TYPED),
     "shoe": (r"`(\w{64})`", r"Salt: (\d+)", "✅"),

@@ -1,0 +1,114 @@
+"""Where play is allowed, and what becomes of a deleted channel's settings."""
+
+import json
+from typing import ClassVar
+
+from bot.bank.books import Books
+from bot.bank.stored import Change
+from bot.messages import Message, joined, layout, msg, msg_in, plural
+from bot.place import Place
+from bot.refusal import Refusal
+from bot.store import servers
+
+MOST_CHANNELS = 50  # so that the list fits in a message
+
+
+class ChannelsChanged(Change, frozen=True):
+    kind: ClassVar[str] = "channels"
+    old: tuple[int, ...]  # Empty for everywhere, as is `new`.
+    new: tuple[int, ...]
+
+    def message(self) -> Message:
+        if not self.new:
+            return msg_in(
+                "log", "play allowed everywhere (was {channels})", channels=some_channels(list(self.old))
+            )
+        if not self.old:
+            return msg_in("log", "play kept to {channels:channel and} (was everywhere)", channels=self.new)
+        steps = []
+        if added := [channel for channel in self.new if channel not in self.old]:
+            steps.append(msg_in("log", "play allowed in {channels}", channels=some_channels(added)))
+        if removed := [channel for channel in self.old if channel not in self.new]:
+            steps.append(msg_in("log", "play stopped in {channels}", channels=some_channels(removed)))
+        return joined(", ", *steps)
+
+
+def some_channels(channels: list[int], most: int = 5) -> Message:
+    """A list that stays short."""
+    if len(channels) <= most:
+        return layout("{channels:channel and}", channels=channels)
+    return plural(
+        "{channels:channel list} and {count} more",
+        "{channels:channel list} and {count} more",
+        count=len(channels) - most,
+        channels=channels[:most],
+    )
+
+
+def with_settings(books: Books) -> list[Place]:
+    """The channels and threads that set something for themselves."""
+    found = servers.channels_with_settings(books.tx, books.server)
+    return [Place(books.server, channel, parent) for channel, (parent, _) in found.items()]
+
+
+def lowest_minimum(books: Books) -> int:
+    """The smallest bet that any table in the server takes."""
+    listed = [Place(books.server, channel) for channel in books.terms.channels or (0,)]
+    places = [place for place in (*with_settings(books), *listed) if books.terms.allows(place)]
+    return min(books.terms_at(place).table.min_bet for place in places)
+
+
+def change_allowed(
+    books: Books, admin: int, allow: int | None, disallow: int | None, everywhere: bool
+) -> None:
+    before = books.terms.channels
+    channels = [] if everywhere else list(before)
+    if allow and allow not in channels:
+        channels.append(allow)
+    if disallow:
+        if disallow not in channels:
+            raise Refusal(
+                msg(
+                    "{channel:channel} is not on the list. Use `allow` to keep play to certain channels.",
+                    channel=disallow,
+                )
+            )
+        if channels == [disallow]:
+            raise Refusal(
+                msg("That is the last channel on the list. Allow another first, or use `everywhere`.")
+            )
+        channels.remove(disallow)
+    if len(channels) > MOST_CHANNELS:
+        raise Refusal(
+            msg("The list holds at most {most} channels. Use `everywhere` instead.", most=MOST_CHANNELS)
+        )
+    if tuple(channels) != before:
+        _save_allowed(books, channels)
+        books.record(admin, ChannelsChanged(before, tuple(channels)))
+
+
+def drop_channel(books: Books, deleted: int) -> None:
+    """Drop the settings of a deleted channel or thread, and of any threads in it."""
+    for place in with_settings(books):
+        if deleted in (place.channel, place.parent):
+            servers.save_channel(books.tx, *place, "{}")
+    _keep_allowed(books, set(books.terms.channels) - {deleted})
+
+
+def keep_only(books: Books, existing: set[int]) -> None:
+    for place in with_settings(books):
+        if (place.parent or place.channel) not in existing:
+            servers.save_channel(books.tx, *place, "{}")
+    _keep_allowed(books, existing)
+
+
+def _keep_allowed(books: Books, existing: set[int]) -> None:
+    """The list is never emptied, which would open every channel to play."""
+    kept = [channel for channel in books.terms.channels if channel in existing]
+    if 0 < len(kept) < len(books.terms.channels):
+        _save_allowed(books, kept)
+
+
+def _save_allowed(books: Books, channels: list[int]) -> None:
+    settings = json.loads(books.row.settings) | {"channels": channels}
+    books.save_row(books.row._replace(settings=json.dumps(settings)))

@@ -1,0 +1,24 @@
+"""Inviting the bot to a server, and noticing a server that has its commands but not the bot itself."""
+
+import discord
+
+from bot.messages import Message, msg
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+
+
+def not_invited(interaction: discord.Interaction) -> Message | None:
+    """A link without the scope `bot` installs the commands alone. Only the cache tells that apart."""
+    if interaction.client.get_guild(interaction.guild_id or 0):
+        return None
+    return msg(
+        "⚠️ This server has the dealer's commands, but the dealer is not a member and cannot run a table. "
+        "An admin can [invite the dealer]({link:raw}).",
+        link=invite_link(interaction.client),
+    )

@@ -1,0 +1,1 @@
+"""`/casino rules`, `table`, `economy`, `channels` and `settings`."""

@@ -1,0 +1,96 @@
+"""The commands that change and show the settings."""
+
+from typing import Any
+
+import discord
+from msgspec.structs import asdict
+
+from bot.bank.terms import Economy, TableTerms
+from bot.engine.rules import PRESETS, Rules
+from bot.messages import layout, msg
+from bot.place import Place
+from bot.ui.feature import Feature, choices, command, describe
+from bot.ui.options import Channel
+from bot.ui.reply import Reply
+from cogs.admin.settings import changing, showing
+from cogs.admin.settings.options import given, options_for
+
+_SCOPE = {
+    "channel_only": msg("Only for this channel and its threads, not the whole server"),
+    "channel": msg("Only for that channel or forum, and its threads"),
+    "reset": msg("First drop what was set before: the server's, or with channel_only this channel's"),
+}
+
+
+class SettingCommands(Feature):
+    @command(msg("Set a preset or any rules, and see the house edge."))
+    @describe(preset=msg("A whole set of rules, which the other options then change"), **_SCOPE)
+    @choices(preset={name: layout("{name}", name=name) for name in PRESETS})
+    @options_for(Rules)
+    async def rules(
+        self,
+        interaction: discord.Interaction,
+        preset: str | None = None,
+        *,
+        channel_only: bool = False,
+        channel: Channel | None = None,
+        reset: bool = False,
+        **typed: Any,
+    ) -> None:
+        values = (asdict(PRESETS[preset]) if preset else {}) | given(Rules, typed)
+        async with self.casino.answering(interaction) as reply:
+            only = _only_for(reply, channel, channel_only)
+            await changing.change(self.casino, reply, "rules", values, only=only, reset=reset)
+
+    @command(msg("Set bet limits, seats, timers, pace and hints."))
+    @describe(**_SCOPE)
+    @options_for(TableTerms)
+    async def table(
+        self,
+        interaction: discord.Interaction,
+        *,
+        channel_only: bool = False,
+        channel: Channel | None = None,
+        reset: bool = False,
+        **typed: Any,
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            only = _only_for(reply, channel, channel_only)
+            await changing.change(
+                self.casino, reply, "table", given(TableTerms, typed), only=only, reset=reset
+            )
+
+    @command(msg("Set the starting {currency}, daily, bailout, gift cap and currency."))
+    @describe(reset=msg("First go back to the defaults"))
+    @options_for(Economy)
+    async def economy(self, interaction: discord.Interaction, *, reset: bool = False, **typed: Any) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await changing.change(self.casino, reply, "economy", given(Economy, typed), reset=reset)
+
+    @command(msg("Keep play to certain channels. Threads follow their parent."))
+    @describe(
+        allow=msg("Add a channel to the list"),
+        disallow=msg("Take one off it"),
+        everywhere=msg("Clear the list"),
+    )
+    async def channels(
+        self,
+        interaction: discord.Interaction,
+        allow: Channel | None = None,
+        disallow: Channel | None = None,
+        everywhere: bool = False,
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            ids = allow.id if allow else None, disallow.id if disallow else None
+            await changing.change_allowed(self.casino, reply, *ids, everywhere)
+
+    @command(msg("Everything in force in this channel."), name="settings")
+    async def show_settings(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await showing.show(self.casino, reply)
+
+
+def _only_for(reply: Reply, channel: Channel | None, channel_only: bool) -> Place | None:
+    if channel:
+        return Place(reply.server, channel.id)
+    return reply.place if channel_only else None

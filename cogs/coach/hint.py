@@ -1,0 +1,39 @@
+"""The table's Hint button."""
+
+from bot.coach.answers import answer
+from bot.dealer import playing
+from bot.dealer.kinds import TableRef
+from bot.engine.round import MOVE_NAMES
+from bot.messages import layout, msg
+from bot.ui.cards import count
+from bot.ui.casino import Casino
+from bot.ui.layout import GOLD, Panel, divider, text
+from bot.ui.reply import Reply
+from bot.ui.wording import small
+
+
+async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
+    asked = await casino.dealer.ask(ref, playing.question, reply.player.id)
+    position = asked.position
+    found = await casino.quick.run_for(reply.asker, answer, asked.rules, position, asked.unseen)
+    # Where the answer is not the best move it is the chart's, which is never a mistake anyway.
+    await casino.dealer.ask(ref, playing.note_hint, reply.player.id, asked.decision, found.best)
+
+    hand = msg(
+        "{cards:raw} {points} against {upcard:raw}",
+        cards=casino.faces(position.cards),
+        points=count(position.cards, split=position.hands > 1),
+        upcard=casino.faces([position.upcard]),
+    )
+    values = [
+        layout(
+            "- {move}: **{result:signed}** ({value:+.1%})",
+            move=MOVE_NAMES[move],
+            result=round(value * asked.bet),
+            value=value,
+        )
+        for move, value in found.values.items()
+    ]
+    caption = msg("Average result on your bet of {bet:chips}, from the cards not yet seen", bet=asked.bet)
+    advice = text(layout("## 💡 {move}", move=MOVE_NAMES[found.move]), hand, found.why)
+    await reply.send(Panel(advice, divider(), text(small(caption), *values), colour=GOLD))

@@ -1,0 +1,44 @@
+"""`/rules`."""
+
+from bot.bank.books import Books
+from bot.coach import house_edge
+from bot.dealer.kinds import main_table
+from bot.descriptions import explained
+from bot.messages import joined, msg
+from bot.ui.casino import Casino
+from bot.ui.layout import Panel, divider, text
+from bot.ui.reply import Reply
+from bot.ui.wording import bullets, rules_line, small
+from cogs.coach.basics import CARDS, GOAL, HIT, STAND
+
+
+async def show_rules(casino: Casino, reply: Reply) -> None:
+    terms = await casino.bank.read(reply.server, Books.terms_at, reply.place)
+    edge = await casino.slow.run_for(reply.asker, house_edge, terms.rules)
+    if edge < 0:
+        summary = msg(
+            "These rules favour you: perfect play wins **{edge:.3%}** of each bet on average, "
+            "so the house edge is {house:.3%}. `/strategy` shows how.",
+            edge=-edge,
+            house=edge,
+        )
+    else:
+        summary = msg(
+            "With perfect play you lose **{edge:.3%}** of each bet on average: that is the house edge. "
+            "`/strategy` shows how.",
+            edge=edge,
+        )
+    under_way = None
+    if (old := casino.dealer.rules_in_play(main_table(reply.place))) and old != terms.rules:
+        under_way = small(
+            msg("These begin with the next round. The one under way keeps: {rules}", rules=rules_line(old))
+        )
+    await reply.send(
+        Panel(
+            text(msg("## The rules at this table"), *bullets(GOAL, CARDS, joined(" ", HIT, STAND))),
+            text(msg("### House rules"), *bullets(*explained(terms.rules)), under_way),
+            text(msg("### Bets and clocks"), *bullets(*explained(terms.table))),
+            divider(),
+            text(summary),
+        )
+    )

@@ -1,0 +1,18 @@
+"""`/strategy`."""
+
+from bot.bank.books import Books
+from bot.messages import layout, msg
+from bot.ui.casino import Casino
+from bot.ui.layout import Panel, picture, text
+from bot.ui.pictures.strategy import captions, describe_chart, picture_and_chart
+from bot.ui.reply import Reply
+from bot.ui.wording import rules_line, small
+
+
+async def show_strategy(casino: Casino, reply: Reply) -> None:
+    rules = (await casino.bank.read(reply.server, Books.terms_at, reply.place)).rules
+    voice = await reply.voice()
+    png, chart = await casino.slow.run_for(reply.asker, picture_and_chart, rules, captions(rules, voice))
+    heading = text(msg("## Basic strategy for this table"), small(rules_line(rules)))
+    alt_text = layout("{words}", words=describe_chart(chart, voice))
+    await reply.send(Panel(heading, picture("strategy.png", alt_text)), {"strategy.png": png})
