@@ -2,12 +2,12 @@
 
 import discord
 
-from bot.app import PERMISSIONS, create_bot
 from bot.cli.doctor.findings import Finding, failure, warning, well
 from bot.cli.run import PORTAL
 from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
 from bot.ui.commands import differing
+from bot.ui.invite import PERMISSIONS, create_bot
 from bot.ui.shortcut import application_emojis, registered_commands
 
 
