@@ -13,12 +13,13 @@ import aiohttp
 import discord
 import typer
 
-from bot.app import BlackjackBot, invite_link
+from bot.app import BlackjackBot
 from bot.cli.stopping import until_signalled
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings, save_token
 from bot.store.lock import only_process
 from bot.store.schema import version_of
+from bot.ui.invite import invite_link
 from bot.workers import end_processes
 
 log = logging.getLogger(__name__)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import discord
 
-from bot.app import invite_link
 from bot.cli.doctor import application
 from bot.cli.doctor.channel import try_channel
 from bot.cli.doctor.database import check_database
 from bot.cli.doctor.findings import Report, failure, well
 from bot.cli.run import LOGIN_TROUBLE, NO_TOKEN, explain_login
 from bot.settings import Settings, SettingsError, load_settings
+from bot.ui.invite import invite_link
 
 # Each takes a client that is logged in, and the settings, and returns a list of findings.
 CHECKS = {

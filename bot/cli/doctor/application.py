@@ -2,12 +2,13 @@
 
 import discord
 
+from bot.app import create_bot
 from bot.cli.doctor.findings import Finding, failure, warning, well
 from bot.cli.run import PORTAL
 from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
 from bot.ui.commands import differing
-from bot.ui.invite import PERMISSIONS, create_bot
+from bot.ui.invite import PERMISSIONS
 from bot.ui.shortcut import application_emojis, registered_commands
 
 
