@@ -4,6 +4,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+import msgspec
+
 from bot.bank.amounts import plain_figures
 from bot.messages import msg
 from bot.refusal import Refusal
@@ -23,6 +25,14 @@ class Choices(NamedTuple):
     columns: tuple[int, ...] = ()  # to add up as the balance; none leaves it to their names
     server: str | None = None  # whose rows to take; None leaves it to the server that is importing
     scale: Fraction = Fraction(1)
+
+    def to_json(self) -> str:
+        return msgspec.json.encode([self.columns, self.server, str(self.scale)]).decode()
+
+    @classmethod
+    def from_json(cls, stored: str) -> "Choices":
+        columns, server, scale = msgspec.json.decode(stored)
+        return cls(tuple(columns), server, Fraction(scale))
 
 
 def parse_scale(text: str) -> Fraction:

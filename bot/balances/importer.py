@@ -5,12 +5,18 @@ that commit on, `Books` reads a member's balance from their staged row, and appl
 moves any of their chips. The rest are owed work, applied here chunk by chunk.
 """
 
+import zlib
+from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
 import msgspec
 
-from bot.balances.ids import looks_rounded, looks_too_short
-from bot.balances.read import Row, read_balances
+from bot.balances.choices import Choices
+from bot.balances.compare import Comparison, compare
+from bot.balances.limits import USUAL_UPLOAD_BYTES
+from bot.balances.read import read_file
+from bot.balances.report import Report
+from bot.balances.unpack import packed
 from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
@@ -25,39 +31,26 @@ from bot.workers import Worker
 # Each chunk holds up the writer for a millisecond or two.
 STAGE_ROWS = 500
 APPLY_ROWS = 50
+PART_BYTES = 128 * 1024
+CHUNKS_IN_A_TURN = 50  # Then other owed work may go first.
 
-
-class Summary(NamedTuple):
-    size: int
-    total: int
-    sample: list[Row]
-    short_ids: list[int]  # the first few that look like row numbers
-    rounded_ids: list[int]  # and that may have been rounded, in a file that has too few to be sure
-
-
-class Sheet(NamedTuple):
-    """A file, read. Its rows are JSON already, which costs the event loop nothing to receive."""
-
-    chunks: list[str]
-    summary: Summary
+MOST_PREVIEWS = 10  # open at once in a server, since each keeps its rows and its file on the disk
 
 
 class Preview(NamedTuple):
     id: int
-    summary: Summary
-    replaced: int  # wallets that exist already
-    replaced_total: int
+    report: Report
+    comparison: Comparison
 
 
-def read_sheet(data: bytes) -> Sheet:
-    rows = read_balances(data)
-    ordered = sorted(rows)
-    chunks = [
-        msgspec.json.encode(ordered[first : first + STAGE_ROWS]).decode()
-        for first in range(0, len(ordered), STAGE_ROWS)
-    ]
-    odd = ([row.user for row in rows if looks(row.user)][:3] for looks in (looks_too_short, looks_rounded))
-    return Sheet(chunks, Summary(len(rows), sum(row.balance for row in rows), rows[:5], *odd))
+class _Sheet(NamedTuple):
+    """A file, read. Its rows are compressed JSON already, which costs the event loop little to receive."""
+
+    season: int
+    chunks: list[bytes]
+    file: bytes
+    report: Report
+    comparison: Comparison
 
 
 class TidyImport(Work, frozen=True):
@@ -81,13 +74,29 @@ class Importer:
         self._worker = worker
         agenda.handle(TidyImport, self._tidy)
 
-    async def stage(self, server: int, admin: int, data: bytes) -> Preview:
-        sheet = await self._worker.run_for(Asker(server, admin), read_sheet, data)
-        import_id = await self._bank.write(server, _begin, admin, sheet.summary.size)
+    async def stage(
+        self, server: int, admin: int, data: bytes, upload_limit: int = USUAL_UPLOAD_BYTES
+    ) -> Preview:
+        return await self._stage(Asker(server, admin), data, Choices(), upload_limit)
+
+    async def revise(
+        self, asker: Asker, import_id: int, choose: Callable[[Choices], Choices], upload_limit: int
+    ) -> Preview:
+        """Read a preview's file another way. It gets a new id, so a button confirms only what it showed."""
+        data, choices = await self._bank.read_long(asker.server, _kept_file, import_id)
+        return await self._stage(asker, data, choose(choices), upload_limit, replacing=import_id)
+
+    async def _stage(
+        self, asker: Asker, data: bytes, choices: Choices, upload_limit: int, replacing: int | None = None
+    ) -> Preview:
+        bank, server = self._bank, asker.server
+        sheet = await bank.read_in(self._worker, asker, _read_sheet, data, choices, upload_limit)
+        import_id = await bank.write(server, _begin, asker.user, sheet, choices, replacing)
         for chunk in sheet.chunks:
-            await self._bank.write_long(server, _stage, import_id, chunk)
-        replaced = await self._bank.read_long(server, _replaced, import_id)
-        return Preview(import_id, sheet.summary, *replaced)
+            await bank.write_long(server, _stage_rows, import_id, chunk)
+        for part, start in enumerate(range(0, len(sheet.file), PART_BYTES)):
+            await bank.write_long(server, _keep_part, import_id, part, sheet.file[start : start + PART_BYTES])
+        return Preview(import_id, sheet.report, sheet.comparison)
 
     async def confirm(self, server: int, admin: int, import_id: int) -> int:
         """Switch to the imported balances, and return how many there are."""
@@ -96,36 +105,89 @@ class Importer:
     async def cancel(self, server: int, import_id: int) -> None:
         await self._bank.write(server, _drop, import_id)
 
-    async def _tidy(self, server: int, work: TidyImport) -> None:
-        while await self._bank.write_long(server, _clear_chunk, work.import_id):
-            pass
+    async def _tidy(self, server: int, work: TidyImport) -> int | None:
+        for _ in range(CHUNKS_IN_A_TURN):
+            if not await self._bank.write_long(server, _clear_chunk, work.import_id):
+                return None
+        return int(self._bank.clock())
 
 
-def _begin(books: Books, admin: int, size: int) -> int:
-    import_id = imports.begin(books.tx, books.server, admin, books.now, size)
+def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int) -> _Sheet:
+    """This runs in the worker."""
+    reading = read_file(data, books.server, choices)
+    rows = reading.rows
+    rows.sort()  # In the order of the tables' keys, they are the quickest to look up and to write.
+    chunks = [
+        zlib.compress(msgspec.json.encode(rows[first : first + STAGE_ROWS]), 1)
+        for first in range(0, len(rows), STAGE_ROWS)
+    ]
+    return _Sheet(books.season, chunks, packed(data), reading.report, compare(books, reading, upload_limit))
+
+
+def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing: int | None) -> int:
+    if replacing:
+        _drop(books, replacing)
+    for old in imports.staged_ids(books.tx, books.server)[MOST_PREVIEWS - 1 :]:
+        _drop(books, old)
+    size = sheet.comparison.size
+    import_id = imports.begin(books.tx, books.server, admin, books.now, size, sheet.season, choices.to_json())
     books.owe(TidyImport(import_id), books.now + DAY_SECONDS)
     return import_id
 
 
-def _stage(books: Books, import_id: int, chunk: str) -> None:
-    imports.stage(books.tx, import_id, chunk)
+def _stage_rows(books: Books, import_id: int, chunk: bytes) -> None:
+    imports.stage(books.tx, import_id, zlib.decompress(chunk).decode())
 
 
-def _replaced(books: Books, import_id: int) -> tuple[int, int]:
-    return imports.replaced_wallets(books.tx, books.server, books.season, import_id)
+def _keep_part(books: Books, import_id: int, part: int, data: bytes) -> None:
+    # A member's deletion removes the file, and may do so while it is being written.
+    if not part or imports.has_file(books.tx, import_id):
+        imports.keep_file_part(books.tx, import_id, part, data)
+
+
+def _kept_file(books: Books, import_id: int) -> tuple[bytes, Choices]:
+    found = _confirmable(books, import_id)
+    data = imports.file(books.tx, import_id)
+    if not data:
+        raise Refusal(
+            msg(
+                "A member has deleted their data since, so the dealer's copy of that file is gone. "
+                "Send it again with `/casino import`."
+            )
+        )
+    return data, Choices.from_json(found.choices)
 
 
 def _staged(books: Books, import_id: int) -> imports.Import:
     found = imports.load(books.tx, books.server, import_id)
     if found is None or found.state != "staged":
         raise Refusal(
-            msg("That import has been applied, cancelled or left for over a day. Nothing more changed.")
+            msg(
+                "That import has been applied, cancelled, replaced by a newer preview or left for over a "
+                "day. Nothing more changed."
+            )
+        )
+    return found
+
+
+def _confirmable(books: Books, import_id: int) -> imports.Import:
+    found = _staged(books, import_id)
+    if found.season != books.season:
+        raise Refusal(
+            msg(
+                "That preview was made in season {then}, which has ended, so nothing was imported. "
+                "To import into season {now}, send the file again.",
+                then=found.season,
+                now=books.season,
+            )
         )
     return found
 
 
 def _confirm(books: Books, admin: int, import_id: int) -> int:
-    found = _staged(books, import_id)
+    found = _confirmable(books, import_id)
+    if not found.size:
+        raise Refusal(msg("Make the choice that the preview asks for first."))
     books.require_no_import()
     imports.set_state(books.tx, import_id, "confirmed")
     books.save_row(books.row._replace(importing=import_id))
@@ -149,12 +211,14 @@ def _clear_chunk(books: Books, import_id: int) -> bool:
         imports.set_state(books.tx, import_id, "dropped")
     confirmed = found.state == "confirmed"
     users = imports.next_users(books.tx, import_id, APPLY_ROWS if confirmed else STAGE_ROWS)
-    if users is None:
-        imports.end(books.tx, import_id)
-        if confirmed:
-            books.save_row(books.row._replace(importing=None))
-    elif confirmed:
+    if users and confirmed:
         imports.apply(books.tx, books.server, books.season, import_id, users, books.now)
-    else:
+    elif users:
         imports.discard(books.tx, import_id, users)
-    return users is not None
+    imports.discard_file_part(books.tx, import_id)
+    if users or imports.has_file(books.tx, import_id):
+        return True
+    imports.end(books.tx, import_id)
+    if confirmed:
+        books.save_row(books.row._replace(importing=None))
+    return False

@@ -11,6 +11,8 @@ MAX_LINES = 2_000_000  # Excel can pad a sheet to 1,048,576 rows.
 MAX_JSON_VALUES = 2_000_000
 MAX_JSON_DEPTH = 20
 
+USUAL_UPLOAD_BYTES = 10 * 1024 * 1024  # Discord tells each interaction its own limit, which is seldom more.
+
 
 class TooWide(Refusal):
     # It crosses from the worker's process, where it is pickled with its message as an argument.

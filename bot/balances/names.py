@@ -9,7 +9,7 @@ LONGEST_NAME = 32  # as in Discord
 _CONTINUATION = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _UTF_8_MISREAD = re.compile(f"[Â-ÅÎ-Ñ×-Ù][{_CONTINUATION}]|[à-ô][{_CONTINUATION}]{{2}}")
 # A program that could not write a letter leaves U+FFFD, half a surrogate pair or question marks.
-_LOST_LETTERS = re.compile("[\0\ufffd\ud800-\udfff]|^[? ]{2,}$")
+_LOST_LETTERS = re.compile("[\0\x80-\x9f\ufffd\ud800-\udfff]|^[? ]{2,}$")
 
 # Other Windows code pages decode as Windows-1252 without an error. Cyrillic, Greek, Hebrew and Arabic then
 # come out as runs of accents, and Polish, Czech and Turkish as rare letters and symbols inside words.

@@ -62,14 +62,6 @@ def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Rea
     )
 
 
-def read_balances(data: bytes) -> list[Row]:
-    """The rows of a file that leaves nothing for an admin to decide."""
-    rows, out_of_range, found = read_file(data)
-    if found.question or out_of_range:
-        raise refusal(found.question or found.warnings[-1])
-    return rows
-
-
 def _counted(table: Table) -> Iterator[tuple[int, Cells]]:
     for count, (row, cells) in enumerate(table.rows(), 1):
         require_few_rows(count)

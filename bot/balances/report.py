@@ -111,8 +111,8 @@ def _about_amounts(used: Choices, remarks: Remarks) -> Iterator[Message]:
     if used.scale.numerator == 1 and used.scale != 1:
         yield msg("Every amount is divided by {divisor}.", divisor=used.scale.denominator)
     elif used.scale != 1:
-        factor = Decimal(used.scale.numerator) / used.scale.denominator
-        yield msg("Every amount is multiplied by {factor:raw}.", factor=f"{factor:,.12g}")
+        written = f"{Decimal(used.scale.numerator) / used.scale.denominator:,.12g}"
+        yield msg("Every amount is multiplied by {factor:raw}.", factor=written)
     if remarks.empty_parts:
         yield plural(
             "In {count} row, an empty cell counts as 0.",

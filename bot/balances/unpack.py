@@ -13,7 +13,9 @@ from bot.messages import msg
 from bot.refusal import Refusal
 
 _GZIP = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]
+# Latin-1 has a letter for every byte, so a file with names in another code page still gives its balances.
+_ENCODINGS = [*_UNICODE, "cp1252", "latin_1"]
 
 # How other kinds of file begin. A modern workbook is a zip archive, so it is looked for first.
 _OTHER_KINDS = {
@@ -58,12 +60,20 @@ def unpack(data: bytes) -> tuple[str, bool]:
     ).best()
     if match is None:
         raise not_text()
-    return str(match), match.encoding != "cp1252"
+    return str(match), match.encoding in _UNICODE
+
+
+def packed(data: bytes) -> bytes:
+    """The upload, smaller, in a form that `unpack` reads the same."""
+    return data if data.startswith(_GZIP) else gzip.compress(data, compresslevel=1)
 
 
 def not_text() -> Refusal:
     return Refusal(
-        msg("That file is not text in UTF-8, UTF-16 or Windows-1252. Save it as **CSV UTF-8** and send that.")
+        msg(
+            "That file is not text in UTF-8, UTF-16, Windows-1252 or Latin-1. "
+            "Save it as **CSV UTF-8** and send that."
+        )
     )
 
 

@@ -151,11 +151,6 @@ def house(books: Books) -> House:
     )
 
 
-def all_balances(books: Books) -> list[tuple[int, str, int, int]]:
-    books.require_no_import()
-    return ledger.all_balances(books.tx, books.server, books.season)
-
-
 def require_season(books: Books, season: int) -> None:
     if books.season != season:
         raise Refusal(msg("Season {season} has ended already.", season=season))

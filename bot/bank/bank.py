@@ -1,14 +1,20 @@
 """The way into a server's books from async code."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.books import Books
 from bot.bank.events import Event, Listeners
 from bot.place import Asker
+from bot.refusal import Refusal
 from bot.store.connection import Tx
 from bot.store.database import Database, OnCommit
+from bot.store.schema import snapshot
+from bot.store.trouble import StorageTrouble, refusing_on_trouble
 from bot.turns import LONG_READS, Turns
+from bot.workers import Worker
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -49,6 +55,13 @@ class Bank:
                 lambda tx: operation(Books(tx, server, now), *args, **kwargs)
             )
 
+    async def read_in(
+        self, worker: Worker, asker: Asker, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`read`, for what has too much Python in it to share the interpreter with the event loop."""
+        job = partial(_read_apart, self.database.path, asker.server, self.clock(), operation, *args, **kwargs)
+        return await worker.run_for(asker, job)
+
     def _write(
         self,
         write: Callable[[Callable[[Tx], T], OnCommit], Awaitable[T]],
@@ -66,3 +79,14 @@ class Bank:
             return result
 
         return write(job, lambda: self.listeners.tell_after(events))
+
+
+def _read_apart(
+    path: Path, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+) -> T:
+    try:
+        with refusing_on_trouble(), snapshot(path) as tx:
+            return operation(Books(tx, server, now), *args, **kwargs)
+    except StorageTrouble as trouble:
+        # Unpickling would build this kind of refusal again, with its whole message for a cause.
+        raise Refusal(trouble.message) from None

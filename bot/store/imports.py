@@ -12,11 +12,25 @@ class Import(NamedTuple):
     at: int
     size: int
     state: str  # staged, confirmed or dropped
+    season: int  # in which the preview was made
+    choices: str
 
 
-def begin(tx: Tx, server: int, admin: int, at: int, size: int) -> int:
-    row = (server, admin, at, size)
-    return tx.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, 'staged')", row).lastrowid or 0
+def begin(tx: Tx, server: int, admin: int, at: int, size: int, season: int, choices: str) -> int:
+    [(import_id,)] = tx.execute(
+        """INSERT INTO imports (server, admin, at, size, state, season, choices)
+           VALUES (?, ?, ?, ?, 'staged', ?, ?) RETURNING id""",
+        (server, admin, at, size, season, choices),
+    ).fetchall()
+    return int(import_id)
+
+
+def staged_ids(tx: Tx, server: int) -> list[int]:
+    """Newest first."""
+    rows = tx.execute(
+        "SELECT id FROM imports WHERE server = ? AND state = 'staged' ORDER BY id DESC", (server,)
+    )
+    return [import_id for (import_id,) in rows]
 
 
 def stage(tx: Tx, import_id: int, rows_json: str) -> None:
@@ -41,14 +55,25 @@ def end(tx: Tx, import_id: int) -> None:
     tx.execute("DELETE FROM imports WHERE id = ?", (import_id,))
 
 
-def replaced_wallets(tx: Tx, server: int, season: int, import_id: int) -> tuple[int, int]:
-    """How many of the import's members have a wallet already, and what those hold."""
-    count, held = tx.execute(
-        """SELECT count(*), coalesce(sum(wallets.balance), 0) FROM import_rows JOIN wallets USING (user)
-           WHERE import = ? AND server = ? AND bankroll = ?""",
-        (import_id, server, season),
-    ).fetchone()
-    return count, held
+def keep_file_part(tx: Tx, import_id: int, part: int, data: bytes) -> None:
+    tx.execute("INSERT INTO import_files VALUES (?, ?, ?)", (import_id, part, data))
+
+
+def file(tx: Tx, import_id: int) -> bytes:
+    parts = tx.execute("SELECT data FROM import_files WHERE import = ? ORDER BY part", (import_id,))
+    return b"".join(data for (data,) in parts)
+
+
+def has_file(tx: Tx, import_id: int) -> bool:
+    return bool(tx.execute("SELECT 1 FROM import_files WHERE import = ? LIMIT 1", (import_id,)).fetchall())
+
+
+def discard_file_part(tx: Tx, import_id: int) -> None:
+    tx.execute(
+        """DELETE FROM import_files
+           WHERE import = :import AND part = (SELECT max(part) FROM import_files WHERE import = :import)""",
+        {"import": import_id},
+    )
 
 
 def balance(tx: Tx, import_id: int, user: int) -> int | None:

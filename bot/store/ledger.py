@@ -1,5 +1,6 @@
 """The ledger and the balances that its triggers keep. Nothing else changes a balance."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -107,7 +108,13 @@ def wallet_entries(tx: Tx, server: int, user: int, offset: int, limit: int) -> l
     return [(Entry(*entry), channel) for *entry, channel in rows]
 
 
-def all_balances(tx: Tx, server: int, season: int) -> list[tuple[int, str, int, int]]:
+def count_balances(tx: Tx, server: int, season: int) -> int:
+    """How many rows `all_balances` has."""
+    query = "SELECT count(*) FROM scores WHERE server = ? AND period = ? AND board = 'chips'"
+    return int(tx.execute(query, (server, str(season))).fetchone()[0])
+
+
+def all_balances(tx: Tx, server: int, season: int) -> Iterator[tuple[int, str, int, int]]:
     """(user, name, balance, staked), richest first. Members who deleted their data have no score."""
     return tx.execute(
         """SELECT user, name, score,
@@ -116,4 +123,4 @@ def all_balances(tx: Tx, server: int, season: int) -> list[tuple[int, str, int, 
            FROM scores JOIN members USING (server, user)
            WHERE server = ?1 AND period = ?2 AND board = 'chips' ORDER BY score DESC, user""",
         (server, str(season), season),
-    ).fetchall()
+    )

@@ -77,6 +77,8 @@ _ERASE = (
     """DELETE FROM wallets WHERE server = ?1 AND user = ?2
        AND bankroll < (SELECT season FROM servers WHERE server = ?1)""",
     "DELETE FROM import_rows WHERE import IN (SELECT id FROM imports WHERE server = ?1) AND user = ?2",
+    # An upload that a preview keeps may name the member anywhere, so all of it goes.
+    "DELETE FROM import_files WHERE import IN (SELECT id FROM imports WHERE server = ?1) AND ?2 > 0",
     "DELETE FROM plays WHERE server = ?1 AND user = ?2",
     "DELETE FROM totals WHERE server = ?1 AND user = ?2",
     "DELETE FROM scores WHERE server = ?1 AND user = ?2",

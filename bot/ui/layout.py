@@ -5,7 +5,7 @@ callbacks. Here a button holds only a `custom_id`, which the router reads. A com
 voice, so a page can be put together without knowing who will read it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ComponentType
@@ -107,6 +107,26 @@ def select(
         json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
         json |= {"min_values": 1, "max_values": 1}
         return json | {"placeholder": voice.label(prompt)} if prompt else json
+
+    return row(menu)
+
+
+def select_several(
+    custom_id: str, options: Mapping[str, Message], *, chosen: Collection[str], prompt: Message, most: int
+) -> Component:
+    """`select`, for one option or more."""
+
+    def menu(voice: Voice) -> Json:
+        listed = [
+            {"value": value, "label": voice.label(label), "default": value in chosen}
+            for value, label in options.items()
+        ]
+        json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
+        return json | {
+            "min_values": 1,
+            "max_values": min(most, len(listed)),
+            "placeholder": voice.label(prompt),
+        }
 
     return row(menu)
 

@@ -116,6 +116,12 @@ class Reply:
         return str(data["values"][0])
 
     @property
+    def all_chosen(self) -> list[str]:
+        """The values that were chosen in a menu that takes several."""
+        data: Any = self.interaction.data
+        return list(data["values"])
+
+    @property
     def followed_up(self) -> bool:
         """Whether the answer is a message other than the one that the interaction's token edits."""
         return bool(self._followup)
@@ -151,6 +157,18 @@ class Reply:
             await self._respond(lambda: update_message(self.interaction, rendered))
         else:
             await self.interaction.edit_original_response(view=rendered)
+
+    async def update_with_files(self, panel: Panel, files: Files) -> None:
+        """`update`, for a private message, with these files in place of any that it had."""
+        rendered, interaction = await self._rendered(panel), self.interaction
+        if await self._first_response():
+            await self._respond(
+                lambda: interaction.response.edit_message(view=rendered, attachments=_uploads(files))
+            )
+        else:
+            # A later edit may not upload for a panel (see `_send`), so a new message takes this one's place.
+            await self._send(False, {"view": rendered}, files)
+            await interaction.delete_original_response()
 
     async def show(self, panel: Panel, *, public: bool = False) -> None:
         """A page: a new message for a command, and the same message for a click."""
@@ -205,27 +223,25 @@ class Reply:
 
     async def _send(self, public: bool, message: dict[str, Any], files: Files | None = None) -> int:
         interaction = self.interaction
-
-        def uploads() -> list[discord.File]:
-            return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
-
         is_command = interaction.type is discord.InteractionType.application_command
         thinking = is_command and not self._answered and not self._thinking_removed
         if await self._first_response():
             sent = await self._respond(
-                lambda: interaction.response.send_message(**message, files=uploads(), ephemeral=not public)
+                lambda: interaction.response.send_message(
+                    **message, files=_uploads(files), ephemeral=not public
+                )
             )
             return sent.message_id or 0
         # Discord refuses an edit that uploads a panel's picture: discord-api-docs, issue 7529.
         has_picture = bool(files) and "view" in message
         if thinking and public == self._public and not has_picture:
-            return (await interaction.edit_original_response(**message, attachments=uploads())).id
+            return (await interaction.edit_original_response(**message, attachments=_uploads(files))).id
         if thinking:
             # While "thinking" is on show, a followup counts as an edit of it and keeps its visibility.
             await interaction.delete_original_response()
             self._thinking_removed = True
         followup = await interaction.followup.send(
-            **message, files=uploads(), ephemeral=not public, wait=True
+            **message, files=_uploads(files), ephemeral=not public, wait=True
         )
         self._followup = followup.id
         return self._followup
@@ -242,6 +258,11 @@ class Reply:
             "Something went wrong at the dealer's end. No {currency} are lost. Reference: `{reference:raw}`",
             reference=reference,
         )
+
+
+def _uploads(files: Files | None) -> list[discord.File]:
+    """A request uses its files up, so each attempt needs new ones."""
+    return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
 
 
 def _modal(form: Form, voice: Voice) -> discord.ui.Modal:

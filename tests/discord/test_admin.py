@@ -1,11 +1,6 @@
 """`/casino`, as an admin and as a member."""
 
-import re
-
-import pytest
-
-from bot.balances.limits import MAX_BYTES
-from tests.club import buttons, raw_text, refused, said
+from tests.club import raw_text, refused, said
 
 WIN = "Ts 9d Kh 8c " * 2
 
@@ -168,58 +163,6 @@ async def test_a_season_ends_with_its_rounds_and_keeps_its_standings(club_with):
         assert "+500" in said(await club.slash(club.ana, "history"))
 
 
-async def test_an_import_changes_nothing_until_it_is_confirmed(club_with):
-    async with club_with(WIN) as club:
-        await club.deal()
-        sheet = f"Old bot\r\n\r\nUser ID;Chips\r\n{club.ana.id};1.250,50\r\n{club.ben.id};7\r\n".encode(
-            "utf-16"
-        )
-        cancelled, preview = [(await import_file(club, sheet)).response for _ in range(2)]
-        assert "Import 2 balances?" in said(preview)
-        assert "1,257.5, and replace 1 existing balance of 900" in said(preview)
-        await club.boss.click(cancelled, label="Cancel")
-        await club.restart()
-        assert await club.balance(club.ana) == 900
-
-        await club.boss.click(preview, label="Confirm import")
-        await club.press(club.ana, "Stand")
-
-        assert [await club.balance(player) for player in club.players[:3]] == [1450.5, 7, 1000]
-        assert "+350.5 · import" in said(await club.admin("ledger", member=club.ana))
-        assert "2. Ben · 7" in said(await club.slash(club.ana, "leaderboard"))
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"), [("1.23E+17,5", "spreadsheet"), ("{id},5", "row 2"), ("77,1.250", "1.250")]
-)
-async def test_one_bad_row_refuses_the_whole_file(club_with, row, cause):
-    async with club_with() as club:
-        answer = await import_file(club, f"id,balance\n{club.ana.id},9\n{row.format(id=club.ana.id)}\n")
-        assert "row 3" in refused(answer).lower()
-        assert cause in refused(answer).lower()
-        assert not buttons(answer.response)
-
-
-async def test_a_file_over_the_limit_is_not_read(club_with):
-    async with club_with() as club:
-        assert "20 MB, so it was not read" in refused(await import_file(club, bytes(MAX_BYTES + 1)))
-
-
-async def test_an_export_moves_a_server(club_with):
-    async with club_with() as club:
-        await club.grant(club.member("calc", global_name="=1+1"), "1,007.5")
-        await import_file(club, "id,balance\n" + "\n".join(f"{user},{user % 97}" for user in range(1, 1200)))
-        await club.boss.click(club.channel.history(viewer=club.boss)[-1], label="Confirm import")
-        exported = await club.download(await club.admin("export"))
-        assert b",=1+1" not in exported
-        other = club.another_server()
-
-        await other.boss.click((await import_file(other, exported)).response, label="Confirm import")
-
-        assert await other.download(await other.admin("export")) == exported
-        assert len(exported.splitlines()) == 1201
-
-
 async def test_two_servers_never_see_each_other(club_with):
     async with club_with(WIN) as club:
         other = club.another_server()
@@ -243,13 +186,3 @@ async def test_two_servers_never_see_each_other(club_with):
         assert await club.balance(club.ana) == 1300
         await club.boss.click(preview, label="Confirm import")
         assert await other.balance(visitor) == 1000
-
-
-@pytest.mark.parametrize(
-    ("odd", "doubt"), [(2, "Too short for Discord's ids"), (1123456789012340000, "Perhaps rounded")]
-)
-async def test_the_preview_points_out_an_id_that_may_be_nobodys(club_with, odd, doubt):
-    async with club_with() as club:
-        sound = "id,balance\n123456789012345678,5"
-        assert "⚠️" not in said(await import_file(club, sound))
-        assert re.search(f"⚠️ {doubt}.* {odd}", said(await import_file(club, f"{sound}\n{odd},6")))

@@ -20,6 +20,10 @@ def read_balances(data):
     return read_file(data).rows
 
 
+def export(rows):
+    return write_balances(rows)["balances.csv"]
+
+
 def read(text, encoding="utf-8"):
     return read_balances(text.replace("ANA", str(ANA)).replace("BEN", str(BEN)).encode(encoding))
 
@@ -137,7 +141,7 @@ def test_names_between_tabs_need_no_quoting_and_are_cut_to_discords_length():
 
 
 def test_a_compressed_export_is_read_within_the_same_limit():
-    data = gzip.compress(write_balances([(ANA, "Ana", 125, 0)]))
+    data = gzip.compress(export([(ANA, "Ana", 125, 0)]))
     assert read_balances(data) == [Row(ANA, 125, "Ana")]
     with pytest.raises(Refusal, match="cut short"):
         read_balances(data[:-9])
@@ -163,7 +167,7 @@ def test_the_size_limits(monkeypatch):
 
 
 def test_an_export_has_plain_numbers_and_a_byte_order_mark():
-    data = write_balances([(ANA, "=1+1", 100_750, 1_000_000)])
+    data = export([(ANA, "=1+1", 100_750, 1_000_000)])
     assert data.decode() == f"\ufeffuser_id,name,balance,staked\r\n'{ANA},'=1+1,1007.5,10000\r\n"
 
 
@@ -186,7 +190,7 @@ AMOUNTS = st.integers(0, CEILING)
     )
 )
 def test_an_export_holds_no_formula_and_reads_back_the_same(rows):
-    data = write_balances(rows)
+    data = export(rows)
 
     assert read_balances(data) == [Row(user, balance, name) for user, name, balance, _ in rows]
     for delimiter in ",;\t":

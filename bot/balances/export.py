@@ -1,0 +1,33 @@
+"""The export: every balance of the season, in files that Discord takes and that import again."""
+
+from typing import NamedTuple
+
+from bot.balances.write import write_balances
+from bot.bank.books import Books
+from bot.messages import msg
+from bot.refusal import Refusal
+from bot.store import ledger
+
+MAX_MEMBERS = 1_000_000
+
+
+class Export(NamedTuple):
+    size: int
+    files: dict[str, bytes]  # by name
+
+
+def export_balances(books: Books, upload_limit: int) -> Export:
+    books.require_no_import()
+    size = ledger.count_balances(books.tx, books.server, books.season)
+    if size > MAX_MEMBERS:
+        raise Refusal(
+            msg(
+                "This server has {size} balances, and an export holds up to {limit}. "
+                "Ask the bot's host for them.",
+                size=size,
+                limit=MAX_MEMBERS,
+            )
+        )
+    return Export(
+        size, write_balances(ledger.all_balances(books.tx, books.server, books.season), upload_limit)
+    )

@@ -1,0 +1,199 @@
+"""An import's preview: how the file was read, what will change, and the controls to read it another way."""
+
+from collections.abc import Callable, Iterator
+
+from discord import ButtonStyle
+
+from bot.balances.choices import Choices, parse_scale
+from bot.balances.columns import MOST_PARTS
+from bot.balances.compare import Comparison, Difference
+from bot.balances.importer import Preview
+from bot.balances.report import Report
+from bot.messages import Message, layout, msg, plural
+from bot.ui.casino import Casino
+from bot.ui.layout import GOLD, Component, Form, Panel, button, download, row, select, select_several, text
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from bot.ui.wording import name_or_mention, small
+
+_LONGEST_TYPED = 40
+
+
+@route("import:{import_id}:confirm", for_admins=True)
+async def confirm_import(casino: Casino, reply: Reply, import_id: int) -> None:
+    size = await casino.importer.confirm(reply.server, reply.player.id, import_id)
+    await reply.update(
+        Panel(text(plural("Imported {count} balance.", "Imported {count} balances.", count=size)))
+    )
+
+
+@route("import:{import_id}:cancel", for_admins=True)
+async def cancel_import(casino: Casino, reply: Reply, import_id: int) -> None:
+    await casino.importer.cancel(reply.server, import_id)
+    await reply.update(Panel(text(msg("Cancelled. No balance has changed."))))
+
+
+@route("import:{import_id}:columns", for_admins=True)
+async def choose_columns(casino: Casino, reply: Reply, import_id: int) -> None:
+    columns = tuple(sorted(map(int, reply.all_chosen)))
+    await _read_again(casino, reply, import_id, lambda choices: choices._replace(columns=columns))
+
+
+@route("import:{import_id}:server", for_admins=True)
+async def choose_server(casino: Casino, reply: Reply, import_id: int) -> None:
+    await _read_again(casino, reply, import_id, lambda choices: choices._replace(server=reply.chosen))
+
+
+@route("import:{import_id}:other-server", for_admins=True)
+async def type_server(casino: Casino, reply: Reply, import_id: int) -> None:
+    if reply.typed is None:
+        label, advice = msg("Server id"), msg("As it stands in the file")
+        await reply.ask(Form(type_server.id(import_id), msg("Whose rows?"), label, advice, _LONGEST_TYPED))
+        return
+    server = reply.typed.strip()
+    await _read_again(casino, reply, import_id, lambda choices: choices._replace(server=server))
+
+
+@route("import:{import_id}:scale", for_admins=True)
+async def type_scale(casino: Casino, reply: Reply, import_id: int) -> None:
+    if reply.typed is None:
+        label = msg("Multiply the file's amounts by")
+        advice = msg("Such as 10, 0.5 or 1/1000. With 1 they stay as they are.")
+        await reply.ask(Form(type_scale.id(import_id), msg("Scale amounts"), label, advice, _LONGEST_TYPED))
+        return
+    scale = parse_scale(reply.typed)
+    await _read_again(casino, reply, import_id, lambda choices: choices._replace(scale=scale))
+
+
+ROUTES = (confirm_import, cancel_import, choose_columns, choose_server, type_server, type_scale)
+
+
+async def _read_again(
+    casino: Casino, reply: Reply, import_id: int, choose: Callable[[Choices], Choices]
+) -> None:
+    async with casino.files.take(reply.asker):
+        preview = await casino.importer.revise(
+            reply.asker, import_id, choose, reply.interaction.filesize_limit
+        )
+        await show_preview(reply, preview)
+
+
+async def show_preview(reply: Reply, preview: Preview) -> None:
+    files = preview.comparison.files if reply.interaction.app_permissions.attach_files else {}
+    panel = _panel(preview, list(files))
+    if reply.interaction.message:
+        await reply.update_with_files(panel, files)
+    else:
+        await reply.send(panel, files)
+
+
+def _panel(preview: Preview, files: list[str]) -> Panel:
+    report, comparison = preview.report, preview.comparison
+    notes = text(*map(small, report.notes)) if report.notes else None
+    if report.question:
+        question = text(msg("### One choice before the import"), report.question)
+        return Panel(question, notes, *_controls(preview.id, report), colour=GOLD)
+    warnings = list(_warnings(report, comparison))
+    return Panel(
+        text(*_summary(comparison)),
+        notes,
+        text(*warnings) if warnings else None,
+        text(*_changes(comparison, has_file=bool(files))),
+        *map(download, files),
+        *_controls(preview.id, report),
+        colour=GOLD,
+    )
+
+
+def _summary(comparison: Comparison) -> Iterator[Message]:
+    yield plural("### Import {count} balance?", "### Import {count} balances?", count=comparison.size)
+    if not comparison.replaced:
+        yield msg("The total is **{total:amount}**.", total=comparison.total)
+        return
+    yield plural(
+        "The total is **{total:amount}**, and it replaces {count} existing balance of {replaced:chips}.",
+        "The total is **{total:amount}**, and it replaces {count} existing balances of {replaced:chips}.",
+        count=comparison.replaced,
+        total=comparison.total,
+        replaced=comparison.replaced_total,
+    )
+    if comparison.staked:
+        yield msg(
+            "What is on a table ({staked:amount}) stays there, on top of the imported balance.",
+            staked=comparison.staked,
+        )
+
+
+def _warnings(report: Report, comparison: Comparison) -> Iterator[Message]:
+    for warning in report.warnings:
+        yield layout("⚠️ {warning}", warning=warning)
+    # The report's last warnings are the ones about these.
+    for each in comparison.out_of_range:
+        member, balance = name_or_mention(each.user, each.name), each.new - each.staked
+        yield layout(
+            "- {member}: `{written:raw}` → {balance:chips}",
+            member=member,
+            written=each.out_of_range,
+            balance=balance,
+        )
+    if report.is_export and comparison.overwritten:
+        yield msg(
+            "⚠️ This is an export, so anybody who has played since goes back to the balance in it. "
+            "To avoid that, keep only the rows that you changed."
+        )
+
+
+def _changes(comparison: Comparison, *, has_file: bool) -> Iterator[Message]:
+    if not comparison.changed:
+        yield msg("**No balance changes.**")
+        return
+    yield plural(
+        "**{count} balance changes**", "**{count} balances change, largest first**", comparison.changed
+    )
+    yield from map(_change, comparison.largest)
+    if others := comparison.changed - len(comparison.largest):
+        yield msg("- and {others} more", others=others)
+    if has_file:
+        yield small(msg("Everybody else keeps their balance. The whole list is in this file:"))
+    else:
+        yield small(
+            msg("Everybody else keeps their balance. With **Attach Files**, the dealer adds the whole list.")
+        )
+
+
+def _change(each: Difference) -> Message:
+    member = name_or_mention(each.user, each.name)
+    if each.old is None:
+        return msg("- {member}: no wallet yet → {new:chips}", member=member, new=each.new)
+    return layout(
+        "- {member}: {old:chips} → {new:chips} ({change:signed})",
+        member=member,
+        old=each.old,
+        new=each.new,
+        change=each.change,
+    )
+
+
+def _controls(import_id: int, report: Report) -> Iterator[Component]:
+    if report.servers:
+        chosen = report.used.server or ""
+        yield select(choose_server.id(import_id), report.servers, chosen=chosen, prompt=msg("Whose rows?"))
+    if len(report.columns) > 1 or not report.used.columns:
+        yield select_several(
+            choose_columns.id(import_id),
+            {str(column): label for column, label in report.columns.items()},
+            chosen=list(map(str, report.used.columns)),
+            prompt=msg("Columns to add up"),
+            most=MOST_PARTS,
+        )
+    yield row(
+        button(
+            msg("Confirm import"),
+            confirm_import.id(import_id),
+            ButtonStyle.danger,
+            enabled=not report.question,
+        ),
+        button(msg("Scale amounts"), type_scale.id(import_id)),
+        button(msg("Another server"), type_server.id(import_id)) if report.has_more_servers else None,
+        button(msg("Cancel"), cancel_import.id(import_id)),
+    )
