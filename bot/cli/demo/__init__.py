@@ -20,15 +20,17 @@ from simcord.preview import Preview
 from bot.app import create_bot
 from bot.cli.demo.clock import move_clock
 from bot.cli.demo.page import open_page
+from bot.cli.demo.past import play_past_days
 from bot.cli.demo.typed import TypedCommands
 from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
+from bot.place import Place, Player
 from bot.settings import Settings
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")
 HOW_TO_PLAY = (
     "Press **Bet** below, or type `/blackjack bet:100`.\n"
-    "Try `/leaderboard`, `/stats` and `/help`.\n"
+    "Four friends have played here for a few days: try `/leaderboard`, `/stats` and `/help`.\n"
     "**Viewing as** changes who you are. Ana is an admin."
 )
 TICK_SECONDS = 0.2
@@ -63,6 +65,9 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
                 ]
                 guide = guild.add_member(env.create_user("Guide"))
                 move_clock(env, datetime.now(UTC))
+                regulars = [Player(player.id, player.name) for player in players]
+                place = Place(guild.id, channel.id)
+                await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
                 await guide.send(channel, HOW_TO_PLAY)
                 await players[0].slash(channel, "blackjack")
                 async with open_page(env, channel, players, port) as page:

@@ -1,0 +1,91 @@
+"""The few days of play that the demo opens with, so that its leaderboard and statistics have something to show.
+
+Every round goes through the real dealer and books, on a clock that is set back. The shoes' secrets and the
+players' choices come from one seed, so the shuffles can be verified and each demo opens with the same figures.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from bot.bank.bank import Bank
+from bot.bank.books import DAY_SECONDS
+from bot.bank.economy import claim_daily
+from bot.coach.advice import basic_values
+from bot.dealer import betting, lifecycle, playing
+from bot.dealer.dealer import Dealer
+from bot.dealer.kinds import TableRef
+from bot.dealer.step import Step
+from bot.engine.shoe import SECRET_BYTES, fair_shuffle
+from bot.place import Place, Player
+from bot.records.rounds import keep_records
+from bot.store import shoes
+from bot.store.database import Database
+
+SEED = 21
+DAYS = 4  # The last of them is today.
+ROUNDS_A_DAY = 16  # They fit in a table's first two shoes, which are the seeded ones.
+ROUND_SECONDS = 40
+
+
+class Style(NamedTuple):
+    bets: tuple[int, ...]
+    slips: float  # This share of decisions goes to the second-best move.
+
+
+STYLES = (Style((25, 50, 50, 100), 0.08), Style((25,), 0.02), Style((20, 50, 150), 0.15), Style((10, 40), 0.3))
+
+
+async def play_past_days(database: Database, place: Place, players: Sequence[Player], now: float) -> None:
+    past = _Past(database, place, players)
+    try:
+        for days_ago in reversed(range(DAYS)):
+            past.now = now - days_ago * DAY_SECONDS - (ROUNDS_A_DAY + 1) * ROUND_SECONDS
+            if days_ago:  # Today's is left for the visitor.
+                await past.claim_dailies()
+            # These tables are not the channel's own, whose shoes must stay unknown.
+            await past.sit_down(TableRef(days_ago + 1, place))
+    finally:
+        await past.dealer.stop()
+
+
+class _Past:
+    def __init__(self, database: Database, place: Place, players: Sequence[Player]) -> None:
+        self.now = 0.0
+        self._bank = Bank(database, lambda: self.now)
+        keep_records(self._bank.listeners)
+        self.dealer = Dealer(self._bank, fair_shuffle)
+        self._server = place.server
+        self._styles = dict(zip(players, STYLES, strict=True))
+        self._random = Random(SEED)
+        self._bet_ids = count(1)
+
+    async def claim_dailies(self) -> None:
+        for player in self._styles:
+            await self._bank.write(self._server, claim_daily, player)
+
+    async def sit_down(self, table: TableRef) -> None:
+        for _ in range(2):
+            await self._bank.write(
+                self._server,
+                lambda books: shoes.add(books.tx, books.server, table.id, self._random.randbytes(SECRET_BYTES)),
+            )
+        for _ in range(ROUNDS_A_DAY):
+            await self.dealer.act(table, self._play_round)
+            self.now += ROUND_SECONDS
+        await self.dealer.act(table, lifecycle.close)
+
+    def _play_round(self, step: Step) -> None:
+        """A whole round is one step, and so one commit, which keeps the start quick on a slow disk."""
+        table, last_round = step.table, step.table.number
+        for player, style in self._styles.items():
+            betting.bet(step, player, str(self._random.choice(style.bets)), next(self._bet_ids))
+        if table.number == last_round:
+            betting.deal(step)
+        while table.playing:
+            seat = table.waited_for[0]
+            question = playing.question(step, seat.user)
+            best, *others = basic_values(question.rules, question.position)
+            slipped = others and self._random.random() < self._styles[Player(seat.user, seat.name)].slips
+            playing.move(step, seat.user, others[0] if slipped else best, playing.Seen(table.number, table.turn))
