@@ -130,8 +130,7 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
     values: dict[str, Any] = {
         field: info.get_default(call_default_factory=True) for field, info in Settings.model_fields.items()
     }
-    # `docker run --env-file` leaves the quotes on.
-    values |= {_FIELDS[name]: entry.value.strip(_PADDING) for name, entry in chosen.items()}
+    values |= {_FIELDS[name]: _bare_value(entry) for name, entry in chosen.items()}
     try:
         return Settings(**values)
     except ValidationError as error:
@@ -163,6 +162,14 @@ def save_token(token: str, env_file: Path) -> None:
             draft.replace(target)
     except OSError as error:
         raise SettingsError(f"{env_file} cannot be written: {error.strerror}.") from None
+
+
+def _bare_value(entry: _Entry) -> str:
+    """Without its quotes, which `docker run --env-file` leaves on. A contact may end in a quotation."""
+    value = entry.value.strip()
+    if _FIELDS[entry.name] == "contact" and value[0] not in _PADDING:
+        return value
+    return value.strip(_PADDING)
 
 
 def _strip_token(pasted: str) -> str:
@@ -207,6 +214,11 @@ def _read_entries(env_file: Path) -> list[_Entry]:
                 raise SettingsError(f"{known[0]} {place} cannot be read. {advice}")
             hint = f"A token goes after {_TOKEN}=." if _TOKEN_SHAPE.search(line) else _MIXED
             raise SettingsError(f"The text {place} is neither NAME=value nor a # comment. {hint}")
+        # By dotenv's rules, "Ask in #support" would end at "in".
+        if re.match(rf"""(?i)(export\s+)?{_PREFIX}CONTACT\s*=(?!\s*["']).*[ \t]#\w""", line):
+            raise SettingsError(
+                f"{_PREFIX}CONTACT {place} has a #, which starts a comment. Put it in quotes."
+            )
         if binding.key:
             entries.append(_Entry(binding.key.upper(), binding.value or "", place))
     return entries

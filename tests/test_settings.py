@@ -119,6 +119,15 @@ def test_the_policy_the_contact_and_erasing_are_set():
     assert (settings.erase_removed_servers, Settings().erase_removed_servers) == (False, True)
 
 
+def test_no_part_of_the_contact_is_dropped_in_silence():
+    assert load('BLACKJACK_CONTACT="Ask in #support" #moved').contact == "Ask in #support"
+    assert load("BLACKJACK_CONTACT=ana#1234  # the host").contact == "ana#1234"
+    assert load("BLACKJACK_CONTACT=Write to `ana`").contact == "Write to `ana`"
+    for contact in ("Ask in #support", " #support"):
+        with pytest.raises(SettingsError, match="Put it in quotes"):
+            load(f"BLACKJACK_CONTACT={contact}")
+
+
 def test_the_environment_wins_unless_it_is_empty(monkeypatch):
     monkeypatch.setenv("BLACKJACK_BACKUPS", "0")
     monkeypatch.setenv("BLACKJACK_SHARDS", "")
