@@ -4,7 +4,6 @@ python -m tests.browser.screenshots FOLDER
 """
 
 import asyncio
-import random
 import sys
 from pathlib import Path
 from unittest.mock import patch
@@ -80,15 +79,7 @@ async def full_table(studio):
 
 
 async def pages(studio):
-    ana, rng = studio.ana, random.Random(1)
-    for who in (studio.cho, studio.ben, ana):
-        await studio.slash(who, "blackjack", bet="25")
-        await studio.press(who, "Deal")
-        for _ in range(90 if who is ana else 9):
-            moves = [move for move in buttons(studio.table) if move not in ("Hint", "Bet", "Leave")]
-            await studio.press(who, rng.choice(moves))
-        await studio.slash(ana, "casino close")
-        await studio.demo.env.advance_time(10)
+    ana = studio.ana
     for command in (
         "stats",
         "leaderboard",
@@ -101,6 +92,9 @@ async def pages(studio):
     ):
         await studio.slash(ana, command)
         await studio.shoot(command.replace(" ", "-"))
+    await studio.slash(ana, "blackjack", bet="25")  # /fair lists the shoes of the channel's own table.
+    await studio.press(ana, "Deal")
+    await studio.slash(ana, "casino close")
     for command in ("history", "fair"):
         page = (await studio.slash(ana, command)).response
         await studio.shoot(command)

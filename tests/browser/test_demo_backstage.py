@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.cli import demo as demo_module
-from bot.cli.demo import keep_going, open_demo
+from bot.cli.demo import PLAYERS, keep_going, open_demo
+from bot.dealer.audit import audit_file
 from tests.club import said
 from tests.shoes import fixed
 
@@ -15,6 +16,22 @@ async def until(condition):
     async with asyncio.timeout(60):
         while not condition():
             await asyncio.sleep(0.01)
+
+
+async def test_it_opens_with_the_same_few_days_of_real_play():
+    boards = []
+    for _ in range(2):
+        async with open_demo() as demo:
+            ana = demo.players[0]
+            boards.append(said(await ana.slash(demo.channel, "leaderboard")))
+            stats = said(await ana.slash(demo.channel, "stats"))
+            daily = said(await ana.slash(demo.channel, "daily"))
+            faults = audit_file(demo.env.bot.casino.bank.database.path).faults
+
+    assert boards[0] == boards[1] and all(name in boards[0] for name in PLAYERS)
+    assert "64 rounds" in stats and "Accuracy" in stats
+    assert "4 days in a row" in daily
+    assert not faults
 
 
 async def test_typed_lines_run_or_are_explained():

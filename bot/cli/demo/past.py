@@ -1,7 +1,7 @@
-"""The few days of play that the demo opens with, so that its leaderboard and statistics have something to show.
+"""The few days of play that the demo opens with, so that its leaderboard and statistics are not empty.
 
 Every round goes through the real dealer and books, on a clock that is set back. The shoes' secrets and the
-players' choices come from one seed, so the shuffles can be verified and each demo opens with the same figures.
+players' choices come from one seed, so the shuffles can be verified and each demo has the same figures.
 """
 
 from collections.abc import Sequence
@@ -23,18 +23,19 @@ from bot.records.rounds import keep_records
 from bot.store import shoes
 from bot.store.database import Database
 
-SEED = 21
+SEED = 8
 DAYS = 4  # The last of them is today.
 ROUNDS_A_DAY = 16  # They fit in a table's first two shoes, which are the seeded ones.
 ROUND_SECONDS = 40
+TEMPTING = 0.15  # A wrong move tempts a player if it costs less than this share of the bet.
 
 
 class Style(NamedTuple):
     bets: tuple[int, ...]
-    slips: float  # This share of decisions goes to the second-best move.
+    slips: float  # This is how often the player gives in to a tempting move.
 
 
-STYLES = (Style((25, 50, 50, 100), 0.08), Style((25,), 0.02), Style((20, 50, 150), 0.15), Style((10, 40), 0.3))
+STYLES = (Style((25, 50, 50, 100), 0.15), Style((25,), 0.05), Style((20, 50, 150), 0.3), Style((10, 40), 0.5))
 
 
 async def play_past_days(database: Database, place: Place, players: Sequence[Player], now: float) -> None:
@@ -69,7 +70,9 @@ class _Past:
         for _ in range(2):
             await self._bank.write(
                 self._server,
-                lambda books: shoes.add(books.tx, books.server, table.id, self._random.randbytes(SECRET_BYTES)),
+                lambda books: shoes.add(
+                    books.tx, books.server, table.id, self._random.randbytes(SECRET_BYTES)
+                ),
             )
         for _ in range(ROUNDS_A_DAY):
             await self.dealer.act(table, self._play_round)
@@ -86,6 +89,9 @@ class _Past:
         while table.playing:
             seat = table.waited_for[0]
             question = playing.question(step, seat.user)
-            best, *others = basic_values(question.rules, question.position)
-            slipped = others and self._random.random() < self._styles[Player(seat.user, seat.name)].slips
-            playing.move(step, seat.user, others[0] if slipped else best, playing.Seen(table.number, table.turn))
+            values = basic_values(question.rules, question.position)
+            move, *others = values
+            tempting = [other for other in others if values[move] - values[other] < TEMPTING]
+            if tempting and self._random.random() < self._styles[Player(seat.user, seat.name)].slips:
+                move = tempting[0]
+            playing.move(step, seat.user, move, playing.Seen(table.number, table.turn))
