@@ -109,6 +109,12 @@ _HINTS = Switch(
     on=Words(msg("**Hint** shows you the best move and why, for free. Nobody else sees it.")),
     off=Words(msg("Hints are turned off at this table.")),
 )
+_SOLO = Switch(
+    help=msg("Whether members can play a private hand with /solo"),
+    topic=Topic.SEATS,
+    on=Words(msg("`/solo` deals you a private hand, with no waiting.")),
+    off=Words(msg("Solo play is turned off here.")),
+)
 
 
 # Settings are checked against their descriptions when an admin changes them, and not when they are read:
@@ -123,6 +129,7 @@ class TableTerms(Struct, frozen=True, omit_defaults=True):
     solo_seconds: Annotated[int, _SOLO_SECONDS] = 300
     pace: Annotated[Pace, _PACE] = "in order"
     hints: Annotated[bool, _HINTS] = True
+    solo: Annotated[bool, _SOLO] = True
 
     def __post_init__(self) -> None:
         if self.min_bet > self.max_bet:

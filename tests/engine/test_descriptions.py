@@ -121,5 +121,5 @@ def test_a_table_shows_the_main_rules_and_only_the_unusual_of_the_rest():
 def test_a_rule_that_does_not_apply_is_not_explained():
     text = english(joined("\n", *explained(Rules(max_hands=1)), *explained(TableTerms(seats=1))))
     assert "There is no splitting." in text
-    assert "The table has 1 seat.\n" in text
+    assert "The table has 1 seat." in text and "in order" not in text
     assert "after a split" not in text
