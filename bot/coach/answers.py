@@ -1,4 +1,4 @@
-"""The coach's one answer to a position, for hints and drills, and the moves that count as right.
+"""The coach's one answer to a position, for hints, drills and grades, and the moves that are right.
 
 Three things can disagree: the chart, which goes by totals; the player's exact cards; and the live shoe. The
 answer is the chart's unless the best move is clearly ahead of it, and the chart's move is never wrong.
@@ -41,7 +41,7 @@ def answer(rules: Rules, position: Position, unseen: Sequence[int] | None = None
         return Answer(best, why, values, best, right)
 
     by_chart = chart_move(rules, position) or best
-    if by_chart is not best and values[best] - values[by_chart] < CLOSE:
+    if _pick(values, by_chart) is not best:
         return Answer(
             by_chart, _close_call(by_chart, best), {by_chart: values[by_chart]} | values, best, right
         )
@@ -52,9 +52,20 @@ def answer(rules: Rules, position: Position, unseen: Sequence[int] | None = None
 
 
 def is_right(rules: Rules, position: Position, move: Move) -> bool:
-    """Whether it is the best move for the exact cards from a full shoe, or else the chart's."""
+    """Whether, for the exact cards from a full shoe, it is worth at least as much as the chart's move."""
     values = basic_values(rules, position)
-    return max(values.values()) - values[move] < _TIE or move is chart_move(rules, position)
+    by_chart = chart_move(rules, position) or next(iter(values))
+    return values[by_chart] - values[move] < _TIE
+
+
+def basic_move(rules: Rules, position: Position) -> Move:
+    """`answer(rules, position).move`, without the work of explaining it."""
+    return _pick(basic_values(rules, position), chart_move(rules, position))
+
+
+def _pick(values: Mapping[Move, float], by_chart: Move | None) -> Move:
+    best = next(iter(values))
+    return by_chart if by_chart and values[best] - values[by_chart] < CLOSE else best
 
 
 def _about_the_chart(by_chart: Move, by_cards: Move, values: Mapping[Move, float]) -> Message | None:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.coach.advice import Position, basic_values
-from bot.coach.answers import is_right
+from bot.coach.answers import basic_move, is_right
 from bot.coach.drill import spot_of
 from bot.coach.edge import house_edge
 from bot.engine.round import INSURANCE_MOVES, PAID_MOVES, Decision, Move, Round, hand_moves
 
 
 class Grade(Struct, frozen=True):
-    best: Move  # by basic strategy, among the moves that the player could afford
+    best: Move  # the coach's answer for a full shoe, among the moves that the player could afford
     cost: int  # hundredths of a chip given up on average; at least 1 unless the move was right
     mistake: bool
     counts: bool  # toward the skill ranking
@@ -36,7 +36,7 @@ def worth(round: Round, grades: Sequence[Grade]) -> list[float]:
 def _grade(round_: Round, decision: Decision) -> Grade:
     position = _position(round_, decision)
     values = basic_values(round_.rules, position)
-    best = next(iter(values))
+    best = basic_move(round_.rules, position)
     gap = values[best] - values[decision.move]
     right = decision.move == decision.hint or is_right(round_.rules, position, decision.move)
     return Grade(

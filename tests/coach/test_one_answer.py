@@ -52,7 +52,11 @@ def check_drill_and_grade(rules, position, could_pay=True):
     check_has_one_answer(rules, position, found)
     assert found.move in found.right
     for move in position.moves:
-        assert graded(rules, position, move, could_pay=could_pay).mistake == (move not in found.right)
+        marked = graded(rules, position, move, could_pay=could_pay)
+        assert (marked.best, marked.mistake) == (found.move, move not in found.right)
+        if marked.mistake:  # What history says of it is true: that move was better, by that much.
+            gap = found.values[marked.best] - found.values[move]
+            assert gap > 0 and marked.cost == pytest.approx(10_000 * gap, abs=1)
 
 
 @pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
