@@ -8,10 +8,11 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.messages import msg
+from bot.messages import joined, msg
 from bot.refusal import Refusal
 from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
+from bot.ui.invite import not_invited
 from bot.ui.retrying import keep_trying
 from bot.ui.shortcut import registered_commands
 
@@ -63,7 +64,7 @@ class Tree(app_commands.CommandTree[Any]):
             await self._explain(interaction, Refusal(changed))
         elif isinstance(error, app_commands.TransformerError):
             unusable = msg("The dealer cannot see that channel, or use that value.")
-            await self._explain(interaction, Refusal(unusable))
+            await self._explain(interaction, Refusal(joined(" ", unusable, not_invited(interaction))))
         else:
             await self._explain(interaction, error)
 
