@@ -21,6 +21,7 @@ from bot.store.lock import only_process
 from bot.store.schema import version_of
 from bot.ui.invite import invite_link
 from bot.workers import end_processes
+from cogs.coach.strategy import draw_ahead
 
 log = logging.getLogger(__name__)
 
@@ -82,6 +83,7 @@ async def _serve(settings: Settings, token: str) -> None:
 
     async def deal() -> None:
         await bot.login(token)
+        bot.casino.tasks.start(draw_ahead(bot.casino))
         typer.echo(f"Database: {settings.database.resolve()}")
         typer.echo(f"Invite the bot to a server: {invite_link(bot)}")
         # Clicks wait for the garbage collector. Spare it the imported modules, and the short-lived

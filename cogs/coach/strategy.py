@@ -1,12 +1,20 @@
 """`/strategy`."""
 
 from bot.bank.books import Books
+from bot.engine.rules import Rules
 from bot.messages import layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, picture, text
 from bot.ui.pictures.strategy import captions, describe_chart, picture_and_chart
 from bot.ui.reply import Reply
 from bot.ui.wording import rules_line, small
+from bot.voice import Voice
+
+
+async def draw_ahead(casino: Casino) -> None:
+    """Start the worker and draw the default chart, which together take longer than a first answer may."""
+    rules = Rules()
+    await casino.slow.run(picture_and_chart, rules, captions(rules, Voice(casino.voices.language)))
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:

@@ -7,11 +7,13 @@ it, the first of them even while it runs:
 - `migration.sql`: one more migration after the real ones.
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
 - `slow-backups`: the same for a backup.
+- `draw-ahead`: the default chart is drawn at the start, as for a host. Without it, a test saves the time.
 - `impatient`: short waits for, and between, the tries at syncing commands and uploading cards.
 - `always-late`: an answer that is not ready at once is deferred.
 - `leaky-bug`: `/history` fails with an error that quotes the file's text.
 """
 
+import asyncio
 import time
 from functools import partial
 from pathlib import Path
@@ -57,6 +59,8 @@ def main():
     if (extra := Path("migration.sql")).exists():
         scripts = [*schema.migrations(), *extra.read_text().split("-- next")]
         schema.migrations = lambda: scripts
+    if not Path("draw-ahead").exists():
+        run.draw_ahead = lambda casino: asyncio.sleep(0)
     if Path("busy-workers").exists():
         coach.house_edge = compute_for_long
     if (leak := Path("leaky-bug")).exists():
