@@ -20,6 +20,8 @@ from bot.dealer.pit_boss import PitBoss
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.health import serve_health
 from bot.records.grader import Grader
+from bot.records.privacy import finish_erasures
+from bot.records.removals import Removals
 from bot.records.rounds import keep_records
 from bot.settings import Settings
 from bot.store.database import Database
@@ -95,7 +97,9 @@ class BlackjackBot(commands.AutoShardedBot):
         slow, bulk = Worker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
+        self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
+        finish_erasures(bank, self._agenda)
         equipment = Equipment(self, _now, partial(table_panel, faces), voices, pacer, Postings(database))
         self.casino = Casino(
             bank=bank,
@@ -166,6 +170,12 @@ class BlackjackBot(commands.AutoShardedBot):
     def _is_reachable(self, server: int) -> bool:
         return self._connected.get((server >> 22) % self.shard_count, True)
 
+    def _is_in(self, bot: int, server: int) -> bool | None:
+        """Discord lists a server that is having an outage too, so that one counts."""
+        if bot != self.application_id or not self.is_ready() or not all(self._connected.values()):
+            return None
+        return self.get_guild(server) is not None
+
     def _gateway_up(self) -> bool:
         return sum(self._connected.values()) == self.shard_count
 
@@ -206,5 +216,14 @@ class BlackjackBot(commands.AutoShardedBot):
         with suppress(StorageTrouble):
             await self.casino.bank.write(server, drop_channel, channel)
 
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self._removals.note_presence(guild.id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self._removals.note_presence(guild.id)
+
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """A kick, a ban or a deleted server. discord.py sends it neither for an outage nor at a start."""
+        if not guild.unavailable:  # Of one that the bot could not see, it cannot be sure.
+            await self._removals.note_removal(self.application_id or 0, guild.id)
         await self.casino.pit_boss.lose_tables(guild.id)

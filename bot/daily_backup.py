@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from bot.bank.agenda import RETRY_SECONDS, Agenda
 from bot.bank.bank import Bank
-from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
 from bot.bank.stored import Work
 from bot.store import backups
 from bot.store.schema import UnusableDatabase, explained
@@ -14,7 +14,6 @@ from bot.store.trouble import StorageTrouble
 
 log = logging.getLogger(__name__)
 
-NO_SERVER = 0
 HOUR_SECONDS = 60 * 60
 
 

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from bot.bank.bank import Bank
+from bot.bank.books import Books
 from bot.bank.events import WorkOwed
 from bot.bank.stored import Work
 from bot.logs import log_about
@@ -29,6 +30,18 @@ Handler = Callable[[int, W], Awaitable[int | None]]
 MOST_AT_ONCE = 16  # and only one of each kind in each server
 RETRY_SECONDS = 30
 LONGEST_WAIT_SECONDS = 3600  # A timer does not follow the system's clock, which may be put right meanwhile.
+STEPS_A_TURN = 50
+
+
+async def take_some_steps(bank: Bank, server: int, step: Callable[[Books], bool]) -> int | None:
+    """For the handler of long work, whose `step` returns False at the end.
+
+    After a second or two the work goes to the back of the queue, so it never keeps other work waiting.
+    """
+    for _ in range(STEPS_A_TURN):
+        if not await bank.write_long(server, step):
+            return None
+    return int(bank.clock())
 
 
 class Agenda:

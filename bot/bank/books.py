@@ -8,11 +8,12 @@ from bot.chips import CEILING
 from bot.messages import msg
 from bot.place import Place, Player
 from bot.refusal import Refusal
-from bot.store import ledger, members, owed, servers
+from bot.store import ledger, members, owed, removals, servers
 from bot.store.connection import Tx
 from bot.store.members import Member
 
 DAY_SECONDS = 24 * 60 * 60
+NO_SERVER = 0
 
 
 class Books:
@@ -78,6 +79,7 @@ class Books:
 
     def enter(self, player: Player, *, absent: bool = False) -> Member:
         """Note whether the player is here, and open their wallet if this season they have none."""
+        self.require_not_being_erased()
         member = self.member(player.id)
         if member.absent != absent:
             members.set_absent(self.tx, self.server, player.id, absent)
@@ -109,8 +111,24 @@ class Books:
         if self.row.importing:
             raise Refusal(msg("Imported balances are being written to the books. Try again in a moment."))
 
+    @property
+    def being_erased(self) -> bool:
+        removal = removals.load(self.tx, self.server)
+        return bool(removal and removal.erasing)
+
+    def require_not_being_erased(self) -> None:
+        """For a server that invited the bot back too late. Anything saved now would be erased too."""
+        if self.being_erased:
+            raise Refusal(
+                msg(
+                    "This server's old data is being erased, so that it starts afresh. "
+                    "Try again in a few minutes."
+                )
+            )
+
     def record(self, admin: int, change: Change, member: int = 0, reason: str = "") -> None:
         """Add a line to the admins' log."""
+        self.require_not_being_erased()
         logged = servers.LoggedChange(self.now, admin, change.kind, member, reason, change.details)
         servers.record_change(self.tx, self.server, logged)
 
@@ -122,6 +140,12 @@ class Books:
         """Have the `Agenda` do it from then on. Owing the same work again only changes its time."""
         owed.add(self.tx, self.server, work.kind, work.details, due_at)
         self.note(WorkOwed(self.server))
+
+    def of_the_bot(self) -> "Books":
+        """The books of no server, in this transaction, for work that the bot owes itself."""
+        books = Books(self.tx, NO_SERVER, self.now)
+        books.events = self.events
+        return books
 
     def call_off(self, work: Work) -> None:
         owed.cancel(self.tx, self.server, work.kind, work.details)

@@ -6,7 +6,7 @@ import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -113,3 +113,40 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
     typer.echo(f"Restored {database} from {file}")
     if kept:
         typer.echo(f"The database that it replaced is kept as {kept}")
+
+
+def _discord_id(meaning: str) -> Any:
+    return typer.Option(min=1, max=2**63 - 1, metavar="ID", help=meaning)
+
+
+@app.command()
+def erase(
+    server: Annotated[int | None, _discord_id("The server to erase, or to erase the member in.")] = None,
+    member: Annotated[
+        int | None, _discord_id("The member to erase: in every server, if none is given.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a member's data, or a whole server's. Stop the bot first."""
+    from bot.cli import personal
+
+    if not server and not member:
+        sys.exit("Error: Say what to erase: --member ID, --server ID, or both.")
+    database = load_settings().database
+    require_ours(database)
+    with only_process(database):
+        personal.erase(database, server, member, ask=not yes)
+
+
+@app.command()
+def download(
+    to: Annotated[Path, typer.Argument(help="A new JSON file.")],
+    server: Annotated[int, _discord_id("The server.")],
+    member: Annotated[int, _discord_id("The member.")],
+) -> None:
+    """Save a member's data, for one who cannot get it from /privacy. Safe while the bot runs."""
+    from bot.cli import personal
+
+    database = load_settings().database
+    require_ours(database)
+    personal.download(database, server, member, to)

@@ -1,29 +1,34 @@
 """Grading decisions after the fact.
 
-A round is saved ungraded, so no click waits for the coach. The grader catches up in batches: when
-enough rounds have piled up, and whenever somebody asks to see grades.
+A round is saved ungraded, so no click waits for the coach. The grader catches up with a server in batches:
+when enough of its rounds have piled up, and whenever somebody there asks to see grades. So no server waits
+for another's backlog.
 """
 
 import asyncio
 import logging
+import time
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
+from bot.place import Asker
 from bot.records.rounds import RoundSettled
 from bot.records.standings import FEWEST_DECISIONS, periods
 from bot.records.stats import note_answer
+from bot.refusal import Refusal
 from bot.store import history, standings
 from bot.store.connection import Tx
 from bot.store.history import Ungraded
-from bot.store.trouble import StorageTrouble
 from bot.workers import Tasks, Worker
 
 log = logging.getLogger(__name__)
 
 BATCH = 32
+TURN_SECONDS = 0.05
 
 
 class Marks(NamedTuple):
@@ -40,46 +45,54 @@ class Grader:
         self._database = bank.database
         self._worker = worker
         self._tasks = tasks
-        self._rounds_waiting = 0
-        self._caught_up: asyncio.Event | None = None
+        self._rounds_waiting: Counter[int] = Counter()  # by server, as is the next
+        self._caught_up: dict[int, asyncio.Event] = {}
         bank.listeners.after(RoundSettled, self._count_round)
 
     def _count_round(self, event: RoundSettled) -> None:
-        self._rounds_waiting += 1
-        if self._rounds_waiting >= BATCH:
-            self._wake()
+        self._rounds_waiting[event.server] += 1
+        if self._rounds_waiting[event.server] >= BATCH:
+            self._wake(event.server)
 
-    async def catch_up(self) -> None:
-        """Grade what is waiting, before showing grades."""
-        if self._caught_up and self._rounds_waiting:
-            await self._caught_up.wait()  # That run may have read its last batch before those rounds ended.
-        await self._wake().wait()
+    async def catch_up(self, server: int) -> None:
+        """Grade what is waiting in the server, before showing grades."""
+        if server in self._caught_up and self._rounds_waiting[server]:
+            # That run may have read its last batch before those rounds ended.
+            await self._caught_up[server].wait()
+        await self._wake(server).wait()
 
-    def _wake(self) -> asyncio.Event:
-        if self._caught_up is None:
-            self._caught_up = asyncio.Event()
-            self._tasks.start(self._grade_waiting(self._caught_up))
-        return self._caught_up
+    def _wake(self, server: int) -> asyncio.Event:
+        if server not in self._caught_up:
+            self._caught_up[server] = asyncio.Event()
+            self._tasks.start(self._grade_waiting(server))
+        return self._caught_up[server]
 
-    async def _grade_waiting(self, caught_up: asyncio.Event) -> None:
+    async def _grade_waiting(self, server: int) -> None:
         try:
             while True:
-                self._rounds_waiting = 0
-                plays = await self._database.read(lambda tx: history.ungraded(tx, BATCH))
-                if plays:
-                    marks = await self._worker.run(mark, [(play.record, play.box) for play in plays])
-                    await self._database.write(partial(_save, plays, marks))
-                if len(plays) < BATCH:
+                del self._rounds_waiting[server]
+                plays = await self._database.read(lambda tx: history.ungraded(tx, server, BATCH))
+                if not plays:
                     return
-        except StorageTrouble:
-            pass  # They stay ungraded until the next time.
+                boxes = [(play.record, play.box) for play in plays]
+                marks = await self._worker.run_for(Asker(server), mark, boxes)
+                await self._database.write(partial(_save, plays[: len(marks)], marks))
+                if len(marks) == len(plays) < BATCH:
+                    return
+        except Refusal:
+            pass  # The disk is failing or the worker is busy, so they stay ungraded until the next time.
         finally:
-            self._caught_up = None
-            caught_up.set()
+            self._caught_up.pop(server).set()
 
 
 def mark(boxes: list[tuple[bytes, int]]) -> list[Marks]:
-    return [_mark(record, box) for record, box in boxes]
+    """As many as one turn allows, and at least the first. Rules that the coach has not met take long."""
+    marks, turn_ends = [], time.monotonic() + TURN_SECONDS
+    for record, box in boxes:
+        marks.append(_mark(record, box))
+        if time.monotonic() > turn_ends:
+            break
+    return marks
 
 
 def _mark(record: bytes, box: int) -> Marks:

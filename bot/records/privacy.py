@@ -1,34 +1,30 @@
 """A member's say over their own data and play."""
 
-import json
+from typing import ClassVar
 
-import msgspec
-
+from bot.bank.agenda import Agenda, take_some_steps
+from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import MemberErased
-from bot.chips import CHIP
+from bot.bank.stored import Work
 from bot.messages import msg
 from bot.refusal import Refusal
-from bot.store import history, ledger, members
+from bot.store import erasures, ledger, personal
 from bot.store.ledger import Account
 
 
-def download(books: Books, user: int) -> bytes:
-    """Everything that this server's books hold about the member, as JSON."""
-    data = members.everything(books.tx, books.server, user)
-    for played in data["rounds"]:
-        round_, box = history.decode_round(played.pop("record")), played["seat"] - 1
-        played["dealer"] = round_.dealer
-        played["hands"] = [{"cards": hand.cards, "bet": hand.bet} for hand in round_.boxes[box].hands]
-        played["insurance"] = round_.boxes[box].insurance
-        played["moves"] = [decision.move for decision in round_.decisions if decision.box == box]
-    about = f"Amounts are in hundredths: {CHIP} is one chip. Times are Unix seconds."
-    # One record a line: readable, and a fraction of the size of indented JSON.
-    parts = [f'"about": {json.dumps(about)}'.encode()]
-    for name, records in data.items():
-        lines = b",\n".join(msgspec.json.encode(record) for record in records)
-        parts.append(b'"%s": [\n%s\n]' % (name.encode(), lines))
-    return b"{\n%s\n}\n" % b",\n".join(parts)
+class EraseHistory(Work, frozen=True):
+    """The rest of a member's ledger entries and plays, which are out of view already."""
+
+    kind: ClassVar[str] = "erase history"
+    user: int
+
+
+def finish_erasures(bank: Bank, agenda: Agenda) -> None:
+    agenda.handle(
+        EraseHistory,
+        lambda server, work: take_some_steps(bank, server, lambda books: erase_some(books, work.user)),
+    )
 
 
 def require_nothing_staked(books: Books, user: int) -> None:
@@ -39,18 +35,33 @@ def require_nothing_staked(books: Books, user: int) -> None:
 
 
 def erase(books: Books, user: int, request: int) -> None:
-    """Hand the member's chips back to the treasury, so that the books balance without them."""
+    """Take the member out of view at once. A short history is erased here, and a long one is owed.
+
+    Their chips go back to the treasury, so that the books balance without them.
+    """
     require_nothing_staked(books, user)
     books.season_bankroll.apply_import(user)
     for bankroll, balance in ledger.wallets_of(books.tx, books.server, user).items():
         key = f"erase:{request}:{bankroll}"
         books.bankroll(bankroll).move(key, "erase", user, Account.WALLET, Account.TREASURY, balance)
-    members.erase(books.tx, books.server, user)
+    personal.erase_member(books.tx, books.server, user)
+    erasures.begin(books.tx, books.server, user)
+    if erase_some(books, user):
+        books.owe(EraseHistory(user), books.now)
     books.note(MemberErased(books.server, user))
+
+
+def erase_some(books: Books, user: int) -> bool:
+    """True while there may be more of the member's history to erase."""
+    if erasures.step(books.tx, books.server, user):
+        return True
+    books.call_off(EraseHistory(user))
+    return False
 
 
 def take_break(books: Books, user: int, days: int) -> int:
     """Returns when the break ends. A shorter break never cuts a longer one short."""
+    books.require_not_being_erased()
     member = books.member(user)
     until = max(member.break_until, books.now + days * DAY_SECONDS)
     books.save_member(member._replace(break_until=until))

@@ -4,9 +4,14 @@ from bot.chips import chips
 from bot.store.connection import Tx
 from bot.store.schema import missing_parts
 
-_MOVED = """WITH moved AS (
-    SELECT server, bankroll, user, table_id, target AS account, amount FROM ledger
-    UNION ALL SELECT server, bankroll, user, table_id, source, -amount FROM ledger)"""
+# An entry that is waiting to be erased is nobody's already.
+_MOVED = """WITH entries AS NOT MATERIALIZED (
+    SELECT server, bankroll, CASE WHEN id <= last_entry THEN 0 ELSE user END AS user,
+           table_id, source, target, amount
+    FROM ledger LEFT JOIN erasures USING (server, user)),
+moved AS (
+    SELECT server, bankroll, user, table_id, target AS account, amount FROM entries
+    UNION ALL SELECT server, bankroll, user, table_id, source, -amount FROM entries)"""
 
 
 def _compare(keys: str, kept: str, moved: str) -> str:
@@ -34,10 +39,13 @@ _CHECKS = {
 
 
 def differences(tx: Tx) -> list[str]:
+    """A server that is half erased has no books to balance."""
+    half_erased = {server for (server,) in tx.execute("SELECT server FROM removals WHERE erasing = 1")}
     return [
         f"{place.format(*keys)} holds {chips(kept)}, and should hold {chips(due)}."
         for place, query in _CHECKS.items()
         for *keys, kept, due in tx.execute(query)
+        if keys[0] not in half_erased
     ]
 
 

@@ -8,6 +8,7 @@ import msgspec
 
 from bot.engine.round import Round
 from bot.store.connection import Tx
+from bot.store.erasures import LAST_ROUND, free_a_play_number
 
 
 class Play(NamedTuple):
@@ -40,9 +41,10 @@ class Ungraded(NamedTuple):
 
 
 decode_round = msgspec.json.Decoder(Round).decode
-_PLAYS = """SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost,
+_PLAYS = f"""SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost,
                    shoe, rounds.number, at, record
-            FROM plays JOIN rounds ON rounds.id = round"""
+            FROM plays JOIN rounds ON rounds.id = round
+            WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND}"""
 
 
 def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
@@ -61,20 +63,20 @@ def add_play(
 ) -> None:
     tx.execute(
         """INSERT INTO plays VALUES (?1, ?2, ?3,
-               (SELECT coalesce(max(number), 0) + 1 FROM plays
-                WHERE server = ?1 AND user = ?2 AND season = ?3),
+               coalesce(?8, (SELECT coalesce(max(number), 0) + 1 FROM plays
+                             WHERE server = ?1 AND user = ?2 AND season = ?3)),
                ?4, ?5, ?6, ?7, NULL, NULL)""",
-        (server, user, season, round_id, box, net, balance),
+        (server, user, season, round_id, box, net, balance, free_a_play_number(tx, server, user, season)),
     )
 
 
 def newest_plays(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[Play]:
-    clause = "WHERE plays.server = ? AND user = ? ORDER BY season DESC, plays.number DESC LIMIT ? OFFSET ?"
+    clause = "ORDER BY season DESC, plays.number DESC LIMIT ?3 OFFSET ?4"
     return _plays(tx, clause, server, user, limit, offset)
 
 
 def play(tx: Tx, server: int, user: int, season: int, number: int) -> Play | None:
-    clause = "WHERE plays.server = ? AND user = ? AND season = ? AND plays.number = ?"
+    clause = "AND season = ?3 AND plays.number = ?4"
     return next(iter(_plays(tx, clause, server, user, season, number)), None)
 
 
@@ -83,8 +85,8 @@ def balances_after(
 ) -> list[tuple[int, int, int]]:
     """(number, balance, net) for those of the member's rounds."""
     return tx.execute(
-        """SELECT number, balance, net FROM plays WHERE server = ? AND user = ? AND season = ?
-           AND number IN (SELECT value FROM json_each(?)) ORDER BY number""",
+        f"""SELECT number, balance, net FROM plays WHERE server = ?1 AND user = ?2 AND season = ?3
+           AND round > {LAST_ROUND} AND number IN (SELECT value FROM json_each(?4)) ORDER BY number""",
         (server, user, season, json.dumps(numbers)),
     ).fetchall()
 
@@ -94,11 +96,12 @@ def rounds_of_shoe(tx: Tx, shoe: int) -> list[tuple[int, Round]]:
     return [(number, decode_round(record)) for number, record in rows]
 
 
-def ungraded(tx: Tx, limit: int) -> list[Ungraded]:
+def ungraded(tx: Tx, server: int, limit: int) -> list[Ungraded]:
     rows = tx.execute(
         """SELECT plays.server, user, season, plays.number, box, shoe, at, record
-           FROM plays JOIN rounds ON rounds.id = round WHERE mistakes IS NULL ORDER BY round LIMIT ?""",
-        (limit,),
+           FROM plays JOIN rounds ON rounds.id = round
+           WHERE plays.server = ? AND mistakes IS NULL ORDER BY round LIMIT ?""",
+        (server, limit),
     )
     return [Ungraded(*row) for row in rows]
 
@@ -106,11 +109,13 @@ def ungraded(tx: Tx, limit: int) -> list[Ungraded]:
 def save_grade(tx: Tx, play: Ungraded, mistakes: int, cost: int) -> bool:
     """False if the play is graded already, or its member has deleted it."""
     saved = tx.execute(
-        """UPDATE plays SET mistakes = ?, cost = ? WHERE server = ? AND user = ? AND season = ? AND number = ?
-           AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?""",
-        (mistakes, cost, play.server, play.user, play.season, play.number, play.shoe),
+        f"""UPDATE plays SET mistakes = ?5, cost = ?6
+            WHERE server = ?1 AND user = ?2 AND season = ?3 AND number = ?4
+            AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?7
+            RETURNING round > {LAST_ROUND}""",
+        (play.server, play.user, play.season, play.number, mistakes, cost, play.shoe),
     )
-    return saved.rowcount > 0
+    return any(in_view for (in_view,) in saved.fetchall())
 
 
 def weak_spots(tx: Tx, server: int, user: int) -> dict[str, int]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.store.connection import Tx
+from bot.store.erasures import LAST_ENTRY
 
 
 class Account(StrEnum):
@@ -101,8 +102,8 @@ def wallet_entries(tx: Tx, server: int, user: int, offset: int, limit: int) -> l
     """What went in and out of the member's wallets of every season, newest first, each with its channel."""
     rows = tx.execute(
         f"""SELECT {_COLUMNS}, coalesce((SELECT channel FROM tables WHERE tables.id = table_id), 0)
-            FROM ledger WHERE server = ? AND user = ? AND bankroll > 0 AND 'wallet' IN (source, target)
-            ORDER BY id DESC LIMIT ? OFFSET ?""",
+            FROM ledger WHERE server = ?1 AND user = ?2 AND id > {LAST_ENTRY}
+            AND bankroll > 0 AND 'wallet' IN (source, target) ORDER BY id DESC LIMIT ?3 OFFSET ?4""",
         (server, user, limit, offset),
     )
     return [(Entry(*entry), channel) for *entry, channel in rows]

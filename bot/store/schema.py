@@ -15,8 +15,9 @@ OLDEST_SQLITE = (3, 37)  # for STRICT tables
 
 
 # The event loop never waits for a lock. Each checkpoint holds up a commit, so they are made rarer
-# than by default, for a log of about 32 MB.
-_WHILE_RUNNING = "PRAGMA busy_timeout=0; PRAGMA wal_autocheckpoint=8000;"
+# than by default, for a log of about 33 MB. A long reader makes the log grow past that, and the limit
+# cuts it back afterwards.
+_WHILE_RUNNING = "PRAGMA busy_timeout=0; PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=34000000;"
 
 
 class UnusableDatabase(Exception):

@@ -28,7 +28,7 @@ from bot.ui.wording import dotted, rules_line, small
 async def practise(casino: Casino, reply: Reply) -> None:
     rules = await _rules(casino, reply)
     if not reply.interaction.message:
-        await casino.grader.catch_up()  # for the mistakes just made at the table
+        await casino.grader.catch_up(reply.server)  # for the mistakes just made at the table
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
     position = await casino.quick.run_for(reply.asker, pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"

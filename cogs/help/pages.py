@@ -13,6 +13,7 @@ from bot.messages import Message, joined, layout, msg
 from bot.ui.access import is_admin, require_admin
 from bot.ui.casino import Casino
 from bot.ui.feature import AnyCommand, description_of
+from bot.ui.host import host_lines
 from bot.ui.invite import not_invited
 from bot.ui.layout import Component, Panel, button, row, text
 from bot.ui.reply import Reply
@@ -101,9 +102,5 @@ def _described(each: AnyCommand) -> Message:
 
 
 def _host(casino: Casino) -> Component | None:
-    facts = []
-    if casino.privacy_url:
-        facts.append(msg("Privacy policy: <{link:raw}>", link=casino.privacy_url))
-    if casino.contact:
-        facts.append(msg("Contact the bot's host: {contact}", contact=casino.contact))
+    facts = host_lines(casino)
     return text(*map(small, facts)) if facts else None

@@ -1,12 +1,17 @@
 """The privacy menu, and where each of its buttons leads."""
 
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from discord import ButtonStyle
 
 from bot.messages import Message, joined, msg
 from bot.records import privacy
+from bot.records.download import write_for_upload
 from bot.ui.casino import Casino
+from bot.ui.host import host_lines
 from bot.ui.layout import RED, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -34,7 +39,7 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
     )
     await reply.show(
         Panel(
-            text(msg("## Your data in this server"), summary),
+            text(msg("## Your data in this server"), summary, *host_lines(casino)),
             row(
                 button(msg("Download my data"), download.id()),
                 button(msg("Delete my data"), ask_to_erase.id(), ButtonStyle.danger),
@@ -47,8 +52,25 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
 
 @route("privacy:download")
 async def download(casino: Casino, reply: Reply) -> None:
-    data = await casino.bank.read_long(reply.server, privacy.download, reply.player.id)
-    await reply.send_file(msg("Everything that the dealer keeps about you here."), "my-data.json", data)
+    async with casino.files.take(reply.asker):
+        with TemporaryDirectory(prefix="blackjack-") as folder:
+            whose = casino.bank.database.path, reply.server, reply.player.id
+            largest_bytes = reply.interaction.filesize_limit
+            files = await casino.bulk.run_for(
+                reply.asker, write_for_upload, *whose, Path(folder), largest_bytes
+            )
+            for part, file in enumerate(files, 1):
+                await reply.send_file(
+                    _caption(part, len(files)), file.name, await asyncio.to_thread(file.read_bytes)
+                )
+
+
+def _caption(part: int, parts: int) -> Message:
+    if parts == 1:
+        return msg("Everything that the dealer keeps about you here.")
+    return msg(
+        "Everything that the dealer keeps about you here, part {part} of {parts}.", part=part, parts=parts
+    )
 
 
 @route("privacy:delete")
@@ -61,6 +83,7 @@ async def ask_to_erase(casino: Casino, reply: Reply) -> None:
 
 @route("privacy:erase")
 async def erase(casino: Casino, reply: Reply) -> None:
+    await casino.grader.catch_up(reply.server)
     await casino.bank.write_long(reply.server, privacy.erase, reply.player.id, reply.interaction.id)
     await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))
 

@@ -33,7 +33,7 @@ IN_A_LIST = {
 
 @route("history:{page}")
 async def show_page(casino: Casino, reply: Reply, page: int) -> None:
-    await casino.grader.catch_up()
+    await casino.grader.catch_up(reply.server)
     season, plays = await casino.bank.read(
         reply.server, stats.past_rounds, reply.player.id, page * PAGE_SIZE, PAGE_SIZE + 1
     )

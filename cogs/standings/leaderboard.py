@@ -72,7 +72,7 @@ ROUTES = (choose_board, choose_period, turn_page)
 
 async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
     if query.board is Board.SKILL:
-        await casino.grader.catch_up()
+        await casino.grader.catch_up(reply.server)
     return await casino.bank.read(reply.server, standings.leaderboard, reply.player.id, query)
 
 

@@ -12,7 +12,7 @@ from bot.ui.wording import small
 
 
 async def show(casino: Casino, reply: Reply, player: Player) -> None:
-    await casino.grader.catch_up()
+    await casino.grader.catch_up(reply.server)
     found = await casino.bank.read(reply.server, stats, player.id)
     heading = [
         layout("## {member:name}", member=player.name),

@@ -8,16 +8,17 @@ from contextlib import closing
 import pytest
 
 from tests.club import refused, said
+from tests.privacy.helpers import choose
 
 DAY = 24 * 60 * 60
 WIN = "Ts 9d Kh 8c " * 2
 
 
-async def choose(club, who, *labels):
-    menu = (await club.slash(who, "privacy")).response
-    for label in labels:
-        result = await who.click(menu, label=label)
-    return result
+async def test_the_hosts_policy_and_contact_are_shown(club_with):
+    async with club_with(privacy_url="https://example.org/a_b", contact="host@example.org") as club:
+        menu = said(await club.slash(club.ana, "privacy"))
+    assert "Privacy policy: <https://example.org/a_b>" in menu
+    assert "Contact the bot's host: host@example.org" in menu
 
 
 async def test_the_download_has_the_members_own_data(club_with):

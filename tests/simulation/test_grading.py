@@ -12,7 +12,7 @@ class HeldWorker:
     def __init__(self):
         self.asked, self.free = asyncio.Event(), asyncio.Event()
 
-    async def run(self, compute, *args):
+    async def run_for(self, asker, compute, *args):
         self.asked.set()
         await self.free.wait()
         return compute(*args)
@@ -22,12 +22,12 @@ async def test_catching_up_covers_a_round_that_ended_while_others_were_being_gra
     async with open_house(database) as house:
         grader = Grader(house.bank, worker := HeldWorker(), house.tasks)
         await house.move(await house.deal(THERE, BEN), BEN, Move.STAND)
-        earlier = asyncio.create_task(grader.catch_up())
+        earlier = asyncio.create_task(grader.catch_up(SERVER))
         await worker.asked.wait()
         await house.move(await house.deal(HERE, ANA), ANA, Move.STAND)
         worker.free.set()
 
-        await grader.catch_up()
+        await grader.catch_up(SERVER)
 
         assert (await house.bank.read(SERVER, stats, ANA.id)).totals.mistakes == 1
         await earlier

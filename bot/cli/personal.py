@@ -1,0 +1,106 @@
+"""The host's commands for requests about data: erase a member or a server, or hand a member their data."""
+
+import asyncio
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import typer
+
+from bot.bank.bank import Bank
+from bot.dealer import lifecycle
+from bot.dealer.dealer import Dealer
+from bot.dealer.kinds import ref_of
+from bot.engine.shoe import fair_shuffle
+from bot.records import privacy, removals
+from bot.records.download import document
+from bot.records.grader import Grader
+from bot.records.rounds import keep_records
+from bot.refusal import Refusal
+from bot.store import ledger, personal, tables
+from bot.store.database import Database
+from bot.store.schema import as_if_migrated, explained
+from bot.workers import Tasks, Worker
+
+
+def erase(database: Path, server: int | None, member: int | None, *, ask: bool) -> None:
+    """The caller makes sure that no bot is running, whose tables in memory would bring the data back."""
+    servers = _servers_to_erase_in(database, server, member)
+    whom = f"member {member} in" if member else "everything about"
+    where = f"server{'s' if len(servers) > 1 else ''} {', '.join(map(str, servers))}"
+    if ask:
+        typer.confirm(f"Erase {whom} {where}, for good?", abort=True)
+    try:
+        asyncio.run(_erase(database, servers, member))
+    except Refusal as refusal:
+        sys.exit(f"Error: The erasure did not finish, and can be run again. {refusal}")
+    typer.echo(f"Erased {whom} {where}. Backups still hold the data, until they are removed.")
+
+
+def download(database: Path, server: int, member: int, to: Path) -> None:
+    with as_if_migrated(database) as tx:
+        if not personal.knows_member(tx, server, member):
+            sys.exit(f"Error: Nothing is kept about member {member} in server {server}.")
+        with explained(to, "write the new file"), to.open("xb") as file:
+            file.writelines(document(tx, server, member))
+    typer.echo(f"Saved {to}")
+
+
+def _servers_to_erase_in(database: Path, server: int | None, member: int | None) -> list[int]:
+    with as_if_migrated(database) as tx:
+        servers = sorted(known for known in personal.every_server(tx) if server in (None, known))
+        if server and not servers:
+            sys.exit(f"Error: Nothing is kept about server {server}.")
+        if member is None:
+            return servers
+        servers = [known for known in servers if personal.knows_member(tx, known, member)]
+        if not servers:
+            sys.exit(
+                f"Error: Nothing is kept about member {member}{f' in server {server}' if server else ''}."
+            )
+        for known in servers:
+            if ledger.has_stakes(tx, known, member):
+                sys.exit(
+                    f"Error: Member {member} has chips on a table in server {known}, so nothing was erased. "
+                    "Run the bot for a few minutes, so that the round ends, and try again."
+                )
+    return servers
+
+
+async def _erase(path: Path, servers: list[int], member: int | None) -> None:
+    async with _open_bank(path) as bank:
+        for server in servers:
+            if member:
+                await _erase_member(bank, server, member)
+            else:
+                await bank.write(server, removals.begin_erasing)
+                while await bank.write(server, removals.erase_some):
+                    pass
+
+
+async def _erase_member(bank: Bank, server: int, member: int) -> None:
+    dealer, worker = Dealer(bank, fair_shuffle), Worker()
+    try:
+        await Grader(bank, worker, Tasks()).catch_up(server)
+        await bank.write(server, privacy.erase, member, time.time_ns())
+        for saved in await bank.database.read(tables.unfinished):
+            if saved.server == server:
+                await dealer.announce(ref_of(saved), lambda step: lifecycle.forget(step, member))
+    finally:
+        await dealer.stop()
+        worker.close()
+    while await bank.write(server, privacy.erase_some, member):
+        pass
+
+
+@asynccontextmanager
+async def _open_bank(path: Path) -> AsyncIterator[Bank]:
+    bank = Bank(Database(path), time.time)
+    keep_records(bank.listeners)
+    await bank.database.open()
+    try:
+        yield bank
+    finally:
+        await bank.database.close()

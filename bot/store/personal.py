@@ -1,0 +1,195 @@
+"""Every table, with what it holds about a server and about a member.
+
+Downloads and erasures are driven by this list alone. tests/privacy/test_every_table.py fails until a new
+table, or a new column of members, has its place here. In each query ?1 is the server and ?2 the member.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bot.store.connection import Tx
+from bot.store.erasures import LAST_ENTRY, LAST_ROUND
+
+ROWS_A_STEP = 200  # of a server's; it holds up the writer for a few milliseconds
+
+
+class Holds(NamedTuple):
+    table: str
+    key: str  # the primary key, by which a few rows at a time are picked out
+    of_server: str = "server = ?1"
+    member_columns: tuple[str, ...] = ()  # those that hold a member's id
+    section: str = ""  # its name in a member's download
+    download: str = ""
+    erase: tuple[str, ...] = ()  # run at once when a member is erased
+    in_steps: bool = False  # A member's rows are too many for that, so bot/store/erasures.py sees to them.
+    stays: str = ""  # what is left of an erased member, and why; docs/privacy.md must say so too
+
+
+_OWN = "server = ?1 AND user = ?2"
+_OF_IMPORTS = "import IN (SELECT id FROM imports WHERE server = ?1)"
+# Rounds are found through their shoes, so the two are erased together, a few shoes at a time.
+_FIRST_SHOES = "(SELECT id FROM shoes WHERE server = ?1 ORDER BY id LIMIT 20)"
+
+# A server is erased in this order, so a table comes before any through which its rows are found.
+TABLES = (
+    Holds("owed", "server, kind, details"),
+    Holds("tables", "id"),  # A saved table names only who is seated, and the pit boss takes a member out.
+    Holds(
+        "members",
+        "server, user",
+        member_columns=("user",),
+        section="member",
+        download=f"SELECT * FROM members WHERE {_OWN}",
+        erase=(f"UPDATE members SET name = '', daily_streak = 0 WHERE {_OWN}",),
+        stays="The timers, the ban and the break, so that deleting resets none of them.",
+    ),
+    Holds(
+        "wallets",
+        "server, user, bankroll",
+        member_columns=("user",),
+        section="wallets",
+        download=f"SELECT bankroll AS season, balance FROM wallets WHERE {_OWN}",
+        erase=(
+            f"DELETE FROM wallets WHERE {_OWN} AND bankroll < (SELECT season FROM servers WHERE server = ?1)",
+        ),
+        stays="This season's empty wallet, or it would open again with the starting chips.",
+    ),
+    Holds(
+        "stakes",
+        "server, user, bankroll, table_id",
+        member_columns=("user",),
+        section="stakes",
+        download=f"SELECT table_id, balance FROM stakes WHERE {_OWN}",
+        stays="Nothing: a member with a stake cannot be erased until it is settled.",
+    ),
+    Holds(
+        "totals",
+        "server, user, period",
+        member_columns=("user",),
+        section="totals",
+        download=f"SELECT * FROM totals WHERE {_OWN}",
+        erase=(f"DELETE FROM totals WHERE {_OWN}",),
+    ),
+    Holds(
+        "scores",
+        "server, user, period, board",
+        member_columns=("user",),
+        section="scores",
+        download=f"SELECT period, board, score FROM scores WHERE {_OWN}",
+        erase=(f"DELETE FROM scores WHERE {_OWN}",),
+    ),
+    Holds("bands", "server, period, board, band"),
+    Holds(
+        "weak_spots",
+        "server, user, spot",
+        member_columns=("user",),
+        section="weak_spots",
+        download=f"SELECT spot, weight FROM weak_spots WHERE {_OWN}",
+        erase=(f"DELETE FROM weak_spots WHERE {_OWN}",),
+    ),
+    Holds(
+        "changes",
+        "id",
+        member_columns=("admin", "member"),
+        section="admin_changes",
+        download="SELECT * FROM changes WHERE server = ?1 AND ?2 IN (member, admin) ORDER BY id",
+        erase=(
+            """UPDATE changes SET member = 0, reason = '' WHERE server = ?1 AND member = ?2
+               AND id != (SELECT coalesce(max(id), 0) FROM changes JOIN members USING (server)
+                          WHERE server = ?1 AND member = ?2 AND user = ?2 AND banned = 1 AND what = 'ban')""",
+        ),
+        stays="A ban in force with its reason, and what the member did as an admin.",
+    ),
+    Holds(
+        "import_rows",
+        "import, user",
+        of_server=_OF_IMPORTS,
+        member_columns=("user",),
+        section="balances_being_imported",
+        download=f"SELECT name, balance FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",
+        erase=(f"DELETE FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",),
+    ),
+    Holds(
+        "import_files",
+        "import, part",
+        of_server=_OF_IMPORTS,
+        # An upload that a preview keeps may name the member anywhere, so all of it goes.
+        erase=(f"DELETE FROM import_files WHERE {_OF_IMPORTS} AND ?2 > 0",),
+    ),
+    Holds(
+        "imports",
+        "id",
+        member_columns=("admin",),
+        section="imports_under_way",
+        download="SELECT at, size, state FROM imports WHERE server = ?1 AND admin = ?2",
+        stays="An import that the member began as an admin, for a day at most.",
+    ),
+    Holds(
+        "ledger",
+        "id",
+        member_columns=("user", "other"),
+        section="ledger",
+        download=f"""SELECT at, bankroll AS season, kind, source, target, amount, table_id, other, note
+                     FROM ledger WHERE {_OWN} AND id > {LAST_ENTRY} ORDER BY id""",
+        in_steps=True,
+    ),
+    Holds(
+        "plays",
+        "server, user, season, number",
+        member_columns=("user",),
+        section="rounds",
+        download=f"""SELECT at, season, box + 1 AS seat, net, balance, mistakes, cost, record
+                     FROM plays JOIN rounds ON rounds.id = round
+                     WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND}
+                     ORDER BY season, plays.number""",
+        in_steps=True,
+    ),
+    Holds("erasures", "server, user", member_columns=("user",), in_steps=True),
+    Holds("rounds", "id", of_server=f"shoe IN {_FIRST_SHOES}"),
+    Holds("shoes", "id", of_server=f"id IN {_FIRST_SHOES}"),
+    Holds("accounts", "server, bankroll, account"),
+    Holds("channels", "server, channel"),
+    Holds("servers", "server"),
+)
+
+
+def records(tx: Tx, holds: Holds, server: int, user: int) -> Iterator[dict[str, Any]]:
+    """What the table holds about the member, read as it is asked for."""
+    rows = tx.execute(holds.download, (server, user))
+    columns = [column[0] for column in rows.description]
+    return (dict(zip(columns, row, strict=True)) for row in rows)
+
+
+def has_more_entries_than(tx: Tx, server: int, user: int, most: int) -> bool:
+    query = f"SELECT 1 FROM ledger WHERE {_OWN} AND id > {LAST_ENTRY} LIMIT 1 OFFSET ?3"
+    return bool(tx.execute(query, (server, user, most)).fetchall())
+
+
+def erase_member(tx: Tx, server: int, user: int) -> None:
+    """All that can go at once."""
+    for holds in TABLES:
+        for statement in holds.erase:
+            tx.execute(statement, (server, user))
+
+
+def erase_some_of_server(tx: Tx, server: int) -> bool:
+    """False once nothing is left. Each step starts at the top, so a row that was added meanwhile goes too."""
+    room = ROWS_A_STEP
+    for table, key, of_server, *_ in TABLES:
+        picked = f"SELECT {key} FROM {table} WHERE {of_server} LIMIT ?2"
+        room -= tx.execute(f"DELETE FROM {table} WHERE ({key}) IN ({picked})", (server, room)).rowcount
+        if not room:
+            break
+    return room < ROWS_A_STEP
+
+
+def every_server(tx: Tx) -> set[int]:
+    """Those that the database holds anything about. It reads a row for each member, so it can be long."""
+    tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "imports", "removals")
+    return {
+        server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
+    }
+
+
+def knows_member(tx: Tx, server: int, user: int) -> bool:
+    return any(next(records(tx, holds, server, user), None) for holds in TABLES if holds.download)

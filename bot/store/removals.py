@@ -1,0 +1,28 @@
+"""Servers that are to be erased. A row here outlasts everything else of its server."""
+
+from typing import NamedTuple
+
+from bot.store.connection import Tx
+
+
+class Removal(NamedTuple):
+    bot: int  # the account that was removed, or 0 if the host asked
+    due_at: int
+    erasing: int = 0
+
+
+def load(tx: Tx, server: int) -> Removal | None:
+    row = tx.execute("SELECT bot, due_at, erasing FROM removals WHERE server = ?", (server,)).fetchone()
+    return Removal(*row) if row else None
+
+
+def save(tx: Tx, server: int, removal: Removal) -> None:
+    tx.execute(
+        """INSERT INTO removals (server, bot, due_at, erasing) VALUES (?, ?, ?, ?) ON CONFLICT (server)
+           DO UPDATE SET bot = excluded.bot, due_at = excluded.due_at, erasing = excluded.erasing""",
+        (server, *removal),
+    )
+
+
+def end(tx: Tx, server: int) -> None:
+    tx.execute("DELETE FROM removals WHERE server = ?", (server,))
