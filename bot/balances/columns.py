@@ -27,7 +27,10 @@ NAMES = (
     *("name", "displayname", "username", "nickname", "nick", "membername", "playername", "userusername"),
     *("tag", *_PEOPLE),
 )
-SERVERS = ("guildid", "serverid", "discordguildid", "gid", "guild", "server", "guildname", "servername")
+SERVERS = (
+    *("guildid", "serverid", "discordguildid", "discordserverid", "idguild", "idserver", "guildsnowflake"),
+    *("gid", "guild", "server", "discordguild", "discordserver", "guildname", "servername"),
+)
 _DISCORD_IDS = re.compile("(discord|snowflake)(user|member|account)?$")
 
 
@@ -47,7 +50,9 @@ _HOLDS = {
     Holds.BALANCE: re.compile(f"{_OWNER}balance"),
     Holds.TOTAL: re.compile(f"{_OWNER}{_MONEY}?(total|networth){_MONEY}?(balance)?"),
     Holds.POCKET: re.compile(f"{_OWNER}{_MONEY}?(in|on)?(cash|wallet|purse|pocket|hand){_MONEY}?"),
-    Holds.BANK: re.compile(f"{_OWNER}{_MONEY}?(in)?(bank|banked|savings|vault|deposit|deposited){_MONEY}?"),
+    Holds.BANK: re.compile(
+        f"{_OWNER}{_MONEY}?(in)?(bank|banked|savings|vault|safe|stash|deposit|deposited){_MONEY}?"
+    ),
     Holds.CURRENCY: re.compile(f"{_OWNER}{_MONEY}(amount|balance)?"),
 }
 
@@ -74,6 +79,7 @@ class Table(Protocol):
     sample: Sequence[Cells]
     delimiter: str
     notes: list[Message]  # for the preview, about what was passed over
+    warnings: list[Message]  # likewise, about what the file lacks
     footnote: Message | None  # for a refusal that names rows
 
     def rows(self) -> Iterator[tuple[int, Cells]]:
@@ -118,7 +124,7 @@ def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_r
 
     others = [at for at in range(len(header)) if at not in (user, server)]
     name = next((at for key in NAMES for at in others if keys[at] == key), None)
-    numeric = [at for at in others if at != name and _mostly_amounts(filled[at], named=bool(holds(keys[at])))]
+    numeric = [at for at in others if at != name and _has_amounts(filled[at], named=bool(holds(keys[at])))]
     if any(header):
         balance, parts = _named_balance({at: holds(keys[at]) for at in others}, numeric, sample)
     else:
@@ -134,6 +140,15 @@ def _server_column(keys: list[str], filled: list[list[str]], here: int) -> int |
     with_this_id = (at for at, cells in enumerate(filled) if any(_is_id(cell, here) for cell in cells))
     named = (keys.index(key) for key in SERVERS if key in keys)
     return next(named, next(with_this_id, None))
+
+
+def late_server_column(table: Table, rows: Iterator[tuple[int, Cells]], here: int) -> int | None:
+    """A column of ids, under any name, in which this server's comes up only below the first rows."""
+    others = (at for at in range(len(table.columns.header)) if at != table.columns.user)
+    of_ids = [at for at in others if _mostly_ids([cells[at] for cells in table.sample])]
+    if not of_ids:
+        return None
+    return next((at for _, cells in rows for at in of_ids if _is_id(cells[at], here)), None)
 
 
 def _is_id(cell: str, wanted: int) -> bool:
@@ -176,10 +191,11 @@ def _mostly_ids(cells: list[str]) -> bool:
     return sum(map(is_long_id, cells)) * 2 > len(cells)
 
 
-def _mostly_amounts(cells: list[str], *, named: bool) -> bool:
-    if not named and (not cells or _mostly_ids(cells)):
-        return False
-    return sum(map(is_amount, cells)) * 2 >= len(cells)
+def _has_amounts(cells: list[str], *, named: bool) -> bool:
+    if named:
+        # A bank of `9k` is an amount to refuse, and no word to pass over.
+        return not cells or any(is_amount(cell) or cell.strip()[:1].isdecimal() for cell in cells)
+    return bool(cells) and not _mostly_ids(cells) and sum(map(is_amount, cells)) * 2 >= len(cells)
 
 
 def _mostly_words(cells: list[str]) -> bool:
@@ -212,6 +228,8 @@ def _named_balance(
     )
     in_hand = balances or pockets or currencies
 
+    if totals and currencies and not (balances or pockets or banks):
+        return (), ()  # Beside `coins` alone, `total_coins` may be all that a member ever earned.
     if totals and (banks or not balances):
         parts = (*(pockets or in_hand), *banks) if len(pockets or in_hand) == 1 and banks else ()
         return (tuple(totals), parts[:MOST_PARTS]) if len(totals) == 1 else ((), ())

@@ -63,6 +63,7 @@ class CsvTable:
         declared = _DECLARED_DELIMITER.match(text)
         start, delimiters = (declared.end(), declared[1]) if declared else (0, ",;\t|")
         self.notes: list[Message] = []
+        self.warnings: list[Message] = []
         self.footnote: Message | None = None
         self.delimiter, self._rows_above, self._header = _find_top(text, start, delimiters)
         self._text = text
@@ -204,7 +205,8 @@ def _first_row(top: Iterator[list[str]]) -> tuple[int, list[str]] | None:
         if any(map(is_long_id, filled)) or (len(filled) == 2 and filled[0].isdecimal() and not header):
             return rows_above, header
         if header or any(map(is_amount, filled)):
-            break
+            # With ids further down, this is a first row that has a fault for the refusal to name.
+            return (rows_above, header) if any(is_long_id(cell) for row in top for cell in row) else None
         header = cells
     return None
 

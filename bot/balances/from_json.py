@@ -7,23 +7,19 @@ kind of path make a section, and the sections that hold balances make the table.
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.balances import limits
 from bot.balances.columns import IDS, NAMES, SAMPLE_ROWS, SERVERS, Cells, column_key, find_columns, holds
 from bot.balances.ids import is_long_id, looks_too_short
+from bot.balances.json_text import parse_json
 from bot.balances.numbers import is_amount
 from bot.balances.problems import first_few, quoted, refusal
 from bot.messages import Message, msg
-from bot.refusal import Refusal
 
-# A title or a header can begin with a bracket too, but not like this.
-_START = re.compile(r"""\s*(\{\s*(["'}/]|\w+\s*:)|\[\s*([\[{\]/]|("[^"]*"|\d+)\s*(,|]\s*$))|//|/\*)""")
-_SPACE = re.compile(r"\s*")
 _MEMBER_LISTS = ("users", "members", "players", "accounts")
 _WRAPPERS = ("", "data", "economy", *_MEMBER_LISTS)  # They say nothing of what an amount inside them is.
 _LEVELS_SEARCHED = 3  # inside a member's object
@@ -51,11 +47,6 @@ class _Section:
         return {name for fields in first for name, value in fields.items() if _is_balance(name, value)}
 
 
-def is_json(text: str) -> bool:
-    start = _START.match(text)
-    return bool(start) and (not text.lstrip().startswith("/") or text.rstrip().endswith(("}", "]")))
-
-
 class JsonTable:
     delimiter = ","
 
@@ -63,14 +54,12 @@ class JsonTable:
         self.footnote: Message | None = msg("In a JSON file, each member's entry counts as a row.")
         self._here = str(here)
         self._sections: defaultdict[tuple[str, ...], _Section] = defaultdict(_Section)
-        self._walk(_parse(text), (), ())
+        documents = parse_json(text)
+        self._walk(documents, (), ())
 
         used = self._sections_with_balances()
-        left_out = {_section_name(path): None for path, found in self._sections.items() if found not in used}
-        self.notes = []
-        if left_out:
-            parts = first_few([quoted(name) for name in left_out])
-            self.notes.append(msg("Parts of the file that were left out: {parts:and}.", parts=parts))
+        self.notes = list(self._about_sections(used))
+        self.warnings = list(_about_pages(documents))
         self._members = _merged(used) if len(used) > 1 else used[0].members
         limits.require_few_rows(len(self._members))
 
@@ -101,6 +90,16 @@ class JsonTable:
     def check(self, row: int, cells: Cells, amounts: Sequence[int]) -> None:
         """JSON names every value, so none can slip into another column."""
 
+    def _about_sections(self, used: list[_Section]) -> Iterator[Message]:
+        taken = {_section_name(path): None for path, found in self._sections.items() if found in used}
+        left_out = {_section_name(path): None for path, found in self._sections.items() if found not in used}
+        if len(taken) > 1:
+            parts = first_few([quoted(name) for name in taken])
+            yield msg("Parts of the file that were read together: {parts:and}.", parts=parts)
+        if left_out:
+            parts = first_few([quoted(name) for name in left_out])
+            yield msg("Parts of the file that were left out: {parts:and}.", parts=parts)
+
     def _walk(self, node: Any, path: tuple[str, ...], ids: tuple[str, ...]) -> None:
         """`path` has the keys that lead here, with `*` for each id, and `ids` has those ids."""
         if isinstance(node, list):
@@ -117,6 +116,8 @@ class JsonTable:
         for key, value in node.items():
             if is_long_id(key) or key.isdecimal() or (mostly_ids and _has_balance(value)):
                 self._walk_keyed(key, value, path, ids)
+            elif _has_balance(value) and _is_member_with_id(value):
+                self._add((*path, "*"), ids, "", _flattened(value))  # It is filed under a name.
             elif isinstance(value, dict | list):
                 self._walk(value, (*path, key), ids)
             elif mostly_ids:
@@ -133,10 +134,14 @@ class JsonTable:
                 self._add(path, ids, "", _flattened(item))
             elif isinstance(item, dict | list) and item:
                 self._walk(item, path, ids)
+            elif item and of_members:
+                self._add(path, ids, "", {})
 
     def _walk_keyed(self, key: str, value: Any, path: tuple[str, ...], ids: tuple[str, ...]) -> None:
         path = (*path, "*")
-        if not isinstance(value, dict | list):
+        if value is None:
+            self._add(path, ids, key, {})
+        elif not isinstance(value, dict | list):
             wrapper = next((part for part in reversed(path) if part != "*"), "")
             self._add(path, ids, key, {_AMOUNT if column_key(wrapper) in _WRAPPERS else wrapper: value})
             self._sections[path].bare = True
@@ -193,69 +198,15 @@ class JsonTable:
         ]
 
 
-def _parse(text: str) -> list[Any]:
-    """The file's one document, or its many if it has one on each line."""
-    if sum(map(text.count, ",[{")) > limits.MAX_JSON_VALUES:
-        raise Refusal(
-            msg("That file has too many values. The limit is {limit}.", limit=limits.MAX_JSON_VALUES)
+def _about_pages(documents: list[Any]) -> Iterator[Message]:
+    """UnbelievaBoat's API hands out a long leaderboard in pages, which may be saved end to end."""
+    pages = documents[0].get("total_pages") if isinstance(documents[0], dict) else None
+    if isinstance(pages, str) and re.fullmatch("[0-9]{1,9}", pages) and int(pages) > len(documents):
+        yield msg(
+            "The file holds {held} of the list's {pages} pages. Import the others too.",
+            held=len(documents),
+            pages=int(pages),
         )
-    # Numbers stay text, since an id has more digits than a float holds.
-    decoder = json.JSONDecoder(
-        object_pairs_hook=_object, parse_int=str, parse_float=_decimal, parse_constant=str, strict=False
-    )
-    documents: list[Any] = []
-    position = 0
-    try:
-        while (position := _end_of_space(text, position)) < len(text):
-            document, position = decoder.raw_decode(text, position)
-            documents.append(document)
-            limits.require_few_rows(len(documents))
-    except json.JSONDecodeError as error:
-        raise refusal(
-            msg(
-                "That JSON file is damaged or cut short at line {line}, column {column}. "
-                "JSON allows no comments, single quotes or trailing commas.",
-                line=error.lineno,
-                column=error.colno,
-            )
-        ) from None
-    except RecursionError:
-        raise _too_deep() from None
-    level = [document for document in documents if isinstance(document, dict | list)]
-    for _ in range(limits.MAX_JSON_DEPTH):
-        inside = (item for node in level for item in (node.values() if isinstance(node, dict) else node))
-        level = [item for item in inside if isinstance(item, dict | list)]
-    if level:
-        raise _too_deep()
-    return documents
-
-
-def _end_of_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
-
-
-def _too_deep() -> Refusal:
-    return Refusal(
-        msg("That file is nested too deeply. The limit is {limit} levels.", limit=limits.MAX_JSON_DEPTH)
-    )
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Any:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise refusal(msg("The key {key} is repeated in that JSON file. Keep one of them.", key=quoted(key)))
-    if len(pairs) == 1 and pairs[0][0].startswith(("$number", "$oid", "$date")):
-        return pairs[0][1]  # MongoDB wraps a number as {"$numberLong": "5"}.
-    return fields
-
-
-def _decimal(number: str) -> str:
-    """A JSON number's point is always decimal, so write it as no reader could take for thousands."""
-    if re.fullmatch(r"-?[\d.]{1,30}[eE](-\d\d?|\+?0?\d)", number):
-        number = f"{Decimal(number):f}"
-    return f"{number}0" if re.search(r"\.\d{3}$", number) else number
 
 
 def _cell(value: Any) -> str:
@@ -273,8 +224,9 @@ def _flattened(node: Fields, levels: int = _LEVELS_SEARCHED) -> Fields:
     fields = {}
     for name, value in node.items():
         inner = _flattened(value, levels - 1) if isinstance(value, dict) and not is_long_id(name) else {}
-        known = {f"{name}.{key}": item for key, item in inner.items() if _is_known(key.rpartition(".")[2])}
-        fields.update(known or {name: value})
+        if not holds(column_key(name)):  # Anything inside `bank` may be the amount.
+            inner = {key: item for key, item in inner.items() if _is_known(key.rpartition(".")[2])}
+        fields.update({f"{name}.{key}": item for key, item in inner.items()} or {name: value})
     return fields
 
 
@@ -298,13 +250,14 @@ def _is_balance(name: str, value: Any) -> bool:
 
 def _is_member(node: Fields, fields: Fields) -> bool:
     """Whether an object that has an id is a member's, and not a server's with members inside it."""
-    if any(
-        isinstance(value, dict | list) and column_key(name) in _MEMBER_LISTS for name, value in node.items()
-    ):
-        return False
+    lists = [
+        value
+        for name, value in node.items()
+        if isinstance(value, dict | list) and column_key(name) in _MEMBER_LISTS
+    ]
     if _has_balance(fields):
-        return True
-    return not (any(map(is_long_id, node)) or any(map(_leads_to_ids, node.values())))
+        return not any(map(_leads_to_ids, lists))
+    return not (lists or any(map(is_long_id, node)) or any(map(_leads_to_ids, node.values())))
 
 
 def _is_member_with_id(node: Any) -> bool:

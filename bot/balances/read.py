@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from bot.balances import ids, names
 from bot.balances.choices import EVERY_SERVER, NO_SERVER, Choices
-from bot.balances.columns import MOST_PARTS, Cells, Table, column_key
+from bot.balances.columns import MOST_PARTS, Cells, Table, column_key, late_server_column
 from bot.balances.from_csv import CsvTable
-from bot.balances.from_json import JsonTable, is_json
+from bot.balances.from_json import JsonTable
+from bot.balances.json_text import is_json
 from bot.balances.limits import require_few_rows
 from bot.balances.numbers import Convention, find_convention, is_blank, read_amount
 from bot.balances.problems import Problems, Unreadable, quoted, refusal
@@ -42,6 +43,8 @@ def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Rea
     text, is_unicode = unpack(data)
     table: Table = JsonTable(text, here) if is_json(text) else CsvTable(text, here)
     del text
+    if table.columns.server is None:
+        table.columns = table.columns._replace(server=late_server_column(table, _counted(table), here))
 
     servers = Counter(_server_of(table, cells) for _, cells in _counted(table))
     server = _chosen_server(choices.server, servers, here)
@@ -201,7 +204,8 @@ def _short(chips: Decimal) -> str:
 
 
 def _without_garbled_names(rows: list[Row], remarks: Remarks, is_unicode: bool) -> list[Row]:
-    in_doubt = not is_unicode and names.is_another_code_page(row.name for row in rows)
+    # Outside Unicode, one name that cannot be right puts every accent in the file in doubt.
+    in_doubt = not is_unicode and not all(names.is_western(row.name) for row in rows)
     for index, row in enumerate(rows):
         if row.name and (names.is_garbled(row.name) or (in_doubt and not row.name.isascii())):
             rows[index] = row._replace(name="")

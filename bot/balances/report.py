@@ -135,6 +135,7 @@ def _about_amounts(used: Choices, remarks: Remarks) -> Iterator[Message]:
 
 def _warnings(table: Table, remarks: Remarks) -> Iterator[Message]:
     columns = table.columns
+    yield from table.warnings
     if remarks.unequal_totals:
         yield plural(
             "In {count} row, {total} is not the sum of {parts:and}.",

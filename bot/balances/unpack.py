@@ -13,7 +13,7 @@ from bot.messages import msg
 from bot.refusal import Refusal
 
 _GZIP = b"\x1f\x8b"
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Latin-1 has a letter for every byte, so a file with names in another code page still gives its balances.
 _ENCODINGS = [*_UNICODE, "cp1252", "latin_1"]
 
@@ -32,6 +32,9 @@ _OTHER_KINDS = {
     ),
     rb"PGDMP|[-\s]+(MySQL|MariaDB|PostgreSQL)[ \w]* dump|PRAGMA |BEGIN TRANSACTION;|CREATE TABLE ": msg(
         "That is a dump of a database. Export the table that holds the balances as CSV, and send that file."
+    ),
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)": msg(
+        "That is a web page or an XML file. Send the balances as a CSV or JSON file."
     ),
     rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP": msg(
         "That is a picture or a PDF. Send the balances as a CSV or JSON file."

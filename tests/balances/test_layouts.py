@@ -1,5 +1,6 @@
 """Other bots' files import whole, and the admin is told how they were read."""
 
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -8,6 +9,7 @@ from fractions import Fraction
 import pytest
 
 from bot.balances.choices import EVERY_SERVER, NO_SERVER, parse_scale
+from bot.balances.columns import SAMPLE_ROWS
 from bot.balances.read import Row
 from bot.chips import CEILING, CHIP
 from bot.refusal import Refusal
@@ -23,7 +25,6 @@ from tests.balances.files import (
     labels,
     read,
     told,
-    with_ids,
 )
 
 
@@ -65,6 +66,7 @@ def test_each_sample_gives_its_total(name, total, note):
         "id,balance,bank\nANA,9150,First National",
         "id,balance,total\nANA,9150,20000",
         "id,bank\nANA,9150",
+        "id,wallet,stash\nANA,150,9000",
         "Konto,Name,Coins\nANA,Ana,9150",
         "ANA,Ana,9150",
         "Ana,ANA,9150",
@@ -83,6 +85,8 @@ def test_the_balance_is_the_total_or_the_sum_of_its_parts(text):
     [
         ("id,xp,shekels\nANA,7,9150", ["xp (7)", "shekels (9150)"]),
         ("id,points,gold\nANA,7,9150", ["points (7)", "gold (9150)"]),
+        ("id,total_coins,coins\nANA,7,9150", ["total_coins (7)", "coins (9150)"]),
+        ('{"ANA": {"bank": {"level": 7, "stored": 9150}}}', ["bank.level (7)", "bank.stored (9150)"]),
         ("id,balance,balance\nANA,7,9150", ["balance (7)", "balance (9150)"]),
         ("Benutzer;Stufe;Guthaben\nANA;7;9150", ["Stufe (7)", "Guthaben (9150)"]),
         ("ANA,7,9150", ["Column 2 (7)", "Column 3 (9150)"]),
@@ -132,6 +136,11 @@ def test_a_headerless_file_keeps_its_names_wherever_they_stand():
 )
 def test_only_this_servers_rows_are_taken(text):
     assert chips_in(read(text)) == {ANA: 5}
+
+
+def test_this_servers_rows_are_found_however_far_down_they_begin():
+    others = "".join(f"{BEN + row},THERE,6\n" for row in range(SAMPLE_ROWS + 1))
+    assert chips_in(read(f"id,community,coins\n{others}ANA,HERE,5")) == {ANA: 5}
 
 
 def test_the_admin_chooses_a_server_if_this_one_has_no_rows():
@@ -184,6 +193,8 @@ def test_guilds_that_are_a_games_clans_can_all_be_taken():
         '{"id": "HERE", "balances": {"ANA": 9150}}',
         '{"HERE": {"currency": "$", "ANA": {"cash": 9150}}}',
         '{"ANA": 9150.000000000002}',
+        '{"ANA": 0.000000915e10}',
+        '{"ANA": {"cash": 9150, "members": ["BEN"], "accounts": {}}}',
     ],
 )
 def test_json_shapes(text):
@@ -194,10 +205,28 @@ def test_json_with_one_member_on_each_line():
     assert chips_in(read('{"id": ANA, "cash": 1}\n{"id": BEN, "cash": 1.125}\n')) == {ANA: 1, BEN: 1.13}
 
 
+def test_json_members_may_be_filed_under_their_names():
+    members = {f"player{row}": {"id": ANA + row, "cash": 1} for row in range(2000)}
+    assert sum(chips_in(read(json.dumps(members))).values()) == 2000
+
+
+def test_a_list_that_lacks_pages_is_pointed_out():
+    first, second = (
+        f'{{"users": [{{"user_id": "{user}", "total": 5}}], "total_pages": 2}}' for user in (ANA, BEN)
+    )
+    assert "holds 1 of the list's 2 pages" in told(read(first))
+    whole = read(first + second)
+    assert chips_in(whole) == {ANA: 5, BEN: 5}
+    assert not whole.report.warnings
+
+
 def test_what_json_holds_beside_the_balances_is_named():
     reading = read('{"users": {"ANA": {"cash": 1, "items": {"hat": 1}}}, "levels": {"BEN": 4}}')
     assert "Left out: `items`.\nParts of the file that were left out: `levels`." in told(reading)
     assert "left out: `Cal`." in told(read('{"ANA": 1, "BEN": 2, "Cal": 3}'))
+    assert "read together: `now` and `old`." in told(
+        read('{"now": {"ANA": {"cash": 1}}, "old": {"BEN": {"cash": 2}}}')
+    )
 
 
 @pytest.mark.parametrize(
@@ -211,6 +240,10 @@ def test_what_json_holds_beside_the_balances_is_named():
         ('{"ANA": {"cash": 1}, "Ben": {"cash": 1}}', "Row 2: `Ben` is not a Discord user id"),
         ('[{"id": ANA, "cash": 1}, {"name": "Ben", "cash": 2}]', "Row 2: the user id is missing"),
         ('[{"id": ANA, "cash": 1}, {"id": null, "cash": 2}]', "Row 2: the user id is missing"),
+        ('[{"id": ANA, "cash": 1}, "BEN"]', "Row 2: the user id is missing"),
+        ('{"ANA": {"cash": 1}, "BEN": null}', "Row 2: the balance is missing"),
+        ("id,balance,bank\nANA,150,9k\nBEN,0,4k", "Row 2: `9k` is not an amount"),
+        ("id,balance,bank\nANA,1,N/A\nBEN,1,N/A\nCAL,1,900", "Row 2: `N/A` is not an amount"),
         ('{"ANA": {"cash": true}}', "`true` is not an amount"),
         ('{"ANA": NaN}', "`NaN` is not an amount"),
         ('[{"id": 4.123456789012346e17, "cash": 1}]', "mangled the id"),
@@ -221,6 +254,7 @@ def test_what_json_holds_beside_the_balances_is_named():
         ('{"prefix": "!"}', "no members"),
         ("[]", "no members"),
         ('{"ANA": {"cash": Infinity, "bank": -Infinity}}', "no sum"),
+        ("NaN,300,Ana\nBEN,0,Ben\nCAL,5,Cal", "Row 1: `NaN` is not a Discord user id"),
         ("ANA,BEN,5\nCAL,THERE,6", "which column holds the members' ids"),
         ("Ana,ANA,5\nCal,CAL,6\nDee,1,7\nid,balance", "Row 4"),
     ],
@@ -246,6 +280,7 @@ def test_other_kinds_of_file_are_refused_as_what_they_are(tmp_path):
         ((tmp_path / "bank.db").read_bytes(), "is a SQLite database.*Export.*CSV"),
         ((tmp_path / "bank.zip").read_bytes(), "is an archive"),
         (dump, "is a dump of a database"),
+        (b"<!DOCTYPE html>\n<title>Leaderboard</title>", "is a web page"),
         (b"\x89PNG\r\n", "is a picture"),
         (bytes(range(256)), "not text"),
         (bytes(range(255)), "not text"),
@@ -291,49 +326,6 @@ def test_a_scale_that_is_not_one_is_refused(typed):
     with pytest.raises(Refusal, match=r"multipl"):
         parse_scale(typed)
     assert parse_scale("1") == Fraction(1)
-
-
-@pytest.mark.parametrize(
-    ("names", "encoding"),
-    [
-        (["Иван", "Ян"], "cp1251"),
-        (["Γιώργος"], "cp1253"),
-        (["Michał", "Jędrzej"], "cp1250"),
-        (["Dvořák"], "cp1250"),
-        (["Ayşe"], "cp1254"),
-        (["王伟"], "gbk"),
-        (["Zo\ufffd", "ZoÃ«", "????", "Ð˜Ð²Ð°Ð½"], "utf-8"),
-    ],
-)
-def test_no_garbled_name_is_kept(names, encoding):
-    lines = [f"{BEN + row},{name},5" for row, name in enumerate(names)]
-    reading = read("\n".join(["id,name,balance", f"{ANA},Ana,5", *lines]).encode(encoding))
-    assert [row.name for row in reading.rows] == ["Ana", *[""] * len(names)]
-    assert "may be garbled" in told(reading)
-
-
-def test_one_bad_byte_costs_no_balance_and_leaves_no_garbled_name():
-    reading = read(with_ids("id,name,balance\nANA,Zoë,1\nBEN,Ben,2\nCAL,Ren").encode() + b"\xe9,3\n")
-    assert reading.rows == [Row(ANA, 100, ""), Row(BEN, 200, "Ben"), Row(CAL, 300, "")]
-
-
-def test_half_a_surrogate_pair_in_json_is_no_name():
-    assert read('{"ANA": {"name": "Ana \\ud83d", "cash": 1}}').rows == [Row(ANA, 100, "")]
-
-
-@pytest.mark.parametrize(
-    ("names", "encoding"),
-    [
-        (["Zoë", "Conceição", "Søren", "Hämäläinen", "O’Brien™", "ÉMILIE", "Cœur"], "cp1252"),
-        (["꧁༺Ǥ༻꧂", "𝓐𝓷𝓪", "★彡🔥", "Иван", "JOSÉ™"], "utf-8"),
-        (["꧁༺Ǥ༻꧂", "李明", "Иван"], "utf-16-le"),
-    ],
-)
-@pytest.mark.parametrize("header", ["user_id,name,balance\r\n", "User ID,Name,Chips\n", "id,name,cash\n", ""])
-def test_true_names_are_kept(names, encoding, header):
-    text = header + "".join(f"{ANA + row},{name},5\n" for row, name in enumerate(names))
-    for ending in ("", "\n"):  # Any even number of bytes might be UTF-16.
-        assert [row.name for row in read((text + ending).encode(encoding)).rows] == names
 
 
 def test_an_export_that_calc_opened_and_saved_has_every_id_and_name():

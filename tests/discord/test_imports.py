@@ -1,14 +1,18 @@
 """`/casino import` and `/casino export`, as an admin uses them."""
 
+import asyncio
 import csv
+import gzip
 import re
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
 from bot.balances import importer
 from bot.balances.limits import MAX_BYTES
+from bot.balances.read import read_file
 from tests.balances.files import ANA, HERE, SAMPLES, THERE
 from tests.club import buttons, options, parts, refused, said
 
@@ -62,7 +66,12 @@ def count(database, table):
 async def test_other_bots_files_take_one_upload_and_one_tap(club_with):
     totals = {
         "balance-and-bank.csv": 13_350,
+        "cash-bank.csv": 13_310,
         "cash-bank-total.csv": 13_310,
+        "currency-amount.csv": 9_150,
+        "no-header.csv": 300,
+        "leaderboard.json": 9_150,
+        "wallet-bank.json": 13_350,
         "red-settings.json": 9_150,
         "debtor.csv": 10_000_009_150,
     }
@@ -252,6 +261,49 @@ async def test_one_bad_row_refuses_the_whole_file(club_with, row, cause):
 async def test_a_file_over_the_limit_is_not_read(club_with):
     async with club_with() as club:
         assert "20 MB, so it was not read" in refused(await import_file(club, bytes(MAX_BYTES + 1)))
+
+
+@pytest.mark.parametrize("commas", [1_000_000, MAX_BYTES - 100])
+async def test_a_small_gzip_of_commas_is_refused_for_its_width(club_with, commas):
+    async with club_with() as club:
+        answer = await import_file(club, gzip.compress(b"id,balance" + b"," * commas + b"\n1,5", 1))
+        assert "too wide. The limit is 1,024 columns" in refused(answer)
+
+
+async def test_other_commands_answer_while_a_file_is_being_read(club_with, monkeypatch):
+    reading, released = threading.Event(), threading.Event()
+
+    def read_once_released(*arguments):
+        reading.set()
+        released.wait()
+        return read_file(*arguments)
+
+    monkeypatch.setattr(importer, "read_file", read_once_released)
+    async with club_with(WIN) as club:
+        other = club.another_server()
+        await other.deal()
+        await other.press(other.ana, "Stand")
+        # Outside the simulator, which would wait for the import before it let anybody else act.
+        stage = club.env.bot.casino.importer.stage(club.guild.id, club.boss.id, b"id,balance\n1,5")
+        importing = asyncio.create_task(stage)
+        try:
+            await asyncio.to_thread(reading.wait)
+            for command in ("rules", "strategy", "stats", "history", "practice"):
+                assert parts((await other.slash(other.ana, command)).response)
+            assert "edge" in said(await other.admin("rules", decks=1))
+            assert not importing.done()
+        finally:
+            released.set()
+        assert (await importing).comparison.size == 1
+
+
+async def test_a_garbled_name_is_never_shown_and_discord_supplies_the_true_one(club_with):
+    async with club_with() as club:
+        ivan = club.member("ivan", global_name="Иван")
+        preview = await preview_of(club, f"id,name,balance\n{ivan.id},Иван,5000".encode("cp1251"))
+        assert f"<@{ivan.id}>: no wallet yet → 5,000" in said(preview)
+        await confirm(club)
+        assert "Иван" in said(await club.slash(club.ana, "leaderboard"))
 
 
 async def test_an_export_moves_a_server(club_with):
