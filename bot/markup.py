@@ -10,7 +10,11 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|^-|:(?=//)")
 _UNLINK = re.compile(r"@|\.(?=\w+/)")  # A backslash stops neither @everyone nor discord.gg/invite.
 _CUSTOM_EMOJI = re.compile(r"<a?:(\w{2,32}):\d{15,20}>", re.ASCII)
 # Unicode counts these as letters or symbols, but they are drawn as nothing.
-_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159\ufffc"
+# Not assigned yet, but set aside for characters that are drawn as nothing.
+_RESERVED_BLANK = re.compile("[\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]")
+# A letter that is newer than this Python has no direction here, and may have one where it is read.
+_RIGHT_TO_LEFT = ("R", "AL", "AN", "")
 
 
 @lru_cache(maxsize=4096)
@@ -27,7 +31,7 @@ def one_line(text: str) -> str:
 
 def _isolated(line: str) -> str:
     """Right-to-left text would draw the figures beside it into its own order, and show -250 as 250-."""
-    if line.isascii() or not any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in line):
+    if line.isascii() or not any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in line):
         return line
     return f"\N{FIRST STRONG ISOLATE}{line}\N{POP DIRECTIONAL ISOLATE}"
 
@@ -38,9 +42,11 @@ def is_visible(text: str) -> bool:
 
 
 def _is_drawn(letter: str) -> bool:
+    if letter in _BLANKS or _RESERVED_BLANK.match(letter):
+        return False
     category = unicodedata.category(letter)
     # An emoji that is newer than this Python is "unassigned", which is why that category counts as drawn.
-    return letter not in _BLANKS and category[0] not in "ZM" and category not in ("Cc", "Cf", "Cs")
+    return category[0] not in "ZM" and category not in ("Cc", "Cf", "Cs")
 
 
 def custom_emoji_name(text: str) -> str | None:

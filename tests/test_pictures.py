@@ -9,7 +9,7 @@ from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankr
 from bot.ui.pictures.cards import draw_card
 from bot.voice import Voice, english
 
-GREEN, RED, GOLD = (0x3E, 0xD5, 0x8C), (0xFF, 0x73, 0x73), (0xFF, 0xCD, 0x54)
+GREEN, RED, GOLD, BLUE = (0x3E, 0xD5, 0x8C), (0xFF, 0x73, 0x73), (0xFF, 0xCD, 0x54), (0x7F, 0xB8, 0xFF)
 
 
 def opened(data):
@@ -43,27 +43,28 @@ def test_an_unknown_card_is_not_drawn():
 
 
 @pytest.mark.parametrize(
-    ("balances", "marks"),
+    ("results", "marks"),
     [
-        ([100_000, 115_000], {GREEN, GOLD}),
-        ([100_000, 150_000, 0], {RED, GOLD}),
-        ([0, 0], set()),
-        ([CEILING] * 120, set()),
-        ([0, 1], {GREEN, GOLD}),
-        ([CEILING, CEILING - 1], {RED, GOLD}),
-        ([0, CEILING] * 60, {GREEN, GOLD}),
+        ([15_000], {GREEN, GOLD}),
+        ([50_000, -100_000], {RED, GOLD, BLUE}),
+        ([0], set()),
+        ([0] * 120, set()),
+        ([1], {GREEN, GOLD}),
+        ([-1], {RED, BLUE}),
+        ([1 - 100 * CEILING, 100 * CEILING - 1] * 60, {GREEN, GOLD, BLUE}),
     ],
 )
-def test_a_chart_shows_its_trend_and_peak_and_stays_inside_the_picture(balances, marks):
-    points = list(enumerate(balances, 999_990))
-    image = opened(draw_bankroll(points, captions_for(points, Voice())))
+def test_a_chart_shows_its_trend_peak_and_low_and_stays_inside_the_picture(results, marks):
+    points = [(0, 0), *enumerate(results, 999_990)]
+    image = opened(draw_bankroll(points, captions_for(points, CEILING - 1, Voice())))
 
-    assert colours(image) & {GREEN, RED, GOLD} == marks
+    assert colours(image) & {GREEN, RED, GOLD, BLUE} == marks
     image.paste(image.getpixel((0, 0)), (8, 8, image.width - 8, image.height - 8))
     assert len(colours(image)) == 1
 
 
 def test_the_alt_text_tells_the_story():
-    assert english(describe_bankroll([(0, 100_000), (4, 150_050), (9, 0), (12, 25_000)])) == (
-        "Line chart of a balance over 12 rounds: from 1,000 to 250, down 750. Peak 1,500.5, low 0."
+    assert english(describe_bankroll([(0, 0), (4, 50_050), (9, -100_000), (12, -75_000)], 45_000)) == (
+        "Line chart of the result from play over 12 rounds: -750. Peak +500.5, low -1,000. "
+        "The balance is now 450."
     )

@@ -2,7 +2,8 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from bot.bank.amounts import parse_exact, without_currency
+from bot.bank.amounts import means_all, parse_exact, without_currency
+from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.bank.economy import Receipt
 from bot.bank.stored import Change
@@ -19,6 +20,22 @@ class Adjusted(Change, frozen=True):
     kind: ClassVar[str] = "adjust"
     how: Adjustment
     amount: int
+    before: int | None = None  # the wallet; the first release did not record it
+    staked: int = 0
+
+    def effect(self) -> Message | None:
+        if self.before is None:
+            return None
+        after = self.before + _change(self.how, self.amount, self.before)
+        if not self.staked:
+            return msg_in("log", "from {before:chips} to {after:chips}", before=self.before, after=after)
+        return msg_in(
+            "log",
+            "from {before:chips} to {after:chips}, with {staked:chips} more on the table",
+            before=self.before,
+            after=after,
+            staked=self.staked,
+        )
 
     def message(self) -> Message:
         match self.how:
@@ -58,6 +75,7 @@ class LogLine(NamedTuple):
     what: Message
     member: int
     reason: str
+    effect: Message | None  # on a wallet
 
 
 class House(NamedTuple):
@@ -86,29 +104,46 @@ def adjust(
     absent: bool = False,
 ) -> Receipt:
     """Change a wallet. The receipt's amount is the change, negative if chips were taken."""
-    amount, key = parse_exact(without_currency(text, books.terms.economy.currency)), f"admin:{request}"
+    typed, key = without_currency(text, books.terms.economy.currency), f"admin:{request}"
+    holding = books.holding(player.id)
+    amount = holding.wallet if how == "take" and means_all(typed) else parse_exact(typed)
     if not amount and how == "give":
         raise Refusal(msg("The amount to give must be more than 0."))
+    if not amount and how == "take" and means_all(typed):
+        raise Refusal(msg("There is nothing in the wallet of {member:name} to take.", member=player.name))
     if not amount and how == "take":
         raise Refusal(msg("The amount to take must be more than 0."))
     books.require_first_time(key)
     books.enter(player, absent=absent)
-    balance = books.balance(player.id)
-    change = {"give": amount, "take": -amount, "set": amount - balance}[how]
-    if balance + change < 0:
-        raise Refusal(
-            msg(
-                "{member:name} has only {balance:chips}. {Currency} on a table cannot be taken.",
-                member=player.name,
-                balance=balance,
-            )
-        )
+    change = _change(how, amount, holding.wallet)
+    if holding.wallet + change < 0:
+        raise _too_much_to_take(player, holding)
     if change > 0:
         books.require_room(player.id, change)
     source, target = (Account.TREASURY, Account.WALLET) if change > 0 else (Account.WALLET, Account.TREASURY)
     books.season_bankroll.move(key, "admin", player.id, source, target, abs(change), other=admin, note=reason)
-    books.record(admin, Adjusted(how, amount), player.id, reason)
-    return Receipt(change, books.balance(player.id))
+    books.record(admin, Adjusted(how, amount, *holding), player.id, reason)
+    return Receipt(change, books.holding(player.id))
+
+
+def _change(how: Adjustment, amount: int, wallet: int) -> int:
+    return {"give": amount, "take": -amount, "set": amount - wallet}[how]
+
+
+def _too_much_to_take(player: Player, holding: Holding) -> Refusal:
+    if not holding.staked:
+        return Refusal(
+            msg("{member:name} has only {wallet:amount}.", member=player.name, wallet=holding.wallet)
+        )
+    return Refusal(
+        msg(
+            "{member:name} has only {wallet:amount}, and {staked:chips} more on the table, "
+            "which cannot be taken.",
+            member=player.name,
+            wallet=holding.wallet,
+            staked=holding.staked,
+        )
+    )
 
 
 def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str) -> None:
@@ -117,29 +152,20 @@ def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str)
         raise Refusal(msg("{member:name} is already banned.", member=player.name))
     if not member.banned and not banned:
         raise Refusal(msg("{member:name} is not banned.", member=player.name))
-    books.save_member(member._replace(banned=banned))
+    books.save_and_rerank(member._replace(banned=banned))
     books.record(admin, Banned() if banned else Unbanned(), player.id, reason)
 
 
-def statement(
-    books: Books, user: int, offset: int, limit: int
-) -> tuple[int, int, list[tuple[ledger.Entry, int]]]:
-    """The season, the member's balance, and a page of what made it, each entry with its channel."""
-    entries = ledger.wallet_entries(books.tx, books.server, user, offset, limit)
-    return books.season, books.balance(user), entries
-
-
 def log_lines(books: Books, offset: int, limit: int) -> list[LogLine]:
-    return [
-        LogLine(row.at, row.admin, _what_changed(row), row.member, row.reason)
-        for row in servers.changes(books.tx, books.server, offset, limit)
-    ]
+    return [_log_line(row) for row in servers.changes(books.tx, books.server, offset, limit)]
 
 
-def _what_changed(row: servers.LoggedChange) -> Message:
+def _log_line(row: servers.LoggedChange) -> LogLine:
     if row.details is None:  # Schema 1 kept each line as English markdown.
-        return layout("{what:raw}", what=row.what)
-    return Change.from_row(row.what, row.details).message()
+        return LogLine(row.at, row.admin, layout("{what:raw}", what=row.what), row.member, row.reason, None)
+    change = Change.from_row(row.what, row.details)
+    effect = change.effect() if isinstance(change, Adjusted) else None
+    return LogLine(row.at, row.admin, change.message(), row.member, row.reason, effect)
 
 
 def house(books: Books) -> House:
@@ -153,7 +179,13 @@ def house(books: Books) -> House:
 
 def require_season(books: Books, season: int) -> None:
     if books.season != season:
-        raise Refusal(msg("Season {season} has ended already.", season=season))
+        raise Refusal(
+            msg(
+                "Season {season} has ended already. This is season {current}.",
+                season=season,
+                current=books.season,
+            )
+        )
     books.require_no_import()
 
 
@@ -163,4 +195,5 @@ def end_season(books: Books, admin: int, season: int) -> None:
     if books.season_bankroll.stakes():
         raise Refusal(msg("{Currency} are still on a table, so the season goes on. Try again in a moment."))
     books.save_row(books.row._replace(season=season + 1))
+    standings.end_sitting_out(books.tx, books.server)
     books.record(admin, SeasonEnded(season))

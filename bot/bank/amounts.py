@@ -69,6 +69,10 @@ def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: No
     return check_amount(amount, balance=balance, lowest=lowest, highest=highest, noun=noun)
 
 
+def means_all(text: str) -> bool:
+    return _tidy(text) in ("all", "max")
+
+
 def check_amount(amount: int, *, balance: int, lowest: int, highest: int, noun: Noun = "bet") -> int:
     """Return the amount, or refuse it as `parse_amount` does."""
     if amount < lowest:

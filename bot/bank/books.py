@@ -8,7 +8,7 @@ from bot.chips import CEILING
 from bot.messages import msg
 from bot.place import Place, Player
 from bot.refusal import Refusal
-from bot.store import ledger, members, owed, removals, servers
+from bot.store import ledger, members, owed, removals, servers, standings
 from bot.store.connection import Tx
 from bot.store.members import Member
 
@@ -77,15 +77,19 @@ class Books:
     def save_member(self, member: Member) -> None:
         members.save(self.tx, self.server, member)
 
+    def save_and_rerank(self, member: Member) -> None:
+        """For a member whose absence or ban may have begun or ended. Past seasons stay as they are."""
+        self.save_member(member)
+        reasons = (standings.LEFT if member.absent else 0) + (standings.BANNED if member.banned else 0)
+        standings.set_unranked(self.tx, self.server, member.user, self.season, reasons)
+
     def enter(self, player: Player, *, absent: bool = False) -> Member:
         """Note whether the player is here, and open their wallet if this season they have none."""
         self.require_not_being_erased()
         member = self.member(player.id)
-        if member.absent != absent:
-            members.set_absent(self.tx, self.server, player.id, absent)
         if (member.name, member.absent) != (player.name, absent):
             member = member._replace(name=player.name, absent=absent)
-            self.save_member(member)
+            self.save_and_rerank(member)
         if self.wallet(player.id) is None:
             self.season_bankroll.open_wallet(player.id, self.terms.economy.starting_chips)
         return member

@@ -2,29 +2,42 @@
 
 from typing import NamedTuple
 
-from bot.bank.amounts import parse_amount, without_currency
+from bot.bank.amounts import TooFewChips, means_all, parse_amount, without_currency
+from bot.bank.bankrolls import Holding
 from bot.bank.books import DAY_SECONDS, Books
-from bot.chips import CHIP
+from bot.bank.channels import lowest_minimum
+from bot.chips import CEILING, CHIP
 from bot.messages import Message, joined, msg
-from bot.place import Place, Player
+from bot.place import Player
 from bot.refusal import Refusal
-from bot.store import servers
 from bot.store.ledger import Account
 from bot.store.members import Member
 
 BONUS_DAYS = 6  # The daily stops growing on the seventh day in a row.
 BAILOUT_WAIT_SECONDS = 60 * 60
+GIFT_WAIT_SECONDS = DAY_SECONDS  # Or bailouts could be farmed by giving each one away.
 
 
 class Wallet(NamedTuple):
-    balance: int
-    staked: int
+    holding: Holding
     known: bool  # The books have this member, present and under this name.
 
 
 class Receipt(NamedTuple):
     amount: int
-    balance: int
+    holding: Holding  # afterwards
+
+
+class Gift(NamedTuple):
+    amount: int
+    no_bailout_until: int | None  # for the giver; None where there are no bailouts
+
+
+class WayBack(NamedTuple):
+    """For a player who is broke: the bailout that they can take, or else what stands in its way."""
+
+    bailout: int = 0
+    obstacle: Message | None = None
 
 
 class Daily(NamedTuple):
@@ -44,16 +57,17 @@ class Broke(Refusal):
 def wallet(books: Books, player: Player) -> Wallet:
     member = books.member(player.id)
     known = books.wallet(player.id) is not None and member.name == player.name and not member.absent
-    return Wallet(books.balance(player.id), books.staked(player.id), known)
+    return Wallet(books.holding(player.id), known)
 
 
 def claim_daily(books: Books, player: Player) -> Daily:
     member, economy = books.admit(player), books.terms.economy
     next_at = (books.today + 1) * DAY_SECONDS
     if not economy.daily:
-        raise Refusal(msg("The daily is turned off in this server."))
+        raise with_way_back(books, player.id, Refusal(msg("The daily is turned off in this server.")))
     if member.daily_day >= books.today:
-        raise Refusal(msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at))
+        spent = msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at)
+        raise with_way_back(books, player.id, Refusal(spent))
     streak = member.daily_streak + 1 if member.daily_day == books.today - 1 else 1
     amount = economy.daily + economy.streak_bonus * min(streak - 1, BONUS_DAYS)
     books.require_room(player.id, amount)
@@ -62,11 +76,28 @@ def claim_daily(books: Books, player: Player) -> Daily:
     return Daily(receipt, streak, next_at)
 
 
-def too_few_chips(books: Books, user: int, reason: Message) -> Refusal:
-    """The refusal of a bet, with the way back into the game."""
-    if obstacle := _bailout_obstacle(books, books.member(user)):
-        return Refusal(joined(" ", reason, obstacle) if _is_broke(books, user) else reason)
-    return Broke(reason, books.terms.economy.bailout)
+def way_back(books: Books, user: int) -> WayBack | None:
+    """None for a player who is not broke, or who could not play in any case."""
+    member = books.member(user)
+    if member.banned or member.break_until > books.now or not _is_broke(books, user):
+        return None
+    if obstacle := _bailout_obstacle(books, member):
+        return WayBack(obstacle=obstacle)
+    return WayBack(bailout=books.terms.economy.bailout)
+
+
+def with_way_back(books: Books, user: int, refusal: Refusal, *, counted: int = 0) -> Refusal:
+    """The refusal of an amount, with the way back into the game if the player is broke.
+
+    `counted` is a bet that the new one would replace, which the refusal has counted in the balance.
+    """
+    reason = refusal.message
+    if isinstance(refusal, TooFewChips) and (elsewhere := books.staked(user) - counted):
+        reason = joined(" ", reason, msg("You have {staked:chips} more on the table.", staked=elsewhere))
+    way = None if counted else way_back(books, user)
+    if way and way.bailout:
+        return Broke(reason, way.bailout)
+    return Refusal(joined(" ", reason, way.obstacle if way else None))
 
 
 def claim_bailout(books: Books, player: Player) -> Receipt:
@@ -80,16 +111,12 @@ def claim_bailout(books: Books, player: Player) -> Receipt:
 
 def _hand_out(books: Books, key: str, kind: str, user: int, amount: int) -> Receipt:
     books.season_bankroll.move(key, kind, user, Account.TREASURY, Account.WALLET, amount)
-    return Receipt(amount, books.balance(user))
+    return Receipt(amount, books.holding(user))
 
 
 def _is_broke(books: Books, user: int) -> bool:
     """Whether the balance is below the minimum bet of every table that can be played."""
-    own = servers.channels_with_settings(books.tx, books.server)
-    places = [Place(books.server, channel, parent) for channel, (parent, _) in own.items()]
-    places += [Place(books.server, channel) for channel in books.terms.channels or (0,)]
-    lowest = min(books.terms_at(place).table.min_bet for place in places if books.terms.allows(place))
-    return books.balance(user) < lowest
+    return books.balance(user) < lowest_minimum(books)
 
 
 def _bailout_obstacle(books: Books, member: Member) -> Message | None:
@@ -99,14 +126,14 @@ def _bailout_obstacle(books: Books, member: Member) -> Message | None:
         return msg("A bailout is for players who cannot cover the lowest minimum bet, and you can.")
     if books.staked(member.user):
         return msg("There is no bailout while you have {currency} on a table.")
-    if (ready := member.gave_at + DAY_SECONDS) > books.now:
+    if (ready := member.gave_at + GIFT_WAIT_SECONDS) > books.now:
         return msg("You gave {currency} away recently, so your next bailout is ready {at:when}.", at=ready)
     if (ready := member.bailout_at + BAILOUT_WAIT_SECONDS) > books.now:
         return msg("Your next bailout is ready {at:when}.", at=ready)
     return None
 
 
-def give(books: Books, giver: Player, taker: Player, text: str, request: int) -> Receipt:
+def give(books: Books, giver: Player, taker: Player, text: str, request: int) -> Gift:
     cap = books.terms.economy.gift_cap
     if not cap:
         raise Refusal(msg("Gifts are turned off in this server."))
@@ -116,29 +143,52 @@ def give(books: Books, giver: Player, taker: Player, text: str, request: int) ->
     sender, receiver = _counting_today(books, books.admit(giver)), _counting_today(books, books.enter(taker))
     if receiver.banned or receiver.break_until > books.now:
         raise Refusal(msg("{member:name} cannot receive gifts at the moment.", member=taker.name))
-    typed = without_currency(text, books.terms.economy.currency)
-    amount = parse_amount(typed, balance=books.balance(giver.id), lowest=CHIP, highest=cap, noun="gift")
-    if sender.sent + amount > cap:
-        left = max(cap - sender.sent, 0)
-        raise Refusal(
-            msg("You can send only {left:chips} more today, of {cap:chips} a day.", left=left, cap=cap)
-        )
-    if receiver.received + amount > cap:
-        raise Refusal(
-            msg(
-                "{member:name} can receive only {left:chips} more today, of {cap:chips} a day.",
-                member=taker.name,
-                left=max(cap - receiver.received, 0),
-                cap=cap,
-            )
-        )
-    books.require_room(taker.id, amount)
+    try:
+        amount = _gift_amount(books, text, sender, receiver)
+    except Refusal as refusal:
+        raise with_way_back(books, giver.id, refusal) from None
     move = books.season_bankroll.move
     move(f"gift:{request}:out", "gift", giver.id, Account.WALLET, Account.GIFTS, amount, other=taker.id)
     move(f"gift:{request}:in", "gift", taker.id, Account.GIFTS, Account.WALLET, amount, other=giver.id)
     books.save_member(sender._replace(sent=sender.sent + amount, gave_at=books.now))
     books.save_member(receiver._replace(received=receiver.received + amount))
-    return Receipt(amount, books.balance(giver.id))
+    return Gift(amount, books.now + GIFT_WAIT_SECONDS if books.terms.economy.bailout else None)
+
+
+def _gift_amount(books: Books, text: str, sender: Member, receiver: Member) -> int:
+    cap, typed = books.terms.economy.gift_cap, without_currency(text, books.terms.economy.currency)
+    amount = parse_amount(typed, balance=books.balance(sender.user), lowest=CHIP, highest=cap, noun="gift")
+    to_send, to_receive = cap - sender.sent, cap - receiver.received
+    if means_all(typed):
+        most = min(amount, to_send, to_receive, CEILING - books.holding(receiver.user).total)
+        amount = max(most - most % CHIP, CHIP)  # If not even one chip can go, a refusal below says why.
+    if amount > to_send:
+        raise Refusal(_cannot_send(to_send, cap))
+    if amount > to_receive:
+        raise Refusal(_cannot_receive(receiver.name, to_receive, cap))
+    books.require_room(receiver.user, amount)
+    return amount
+
+
+def _cannot_send(left: int, cap: int) -> Message:
+    if left < CHIP:
+        return msg("You have sent all that you can today. The limit is {cap:amount} a day.", cap=cap)
+    return msg("You can send only {left:chips} more today, of {cap:chips} a day.", left=left, cap=cap)
+
+
+def _cannot_receive(name: str, left: int, cap: int) -> Message:
+    if left < CHIP:
+        return msg(
+            "{member:name} has received all that they can today. The limit is {cap:amount} a day.",
+            member=name,
+            cap=cap,
+        )
+    return msg(
+        "{member:name} can receive only {left:chips} more today, of {cap:chips} a day.",
+        member=name,
+        left=left,
+        cap=cap,
+    )
 
 
 def _counting_today(books: Books, member: Member) -> Member:

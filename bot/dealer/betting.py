@@ -1,7 +1,7 @@
 """Between rounds: seats, bets and the deal."""
 
-from bot.bank.amounts import TooFewChips, check_amount, parse_amount, without_currency
-from bot.bank.economy import too_few_chips
+from bot.bank.amounts import check_amount, parse_amount, without_currency
+from bot.bank.economy import with_way_back
 from bot.bank.terms import Terms
 from bot.dealer import clocks, playing, shuffling
 from bot.dealer.playing import Stale
@@ -137,10 +137,10 @@ def _amount(step: Step, seat: Seat, asked: str | int, terms: Terms) -> int:
             return check_amount(asked, balance=balance, lowest=lowest, highest=highest)
         typed = without_currency(asked, terms.economy.currency)
         return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
-    except TooFewChips as refusal:
+    except Refusal as refusal:
         if not step.ref.plays_for_the_season:
             raise  # Only a season has a bailout to offer.
-        raise too_few_chips(step.books, seat.user, refusal.message) from None
+        raise with_way_back(step.books, seat.user, refusal, counted=seat.bet) from None
 
 
 def _require_room(table: Table, seat: Seat, seats: int) -> None:

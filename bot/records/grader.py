@@ -116,7 +116,7 @@ def _mark(record: bytes, box: int) -> Marks:
 
 def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
     for play, marks in zip(plays, all_marks, strict=True):
-        if not history.save_grade(tx, play, len(marks.spots), marks.cost):
+        if not history.save_grade(tx, play, len(marks.spots), marks.cost, marks.given_up - marks.cost):
             continue
         whose = (tx, play.server, play.user, periods(play.season, play.at))
         standings.add_grades(

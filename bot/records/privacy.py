@@ -8,6 +8,7 @@ from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import MemberErased
 from bot.bank.stored import Work
 from bot.messages import msg
+from bot.records import standings
 from bot.refusal import Refusal
 from bot.store import erasures, ledger, personal
 from bot.store.ledger import Account
@@ -44,6 +45,7 @@ def erase(books: Books, user: int, request: int) -> None:
     for bankroll, balance in ledger.wallets_of(books.tx, books.server, user).items():
         key = f"erase:{request}:{bankroll}"
         books.bankroll(bankroll).move(key, "erase", user, Account.WALLET, Account.TREASURY, balance)
+    standings.forget(books, user)
     personal.erase_member(books.tx, books.server, user)
     erasures.begin(books.tx, books.server, user)
     if erase_some(books, user):

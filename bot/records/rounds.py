@@ -36,8 +36,8 @@ def _enter_round(books: Books, settled: RoundSettled) -> None:
         return  # Only a season's chips count toward a member's record.
     tx, server, season = books.tx, books.server, books.season
     for user, box, staked, result, balance in settled.settlements:
-        history.add_play(tx, server, user, season, settled.round_id, box, result.net, balance)
-        standings.add_round(tx, server, user, periods(season, books.now), _tally(staked, result))
+        so_far = standings.add_round(tx, server, user, periods(season, books.now), _tally(staked, result))
+        history.add_play(tx, server, user, season, settled.round_id, box, result.net, balance, so_far)
 
 
 def _tally(staked: int, result: Result) -> Tally:

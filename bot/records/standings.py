@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.bank.books import DAY_SECONDS, Books
 from bot.messages import msg
 from bot.refusal import Refusal
-from bot.store import members, standings
+from bot.store import standings
 from bot.store.standings import BoardKey, Periods, Score
 
 PAGE_SIZE = 10
@@ -43,7 +43,7 @@ class Query(NamedTuple):
 
 class Standing(NamedTuple):
     rank: int
-    user: int
+    user: int  # below zero for a place in a finished season whose member has deleted their data
     name: str
     score: int
 
@@ -55,8 +55,10 @@ class Leaderboard(NamedTuple):
     rows: list[Standing]
     size: int
     own: Standing | None
+    sitting_out: bool  # the caller, who deleted a record that would have counted against them here
+    banned: bool
     absentees: list[int]  # some members who left, and would be on this page
-    caller_absent: bool  # is down as having left, and so has come back
+    caller_outdated: bool  # is down as having left, or under another name
 
 
 def periods(season: int, at: int) -> Periods:
@@ -69,7 +71,8 @@ def _periods(season: int, day: int) -> Periods:
     return str(season), f"{season} {date:%Y-%m}", f"{season} {date:%G-W%V}"
 
 
-def leaderboard(books: Books, user: int, query: Query) -> Leaderboard:
+def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leaderboard:
+    """A page, with the rank of the member who asks. `name` is what Discord calls them now."""
     season = query.season or books.season
     if season > books.season:
         raise Refusal(
@@ -101,18 +104,21 @@ def leaderboard(books: Books, user: int, query: Query) -> Leaderboard:
             place = rows[-1].rank
         rows.append(_standing(place, score))
 
-    own = standings.score_of(books.tx, key, user)
+    caller, own = books.member(user), standings.score_of(books.tx, key, user)
     above = standings.page(books.tx, key, offset - 1, 1)[0] if offset else None
     below = scores[-1] if query.page < last_page else None
+    absentees = [] if final else standings.absentees(books.tx, key, above, below, MOST_ABSENTEES)
     return Leaderboard(
         query,
         season,
         final,
         rows,
         size,
-        _standing(standings.rank(books.tx, key, own), own) if own else None,
-        _in_turn(standings.absentees(books.tx, key, above, below, MOST_ABSENTEES), books.now),
-        bool(books.member(user).absent),
+        own=_standing(standings.rank(books.tx, key, own), own) if own and not own.unranked else None,
+        sitting_out=standings.is_sitting_out(books.tx, key, user),
+        banned=bool(caller.banned),
+        absentees=_in_turn(absentees, books.now),
+        caller_outdated=bool(caller.absent) or (own is not None and caller.name != name),
     )
 
 
@@ -127,8 +133,24 @@ def _standing(rank: int, score: Score) -> Standing:
 
 
 def note_presence(books: Books, names: Mapping[int, str | None]) -> None:
-    """Record members' names as Discord has them now, or None for those who have left."""
+    """Record members' names as Discord has them now, or None for those who have left or are bots."""
     for user, name in names.items():
         member = books.member(user)
-        members.set_absent(books.tx, books.server, user, name is None)
-        books.save_member(member._replace(name=name or member.name, absent=name is None))
+        books.save_and_rerank(member._replace(name=name or member.name, absent=name is None))
+
+
+def forget(books: Books, user: int) -> None:
+    """Keep the boards fair when a member deletes their data. Their totals and scores must still be there.
+
+    Starting again from nothing can only lower a score, except that it would wipe out a loss or a mistake.
+    So where there is one, the member sits out the rest of that period.
+    """
+    spoiled = []
+    for period in periods(books.season, books.now):
+        totals = standings.totals(books.tx, books.server, user, period)
+        if totals.net < 0:
+            spoiled.append(BoardKey(books.server, period, Board.PROFIT))
+        if totals.mistakes:
+            spoiled.append(BoardKey(books.server, period, Board.SKILL))
+    standings.sit_out(books.tx, user, spoiled)
+    standings.disown_scores(books.tx, books.server, user, books.season)

@@ -1,7 +1,8 @@
-"""One member's own record: totals, bankroll and past rounds."""
+"""One member's own record: totals, results and past rounds."""
 
 from typing import NamedTuple
 
+from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.messages import msg
 from bot.refusal import Refusal
@@ -16,29 +17,56 @@ HEAVIEST_SPOT = 12
 class Stats(NamedTuple):
     season: int
     totals: Totals
-    balance: int
-    bankroll: list[tuple[int, int]]  # (round, balance after it), from round 0
+    holding: Holding
+    results: list[tuple[int, int]]  # (round, the result from play by then), from round 0
+
+    @property
+    def not_from_play(self) -> int:
+        """Starting chips, dailies, bailouts, gifts, grants and imports, less what was given or taken away."""
+        return self.holding.total - self.totals.net
 
 
 def stats(books: Books, user: int) -> Stats:
-    totals = standings.totals(books.tx, books.server, user, str(books.season))
-    last = totals.rounds
-    numbers = sorted({1 + (last - 1) * step // CHART_POINTS for step in range(CHART_POINTS + 1)})
-    sampled = history.balances_after(books.tx, books.server, user, books.season, numbers)
-    bankroll = [(0, max(balance - net, 0)) for _, balance, net in sampled[:1]]
-    bankroll += [(number, balance) for number, balance, _ in sampled]
-    return Stats(books.season, totals, books.balance(user), bankroll)
+    """The results are a sample, which always has the last round, the peak and the low in it."""
+    whose = books.tx, books.server, user
+    totals, extremes = standings.totals(*whose, str(books.season)), standings.extremes(*whose, books.season)
+    results = []
+    if totals.rounds:
+        evenly = (totals.rounds * step // CHART_POINTS for step in range(CHART_POINTS + 1))
+        numbers = [*evenly, extremes.peak_round, extremes.low_round]
+        results = [(0, 0), *history.results_after(*whose, books.season, numbers)]
+    return Stats(books.season, totals, books.holding(user), results)
 
 
-def past_rounds(books: Books, user: int, offset: int, limit: int) -> tuple[int, list[Play]]:
-    """This season's number, and a page of rounds from any season."""
-    return books.season, history.newest_plays(books.tx, books.server, user, offset, limit)
+class Rounds(NamedTuple):
+    season: int  # the one under way
+    plays: list[Play]
+
+
+def past_rounds(books: Books, user: int, offset: int, limit: int) -> Rounds:
+    """A page of rounds from any season, newest first."""
+    plays = history.newest_plays(books.tx, books.server, user, offset, limit)
+    return Rounds(books.season, plays)
+
+
+def costliest_rounds(books: Books, user: int, offset: int, limit: int) -> Rounds:
+    """A page of this season's rounds, by what their mistakes and timeouts cost."""
+    plays = history.costliest_plays(books.tx, books.server, user, books.season, offset, limit)
+    return Rounds(books.season, plays)
 
 
 def past_round(books: Books, user: int, season: int, number: int) -> Play:
-    play = history.play(books.tx, books.server, user, season, number)
+    """Season 0 is the one under way."""
+    play = history.play(books.tx, books.server, user, season or books.season, number)
     if play is None:
-        raise Refusal(msg("That round is no longer in your history."))
+        raise Refusal(
+            msg(
+                "There is no round {number} on record for {user:member} in season {season}.",
+                number=number,
+                user=user,
+                season=season or books.season,
+            )
+        )
     return play
 
 

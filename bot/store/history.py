@@ -1,6 +1,5 @@
 """Finished rounds, each member's part in them, and what the coach made of it."""
 
-import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +21,8 @@ class Play(NamedTuple):
     net: int
     balance: int
     mistakes: int | None
-    cost: int | None
+    cost: int | None  # of the mistakes
+    timeout_cost: int
     shoe: int
     round_number: int
     at: int
@@ -41,7 +41,7 @@ class Ungraded(NamedTuple):
 
 
 decode_round = msgspec.json.Decoder(Round).decode
-_PLAYS = f"""SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost,
+_PLAYS = f"""SELECT plays.server, user, season, plays.number, box, net, balance, mistakes, cost, timeout_cost,
                    shoe, rounds.number, at, record
             FROM plays JOIN rounds ON rounds.id = round
             WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND}"""
@@ -59,14 +59,16 @@ def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Roun
 
 
 def add_play(
-    tx: Tx, server: int, user: int, season: int, round_id: int, box: int, net: int, balance: int
+    tx: Tx, server: int, user: int, season: int, round_id: int, box: int, net: int, balance: int, result: int
 ) -> None:
+    freed = free_a_play_number(tx, server, user, season)
     tx.execute(
-        """INSERT INTO plays VALUES (?1, ?2, ?3,
-               coalesce(?8, (SELECT coalesce(max(number), 0) + 1 FROM plays
+        """INSERT INTO plays (server, user, season, number, round, box, net, balance, result)
+           VALUES (?1, ?2, ?3,
+               coalesce(?9, (SELECT coalesce(max(number), 0) + 1 FROM plays
                              WHERE server = ?1 AND user = ?2 AND season = ?3)),
-               ?4, ?5, ?6, ?7, NULL, NULL)""",
-        (server, user, season, round_id, box, net, balance, free_a_play_number(tx, server, user, season)),
+               ?4, ?5, ?6, ?7, ?8)""",
+        (server, user, season, round_id, box, net, balance, result, freed),
     )
 
 
@@ -80,14 +82,21 @@ def play(tx: Tx, server: int, user: int, season: int, number: int) -> Play | Non
     return next(iter(_plays(tx, clause, server, user, season, number)), None)
 
 
-def balances_after(
+def costliest_plays(tx: Tx, server: int, user: int, season: int, offset: int, limit: int) -> list[Play]:
+    clause = """AND season = ?3 AND cost + timeout_cost > 0
+                ORDER BY cost + timeout_cost DESC, plays.number DESC LIMIT ?4 OFFSET ?5"""
+    return _plays(tx, clause, server, user, season, limit, offset)
+
+
+def results_after(
     tx: Tx, server: int, user: int, season: int, numbers: Sequence[int]
-) -> list[tuple[int, int, int]]:
-    """(number, balance, net) for those of the member's rounds."""
+) -> list[tuple[int, int]]:
+    """(number, the season's result by then) for those of the member's rounds."""
+    listed = ", ".join(f"?{place}" for place in range(4, 4 + len(numbers)))
     return tx.execute(
-        f"""SELECT number, balance, net FROM plays WHERE server = ?1 AND user = ?2 AND season = ?3
-           AND round > {LAST_ROUND} AND number IN (SELECT value FROM json_each(?4)) ORDER BY number""",
-        (server, user, season, json.dumps(numbers)),
+        f"""SELECT number, result FROM plays WHERE server = ?1 AND user = ?2 AND season = ?3
+            AND round > {LAST_ROUND} AND number IN ({listed}) ORDER BY number""",
+        (server, user, season, *numbers),
     ).fetchall()
 
 
@@ -106,14 +115,14 @@ def ungraded(tx: Tx, server: int, limit: int) -> list[Ungraded]:
     return [Ungraded(*row) for row in rows]
 
 
-def save_grade(tx: Tx, play: Ungraded, mistakes: int, cost: int) -> bool:
+def save_grade(tx: Tx, play: Ungraded, mistakes: int, cost: int, timeout_cost: int) -> bool:
     """False if the play is graded already, or its member has deleted it."""
     saved = tx.execute(
-        f"""UPDATE plays SET mistakes = ?5, cost = ?6
+        f"""UPDATE plays SET mistakes = ?5, cost = ?6, timeout_cost = ?7
             WHERE server = ?1 AND user = ?2 AND season = ?3 AND number = ?4
-            AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?7
+            AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?8
             RETURNING round > {LAST_ROUND}""",
-        (play.server, play.user, play.season, play.number, mistakes, cost, play.shoe),
+        (play.server, play.user, play.season, play.number, mistakes, cost, timeout_cost, play.shoe),
     )
     return any(in_view for (in_view,) in saved.fetchall())
 

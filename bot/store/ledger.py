@@ -98,15 +98,13 @@ def accounts(tx: Tx, server: int, bankroll: int) -> dict[str, int]:
     return dict(tx.execute(query, (server, bankroll)))
 
 
-def wallet_entries(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[tuple[Entry, int]]:
-    """What went in and out of the member's wallets of every season, newest first, each with its channel."""
-    rows = tx.execute(
-        f"""SELECT {_COLUMNS}, coalesce((SELECT channel FROM tables WHERE tables.id = table_id), 0)
-            FROM ledger WHERE server = ?1 AND user = ?2 AND id > {LAST_ENTRY}
-            AND bankroll > 0 AND 'wallet' IN (source, target) ORDER BY id DESC LIMIT ?3 OFFSET ?4""",
-        (server, user, limit, offset),
-    )
-    return [(Entry(*entry), channel) for *entry, channel in rows]
+def newest_entries(tx: Tx, server: int, user: int) -> Iterator[tuple[Entry, int]]:
+    """The member's entries of every season, newest first, with their channels. They are read as needed."""
+    query = f"""SELECT {_COLUMNS}, coalesce((SELECT channel FROM tables WHERE tables.id = table_id), 0)
+                FROM ledger WHERE server = ?1 AND user = ?2 AND id > {LAST_ENTRY} AND bankroll > 0
+                ORDER BY id DESC"""
+    for *entry, channel in tx.execute(query, (server, user)):
+        yield Entry(*entry), channel
 
 
 def count_balances(tx: Tx, server: int, season: int) -> int:
@@ -118,10 +116,11 @@ def count_balances(tx: Tx, server: int, season: int) -> int:
 def all_balances(tx: Tx, server: int, season: int) -> Iterator[tuple[int, str, int, int]]:
     """(user, name, balance, staked), richest first. Members who deleted their data have no score."""
     return tx.execute(
-        """SELECT user, name, score,
+        """SELECT user, name, balance,
                   (SELECT coalesce(sum(balance), 0) FROM stakes
                    WHERE server = ?1 AND user = scores.user AND bankroll = ?3)
-           FROM scores JOIN members USING (server, user)
-           WHERE server = ?1 AND period = ?2 AND board = 'chips' ORDER BY score DESC, user""",
+           FROM scores JOIN members USING (server, user) JOIN wallets USING (server, user)
+           WHERE server = ?1 AND period = ?2 AND board = 'chips' AND bankroll = ?3
+           ORDER BY score DESC, user""",
         (server, str(season), season),
     )

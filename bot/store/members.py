@@ -32,10 +32,3 @@ def load(tx: Tx, server: int, user: int) -> Member:
 
 def save(tx: Tx, server: int, member: Member) -> None:
     tx.execute(_SAVE, (server, *member))
-
-
-def set_absent(tx: Tx, server: int, user: int, absent: bool) -> None:
-    """Take the member off the leaderboards, or put them back."""
-    tx.execute("UPDATE members SET absent = ?3 WHERE server = ?1 AND user = ?2", (server, user, absent))
-    query = "UPDATE scores SET absent = ?3 WHERE server = ?1 AND user = ?2 AND absent != ?3"
-    tx.execute(query, (server, user, absent))

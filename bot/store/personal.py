@@ -78,6 +78,14 @@ TABLES = (
         download=f"SELECT period, board, score FROM scores WHERE {_OWN}",
         erase=(f"DELETE FROM scores WHERE {_OWN}",),
     ),
+    Holds(
+        "sitting_out",
+        "server, user, period, board",
+        member_columns=("user",),
+        section="sitting_out",
+        download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
+        stays="Until the season ends, the boards on which deleting would have wiped out a loss or a mistake.",
+    ),
     Holds("bands", "server, period, board, band"),
     Holds(
         "weak_spots",
@@ -138,7 +146,7 @@ TABLES = (
         "server, user, season, number",
         member_columns=("user",),
         section="rounds",
-        download=f"""SELECT at, season, box + 1 AS seat, net, balance, mistakes, cost, record
+        download=f"""SELECT at, season, box + 1 AS seat, net, balance, mistakes, cost, timeout_cost, record
                      FROM plays JOIN rounds ON rounds.id = round
                      WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND}
                      ORDER BY season, plays.number""",

@@ -1,11 +1,15 @@
-"""Running totals and ranks. The first migration explains `scores` and `bands`."""
+"""Running totals and ranks. The first migration explains `scores` and `bands`, and a later one `unranked`."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.store.connection import Tx
 
 # A season, and the month and the week within it.
 Periods = tuple[str, str, str]
+
+# The reasons that add up to a score's `unranked`.
+LEFT, BANNED, SITTING_OUT = 1, 2, 4
 
 
 class Totals(NamedTuple):
@@ -24,6 +28,24 @@ class Totals(NamedTuple):
     mistakes: int = 0
     cost: int = 0
     worth: float = 0
+
+    @property
+    def right(self) -> int:
+        return self.decisions - self.mistakes
+
+    @property
+    def accuracy(self) -> int:
+        """In hundredths of a percent. This is the score on the skill board."""
+        return 10_000 * self.right // self.decisions
+
+
+class Extremes(NamedTuple):
+    """The highest and lowest that a season's result has been, each with the first round that reached it."""
+
+    peak: int = 0
+    peak_round: int = 0
+    low: int = 0
+    low_round: int = 0
 
 
 class Tally(NamedTuple):
@@ -48,28 +70,46 @@ class Score(NamedTuple):
     name: str
     score: int
     band: int
+    unranked: int
 
 
 _BOARD = "server = ?1 AND period = ?2 AND board = ?3"
-_SCORES = f"""SELECT user, (SELECT name FROM members WHERE server = ?1 AND user = scores.user), score, band
+_SCORES = f"""SELECT user, (SELECT name FROM members WHERE server = ?1 AND user = scores.user),
+                     score, band, unranked
               FROM scores WHERE {_BOARD}"""
+_MEMBER = "server = ?1 AND user = ?2"
+_IN_SEASON = "(period = ?3 OR period LIKE ?3 || ' %')"
 _BEST_FIRST = "ORDER BY band DESC, score DESC, user"
 
-_FIRST_ROUND = "1, ?6, ?7, ?8, ?9, ?10, ?11, max(?11, 0), sign(?11), ?11 > 0, ?11 < 0, 0, 0, 0, 0"
+_FIRST_ROUND = "1, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15"
 # A round that nets nothing leaves a streak as it is.
-_STREAK = "CASE sign(?11) WHEN 1 THEN max(streak, 0) + 1 WHEN -1 THEN min(streak, 0) - 1 ELSE streak END"
+_STREAK = """CASE WHEN ?13 * totals.streak < 0 THEN ?13 ELSE totals.streak + ?13 END"""
 _ADD_ROUND = f"""
-    INSERT INTO totals
+    INSERT INTO totals (server, user, period, rounds, wins, pushes, losses, blackjacks, wagered, net,
+                        biggest_win, streak, best_streak, worst_streak)
     VALUES (?1, ?2, ?3, {_FIRST_ROUND}), (?1, ?2, ?4, {_FIRST_ROUND}), (?1, ?2, ?5, {_FIRST_ROUND})
-    ON CONFLICT DO UPDATE SET
-        rounds = rounds + 1, wins = wins + ?6, pushes = pushes + ?7, losses = losses + ?8,
-        blackjacks = blackjacks + ?9, wagered = wagered + ?10, net = net + ?11,
-        biggest_win = max(biggest_win, ?11), streak = {_STREAK},
-        best_streak = max(best_streak, {_STREAK}), worst_streak = max(worst_streak, -({_STREAK}))"""
+    ON CONFLICT (server, user, period) DO UPDATE SET
+        rounds = totals.rounds + 1, wins = totals.wins + ?6, pushes = totals.pushes + ?7,
+        losses = totals.losses + ?8, blackjacks = totals.blackjacks + ?9, wagered = totals.wagered + ?10,
+        net = totals.net + ?11,
+        biggest_win = CASE WHEN ?11 > totals.biggest_win THEN ?11 ELSE totals.biggest_win END,
+        streak = {_STREAK},
+        best_streak = CASE WHEN {_STREAK} > totals.best_streak THEN {_STREAK} ELSE totals.best_streak END,
+        worst_streak = CASE WHEN -{_STREAK} > totals.worst_streak THEN -{_STREAK}
+                            ELSE totals.worst_streak END"""
 
 
-def add_round(tx: Tx, server: int, user: int, periods: Periods, tally: Tally) -> None:
-    tx.execute(_ADD_ROUND, (server, user, *periods, *tally))
+def add_round(tx: Tx, server: int, user: int, periods: Periods, tally: Tally) -> int:
+    """Returns the member's result from play this season."""
+    won, lost = int(tally.net > 0), int(tally.net < 0)
+    tx.execute(_ADD_ROUND, (server, user, *periods, *tally, max(tally.net, 0), won - lost, won, lost))
+    season, key = f"{_MEMBER} AND period = ?3", (server, user, periods[0])
+    result, peak, low = tx.execute(f"SELECT net, peak, low FROM totals WHERE {season}", key).fetchone()
+    if result > peak:
+        tx.execute(f"UPDATE totals SET peak = net, peak_round = rounds WHERE {season}", key)
+    elif result < low:
+        tx.execute(f"UPDATE totals SET low = net, low_round = rounds WHERE {season}", key)
+    return int(result)
 
 
 def add_grades(
@@ -91,20 +131,28 @@ def add_grades(
 
 
 def score_skill(tx: Tx, server: int, user: int, periods: Periods, fewest_decisions: int) -> None:
-    """Rank the member's accuracy, in hundredths of a percent, wherever they have decided enough."""
-    tx.execute(
-        """INSERT INTO scores (server, user, period, board, score)
-           SELECT server, user, period, 'skill', 10000 * (decisions - mistakes) / decisions FROM totals
-           WHERE server = ? AND user = ? AND period IN (?, ?, ?) AND decisions >= ?
-           ON CONFLICT DO UPDATE SET score = excluded.score WHERE score != excluded.score""",
-        (server, user, *periods, fewest_decisions),
-    )
+    """Rank the member's accuracy wherever they have decided enough."""
+    for period in periods:
+        so_far = totals(tx, server, user, period)
+        if so_far.decisions < fewest_decisions:
+            continue
+        tx.execute(
+            """INSERT INTO scores (server, user, period, board, score) VALUES (?1, ?2, ?3, 'skill', ?4)
+               ON CONFLICT (server, user, period, board) DO UPDATE SET score = ?4 WHERE scores.score != ?4""",
+            (server, user, period, so_far.accuracy),
+        )
 
 
 def totals(tx: Tx, server: int, user: int, period: str) -> Totals:
     query = f"SELECT {', '.join(Totals._fields)} FROM totals WHERE server = ? AND user = ? AND period = ?"
     row = tx.execute(query, (server, user, period)).fetchone()
     return Totals(*row) if row else Totals()
+
+
+def extremes(tx: Tx, server: int, user: int, season: int) -> Extremes:
+    query = f"SELECT {', '.join(Extremes._fields)} FROM totals WHERE {_MEMBER} AND period = ?3"
+    row = tx.execute(query, (server, user, str(season))).fetchone()
+    return Extremes(*row) if row else Extremes()
 
 
 def server_totals(tx: Tx, server: int, period: str) -> tuple[int, int, int]:
@@ -128,7 +176,7 @@ def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
     for band, members in bands:
         if offset < members:
             bands.close()
-            query = f"{_SCORES} AND absent = 0 AND band <= ?4 {_BEST_FIRST} LIMIT ?5 OFFSET ?6"
+            query = f"{_SCORES} AND unranked = 0 AND band <= ?4 {_BEST_FIRST} LIMIT ?5 OFFSET ?6"
             return [Score(*row) for row in tx.execute(query, (*board, band, limit, offset))]
         offset -= members
     return []
@@ -137,7 +185,7 @@ def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
 def absentees(tx: Tx, board: BoardKey, highest: Score | None, lowest: Score | None, limit: int) -> list[int]:
     """Members who left, and would be between these scores if they came back."""
     top, bottom = highest.band if highest else 2**31, lowest.band if lowest else -(2**31)
-    query = f"""SELECT user FROM scores WHERE {_BOARD} AND absent = 1 AND band BETWEEN ?4 AND ?5
+    query = f"""SELECT user FROM scores WHERE {_BOARD} AND unranked = {LEFT} AND band BETWEEN ?4 AND ?5
                 {_BEST_FIRST} LIMIT ?6"""
     return [row[0] for row in tx.execute(query, (*board, bottom, top, limit))]
 
@@ -150,5 +198,44 @@ def score_of(tx: Tx, board: BoardKey, user: int) -> Score | None:
 def rank(tx: Tx, board: BoardKey, score: Score) -> int:
     """One more than the number of higher scores, so ties share a rank."""
     query = f"""SELECT 1 + (SELECT total(members) FROM bands WHERE {_BOARD} AND band > ?4)
-                + (SELECT count(*) FROM scores WHERE {_BOARD} AND absent = 0 AND band = ?4 AND score > ?5)"""
+                + (SELECT count(*) FROM scores
+                   WHERE {_BOARD} AND unranked = 0 AND band = ?4 AND score > ?5)"""
     return int(tx.execute(query, (*board, score.band, score.score)).fetchone()[0])
+
+
+def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> None:
+    """Give the member's scores of one season these reasons. Sitting out stays as it is."""
+    tx.execute(
+        f"""UPDATE scores SET unranked = (unranked & {SITTING_OUT}) + ?4
+            WHERE {_MEMBER} AND {_IN_SEASON} AND (unranked & {LEFT + BANNED}) != ?4""",
+        (server, user, str(season), reasons),
+    )
+
+
+def sit_out(tx: Tx, user: int, boards: Iterable[BoardKey]) -> None:
+    """The scores that the member goes on to make on these boards are not ranked."""
+    tx.executemany(
+        """INSERT INTO sitting_out (server, period, board, user) VALUES (?, ?, ?, ?)
+           ON CONFLICT (server, user, period, board) DO NOTHING""",
+        [(*board, user) for board in boards],
+    )
+
+
+def is_sitting_out(tx: Tx, board: BoardKey, user: int) -> bool:
+    return bool(
+        tx.execute(f"SELECT 1 FROM sitting_out WHERE {_BOARD} AND user = ?4", (*board, user)).fetchall()
+    )
+
+
+def end_sitting_out(tx: Tx, server: int) -> None:
+    tx.execute("DELETE FROM sitting_out WHERE server = ?", (server,))
+
+
+def disown_scores(tx: Tx, server: int, user: int, season: int) -> None:
+    """The member's places in finished seasons pass to nobody, and so outlast their other scores."""
+    (lowest,) = tx.execute("SELECT min(user) FROM scores WHERE server = ?", (server,)).fetchone()
+    tx.execute(
+        f"""UPDATE scores SET user = ?4
+            WHERE {_MEMBER} AND period != ?3 AND period NOT LIKE '% %' AND unranked = 0""",
+        (server, user, str(season), min(lowest or 0, 0) - 1),
+    )

@@ -20,7 +20,7 @@ class Presence:
         self.showing: dict[int, int] = {}
 
     async def look_up(self, guild: discord.Guild, users: Iterable[int]) -> dict[int, str | None]:
-        """The names, or None for a leaver, of those users who have not been looked up lately."""
+        """The names, or None for a leaver or a bot, of those users who have not been looked up lately."""
         now = self._clock()
         while self._looked_up and next(iter(self._looked_up.values())) + PRESENCE_SECONDS <= now:
             self._looked_up.popitem(last=False)
@@ -30,7 +30,9 @@ class Presence:
         for user in due:
             await self._pacer.wait()
             try:
-                names[user] = (await guild.fetch_member(user)).display_name
+                member = await guild.fetch_member(user)
+                # An imported file can list a bot's account, which no command would give chips to.
+                names[user] = None if member.bot else member.display_name
             except DISCORD_TROUBLE as trouble:
                 if code_of(trouble) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
                     break  # Nobody is dropped on a guess.

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from bot.bank.bankrolls import Holding
 from bot.descriptions import on_table
 from bot.engine.payouts import Outcome
 from bot.engine.rules import Rules
@@ -24,9 +25,31 @@ def outcome(what: Outcome, net: int) -> Message:
             return msg("🏳️ Surrendered {net:signed}", net=net)
 
 
+def held(holding: Holding) -> Message:
+    """A member's chips, as the object of "has"."""
+    if not holding.staked:
+        return layout("**{total:amount}**", total=holding.total)
+    return msg(
+        "**{wallet:amount}**, and {staked:chips} more on the table ({total:chips} in all)",
+        wallet=holding.wallet,
+        staked=holding.staked,
+        total=holding.total,
+    )
+
+
+def accuracy(hundredths: int) -> Message:
+    """To a tenth of a percent, with halves rounded up. Only a faultless record reads 100%."""
+    tenths = (hundredths + 5) // 10
+    if hundredths < 10_000:
+        tenths = min(tenths, 999)
+    return layout("{share:.1%}", share=tenths / 1000)
+
+
 def name_or_mention(user: int, name: str) -> Message:
-    """An imported member may have no name yet. No message of the bot's lets a mention ping."""
-    return layout("{name:name}", name=name) if name else layout("{user:member}", user=user)
+    """An imported member may have no name yet, and a deleted one has no id. No mention pings."""
+    if name or user <= 0:
+        return layout("{name:name}", name=name)
+    return layout("{user:member}", user=user)
 
 
 def small(line: Message) -> Message:

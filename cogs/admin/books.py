@@ -12,7 +12,7 @@ from bot.ui.feature import Feature, command
 from bot.ui.layout import RED, Panel, button, pager, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import dotted
+from bot.ui.wording import dotted, small
 
 PAGE_SIZE = 8
 
@@ -39,12 +39,27 @@ async def end_season(casino: Casino, reply: Reply, season: int) -> None:
     await reply.update(Panel(text(news)))
 
 
+@route("season:{season}:keep", for_admins=True)
+async def keep_season(casino: Casino, reply: Reply, season: int) -> None:
+    current = await casino.bank.read(reply.server, lambda books: books.season)
+    news = msg("Cancelled. Season {season} goes on.", season=current)
+    if current != season:
+        news = msg(
+            "Season {season} has ended already, and that cannot be undone. This is season {current}.",
+            season=season,
+            current=current,
+        )
+    await reply.update(Panel(text(news)))
+
+
 @route("season", for_admins=True)
-async def keep_season(casino: Casino, reply: Reply) -> None:
-    await reply.update(Panel(text(msg("Cancelled. The season has not been ended."))))
+async def dismiss_prompt(casino: Casino, reply: Reply) -> None:
+    """The first release's Cancel, which does not say what season it was asked about."""
+    current = await casino.bank.read(reply.server, lambda books: books.season)
+    await reply.update(Panel(text(msg("That changed nothing. This is season {current}.", current=current))))
 
 
-ROUTES = (show_log, end_season, keep_season)
+ROUTES = (show_log, end_season, keep_season, dismiss_prompt)
 
 
 class BookCommands(Feature):
@@ -77,7 +92,7 @@ class BookCommands(Feature):
             )
             buttons = row(
                 button(msg("Yes, end the season"), end_season.id(season), ButtonStyle.danger),
-                button(msg("Cancel"), keep_season.id()),
+                button(msg("Cancel"), keep_season.id(season)),
             )
             question = msg("### End season {season}?", season=season)
             await reply.send(Panel(text(question, warning), buttons, colour=RED))
@@ -113,4 +128,5 @@ def _log_line(line: LogLine) -> Message:
     who = layout("- {at:date} {admin:member}", at=line.at, admin=line.admin)
     member = layout("{user:member}", user=line.member) if line.member else None
     reason = layout("{reason}", reason=line.reason) if line.reason else None
-    return joined(": ", dotted(who, line.what, member), reason)
+    effect = small(line.effect) if line.effect else None
+    return joined("\n", joined(": ", dotted(who, line.what, member), reason), effect)

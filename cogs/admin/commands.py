@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.messages import msg
 from bot.ui.feature import for_discord
-from cogs.admin import balances, books, import_preview, members
+from cogs.admin import balances, books, import_preview, ledger, members
 from cogs.admin.settings.commands import SettingCommands
 
 
@@ -20,4 +20,4 @@ class Admin(
     group_name="casino",
     group_description=for_discord(msg("Run this server's casino.")),
 ):
-    routes = (*members.ROUTES, *books.ROUTES, *import_preview.ROUTES)
+    routes = (*ledger.ROUTES, *books.ROUTES, *import_preview.ROUTES)

@@ -34,6 +34,12 @@ PAGE_SIZE = 5
 LONGEST_WORDS = 100  # at one time
 SHOWN_WORDS = 300
 
+_GETTING_VERIFY = msg(
+    "`verify` checks a finished shoe on your own computer, and comes with this bot's source code, which "
+    "its host can point you to. With Python 3.11 or later, run `pip install .` in that folder to get "
+    "`blackjack-dealer verify`. It needs no Discord account."
+)
+
 
 async def show(casino: Casino, reply: Reply, page: int, words: str | None = None) -> None:
     def promised(step: Step) -> tuple[int | None, list[Promise]]:
@@ -67,6 +73,7 @@ async def show(casino: Casino, reply: Reply, page: int, words: str | None = None
             divider(),
             *_finished(done[:PAGE_SIZE]),
             pager(turn_page.id, page, more=more) if page or more else None,
+            text(small(_GETTING_VERIFY)),
         )
     )
 
@@ -113,7 +120,10 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
         msg("Salt: {salt}", salt=_shortened(shoe.salt)),
         None if shown_exactly else small(msg("Copy the exact salt from the file, not from here.")),
     )
-    own_check = text(small(msg("Check it yourself: `blackjack-dealer verify {file:raw}`", file=filename)))
+    own_check = text(
+        small(msg("Check it yourself: `blackjack-dealer verify {file:raw}`", file=filename)),
+        small(_GETTING_VERIFY),
+    )
     await reply.send(
         Panel(facts, download(filename), own_check, colour=RED if fault else GREEN), {filename: record}
     )

@@ -26,7 +26,9 @@ _BREAKS: dict[Days, tuple[Message, Message]] = {  # the button, and the question
 _KEPT = msg(
     "Your user id stays, with an empty wallet, the times of your last daily, bailout and gifts, today's gift "
     "totals, and any ban or break, so that deleting resets none of them. So do words that you added to a "
-    "salt, and changes that you made as an admin."
+    "salt, and changes that you made as an admin. Your places in finished seasons stay, as “A player”. If "
+    "you have a loss or a mistake this week, month or season, a note of that period stays until the season "
+    "ends, and keeps you off that period's profit or skill board."
 )
 
 
@@ -83,6 +85,7 @@ async def ask_to_erase(casino: Casino, reply: Reply) -> None:
 
 @route("privacy:erase")
 async def erase(casino: Casino, reply: Reply) -> None:
+    # Mistakes that are not graded yet must not be a way up the skill board.
     await casino.grader.catch_up(reply.server)
     await casino.bank.write_long(reply.server, privacy.erase, reply.player.id, reply.interaction.id)
     await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))

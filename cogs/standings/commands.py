@@ -29,7 +29,7 @@ class Standings(Feature):
         async with self.casino.answering(interaction, public=True) as reply:
             await leaderboard.show(self.casino, reply, query, reply.player.id)
 
-    @command(msg("This season's record, with a chart of the bankroll."), name="stats")
+    @command(msg("This season's record, with a chart of the result from play."), name="stats")
     @describe(member=msg("Whose record; your own if left out"))
     async def show_stats(self, interaction: discord.Interaction, member: discord.User | None = None) -> None:
         async with self.casino.answering(interaction, public=True) as reply:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from bot.messages import Message, joined, layout, msg, plural
+from bot.messages import Message, layout, msg, plural
 from bot.place import Player
 from bot.records import standings
 from bot.records.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query, Standing
@@ -13,7 +13,7 @@ from bot.ui.layout import GOLD, Panel, divider, pager, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.trouble import DISCORD_TROUBLE
-from bot.ui.wording import dotted, name_or_mention, small
+from bot.ui.wording import accuracy, dotted, name_or_mention, small
 
 BOARDS = {
     Board.CHIPS: layout("{Currency}"),
@@ -32,7 +32,7 @@ MOST_REFILLS = 5  # A leaver lets the next member on to the page, who may have l
 async def show(casino: Casino, reply: Reply, query: Query, owner: int) -> None:
     """`owner` is whose message it is. Anybody else's click gets a private copy, with their own rank."""
     board = await _read(casino, reply, query)
-    if board.caller_absent:
+    if board.caller_outdated:
         await casino.bank.write(reply.server, standings.note_presence, {reply.player.id: reply.player.name})
         board = await _read(casino, reply, query)
     panel, clicked = _panel(board, reply.player), reply.interaction.message
@@ -73,7 +73,9 @@ ROUTES = (choose_board, choose_period, turn_page)
 async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
     if query.board is Board.SKILL:
         await casino.grader.catch_up(reply.server)
-    return await casino.bank.read(reply.server, standings.leaderboard, reply.player.id, query)
+    return await casino.bank.read(
+        reply.server, standings.leaderboard, reply.player.id, query, reply.player.name
+    )
 
 
 async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, message: int) -> None:
@@ -82,7 +84,7 @@ async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, messag
     with suppress(Refusal, *DISCORD_TROUBLE):
         for _ in range(MOST_REFILLS):
             known = {row.user: row.name for row in board.rows} | dict.fromkeys(board.absentees)
-            others = [user for user in known if user != reply.player.id]
+            others = [user for user in known if user > 0 and user != reply.player.id]
             found = await presence.look_up(guild, others) if guild else {}
             if not (news := {user: name for user, name in found.items() if name != known[user]}):
                 break
@@ -131,14 +133,19 @@ def _own_rank(board: Leaderboard, name: str) -> Message:
             size=board.size,
             score=_score(board.query.board, board.own.score),
         )
+    if board.final:
+        return msg("{member:name}, you are not ranked here.", member=name)
+    if board.banned:
+        return msg("{member:name}, you are not ranked at the moment.", member=name)
+    if board.sitting_out:
+        return msg("{member:name}, you are not ranked here until this period ends.", member=name)
     if board.query.board is Board.SKILL:
         return msg(
             "{member:name}, you are not ranked. It takes {fewest} decisions, without hints or timeouts.",
             member=name,
             fewest=FEWEST_DECISIONS,
         )
-    advice = None if board.final else msg("Play a round to get on the board.")
-    return joined(" ", msg("{member:name}, you are not ranked here.", member=name), advice)
+    return msg("{member:name}, you are not ranked here. Play a round to get on the board.", member=name)
 
 
 def _line(board: Board, row: Standing) -> Message:
@@ -165,4 +172,4 @@ def _score(board: Board, score: int) -> Message:
         case Board.STREAK:
             return msg("{wins} in a row", wins=score)
         case Board.SKILL:
-            return msg("{accuracy:.1%} right", accuracy=score / 10_000)
+            return msg("{accuracy} right", accuracy=accuracy(score))

@@ -1,38 +1,61 @@
 """`/stats`."""
 
-from bot.messages import Message, layout, msg, plural
+from bot.bank import economy
+from bot.messages import Message, layout, msg, msg_in, plural
 from bot.place import Player
 from bot.records.stats import stats
 from bot.store.standings import Totals
+from bot.ui import wording
 from bot.ui.casino import Casino
-from bot.ui.layout import Panel, picture, text
+from bot.ui.layout import Panel, button, picture, row, text
 from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankroll
 from bot.ui.reply import Reply
 from bot.ui.wording import small
+from cogs.standings.history import open_costliest
+from cogs.wallet.bailout import bailout_button
 
 
 async def show(casino: Casino, reply: Reply, player: Player) -> None:
     await casino.grader.catch_up(reply.server)
     found = await casino.bank.read(reply.server, stats, player.id)
+    own = player.id == reply.player.id
+    way_back = await casino.bank.read(reply.server, economy.way_back, player.id) if own else None
     heading = [
         layout("## {member:name}", member=player.name),
-        small(msg("Season {season} · {balance:amount}", season=found.season, balance=found.balance)),
+        small(msg("Season {season} · {held}", season=found.season, held=wording.held(found.holding))),
     ]
-    if not found.bankroll:
-        await reply.send(Panel(text(*heading, msg("No rounds played this season yet."))), public=True)
+    buttons = []
+    if own and found.totals.cost:
+        buttons.append(button(msg("My costliest mistakes"), open_costliest.id()))
+    if way_back and way_back.bailout:
+        buttons.append(bailout_button(way_back.bailout, public=True))
+    actions = row(*buttons) if buttons else None
+    if not found.results:
+        await reply.send(
+            Panel(text(*heading, msg("No rounds played this season yet.")), actions), public=True
+        )
         return
-    captions = captions_for(found.bankroll, await reply.voice())
-    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.bankroll, captions)
+    captions = captions_for(found.results, found.holding.total, await reply.voice())
+    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.results, captions)
+    other_income = msg(
+        "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
+        amount=found.not_from_play,
+    )
     panel = Panel(
         text(*heading, *_record(found.totals)),
-        picture("bankroll.png", describe_bankroll(found.bankroll)),
-        text(msg("### Luck and skill"), *_skill(found.totals)),
+        picture("bankroll.png", describe_bankroll(found.results, found.holding.total)),
+        text(small(other_income), msg("### Luck and skill"), *_skill(found.totals)),
+        actions,
     )
     await reply.send(panel, {"bankroll.png": chart}, public=True)
 
 
 def _record(totals: Totals) -> list[Message]:
-    run = msg("{run} won", run=totals.streak) if totals.streak >= 0 else msg("{run} lost", run=-totals.streak)
+    run = msg_in("a streak", "none")
+    if totals.streak > 0:
+        run = msg("{run} won", run=totals.streak)
+    elif totals.streak < 0:
+        run = msg("{run} lost", run=-totals.streak)
     return [
         plural(
             "**{count} round** · net **{net:signed}**",
@@ -62,13 +85,13 @@ def _record(totals: Totals) -> list[Message]:
 
 
 def _skill(totals: Totals) -> list[Message]:
-    worth, right = round(totals.worth), totals.decisions - totals.mistakes
+    worth = round(totals.worth)
     accuracy = msg("Accuracy: no decisions to grade yet")
     if totals.decisions:
         accuracy = msg(
-            "Accuracy **{share:.1%}** ({right} of {decisions})",
-            share=right / totals.decisions,
-            right=right,
+            "Accuracy **{share}** ({right} of {decisions})",
+            share=wording.accuracy(totals.accuracy),
+            right=totals.right,
             decisions=totals.decisions,
         )
     return [

@@ -6,27 +6,49 @@ from contextlib import asynccontextmanager
 from discord import ButtonStyle
 
 from bot.bank import economy
-from bot.messages import Message, msg
+from bot.messages import Message, joined, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import GOLD, Panel, button, row, text
+from bot.ui.layout import GOLD, Component, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
+from bot.ui.wording import held
 
 
 @route("bailout")
 async def take_bailout(casino: Casino, reply: Reply) -> None:
-    amount, balance = await casino.bank.write(reply.server, economy.claim_bailout, reply.player)
+    await reply.update(await _claim(casino, reply))
+
+
+@route("bailout:aside")
+async def take_bailout_aside(casino: Casino, reply: Reply) -> None:
+    """From a page that everybody can see, which stays as it is."""
+    await reply.send(await _claim(casino, reply))
+
+
+async def _claim(casino: Casino, reply: Reply) -> Panel:
+    amount, holding = await casino.bank.write(reply.server, economy.claim_bailout, reply.player)
     news = msg(
-        "The house hands you **{amount:amount}**, so you have **{balance:chips}**.",
-        amount=amount,
-        balance=balance,
+        "The house hands you **{amount:amount}**, so you have {held}.", amount=amount, held=held(holding)
     )
-    await reply.update(Panel(text(news)))
+    return Panel(text(news))
+
+
+def bailout_button(amount: int, *, public: bool = False) -> Component:
+    handler = take_bailout_aside if public else take_bailout
+    return button(msg("Take a bailout of {amount:chips}", amount=amount), handler.id(), ButtonStyle.success)
 
 
 def with_bailout(words: Message, amount: int) -> Panel:
-    label = msg("Take a bailout of {amount:chips}", amount=amount)
-    return Panel(text(words), row(button(label, take_bailout.id(), ButtonStyle.success)), colour=GOLD)
+    return Panel(text(words), row(bailout_button(amount)), colour=GOLD)
+
+
+async def say_with_way_back(casino: Casino, reply: Reply, words: Message) -> None:
+    """Answer in private, and tell a player who is broke how to get back into the game."""
+    way = await casino.bank.read(reply.server, economy.way_back, reply.player.id)
+    if way and way.bailout:
+        await reply.send(with_bailout(words, way.bailout))
+    else:
+        await reply.say(joined(" ", words, way.obstacle if way else None))
 
 
 @asynccontextmanager

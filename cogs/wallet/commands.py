@@ -10,11 +10,12 @@ from bot.place import Player
 from bot.refusal import Refusal
 from bot.ui.feature import Feature, command, describe
 from bot.ui.reply import human
-from cogs.wallet.bailout import take_bailout
+from bot.ui.wording import held, small
+from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailout, take_bailout_aside
 
 
 class Wallet(Feature):
-    routes = (take_bailout,)
+    routes = (take_bailout, take_bailout_aside)
 
     @command(msg("How many {currency} you, or another member, have."))
     @describe(member=msg("Whose balance; your own if left out"))
@@ -22,66 +23,60 @@ class Wallet(Feature):
         async with self.casino.answering(interaction) as reply:
             player = human(member or interaction.user)
             wallet = await self.casino.bank.read(reply.server, economy.wallet, player)
-            if player == reply.player and not wallet.known:
+            chips = held(wallet.holding)
+            if player.id != reply.player.id:
+                await reply.say(msg("**{member:name}** has {held}.", member=player.name, held=chips))
+                return
+            if not wallet.known:
                 await self.casino.bank.write(reply.server, Books.enter, player)
-            await reply.say(_own_balance(wallet) if player == reply.player else _balance_of(player, wallet))
+            await say_with_way_back(self.casino, reply, msg("You have {held}.", held=chips))
 
     @command(msg("Collect today's free {currency}."))
     async def daily(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await reply.say(
-                _daily(await self.casino.bank.write(reply.server, economy.claim_daily, reply.player))
-            )
+        async with self.casino.answering(interaction) as reply, offering_bailout(reply):
+            daily = await self.casino.bank.write(reply.server, economy.claim_daily, reply.player)
+            await say_with_way_back(self.casino, reply, _daily(daily))
 
-    @command(msg("Give some of your {currency} to another member."))
-    @describe(member=msg("Who gets them"), amount=msg("250, 1k, half or 25%"))
+    @command(msg("Give {currency} to another member. You can take no bailout for a day afterwards."))
+    @describe(member=msg("Who gets them"), amount=msg("250, 1k, half, 25% or max"))
     async def give(self, interaction: discord.Interaction, member: discord.User, amount: str) -> None:
-        async with self.casino.answering(interaction, public=True) as reply:
+        async with self.casino.answering(interaction, public=True) as reply, offering_bailout(reply):
             giver, taker = reply.player, human(member)
             if not isinstance(member, discord.Member):
                 raise Refusal(msg("They are not a member of this server."))
-            receipt = await self.casino.bank.write(
+            gift = await self.casino.bank.write(
                 reply.server, economy.give, giver, taker, amount, interaction.id
             )
             news = msg(
                 "🎁 **{giver:name}** gave **{gift:amount}** to **{taker:name}**.",
                 giver=giver.name,
-                gift=receipt.amount,
+                gift=gift.amount,
                 taker=taker.name,
             )
-            await reply.say(news, public=True)
+            await reply.say(joined("\n", news, _cost(giver, gift)), public=True)
 
 
-def _own_balance(wallet: economy.Wallet) -> Message:
-    if not wallet.staked:
-        return msg("You have **{balance:amount}**.", balance=wallet.balance)
-    return msg(
-        "You have **{balance:amount}**, and {staked:chips} more on the table.",
-        balance=wallet.balance,
-        staked=wallet.staked,
-    )
-
-
-def _balance_of(player: Player, wallet: economy.Wallet) -> Message:
-    if not wallet.staked:
-        return msg("**{member:name}** has **{balance:amount}**.", member=player.name, balance=wallet.balance)
-    return msg(
-        "**{member:name}** has **{balance:amount}**, and {staked:chips} more on the table.",
-        member=player.name,
-        balance=wallet.balance,
-        staked=wallet.staked,
+def _cost(giver: Player, gift: economy.Gift) -> Message | None:
+    if gift.no_bailout_until is None:
+        return None
+    return small(
+        msg(
+            "After a gift, {giver:name} can take no bailout until {until:date}.",
+            giver=giver.name,
+            until=gift.no_bailout_until,
+        )
     )
 
 
 def _daily(daily: Daily) -> Message:
-    amount, balance = daily.receipt
+    amount, holding = daily.receipt
     streak = plural("That is {count} day in a row.", "That is {count} days in a row.", count=daily.streak)
     return joined(
         " ",
         msg(
-            "🎁 Your daily is **{amount:amount}**, so you have **{balance:chips}**.",
+            "🎁 Your daily is **{amount:amount}**, so you have {held}.",
             amount=amount,
-            balance=balance,
+            held=held(holding),
         ),
         streak if daily.streak > 1 else None,
         msg("The next one is ready {at:when}.", at=daily.next_at),

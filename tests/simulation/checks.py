@@ -113,32 +113,50 @@ def leaderboards(tx, server, random, counts):
     """Every page of every board, for this season and an earlier one, against a plain sort."""
     books = Books(tx, server.id, now())
     for season in sorted({server.season, random.randint(1, server.season)}):
+        then = server.finals.get(season, server)
         for period in Period if season == server.season else [Period.SEASON]:
-            current, boards = _in_period(period, books.now), defaultdict(dict)
-            for user, plays in server.history.items():
-                own = [
-                    play for play in plays if (play.season, _in_period(period, play.at)) == (season, current)
-                ]
+            boards = defaultdict(dict)
+            for user, plays in then.history.items():
+                own = _within(plays, season, period, books.now)
                 summed = _totals(own)
                 for board, name in _SCORES.items() if own else ():
                     boards[board][user] = getattr(summed, name)
+                if any(
+                    _totals(_within(gone, season, period, books.now)).net < 0 for gone in then.wiped[user]
+                ):
+                    boards[Board.PROFIT].pop(user, None)
             if period is Period.SEASON and not books.row.importing:
-                wallets = server.wallets[season]
-                boards[Board.CHIPS] = {u: wallets[u] for u in wallets if (season, u) not in server.unlisted}
+                boards[Board.CHIPS] = {
+                    user: wallet + (server.staked[user] if then is server else 0)
+                    for user, wallet in then.wallets[season].items()
+                    if (season, user) not in then.unlisted
+                }
             for board, scores in boards.items():
-                present = {user: score for user, score in scores.items() if user not in server.absent}
-                _pages(books, Query(board, period, season), present, random, counts)
+                ranked = [
+                    (0 if (season, user) in server.anonymous else user, score)
+                    for user, score in scores.items()
+                    if user not in then.absent | then.banned
+                ]
+                _pages(books, Query(board, period, season), ranked, random, counts)
+
+
+def _within(plays, season, period, now):
+    current = season, _in_period(period, now)
+    return [play for play in plays if (play.season, _in_period(period, play.at)) == current]
 
 
 def _pages(books, query, scores, random, counts):
-    ordered = sorted(scores, key=lambda user: (-scores[user], user))
-    falling = [scores[user] for user in ordered]
-    due = [(falling.index(scores[user]) + 1, user, scores[user]) for user in ordered]
+    """A place whose member has deleted their data has the user 0."""
+    ordered = sorted(scores, key=lambda pair: (-pair[1], pair[0]))
+    falling = [score for _, score in ordered]
+    due = [(falling.index(score) + 1, user, score) for user, score in ordered]
     for first in range(0, len(due), 10):
         caller = random.choice(due)
         page = standings.leaderboard(books, caller[1], query._replace(page=first // 10))
-        *rows, own = [(row.rank, row.user, row.score) for row in (*page.rows, page.own)]
-        assert (rows, own, page.size) == (due[first : first + 10], caller, len(due)), f"Wrong: {page.query}"
+        rows = [(row.rank, max(row.user, 0), row.score) for row in page.rows]
+        assert (rows, page.size) == (due[first : first + 10], len(due)), f"Wrong: {page.query}"
+        if caller[1]:
+            assert (page.own.rank, page.own.user, page.own.score) == caller, f"Wrong: {page.query}"
         counts["checked", "leaderboard page"] += 1
 
 

@@ -1,6 +1,7 @@
 """What one server's books should hold. It shares no arithmetic with the bot, and never reads the file."""
 
 from collections import Counter, defaultdict
+from copy import copy, deepcopy
 from typing import NamedTuple
 
 CHIP = 100
@@ -32,6 +33,9 @@ class Server:
         self.house = Counter()  # for each season
         self.history = defaultdict(list)
         self.unlisted = set()  # (season, user): deleted their data, and has had no chips since
+        self.finals = {}  # season -> a copy of this model as it was at that season's end
+        self.anonymous = set()  # (season, user): deleted their data after it had ended
+        self.wiped = defaultdict(list)  # user -> each run of rounds that they deleted in this season
         self.absent = set()
         self.banned = set()
         self.break_until = Counter()
@@ -98,12 +102,17 @@ class Server:
             self.unlisted.add((self.season, user))
         for season in range(1, self.season):
             self.wallets[season].pop(user, None)
+            self.anonymous.add((season, user))
         for rows in self.staged.values():
             rows.pop(user, None)
-        self.history.pop(user, None)
+        self.wiped[user].append(self.history.pop(user, []))
         self.dailies[user] = self.dailies.get(user, (0, 0))[0], 0
 
     def end_season(self, season):
         assert season == self.season, f"Season {season} ended twice."
         assert not any(self.staked.values()), "A stake leaked into the next season."
+        self.finals[season] = final = copy(self)
+        for name in ("wallets", "history", "unlisted", "absent", "banned"):
+            setattr(final, name, deepcopy(getattr(self, name)))
+        self.wiped = defaultdict(list)
         self.season += 1

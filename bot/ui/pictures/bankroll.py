@@ -1,4 +1,7 @@
-"""A player's balance over their rounds. The chart has its own dark panel, so it suits both themes."""
+"""A player's result from play, round by round. Chips that came any other way are no part of the line.
+
+The chart has its own dark panel, so it suits both themes.
+"""
 
 import io
 from collections.abc import Sequence
@@ -8,114 +11,115 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.chips import CHIP, chips
+from bot.chips import CHIP, signed
 from bot.messages import Message, layout, msg, plural
 from bot.voice import Voice
 
 # A phone shows this at under half size, hence the large type.
-_WIDTH, _HEIGHT, _MARGIN = 800, 440, 28
-_TOP, _BOTTOM, _RIGHT = 136, 380, _WIDTH - 40
+_WIDTH, _HEIGHT, _MARGIN = 800, 460, 28
+_TOP, _BOTTOM, _RIGHT = 160, 400, _WIDTH - 40
 _SMALL, _LARGE = 25, 42
 _OVERSIZE = 2
 
 _PANEL, _GRID, _MUTED, _TEXT = "#1b1f27", "#303642", "#a6aebd", "#f3f5f8"
-_UP, _DOWN, _PEAK = "#3ed58c", "#ff7373", "#ffcd54"
+_UP, _DOWN, _PEAK, _LOW = "#3ed58c", "#ff7373", "#ffcd54", "#7fb8ff"
 
 _Point = tuple[float, float]
+Results = Sequence[tuple[int, int]]  # (round, the result by then), from (0, 0), with the peak and the low
 
 
 class Captions(NamedTuple):
     """The chart's words. They are worded beforehand, since a voice cannot be sent to another process."""
 
-    title: str
+    result_title: str
+    result: str
+    balance_title: str
     balance: str
-    change: str
-    span: str
     peak: str
+    low: str
 
 
-def captions_for(points: Sequence[tuple[int, int]], voice: Voice) -> Captions:
-    (first_round, start), (last_round, last) = points[0], points[-1]
+def captions_for(points: Results, balance: int, voice: Voice) -> Captions:
+    rounds, last = points[-1]
+    results = [result for _, result in points]
     messages = (
-        msg("Balance"),
-        layout("{balance:chips}", balance=last),
-        msg("Even") if last == start else layout("{change:signed}", change=last - start),
-        plural("in {count} round", "in {count} rounds", count=last_round - first_round),
-        msg("Peak {peak:chips}", peak=max(balance for _, balance in points)),
+        plural("From play, in {count} round", "From play, in {count} rounds", count=rounds),
+        layout("{result:signed}", result=last) if last else msg("Even"),
+        msg("Balance now"),
+        layout("{balance:chips}", balance=balance),
+        msg("Peak {peak:signed}", peak=max(results)),
+        msg("Low {low:signed}", low=min(results)),
     )
     return Captions(*map(voice.label, messages))
 
 
-def draw_bankroll(points: Sequence[tuple[int, int]], captions: Captions) -> bytes:
-    """A PNG of two or more (round number, balance) points, the first being the balance before play."""
-    (first_round, start), (last_round, last) = points[0], points[-1]
-    balances = [balance for _, balance in points]
-    peak = max(balances)
-    colour = _UP if last > start else _DOWN if last < start else _MUTED
+def draw_bankroll(points: Results, captions: Captions) -> bytes:
+    """A PNG."""
+    rounds, last = points[-1]
+    results = [result for _, result in points]
+    peak, low = max(results), min(results)
+    colour = _UP if last > 0 else _DOWN if last < 0 else _MUTED
 
-    ticks = _balance_ticks(min(balances), peak)
+    ticks = _result_ticks(low, peak)
     labels = _tick_labels(ticks)
     left = _MARGIN + 14 + round(max(_font(_SMALL).getlength(label) for label in labels))
 
     def x_of(round_number: int) -> float:
-        return left + (_RIGHT - left) * (round_number - first_round) / max(last_round - first_round, 1)
+        return left + (_RIGHT - left) * round_number / rounds
 
-    def y_of(balance: int) -> float:
-        return _BOTTOM - (_BOTTOM - _TOP) * (balance - ticks[0]) / (ticks[-1] - ticks[0])
+    def y_of(result: int) -> float:
+        return _BOTTOM - (_BOTTOM - _TOP) * (result - ticks[0]) / (ticks[-1] - ticks[0])
 
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _PANEL)
     draw = ImageDraw.Draw(image)
     for tick, label in zip(ticks, labels, strict=True):
         draw.line((left, y_of(tick), _RIGHT, y_of(tick)), _GRID, 2)
         draw.text((left - 14, y_of(tick)), label, _MUTED, _font(_SMALL), "rm")
-    step = _round_step(last_round - first_round, most=6 if last_round < 100_000 else 3)
-    for number in range(-(-first_round // step) * step, last_round + 1, step):
+    for number in range(0, rounds + 1, _round_step(rounds, most=6 if rounds < 100_000 else 3)):
         _label(draw, x_of(number), _BOTTOM + 40, f"{number:,}", _MUTED)
 
-    line = [(x_of(number), y_of(balance)) for number, balance in points]
+    line = [(x_of(number), y_of(result)) for number, result in points]
     _shade(image, line)
     for dash in range(left, _RIGHT - 8, 18):
-        draw.line((dash, y_of(start), dash + 9, y_of(start)), _MUTED, 2)
+        draw.line((dash, y_of(0), dash + 9, y_of(0)), _MUTED, 2)
     _trace(image, line, colour)
-
-    if peak > min(balances):
-        x, y = line[balances.index(peak)]
-        _dot(image, (x, y), _PEAK)
-        _label(draw, max(x, left + _font(_SMALL).getlength(captions.peak) / 2), y - 18, captions.peak, _PEAK)
     _dot(image, line[-1], colour)
 
-    draw.text((_MARGIN, 40), captions.title, _MUTED, _font(_SMALL), "ls")
-    draw.text((_MARGIN, 82), captions.balance, _TEXT, _font(_LARGE), "ls", stroke_width=0.6)
+    x = float(_MARGIN)
+    for extreme, caption, fill in ((peak, captions.peak, _PEAK), (low, captions.low, _LOW)):
+        if extreme:  # At 0, it is only where the line starts.
+            _dot(image, line[results.index(extreme)], fill)
+            _dot(image, (x + 8, 115), fill)
+            draw.text((x + 24, 124), caption, fill, _font(_SMALL), "ls")
+            x += 52 + _font(_SMALL).getlength(caption)
+
     edge = _WIDTH - _MARGIN
-    draw.text((edge, 48), captions.change, colour, _font(_SMALL + 3), "rs")
-    draw.text((edge, 80), captions.span, _MUTED, _font(_SMALL), "rs")
+    fits = _font(_LARGE).getlength(captions.result + captions.balance) < edge - 2 * _MARGIN
+    figures = _font(_LARGE if fits else _SMALL + 6)
+    draw.text((_MARGIN, 40), captions.result_title, _MUTED, _font(_SMALL), "ls")
+    draw.text((_MARGIN, 84), captions.result, colour, figures, "ls", stroke_width=0.6)
+    draw.text((edge, 40), captions.balance_title, _MUTED, _font(_SMALL), "rs")
+    draw.text((edge, 84), captions.balance, _TEXT, figures, "rs")
 
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 
-def describe_bankroll(points: Sequence[tuple[int, int]]) -> Message:
+def describe_bankroll(points: Results, balance: int) -> Message:
     """The chart's alt text."""
-    (first_round, start), (last_round, last) = points[0], points[-1]
-    balances = [balance for _, balance in points]
-    if last == start:
-        change = msg("even")
-    elif last > start:
-        change = msg("up {gain:chips}", gain=last - start)
-    else:
-        change = msg("down {loss:chips}", loss=start - last)
+    rounds, last = points[-1]
+    results = [result for _, result in points]
     return plural(
-        "Line chart of a balance over {count} round: from {start:chips} to {last:chips}, {change}. "
-        "Peak {peak:chips}, low {low:chips}.",
-        "Line chart of a balance over {count} rounds: from {start:chips} to {last:chips}, {change}. "
-        "Peak {peak:chips}, low {low:chips}.",
-        count=last_round - first_round,
-        start=start,
-        last=last,
-        change=change,
-        peak=max(balances),
-        low=min(balances),
+        "Line chart of the result from play over {count} round: {result:signed}. "
+        "Peak {peak:signed}, low {low:signed}. The balance is now {balance:chips}.",
+        "Line chart of the result from play over {count} rounds: {result:signed}. "
+        "Peak {peak:signed}, low {low:signed}. The balance is now {balance:chips}.",
+        count=rounds,
+        result=last,
+        peak=max(results),
+        low=min(results),
+        balance=balance,
     )
 
 
@@ -130,20 +134,19 @@ def _round_step(span: int, *, most: int) -> int:
     return next(int(step) for step in steps if step * most >= span)
 
 
-def _balance_ticks(low: int, high: int) -> range:
+def _result_ticks(low: int, high: int) -> range:
     if low == high:
-        room = max(high // 10, CHIP)
-        low, high = max(low - room, 0), high + room
+        low, high = -CHIP, CHIP
     step = max(_round_step(high - low, most=5), CHIP)
     return range(low // step * step, high + step, step)
 
 
 def _tick_labels(ticks: range) -> list[str]:
-    """Shorten 2,500,000 to 2.5m, but only where one decimal tells the ticks apart."""
+    """Shorten +2,500,000 to +2.5m, but only where one decimal tells the ticks apart."""
     for unit, size in (("b", 10**9), ("m", 10**6), ("k", 10**3)):
-        if ticks[-1] >= max(size, 10_000) * CHIP and ticks.step * 10 >= size * CHIP:
-            return [chips(tick // size) + unit if tick else "0" for tick in ticks]
-    return [chips(tick) for tick in ticks]
+        if max(ticks[-1], -ticks[0]) >= max(size, 10_000) * CHIP and ticks.step * 10 >= size * CHIP:
+            return [signed(tick // size) + unit if tick else "0" for tick in ticks]
+    return [signed(tick) for tick in ticks]
 
 
 def _label(draw: ImageDraw.ImageDraw, x: float, baseline: float, text: str, colour: str) -> None:
@@ -154,7 +157,7 @@ def _label(draw: ImageDraw.ImageDraw, x: float, baseline: float, text: str, colo
 
 
 def _shade(image: Image.Image, line: list[_Point]) -> None:
-    """Tint the area between the line and the starting balance: green above it and red below."""
+    """Tint the area between the line and zero: green above it and red below."""
     level = round(line[0][1])
     area = Image.new("L", image.size)
     ImageDraw.Draw(area).polygon([*line, (line[-1][0], line[0][1])], 44)

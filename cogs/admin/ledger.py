@@ -1,0 +1,102 @@
+"""A member's ledger, from which an admin can open any round and see its cards."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+
+from bot.engine.payouts import settle
+from bot.messages import Message, joined, layout, msg, msg_in
+from bot.records.statements import Movement, Statement, statement
+from bot.store.history import Play
+from bot.ui import wording
+from bot.ui.casino import Casino
+from bot.ui.layout import FirstThatFits, Panel, pager, text
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from bot.ui.wording import dotted, small
+from cogs.standings import past_round
+
+PAGE_SIZE = 10
+MOST_OPTIONS = 25  # in one of Discord's menus
+
+_KINDS = {
+    "start": msg_in("ledger", "starting {currency}"),
+    "daily": msg_in("ledger", "daily"),
+    "bailout": msg_in("ledger", "bailout"),
+    "gift": msg_in("ledger", "gift"),
+    "admin": msg_in("ledger", "admin"),
+    "import": msg_in("ledger", "import"),
+    "erase": msg_in("ledger", "erase"),
+    "bet": msg_in("ledger", "bet"),
+    "double": msg_in("ledger", "double"),
+    "split": msg_in("ledger", "split"),
+    "insure": msg_in("ledger", "insurance"),
+    "refund": msg_in("ledger", "refund"),
+    "payout": msg_in("ledger", "payout"),
+    "ceiling": msg_in("ledger", "over the ceiling"),
+}
+
+
+@route("ledger:{user}:{page}", for_admins=True)
+async def show_ledger(casino: Casino, reply: Reply, user: int, page: int) -> None:
+    # It walks back through every earlier page, so it stays off the reader that all servers share.
+    found = await casino.bank.read_long(reply.server, statement, user, page * PAGE_SIZE, PAGE_SIZE)
+    heading = msg("## Ledger"), msg("{user:member} has {held}.", user=user, held=wording.held(found.holding))
+    plays = [play for movement in found.movements for play in movement.rounds][:MOST_OPTIONS]
+
+    def forms() -> Iterator[Panel]:
+        for with_rounds in (True, False):
+            yield Panel(
+                text(*heading, *_lines(found, with_rounds)),
+                past_round.menu(show_round.id(user, page), plays, found.season) if plays else None,
+                pager(partial(show_ledger.id, user), page, more=found.more),
+            )
+
+    await reply.show(FirstThatFits(forms))
+
+
+@route("ledger:{user}:{page}:round", for_admins=True)
+async def show_round(casino: Casino, reply: Reply, user: int, page: int) -> None:
+    await past_round.show_chosen(casino, reply, user, show_ledger.id(user, page))
+
+
+ROUTES = (show_ledger, show_round)
+
+
+def _lines(found: Statement, with_rounds: bool) -> Iterator[Message]:
+    if not found.movements:
+        yield msg("No {currency} have moved.")
+    for season, run in groupby(found.movements, lambda movement: movement.entry.bankroll):
+        if season != found.season:
+            yield msg("### Season {season}", season=season)
+        for movement in run:
+            if with_rounds:
+                yield from map(_round, movement.rounds)
+            yield _movement(movement)
+
+
+def _round(play: Play) -> Message:
+    result = settle(play.round, play.round.boxes[play.box])
+    outcome = wording.outcome(result.outcomes[0], play.net)
+    if len(result.outcomes) > 1 or result.insurance:
+        outcome = msg("net {net:signed}", net=play.net)
+    return dotted(msg("🃏 **Round {number}**", number=play.number), past_round.hands(play), outcome)
+
+
+def _movement(movement: Movement) -> Message:
+    entry = movement.entry
+    what = _KINDS[entry.kind]
+    if movement.channel:
+        what = msg_in("ledger", "{movement} in {channel:channel}", movement=what, channel=movement.channel)
+    elif entry.other and entry.kind != "gift":
+        what = msg_in("ledger", "{movement} by {admin:member}", movement=what, admin=entry.other)
+    elif entry.other and movement.change > 0:
+        what = msg_in("ledger", "gift from {giver:member}", giver=entry.other)
+    elif entry.other:
+        what = msg_in("ledger", "gift to {taker:member}", taker=entry.other)
+    amount = layout("**{amount:signed}**", amount=movement.change)
+    wallet = msg_in("ledger", "wallet {wallet:chips}", wallet=movement.wallet)
+    note = layout("{note}", note=entry.note) if entry.note else None
+    return joined(
+        "\n", dotted(amount, what, wallet), small(joined(": ", layout("{at:date}", at=entry.at), note))
+    )
