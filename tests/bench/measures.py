@@ -11,7 +11,7 @@ import time
 from contextlib import closing
 from statistics import median, quantiles
 
-import orjson
+import msgspec
 
 from tests.bench.seed import FIRST_MEMBER, seeded
 from tests.bench.stage import DURABLE, FLOOR, USUAL, Player, no_collections, open_stage, with_id
@@ -67,7 +67,7 @@ async def clicks():
     async with open_stage(tables=1) as stage:
         while "Hit" not in stage.players[0].table.buttons:
             await stage.players[0].click()
-        table = orjson.dumps(stage.players[0].table.components)
+        table = msgspec.json.encode(stage.players[0].table.components)
     async with (
         open_stage(FLOOR, table=table) as floor,
         open_stage(USUAL, table=table) as usual,

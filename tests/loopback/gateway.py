@@ -5,7 +5,7 @@ import contextlib
 import time
 from collections import Counter, deque
 
-import orjson
+import msgspec
 from aiohttp import WSMsgType, web
 
 from tests.loopback.faults import LONGEST_HOLD_SECONDS
@@ -23,7 +23,7 @@ class Connection:
         self.frames = asyncio.Queue()
 
     def send(self, op, data=None):
-        self.frames.put_nowait(orjson.dumps({"op": op, "d": data}))
+        self.frames.put_nowait(msgspec.json.encode({"op": op, "d": data}))
 
     async def write_frames(self):
         with contextlib.suppress(ConnectionError):
@@ -40,7 +40,7 @@ class Session:
 
     def dispatch(self, event, data):
         self.sequence += 1
-        frame = orjson.dumps({"op": DISPATCH, "t": event, "s": self.sequence, "d": data})
+        frame = msgspec.json.encode({"op": DISPATCH, "t": event, "s": self.sequence, "d": data})
         self.sent.append(frame)
         if self.connection:
             self.connection.frames.put_nowait(frame)
@@ -89,7 +89,7 @@ class Gateway:
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
-                    await self._receive(connection, orjson.loads(frame.data))
+                    await self._receive(connection, msgspec.json.decode(frame.data))
             for _ in range(LONGEST_HOLD_SECONDS * 10):
                 if self.silent and not connection.transport.is_closing():
                     await asyncio.sleep(0.1)

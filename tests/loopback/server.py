@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import quote
 
-import orjson
+import msgspec
 from aiohttp import web
 
 from tests.loopback.faults import Faults, Reset
@@ -167,11 +167,11 @@ class Loopback:
 async def _read(request):
     if not request.headers.get("Content-Type", "").startswith("multipart/"):
         body = await request.read()
-        return Call(request.match_info, orjson.loads(body) if body else None, [], request.query)
+        return Call(request.match_info, msgspec.json.decode(body) if body else None, [], request.query)
     body, uploads = {}, []
     async for part in await request.multipart():
         if part.name == "payload_json":
-            body = orjson.loads(await part.read())
+            body = msgspec.json.decode(await part.read())
         else:
             uploads.append(Upload(part.filename, bytes(await part.read())))
     return Call(request.match_info, body, uploads, request.query)

@@ -4,7 +4,7 @@ import itertools
 import time
 from datetime import UTC, datetime
 
-import orjson
+import msgspec
 from aiohttp import web
 
 API = "/api/v10"
@@ -47,12 +47,12 @@ def user_payload(user_id, name):
 
 def prebuilt(payload):
     """Encode once a part that many payloads carry."""
-    return orjson.Fragment(orjson.dumps(payload))
+    return msgspec.Raw(msgspec.json.encode(payload))
 
 
 def json_response(payload, status=200):
     # web.json_response would add a charset, and discord.py then leaves the body unparsed.
-    return web.Response(body=orjson.dumps(payload), status=status, content_type="application/json")
+    return web.Response(body=msgspec.json.encode(payload), status=status, content_type="application/json")
 
 
 class ApiError(Exception):
