@@ -3,11 +3,15 @@ import sys
 import pytest
 import pytest_asyncio
 
-collect_ignore_glob = ["test_*"] if sys.platform == "win32" else []  # They need fork and POSIX signals.
-
 pytest.register_assert_rewrite("tests.process.house", "tests.process.witness")
 
 from tests.process.house import open_house  # noqa: E402
+
+
+def pytest_pycollect_makemodule():
+    """Skip before a module is imported, since some import what Windows lacks."""
+    if sys.platform == "win32":
+        pytest.skip("Process tests need fork, process groups and POSIX signals.")
 
 
 @pytest.fixture
