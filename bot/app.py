@@ -31,7 +31,7 @@ from bot.turns import FILES, Turns
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.commands import Tree
-from bot.ui.invite import invite_link
+from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.limits import FloodGuard, Pacer
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
@@ -51,7 +51,7 @@ from cogs.table.commands import Table
 from cogs.table.message import table_panel
 from cogs.wallet.commands import Wallet
 
-__all__ = ["create_bot", "invite_link"]
+__all__ = ["PERMISSIONS", "create_bot", "invite_link"]
 
 log = logging.getLogger(__name__)
 

@@ -86,10 +86,15 @@ class Settings(BaseSettings):
     def _expanded_path(cls, path: Path) -> Path:
         try:
             path = Path(os.path.expandvars(path)).expanduser()
+            os.fsencode(path)
             if path.is_dir():
                 raise ValueError("this is a folder")
         except RuntimeError:
             raise ValueError("there is no such home folder") from None
+        except UnicodeEncodeError:
+            raise SettingsError(
+                f"{_PREFIX}DATABASE has a letter that this system's locale cannot spell. Set PYTHONUTF8=1."
+            ) from None
         except OSError:
             pass  # Opening the database explains a path that cannot be reached.
         return path

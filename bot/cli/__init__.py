@@ -1,5 +1,6 @@
 """The `blackjack-dealer` command. Each command imports what it needs, so that all of them start quickly."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -26,6 +27,9 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it has a code page that may lack the letters of a path or of the bot's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(
         callback=_options,
         help="A blackjack dealer for Discord.",

@@ -1,6 +1,7 @@
 """Each thing that `doctor` can find, and its advice."""
 
 import shutil
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from bot.app import PERMISSIONS
 from bot.cli.doctor import examine
 from tests.club import tamper
+from tests.loopback.process import BotProcess
+from tests.process.house import PATIENCE_SECONDS
 from tests.process.sample import sample_path
 
 
@@ -135,3 +138,24 @@ async def test_the_machine(monkeypatch, tmp_path, capsys, finding, target, stand
     await examine()
 
     assert finding in next(line for line in capsys.readouterr().out.splitlines() if "FAIL  Database" in line)
+
+
+@pytest.mark.parametrize(
+    ("env", "finding"),
+    [
+        ({"PYTHONIOENCODING": "cp1252"}, "will be made at the first run"),
+        pytest.param(
+            {"LC_ALL": "C", "PYTHONUTF8": "0"},
+            "Set PYTHONUTF8=1",
+            marks=pytest.mark.skipif(sys.platform == "darwin", reason="Its paths are always UTF-8."),
+        ),
+    ],
+)
+async def test_a_path_in_letters_that_the_system_lacks(house, env, finding):
+    unset = {"BLACKJACK_DATABASE": None, "DISCORD_TOKEN": None}
+    async with BotProcess(house.discord, argv=["doctor"], env=env | unset) as doctor:
+        (doctor.directory / ".env").write_text("BLACKJACK_DATABASE=Иван.db", encoding="utf-8")
+        doctor.spawn()
+        await doctor.wait(PATIENCE_SECONDS)
+
+        assert finding in doctor.output and "Traceback" not in doctor.output
