@@ -1,5 +1,7 @@
 """What a new bot has to get done at Discord, when Discord does not oblige."""
 
+import re
+
 import pytest
 
 from tests.process.house import WINNER, told
@@ -7,6 +9,30 @@ from tests.process.house import WINNER, told
 
 def rig(house, name):
     (house.bot.directory / name).touch()
+
+
+async def test_commands_without_the_bot_user_prune_nothing_and_offer_the_invite(house):
+    guild = house.discord.guild(bot_user=False)
+    lobby, lounge, admin = guild.channel("lobby"), guild.channel("lounge"), guild.member(manage_server=True)
+    await house.start()
+    await told(admin.slash(lounge, "casino table", min_bet=77, channel_only=True))
+
+    for command, options in (
+        ("casino channels", {"allow": lounge}),
+        ("casino channels", {"everywhere": True}),
+        ("casino table", {"seats": 3}),
+        ("casino rules", {"decks": 2}),
+        ("casino economy", {"daily": 300}),
+        ("casino settings", {}),
+        ("help", {}),
+    ):
+        answer = await told(admin.slash(lobby, command, **options))
+        assert "oauth2/authorize" in answer.text and "scope=bot" in answer.text, command
+
+    guild.invite_bot()
+    in_force = (await told(admin.slash(lounge, "casino settings"))).text
+    assert re.search(r"\b77\b", in_force) and "oauth2" not in in_force
+    assert not house.violations
 
 
 async def test_a_failed_sync_is_retried_and_the_log_says_so(house):
