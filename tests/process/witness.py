@@ -18,6 +18,7 @@ _SUITS = dict(zip("♠♥♦♣", "shdc", strict=True))
 _CARD = re.compile(r"<:card_(\w\w):|(10|[2-9JQKA])([♠♥♦♣])")
 _HAND = re.compile(r"(?:👉 )?\*\*(\w+)\*\*(?: shows| hand 1| ·|$)")
 _RESULT = re.compile(r"Net \*\*(\S+)\*\* · balance \*\*(\S+) ")
+_OWN = ("wallet", "stake")  # A balance counts the chips on a waiting bet.
 
 
 class Picture(NamedTuple):
@@ -94,7 +95,7 @@ class Ledger:
         columns = "id, user, kind, source, target, amount"
         rows = query(self._database, f"SELECT {columns} FROM ledger WHERE id > ? ORDER BY id", self._read_to)
         for self._read_to, user, kind, source, target, amount in rows:
-            self._balances[user] += amount * ((target == "wallet") - (source == "wallet"))
+            self._balances[user] += amount * ((target in _OWN) - (source in _OWN))
             if kind == "settle":
                 self._settlements[user].append((-amount, self._balances[user]))
             elif kind == "payout":
