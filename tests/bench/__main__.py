@@ -14,10 +14,15 @@ from rich.table import Table
 
 from tests.bench import measures, release
 from tests.bench.measures import LARGE, SMALL
+from tests.bench.neighbour import neighbour
 from tests.bench.seed import seeded
 from tests.upgrade.first_release import NoHistory
 
-MEASURES = measures.MEASURES | {"release": release.click_cpu, "migration": release.migration}
+MEASURES = measures.MEASURES | {
+    "neighbour": neighbour,
+    "release": release.click_cpu,
+    "migration": release.migration,
+}
 AT_LEAST = {"rate_to_floor": 0.6, "rate_to_usual": 2}
 AT_MOST = {
     "requests_a_click": 1,
@@ -35,6 +40,10 @@ AT_MOST = {
     "seconds_to_answer_200": 2,
     "slowest_click_while_resuming_ms": 2000,
     "rate_limit_hits": 0,
+    "neighbour_click_p99_ms": 100,
+    "neighbour_slowest_command_ms": 1000,
+    "neighbour_missed_deadlines": 0,
+    "neighbour_growth_mb": 100,
 }
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import math
 import random
 import shutil
 import tempfile
@@ -90,7 +91,7 @@ class Stage:
             await asyncio.gather(*(keep_clicking() for _ in range(at_once)))
             return clicks / (time.monotonic() - start), (self.bot.cpu_seconds - cpu) / clicks
 
-    async def stream(self, rate, seconds):
+    async def stream(self, rate, seconds=math.inf, until=lambda: False):
         """Click at random moments whether or not earlier clicks are answered. Gives each one's seconds."""
         waiting, times, rng = deque(self.players), [], random.Random(1)
 
@@ -101,7 +102,7 @@ class Stage:
         with no_collections():
             async with asyncio.TaskGroup() as clicks:
                 due = start = time.monotonic()
-                while (due := due + rng.expovariate(rate)) < start + seconds:
+                while (due := due + rng.expovariate(rate)) < start + seconds and not until():
                     await asyncio.sleep(due - time.monotonic())
                     while not waiting:  # Every table is waiting for an answer, which the times will show.
                         await asyncio.sleep(0.001)
