@@ -76,6 +76,10 @@ class Worker:
                 log.warning("A worker process died, so a new one takes over.")
                 return await self._submit(compute, *args)
 
+    async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
+        """`run_for`, for the bot's own work, which takes its turns like one more server."""
+        return await self.run_for(Asker(), compute, *args)
+
     def close(self) -> None:
         """Cancel what is waiting, and anything later. `end_processes` ends a computation that has begun."""
         self._closed = True
