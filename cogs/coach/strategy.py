@@ -3,6 +3,7 @@
 from bot.bank.books import Books
 from bot.engine.rules import Rules
 from bot.messages import layout, msg
+from bot.place import Asker
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, picture, text
 from bot.ui.pictures.strategy import captions, describe_chart, picture_and_chart
@@ -14,7 +15,8 @@ from bot.voice import Voice
 async def draw_ahead(casino: Casino) -> None:
     """Start the worker and draw the default chart, which together take longer than a first answer may."""
     rules = Rules()
-    await casino.slow.run(picture_and_chart, rules, captions(rules, Voice(casino.voices.language)))
+    words = captions(rules, Voice(casino.voices.language))
+    await casino.slow.run_for(Asker(), picture_and_chart, rules, words)
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:

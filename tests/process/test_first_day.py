@@ -106,3 +106,14 @@ async def test_a_deferred_picture_that_is_refused_is_explained(house):
     answer = await told(house.ana.slash(house.channel, "strategy"))
 
     assert answer.private and "Attach Files" in answer.text
+
+
+async def test_the_worker_starts_on_the_chart_before_anybody_asks(house):
+    rig(house, "draw-ahead")
+    await house.start()
+    await house.until(lambda: house.bot.workers)
+
+    answer = await told(house.ana.slash(house.channel, "strategy"))
+
+    assert [data[:4] for data in answer.files.values()] == [b"\x89PNG"]
+    assert "Traceback" not in house.bot.output
