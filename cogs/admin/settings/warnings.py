@@ -8,6 +8,7 @@ from msgspec import Struct
 from bot.bank import channels
 from bot.bank.books import Books
 from bot.bank.terms import Terms
+from bot.chips import CHIP
 from bot.coach import house_edge
 from bot.coach.counting import BEST_SHARE, counting
 from bot.descriptions import described
@@ -37,12 +38,12 @@ def about_the_odds(terms: Terms, edge: float) -> list[Message]:
         msg(
             "⚠️ Bets from {lowest:chips} to {highest:chips} are a wide enough range for card counting to pay: "
             "a counter has an edge of about {edge:+.1%} on the best {share:.0%} of rounds. "
-            "To blunt it, lower `penetration`, or keep `max_bet` within {ratio} × `min_bet`.",
+            "To blunt it, lower `penetration`, or set `max_bet` to {level:chips} or less.",
             lowest=table.min_bet,
             highest=table.max_bet,
             edge=counted.best_rounds,
             share=BEST_SHARE,
-            ratio=floor(counted.break_even),
+            level=floor(counted.break_even * table.min_bet / CHIP) * CHIP,
         )
     ]
 
@@ -76,7 +77,7 @@ def about_open_wallets(books: Books) -> list[Message]:
         return []
     return [
         msg(
-            "⚠️ The new starting {currency} are for new players. Members who already have a wallet keep their "
+            "⚠️ Only new players get the new `starting_chips`. Members who already have a wallet keep their "
             "balances until the season ends. `/casino set` changes one now."
         )
     ]
