@@ -49,7 +49,11 @@ _DECKS = Number(
     lowest=1,
     highest=8,
     wording=lambda decks: Words(
-        plural("Cards come from a shoe of {count} deck.", "Cards come from a shoe of {count} decks.", decks),
+        plural(
+            "The **shoe**, which the cards are dealt from, holds {count} deck.",
+            "The **shoe**, which the cards are dealt from, holds {count} decks.",
+            decks,
+        ),
         plural("{count} deck", "{count} decks", decks),
     ),
 )

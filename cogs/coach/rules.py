@@ -9,7 +9,7 @@ from bot.ui.casino import Casino
 from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
-from cogs.coach.basics import CARDS, GOAL, HIT, STAND
+from cogs.coach.basics import CARDS, GOAL, HIT, STAND, THE_DEAL
 
 
 async def show_rules(casino: Casino, reply: Reply) -> None:
@@ -35,7 +35,7 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
         )
     await reply.send(
         Panel(
-            text(msg("## The rules at this table"), *bullets(GOAL, CARDS, joined(" ", HIT, STAND))),
+            text(msg("## The rules at this table"), *bullets(GOAL, THE_DEAL, CARDS, joined(" ", HIT, STAND))),
             text(msg("### House rules"), *bullets(*explained(terms.rules)), under_way),
             text(msg("### Bets and clocks"), *bullets(*explained(terms.table))),
             divider(),

@@ -19,7 +19,7 @@ from bot.ui.layout import Component, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import bullets, small
-from cogs.coach.basics import CARDS, GOAL, HIT, STAND
+from cogs.coach.basics import CARDS, GOAL, HIT, STAND, THE_DEAL
 
 Page = Literal["play", "commands", "money", "admins"]
 
@@ -58,10 +58,9 @@ async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
 def _how_to_start(terms: Terms) -> list[Message]:
     table, economy = terms.table, terms.economy
     bet = max(min(100 * CHIP, economy.starting_chips // 10, table.max_bet), table.min_bet)
-    start = msg(
-        "Type `/blackjack bet:{bet:raw}` to take a seat, then play with the buttons.", bet=bet // CHIP
-    )
-    return [joined(" ", start, sentence(economy, "currency"))]
+    start = msg("Type `/blackjack bet:{bet:raw}` to take a seat, and press **Deal**.", bet=bet // CHIP)
+    solo = sentence(table, "solo") if table.solo else None
+    return [joined(" ", start, solo, sentence(economy, "currency"))]
 
 
 def _the_game(terms: Terms) -> list[Component]:
@@ -76,7 +75,7 @@ def _the_game(terms: Terms) -> list[Component]:
         moves.append(sentence(rules, "insurance"))
     if terms.table.hints:
         moves.append(sentence(terms.table, "hints"))
-    game = bullets(GOAL, CARDS, sentence(rules, "hit_soft_17"), sentence(rules, "blackjack_pays"))
+    game = bullets(GOAL, THE_DEAL, CARDS, sentence(rules, "hit_soft_17"), sentence(rules, "blackjack_pays"))
     return [text(msg("### The game"), *game), text(msg("### Your turn"), *bullets(*moves))]
 
 

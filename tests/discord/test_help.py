@@ -32,6 +32,7 @@ async def test_a_beginner_is_told_the_goal_the_cards_and_every_word_of_the_game(
 
         assert answer.ephemeral
         assert "closer to 21 than the dealer" in said(answer)
+        assert "You get two cards" in said(answer)
         assert "J, Q and K as 10, and an ace as 1 or 11" in said(answer)
         assert [word for word in WORDS_OF_THE_GAME if f"**{word}**" not in raw_text(answer)] == []
 
@@ -40,12 +41,12 @@ async def test_help_explains_only_the_buttons_that_this_table_has(club_with):
     async with club_with() as club:
         assert "Surrender" not in said(await club.slash(club.ana, "help"))
         await club.admin("rules", max_hands=1, insurance="off", surrender=True, blackjack_pays="6:5")
-        await club.admin("table", hints=False, channel_only=True)
+        await club.admin("table", hints=False, solo=False, channel_only=True)
 
         text = said(await club.slash(club.ana, "help"))
 
         assert "Surrender" in text and "pays 6:5" in text
-        assert not re.search("Split|Insurance|Hint", text)
+        assert not re.search("Split|Insurance|Hint|private hand", text)
 
 
 @pytest.mark.parametrize(
@@ -93,10 +94,10 @@ async def test_the_wallets_page_has_this_servers_figures(club_with):
 
 
 async def test_help_shows_the_hosts_policy_and_contact(club_with):
-    async with club_with(privacy_url="https://example.org/a_b_c", contact="**Kim** of the club") as club:
+    async with club_with(privacy_url="https://example.org/a_b_c", contact="kim_b@example.org") as club:
         text = raw_text((await club.slash(club.ana, "help")).response)
         assert "<https://example.org/a_b_c>" in text
-        assert r"\*\*Kim\*\* of the club" in text
+        assert "host: kim_b@example.org" in text
 
 
 async def test_a_host_who_gave_neither_leaves_no_empty_line(club_with):
