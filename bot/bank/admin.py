@@ -193,7 +193,7 @@ def end_season(books: Books, admin: int, season: int) -> None:
     """The old wallets stay as the final standings, and new ones open as members come back."""
     require_season(books, season)
     if books.season_bankroll.stakes():
-        raise Refusal(msg("{Currency} are still on a table, so the season goes on. Try again in a moment."))
+        raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))
     books.save_row(books.row._replace(season=season + 1))
     standings.end_sitting_out(books.tx, books.server)
     books.record(admin, SeasonEnded(season))

@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Literal
 
 from bot.chips import CEILING, CHIP, chips
+from bot.markup import custom_emoji_name
 from bot.messages import Message, joined, msg
 from bot.refusal import Refusal
 from bot.voice import Voice
@@ -132,6 +133,9 @@ def suggest(
 
 def without_currency(text: str, currency: str) -> str:
     """`100 coins` as `100`, in a server whose currency is coins. A name that could be an amount's is left."""
+    if emoji := custom_emoji_name(currency):
+        # Discord sends an emoji that was picked in full, and one that was typed into a form as `:name:`.
+        return re.sub(rf"(?i)(?<=[\dkmb]) ?(?:{re.escape(currency)}|:{emoji}:)\s*$", "", text)
     name = currency.strip().lower()
     if not name or re.search(r"^[kmb]$|[\d.,%]", name):
         return text

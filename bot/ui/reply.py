@@ -255,7 +255,7 @@ class Reply:
         self._metrics.errors.labels("bug").inc()
         log.error("Unexpected error, reference %s.", reference, exc_info=error)
         return msg(
-            "Something went wrong at the dealer's end. No {currency} are lost. Reference: `{reference:raw}`",
+            "Something went wrong at the dealer's end. You lose nothing by it. Reference: `{reference:raw}`",
             reference=reference,
         )
 

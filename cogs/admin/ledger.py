@@ -65,7 +65,7 @@ ROUTES = (show_ledger, show_round)
 
 def _lines(found: Statement, with_rounds: bool) -> Iterator[Message]:
     if not found.movements:
-        yield msg("No {currency} have moved.")
+        yield msg("There are no entries yet.")
     for season, run in groupby(found.movements, lambda movement: movement.entry.bankroll):
         if season != found.season:
             yield msg("### Season {season}", season=season)

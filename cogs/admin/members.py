@@ -16,12 +16,12 @@ from cogs.standings import past_round
 LONGEST_REASON = 120
 
 _REASON = msg("Kept on record, where the member can download it")
-_WHOSE = msg("Whose {currency}")
+_WHOSE = msg("Whose balance")
 _CHIPS = {"member": _WHOSE, "amount": msg("Such as 250 or 2.5k"), "reason": _REASON}
 
 
 class MemberCommands(Feature):
-    @command(msg("Add {currency} to a member's balance."))
+    @command(msg("Add to a member's balance."))
     @describe(**_CHIPS)
     async def give(
         self,
@@ -32,7 +32,7 @@ class MemberCommands(Feature):
     ) -> None:
         await self._adjust(interaction, "give", member, amount, reason)
 
-    @command(msg("Take {currency} from a member's balance."))
+    @command(msg("Take from a member's balance."))
     @describe(member=_WHOSE, amount=msg("Such as 250, 2.5k or all"), reason=_REASON)
     async def take(
         self,
@@ -54,7 +54,7 @@ class MemberCommands(Feature):
     ) -> None:
         await self._adjust(interaction, "set", member, amount, reason)
 
-    @command(msg("Every movement of a member's {currency}, and the cards of each round."))
+    @command(msg("Every change to a member's balance, and the cards of each round."))
     @describe(
         member=_WHOSE, round=msg("Go straight to a round of this season, by its number in their /history")
     )

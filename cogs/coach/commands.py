@@ -22,7 +22,7 @@ class Coach(Feature):
         async with self.casino.answering(interaction) as reply:
             await show_strategy(self.casino, reply)
 
-    @command(msg("A private strategy drill, with no {currency} at stake."))
+    @command(msg("A private strategy drill, with nothing at stake."))
     async def practice(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await practise(self.casino, reply)

@@ -35,9 +35,9 @@ _KEPT = msg(
 @route("privacy:menu")
 async def show_menu(casino: Casino, reply: Reply) -> None:
     summary = msg(
-        "The dealer keeps your user id and display name, your {currency} and their movements, and the rounds "
-        "you play. It cannot read your messages. {Currency} are play money: they can never be bought or "
-        "cashed out."
+        "The dealer keeps your user id and display name, your balance and its changes, and the rounds "
+        "you play. It cannot read your messages. You play for {currency}: play money, which can never be "
+        "bought or cashed out."
     )
     await reply.show(
         Panel(

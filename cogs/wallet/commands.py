@@ -17,7 +17,7 @@ from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailou
 class Wallet(Feature):
     routes = (take_bailout, take_bailout_aside)
 
-    @command(msg("How many {currency} you, or another member, have."))
+    @command(msg("Your balance, or another member's."))
     @describe(member=msg("Whose balance; your own if left out"))
     async def balance(self, interaction: discord.Interaction, member: discord.User | None = None) -> None:
         async with self.casino.answering(interaction) as reply:
@@ -31,13 +31,13 @@ class Wallet(Feature):
                 await self.casino.bank.write(reply.server, Books.enter, player)
             await say_with_way_back(self.casino, reply, msg("You have {held}.", held=chips))
 
-    @command(msg("Collect today's free {currency}."))
+    @command(msg("Collect today's free top-up."))
     async def daily(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply, offering_bailout(reply):
             daily = await self.casino.bank.write(reply.server, economy.claim_daily, reply.player)
             await say_with_way_back(self.casino, reply, _daily(daily))
 
-    @command(msg("Give {currency} to another member. You can take no bailout for a day afterwards."))
+    @command(msg("Make a gift to another member. You can take no bailout for a day afterwards."))
     @describe(member=msg("Who gets them"), amount=msg("250, 1k, half, 25% or max"))
     async def give(self, interaction: discord.Interaction, member: discord.User, amount: str) -> None:
         async with self.casino.answering(interaction, public=True) as reply, offering_bailout(reply):

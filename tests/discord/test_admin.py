@@ -177,7 +177,7 @@ async def test_two_servers_never_see_each_other(club_with):
         assert "Nobody" in said(await other.slash(other.ben, "leaderboard"))
         assert "no rounds" in said(await other.slash(visitor, "history"))
         assert "No rounds" in said(await other.slash(visitor, "stats"))
-        assert "No chips have moved" in said(await other.admin("ledger", member=visitor))
+        assert "no entries yet" in said(await other.admin("ledger", member=visitor))
         assert "Nothing has been changed" in said(await other.admin("log"))
         assert "0 players" in said(await other.admin("house"))
         assert "you have 1,200" in said(await other.slash(visitor, "daily"))
