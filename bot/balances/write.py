@@ -82,7 +82,10 @@ class _Part:
 
 def _as_csv(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO(newline="")
-    csv.writer(text).writerows(rows)
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        # Calc can split at semicolons and tabs too, which would put half of a bare name under `balance`.
+        (quoting if ";" in row[1] or "\t" in row[1] else plain).writerow(row)
     return text.getvalue().encode(errors="replace")
 
 

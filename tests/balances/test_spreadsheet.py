@@ -171,6 +171,11 @@ def test_an_export_has_plain_numbers_and_a_byte_order_mark():
     assert data.decode() == f"\ufeffuser_id,name,balance,staked\r\n'{ANA},'=1+1,1007.5,10000\r\n"
 
 
+@pytest.mark.parametrize("name", ["a;5", "a\t5"])
+def test_a_name_that_a_spreadsheet_could_split_is_quoted(name):
+    assert f',"{name}",' in export([(ANA, name, 100, 0)]).decode()
+
+
 # Discord trims the spaces around a name, and so does the import.
 NAMES = (
     (st.text("=+-@'\",;\t\r\n a", max_size=32) | st.text("'07./e -", max_size=4) | st.text(max_size=32))
