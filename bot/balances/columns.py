@@ -14,7 +14,9 @@ from bot.balances.problems import Unreadable, quoted, refusal
 from bot.messages import Message, msg
 
 SAMPLE_ROWS = 200
+LONGEST_HEADING = 60  # The rest of a column's name is not read.
 MOST_PARTS = 5  # columns that one balance may be the sum of
+_ID_COLUMNS_SEARCHED = 3  # to the end of the file, for the importing server's id
 
 # A row's cells by column. A JSON entry has only some of the columns, and the rest read as empty.
 Cells = list[str] | defaultdict[int, str]
@@ -91,7 +93,7 @@ class Table(Protocol):
 
 def column_key(name: str) -> str:
     """`User ID`, `user_id` and `UserId (text)` are one name."""
-    return _key(name[:60])
+    return _key(name[:LONGEST_HEADING])
 
 
 @lru_cache(maxsize=4096)
@@ -148,7 +150,9 @@ def late_server_column(table: Table, rows: Iterator[tuple[int, Cells]], here: in
     of_ids = [at for at in others if _mostly_ids([cells[at] for cells in table.sample])]
     if not of_ids:
         return None
-    return next((at for _, cells in rows for at in of_ids if _is_id(cells[at], here)), None)
+    return next(
+        (at for _, cells in rows for at in of_ids[:_ID_COLUMNS_SEARCHED] if _is_id(cells[at], here)), None
+    )
 
 
 def _is_id(cell: str, wanted: int) -> bool:

@@ -13,7 +13,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.balances import limits
-from bot.balances.columns import IDS, NAMES, SAMPLE_ROWS, SERVERS, Cells, column_key, find_columns, holds
+from bot.balances.columns import (
+    IDS,
+    LONGEST_HEADING,
+    NAMES,
+    SAMPLE_ROWS,
+    SERVERS,
+    Cells,
+    column_key,
+    find_columns,
+    holds,
+)
 from bot.balances.ids import is_long_id, looks_too_short
 from bot.balances.json_text import parse_json
 from bot.balances.numbers import is_amount
@@ -124,6 +134,7 @@ class JsonTable:
                 self._section((*path, key))
 
     def _walk_list(self, items: list[Any], path: tuple[str, ...], ids: tuple[str, ...]) -> None:
+        limits.require_few_rows(len(items))
         # In a list of members, one that lacks an id must not be passed over either.
         of_members = any(map(_is_member_with_id, items[:SAMPLE_ROWS]))
         for item in items:
@@ -211,6 +222,8 @@ def _about_pages(documents: list[Any]) -> Iterator[Message]:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
+        if len(value) > limits.MAX_ROW_LENGTH:
+            raise limits.TooWide
         return value
     if value is None:
         return ""
@@ -226,7 +239,8 @@ def _flattened(node: Fields, levels: int = _LEVELS_SEARCHED) -> Fields:
         inner = _flattened(value, levels - 1) if isinstance(value, dict) and not is_long_id(name) else {}
         if not holds(column_key(name)):  # Anything inside `bank` may be the amount.
             inner = {key: item for key, item in inner.items() if _is_known(key.rpartition(".")[2])}
-        fields.update({f"{name}.{key}": item for key, item in inner.items()} or {name: value})
+        outer = name[:LONGEST_HEADING]  # It is copied for each field inside.
+        fields.update({f"{outer}.{key}": item for key, item in inner.items()} or {name: value})
     return fields
 
 

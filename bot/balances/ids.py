@@ -10,8 +10,8 @@ from bot.messages import msg
 
 # The ways to mark an id as text, which a spreadsheet then leaves alone.
 _ID_AS_TEXT = re.compile(r"""'([0-9]+)|="([0-9]+)"|<@!?([0-9]+)>""")
-SCIENTIFIC = re.compile(r"[0-9]+([.,][0-9]+)?[eE][+-]?[0-9]+")
-_LONG_ID = re.compile(r"""['="<@!]*\d{15,}(\.0+)?[">]?""")
+SCIENTIFIC = re.compile(r"[0-9]{1,40}([.,][0-9]+)?[eE][+-]?[0-9]+")
+_LONG_ID = re.compile(r"""['="<@!]*\d{15,40}(\.0+)?[">]?""")
 
 
 def is_long_id(cell: str) -> bool:

@@ -70,6 +70,7 @@ def _too_deep() -> Refusal:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Any:
+    limits.require_few_rows(len(pairs))
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

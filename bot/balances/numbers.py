@@ -14,9 +14,9 @@ from bot.messages import Message, msg
 # An amount's whole part and decimals, for each decimal mark.
 _AMOUNT = {
     ".": re.compile(
-        r"(\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[ ']\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?(?<=\d)"
+        r"(\d*+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[ ']\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?(?<=\d)"
     ),
-    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ ']\d{3})+))(?:,(\d+))?(?<=\d)"),
+    ",": re.compile(r"(\d*+|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ ']\d{3})+))(?:,(\d+))?(?<=\d)"),
 }
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NO_GROUPING = str.maketrans("", "", ",.' ")

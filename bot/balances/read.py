@@ -119,8 +119,7 @@ class _RowReader:
             except Unreadable as problem:
                 self._problems.add(row, problem.message)
                 continue
-            name = "" if columns.name is None else unescape(cells[columns.name].strip(" "))
-            rows.append(Row(user, balance, name[: names.LONGEST_NAME]))
+            rows.append(Row(user, balance, "" if columns.name is None else _name(cells[columns.name])))
 
         self._check_for_rounding(bare_ids, rows_by_user)
         if self._problems.count:
@@ -182,6 +181,11 @@ class _RowReader:
                 user=bare_ids[0],
             )
             self._problems.add(row, problem)
+
+
+def _name(cell: str) -> str:
+    escaped = cell.strip(" ")[: 2 * names.LONGEST_NAME + 1]  # At worst, an apostrophe around each letter.
+    return unescape(escaped)[: names.LONGEST_NAME]
 
 
 def _repeated(user: int, row: int, first: int) -> Unreadable:

@@ -98,7 +98,8 @@ def _panel(preview: Preview, files: list[str]) -> Panel:
         text(*_summary(comparison)),
         notes,
         text(*warnings) if warnings else None,
-        text(*_changes(comparison, has_file=bool(files))),
+        text(*_changes(comparison)),
+        text(small(_about_the_list(has_file=bool(files)))) if comparison.changed else None,
         *map(download, files),
         *_controls(preview.id, report),
         colour=GOLD,
@@ -143,7 +144,7 @@ def _warnings(report: Report, comparison: Comparison) -> Iterator[Message]:
         )
 
 
-def _changes(comparison: Comparison, *, has_file: bool) -> Iterator[Message]:
+def _changes(comparison: Comparison) -> Iterator[Message]:
     if not comparison.changed:
         yield msg("**No balance changes.**")
         return
@@ -153,12 +154,15 @@ def _changes(comparison: Comparison, *, has_file: bool) -> Iterator[Message]:
     yield from map(_change, comparison.largest)
     if others := comparison.changed - len(comparison.largest):
         yield msg("- and {others} more", others=others)
+
+
+def _about_the_list(*, has_file: bool) -> Message:
     if has_file:
-        yield small(msg("Everybody else keeps their balance. The whole list is in this file:"))
-    else:
-        yield small(
-            msg("Everybody else keeps their balance. With **Attach Files**, the dealer adds the whole list.")
-        )
+        return msg("Members who are not imported keep their balances. Every change is listed here:")
+    return msg(
+        "Members who are not imported keep their balances. "
+        "With **Attach Files**, the dealer lists every change."
+    )
 
 
 def _change(each: Difference) -> Message:

@@ -23,6 +23,15 @@ OVERSIZED = {
     "empty objects": (lambda: b"[" + b"{}," * (NEARLY_ALL // 3) + b"{}]", "too many values"),
     "brackets": (lambda: b"[" * 1_000_000, "nested too deeply"),
     "one level too many": (lambda: b"[" * 21 + b"]" * 21, "20 levels"),
+    "a long number": (lambda: b'{"1": %s}' % (b"9" * 2 * MB), "too wide"),
+    "a long name": (lambda: b'{"1": {"cash": 1, "name": "%s"}}' % (b"'" * 2 * MB), "too wide"),
+    "a long key around many fields": (
+        lambda: (
+            b'{"1": {"bank%s": {%s"cash": 1}}}'
+            % (b" " * MB, b"".join(b'"f%d": 0, ' % n for n in range(1024)))
+        ),
+        "too wide",
+    ),
     "fields": (
         lambda: b'{"1": {%s"cash": 1}}' % b"".join(b'"f%d": 0, ' % n for n in range(1024)),
         "too wide",
