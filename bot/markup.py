@@ -41,6 +41,11 @@ def is_visible(text: str) -> bool:
     return any(map(_is_drawn, text))
 
 
+def as_seen(name: str) -> str:
+    """The same for names that differ only in case, in width, or in characters that are drawn as nothing."""
+    return "".join(filter(_is_drawn, unicodedata.normalize("NFKC", name))).casefold()
+
+
 def _is_drawn(letter: str) -> bool:
     if letter in _BLANKS or _RESERVED_BLANK.match(letter):
         return False

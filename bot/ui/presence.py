@@ -8,6 +8,7 @@ import discord
 from bot.bank.bank import Clock
 from bot.records.standings import PRESENCE_SECONDS
 from bot.ui.limits import Pacer
+from bot.ui.reply import player_of
 from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
 
 
@@ -32,7 +33,7 @@ class Presence:
             try:
                 member = await guild.fetch_member(user)
                 # An imported file can list a bot's account, which no command would give chips to.
-                names[user] = None if member.bot else member.display_name
+                names[user] = None if member.bot else player_of(member).name
             except DISCORD_TROUBLE as trouble:
                 if code_of(trouble) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
                     break  # Nobody is dropped on a guess.

@@ -17,6 +17,7 @@ from typing import Any, Self, TypeVar
 import discord
 
 from bot.logs import log_about
+from bot.markup import is_visible
 from bot.messages import Message, msg
 from bot.place import Asker, Place, Player
 from bot.refusal import Refusal
@@ -38,7 +39,8 @@ User = discord.User | discord.Member
 
 
 def player_of(user: User) -> Player:
-    return Player(user.id, user.display_name)
+    """A nickname can be made of blanks, but a username cannot."""
+    return Player(user.id, user.display_name if is_visible(user.display_name) else user.name)
 
 
 def human(user: User) -> Player:

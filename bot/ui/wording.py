@@ -1,12 +1,16 @@
 """Words that several features share."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.bank.bankrolls import Holding
 from bot.descriptions import on_table
 from bot.engine.payouts import Outcome
 from bot.engine.rules import Rules
+from bot.markup import as_seen
 from bot.messages import Message, joined, layout, msg
+from bot.place import Player
 
 
 def outcome(what: Outcome, net: int) -> Message:
@@ -18,7 +22,7 @@ def outcome(what: Outcome, net: int) -> Message:
         case Outcome.PUSH:
             return msg("🤝 Push")
         case Outcome.LOSE:
-            return msg("❌ Loses {net:signed}", net=net)
+            return msg("❌ Loses {loss:chips}", loss=-net)
         case Outcome.BUST:
             return msg("💥 Bust {net:signed}", net=net)
         case Outcome.SURRENDER:
@@ -50,6 +54,17 @@ def name_or_mention(user: int, name: str) -> Message:
     if name or user <= 0:
         return layout("{name:name}", name=name)
     return layout("{user:member}", user=user)
+
+
+def told_apart(players: Sequence[Player]) -> list[Message]:
+    """Their names. One that two of them share is followed by a mention, which opens that member's profile."""
+    uses = Counter(as_seen(player.name) for player in players)
+    return [
+        layout("{name:name} ({user:member})", name=name, user=user)
+        if name and user > 0 and uses[as_seen(name)] > 1
+        else name_or_mention(user, name)
+        for user, name in players
+    ]
 
 
 def small(line: Message) -> Message:

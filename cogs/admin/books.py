@@ -13,6 +13,7 @@ from bot.ui.layout import RED, Panel, button, pager, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, small
+from cogs.standings.leaderboard import check_leaders
 
 PAGE_SIZE = 8
 
@@ -96,6 +97,7 @@ class BookCommands(Feature):
             )
             question = msg("### End season {season}?", season=season)
             await reply.send(Panel(text(question, warning), buttons, colour=RED))
+            self.casino.tasks.start(check_leaders(self.casino, reply))
 
 
 def _house(house: House) -> Panel:

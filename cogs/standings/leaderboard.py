@@ -6,14 +6,14 @@ from functools import partial
 from bot.messages import Message, layout, msg, plural
 from bot.place import Player
 from bot.records import standings
-from bot.records.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query, Standing
+from bot.records.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query
 from bot.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, divider, pager, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.trouble import DISCORD_TROUBLE
-from bot.ui.wording import accuracy, dotted, name_or_mention, small
+from bot.ui.wording import accuracy, dotted, small, told_apart
 
 BOARDS = {
     Board.CHIPS: layout("{Currency}"),
@@ -78,22 +78,35 @@ async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
     )
 
 
+async def check_leaders(casino: Casino, reply: Reply) -> None:
+    """Before standings become final, drop any leaver or imported bot account from the top of the board."""
+    with suppress(Refusal, *DISCORD_TROUBLE):
+        await _checked(casino, reply, await _read(casino, reply, Query(Board.CHIPS, Period.SEASON)))
+
+
 async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, message: int) -> None:
     """After the answer, check who on the page is still here, and correct the page if need be."""
-    guild, presence, board = reply.interaction.guild, casino.presence, shown
+    showing = casino.presence.showing
     with suppress(Refusal, *DISCORD_TROUBLE):
-        for _ in range(MOST_REFILLS):
-            known = {row.user: row.name for row in board.rows} | dict.fromkeys(board.absentees)
-            others = [user for user in known if user > 0 and user != reply.player.id]
-            found = await presence.look_up(guild, others) if guild else {}
-            if not (news := {user: name for user, name in found.items() if name != known[user]}):
-                break
-            await casino.bank.write(reply.server, standings.note_presence, news)
-            board = await _read(casino, reply, board.query)
-        if board.rows != shown.rows and presence.showing.get(message) == reply.interaction.id:
+        board = await _checked(casino, reply, shown)
+        if board.rows != shown.rows and showing.get(message) == reply.interaction.id:
             await reply.correct(message, _panel(board, reply.player))
-    if presence.showing.get(message) == reply.interaction.id:
-        del presence.showing[message]
+    if showing.get(message) == reply.interaction.id:
+        del showing[message]
+
+
+async def _checked(casino: Casino, reply: Reply, board: Leaderboard) -> Leaderboard:
+    """The same page, once Discord has been asked about the members on it."""
+    guild = reply.interaction.guild
+    for _ in range(MOST_REFILLS):
+        known = {row.user: row.name for row in board.rows} | dict.fromkeys(board.absentees)
+        others = [user for user in known if user > 0 and user != reply.player.id]
+        found = await casino.presence.look_up(guild, others) if guild else {}
+        if not (news := {user: name for user, name in found.items() if name != known[user]}):
+            break
+        await casino.bank.write(reply.server, standings.note_presence, news)
+        board = await _read(casino, reply, board.query)
+    return board
 
 
 def _panel(board: Leaderboard, owner: Player) -> Panel:
@@ -111,7 +124,7 @@ def _panel(board: Leaderboard, owner: Player) -> Panel:
         text(
             layout("## 🏆 {title}", title=BOARDS[query.board]),
             small(dotted(span, msg("page {page} of {pages}", page=query.page + 1, pages=pages))),
-            *([_line(query.board, row) for row in board.rows] or [msg("Nobody is ranked yet.")]),
+            *(_lines(board) or [msg("Nobody is ranked yet.")]),
         ),
         divider(),
         text(_own_rank(board, owner.name)),
@@ -148,15 +161,19 @@ def _own_rank(board: Leaderboard, name: str) -> Message:
     return msg("{member:name}, you are not ranked here. Play a round to get on the board.", member=name)
 
 
-def _line(board: Board, row: Standing) -> Message:
+def _lines(board: Leaderboard) -> list[Message]:
+    names = told_apart([Player(row.user, row.name) for row in board.rows])
     # In bold, the number does not start a list, which Discord would count up through a tie.
-    return layout(
-        "**{rank}.** {member} · {score}{medal:raw}",
-        rank=row.rank,
-        member=name_or_mention(row.user, row.name),
-        score=_score(board, row.score),
-        medal=_MEDALS.get(row.rank, ""),
-    )
+    return [
+        layout(
+            "**{rank}.** {member} · {score}{medal:raw}",
+            rank=row.rank,
+            member=name,
+            score=_score(board.query.board, row.score),
+            medal=_MEDALS.get(row.rank, ""),
+        )
+        for row, name in zip(board.rows, names, strict=True)
+    ]
 
 
 def _score(board: Board, score: int) -> Message:

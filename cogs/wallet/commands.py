@@ -10,7 +10,7 @@ from bot.place import Player
 from bot.refusal import Refusal
 from bot.ui.feature import Feature, command, describe
 from bot.ui.reply import human
-from bot.ui.wording import held, small
+from bot.ui.wording import held, small, told_apart
 from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailout, take_bailout_aside
 
 
@@ -47,11 +47,12 @@ class Wallet(Feature):
             gift = await self.casino.bank.write(
                 reply.server, economy.give, giver, taker, amount, interaction.id
             )
+            givers_name, takers_name = told_apart([giver, taker])
             news = msg(
-                "🎁 **{giver:name}** gave **{gift:amount}** to **{taker:name}**.",
-                giver=giver.name,
+                "🎁 **{giver}** gave **{gift:amount}** to **{taker}**.",
+                giver=givers_name,
                 gift=gift.amount,
-                taker=taker.name,
+                taker=takers_name,
             )
             await reply.say(joined("\n", news, _cost(giver, gift)), public=True)
 

@@ -1,5 +1,7 @@
 """The daily, the bailout and gifts."""
 
+import re
+
 import pytest
 
 from tests.club import buttons, refused, said
@@ -112,3 +114,54 @@ async def test_a_round_settles_at_the_ceiling_and_nothing_else_passes_it(club_wi
             await club.admin("give", member=club.ana, amount="1", reason="more"),
         ):
             assert "ceiling" in refused(answer)
+
+
+async def test_the_bailout_is_offered_wherever_a_broke_player_looks(club_with):
+    async with club_with() as club:
+        await club.admin("table", min_bet=10)
+        await club.slash(club.ana, "daily")
+        await club.grant(club.ana, 5)
+        answers = [await club.bet(club.ana, typed) for typed in ("5", "10", "all", "half", "lots")]
+        answers += [await club.slash(club.ana, command) for command in ("balance", "daily", "stats")]
+        answers.append(await club.slash(club.ana, "give", member=club.ben, amount="50"))
+        for answer in answers:
+            assert buttons(answer.response) == ["Take a bailout of 100"], said(answer)
+        assert not buttons((await club.slash(club.ben, "stats", member=club.ana)).response)
+        stats = (await club.slash(club.ana, "stats")).response
+
+        assert "and you can" in refused(await club.ben.click(stats, label="Take a bailout of 100"))
+        assert "you have 105" in refused(await club.ana.click(stats, label="Take a bailout of 100"))
+
+        assert not buttons((await club.slash(club.ana, "balance")).response)
+
+
+async def test_a_gift_says_that_it_costs_a_days_bailouts(club_with):
+    async with club_with() as club:
+        gift = await club.slash(club.ana, "give", member=club.ben, amount="all")
+        until = re.search(r"Ana can take no bailout until <t:(\d+)", said(gift))[1]
+        assert f"next bailout is ready <t:{until}:" in said(await club.slash(club.ana, "balance"))
+        await club.wait(DAY)
+        assert buttons((await club.slash(club.ana, "balance")).response) == ["Take a bailout of 100"]
+
+        await club.admin("economy", bailout=0)
+        assert "bailout" not in said(await club.slash(club.ben, "give", member=club.cho, amount="5"))
+
+
+@pytest.mark.parametrize("word", ["max", "ALL"])
+async def test_max_and_all_give_as_much_as_every_limit_allows(club_with, word):
+    async with club_with() as club:
+        dev, eve, fay = club.players[3:6]
+
+        async def give(giver, taker, amount=word):
+            return said(await club.slash(giver, "give", member=taker, amount=amount))
+
+        await club.grant(club.ana, 5000)
+        await give(club.ana, club.ben, "100")
+        assert "gave 900 chips" in await give(club.ana, club.cho)
+        assert "You have sent all that you can today" in await give(club.ana, dev)
+        assert "gave 100 chips" in await give(dev, club.cho)
+        assert "Cho has received all that they can today" in await give(dev, club.cho)
+        await club.grant(eve, "9,999,999,992.5")
+        assert "gave 7 chips" in await give(dev, eve)
+        await club.grant(dev, "12.5")
+        assert "gave 12 chips" in await give(dev, fay)

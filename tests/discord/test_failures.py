@@ -50,7 +50,7 @@ async def test_deleting_the_table_cancels_nothing(club_with):
         await club.deal()
         await club.table.delete()
         await club.wait(300)
-        assert "Loses -100" in club.text
+        assert "Loses 100" in club.text
         assert await club.balance(club.ana) == 900
 
 
@@ -93,7 +93,7 @@ async def test_timers_use_the_token_while_it_lives_and_then_the_channel(club_wit
         dealt, stood = club.requests_since(before)
         assert dealt.startswith("PATCH /webhooks/")
         assert stood.startswith("PATCH /channels/")
-        assert "Loses -100" in club.text
+        assert "Loses 100" in club.text
 
 
 async def test_a_table_that_is_an_hour_old_is_posted_again_between_rounds(club_with):
@@ -110,7 +110,7 @@ async def test_a_table_that_is_an_hour_old_is_posted_again_between_rounds(club_w
 
         assert club.table.id != first
         await club.wait(3600)
-        assert "Loses -100" in club.text
+        assert "Loses 100" in club.text
 
 
 @pytest.mark.parametrize(
@@ -257,7 +257,7 @@ async def test_no_hand_stands_while_the_gateway_is_down(club_with):
         await club.wait(290)
         assert "Hit" in club.buttons
         await club.wait(20)
-        assert "Loses -100" in club.text
+        assert "Loses 100" in club.text
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ async def test_a_lone_player_has_five_minutes_and_is_never_refunded(club_with):
 
         await club.wait(1)
 
-        assert "Loses -100" in club.text
+        assert "Loses 100" in club.text
         assert "balance 900" in club.text
 
 
@@ -95,7 +95,7 @@ async def test_a_booking_shortens_the_lone_players_clock_until_it_is_withdrawn(c
         await club.wait(29)
         assert "Hit" in club.buttons
         await club.wait(1)
-        assert "Loses -100" in club.text
+        assert "Loses 100" in club.text
 
 
 async def test_a_slow_player_gets_one_ping_which_is_removed(club_with):
