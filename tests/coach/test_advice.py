@@ -159,7 +159,7 @@ def test_both_the_hint_and_basic_strategy_count_as_following_it(move, mistake):
 @pytest.mark.parametrize(("move", "mistake"), [("hit", False), ("stand", False), ("double", True)])
 def test_on_a_close_call_the_charts_move_is_no_mistake_either(move, mistake):
     (graded,) = grade(played("Ts 4d 2h Tc Td", move, rules=Rules(double="any")))
-    assert (graded.best, graded.mistake, graded.counts) == ("hit", mistake, True)
+    assert (graded.best, graded.mistake, graded.counts) == ("stand", mistake, True)
 
 
 def test_a_timeout_has_a_cost_but_is_no_mistake():

@@ -45,7 +45,10 @@ def test_a_rule_changes_what_the_coach_says_unless_it_is_declared_not_to(name):
         return [*exact, expected_values(rules, [10, 10], 6, [2, 0, 0, 0, 0, 0, 0, 0, 8, 15])]
 
     for value in other_values(Rules, name):
-        assert (values(Rules(**{name: value})) == values(Rules())) == (name in NOT_IN_PLAY), value
+        ignored = values(Rules(**{name: value})) == values(Rules())
+        assert ignored == (name in NOT_IN_PLAY), (
+            f"Teach the coach {name}={value} and add a probe that shows it, or list it in NOT_IN_PLAY."
+        )
 
 
 def test_tens_that_pair_by_rank_do_not_share_their_split_with_those_that_pair_by_value():

@@ -8,7 +8,9 @@ from types import SimpleNamespace
 from PIL import Image
 
 from bot.coach import expected_values
+from bot.coach.advice import Position
 from bot.engine import Rules
+from bot.engine.round import Move
 from bot.ui.pictures import strategy
 from cogs.coach.strategy import draw_ahead
 from tests.club import buttons, options, parts, refused, said, tamper
@@ -176,3 +178,17 @@ async def test_a_chart_that_was_drawn_ahead_leaves_the_first_strategy_no_work(cl
         await club.admin("economy", currency="gold")
 
         assert (await club.download(await club.slash(club.ana, "strategy"))).startswith(b"\x89PNG")
+
+
+async def test_a_close_call_has_the_charts_one_answer_in_a_hint_and_in_a_drill(club_with, monkeypatch):
+    twelve = Position(("Qs", "2d"), "4h", (Move.HIT, Move.STAND))
+    monkeypatch.setattr("cogs.coach.practice.pose", lambda *_: twelve)
+    async with club_with("Ts Td 2h 9c 4d") as club:
+        await club.deal()
+        hint = refused(await club.press(club.ana, "Hit", "Hint"))
+        assert hint.startswith("## 💡 Hit") and "close call" in hint and "remember: Hit." in hint
+
+        for move in ("Stand", "Hit"):
+            drill = (await club.slash(club.ana, "practice")).response
+            marked = said(await club.ana.click(drill, label=move))
+            assert f"Right: {move}" in marked and "close call" in marked and "remember: Stand." in marked

@@ -1,6 +1,7 @@
 """Each rule and setting has one description, from which its check, its flag and its wording follow."""
 
 import json
+from pathlib import Path
 from typing import Annotated, get_args, get_type_hints
 
 import pytest
@@ -123,3 +124,8 @@ def test_a_rule_that_does_not_apply_is_not_explained():
     assert "There is no splitting." in text
     assert "The table has 1 seat." in text and "in order" not in text
     assert "after a split" not in text
+
+
+def test_the_admins_page_has_every_rule_and_setting():
+    page = (Path(__file__).parents[2] / "docs" / "admins.md").read_text("utf-8")
+    assert [name for _, name in FIELDS if f"`{name}`" not in page] == []

@@ -2,12 +2,14 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 
 import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.descriptions import BadValue, Number, OneOf, described
 from bot.engine import Rules, stacked
 from bot.engine.cards import DECK
 from bot.engine.payouts import settle
@@ -17,20 +19,17 @@ from bot.engine.shoe import Shoe
 
 
 def random_rules(rng):
-    peek = rng.random() < 0.7
-    return Rules(
-        decks=rng.choice([1, 1, 2, 6, 8]),
-        penetration=rng.randint(10, 85),
-        hit_soft_17=rng.random() < 0.5,
-        peek=peek,
-        blackjack_pays=rng.choice(["3:2", "6:5", "1:1", "2:1"]),
-        double=rng.choice(["9-11", "10-11", "any"]),
-        double_after_split=rng.random() < 0.5,
-        split=rng.choice(["rank", "value"]),
-        max_hands=rng.randint(1, 4),
-        insurance=rng.choice(["half", "full", "off"]),
-        surrender=peek and rng.random() < 0.5,
-    )
+    """From the descriptions, so that a new rule is tried at once."""
+
+    def any_value(rule):
+        if isinstance(rule, Number):
+            # Extra weight on the lowest: a single deck runs out, and shows the effect of each card.
+            return rule.lowest if rng.random() < 0.2 else rng.randint(rule.lowest, rule.highest)
+        return rng.choice(list(rule.choices) if isinstance(rule, OneOf) else [True, False])
+
+    while True:
+        with suppress(BadValue):
+            return Rules(**{name: any_value(rule) for name, rule in described(Rules).items()})
 
 
 def random_move(round_, rng):
