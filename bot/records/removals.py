@@ -1,7 +1,8 @@
 """Erasing a server some time after the bot was removed from it.
 
 This destroys data, so every doubt is settled by keeping. Only `Removals.note_removal` starts the wait.
-When the time is up, the same bot must be connected, and must still not be in that server.
+When the time is up, the same bot must be connected, must still not be in that server, and nobody
+may have played there since.
 """
 
 import logging
@@ -81,6 +82,9 @@ class Removals:
             if is_in:
                 await self._call_off(server, "the bot is back in it")
                 return None
+            if await self._bank.read_long(server, _used_since, removal):
+                await self._call_off(server, "people still play there")
+                return None
             if not await self._bank.write(server, _begin_if_still, removal):
                 return None
             log.warning("Erasing server %d, which removed the bot over %d days ago.", server, WAIT_DAYS)
@@ -118,6 +122,11 @@ def _stop_waiting(books: Books) -> bool:
         return False
     _end(books)
     return True
+
+
+def _used_since(books: Books, removal: Removal) -> bool:
+    """Commands can be installed again without the bot. The first day is for the hands that were open."""
+    return removals.last_used_at(books.tx, books.server) > removal.due_at - (WAIT_DAYS - 1) * DAY_SECONDS
 
 
 def _begin_if_still(books: Books, removal: Removal) -> bool:

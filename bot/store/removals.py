@@ -26,3 +26,10 @@ def save(tx: Tx, server: int, removal: Removal) -> None:
 
 def end(tx: Tx, server: int) -> None:
     tx.execute("DELETE FROM removals WHERE server = ?", (server,))
+
+
+def last_used_at(tx: Tx, server: int) -> int:
+    """When chips last moved in the server, or 0. It reads an index of its whole ledger, so it can be long."""
+    query = "SELECT at FROM ledger WHERE id = (SELECT max(id) FROM ledger WHERE server = ?)"
+    row = tx.execute(query, (server,)).fetchone()
+    return int(row[0]) if row else 0

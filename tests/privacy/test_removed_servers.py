@@ -118,10 +118,25 @@ async def test_a_return_that_was_never_saved_is_noticed_when_the_time_is_up(quie
         assert query(database, "SELECT * FROM removals") == []
 
 
-async def test_an_outage_starts_nothing(quiet_club, database):
+async def test_a_server_that_goes_on_with_the_commands_alone_is_kept(quiet_club, database):
+    async with quiet_club() as club:
+        await live_in(club)
+        await remove(club)
+        await club.wait(2 * DAY)
+        await club.slash(club.ana, "daily")
+
+        await club.wait(40 * DAY)
+
+        assert is_kept(club, database)
+
+
+@pytest.mark.parametrize("removed_meanwhile", [False, True])
+async def test_an_outage_starts_nothing(quiet_club, database, removed_meanwhile):
     async with quiet_club() as club:
         await live_in(club)
         await tell_the_bot(club, "GUILD_DELETE", unavailable=True)
+        if removed_meanwhile:
+            await remove(club)
         assert query(database, "SELECT * FROM removals") == []
 
 

@@ -8,8 +8,10 @@ import pytest
 
 from bot.app import PERMISSIONS
 from bot.cli.doctor import examine
+from tests.bench.stage import with_id
 from tests.club import tamper
 from tests.loopback.process import BotProcess
+from tests.privacy.helpers import query
 from tests.process.house import PATIENCE_SECONDS
 from tests.process.sample import sample_path
 
@@ -18,6 +20,9 @@ from tests.process.sample import sample_path
 async def doctor(house):
     """Returns the lines that do not say ok, at an installation that starts out well."""
     shutil.copyfile(sample_path(1), house.bot.database)
+    ((server,),) = query(house.bot.database, "SELECT DISTINCT server FROM members")
+    with with_id(server):
+        house.discord.guild()
     await house.register_commands()
 
     async def failures(**env):

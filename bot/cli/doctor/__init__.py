@@ -9,6 +9,7 @@ from bot.cli.doctor import application
 from bot.cli.doctor.channel import try_channel
 from bot.cli.doctor.database import check_database
 from bot.cli.doctor.findings import Report, failure, well
+from bot.cli.doctor.servers import check_servers
 from bot.cli.run import LOGIN_TROUBLE, NO_TOKEN, explain_login
 from bot.settings import Settings, SettingsError, load_settings
 from bot.ui.invite import invite_link
@@ -20,6 +21,7 @@ CHECKS = {
     "Public Bot": application.check_public,
     "Commands": application.check_commands,
     "Card emojis": application.check_cards,
+    "Servers": check_servers,
 }
 
 
