@@ -6,6 +6,7 @@ So however much a server asks for, another server waits for one of its jobs at m
 """
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
@@ -27,6 +28,9 @@ class Room(NamedTuple):
 COMPUTATIONS = Room(for_member=20, for_server=200, in_all=2000)
 LONG_READS = Room(for_member=20, for_server=20, in_all=500)
 FILES = Room(for_member=2, for_server=10, in_all=100)
+LOOK_UPS = Room(for_member=10, for_server=10, in_all=500)
+# For the steps of a job that has been let in already, by the flood guard or by one of the above.
+STEPS = Room(for_member=sys.maxsize, for_server=sys.maxsize, in_all=sys.maxsize)
 
 
 class _Queue:

@@ -141,21 +141,20 @@ def _stage_rows(books: Books, import_id: int, chunk: bytes) -> None:
 
 def _keep_part(books: Books, import_id: int, part: int, data: bytes) -> None:
     # A member's deletion removes the file, and may do so while it is being written.
-    if not part or imports.has_file(books.tx, import_id):
+    if not part or imports.has_first_part(books.tx, import_id):
         imports.keep_file_part(books.tx, import_id, part, data)
 
 
 def _kept_file(books: Books, import_id: int) -> tuple[bytes, Choices]:
     found = _confirmable(books, import_id)
-    data = imports.file(books.tx, import_id)
-    if not data:
+    if not imports.has_first_part(books.tx, import_id):
         raise Refusal(
             msg(
                 "A member has deleted their data since, so the dealer's copy of that file is gone. "
                 "Send it again with `/casino import`."
             )
         )
-    return data, Choices.from_json(found.choices)
+    return imports.file(books.tx, import_id), Choices.from_json(found.choices)
 
 
 def _staged(books: Books, import_id: int) -> imports.Import:

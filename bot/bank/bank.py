@@ -13,7 +13,7 @@ from bot.store.connection import Tx
 from bot.store.database import Database, OnCommit
 from bot.store.schema import snapshot
 from bot.store.trouble import StorageTrouble, refusing_on_trouble
-from bot.turns import LONG_READS, Turns
+from bot.turns import LONG_READS, STEPS, Turns
 from bot.workers import Worker
 
 P = ParamSpec("P")
@@ -31,6 +31,8 @@ class Bank:
         self.clock = clock
         self.listeners = Listeners()
         self._long_reads = Turns(LONG_READS, at_once=2)
+        # There is one reader and one writer. A second place keeps the reader from standing idle.
+        self._reads, self._long_writes = Turns(STEPS, at_once=2), Turns(STEPS)
 
     async def write(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._write(self.database.write, server, lambda books: operation(books, *args, **kwargs))
@@ -38,12 +40,15 @@ class Bank:
     async def write_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
+        """One at a time, so that a click waits for one long job however many are under way."""
         write = self.database.write_long
-        return await self._write(write, server, lambda books: operation(books, *args, **kwargs))
+        async with self._long_writes.take(Asker(server)):
+            return await self._write(write, server, lambda books: operation(books, *args, **kwargs))
 
     async def read(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        now = self.clock()
-        return await self.database.read(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
+        async with self._reads.take(Asker(server)):
+            now = self.clock()
+            return await self.database.read(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
 
     async def read_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs

@@ -9,6 +9,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import starmap
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.bank import Bank
@@ -22,12 +23,13 @@ from bot.engine.rules import Rules
 from bot.engine.shoe import Shuffle
 from bot.logs import log_about
 from bot.messages import msg
-from bot.place import Place
+from bot.place import Asker, Place
 from bot.records.rounds import RoundSettled
 from bot.refusal import Refusal
 from bot.store import tables
 from bot.store.connection import Tx
 from bot.store.trouble import StorageTrouble
+from bot.turns import STEPS, Turns
 from bot.workers import Tasks
 
 P = ParamSpec("P")
@@ -38,6 +40,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 10
 RETRY_AFTER_BUG_SECONDS = 300  # Each try logs three tracebacks.
 RESUMED_AT_ONCE = 50  # Small lots let clicks get in between.
+TABLES_A_TURN = 16  # when something is done to all of a server's
 
 
 class Dealer:
@@ -49,6 +52,7 @@ class Dealer:
         self._shuffle = shuffle
         self._reachable = reachable
         self._ending_season: set[int] = set()
+        self._sweeps = Turns(STEPS, at_once=2)
         self._stopped = False
         self.live = LiveTables()
         self.tasks = Tasks()
@@ -95,7 +99,7 @@ class Dealer:
             self._tell(view)
 
     async def announce_all(self, refs: Iterable[TableRef], action: Callable[[Step], object]) -> None:
-        """One table's failure is logged, and the others go on."""
+        """One table's failure is logged, and the others go on. Servers take turns, a few tables at a time."""
 
         async def announce(ref: TableRef) -> None:
             try:
@@ -105,7 +109,15 @@ class Dealer:
             except Exception:
                 log.exception("A table could not be updated.")
 
-        await asyncio.gather(*map(announce, refs))
+        async def announce_in(server: int, its_refs: list[TableRef]) -> None:
+            for first in range(0, len(its_refs), TABLES_A_TURN):
+                async with self._sweeps.take(Asker(server)):
+                    await asyncio.gather(*map(announce, its_refs[first : first + TABLES_A_TURN]))
+
+        by_server: dict[int, list[TableRef]] = {}
+        for ref in refs:
+            by_server.setdefault(ref.place.server, []).append(ref)
+        await asyncio.gather(*starmap(announce_in, by_server.items()))
 
     @contextmanager
     def ending_season(self, server: int) -> Iterator[None]:

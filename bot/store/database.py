@@ -67,7 +67,6 @@ class Database:
         self._reader = Connection(partial(connect, path, "ro"))
         self._waiting: list[_Job] = []
         self._short_jobs = 0  # queued since the last long one
-        self._long_turn = asyncio.Lock()  # A click waits for one long job, however many are under way.
         self._writing: asyncio.Task[None] | None = None
         self._open = False
         self.trouble: str | None = None  # why the last commit failed, until one succeeds
@@ -95,11 +94,10 @@ class Database:
 
     async def write_long(self, job: Callable[[Tx], T], on_commit: OnCommit = None) -> T:
         """`write`, for a job of a millisecond or more. One after another, they leave room for clicks."""
-        async with self._long_turn:
-            if self._short_jobs > 1:
-                self._short_jobs = 0
-                await asyncio.sleep(GIVE_WAY_SECONDS)
-            return await self._queue(job, on_commit, long=True)
+        if self._short_jobs > 1:
+            self._short_jobs = 0
+            await asyncio.sleep(GIVE_WAY_SECONDS)
+        return await self._queue(job, on_commit, long=True)
 
     async def _queue(self, job: Callable[[Tx], T], on_commit: OnCommit, *, long: bool) -> T:
         self._require_open()

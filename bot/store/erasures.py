@@ -13,6 +13,7 @@ LAST_ROUND = "coalesce((SELECT last_round FROM erasures WHERE server = ?1 AND us
 # A step holds up the writer for a few milliseconds.
 ENTRIES_A_STEP = 200
 PLAYS_A_STEP = 2000
+FILE_PARTS_A_STEP = 4
 
 # These are the member's own last ids. Another server's could be erased, and then be given out again.
 _BEGIN = f"""
@@ -38,6 +39,11 @@ _DELETE_PLAYS = f"""
 _UNLINK_ENTRIES = f"""
     UPDATE ledger SET user = 0, other = 0, note = '', key = 'erased:' || id WHERE id IN (
         SELECT id FROM ledger WHERE server = ?1 AND user = ?2 AND id <= {LAST_ENTRY} LIMIT ?3)"""
+_DELETE_FILE_PARTS = """
+    DELETE FROM import_files WHERE (import, part) IN (
+        SELECT import, part FROM import_files WHERE import IN (
+            SELECT id FROM imports WHERE server = ?1
+            AND NOT EXISTS (SELECT 1 FROM import_files WHERE import = imports.id AND part = 0)) LIMIT ?3)"""
 
 
 def begin(tx: Tx, server: int, user: int) -> None:
@@ -48,6 +54,7 @@ def begin(tx: Tx, server: int, user: int) -> None:
 def step(tx: Tx, server: int, user: int) -> bool:
     """Erase some more. True while there may be more to erase."""
     for statement, most in (
+        (_DELETE_FILE_PARTS, FILE_PARTS_A_STEP),
         (_UNLINK_OTHERS, ENTRIES_A_STEP),
         (_DELETE_PLAYS, PLAYS_A_STEP),
         (_UNLINK_ENTRIES, ENTRIES_A_STEP),

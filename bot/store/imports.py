@@ -64,6 +64,12 @@ def file(tx: Tx, import_id: int) -> bytes:
     return b"".join(data for (data,) in parts)
 
 
+def has_first_part(tx: Tx, import_id: int) -> bool:
+    """A member's deletion takes that part at once, and the others later."""
+    query = "SELECT 1 FROM import_files WHERE import = ? AND part = 0"
+    return bool(tx.execute(query, (import_id,)).fetchall())
+
+
 def has_file(tx: Tx, import_id: int) -> bool:
     return bool(tx.execute("SELECT 1 FROM import_files WHERE import = ? LIMIT 1", (import_id,)).fetchall())
 

@@ -121,8 +121,10 @@ TABLES = (
         "import_files",
         "import, part",
         of_server=_OF_IMPORTS,
-        # An upload that a preview keeps may name the member anywhere, so all of it goes.
-        erase=(f"DELETE FROM import_files WHERE {_OF_IMPORTS} AND ?2 > 0",),
+        # An upload that a preview keeps may name the member anywhere, so all of it goes. Without its
+        # first part it is never read again, and the others go in steps.
+        erase=(f"DELETE FROM import_files WHERE {_OF_IMPORTS} AND part = 0 AND ?2 > 0",),
+        in_steps=True,
     ),
     Holds(
         "imports",

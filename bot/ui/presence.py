@@ -6,7 +6,10 @@ from collections.abc import Iterable
 import discord
 
 from bot.bank.bank import Clock
+from bot.place import Asker
 from bot.records.standings import PRESENCE_SECONDS
+from bot.refusal import Refusal
+from bot.turns import LOOK_UPS, Turns
 from bot.ui.limits import Pacer
 from bot.ui.reply import player_of
 from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
@@ -16,6 +19,7 @@ class Presence:
     def __init__(self, clock: Clock, pacer: Pacer) -> None:
         self._clock = clock
         self._pacer = pacer
+        self._turns = Turns(LOOK_UPS, at_once=2)  # Tables wait for the same pacer, so few may be ahead.
         self._looked_up: OrderedDict[tuple[int, int], float] = OrderedDict()  # oldest first
         # For each leaderboard message being checked, the interaction whose page it now shows.
         self.showing: dict[int, int] = {}
@@ -29,7 +33,13 @@ class Presence:
         self._looked_up.update(((guild.id, user), now) for user in due)
         names: dict[int, str | None] = {}
         for user in due:
-            await self._pacer.wait()
+            try:
+                async with self._turns.take(Asker(guild.id)):
+                    await self._pacer.wait()
+            except Refusal:  # Too many pages are being checked. The next look at this one tries again.
+                for unchecked in due[len(names) :]:
+                    self._looked_up.pop((guild.id, unchecked), None)
+                break
             try:
                 member = await guild.fetch_member(user)
                 # An imported file can list a bot's account, which no command would give chips to.

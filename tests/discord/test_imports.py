@@ -212,7 +212,9 @@ async def test_only_the_newest_previews_are_kept(club_with, database, monkeypatc
         assert count(database, "import_files") == 0
 
 
-async def test_a_deletion_takes_the_kept_file_with_it(club_with, database):
+@pytest.mark.parametrize("part_bytes", [importer.PART_BYTES, 2])
+async def test_a_deletion_takes_the_kept_file_with_it(club_with, database, monkeypatch, part_bytes):
+    monkeypatch.setattr(importer, "PART_BYTES", part_bytes)
     async with club_with() as club:
         preview = await preview_of(club, f"id,balance\n{club.ana.id},7\n{club.ben.id},8")
         page = (await club.slash(club.ana, "privacy")).response
