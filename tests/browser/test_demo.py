@@ -79,8 +79,18 @@ async def test_a_round_of_the_demo(tmp_path):
             table = messages.last
             await expect(messages.first).to_contain_text("type /blackjack bet:100")
             assert await page.evaluate(CUT_OFF) == []
+            await page.locator("#channel-composer-input").fill("/leaderboard")
+            await page.locator(".command-entry.is-active").click()
+            await expect(page.locator("#send-message")).to_be_in_viewport(ratio=1)
+            await page.locator(".command-context-close").click()
+            await page.locator("#channel-composer-input").fill("/leaderboard")
+            await expect(page.locator(".command-entry.is-active")).to_be_visible()
+            await page.keyboard.press("Enter")
+            await expect(table).to_contain_text(re.compile("used /leaderboard.*Cho"))
+            await expect(page.locator("#channel-composer-input")).to_be_focused()
             await type_line(page, "/casino table bet_seconds:60")
             await expect(table).to_contain_text("(was 15)")
+            await expect(table).to_be_in_viewport(ratio=0.5)
             await type_line(page, "/casino set member:Ana amount:1000 reason:a round number")
             await expect(table).to_contain_text(re.compile("used /casino.*1,000"))
             await type_line(page, "/blackjack bet:10")

@@ -1,6 +1,4 @@
 // SimCord words a relative time once, against the time of its last refresh. Discord keeps it up to date.
-import "/simcord.js";
-
 const RELATIVE = /^(now|yesterday|tomorrow|(last|next) week|in .+|.+ ago)$/;
 const UNITS = [["year", 31_536_000], ["month", 2_592_000], ["day", 86_400], ["hour", 3600], ["minute", 60]];
 const wording = new Intl.RelativeTimeFormat("en-US");

@@ -1,4 +1,4 @@
-"""SimCord's page, with the cards' pictures and with countdowns that tick.
+"""SimCord's page, with the cards' pictures, countdowns that tick, and commands that Enter sends.
 
 SimCord has no way to add a script, so this reaches into its server, and pyproject.toml bounds its version.
 """
@@ -16,12 +16,16 @@ from simcord.preview._server import PreviewServer
 from bot.ui.cards import EMOJI_NAMES
 from bot.ui.pictures.cards import draw_card
 
+_HERE = Path(__file__).resolve().parent
+
 
 class _Server(PreviewServer):
     """Serves our script in the place of SimCord's, which ours then imports."""
 
     _STATIC_FILES: ClassVar[dict[str, str]] = PreviewServer._STATIC_FILES | {
-        "/app.js": str(Path(__file__).resolve().with_name("countdowns.js")),
+        "/app.js": str(_HERE / "page.js"),
+        "/typing.js": str(_HERE / "typing.js"),
+        "/countdowns.js": str(_HERE / "countdowns.js"),
         "/simcord.js": "app.js",
     }
 

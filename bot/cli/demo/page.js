@@ -1,0 +1,3 @@
+import "/simcord.js";
+import "/typing.js";
+import "/countdowns.js";
