@@ -80,7 +80,8 @@ def _round(play: Play) -> Message:
     outcome = wording.outcome(result.outcomes[0], play.net)
     if len(result.outcomes) > 1 or result.insurance:
         outcome = msg("net {net:signed}", net=play.net)
-    return dotted(msg("🃏 **Round {number}**", number=play.number), past_round.hands(play), outcome)
+    title = msg("🃏 **Round {number}**", number=play.number)
+    return joined("\n", dotted(title, outcome), small(past_round.hands(play)))
 
 
 def _movement(movement: Movement) -> Message:
@@ -97,6 +98,5 @@ def _movement(movement: Movement) -> Message:
     amount = layout("**{amount:signed}**", amount=movement.change)
     wallet = msg_in("ledger", "wallet {wallet:chips}", wallet=movement.wallet)
     note = layout("{note}", note=entry.note) if entry.note else None
-    return joined(
-        "\n", dotted(amount, what, wallet), small(joined(": ", layout("{at:date}", at=entry.at), note))
-    )
+    details = joined(": ", dotted(wallet, layout("{at:date}", at=entry.at)), note)
+    return joined("\n", dotted(amount, what), small(details))

@@ -1,7 +1,7 @@
 """`/stats`."""
 
 from bot.bank import economy
-from bot.messages import Message, layout, msg, msg_in, plural
+from bot.messages import Message, joined, layout, msg, msg_in, plural
 from bot.place import Player
 from bot.records.stats import stats
 from bot.store.standings import Totals
@@ -94,15 +94,11 @@ def _skill(totals: Totals) -> list[Message]:
             right=totals.right,
             decisions=totals.decisions,
         )
+    cost = msg("Mistakes and timeouts took {cost:chips} off it.", cost=totals.cost)
     return [
         accuracy,
         msg("Result **{net:signed}**", net=totals.net),
         msg("Play was worth **{worth:signed}**", worth=worth),
         msg("Luck **{luck:signed}**", luck=totals.net - worth),
-        small(
-            msg(
-                "Worth is the average result of such play. Mistakes and timeouts took {cost:chips} off it.",
-                cost=totals.cost,
-            )
-        ),
+        small(joined(" ", msg("Worth is the average result of such play."), cost if totals.cost else None)),
     ]

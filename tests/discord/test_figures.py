@@ -118,7 +118,7 @@ async def test_an_admin_gets_from_a_complaint_to_the_cards_in_two_taps(club_with
             "900",
             "1,000",
         ]
-        assert "Round 2 · 18 against 20 · ❌ Loses 40" in said(ledger)
+        assert "Round 2 · ❌ Loses 40\n-# 18 against 20" in said(ledger)
 
         await club.boss.select(ledger, [options(ledger)[1]])
 
