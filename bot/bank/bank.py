@@ -42,6 +42,8 @@ class Bank:
     ) -> T:
         """One at a time, so that a click waits for one long job however many are under way."""
         write = self.database.write_long
+        # Not while holding the turn: a simulated clock stands still as long as a task waits for a lock.
+        await self.database.give_way()
         async with self._long_writes.take(Asker(server)):
             return await self._write(write, server, lambda books: operation(books, *args, **kwargs))
 

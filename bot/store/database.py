@@ -67,6 +67,7 @@ class Database:
         self._reader = Connection(partial(connect, path, "ro"))
         self._waiting: list[_Job] = []
         self._short_jobs = 0  # queued since the last long one
+        self._giving_way_until = 0.0
         self._writing: asyncio.Task[None] | None = None
         self._open = False
         self.trouble: str | None = None  # why the last commit failed, until one succeeds
@@ -93,11 +94,17 @@ class Database:
         return await self._queue(job, on_commit, long=False)
 
     async def write_long(self, job: Callable[[Tx], T], on_commit: OnCommit = None) -> T:
-        """`write`, for a job of a millisecond or more. One after another, they leave room for clicks."""
+        """`write`, for a job of a millisecond or more."""
+        return await self._queue(job, on_commit, long=True)
+
+    async def give_way(self) -> None:
+        """Before a long job: pause, with every other long task, if clicks have been using the writer."""
+        now = asyncio.get_running_loop().time()
         if self._short_jobs > 1:
             self._short_jobs = 0
-            await asyncio.sleep(GIVE_WAY_SECONDS)
-        return await self._queue(job, on_commit, long=True)
+            self._giving_way_until = now + GIVE_WAY_SECONDS
+        if now < self._giving_way_until:
+            await asyncio.sleep(self._giving_way_until - now)
 
     async def _queue(self, job: Callable[[Tx], T], on_commit: OnCommit, *, long: bool) -> T:
         self._require_open()
