@@ -181,7 +181,7 @@ async def test_seven_seats_of_four_long_hands_fit(club_with):
     async with club_with("2h " * 7 + "9d " + "2d " * 7 + "8c " + seat * 7) as club:
         await club.admin("rules", decks=8)
         await club.admin("table", max_bet=100_000_000)
-        await club.admin("economy", currency="*" * 20)
+        await club.admin("economy", currency="<a:" + "x" * 32 + ":" + "9" * 20 + ">")
         players = [
             club.member(f"p{number}", global_name="_*" * 15 + "🂡" + str(number)) for number in range(7)
         ]
