@@ -33,6 +33,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 2.0
+STILL_THINKING = "…"
 
 Files = Mapping[str, bytes]
 User = discord.User | discord.Member
@@ -240,6 +241,8 @@ class Reply:
             return (await interaction.edit_original_response(**message, attachments=_uploads(files))).id
         if thinking:
             # While "thinking" is on show, a followup counts as an edit of it and keeps its visibility.
+            # Deleting it unanswered can fail every followup (discord-api-docs, issues 2739 and 3087).
+            await interaction.edit_original_response(content=STILL_THINKING)
             await interaction.delete_original_response()
             self._thinking_removed = True
         followup = await interaction.followup.send(

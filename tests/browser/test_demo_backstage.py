@@ -8,6 +8,7 @@ import pytest
 from bot.cli import demo as demo_module
 from bot.cli.demo import PLAYERS, keep_going, open_demo
 from bot.dealer.audit import audit_file
+from bot.ui.reply import Reply
 from tests.club import said
 from tests.shoes import fixed
 
@@ -32,6 +33,23 @@ async def test_it_opens_with_the_same_few_days_of_real_play():
     assert "64 rounds" in stats and "Accuracy" in stats
     assert "4 days in a row" in daily
     assert not faults
+
+
+async def test_a_chart_that_a_slow_machine_defers_still_arrives(monkeypatch):
+    enter = Reply.__aenter__
+
+    async def enter_late(reply):
+        reply._defer()
+        return await enter(reply)
+
+    async with open_demo() as demo:
+        monkeypatch.setattr(Reply, "__aenter__", enter_late)
+
+        answer = await demo.players[0].slash(demo.channel, "stats")
+
+        (stats,) = answer.followups
+        assert "64 rounds" in said(stats)
+        assert "…" not in [message.content for message in demo.channel.history()]
 
 
 async def test_typed_lines_run_or_are_explained():

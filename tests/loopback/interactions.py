@@ -159,12 +159,14 @@ class Interaction:
     def edit(self, name, body, uploads):
         message = self.message(name)
         message.edit(body, uploads)
-        self._settle(message)
+        if message.text != "…":  # That is nothing to read yet.
+            self._settle(message)
         return message
 
     def follow_up(self, body, uploads):
-        if self.original and self.original.flags & LOADING and not self.original.deleted:
+        if self.original and self.original.flags & LOADING:
             # It takes the place of "thinking", and keeps that message's privacy whatever it asks for.
+            # So it fails if that was deleted: discord-api-docs, issue 3087.
             return self.edit("@original", body, uploads)
         message = self._new_message(body)
         message.write(body, uploads)
