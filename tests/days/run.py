@@ -40,6 +40,8 @@ class Days:
         for _ in range(days):
             await self._meanwhile(3)
             await self._sitting()
+            if self.random.random() < 0.3:
+                await self._start_afresh()
             if self.random.random() < 0.15:
                 await self._end_season()
             await self.club.wait(DAY * self.random.choice([1, 1, 1, 3, 12]))
@@ -68,10 +70,19 @@ class Days:
             await pages.check_board(club, self.finals[season, by], by=by, season=season)
         self.seen["check with a stake" if self.members[who].staked else "check"] += 1
 
-    async def _sitting(self):
+    async def _start_afresh(self):
+        """Whoever has lost most this season deletes their data and plays on."""
+        rounds = {who: model.within(member.rounds, self.season) for who, member in self.members.items()}
+        who = min(rounds, key=lambda who: sum(each.net for each in rounds[who]))
+        await self._delete(who, self.members[who])
+        await self._grant(who, self.members[who])
+        await self._sitting([who])
+        self.seen["fresh start"] += 1
+
+    async def _sitting(self, among=()):
         """A few rounds with the same seats, each booked during the one before."""
         random = self.random
-        able = [who for who, member in self.members.items() if not member.banned and _spare(member) >= 4]
+        able = [who for who in among or self.members if _can_bet(self.members[who])]
         if not able:
             return
         # Two seats, of which only one can split, since a table with more hands gives its results in brief.
@@ -94,7 +105,7 @@ class Days:
         bets = {}
         for who in seats:
             member = self.members[who]
-            if not member.banned and _spare(member) >= 4:
+            if _can_bet(member):
                 bets[who] = self.random.randint(1, min(_spare(member) // 4, 10_000))
                 await self.club.bet(who, bets[who])
                 member.stake(bets[who])
@@ -183,6 +194,10 @@ class Days:
 def _spare(member):
     """What is left once every stake could be doubled."""
     return int(member.wallet - member.staked)
+
+
+def _can_bet(member):
+    return not member.banned and _spare(member) >= 4
 
 
 def _cards(dealer, names):

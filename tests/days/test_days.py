@@ -1,7 +1,18 @@
 from tests.days.model import HANDS
 from tests.days.run import play_days
 
-HAPPENINGS = {"booking", "gift", "daily", "grant", "ban", "unban", "deletion", "season", "check with a stake"}
+HAPPENINGS = {
+    "booking",
+    "gift",
+    "daily",
+    "grant",
+    "ban",
+    "unban",
+    "deletion",
+    "fresh start",
+    "season",
+    "check with a stake",
+}
 
 
 async def test_every_page_agrees_with_the_model_through_random_days(database, logged_errors):
