@@ -61,10 +61,7 @@ def document(tx: Tx, server: int, user: int) -> Iterator[bytes]:
 def _pieces(tx: Tx, server: int, user: int) -> Iterator[tuple[bytes, str]]:
     """One record a line. A piece that adds a record to a list comes with that list's name."""
     yield _OPENING, ""
-    for holds in personal.TABLES:
-        if not holds.download:
-            continue
-        records = personal.records(tx, holds, server, user)
+    for holds, records in personal.everything(tx, server, user):
         lines = map(_encode, map(_with_cards, records) if holds.table == "plays" else records)
         first = next(lines, b"")
         if first or holds.section in _ALWAYS:

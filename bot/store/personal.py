@@ -10,7 +10,21 @@ from typing import Any, NamedTuple
 from bot.store.connection import Tx
 from bot.store.erasures import LAST_ENTRY, LAST_ROUND
 
+Record = dict[str, Any]
+
 ROWS_A_STEP = 200  # of a server's; it holds up the writer for a few milliseconds
+ROWS_A_PAGE = 500  # of a download
+
+
+class Pages(NamedTuple):
+    """How a download that can be long is read.
+
+    Its query begins with the columns of its order. ?3 is the newest id to include, ?4 the length of a
+    page, and from ?5 on come those columns in the row before the page.
+    """
+
+    newest_id: str
+    order_columns: int
 
 
 class Holds(NamedTuple):
@@ -20,6 +34,7 @@ class Holds(NamedTuple):
     member_columns: tuple[str, ...] = ()  # those that hold a member's id
     section: str = ""  # its name in a member's download
     download: str = ""
+    pages: Pages | None = None
     erase: tuple[str, ...] = ()  # run at once when a member is erased
     in_steps: bool = False  # A member's rows are too many for that, so bot/store/erasures.py sees to them.
     stays: str = ""  # what is left of an erased member, and why; docs/privacy.md must say so too
@@ -139,8 +154,11 @@ TABLES = (
         "id",
         member_columns=("user", "other"),
         section="ledger",
-        download=f"""SELECT at, bankroll AS season, kind, source, target, amount, table_id, other, note
-                     FROM ledger WHERE {_OWN} AND id > {LAST_ENTRY} ORDER BY id""",
+        download=f"""SELECT id, at, bankroll AS season, kind, source, target, amount, table_id, other, note
+                     FROM ledger WHERE {_OWN} AND id <= ?3
+                     AND id > CASE WHEN ?5 > {LAST_ENTRY} THEN ?5 ELSE {LAST_ENTRY} END
+                     ORDER BY id LIMIT ?4""",
+        pages=Pages("SELECT max(id) FROM ledger", order_columns=1),
         in_steps=True,
     ),
     Holds(
@@ -148,10 +166,12 @@ TABLES = (
         "server, user, season, number",
         member_columns=("user",),
         section="rounds",
-        download=f"""SELECT at, season, box + 1 AS seat, net, balance, mistakes, cost, timeout_cost, record
+        download=f"""SELECT season, plays.number,
+                            at, season, box + 1 AS seat, net, balance, mistakes, cost, timeout_cost, record
                      FROM plays JOIN rounds ON rounds.id = round
-                     WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND}
-                     ORDER BY season, plays.number""",
+                     WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND} AND round <= ?3
+                     AND (season, plays.number) > (?5, ?6) ORDER BY season, plays.number LIMIT ?4""",
+        pages=Pages("SELECT max(id) FROM rounds", order_columns=2),
         in_steps=True,
     ),
     Holds("erasures", "server, user", member_columns=("user",), in_steps=True),
@@ -163,11 +183,30 @@ TABLES = (
 )
 
 
-def records(tx: Tx, holds: Holds, server: int, user: int) -> Iterator[dict[str, Any]]:
-    """What the table holds about the member, read as it is asked for."""
+def everything(tx: Tx, server: int, user: int) -> list[tuple[Holds, Iterator[Record]]]:
+    """What each table holds about the member at this moment. Long lists are read as they are asked for.
+
+    Reading those ends `tx`'s snapshot: the write-ahead log would grow for as long as it was held.
+    """
+    return [(holds, _records(tx, holds, server, user)) for holds in TABLES if holds.download]
+
+
+def _records(tx: Tx, holds: Holds, server: int, user: int) -> Iterator[Record]:
+    if holds.pages:
+        newest_id = tx.execute(holds.pages.newest_id).fetchone()[0] or 0
+        return _page_by_page(tx, holds.download, (server, user, newest_id), holds.pages.order_columns)
     rows = tx.execute(holds.download, (server, user))
     columns = [column[0] for column in rows.description]
-    return (dict(zip(columns, row, strict=True)) for row in rows)
+    return (dict(zip(columns, row, strict=True)) for row in rows.fetchall())
+
+
+def _page_by_page(tx: Tx, query: str, values: tuple[int, ...], order_columns: int) -> Iterator[Record]:
+    tx.rollback()
+    after = (0,) * order_columns
+    while page := (rows := tx.execute(query, (*values, ROWS_A_PAGE, *after))).fetchall():
+        columns = [column[0] for column in rows.description[order_columns:]]
+        yield from (dict(zip(columns, row[order_columns:], strict=True)) for row in page)
+        after = page[-1][:order_columns]
 
 
 def has_more_entries_than(tx: Tx, server: int, user: int, most: int) -> bool:
@@ -202,4 +241,4 @@ def every_server(tx: Tx) -> set[int]:
 
 
 def knows_member(tx: Tx, server: int, user: int) -> bool:
-    return any(next(records(tx, holds, server, user), None) for holds in TABLES if holds.download)
+    return any(next(records, None) for _, records in everything(tx, server, user))

@@ -42,7 +42,6 @@ AT_MOST = {
     "rate_limit_hits": 0,
     "neighbour_click_p99_ms": 100,
     "neighbour_slowest_command_ms": 1000,
-    "neighbour_missed_deadlines": 0,
     "neighbour_growth_mb": 100,
 }
 

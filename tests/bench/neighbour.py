@@ -1,6 +1,7 @@
 """The noisy neighbour: one server starts the heaviest jobs that are allowed, all at once, while others play.
 
 The same play is timed first with that server idle, so that a slow machine can be told from a slow bot.
+A missed deadline ends the run with an error.
 """
 
 import asyncio
@@ -83,7 +84,6 @@ async def neighbour(rows=MAX_ROWS, rounds=200_000, rule_sets=RULE_SETS):
         return {
             **{f"calm_{figure}": value for figure, value in calm.items()},
             **{f"neighbour_{figure}": value for figure, value in (noisy | jobs).items()},
-            "neighbour_missed_deadlines": stage.discord.missed,
         }
 
 

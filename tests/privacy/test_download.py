@@ -7,8 +7,10 @@ import tracemalloc
 import pytest
 
 from bot.records import download
+from bot.store import personal
+from bot.store.schema import snapshot
 from tests.club import refused, said
-from tests.privacy.helpers import choose, repeat_history
+from tests.privacy.helpers import choose, query, repeat_history
 
 WIN = "Ts 9d Kh 8c"
 
@@ -80,3 +82,19 @@ async def test_memory_does_not_grow_with_the_history(club_with, database, tmp_pa
         tracemalloc.stop()
 
     assert peak_bytes < 1_500_000 < file.stat().st_size / 2
+
+
+async def test_it_is_of_one_moment_and_lets_the_log_be_emptied_meanwhile(club_with, database, monkeypatch):
+    async with club_with(f"{WIN} {WIN}") as club:
+        await play_rounds(club, database, 10)
+        whole = await club.download(await choose(club, club.ana, "Download my data"))
+        monkeypatch.setattr(personal, "ROWS_A_PAGE", 3)
+        with snapshot(database) as tx:
+            pieces, begun = download.document(tx, club.guild.id, club.ana.id), b""
+            while b'"kind"' not in begun:
+                begun += next(pieces)
+
+            await club.press(club.ana, "Same bet", "Stand")
+
+            assert query(database, "PRAGMA wal_checkpoint(TRUNCATE)") == [(0, 0, 0)]
+            assert begun + b"".join(pieces) == whole
