@@ -28,8 +28,10 @@ from bot.store.database import Database
 from bot.store.postings import Postings
 from bot.store.trouble import StorageTrouble
 from bot.turns import FILES, Turns
+from bot.ui.asides import Asides
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
+from bot.ui.chat import Chat
 from bot.ui.commands import Tree
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.limits import FloodGuard, Pacer
@@ -48,7 +50,7 @@ from cogs.help.commands import Help
 from cogs.privacy.commands import Privacy
 from cogs.standings.commands import Standings
 from cogs.table.commands import Table
-from cogs.table.message import table_panel
+from cogs.table.message import reminder, table_panel
 from cogs.wallet.commands import Wallet
 
 __all__ = ["PERMISSIONS", "create_bot", "invite_link"]
@@ -84,7 +86,8 @@ class BlackjackBot(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             shard_count=settings.shards or 1,
         )
-        skim_clicked_messages(self)
+        chat = Chat()
+        skim_clicked_messages(self, chat.note_newest)
         self._settings = settings
         self._database = database = Database(settings.database)
         self._health: web.AppRunner | None = None
@@ -100,7 +103,8 @@ class BlackjackBot(commands.AutoShardedBot):
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
-        equipment = Equipment(self, _now, partial(table_panel, faces), voices, pacer, Postings(database))
+        draw, remind = partial(table_panel, faces), partial(reminder, faces)
+        equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
         self.casino = Casino(
             bank=bank,
             dealer=dealer,
@@ -108,6 +112,8 @@ class BlackjackBot(commands.AutoShardedBot):
             grader=Grader(bank, slow, tasks),
             importer=Importer(bank, self._agenda, bulk),
             screens=Screens(equipment, bank.listeners),
+            chat=chat,
+            hints=Asides(_now),
             voices=voices,
             faces=faces,
             presence=Presence(_now, pacer),
@@ -168,6 +174,9 @@ class BlackjackBot(commands.AutoShardedBot):
         await super().close()
 
     def _is_reachable(self, server: int) -> bool:
+        guild = self.get_guild(server)
+        if guild and guild.unavailable:
+            return False
         return self._connected.get((server >> 22) % self.shard_count, True)
 
     def _is_in(self, bot: int, server: int) -> bool | None:

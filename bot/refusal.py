@@ -1,15 +1,15 @@
 """The one exception that a player may be shown."""
 
-from bot.messages import Message, layout
+from bot.messages import Message
 from bot.voice import Voice
 
 
 class Refusal(Exception):
     """A request that is declined. The message says why and what to do next, and nothing has changed."""
 
-    def __init__(self, message: Message | str) -> None:
+    def __init__(self, message: Message) -> None:
         super().__init__(message)
-        self.message = layout("{text:raw}", text=message) if isinstance(message, str) else message
+        self.message = message
 
     def __str__(self) -> str:
         return Voice().say(self.message)

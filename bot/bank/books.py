@@ -103,6 +103,11 @@ class Books:
             raise Refusal(msg("You are taking a break, which ends {until:when}.", until=member.break_until))
         return member
 
+    def is_barred(self, user: int) -> bool:
+        """By a ban or a break."""
+        member = self.member(user)
+        return bool(member.banned) or member.break_until > self.now
+
     def require_first_time(self, key: str) -> None:
         if ledger.is_posted(self.tx, self.server, key):
             raise Refusal(msg("That has been done already, and it counts once."))

@@ -37,6 +37,12 @@ class MemberErased(Event, frozen=True):
     user: int
 
 
+class MemberBarred(Event, frozen=True):
+    """By a ban, or by a break of their own."""
+
+    user: int
+
+
 class WorkOwed(Event, frozen=True):
     pass
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from bot.bank.bank import Bank
-from bot.dealer import lifecycle
+from bot.dealer import leaving
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import ref_of
 from bot.engine.shoe import fair_shuffle
@@ -87,7 +87,7 @@ async def _erase_member(bank: Bank, server: int, member: int) -> None:
         await bank.write(server, privacy.erase, member, time.time_ns())
         for saved in await bank.database.read(tables.unfinished):
             if saved.server == server:
-                await dealer.announce(ref_of(saved), lambda step: lifecycle.forget(step, member))
+                await dealer.announce(ref_of(saved), lambda step: leaving.forget(step, member))
     finally:
         await dealer.stop()
         worker.close()

@@ -1,172 +1,155 @@
-"""Between rounds: seats, bets and the deal."""
+"""Between rounds: taking a seat with a bet, and changing or withdrawing that bet."""
 
 from bot.bank.amounts import check_amount, parse_amount, without_currency
 from bot.bank.economy import with_way_back
 from bot.bank.terms import Terms
-from bot.dealer import clocks, playing, shuffling
-from bot.dealer.playing import Stale
+from bot.dealer import bet_sizes, dealing
+from bot.dealer.bet_sizes import Size
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Step
-from bot.dealer.table import Seat, Table
-from bot.engine import play
+from bot.dealer.step import Stale, Step
+from bot.dealer.table import News, Seat
 from bot.messages import msg, plural
 from bot.place import Player
 from bot.refusal import Refusal
 from bot.store.ledger import Account
 
+MOST_TYPING = 20  # One is enough to earn the extension, so more need not be stored.
+
+
+class TableFull(Refusal):
+    """The bet is good, but it needs another table."""
+
+    def __init__(self, terms: Terms, amount: int) -> None:
+        seats = terms.table.seats
+        super().__init__(
+            plural(
+                "The table is full: it has {count} seat.", "The table is full: it has {count} seats.", seats
+            )
+        )
+        self.terms = terms
+        self.amount = amount
+
 
 def look(step: Step) -> None:
-    """`prepare`, in a channel where play is allowed."""
-    terms = prepare(step)
-    if not terms.allows(step.place) and not step.table.seats:
-        raise _wrong_channel(terms)
+    """`prepare`, for a player who asks to see the table."""
+    terms, table, owner = prepare(step), step.table, step.ref.owner
+    if table.playing or (table.seats and not owner):
+        return
+    step.ref.kind.require_open(terms, step.place)
+    if owner:
+        usual = last_bet(step, owner) or bet_sizes.starter_bet(terms)
+        table.starter_bet = bet_sizes.within(usual, terms.table, step.balance(owner))
 
 
-def bet(step: Step, player: Player, asked: str | int, bet_id: int) -> None:
-    """Take a seat and stake a bet, typed or as an amount, in place of any that the player had waiting."""
-    terms, table = prepare(step), step.table
-    if not terms.allows(step.place):
-        raise _wrong_channel(terms)
+def bet_or_resume(step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0) -> None:
+    """`bet`, except that a table which takes no bookings shows the hand that has to be finished first."""
+    if step.table.playing and not step.ref.kind.takes_bookings:
+        step.table.tell(News.HAND_FIRST)
+    else:
+        bet(step, player, asked, bet_id, offer_id)
+
+
+def bet(step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0) -> None:
+    """Take a seat and stake a bet, typed or as an amount, in place of any that the player had waiting.
+
+    `offer_id` is the same for both taps of a double tap on an offer, so that it counts once.
+    """
+    terms, table, kind = prepare(step), step.table, step.ref.kind
+    if table.playing and not kind.takes_bookings:
+        raise Stale(msg("Finish this hand first. No new bet was taken."))
+    kind.require_open(terms, step.place)
     step.books.admit(player)
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
-    if bet_id in (seat.bet_id, seat.changed_id):
+    if bet_id in (seat.bet_id, seat.changed_id) or (offer_id and offer_id == seat.changed_id):
         raise Stale(msg("That bet has been placed already."))
-    _require_room(table, seat, terms.table.seats)
     amount = _amount(step, seat, asked, terms)
+    if not table.has_room_for(player.id, terms.table.seats):
+        raise TableFull(terms, amount)
 
     if amount > seat.bet:
         step.stake("bet", player.id, amount - seat.bet)
     else:
         step.pay("refund", player.id, Account.STAKE, seat.bet - amount)
     if not table.has_bets:
-        table.first_bet_at = step.now
+        table.first_bet_at, table.extended = step.now, False
     if seat not in table.seats:
         if len(table.seats) == 1:
             table.crowded_at = step.now
         table.seats += (seat,)
     if seat.bet:
-        seat.changed_id = bet_id
+        seat.changed_id = offer_id or bet_id
     else:
-        seat.bet_id = bet_id
-    seat.name, seat.bet, seat.leaving = player.name, amount, False
-    _deal_if_ready(step)
+        seat.bet_id, seat.changed_id = bet_id, offer_id
+    seat.name, seat.bet, seat.leaving, seat.away = player.name, amount, False, False
+    table.typing = tuple(user for user in table.typing if user != player.id)
+    dealing.deal_if_ready(step)
 
 
-def same_bet(step: Step, player: Player, after_round: int, bet_id: int) -> None:
-    _require_betting(step, after_round)
-    seat = step.table.seat_of(player.id)
-    if seat is None or not (seat.last_bet or seat.bet):
-        raise Refusal(msg("You have no bet to repeat at this table. Press **Bet** to take a seat."))
-    if not seat.bet:
-        bet(step, player, seat.last_bet, bet_id)
-    elif step.table.waited_for:
-        raise Refusal(msg("Your bet of {bet:chips} is in already. Press **Bet** to change it.", bet=seat.bet))
+def bet_again(step: Step, player: Player, size: Size, after_round: int, bet_id: int) -> None:
+    """Same bet, ×2 or ½. Each goes by the last bet that was dealt, so a double tap changes nothing more."""
+    usual = last_bet(step, player.id) or bet_sizes.starter_bet(prepare(step))
+    bet_in_one_tap(step, player, size.of(usual), after_round, bet_id)
+
+
+def bet_in_one_tap(step: Step, player: Player, wanted: int, after_round: int, bet_id: int) -> None:
+    table = step.table
+    # A tap that just missed the deal books the next round, unless it is the second tap of one that made it.
+    just_missed = after_round == table.number - 1 and player.id not in dict(table.players)
+    if not (just_missed and step.ref.kind.takes_bookings):
+        dealing.require_betting(step, after_round)
+    seat = table.seat_of(player.id)
+    waiting = seat.bet if seat else 0
+    amount = bet_sizes.within(wanted, prepare(step).table, step.balance(player.id) + waiting)
+    if amount != waiting:
+        bet(step, player, amount, bet_id)
+    elif not table.playing and step.ref.kind.deals_now(table):
+        dealing.deal(step)
     else:
-        deal(step)
+        raise Refusal(msg("Your bet of {bet:chips} is in already. Press **Bet** to change it.", bet=waiting))
 
 
-def deal_early(step: Step, player: Player, after_round: int) -> None:
-    _require_betting(step, after_round)
-    seat, table = step.table.seat_of(player.id), step.table
+def withdraw(step: Step, user: int) -> None:
+    """Take an undealt bet back, and keep the seat."""
+    seat = step.table.seat_of(user)
     if seat is None or not seat.bet:
-        raise Refusal(msg("Only a player with a bet on the table can deal. Press **Bet** first."))
-    if table.waited_for:
-        raise Refusal(
-            msg(
-                "{players:name list} can still bet. The cards come out {deadline:when} at the latest.",
-                players=[other.name for other in table.waited_for],
-                deadline=clocks.deadline(table, step.ref.kind) or 0,
-            )
-        )
-    deal(step)
+        raise Refusal(msg("You have no bet waiting at this table. One that has been dealt to is played out."))
+    seat.last_bet = seat.last_bet or seat.bet
+    dealing.take_back(step, seat)
 
 
-def leave(step: Step, user: int) -> None:
-    """Return an undealt bet and give up the seat. A hand that has been dealt is played out first."""
-    seat, table = step.table.seat_of(user), step.table
-    if seat is None:
-        raise Refusal(msg("You have no seat at this table."))
-    if seat.leaving:
-        raise Refusal(msg("You are leaving already, as soon as this round is over."))
-    step.return_bet(seat)
-    if table.playing and seat.box is not None:
-        seat.leaving = True
-        return
-    table.seats = tuple(other for other in table.seats if other is not seat)
-    if len(table.seats) == 1:
-        table.seats[0].slow = False  # Nobody is kept waiting now.
-    prepare(step)
-    _deal_if_ready(step)
-
-
-def deal(step: Step) -> None:
-    """Deal to the seats that have bet. The others are given up."""
-    prepare(step)
-    _deal(step)
-
-
-def _deal_if_ready(step: Step) -> None:
+def note_typing(step: Step, user: int) -> None:
+    """The Bet form is open, which earns the table one extension if the time to bet runs out meanwhile."""
     table = step.table
-    if table.seats and not table.playing and step.ref.kind.deals_now(table):
-        _deal(step)
+    if table.seats and step.ref.kind.takes_bookings and user not in table.typing:
+        table.typing = (*table.typing, user)[-MOST_TYPING:]
 
 
-def _deal(step: Step) -> None:
-    table = step.table
-    betting = [seat for seat in table.seats if seat.bet]
-    table.seats = tuple(
-        Seat(seat.user, seat.name, bet_id=seat.bet_id, changed_id=seat.changed_id, last_bet=seat.bet, box=box)
-        for box, seat in enumerate(betting)
-    )
-    if not betting:
-        return
-    shoe = shuffling.for_deal(step, min(seat.bet_id for seat in betting))
-    table.number += 1
-    table.players = tuple(Player(seat.user, seat.name) for seat in betting)
-    table.balances = ()
-    table.clock_started = step.now
-    table.shoe.used_at = step.books.now
-    bets, together = [seat.bet for seat in betting], table.terms.pace == "together"
-    playing.advance(step, play.deal(table.rules, bets, shoe, table.shoe.dealt, together=together))
+def last_bet(step: Step, user: int) -> int:
+    """The last that was dealt to, here or else anywhere in the server. 0 for a first-time player."""
+    table, seat = step.table, step.table.seat_of(user)
+    if seat and seat.last_bet:
+        return seat.last_bet
+    if user == step.ref.owner and table.round:
+        return table.round.boxes[0].bet
+    return bet_sizes.last_bet_played(step.books, user)
+
+
+def bet_to_go_by(step: Step, user: int) -> int:
+    """What the Bet form opens with, and what `x2` doubles."""
+    seat = step.table.seat_of(user)
+    return seat.bet if seat and seat.bet else last_bet(step, user)
 
 
 def _amount(step: Step, seat: Seat, asked: str | int, terms: Terms) -> int:
     balance, lowest, highest = step.balance(seat.user) + seat.bet, terms.table.min_bet, terms.table.max_bet
     try:
-        if isinstance(asked, int):
-            return check_amount(asked, balance=balance, lowest=lowest, highest=highest)
-        typed = without_currency(asked, terms.economy.currency)
-        return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
+        if isinstance(asked, str):
+            typed = without_currency(asked, terms.economy.currency)
+            if not bet_sizes.is_sum(typed):
+                return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
+            asked = bet_sizes.work_out(typed, bet_to_go_by(step, seat.user))
+        return check_amount(asked, balance=balance, lowest=lowest, highest=highest)
     except Refusal as refusal:
         if not step.ref.plays_for_the_season:
             raise  # Only a season has a bailout to offer.
         raise with_way_back(step.books, seat.user, refusal, counted=seat.bet) from None
-
-
-def _require_room(table: Table, seat: Seat, seats: int) -> None:
-    staying = [other for other in table.seats if not other.leaving]
-    # After an admin has taken seats away, those who bet first keep theirs.
-    ahead = [other for other in staying if other.bet or seat not in staying]
-    if not seat.bet and len(ahead) >= seats:
-        raise Refusal(
-            plural(
-                "The table is full: it has {count} seat. Try another channel or a thread.",
-                "The table is full: it has {count} seats. Try another channel or a thread.",
-                count=seats,
-            )
-        )
-
-
-def _require_betting(step: Step, after_round: int) -> None:
-    if step.table.playing or step.table.number != after_round:
-        raise Stale(msg("That round has been dealt already. The table shows where things stand."))
-
-
-def _wrong_channel(terms: Terms) -> Refusal:
-    return Refusal(
-        msg(
-            "Blackjack is played in {channels:channel list}. An admin can change that with "
-            "`/casino channels`.",
-            channels=terms.channels,
-        )
-    )

@@ -1,25 +1,48 @@
 """How long a table waits for its players."""
 
-from bot.dealer.kinds import Kind
+from bot.dealer.kinds import LAPSE_SECONDS, Kind
 from bot.dealer.table import Table
 from bot.engine.round import Phase
 
 PING_LEAD_SECONDS = 15
+_DRIFT_SECONDS = 1  # A timer may ring a little before the system clock says that it is due.
 
 
 def deadline(table: Table, kind: Kind) -> float | None:
     """When the table goes on without those it is waiting for. An empty table has no deadline."""
     if not table.seats:
         return None
-    round_, terms, started = table.playing, table.terms, table.clock_started
-    if round_ is None:
+    started = table.clock_started
+    if not table.playing:
         return kind.bets_close_at(table)
-    if round_.phase is Phase.INSURANCE:
-        return started + terms.insurance_seconds
-    alone = started + max(terms.solo_seconds, terms.turn_seconds)
+    alone = started + _seconds_alone(table)
     if len(table.seats) == 1:
         return alone
-    return min(alone, max(started, table.crowded_at) + terms.turn_seconds)
+    return min(alone, max(started, table.crowded_at) + seconds_allowed(table))
+
+
+def seconds_allowed(table: Table) -> int:
+    """How long the clock is for the decision at hand."""
+    terms, round_ = table.terms, table.playing
+    if round_ is None:
+        return terms.bet_seconds if table.has_bets else LAPSE_SECONDS
+    if len(table.seats) == 1:
+        return _seconds_alone(table)
+    return terms.insurance_seconds if round_.phase is Phase.INSURANCE else terms.turn_seconds
+
+
+def keep_time(table: Table, clock: float, due: float) -> float:
+    """The time for a step, given what the system clock says and what a timer was due at.
+
+    If that clock has been set back, the table's own times are set back with it, so that its clocks run on.
+    """
+    ahead = max(due, table.clock_started, table.first_bet_at, table.crowded_at) - clock
+    if ahead <= _DRIFT_SECONDS:
+        return max(clock, due)
+    table.clock_started -= ahead
+    table.first_bet_at -= ahead
+    table.crowded_at -= ahead
+    return clock
 
 
 def wake_at(table: Table, kind: Kind) -> float | None:
@@ -30,3 +53,9 @@ def wake_at(table: Table, kind: Kind) -> float | None:
     if all(seat.pinged for seat in table.waited_for):
         return due
     return due - min(PING_LEAD_SECONDS, table.terms.turn_seconds / 2)
+
+
+def _seconds_alone(table: Table) -> int:
+    terms = table.terms
+    insuring = table.round is not None and table.round.phase is Phase.INSURANCE
+    return max(terms.solo_seconds, terms.turn_seconds, terms.insurance_seconds if insuring else 0)

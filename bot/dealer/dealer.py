@@ -68,10 +68,15 @@ class Dealer:
             ref = ref_of(saved) if saved else None
         return ref if ref and ref.place.server == place.server else None
 
-    def rules_in_play(self, ref: TableRef) -> Rules | None:
-        """Those of the round under way, if there is one."""
-        live = self.live.get(ref.id)
-        return live.table.rules if live and live.table and live.table.playing else None
+    def rules_in_play(self, place: Place, user: int) -> Rules | None:
+        """Those of the member's round in this channel, or else of the round at its main table."""
+        playing = {
+            live.ref.id: live.table
+            for live in self.live.in_server(place.server)
+            if live.ref.place == place and live.table and live.table.playing
+        }
+        table = next((each for each in playing.values() if each.seat_of(user)), playing.get(place.channel))
+        return table.rules if table else None
 
     async def act(
         self, ref: TableRef, action: Action[P, object], *args: P.args, **kwargs: P.kwargs
@@ -158,13 +163,13 @@ class Dealer:
         live.callers += 1
         try:
             async with live.lock:
-                return await self._commit(live, action, max(self._clock(), not_before))
+                return await self._commit(live, action, not_before)
         finally:
             live.callers -= 1
             self.live.release_if_idle(live)
 
-    async def _commit(self, live: LiveTable, action: Callable[[Step], T], now: float) -> tuple[TableView, T]:
-        ref, table, shoe = live.ref, live.table, live.shoe
+    async def _commit(self, live: LiveTable, action: Callable[[Step], T], due: float) -> tuple[TableView, T]:
+        ref, table, shoe, now = live.ref, live.table, live.shoe, self._clock()
         log_about(ref.place.server, ref.place.channel, table.number if table else None)
         events: list[Event] = []
 
@@ -173,6 +178,8 @@ class Dealer:
                 step, before = lifecycle.load(tx, ref, now, self._shuffle)
             else:
                 step, before = Step(tx, ref, now, table, shoe, self._shuffle), table
+                if table.seats:
+                    step.now = clocks.keep_time(step.table, now, due)
             result = action(step)
             self._listeners.tell_during(step.books)
             events[:] = step.books.events

@@ -1,24 +1,43 @@
 """What a table is: its id, its place, its bankroll and its kind. Kinds of table differ here alone."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import ClassVar, NamedTuple
+
+from msgspec.structs import replace
 
 from bot.bank.bankrolls import CURRENT_SEASON
 from bot.bank.books import Books
 from bot.bank.terms import Terms
 from bot.dealer.table import Table
+from bot.messages import msg
 from bot.place import Place
+from bot.refusal import Refusal
 from bot.store.tables import SavedTable
 
 LAPSE_SECONDS = 60
+EXTENSION_SECONDS = 10  # for a player who is still in the Bet form
 
 
 class Kind(ABC):
     name: ClassVar[str]  # It is stored, so it never changes.
-    private: ClassVar[bool] = False  # Only its player sees it.
+    private: ClassVar[bool] = False  # Only its owner sees it, and it keeps its last round for them.
+    temporary: ClassVar[bool] = False  # Its message goes when its players do.
+    takes_bookings: ClassVar[bool] = True  # bets on the next round, made during this one
 
     def terms(self, books: Books, place: Place) -> Terms:
         return books.terms_at(place)
+
+    def require_open(self, terms: Terms, place: Place) -> None:
+        """Asked before a bet is taken. A hand that has been dealt is always played out."""
+        if not terms.allows(place):
+            raise Refusal(
+                msg(
+                    "Blackjack is played in {channels:channel list}. An admin can change that with "
+                    "`/casino channels`.",
+                    channels=terms.channels,
+                )
+            )
 
     @abstractmethod
     def deals_now(self, table: Table) -> bool:
@@ -26,11 +45,10 @@ class Kind(ABC):
 
     def bets_close_at(self, table: Table) -> float:
         """When the bets that are in are dealt, and the seats with none are given up."""
-        lapse_at = table.clock_started + LAPSE_SECONDS
-        if not table.has_bets:
-            return lapse_at
-        close_at = table.first_bet_at + table.terms.bet_seconds
-        return min(close_at, lapse_at) if table.waited_for else close_at
+        extension = EXTENSION_SECONDS if table.extended else 0
+        if table.has_bets:
+            return table.first_bet_at + table.terms.bet_seconds + extension
+        return table.clock_started + LAPSE_SECONDS + extension
 
 
 class Shared(Kind):
@@ -40,11 +58,42 @@ class Shared(Kind):
 
     def deals_now(self, table: Table) -> bool:
         # A new table waits out its time, so that friends can sit down.
-        return table.round is not None and not table.waited_for
+        return table.round is not None and table.has_bets and not table.waited_for
 
 
-SHARED = Shared()
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (SHARED,)}
+class Extra(Shared):
+    """Opened beside a channel's full table."""
+
+    name = "extra"
+    temporary = True
+
+
+class Solo(Kind):
+    """One member's own table in one channel, under that channel's rules and limits."""
+
+    name = "solo"
+    private = True
+    takes_bookings = False
+
+    def terms(self, books: Books, place: Place) -> Terms:
+        return _for_one(books.terms_at(place))
+
+    def require_open(self, terms: Terms, place: Place) -> None:
+        super().require_open(terms, place)
+        if not terms.table.solo:
+            raise Refusal(msg("Solo play is turned off here. `/blackjack` joins the channel's table."))
+
+    def deals_now(self, table: Table) -> bool:
+        return table.has_bets
+
+
+@lru_cache(maxsize=1024)
+def _for_one(terms: Terms) -> Terms:
+    return replace(terms, table=replace(terms.table, seats=1, pace="in order"))
+
+
+SHARED, EXTRA, SOLO = Shared(), Extra(), Solo()
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (SHARED, EXTRA, SOLO)}
 
 
 class TableRef(NamedTuple):
@@ -54,10 +103,16 @@ class TableRef(NamedTuple):
     place: Place
     kind: Kind = SHARED
     bankroll: int = CURRENT_SEASON
+    owner: int = 0  # of a private table
 
     @property
     def plays_for_the_season(self) -> bool:
         return self.bankroll == CURRENT_SEASON
+
+    def as_saved(self, revision: int, live: bool, state: bytes) -> SavedTable:
+        return SavedTable(
+            self.id, *self.place, self.kind.name, self.bankroll, self.owner, revision, live, state
+        )
 
 
 def main_table(place: Place) -> TableRef:
@@ -67,4 +122,4 @@ def main_table(place: Place) -> TableRef:
 
 def ref_of(saved: SavedTable) -> TableRef:
     place = Place(saved.server, saved.channel, saved.parent)
-    return TableRef(saved.id, place, KINDS[saved.kind], saved.bankroll)
+    return TableRef(saved.id, place, KINDS[saved.kind], saved.bankroll, saved.owner)

@@ -4,14 +4,14 @@ import logging
 
 import msgspec
 
-from bot.dealer import betting, clocks, playing, shuffling
+from bot.dealer import clocks, dealing, playing, shuffling
 from bot.dealer.kinds import TableRef
+from bot.dealer.leaving import NOBODY
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
-from bot.dealer.table import Table
+from bot.dealer.table import News, Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
-from bot.place import Player
 from bot.store import tables
 from bot.store.connection import Tx
 from bot.store.ledger import Account
@@ -19,10 +19,9 @@ from bot.store.ledger import Account
 log = logging.getLogger(__name__)
 
 UNREADABLE = (msgspec.DecodeError, TypeError, UnicodeError)
-NOBODY = Player(0, "")  # in place of a player who has deleted their data
 
 _decode = msgspec.json.Decoder(Table).decode
-_encode = msgspec.json.Encoder().encode
+encode = msgspec.json.Encoder().encode
 
 
 def decode(state: bytes) -> Table:
@@ -68,10 +67,9 @@ def save(step: Step, before: Table | None) -> TableView:
     table.revision = step.revision
     view = view_of(ref, table)
     if not table.seats:
-        # The last result stays in the message, but an emptied table is a new one and keeps no names.
-        _sweep(table)
-    identity = ref.id, *ref.place, ref.kind.name, ref.bankroll
-    tables.save(step.tx, tables.SavedTable(*identity, step.revision, bool(table.seats), _encode(table)))
+        # The last result stays in the message, but an emptied table keeps no names.
+        _sweep(table, keep_cards=ref.kind.private)
+    tables.save(step.tx, ref.as_saved(step.revision, bool(table.seats), encode(table)))
     return view
 
 
@@ -81,21 +79,29 @@ def wake(step: Step) -> None:
     if (deadline := clocks.deadline(table, kind)) is not None and step.now >= deadline:
         if table.playing:
             playing.time_out(step, table.playing)
+        elif table.typing and not table.extended:
+            table.extended = True
         else:
-            betting.deal(step)
+            dealing.deal(step)
     elif (ping_at := clocks.wake_at(table, kind)) is not None and step.now >= ping_at:
         for seat in table.waited_for:
             if not seat.pinged:
                 seat.pinged = seat.slow = True
 
 
-def close(step: Step) -> None:
+def close(step: Step, why: News = News.CLOSED) -> None:
     """Open hands stand and settle, undealt bets go back, and the shoe is retired."""
-    while round_ := step.table.playing:
-        playing.time_out(step, round_)
-    for seat in step.table.seats:
+    table = step.table
+    returned = [seat.player for seat in table.seats if seat.bet]
+    for seat in table.seats:
         step.return_bet(seat)
-    step.table.seats = ()
+        seat.leaving = True
+    if table.playing:
+        playing.advance(step, table.playing)
+    table.seats, table.notices = (), ()
+    table.tell(why)
+    if returned:
+        table.tell(News.BETS_RETURNED, *returned)
     shuffling.retire_if_dealt_from(step)
 
 
@@ -105,19 +111,13 @@ def clear(step: Step) -> None:
         if stake.table_id == step.ref.id:
             step.pay("refund", stake.user, Account.STAKE, stake.balance)
     step.table.seats = ()
-    _sweep(step.table)
+    _sweep(step.table, keep_cards=False)
     shuffling.retire_if_dealt_from(step)
 
 
-def forget(step: Step, user: int) -> None:
-    """Take a player who has deleted their data out of the saved table."""
-    table = step.table
-    if table.playing:
-        return  # They are in this round only if they have bet again since.
-    table.players = tuple(NOBODY if player.id == user else player for player in table.players)
-    if (seat := table.seat_of(user)) and not seat.bet:
-        betting.leave(step, user)
-
-
-def _sweep(table: Table) -> None:
-    table.round, table.players, table.balances = None, (), ()
+def _sweep(table: Table, *, keep_cards: bool) -> None:
+    table.last_nets, table.typing, table.extended = (), (), False
+    if keep_cards:
+        table.players = tuple(NOBODY for _ in table.players)
+    else:
+        table.round, table.players, table.balances, table.notices, table.cut_short = None, (), (), (), ()

@@ -1,19 +1,28 @@
 """The pit boss: what is done to tables from outside, when an admin acts or something happens in the bank."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar
 
 from bot.bank import admin
 from bot.bank.bank import Bank
-from bot.bank.events import BalancesImported, ChipsMoved, MemberErased, SettingsChanged
+from bot.bank.books import Books
+from bot.bank.events import BalancesImported, ChipsMoved, MemberBarred, MemberErased, SettingsChanged
 from bot.bank.stored import Change
-from bot.dealer import lifecycle
+from bot.dealer import leaving, lifecycle
 from bot.dealer.dealer import Dealer
-from bot.dealer.kinds import TableRef
+from bot.dealer.kinds import SHARED, TableRef, main_table, ref_of
 from bot.dealer.playing import offer_moves
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
+from bot.dealer.table import News
 from bot.messages import Message, msg_in
+from bot.place import Place
+from bot.store import shoes, tables
+from bot.store.trouble import StorageTrouble
+
+# Each costs an edit. An older one that is clicked takes no bet until it has been redrawn.
+MOST_IDLE_TABLES_REDRAWN = 50
 
 
 class TableClosed(Change, frozen=True):
@@ -32,13 +41,25 @@ class PitBoss:
         bank.listeners.after(BalancesImported, self._reprice_server)
         bank.listeners.after(SettingsChanged, self._apply_settings)
         bank.listeners.after(MemberErased, self._forget)
+        bank.listeners.after(MemberBarred, self._bar)
 
-    async def close_table(self, ref: TableRef, admin_id: int) -> None:
-        def close(step: Step) -> None:
+    async def close_tables(self, place: Place, admin_id: int) -> int:
+        """Close the channel's main table, and its extra and solo ones. Returns how many had players."""
+        main = main_table(place)
+        here = [live for live in self._dealer.live.in_server(place.server) if live.ref.place == place]
+        in_use = sum(1 for live in here if live.table and live.table.seats)
+
+        def close_main(step: Step) -> None:
             lifecycle.close(step)
-            step.books.record(admin_id, TableClosed(ref.place.channel))
+            step.books.record(admin_id, TableClosed(place.channel))
 
-        await self._dealer.announce(ref, close)
+        await self._dealer.announce(main, close_main)
+        others = [live.ref for live in here if live.ref != main and live.ref.plays_for_the_season]
+        await self._dealer.announce_all(others, lifecycle.close)
+        await self._bank.write(
+            place.server, lambda books: shoes.spoil_at_idle_tables(books.tx, place.server, place.channel)
+        )
+        return in_use
 
     async def lose_tables(self, server: int, channel: int | None = None) -> None:
         """Play out the tables of a channel that is gone, with its threads, or of a whole server."""
@@ -50,8 +71,10 @@ class PitBoss:
         with self._dealer.ending_season(server):
             await self._bank.write(server, admin.require_season, season)
             closing = [ref for ref in self._tables(server) if ref.plays_for_the_season]
-            await self._dealer.announce_all(closing, lifecycle.close)
+            idle = await self._bank.read(server, _idle_tables)
+            await self._dealer.announce_all(closing, _close_for_the_season)
             await self._bank.write(server, admin.end_season, admin_id, season)
+            await self._dealer.announce_all(set(idle) - set(closing), _close_for_the_season)
 
     def _reprice_member(self, moved: ChipsMoved) -> None:
         """Turn Double, Split and Insure on or off for the member's new balance, at their other tables."""
@@ -59,16 +82,26 @@ class PitBoss:
         self._soon([ref for ref in watching if ref.id != moved.table_id], offer_moves)
 
     def _reprice_server(self, imported: BalancesImported) -> None:
-        tables = self._dealer.live.in_server(imported.server)
-        self._soon([live.ref for live in tables if live.watched_wallets], offer_moves)
+        in_server = self._dealer.live.in_server(imported.server)
+        self._soon([live.ref for live in in_server if live.watched_wallets], offer_moves)
 
     def _apply_settings(self, changed: SettingsChanged) -> None:
+        async def redraw_idle_tables() -> None:
+            with suppress(StorageTrouble):
+                await self._dealer.announce_all(await self._bank.read(changed.server, _idle_tables), prepare)
+
         self._soon(self._tables(changed.server), prepare)
+        self._dealer.tasks.start(redraw_idle_tables())
 
     def _forget(self, erased: MemberErased) -> None:
-        tables = self._dealer.live.in_server(erased.server)
-        named_at = [live.ref for live in tables if not live.table or erased.user in dict(live.table.players)]
-        self._soon(named_at, lambda step: lifecycle.forget(step, erased.user))
+        self._soon(self._naming(erased.server, erased.user), lambda step: leaving.forget(step, erased.user))
+
+    def _bar(self, barred: MemberBarred) -> None:
+        self._soon(self._naming(barred.server, barred.user), lambda step: leaving.bar(step, barred.user))
+
+    def _naming(self, server: int, user: int) -> list[TableRef]:
+        in_server = self._dealer.live.in_server(server)
+        return [live.ref for live in in_server if not live.table or user in live.table.named]
 
     def _tables(self, server: int) -> list[TableRef]:
         return [live.ref for live in self._dealer.live.in_server(server)]
@@ -76,3 +109,13 @@ class PitBoss:
     def _soon(self, refs: list[TableRef], action: Callable[[Step], object]) -> None:
         if refs:
             self._dealer.tasks.start(self._dealer.announce_all(refs, action))
+
+
+def _idle_tables(books: Books) -> list[TableRef]:
+    return list(
+        map(ref_of, tables.idle_on_show(books.tx, books.server, SHARED.name, MOST_IDLE_TABLES_REDRAWN))
+    )
+
+
+def _close_for_the_season(step: Step) -> None:
+    lifecycle.close(step, News.SEASON_ENDED)

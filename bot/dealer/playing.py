@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.coach.advice import Position
 from bot.dealer import shuffling
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Step
+from bot.dealer.step import Stale, Step
 from bot.dealer.table import INSURANCE_TURN, TOGETHER_TURN, Seat
 from bot.engine import play
 from bot.engine.cards import VALUE
@@ -20,6 +20,7 @@ from bot.store.ledger import Account
 
 # With one clock for all seats, a move still leaves this long for the next.
 GRACE_SECONDS = 10
+DOUBLE_TAP_MILLISECONDS = 400
 
 _VERBS = {
     Move.HIT: msg_in("You can ...", "hit"),
@@ -32,16 +33,13 @@ _VERBS = {
 }
 
 
-class Stale(Refusal):
-    """A click on a picture of the table that is out of date, such as the second of a double tap."""
-
-
 class Seen(NamedTuple):
     """What was on show when a player clicked."""
 
     round_number: int
     turn: str
     revision: int | None = None
+    tap_id: int = 0  # the click's own interaction
 
 
 class Question(NamedTuple):
@@ -64,6 +62,8 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
     # While several seats share the same buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
         raise Stale(msg("That tap came before your last one was answered, so it did not count."))
+    if table.turn == TOGETHER_TURN and seen.tap_id:
+        _require_new_tap(seat, chosen, seen.tap_id)
     prices = round_.prices(box)
     affordable = _affordable(step, seat, prices)
     if chosen not in affordable:
@@ -73,6 +73,7 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
     could_pay = len(affordable) == len(prices)
     after = play.play(round_, shuffling.in_use(step), box, chosen, could_pay=could_pay, hint=seat.hint)
     _note_move(step, seat)
+    seat.away = seat.away and step.books.is_barred(user)
     one_clock_for_all = len(table.seats) > 1 and table.turn in (INSURANCE_TURN, TOGETHER_TURN)
     if after.phase is not round_.phase or not one_clock_for_all:
         table.clock_started = step.now
@@ -85,13 +86,23 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
 def time_out(step: Step, round_: Round) -> None:
     for seat in step.table.waited_for:
         _note_move(step, seat)
+        seat.away = seat.away or round_.phase is Phase.PLAY
     step.table.clock_started = step.now
     advance(step, play.time_out(round_, shuffling.in_use(step)))
 
 
 def advance(step: Step, round_: Round) -> None:
-    """Put the round on the table as it now stands, and settle it if it is over."""
-    step.table.round = round_
+    """Put the round on the table, stand for any player who has left, and settle it if it is over."""
+    table = step.table
+    table.round = round_
+    while round_.phase is not Phase.OVER and (gone := [seat for seat in table.waited_for if seat.leaving]):
+        box, turn = gone[0].box or 0, table.turn
+        move = Move.DECLINE if round_.phase is Phase.INSURANCE else Move.STAND
+        table.round = round_ = play.play(round_, shuffling.in_use(step), box, move, timed_out=True)
+        _note_move(step, gone[0])
+        table.cut_short += (box,)
+        if table.turn != turn:
+            table.clock_started = step.now
     if round_.phase is Phase.OVER:
         _settle(step, round_)
 
@@ -99,14 +110,19 @@ def advance(step: Step, round_: Round) -> None:
 def offer_moves(step: Step) -> None:
     """Work out which buttons are on."""
     offered: set[Move] = set()
+    too_dear: set[Move] = set()
     watched = []
     if round_ := step.table.playing:
         for seat in step.table.waited_for:
             prices = round_.prices(seat.box or 0)
-            offered.update(_affordable(step, seat, prices))
+            affordable = _affordable(step, seat, prices)
+            offered.update(affordable)
+            if len(affordable) < len(prices) and not step.books.is_barred(seat.user):
+                too_dear.update(prices)
             if any(prices.values()):
                 watched.append(seat.user)
     step.table.offered, step.table.watched_wallets = tuple(sorted(offered)), tuple(watched)
+    step.table.unaffordable = tuple(sorted(too_dear - offered))
 
 
 def question(step: Step, user: int) -> Question:
@@ -137,6 +153,15 @@ def _note_move(step: Step, seat: Seat) -> None:
     seat.moved, seat.hint, seat.slow = step.revision, None, False
 
 
+def _require_new_tap(seat: Seat, chosen: Move, tap_id: int) -> None:
+    """Discord sends the message as it is now, so a second tap can seem to have seen the first one's card."""
+    if seat.last_tap and seat.last_tap[0] is chosen:
+        milliseconds_apart = abs((tap_id >> 22) - (seat.last_tap[1] >> 22))  # An id begins with its time.
+        if milliseconds_apart < DOUBLE_TAP_MILLISECONDS:
+            raise Stale(msg("That looked like a double tap, so it counted once."))
+    seat.last_tap = chosen, tap_id
+
+
 def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
     table = step.table
     round_, seat = table.playing, table.seat_of(user)
@@ -150,7 +175,8 @@ def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
 
 
 def _affordable(step: Step, seat: Seat, prices: dict[Move, int]) -> list[Move]:
-    balance = step.balance(seat.user) if any(prices.values()) else 0
+    may_stake = any(prices.values()) and not step.books.is_barred(seat.user)
+    balance = step.balance(seat.user) if may_stake else 0
     return [move for move, price in prices.items() if price <= balance]
 
 
@@ -163,9 +189,17 @@ def _cannot(step: Step, seat: Seat, chosen: Move, prices: dict[Move, int]) -> Re
                 moves=[_VERBS[move] for move in prices],
             )
         )
+    if step.books.is_barred(seat.user):
+        return Refusal(
+            msg(
+                "No more {currency} can be staked during a break or a ban. You can still {moves:or}.",
+                moves=[_VERBS[move] for move in _affordable(step, seat, prices)],
+            )
+        )
     return Refusal(
         msg(
-            "It takes {price:chips} more to {move}, and you have {balance:chips}. You can still {moves:or}.",
+            "It takes {price:chips} more to {move}, and you have {balance:chips} left. "
+            "You can still {moves:or}.",
             price=prices[chosen],
             move=_VERBS[chosen],
             balance=step.balance(seat.user),
@@ -188,8 +222,11 @@ def _settle(step: Step, round_: Round) -> None:
     books.note(RoundSettled(books.server, step.ref.id, bankroll, round_id, tuple(settlements)))
 
     table.seats = tuple(seat for seat in table.seats if not seat.leaving)
+    # A round that is over on the deal has had no picture yet in which to say who missed it.
+    table.notices = () if round_.decisions else table.notices
+    table.last_nets = ()
     table.balances = tuple(settlement.balance for settlement in settlements)
     table.shoe.dealt, table.shoe.used_at = round_.position, books.now
     # Booked bets get their whole time again, so that the result stays on show for a while.
     table.clock_started = table.first_bet_at = step.now
-    prepare(step)
+    prepare(step, after_round=True)

@@ -1,15 +1,73 @@
-"""Bringing a table up to the settings in force."""
+"""Bringing a table up to the settings in force, so that nobody is staked under terms they were not shown."""
 
-from bot.bank.terms import Terms
+import zlib
+from functools import lru_cache
+
+import msgspec
+
+from bot.bank.terms import TableTerms, Terms
 from bot.dealer import shuffling
-from bot.dealer.step import Step
+from bot.dealer.bet_sizes import starter_bet
+from bot.dealer.step import Stale, Step
+from bot.dealer.table import News
+from bot.engine.rules import Rules
+from bot.messages import msg
 
 
-def prepare(step: Step) -> Terms:
-    """Returns the terms in force. The table takes them on only between rounds."""
+def prepare(step: Step, *, after_round: bool = False) -> Terms:
+    """Returns the terms in force. The table takes them on only between rounds.
+
+    New rules send waiting bets back, since the deal may be a moment away. Just `after_round`, they stay:
+    the result shows the new rules, and the time to bet or withdraw starts afresh.
+    """
     terms = step.ref.kind.terms(step.books, step.place)
     table = step.table
     if not table.playing:
+        if table.revision:
+            _announce_changes(step, terms, after_round)
         table.rules, table.terms, table.currency = terms.rules, terms.table, terms.economy.currency
+        if not step.ref.kind.private:  # There, the offer suits the owner: see `betting.look`.
+            table.starter_bet = starter_bet(terms)
         shuffling.retire_if_due(step)
     return terms
+
+
+@lru_cache(maxsize=1024)
+def terms_tag(rules: Rules, limits: TableTerms) -> str:
+    """Stands for the rules and the limits in the id of a button or a form that stakes chips."""
+    return f"t{zlib.crc32(msgspec.json.encode([rules, limits.min_bet, limits.max_bet])):x}"
+
+
+def require_terms_seen(step: Step, seen: str | None) -> None:
+    """None is for a button with no tag, which showed the terms that the table last took on."""
+    table = step.table
+    if seen is None and not table.revision:
+        return
+    seen = seen or terms_tag(table.rules, table.terms)
+    prepare(step)
+    if seen != terms_tag(table.rules, table.terms):
+        raise Stale(
+            msg("The rules or the limits have changed, so no bet was taken. Have a look, and bet again.")
+        )
+
+
+def _announce_changes(step: Step, terms: Terms, after_round: bool) -> None:
+    table, lowest, highest = step.table, terms.table.min_bet, terms.table.max_bet
+    new_rules = terms.rules != table.rules
+    new_limits = (lowest, highest) != (table.terms.min_bet, table.terms.max_bet)
+    if new_rules:
+        table.tell(News.NEW_RULES)
+    if new_limits:
+        table.tell(News.NEW_LIMITS)
+    if not (new_rules or new_limits):
+        return
+    all_go_back = new_rules and not after_round
+    returned = [
+        seat for seat in table.seats if seat.bet and (all_go_back or not lowest <= seat.bet <= highest)
+    ]
+    for seat in returned:
+        seat.last_bet = seat.bet
+        step.return_bet(seat)
+    if returned:
+        table.tell(News.BETS_RETURNED, *(seat.player for seat in returned))
+        table.clock_started = table.first_bet_at = step.now

@@ -9,8 +9,13 @@ from bot.chips import CEILING
 from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, Table
 from bot.engine.shoe import Shoe, Shuffle
+from bot.refusal import Refusal
 from bot.store.connection import Tx
 from bot.store.ledger import Account
+
+
+class Stale(Refusal):
+    """A click on a picture of the table that is out of date, such as the second of a double tap."""
 
 
 class Step:

@@ -5,6 +5,7 @@ Only a `Step` changes a table, and it works on a copy.
 """
 
 from copy import copy
+from enum import StrEnum
 
 from msgspec import Struct, field
 
@@ -30,6 +31,35 @@ class Seat(Struct, omit_defaults=True):
     hint: Move | None = None  # given for the decision at hand
     pinged: bool = False  # in this round
     slow: bool = False  # has not moved since the ping
+    away: bool = False  # let the clock run out, so nobody waits for their next bet
+    last_tap: tuple[Move, int] | None = None  # with its interaction, while seats play together
+
+    @property
+    def player(self) -> Player:
+        return Player(self.user, self.name)
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether it counts as taken for the next round."""
+        return bool(self.bet) or not (self.leaving or self.away)
+
+
+class News(StrEnum):
+    """Something that happened to a table with no player asking for it."""
+
+    MISSED = "missed"  # The cards came out without these players.
+    LAPSED = "lapsed"
+    CLOSED = "closed"
+    SEASON_ENDED = "season ended"
+    NEW_RULES = "new rules"
+    NEW_LIMITS = "new limits"
+    BETS_RETURNED = "bets returned"
+    HAND_FIRST = "hand first"  # A solo player asked for a new hand in the middle of one.
+
+
+class Notice(Struct, frozen=True, omit_defaults=True):
+    news: News
+    players: tuple[Player, ...] = ()
 
 
 class ShoeTag(Struct, omit_defaults=True):
@@ -62,6 +92,15 @@ class Table(Struct, omit_defaults=True):
     clock_started: float = 0  # for the decision at hand, or since the round ended
     first_bet_at: float = 0
     crowded_at: float = 0  # when a lone player got company
+    ordinal: int = 1  # among its channel's shared tables
+    starter_bet: int = 0  # offered in one tap to a player who has no bet to repeat
+    notices: tuple[Notice, ...] = ()  # on show until the next deal or settlement
+    last_nets: tuple[tuple[Player, int], ...] = ()  # of the round before the one being played
+    cut_short: tuple[int, ...] = ()  # boxes that the dealer stood on before their time was up
+    unaffordable: tuple[Move, ...] = ()  # legal, but off for want of chips
+    typing: tuple[int, ...] = ()  # users who have opened the Bet form and not yet bet
+    extended: bool = False  # The time to bet has had its one extension.
+    shared_round: int = 0  # the last whose result a solo player posted
 
     def draft(self) -> "Table":
         """A copy that can be changed, seats and all, while this one stays as it is."""
@@ -95,6 +134,27 @@ class Table(Struct, omit_defaults=True):
         if round_ := self.playing:
             boxes = round_.waiting_for
             return [seat for seat in self.seats if seat.box in boxes]
-        undecided = [seat for seat in self.seats if not seat.bet]
         # More are seated than can bet only after an admin has taken seats away.
-        return undecided if len(self.seats) - len(undecided) < self.terms.seats else []
+        if sum(1 for seat in self.seats if seat.bet) >= self.terms.seats:
+            return []
+        return [seat for seat in self.seats if not seat.bet and not seat.away]
+
+    @property
+    def named(self) -> set[int]:
+        """Every user of whom the table keeps anything."""
+        players = [*self.players, *(player for notice in self.notices for player in notice.players)]
+        players += [player for player, _ in self.last_nets]
+        return {*(player.id for player in players), *(seat.user for seat in self.seats), *self.typing}
+
+    def has_room_for(self, user: int, seats: int) -> bool:
+        own = self.seat_of(user)
+        if own and own.bet:
+            return True
+        # After an admin has taken seats away, those who bet first keep theirs.
+        if own and own.is_kept:
+            return sum(1 for seat in self.seats if seat.bet) < seats
+        return sum(1 for seat in self.seats if seat.is_kept) < seats
+
+    def tell(self, news: News, *players: Player) -> None:
+        others = [notice for notice in self.notices if notice.news is not news]
+        self.notices = (*others, Notice(news, players))

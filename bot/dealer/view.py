@@ -6,12 +6,12 @@ from bot.bank.events import Event
 from bot.bank.terms import TableTerms
 from bot.dealer import clocks
 from bot.dealer.kinds import TableRef
-from bot.dealer.table import Seat, ShoeTag, Table
+from bot.dealer.table import Notice, Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
-from bot.engine.round import Box, Move, Phase
+from bot.engine.round import Box, Decision, Move, Phase
 from bot.engine.rules import Rules
-from bot.place import Place
+from bot.place import Place, Player
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -21,7 +21,6 @@ class TableView(Struct, frozen=True, kw_only=True):
     turn: str
     phase: Phase | None  # None while a new table shows no round
     rules: Rules
-    rules_changed: bool  # since the round on show was dealt
     terms: TableTerms
     currency: str
     shoe: ShoeTag
@@ -29,12 +28,20 @@ class TableView(Struct, frozen=True, kw_only=True):
     seats: tuple[Seat, ...]
     waited_for: list[Seat]
     deadline: float | None
+    seconds_allowed: int
     offered: tuple[Move, ...]
+    unaffordable: tuple[Move, ...]
     dealer: tuple[Card, ...]  # only the upcard until the round is over
     boxes: tuple[Box, ...]
-    names: tuple[str, ...]
+    players: tuple[Player, ...]
+    timeouts: tuple[Decision, ...]
     results: tuple[Result, ...]
+    cut_short: bool  # The dealer stood on a hand before its time was up.
     balances: tuple[int, ...]
+    last_nets: tuple[tuple[Player, int], ...]
+    notices: tuple[Notice, ...]
+    ordinal: int
+    starter_bet: int
 
     @property
     def place(self) -> Place:
@@ -54,6 +61,7 @@ class TableChanged(Event, frozen=True):
 def view_of(ref: TableRef, table: Table) -> TableView:
     round_, playing, shoe = table.round, table.playing, table.shoe
     dealt = playing.position if playing else shoe.dealt
+    decisions = round_.decisions if round_ else ()
     return TableView(
         ref=ref,
         revision=table.revision,
@@ -61,7 +69,6 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         turn=table.turn,
         phase=round_.phase if round_ else None,
         rules=table.rules,
-        rules_changed=round_ is not None and round_.rules != table.rules,
         terms=table.terms,
         currency=table.currency,
         shoe=shoe,
@@ -69,10 +76,18 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         seats=table.seats,
         waited_for=table.waited_for,
         deadline=clocks.deadline(table, ref.kind),
+        seconds_allowed=clocks.seconds_allowed(table),
         offered=table.offered,
+        unaffordable=table.unaffordable,
         dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),
         boxes=round_.boxes if round_ else (),
-        names=tuple(player.name for player in table.players),
+        players=table.players,
+        timeouts=tuple(made for made in decisions if made.timed_out and made.box not in table.cut_short),
         results=tuple(settle(round_, box) for box in round_.boxes) if round_ and not playing else (),
+        cut_short=bool(table.cut_short),
         balances=table.balances,
+        last_nets=table.last_nets,
+        notices=table.notices,
+        ordinal=table.ordinal,
+        starter_bet=table.starter_bet,
     )

@@ -5,7 +5,7 @@ from typing import ClassVar
 from bot.bank.agenda import Agenda, take_some_steps
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.events import MemberErased
+from bot.bank.events import MemberBarred, MemberErased
 from bot.bank.stored import Work
 from bot.messages import msg
 from bot.records import standings
@@ -67,4 +67,5 @@ def take_break(books: Books, user: int, days: int) -> int:
     member = books.member(user)
     until = max(member.break_until, books.now + days * DAY_SECONDS)
     books.save_member(member._replace(break_until=until))
+    books.note(MemberBarred(books.server, user))
     return until

@@ -48,7 +48,15 @@ _FIRST_SHOES = "(SELECT id FROM shoes WHERE server = ?1 ORDER BY id LIMIT 20)"
 # A server is erased in this order, so a table comes before any through which its rows are found.
 TABLES = (
     Holds("owed", "server, kind, details"),
-    Holds("tables", "id"),  # A saved table names only who is seated, and the pit boss takes a member out.
+    Holds(
+        "tables",
+        "id",
+        member_columns=("owner",),
+        section="solo_tables",
+        download="SELECT id AS table_id, channel FROM tables WHERE server = ?1 AND owner = ?2",
+        # A table's state names only who is seated, and the pit boss takes a member out of it.
+        erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
+    ),
     Holds(
         "members",
         "server, user",

@@ -68,3 +68,12 @@ def retire(tx: Tx, shoe: int, at: int) -> None:
 
 def spoil_unfinished(tx: Tx) -> None:
     tx.execute("UPDATE shoes SET spoiled = 1 WHERE NOT retired_at")
+
+
+def spoil_at_idle_tables(tx: Tx, server: int, channel: int) -> None:
+    """Those that have been dealt from. Each is retired as soon as anybody looks at its table."""
+    tx.execute(
+        """UPDATE shoes SET spoiled = 1 WHERE retired_at = 0 AND salt != ''
+           AND table_id IN (SELECT id FROM tables WHERE server = ? AND channel = ? AND live = 0)""",
+        (server, channel),
+    )

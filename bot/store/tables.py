@@ -12,6 +12,7 @@ class SavedTable(NamedTuple):
     parent: int
     kind: str
     bankroll: int
+    owner: int
     revision: int
     live: bool
     state: bytes
@@ -19,7 +20,7 @@ class SavedTable(NamedTuple):
 
 _COLUMNS = ", ".join(SavedTable._fields)
 _SAVE = f"""
-    INSERT INTO tables ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO tables ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET
         revision = excluded.revision, live = excluded.live, state = excluded.state,
         needs_redraw = tables.needs_redraw | tables.live
@@ -37,8 +38,24 @@ def load(tx: Tx, table_id: int) -> SavedTable | None:
 
 def unfinished(tx: Tx) -> list[SavedTable]:
     """Tables with somebody seated or whose messages may not have been seen to since."""
-    rows = tx.execute(f"SELECT {_COLUMNS} FROM tables WHERE live = 1 OR needs_redraw = 1")
-    return [SavedTable(*row) for row in rows]
+    return _where(tx, "live = 1 OR needs_redraw = 1")
+
+
+def in_channel(tx: Tx, server: int, channel: int, owner: int = 0) -> list[SavedTable]:
+    """One member's private tables or, with no owner, those that are for everybody. Oldest first."""
+    return _where(tx, "server = ? AND owner = ? AND channel = ? ORDER BY id", server, owner, channel)
+
+
+def idle_on_show(tx: Tx, server: int, kind: str, most: int) -> list[SavedTable]:
+    """Empty tables that have a message in their channel, the most recently posted first."""
+    clause = (
+        "server = ? AND owner = 0 AND kind = ? AND message != 0 AND live = 0 ORDER BY message DESC LIMIT ?"
+    )
+    return _where(tx, clause, server, kind, most)
+
+
+def _where(tx: Tx, clause: str, *values: int | str) -> list[SavedTable]:
+    return [SavedTable(*row) for row in tx.execute(f"SELECT {_COLUMNS} FROM tables WHERE {clause}", values)]
 
 
 def save(tx: Tx, table: SavedTable) -> None:

@@ -10,7 +10,9 @@ from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
 from bot.records.grader import Grader
 from bot.turns import Turns
+from bot.ui.asides import Asides
 from bot.ui.cards import Faces
+from bot.ui.chat import Chat
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
@@ -28,6 +30,8 @@ class Casino:
     grader: Grader
     importer: Importer
     screens: Screens
+    chat: Chat
+    hints: Asides
     voices: Voices
     faces: Faces
     presence: Presence
@@ -42,4 +46,4 @@ class Casino:
     contact: str | None  # how to reach the host
 
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
-        return Reply(interaction, self.voices, self.metrics, public=public)
+        return Reply(interaction, self.voices, self.metrics, self.chat, public=public)

@@ -67,6 +67,7 @@ class Form(NamedTuple):
     label: Message
     description: Message
     longest: int
+    default: str | None = None  # what it opens with
 
 
 def text(*lines: Message | None) -> Component:

@@ -22,6 +22,7 @@ from bot.messages import Message, msg
 from bot.place import Asker, Place, Player
 from bot.refusal import Refusal
 from bot.store.trouble import StorageTrouble
+from bot.ui.chat import Chat
 from bot.ui.layout import Form, Panel
 from bot.ui.metrics import Metrics
 from bot.ui.shortcut import Rendered, update_message
@@ -34,6 +35,7 @@ log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 2.0
 STILL_THINKING = "…"
+TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
 
 Files = Mapping[str, bytes]
 User = discord.User | discord.Member
@@ -59,7 +61,13 @@ def place_of(interaction: discord.Interaction) -> Place:
 
 class Reply:
     def __init__(
-        self, interaction: discord.Interaction, voices: Voices, metrics: Metrics, *, public: bool = False
+        self,
+        interaction: discord.Interaction,
+        voices: Voices,
+        metrics: Metrics,
+        chat: Chat,
+        *,
+        public: bool = False,
     ) -> None:
         """`public` is how a slash command's answer will be seen, which a deferral has to say in advance."""
         self.interaction = interaction
@@ -69,6 +77,7 @@ class Reply:
         self.asker = Asker(self.server, self.player.id)
         self._voices = voices
         self._metrics = metrics
+        self._chat = chat
         self._public = public
         self._deferral: asyncio.Task[object] | None = None
         self._answered = False
@@ -188,6 +197,13 @@ class Reply:
         else:
             await self.interaction.edit_original_response(view=rendered)
 
+    async def take_back(self) -> None:
+        """Delete an answer that was sent as a new message."""
+        if self._followup:
+            await self.interaction.followup.delete_message(self._followup)
+        else:
+            await self.interaction.delete_original_response()
+
     async def ask(self, form: Form) -> None:
         modal = _modal(form, await self.voice())
         if not await self._first_response():
@@ -225,6 +241,12 @@ class Reply:
         return first and not self._deferral
 
     async def _send(self, public: bool, message: dict[str, Any], files: Files | None = None) -> int:
+        sent = await self._deliver(public, message, files)
+        if not public:
+            self._chat.note_own(sent)
+        return sent
+
+    async def _deliver(self, public: bool, message: dict[str, Any], files: Files | None) -> int:
         interaction = self.interaction
         is_command = interaction.type is discord.InteractionType.application_command
         thinking = is_command and not self._answered and not self._thinking_removed
@@ -272,7 +294,9 @@ def _uploads(files: Files | None) -> list[discord.File]:
 
 def _modal(form: Form, voice: Voice) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=voice.label(form.title), custom_id=form.custom_id)
-    field = discord.ui.TextInput[discord.ui.Modal](custom_id="answer", max_length=form.longest)
+    field = discord.ui.TextInput[discord.ui.Modal](
+        custom_id="answer", max_length=form.longest, default=form.default
+    )
     label, description = voice.label(form.label), voice.label(form.description)
     modal.add_item(discord.ui.Label(text=label, description=description, component=field))
     modal.stop()  # Otherwise discord.py would keep it until it is submitted, which may be never.

@@ -1,6 +1,7 @@
 """The one place that reaches into discord.py's private parts. pyproject.toml holds its version for that."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from typing import Any
 
 import aiohttp
@@ -72,12 +73,18 @@ def let_discord_count_shards(client: discord.AutoShardedClient) -> None:
     client.shard_count = None  # type: ignore[assignment]
 
 
-def skim_clicked_messages(client: discord.Client) -> None:
-    """Discord sends the whole message with each click. Parse only its id and its container's."""
+def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, int], None]) -> None:
+    """Discord sends the whole message with each click. Parse only its id and its container's.
+
+    It also sends the id of the channel's newest message, which discord.py drops for its cached channel.
+    """
     parsers = client._connection.parsers
     parse = parsers["INTERACTION_CREATE"]
 
     def skim(interaction: dict[str, Any]) -> None:
+        channel = interaction.get("channel")
+        if channel and (newest := channel.get("last_message_id")):
+            note_newest(int(channel["id"]), int(newest))
         if message := interaction.get("message"):
             containers = [part | {"components": []} for part in message.get("components", ())[:1]]
             skimmed = {"id": message["id"], "type": message["type"], "content": "", "components": containers}

@@ -12,6 +12,14 @@ from bot.markup import as_seen
 from bot.messages import Message, joined, layout, msg
 from bot.place import Player
 
+_SIGNS = {
+    Outcome.BLACKJACK: "🌟",
+    Outcome.WIN: "✅",
+    Outcome.LOSE: "❌",
+    Outcome.BUST: "💥",
+    Outcome.SURRENDER: "🏳️",
+}
+
 
 def outcome(what: Outcome, net: int) -> Message:
     match what:
@@ -27,6 +35,13 @@ def outcome(what: Outcome, net: int) -> Message:
             return msg("💥 Bust {net:signed}", net=net)
         case Outcome.SURRENDER:
             return msg("🏳️ Surrendered {net:signed}", net=net)
+
+
+def outcome_in_brief(what: Outcome, net: int) -> Message:
+    """For a crowded table, where a hand has one line."""
+    if what is Outcome.PUSH:
+        return outcome(what, net)
+    return layout("{sign:raw}\N{NO-BREAK SPACE}{net:signed}", sign=_SIGNS[what], net=net)
 
 
 def held(holding: Holding) -> Message:

@@ -5,7 +5,6 @@ from discord import ButtonStyle
 
 from bot.bank import admin
 from bot.bank.admin import House, LogLine
-from bot.dealer.kinds import main_table
 from bot.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
 from bot.ui.feature import Feature, command
@@ -64,13 +63,13 @@ ROUTES = (show_log, end_season, keep_season, dismiss_prompt)
 
 
 class BookCommands(Feature):
-    @command(msg("Close this channel's table. Open hands stand and settle."))
+    @command(msg("Close this channel's tables, solo ones too. Open hands stand and settle."))
     async def close(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
-            await self.casino.pit_boss.close_table(main_table(reply.place), reply.player.id)
-            await reply.say(
-                msg("The table is closed. Any open hands stood and settled, and any undealt bets went back.")
-            )
+            in_use = await self.casino.pit_boss.close_tables(reply.place, reply.player.id)
+            closed = plural("The table is closed.", "All {count} tables here are closed.", max(in_use, 1))
+            settled = msg("Any open hands stood and settled, and any undealt bets went back.")
+            await reply.say(joined(" ", closed, settled))
 
     @command(msg("The house's totals for this season."))
     async def house(self, interaction: discord.Interaction) -> None:

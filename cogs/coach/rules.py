@@ -2,7 +2,6 @@
 
 from bot.bank.books import Books
 from bot.coach import house_edge
-from bot.dealer.kinds import main_table
 from bot.descriptions import explained
 from bot.messages import joined, msg
 from bot.ui.casino import Casino
@@ -29,7 +28,7 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
             edge=edge,
         )
     under_way = None
-    if (old := casino.dealer.rules_in_play(main_table(reply.place))) and old != terms.rules:
+    if (old := casino.dealer.rules_in_play(reply.place, reply.player.id)) and old != terms.rules:
         under_way = small(
             msg("These begin with the next round. The one under way keeps: {rules}", rules=rules_line(old))
         )

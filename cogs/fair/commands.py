@@ -17,4 +17,4 @@ class Fair(Feature):
         self, interaction: discord.Interaction, words: Range[str, 1, pages.LONGEST_WORDS] | None = None
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            await pages.show(self.casino, reply, 0, words)
+            await pages.show(self.casino, reply, None, 0, words)

@@ -1,7 +1,11 @@
 """A table's shoes: the two that are promised, and the proof of those that are finished."""
 
-from bot.dealer import shuffling
-from bot.dealer.kinds import main_table
+from functools import partial
+
+from bot.bank.books import Books
+from bot.dealer import floor, shuffling
+from bot.dealer.floor import Listed
+from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
 from bot.dealer.shuffling import Promise
 from bot.dealer.step import Step
@@ -41,13 +45,23 @@ _GETTING_VERIFY = msg(
 )
 
 
-async def show(casino: Casino, reply: Reply, page: int, words: str | None = None) -> None:
+async def show(
+    casino: Casino, reply: Reply, table_id: int | None, page: int, words: str | None = None
+) -> None:
+    """With no table named, it is the one where the member plays."""
+
+    def choose(books: Books) -> tuple[list[Listed], TableRef]:
+        listed = floor.tables_for(books, reply.place, reply.player.id)
+        named = [each.ref for each in listed if each.ref.id == table_id]
+        return listed, named[0] if named else floor.table_in_mind(books, listed, reply.player.id)
+
     def promised(step: Step) -> tuple[int | None, list[Promise]]:
         prepare(step)
         added_to = None if words is None else shuffling.add_words(step, reply.player, words)
         return added_to, shuffling.promises(step)
 
-    ref = main_table(reply.place)
+    listed, ref = await casino.bank.read(reply.server, choose)
+    tables = {str(each.ref.id): _name(each) for each in listed}
     added_to, (this, following) = await casino.dealer.ask(ref, promised)
     done = await casino.bank.read(
         reply.server, finished_shoes.finished, ref.id, page * PAGE_SIZE, PAGE_SIZE + 1
@@ -63,37 +77,54 @@ async def show(casino: Casino, reply: Reply, page: int, words: str | None = None
                 ),
                 msg("✅ Your words are in the salt of shoe {number}.", number=added_to) if added_to else None,
             ),
+            select(choose_table.id(), tables, chosen=str(ref.id)) if len(tables) > 1 else None,
             text(
                 msg("**This shoe** (number {number})", number=this.number),
                 *_promise(this),
                 msg("**The next shoe** (number {number})", number=following.number),
                 *_promise(following),
             ),
-            row(button(msg("Add words to the salt"), add_words.id())),
+            row(button(msg("Add words to the salt"), add_words.id(ref.id))),
             divider(),
             *_finished(done[:PAGE_SIZE]),
-            pager(turn_page.id, page, more=more) if page or more else None,
+            pager(partial(turn_page.id, ref.id), page, more=more) if page or more else None,
             text(small(_GETTING_VERIFY)),
         )
     )
 
 
+@route("fair")
+async def choose_table(casino: Casino, reply: Reply) -> None:
+    await show(casino, reply, int(reply.chosen), 0)
+
+
+@route("fair:{table_id}:{page}")
+async def turn_page(casino: Casino, reply: Reply, table_id: int, page: int) -> None:
+    await show(casino, reply, table_id, page)
+
+
 @route("fair:{page}")
-async def turn_page(casino: Casino, reply: Reply, page: int) -> None:
-    await show(casino, reply, page)
+async def turn_main_page(casino: Casino, reply: Reply, page: int) -> None:
+    """The first release's button, as is `add_main_words`."""
+    await show(casino, reply, reply.place.channel, page)
 
 
 @route("words")
-async def add_words(casino: Casino, reply: Reply) -> None:
+async def add_main_words(casino: Casino, reply: Reply) -> None:
+    await add_words(casino, reply, reply.place.channel)
+
+
+@route("words:{table_id}")
+async def add_words(casino: Casino, reply: Reply, table_id: int) -> None:
     """Both the button and the form that it opens."""
     if reply.typed is not None:
-        await show(casino, reply, 0, reply.typed)
+        await show(casino, reply, table_id, 0, reply.typed)
         return
     advice = msg(
         "Anything the dealer could not guess. Everybody can read it. It replaces your earlier words."
     )
     await reply.ask(
-        Form(add_words.id(), msg("Add to the next salt"), msg("Your words"), advice, LONGEST_WORDS)
+        Form(add_words.id(table_id), msg("Add to the next salt"), msg("Your words"), advice, LONGEST_WORDS)
     )
 
 
@@ -129,7 +160,13 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     )
 
 
-ROUTES = (turn_page, add_words, choose_shoe, check_shoe)
+ROUTES = (choose_table, turn_page, turn_main_page, add_words, add_main_words, choose_shoe, check_shoe)
+
+
+def _name(table: Listed) -> Message:
+    if table.ref.kind.private:
+        return msg("Your solo table")
+    return msg("Table {number}", number=table.ordinal) if table.ordinal > 1 else msg("The channel's table")
 
 
 def _prove(revealed: Revealed) -> tuple[bytes, str | None]:
@@ -164,7 +201,7 @@ def _promise(shoe: Promise) -> list[Message]:
 
 def _finished(shoes: list[Finished]) -> list[Component]:
     if not shoes:
-        return [text(msg("No shoe has been finished in this channel yet."))]
+        return [text(msg("No shoe has been finished at this table yet."))]
     lines, options = [], {}
     for shoe in shoes:
         number, seal = shoe.number, shoe.commitment[:12]

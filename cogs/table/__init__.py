@@ -1,1 +1,1 @@
-"""The table: `/blackjack`, its message and its buttons."""
+"""The table: `/blackjack` and `/solo`, its message and its buttons."""

@@ -1,47 +1,62 @@
-"""`/blackjack`."""
+"""`/blackjack` and `/solo`."""
 
 import discord
 from discord import app_commands
 
 from bot.bank.amounts import suggest, without_currency
 from bot.bank.books import Books
-from bot.dealer import betting
-from bot.dealer.kinds import main_table
+from bot.chips import chips
+from bot.dealer import bet_sizes, betting, floor
 from bot.messages import msg
 from bot.refusal import Refusal
 from bot.ui.feature import Feature, command, describe
 from bot.ui.reply import place_of
-from cogs.table import buttons
+from cogs.table import bets, buttons, offers, solo
 from cogs.table.permissions import require_permissions
-from cogs.wallet.bailout import offering_bailout
+from cogs.wallet.bailout import add_bailout_if_broke
+
+_BET = msg("250, 2.5k, half, 25%, x2, min, max or all")
 
 
 class Table(Feature):
-    routes = buttons.ROUTES
+    routes = (*buttons.ROUTES, *bets.ROUTES, *offers.ROUTES, *solo.ROUTES)
 
     @command(msg("Take a seat and bet, or show this channel's table."))
-    @describe(bet=msg("250, 2.5k, half, 25%, min, max or all"))
+    @describe(bet=_BET)
     async def blackjack(self, interaction: discord.Interaction, bet: str | None = None) -> None:
-        async with self.casino.answering(interaction, public=True) as reply, offering_bailout(reply):
+        casino = self.casino
+        async with casino.answering(interaction, public=True) as reply, offers.offering_a_way_in(reply):
             require_permissions(interaction)
-            dealer, ref = self.casino.dealer, main_table(reply.place)
+            ref = await casino.bank.read(reply.server, floor.shared_table_for, reply.place, reply.player.id)
             if bet is None:
-                view = await dealer.act(ref, betting.look)
+                view = await casino.dealer.act(ref, betting.look)
             else:
-                view = await dealer.act(ref, betting.bet, reply.player, bet, interaction.id)
-            await self.casino.screens.answer_command(reply, view)
+                view = await casino.dealer.act(ref, betting.bet, reply.player, bet, interaction.id)
+            await offers.bring_down(casino, reply, view)
+            if bet is None:
+                await add_bailout_if_broke(casino, reply)
+
+    @command(msg("Play alone at a table that only you see, or get back to your hand there."), name="solo")
+    @describe(bet=_BET)
+    async def play_solo(self, interaction: discord.Interaction, bet: str | None = None) -> None:
+        async with self.casino.answering(interaction) as reply, offers.offering_a_way_in(reply):
+            await solo.play_solo(self.casino, reply, bet)
 
     @blackjack.autocomplete("bet")
+    @play_solo.autocomplete("bet")
     async def suggest_bets(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        place = place_of(interaction)
+        place, user = place_of(interaction), interaction.user.id
 
         def suggestions(books: Books) -> list[tuple[str, str]]:
             limits, currency = books.terms_at(place).table, books.terms.economy.currency
+            amount = without_currency(typed, currency)
+            if bet_sizes.is_sum(amount):
+                amount = chips(bet_sizes.work_out(amount, bet_sizes.last_bet_played(books, user)))
             return suggest(
-                without_currency(typed, currency),
-                balance=books.balance(interaction.user.id),
+                amount,
+                balance=books.balance(user),
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
                 voice=self.casino.voices.calling_chips(currency),

@@ -15,9 +15,18 @@ def require_permissions(interaction: discord.Interaction) -> None:
             raise Refusal(msg("This thread is locked, so the dealer cannot keep a table up to date in it."))
         if channel.archived:
             raise Refusal(msg("This thread is archived, so the dealer cannot keep a table up to date in it."))
+        if channel.is_private() and not (held.manage_threads or _is_member_of(channel, interaction.client)):
+            raise Refusal(
+                msg(
+                    "The dealer is not in this private thread, so no bet was taken. Mention the bot here "
+                    "to add it, or play with `/solo`."
+                )
+            )
         needed.append((msg_in("permission", "**Send Messages in Threads**"), held.send_messages_in_threads))
     else:
         needed.append((msg_in("permission", "**Send Messages**"), held.send_messages))
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed.append((msg_in("permission", "**Connect**"), held.connect))  # Its chat is closed without.
     if missing := [name for name, granted in needed if not granted]:
         raise Refusal(
             plural(
@@ -29,3 +38,8 @@ def require_permissions(interaction: discord.Interaction) -> None:
                 permissions=missing,
             )
         )
+
+
+def _is_member_of(thread: discord.Thread, client: discord.Client) -> bool:
+    """Discord tells a bot of a private thread only once the bot is in it."""
+    return client.get_channel(thread.id) is not None

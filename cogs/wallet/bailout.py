@@ -51,6 +51,13 @@ async def say_with_way_back(casino: Casino, reply: Reply, words: Message) -> Non
         await reply.say(joined(" ", words, way.obstacle if way else None))
 
 
+async def add_bailout_if_broke(casino: Casino, reply: Reply) -> None:
+    """In private, after an answer that had no place for it."""
+    way = await casino.bank.read(reply.server, economy.way_back, reply.player.id)
+    if way and way.bailout:
+        await reply.send(with_bailout(msg("You have too little left for a bet."), way.bailout))
+
+
 @asynccontextmanager
 async def offering_bailout(reply: Reply) -> AsyncIterator[None]:
     """Show a `Broke` refusal that is raised inside with the button that mends it."""

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.bank.events import Listeners
-from bot.dealer import betting, lifecycle, playing
+from bot.dealer import betting, dealing, leaving, lifecycle, playing
 from bot.dealer.kinds import main_table
 from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
@@ -53,9 +53,9 @@ def _play_round(step, listeners, player, number):
     if step.books.balance(player.id) < 20_000:
         step.move("daily", player.id, Account.TREASURY, Account.WALLET, 100_000)
     betting.bet(step, player, str(1 + number * 7919 % 100), number + 1)
-    betting.deal(step)
+    dealing.deal(step)
     while round_ := step.table.playing:
         playing.time_out(step, round_)
-    betting.leave(step, player.id)
+    leaving.leave(step, player.id)
     listeners.tell_during(step.books)
     lifecycle.save(step, None)

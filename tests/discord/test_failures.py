@@ -176,7 +176,7 @@ async def test_a_restart_tries_an_emptied_table_again_after_an_outage_but_not_a_
 async def test_a_restart_leaves_the_last_result_of_an_empty_table_alone(club_with):
     async with club_with(WIN) as club:
         await club.deal()
-        await club.press(club.ana, "Hit", "Leave", "Stand")
+        await club.press(club.ana, "Hit", "Leave")
 
         await club.restart()
 
@@ -244,7 +244,7 @@ async def test_a_locked_database_refuses_the_click_and_recovers(club_with, datab
 
         await club.press(club.ana, "Hit", "Stand")
 
-        assert buttons(club.table)[0] == "Same bet"
+        assert "Same bet" in buttons(club.table)
         assert await club.balance(club.ana) == 1100
 
 

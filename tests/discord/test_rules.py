@@ -28,11 +28,13 @@ async def test_round(club_with, case):
             await club.press(club.players[seat - 1], english(MOVE_NAMES[move]))
 
         assert len(club.requests_since(before)) == 1 + len(case["moves"])
-        assert club.buttons == ["Same bet", "Bet", "Leave"]
+        assert club.buttons == ["Bet", "Solo", "Leave", "Same bet", "×2", "½", "Play 50"]
         assert club.text.count("[") == len(case["cards"].split())
         for player, net in zip(club.players, case["net"], strict=False):
             assert await club.balance(player) == 1000 + net
-            assert f"balance {1000 + net:,} chips" in club.text
+            in_a_crowd = len(case["bets"]) > 3
+            shown = f"{player.name}\xa0{1000 + net:,}" if in_a_crowd else f"balance {1000 + net:,} chips"
+            assert shown in club.text
 
 
 async def test_rules_are_explained_with_the_house_edge(club_with):

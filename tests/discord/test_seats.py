@@ -32,7 +32,7 @@ async def test_with_no_bet_the_command_only_shows_the_table(club_with):
     async with club_with() as club:
         await club.slash(club.ana, "blackjack")
         await club.wait(600)
-        assert club.buttons == ["Bet", "Leave"]
+        assert club.buttons == ["Bet", "Solo", "Leave", "Play 50"]
         assert "no seat" in refused(await club.press(club.ana, "Leave"))
 
 
@@ -91,7 +91,7 @@ async def test_the_next_round_comes_the_moment_everybody_has_bet_or_left(club_wi
         await club.press(club.ben, "Leave")
 
         assert "Your turn, Ana" in club.text
-        assert "Ben" not in club.text
+        assert "Ben · bet" not in club.text
 
 
 async def test_whoever_lets_the_15_seconds_pass_gives_up_the_seat(club_with):
@@ -128,9 +128,9 @@ async def test_a_seat_lapses_after_a_minute_and_the_shoe_stays(club_with):
         await club.deal()
         await finish_round(club, club.ana)
         await club.wait(59)
-        assert "Same bet" in club.buttons
+        assert "Another round?" in club.text
         await club.wait(1)
-        assert "Same bet" not in club.buttons
+        assert "the seats were given up" in club.text
 
         await club.bet(club.ben)
         assert "Deal" in club.buttons
@@ -223,7 +223,7 @@ async def test_when_seats_are_taken_away_the_first_to_bet_keep_theirs(club_with)
 
         await club.press(club.ben, "Same bet")
 
-        assert "Your turn, Ben" in club.text and "Ana" not in club.text
+        assert "Your turn, Ben" in club.text and "Ana · bet" not in club.text
         assert "it has 1 seat." in refused(await club.bet(club.ana))
 
 

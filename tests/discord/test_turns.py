@@ -36,7 +36,7 @@ async def test_the_table_at_a_glance(club_with):
         ):
             assert shown in text
         assert buttons(club.table, enabled=False)[:4] == ["Hit", "Stand", "Double", "Split"]
-        assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Leave"]
+        assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Solo", "Leave"]
 
 
 async def test_the_dealers_cards_are_shown_in_the_order_dealt(club_with):
@@ -72,7 +72,6 @@ async def test_a_move_that_costs_chips_waits_until_the_player_has_them(club_with
 async def test_a_lone_player_has_five_minutes_and_is_never_refunded(club_with):
     async with club_with(SIXTEEN) as club:
         await club.deal()
-        await club.press(club.ana, "Leave")
         club.guild.remove_member(club.ana)
         await club.wait(299)
         assert "Hit" in club.buttons
@@ -145,6 +144,7 @@ async def test_together_everybody_plays_under_one_clock(club_with):
         await club.press(club.ben, "Hit")
         assert "before your last" in refused(await club.press_old(club.ben, first, "Hit"))
         await club.press_old(club.ana, first, "Hit")
+        await club.wait(1)
         await club.press(club.ben, "Hit")
         assert "[Ts][6h][2h]" in club.text
         assert "[5d][6d][2s][2d]" in club.text
@@ -194,7 +194,7 @@ async def test_seven_seats_of_four_long_hands_fit(club_with):
         text = raw_text(club.table)
         assert len(text) <= 4000
         assert len(re.findall("[♠♥♦♣]", text)) == 2 + 28 * 10
-        assert text.count("Loses") == 28
+        assert text.count("❌") == 28
         opened = await players[0].select((await club.slash(players[0], "history")).response, ["1:1"])
         assert "Seat 7" in said(opened)
 
@@ -235,7 +235,7 @@ async def test_the_hole_card_reaches_no_payload_early(club_with, seed):
             for command in ("fair", "history"):
                 await club.slash(player, command)
             seen = len(club.env.http_requests)
-            await club.press(player, rng.choice(club.buttons[:-3]))
+            await club.press(player, rng.choice(club.buttons[:-4]))
 
         def leaks(requests):
             sent = json.dumps([request.json for request in requests], ensure_ascii=False)

@@ -55,7 +55,7 @@ async def _play(club):
     await club.wait(15)
     await press(club.ana, "hint", "split", "double", "stand")
     await press(club.ben, "hit", "leave")
-    await press(club.ana, "same")
+    await press(club.ana, "again:same")
     await club.wait(600)
 
 

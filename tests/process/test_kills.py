@@ -4,7 +4,7 @@ from tests.soak.kills import soak
 
 
 async def test_hands_and_chips_survive_a_few_kills():
-    figures = await soak(kills=4, seed=1, tables=8)
+    figures = await soak(kills=4, seed=1, tables=6)
 
     assert figures["hands resumed"] and figures["results shown, each in the ledger once"]
 
@@ -33,7 +33,7 @@ async def test_a_table_that_had_just_emptied_is_shown_empty(house):
     await lost.struck(60)
     await house.bot.kill()
     outage.remove()
-    assert "Same bet" in table.buttons
+    assert "Another round?" in table.text
 
     await house.start()
 

@@ -16,7 +16,9 @@ from tests.loopback.wire import BUTTON
 
 _SUITS = dict(zip("♠♥♦♣", "shdc", strict=True))
 _CARD = re.compile(r"<:card_(\w\w):|(10|[2-9JQKA])([♠♥♦♣])")
-_HAND = re.compile(r"(?:👉 )?\*\*(\w+)\*\*(?: shows| hand 1| ·|$)")
+_HAND = re.compile(r"(?:### )?(👉 )?\*\*(?!New)(\w+)\*\*")
+_NET = re.compile(r"\s([-+][\d,.]+)")  # at a crowded table: each hand's, and the insurance's
+_BALANCE = re.compile(r"(\w+)\xa0([\d,.]+)")
 _RESULT = re.compile(r"Net \*\*(\S+)\*\* · balance \*\*(\S+) ")
 _OWN = ("wallet", "stake")  # A balance counts the chips on a waiting bet.
 
@@ -24,6 +26,7 @@ _OWN = ("wallet", "stake")  # A balance counts the chips on a waiting bet.
 class Picture(NamedTuple):
     """One version of a table's message."""
 
+    table: int
     revision: int
     round: int
     turn: str
@@ -33,27 +36,37 @@ class Picture(NamedTuple):
     deadline: int
 
 
-def picture(message):
-    """None for a message that is not a table."""
+def picture(message, you="You"):
+    """None for a message that is not a table with buttons. `you` is the name of a solo table's player."""
     ids = [part["custom_id"].split(":") for part in flatten(message.components) if part["type"] == BUTTON]
-    if not ids:
+    if not (ids := [parts for parts in ids if parts[0] == "table"]):
         return None
-    *_, number, turn = max(ids, key=len)
+    _, table, *_, number, turn = max(ids, key=len)
     cards, results, name = {}, {}, None
-    waiting_for = []
-    deadline = max(map(int, re.findall(r"<t:(\d+)", message.text)))
+    waiting_for, nets = [], Counter()
+    deadline = max(map(int, re.findall(r"<t:(\d+)", message.text)), default=0)
     for line in message.text.splitlines():
         if hand := _HAND.match(line):
-            name = hand[1]
+            name = you if hand[2] == "You" else hand[2]
+            nets[name] += sum(map(_hundredths, _NET.findall(line)))
+            if hand[1] and name not in waiting_for:
+                waiting_for.append(name)
+        elif line.startswith("### 👉"):
+            waiting_for.append(name)
         elif result := _RESULT.search(line):
-            results[name] = tuple(int(Decimal(each.replace(",", "")) * 100) for each in result.groups())
-        elif "Your turn" in line or "Waiting for" in line:
+            results[name] = tuple(map(_hundredths, result.groups()))
+        elif line.startswith("-# Balances"):
+            results = {name: (nets[name], _hundredths(balance)) for name, balance in _BALANCE.findall(line)}
+        elif "Waiting for" in line:
             waiting_for = re.findall(r"\*\*([a-z]\w*)\*\*", line)
         for emoji, rank, suit in _CARD.findall(line):
             cards.setdefault(name, []).append(emoji or rank.replace("10", "T") + _SUITS[suit])
-    return Picture(
-        message.components[0]["id"] - 100, int(number), turn, cards, results, waiting_for, deadline
-    )
+    revision = message.components[0]["id"] - 100
+    return Picture(int(table), revision, int(number), turn, cards, results, waiting_for, deadline)
+
+
+def _hundredths(figure):
+    return int(Decimal(figure.replace(",", "")) * 100)
 
 
 def query(database, sql, *parameters):
@@ -64,7 +77,7 @@ def query(database, sql, *parameters):
 
 def saved_tables(database):
     rows = query(database, "SELECT id, revision, state FROM tables")
-    return {channel: replace(decode(state), revision=revision) for channel, revision, state in rows}
+    return {table: replace(decode(state), revision=revision) for table, revision, state in rows}
 
 
 def cards_on_show(table):
@@ -89,7 +102,7 @@ class Ledger:
         self._balances = Counter()
         self._settlements = defaultdict(list)  # by user
         self._matched = Counter()
-        self.results = {}  # by (channel, round, name)
+        self.results = {}  # by (table, round, name)
 
     def catch_up(self):
         columns = "id, user, kind, source, target, amount"
@@ -132,20 +145,23 @@ class Witness:
     """Remembers what every channel showed, and objects when a later picture takes any of it back."""
 
     def __init__(self):
-        self.results = {}  # by (channel, round, name)
-        self.newest = Counter()  # revision, by channel
-        self._rounds = {}  # by (channel, round): its newest picture with cards
+        self.results = {}  # by (table, round, name)
+        self.newest = Counter()  # revision, by table
+        self._rounds = {}  # by (table, round): its newest picture with cards
 
     def read(self, channel):
         """Take the versions that have appeared since the last time, and return their results."""
         versions, channel.history = channel.history, []
+        return self.take(filter(None, map(picture, versions)))
+
+    def take(self, pictures):
         results = {}
-        for shown in filter(None, map(picture, versions)):
-            self.newest[channel.id] = max(self.newest[channel.id], shown.revision)
+        for shown in pictures:
+            self.newest[shown.table] = max(self.newest[shown.table], shown.revision)
             if shown.cards:
-                self._compare((channel.id, shown.round), shown)
+                self._compare((shown.table, shown.round), shown)
             for name, result in shown.results.items():
-                key = (channel.id, shown.round, name)
+                key = (shown.table, shown.round, name)
                 results[key] = result
                 assert self.results.setdefault(key, result) == result, f"{key} showed two results"
         return results

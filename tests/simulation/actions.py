@@ -34,6 +34,7 @@ TABLE = {
     "solo_seconds": [10, 300],
     "pace": ["in order", "together"],
     "hints": [True, True, False],
+    "solo": [True, True, True, False],
 }
 ECONOMY = {
     "starting_chips": [0, 1000 * CHIP, 1000 * CHIP, 50_000 * CHIP],
@@ -151,10 +152,10 @@ class Actions(Clicks):
     def close(self, table):
         async def call():
             with self.world.closing(table.server):
-                await self.world.pit_boss.close_table(table.ref, ADMIN)
+                await self.world.pit_boss.close_tables(table.place, ADMIN)
 
         def effect(view, at):
-            assert not view.seats and not view.playing, "A closed table goes on."
+            assert not view or not (view.seats or view.playing), "A closed table goes on."
 
         return Request("close table", call, effect)
 
@@ -222,7 +223,9 @@ class Actions(Clicks):
 
 _WEIGHTS = {
     Actions.bet: 30,
-    Actions.same_bet: 4,
+    Actions.bet_again: 6,
+    Actions.withdraw: 4,
+    Actions.open_form: 3,
     Actions.deal: 4,
     Actions.move: 8,
     Actions.leave: 8,

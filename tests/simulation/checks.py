@@ -46,7 +46,9 @@ def buttons(table):
             legal = [Move.INSURE, Move.DECLINE]
         else:
             legal = hand_moves(view.rules, box.cards_in_play, len(box.hands))
-        if table.server.balance(seat.user) >= box.bet:
+        if table.server.balance(seat.user) >= box.bet and not table.server.is_barred(
+            seat.user, table.saved_at
+        ):
             assert set(legal) <= set(view.offered), "A button is off for a move that can be paid for."
 
 

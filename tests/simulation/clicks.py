@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.dealer import betting, playing, shuffling
+from bot.dealer import betting, dealing, leaving, playing, shuffling
+from bot.dealer.bet_sizes import Size
 from bot.dealer.playing import Seen
 from bot.engine.round import Move
 from bot.place import Player
@@ -43,14 +44,15 @@ class Clicks:
         if not view.waited_for:
             return self.random.choice([self.deal, self.deal, self.bet])(table)
         user = self.random.choice(view.waited_for).user
-        return self.random.choices([self.same_bet, self.bet, self.leave], [6, 4, 1])[0](table, user)
+        return self.random.choices([self.bet_again, self.bet, self.leave], [6, 4, 1])[0](table, user)
 
     def _id(self):
         self._interaction += 1
         return self._interaction
 
     def _anybody(self, table):
-        return self.random.choice(table.regulars if self.random.random() < 0.9 else self.world.users)
+        regular = table.ref.kind.private or self.random.random() < 0.9
+        return self.random.choice(table.regulars if regular else self.world.users)
 
     def _seated(self, table):
         seats = table.shown.seats if table.shown else ()
@@ -78,29 +80,51 @@ class Clicks:
         kind = "booking" if table.shown and table.shown.playing else "bet"
         return Request(kind, self._act(table, betting.bet, named(user), text, self._id()), effect, user)
 
-    def same_bet(self, table, user=None):
+    def bet_again(self, table, user=None):
         user, number = user or self._seated(table), table.shown.number if table.shown else 0
+        size, times = self.random.choice([(Size.SAME, 1), (Size.SAME, 1), (Size.TWICE, 2), (Size.HALF, 0.5)])
 
         def effect(view, at):
-            assert table.saved.number == number, "Same bet counted for a later round."
-            [seat] = [seat for seat in table.saved.seats if seat.user == user]
-            assert _placed(table.saved, view, user) == (seat.bet or seat.last_bet), "A different bet."
-            if not seat.bet:
+            before, placed = table.saved, _placed(table.saved, view, user)
+            assert not before or before.number in (number, number + 1), "A bet counted for a later round."
+            if before and before.number != number:
+                assert not before.playing or user not in dict(before.players), "A double tap bet twice."
+            have = (table.server.balance(user) + _bet_of(before, user)) // CHIP * CHIP
+            assert placed <= have, "A bet was more than its player had."
+            last = [seat.last_bet for seat in (before.seats if before else ()) if seat.user == user]
+            if any(last) and not view.playing and view.number == before.number:
+                wanted = min(int(last[0] // CHIP * times) * CHIP, view.terms.max_bet, have)
+                assert placed == max(wanted, view.terms.min_bet), "A different bet."
+            if placed != _bet_of(before, user):
                 table.server.admit(user, at)
 
-        call = self._act(table, betting.same_bet, named(user), number, self._id())
-        return Request("same bet", call, effect, user)
+        call = self._act(table, betting.bet_again, named(user), size, number, self._id())
+        return Request("bet again", call, effect, user)
+
+    def withdraw(self, table):
+        user = self._seated(table)
+
+        def effect(view, at):
+            assert [seat.bet for seat in view.seats if seat.user == user] == [0], (
+                "A bet stayed, or a seat went."
+            )
+
+        return Request("withdraw", self._act(table, betting.withdraw, user), effect, user)
+
+    def open_form(self, table):
+        call = partial(self.world.dealer.ask, table.ref, betting.note_typing, self._anybody(table))
+        return Request("open the form", call)
 
     def deal(self, table):
         user, number = self._seated(table), table.shown.number if table.shown else 0
 
         def effect(view, at):
             # If an admin has taken seats away, those who are left over can no longer bet.
-            room = min(len(table.saved.seats), table.saved.terms.seats)
+            room = min(sum(not seat.away for seat in table.saved.seats), table.saved.terms.seats)
             bets = sum(bool(seat.bet) for seat in table.saved.seats)
             assert bets >= room, "Deal cut out a player who still had time."
 
-        return Request("deal", self._act(table, betting.deal_early, named(user), number), effect, user, True)
+        return Request("deal", self._act(table, dealing.deal_early, named(user), number), effect, user, True)
 
     def leave(self, table, user=None):
         user = user or self._seated(table)
@@ -108,7 +132,7 @@ class Clicks:
         def effect(view, at):
             assert not _bet_of(view, user), "A player left, and their undealt bet stayed."
 
-        return Request("leave", self._act(table, betting.leave, user), effect, user)
+        return Request("leave", self._act(table, leaving.leave, user), effect, user)
 
     def look(self, table):
         return Request("look", self._act(table, betting.look))
@@ -120,7 +144,7 @@ class Clicks:
         seen = Seen(view.number, view.turn, view.revision) if view else Seen(0, "b", 0)
 
         def effect(after, at):
-            box = after.names.index(str(user))
+            box = _box_of(after, user)
             assert table.saved.number == view.number, "A click counted in a later round."
             assert table.saved.boxes[box] == view.boxes[box], (
                 "A click counted on a hand that it had not seen."
@@ -146,14 +170,18 @@ class Clicks:
         return Request("add words", call, lambda _, at: table.server.admit(user, at))
 
 
+def _box_of(view, user):
+    return view.players.index(named(user))
+
+
 def _bet_of(view, user):
     return sum(seat.bet for seat in view.seats if seat.user == user) if view else 0
 
 
 def _placed(before, view, user):
     """The bet that a click placed, which may have been dealt to at once."""
-    if before and view.number != before.number:
-        return view.boxes[view.names.index(str(user))].bet
+    if view.number != (before.number if before else 0):
+        return view.boxes[_box_of(view, user)].bet
     return _bet_of(view, user)
 
 

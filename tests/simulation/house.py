@@ -9,7 +9,7 @@ from bot.balances.importer import Importer
 from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.dealer import betting, playing
+from bot.dealer import betting, dealing, playing
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import main_table
@@ -55,7 +55,7 @@ class House:
 
     async def deal(self, ref, player, amount="100"):
         view = await self.bet(ref, player, amount)
-        return await self.dealer.act(ref, betting.deal_early, player, view.number)
+        return await self.dealer.act(ref, dealing.deal_early, player, view.number)
 
     async def move(self, view, player, move):
         seen = Seen(view.number, view.turn, view.revision)

@@ -64,6 +64,9 @@ class Server:
         self.add(user, 0)
         self.absent.discard(user)
 
+    def is_barred(self, user, at):
+        return user in self.banned or self.break_until[user] > int(at)
+
     def admit(self, user, at):
         assert user not in self.banned, f"Member {user} got past a ban."
         assert self.break_until[user] <= at, f"Member {user} got past a break."

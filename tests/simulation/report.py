@@ -2,8 +2,9 @@
 
 from itertools import groupby
 
-_ACTIONS = """bet, booking, same bet, deal, leave, look, hit, stand, double, split, surrender, insure,
-    decline, hint, add words, daily, bailout, gift, admin give, admin take, admin set, ban, unban, break,
+_ACTIONS = """bet, booking, bet again, withdraw, open the form, deal, leave, look,
+    hit, stand, double, split, surrender, insure, decline,
+    hint, add words, daily, bailout, gift, admin give, admin take, admin set, ban, unban, break,
     quit the server, delete data, settings, close table, lose channel, end season, stage import,
     confirm import, cancel import"""
 
@@ -22,7 +23,7 @@ EXPECTED = {
     ],
     "timeout": ["betting", "insurance", "play", "ping"],
     "restart": ["clean", "crash", "hand resumed"],
-    "round": ["in order", "together", "paid past the ceiling"],
+    "round": ["in order", "together", "solo", "extra", "one member at three tables", "paid past the ceiling"],
     "hand": ["blackjack", "win", "push", "lose", "bust", "surrender"],
     "checked": ["audit", "leaderboard page", "retired shoe", "all tables end"],
 }

@@ -68,6 +68,7 @@ class Table:
         assert promised == view.shoe.commitment, "A shoe's commitment changed."
         if view.playing:
             face_up = 1 + sum(len(hand.cards) for box in view.boxes for hand in box.hands)
+            face_up += sum(len(timeout.cards) for timeout in view.timeouts)
             hidden = (
                 len(_CARD.findall(msgspec.json.encode(view, enc_hook=repr))) == face_up and not view.results
             )
@@ -78,15 +79,16 @@ class Table:
         held = {seat.user: seat.bet for seat in view.seats}
         nets = {}
         if view.playing:
-            for name, box in zip(view.names, view.boxes, strict=True):
-                held[int(name)] += _staked(box)
+            for (user, _), box in zip(view.players, view.boxes, strict=True):
+                held[user] += _staked(box)
         elif view.number and view.number not in self.rounds:
             # A result shows the next round's rules, and is paid by those that its own was dealt under.
             nets = self._settle(view, at, before.rules if before and before.playing else view.rules)
         for user in sorted(held.keys() | self.held.keys() | nets.keys()):
             change = held.get(user, 0) - self.held.get(user, 0)
             if change and user != actor and user not in nets:
-                assert change < 0 and self.server.closing, f"The stake of member {user} moved by itself."
+                returned = self.server.closing or self._is_sent_back(view, user, at)
+                assert change < 0 and returned, f"The stake of member {user} moved by itself."
             if change or user in nets:
                 balance = self.server.balance(user) - change + nets.get(user, 0)
                 self._counts["round", "paid past the ceiling"] += balance > CEILING
@@ -97,44 +99,58 @@ class Table:
             chips = [self.server.balance(user) + self.server.staked[user] for user in nets]
             assert list(view.balances) == chips, "A wrong balance."
 
+    def _is_sent_back(self, view, user, at):
+        """A waiting bet goes back if its member is barred, or the table says that its terms changed."""
+        told = [
+            player.id
+            for notice in view.notices
+            if notice.news == "bets returned"
+            for player in notice.players
+        ]
+        return user in told or self.server.is_barred(user, at)
+
     def _require_follows(self, before, view, at, actor):
         assert view.revision >= before.revision, "A table went back in time."
         if before.playing:
             assert view.number == before.number and view.boxes, "A dealt round was dropped."
-            assert view.dealer[0] == before.dealer[0] and view.names == before.names, "The deal changed."
-            for name, old, new in zip(view.names, before.boxes, view.boxes, strict=True):
+            assert view.dealer[0] == before.dealer[0] and view.players == before.players, "The deal changed."
+            for (user, _), old, new in zip(view.players, before.boxes, view.boxes, strict=True):
                 if old != new:
                     kept = [card for hand in new.hands for card in hand.cards]
                     for card in (card for hand in old.hands for card in hand.cards):
                         assert card in kept, "A card that was on show is gone."
                         kept.remove(card)
-                    assert actor in (None, int(name)), "One member's click played another's hand."
-                    assert actor or _staked(old) == _staked(new), "A timeout changed a stake."
+                    left = any(seat.user == user and seat.leaving for seat in before.seats)
+                    assert actor in (None, user) or left, "One member's click played another's hand."
+                    assert actor == user or _staked(old) == _staked(new), "A timeout changed a stake."
         elif view.number != before.number:
             assert view.number == before.number + 1, "A round was never shown."
             bets = {seat.user: seat.bet for seat in before.seats if seat.bet and seat.user != actor}
-            dealt = {int(name): box.bet for name, box in zip(view.names, view.boxes, strict=True)}
-            assert bets.items() <= dealt.items(), "A bet was left out of the deal, or changed."
-        if actor is None and not self.server.closing and picture(view) != picture(before):
+            dealt = {user: box.bet for (user, _), box in zip(view.players, view.boxes, strict=True)}
+            barred = {user for user in bets.keys() | dealt.keys() if self.server.is_barred(user, at)}
+            assert not barred & dealt.keys(), "A member was dealt in during a ban or a break."
+            kept = {user: bet for user, bet in bets.items() if not self._is_sent_back(view, user, at)}
+            assert kept.items() <= dealt.items(), "A bet was left out of the deal, or changed."
+        sent_back = any(self._is_sent_back(view, seat.user, at) for seat in before.seats)
+        if actor is None and not self.server.closing and not sent_back and picture(view) != picture(before):
             assert at >= before.deadline - 0.001, "A clock ran out early."
             self._counts["timeout", before.phase.value if before.playing else "betting"] += 1
 
     def _settle(self, view, at, rules):
         assert view.boxes, "A dealt round has no result."
         nets, record = {}, []
-        for name, box, shown in zip(view.names, view.boxes, view.results, strict=True):
+        for (user, _), box, shown in zip(view.players, view.boxes, view.results, strict=True):
             outcomes, net = result_of(view, box, rules)
             assert (outcomes, net) == (shown.outcomes, shown.net), (
                 "The result does not follow from the cards."
             )
-            nets[int(name)] = net = int(net)
+            nets[user] = net = int(net)
             self.server.house[self.server.season] -= net
-            self.server.history[int(name)].append(
-                Played(self.server.season, int(at), outcomes, _staked(box), net)
-            )
+            self.server.history[user].append(Played(self.server.season, int(at), outcomes, _staked(box), net))
             record.append(([list(hand.cards) for hand in box.hands], net))
             for outcome in outcomes:
                 self._counts["hand", outcome] += 1
         self.rounds[view.number] = list(view.dealer), record
         self._counts["round", view.terms.pace] += 1
+        self._counts["round", self.ref.kind.name] += 1
         return nets

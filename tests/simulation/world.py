@@ -16,13 +16,12 @@ from random import Random
 from bot.balances.importer import Importer
 from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
-from bot.dealer import lifecycle
+from bot.dealer import floor, lifecycle
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
-from bot.dealer.kinds import main_table
+from bot.dealer.kinds import EXTRA, TableRef, main_table
 from bot.dealer.pit_boss import PitBoss
-from bot.dealer.playing import Stale
-from bot.dealer.step import Step
+from bot.dealer.step import Stale, Step
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import fair_shuffle
 from bot.place import Place
@@ -40,6 +39,7 @@ from tests.simulation.model import DAY, Server
 from tests.simulation.tables import Table, picture
 
 SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
+SOLO_TABLES_EACH = 2
 AUDIT_EVERY = 1000  # actions
 RECOVERY_SECONDS = 35  # after a failure, for the dealer's and the importer's next try
 
@@ -121,7 +121,19 @@ class World:
         await self._agenda.stop()
         await self.disk.close()
 
+    async def _open_side_tables(self):
+        """An extra table and some solo ones beside a main table, all with its regulars."""
+        for server in self.servers:
+            main = self.tables[server.id + 1]
+            beside = {TableRef(server.id + 10, main.place, EXTRA): main.regulars}
+            for number, user in enumerate(main.regulars[:SOLO_TABLES_EACH], server.id + 20):
+                beside[await self.bank.write(server.id, floor.solo_table, main.place, user, number)] = [user]
+            for ref, regulars in beside.items():
+                self.tables[ref.id] = Table(ref, server, self.counts)
+                self.tables[ref.id].regulars = regulars
+
     async def _play(self, actions):
+        await self._open_side_tables()
         for table in list(self.tables.values()) * 2:
             await self._send(self.actions.configure(table), "first")
         audited = 0
@@ -182,6 +194,9 @@ class World:
                 table = self.tables[step.ref.id]
                 self.counts["timeout", "ping"] += any(seat.slow for seat in result.seats) and not attempt
                 table.follow(result, step.now, request.actor if request else None)
+                if request and request.actor and result.playing:
+                    at = [each for each in self.tables.values() if each.held.get(request.actor)]
+                    self.counts["round", "one member at three tables"] += len(at) >= 3
 
     async def _ordinary(self):
         await asyncio.gather(*self._wave())
@@ -319,7 +334,7 @@ class World:
             logging.getLogger().removeHandler(handler)
 
 
-_SEVERAL_COMMITS = {"hint", "end season", "stage import"}
+_SEVERAL_COMMITS = {"hint", "end season", "stage import", "close table"}
 _CLOSING = {"close table", "lose channel", "end season", "delete data"}
 _EVENTS = {
     World._ordinary: 915,

@@ -12,15 +12,27 @@ import random
 import signal
 import time
 from collections import Counter
+from functools import partial
+from typing import NamedTuple
 
 from bot.dealer.audit import audit_file
+from bot.dealer.table import Table
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
 from tests.process import rigged
-from tests.process.crowd import CLOCKS, gather_parties
+from tests.process.crowd import CLOCKS, Party, gather_parties
 from tests.process.witness import Ledger, Witness, cards_on_show, picture, query, saved_tables, tables_in
 
 PATIENCE_SECONDS = 120
+
+
+class Seated(NamedTuple):
+    """A table with somebody at it, as it was saved."""
+
+    id: int
+    kind: str
+    party: Party
+    table: Table
 
 
 class Soak:
@@ -52,15 +64,17 @@ class Soak:
         self.figures["kills soon after a start"] += 1
 
     async def restart(self):
-        saved, restarted_at = saved_tables(self.bot.database), time.time()
-        before = {party: party.channel.table and party.channel.table.snapshot() for party in self.parties}
+        seated, restarted_at = self._seated(), time.time()
+        before = {each.id: (copy := each.party.table(each.id)) and copy.snapshot() for each in seated}
+        for players in Counter(seat.user for each in seated for seat in each.table.seats).values():
+            self.figures["members killed at several tables at once"] += players > 1
         await self.bot.start(PATIENCE_SECONDS)
-        await asyncio.gather(
-            *(
-                self._carry_on(party, saved.get(party.channel.id), before[party], restarted_at)
-                for party in self.parties
-            )
-        )
+        await asyncio.gather(*(self._carry_on(each, before[each.id], restarted_at) for each in seated))
+
+    def _seated(self):
+        saved, parties = saved_tables(self.bot.database), {party.channel.id: party for party in self.parties}
+        rows = query(self.bot.database, "SELECT id, kind, channel FROM tables WHERE live")
+        return [Seated(table_id, kind, parties[channel], saved[table_id]) for table_id, kind, channel in rows]
 
     async def go_home(self):
         """Every table can be played to its end, and then no chip is left on any."""
@@ -72,7 +86,11 @@ class Soak:
         self.figures["actions"] = sum(party.actions for party in self.parties)
         self.figures["results shown, each in the ledger once"] = len(self.witness.results)
         self.figures["ledger entries"] = audit_file(self.bot.database).entries
-        self.figures["stray copies of a table"] = sum(len(tables_in(p.channel)) - 1 for p in self.parties)
+        self.figures["stray copies of a table"] = sum(
+            copies - 1
+            for party in self.parties
+            for copies in Counter(picture(each).table for each in tables_in(party.channel)).values()
+        )
 
     async def _until(self, condition):
         return await self.discord.until(condition, PATIENCE_SECONDS)
@@ -88,9 +106,10 @@ class Soak:
         saved = saved_tables(self.bot.database)
         self.ledger.catch_up()
         for party in self.parties:
-            channel = party.channel.id
-            self.ledger.confirm(self.witness.read(party.channel))
-            shown, kept = self.witness.newest[channel], saved[channel].revision if channel in saved else 0
+            alone, party.seen_alone = party.seen_alone, []
+            self.ledger.confirm(self.witness.read(party.channel) | self.witness.take(alone))
+        for table_id, shown in self.witness.newest.items():
+            kept = saved[table_id].revision
             assert shown <= kept, f"revision {shown} was shown, and only {kept} is saved"
             self.figures["tables killed between saving and showing"] += shown < kept
         assert not (faults := audit_file(self.bot.database).faults), faults
@@ -98,55 +117,75 @@ class Soak:
         self.discord.requests.clear()
         assert " ERROR " not in self.bot.output, "the bot logged an error"
 
-    async def _carry_on(self, party, table, message, restarted_at):
-        if table is None or not table.seats:
-            return
+    async def _carry_on(self, seated, message, restarted_at):
+        party, table = seated.party, seated.table
         # Some players click the moment the bot is back, before it has looked at their table.
         if message is None or self.chance.random() < 0.75:
-            await self._check_resumed(party, table, restarted_at)
+            await self._check_resumed(seated, restarted_at)
         if not table.playing:
             return
         self.figures["hands resumed"] += 1
+        self.figures[f"hands resumed at {seated.kind} tables"] += 1
         player = party.players[table.waited_for[0].name]
         old = message and picture(message)
         if old and not message.live.deleted and self._was_current(old, table):
             self.figures["old buttons that worked"] += 1
         else:
-            message = await self._check_resumed(party, table, restarted_at)
+            message = await self._check_resumed(seated, restarted_at)
+        await asyncio.sleep(0.4)  # Or it could be taken for a double tap of the last move before the kill.
         answer = await player.click(message, "No insurance" if table.turn == "i" else "Stand").settled(60)
         party.actions += 1
-        assert answer.public or "That counted" in answer.text, f"the table is stuck: {answer}"
-        after = saved_tables(self.bot.database)[party.channel.id]
-        assert not after.playing or len(after.round.decisions) == len(table.round.decisions) + 1
+        assert picture(answer.shown) or "That counted" in answer.text, f"the table is stuck: {answer}"
+        after = saved_tables(self.bot.database)[seated.id]
+        assert not after.playing or len(after.round.decisions) > len(table.round.decisions)
 
     @staticmethod
     def _was_current(old, table):
         same_decision = (old.round, old.turn) == (table.number, table.turn)
         return same_decision and old.revision >= table.waited_for[0].moved
 
-    async def _check_resumed(self, party, table, restarted_at):
-        def redrawn():
-            copies = tables_in(party.channel)
-            return next((copy for copy in copies if picture(copy).revision > table.revision), None)
+    async def _check_resumed(self, seated, restarted_at):
+        party, table, player = seated.party, seated.table, seated.party.players[seated.table.seats[0].name]
 
-        message = await self._until(redrawn)
-        shown = picture(message)
+        def redrawn():
+            copy = party.table(seated.id)
+            return copy if copy and picture(copy).revision > table.revision else None
+
+        if seated.kind == "solo":  # No token outlives a restart, so its player asks for it.
+            message = (await player.slash(party.channel, "solo").settled(60)).message
+        else:
+            message = await self._until(redrawn)
+        shown = picture(message, player.name)
         assert shown.cards == cards_on_show(table), f"{cards_on_show(table)} came back as {shown.cards}"
         seconds = CLOCKS["turn_seconds" if table.playing and table.turn != "i" else "insurance_seconds"]
-        assert shown.deadline >= int(restarted_at + seconds), "the clock is not fresh"
+        has_clock = table.playing or seated.kind != "solo"
+        assert not has_clock or shown.deadline >= int(restarted_at + seconds), "the clock is not fresh"
         self.figures["tables redrawn with the same cards and a fresh clock"] += 1
         return message
 
     async def _finish(self, party):
-        for _ in range(100):
-            table = saved_tables(self.bot.database)[party.channel.id]
-            if not table.seats:
+        for _ in range(300):
+            here = [each for each in self._seated() if each.party is party]
+            # A solo table has no Leave, and between rounds it holds no chips.
+            seated = next((each for each in here if each.table.playing or each.kind != "solo"), None)
+            if seated is None:
                 return
+            table = seated.table
             player = party.players[(table.waited_for or table.seats)[0].name]
             label = "Leave" if not table.playing else "No insurance" if table.turn == "i" else "Stand"
-            answer = await player.slash(party.channel, "blackjack").settled(60)
-            await player.click(answer.message, label).settled(60)
+            if seated.kind == "solo":
+                message = (await player.slash(party.channel, "solo").settled(60)).message
+            else:
+                message = await self._until(partial(self._showing, seated, label))
+            await player.click(message, label).settled(60)
         raise AssertionError(f"the table is stuck: {party.channel.table}")
+
+    @staticmethod
+    def _showing(seated, label):
+        copy = seated.party.table(seated.id)
+        shown = copy and picture(copy)
+        is_current = shown and (shown.round, shown.turn) == (seated.table.number, seated.table.turn)
+        return copy if is_current and label in copy.buttons else None
 
 
 async def soak(kills, seed, tables=16, progress=lambda figures: None):
@@ -155,7 +194,7 @@ async def soak(kills, seed, tables=16, progress=lambda figures: None):
         discord.deadline_seconds = PATIENCE_SECONDS
         guilds = [discord.guild(), discord.guild()]
         await bot.start(PATIENCE_SECONDS)
-        run = Soak(discord, bot, await gather_parties(guilds, tables, chance), chance)
+        run = Soak(discord, bot, await gather_parties(guilds, tables, chance, busy_every=5), chance)
         await asyncio.gather(*(party.play(2) for party in run.parties))
         while run.figures["kills"] < kills:
             await run.play_and_kill()

@@ -13,7 +13,7 @@ from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS
 from bot.bank.economy import claim_daily
 from bot.coach.advice import basic_values
-from bot.dealer import betting, lifecycle, playing
+from bot.dealer import betting, dealing, lifecycle, playing
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import TableRef
 from bot.dealer.step import Step
@@ -85,7 +85,7 @@ class _Past:
         for player, style in self._styles.items():
             betting.bet(step, player, str(self._random.choice(style.bets)), next(self._bet_ids))
         if table.number == last_round:
-            betting.deal(step)
+            dealing.deal(step)
         while table.playing:
             seat = table.waited_for[0]
             question = playing.question(step, seat.user)

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import discord
 
+from bot.dealer.table import News
 from bot.dealer.view import TableView
 from bot.messages import Message, layout, msg
 from bot.store.postings import Posted
@@ -31,6 +32,7 @@ class ChannelScreen(Screen):
         super().__init__(equipment, tasks, release, view)
         self.message = posted.message
         self.moved_in_round = 0  # when a bystander last brought the table down
+        self._followed_after_round: int | None = None
         self._ping = posted.ping
         self._pinged = self._slow_players() if posted.ping else frozenset()
         self._copies = list(posted.copies)  # messages to delete
@@ -38,9 +40,16 @@ class ChannelScreen(Screen):
         self._unconfirmed: list[discord.Interaction] = []  # whose failed response may have posted a copy
         self._lost = 0  # the message that Discord no longer knows
 
-    @property
-    def old(self) -> bool:
-        return self._equipment.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS
+    def claim_move(self, after_round: int) -> bool:
+        """Whether a click between rounds should bring the table down. It follows the chat once a round."""
+        if self._equipment.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS:
+            return True
+        if self._followed_after_round == after_round:
+            return False
+        if not self._equipment.chat.has_buried(self.view.place.channel, self.message):
+            return False
+        self._followed_after_round = after_round
+        return True
 
     @property
     def link(self) -> Message:
@@ -50,6 +59,7 @@ class ChannelScreen(Screen):
 
     def adopt(self, message: int) -> None:
         """Of two copies of the table, the newer one stays."""
+        self._equipment.chat.note_own(message)
         older, newer = sorted((message, self.message))
         if older and older != newer:
             self._copies.append(older)
@@ -58,6 +68,8 @@ class ChannelScreen(Screen):
     def _next_chore(self) -> Chore | None:
         if self._unconfirmed:
             return self._find_copy
+        if self._has_gone and self.message and not self._delivery.in_flight:
+            return self._take_down
         if self.behind and self.message:
             return super()._next_chore() or self._edit
         if self.behind and self.view.seats and not self._delivery.in_flight:
@@ -87,6 +99,16 @@ class ChannelScreen(Screen):
         return self._equipment.client.get_partial_messageable(self.view.place.channel)
 
     @property
+    def _has_gone(self) -> bool:
+        """An extra table that emptied. Its message stays, with no buttons, if it has news for its players."""
+        view = self.view
+        if view.seats or not view.ref.kind.temporary:
+            return False
+        if view.notices:
+            return all(notice.news not in (News.CLOSED, News.SEASON_ENDED) for notice in view.notices)
+        return not view.cut_short
+
+    @property
     def _posted(self) -> Posted:
         return Posted(self.message, self._ping, tuple(self._copies))
 
@@ -105,6 +127,9 @@ class ChannelScreen(Screen):
             if trouble.code != UNKNOWN_MESSAGE:
                 raise
             self._lose(message)
+
+    async def _take_down(self) -> None:
+        self._lose(self.message)
 
     async def _find_copy(self) -> None:
         try:
@@ -157,12 +182,9 @@ class ChannelScreen(Screen):
         self._pinged = self._slow_players()
         if not (users := [user for _, user in sorted(self._pinged)]):
             return
-        reminder = msg(
-            "{players:member list} the table is waiting for you. Your hand stands {deadline:when}.",
-            players=users,
-            deadline=self.view.deadline or 0,
-        )
+        reminder = self._equipment.remind(self.view, users, self.link if self.message else None)
         pinged = discord.AllowedMentions(everyone=False, roles=False, users=list(map(discord.Object, users)))
         # It is never tried again, since a late or second ping is worse than none.
         with suppress(*DISCORD_TROUBLE):
             self._ping = (await self._channel.send(self._voice.say(reminder), allowed_mentions=pinged)).id
+            self._equipment.chat.note_own(self._ping)

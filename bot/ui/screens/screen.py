@@ -15,11 +15,13 @@ import discord
 from bot.bank.bank import Clock
 from bot.dealer.view import TableView
 from bot.logs import log_about
+from bot.messages import Message
 from bot.store.postings import Postings
 from bot.store.trouble import StorageTrouble
+from bot.ui.chat import Chat
 from bot.ui.layout import Panel
 from bot.ui.limits import Pacer
-from bot.ui.reply import Reply
+from bot.ui.reply import TOKEN_SECONDS, Reply
 from bot.ui.screens.delivery import Delivery
 from bot.ui.shortcut import Rendered
 from bot.ui.translation import Voices
@@ -29,7 +31,6 @@ from bot.workers import Tasks
 
 log = logging.getLogger(__name__)
 
-TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
 # discord.py has usually waited and retried already by the time a request fails.
 RETRY_SECONDS = (0, 6, 10, 20, 30, *[60] * 15)
 _FIRST_CONTAINER_ID = 100  # above the ids that Discord gives the other components
@@ -53,9 +54,11 @@ class Equipment(NamedTuple):
     client: discord.Client
     clock: Clock
     draw: Callable[[TableView], Panel]
+    remind: Callable[[TableView, list[int], Message | None], Message]  # these users, with a link
     voices: Voices
     pacer: Pacer
     postings: Postings
+    chat: Chat
 
 
 class Screen:

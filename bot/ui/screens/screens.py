@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.bank.events import Listeners
 from bot.dealer.view import TableChanged, TableView
-from bot.messages import joined, msg
+from bot.messages import Message, joined, msg
 from bot.store.trouble import StorageTrouble
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
@@ -23,29 +23,30 @@ class Screens:
         """Show a change that no click on the table will."""
         (await self._screen(view)).tend()
 
-    async def answer_command(self, reply: Reply, view: TableView) -> None:
-        """Bring the table down. Once a round is enough for anyone whose turn it is not."""
+    async def bring_down(self, reply: Reply, view: TableView) -> Message | None:
+        """Answer with the table as a new message.
+
+        Once a round is enough for anyone whose turn it is not: after that, a link is returned in its place.
+        """
         screen = await self._screen(view)
         bystander = view.playing and all(seat.user != reply.player.id for seat in view.waited_for)
         if isinstance(screen, ChannelScreen) and bystander:
             if screen.message and screen.moved_in_round == view.number:
-                booked = any(seat.bet and seat.user == reply.player.id for seat in view.seats)
-                news = (
-                    msg("Your bet is in for the next round.") if booked else msg("A round is being played.")
-                )
                 screen.tend()
-                await reply.say(joined(" ", news, screen.link))
-                return
+                return screen.link
             screen.moved_in_round = view.number
         await screen.answer(reply, as_new_message=True)
+        return None
 
-    async def answer_click(self, reply: Reply, view: TableView, *, between_rounds: bool) -> None:
+    async def answer_click(self, reply: Reply, view: TableView, *, after_round: int | None) -> None:
+        """`after_round` is the round that a click between rounds came after."""
         screen = await self._screen(view)
         clicked_the_table = self._clicked_the_table(screen, reply)
         if not isinstance(screen, ChannelScreen):
             await screen.answer(reply, as_new_message=not clicked_the_table)
         elif clicked_the_table:
-            await screen.answer(reply, as_new_message=between_rounds and screen.old)
+            moves = after_round is not None and bool(view.seats) and screen.claim_move(after_round)
+            await screen.answer(reply, as_new_message=moves)
         else:
             screen.tend()
             await reply.say(joined(" ", msg("That counted, but the table has moved."), screen.link))

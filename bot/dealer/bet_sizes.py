@@ -1,0 +1,83 @@
+"""Bets that go by an earlier one: Same bet, ×2 and ½, and `x2` or `+50` as typed."""
+
+import re
+from enum import StrEnum
+
+from bot.bank.amounts import parse_exact, plain_figures
+from bot.bank.books import Books
+from bot.bank.terms import TableTerms, Terms
+from bot.chips import CHIP
+from bot.messages import msg
+from bot.refusal import Refusal
+from bot.store import history
+
+STARTER_SHARE = 20  # A first bet is a twentieth of the starting chips, which outlasts a bad run.
+
+_AMOUNT = r"[0-9][0-9.,]*[kmb]?"
+_SUM = re.compile(rf"(?P<left>{_AMOUNT})? ?(?P<sign>[-+x×*/÷]) ?(?P<right>{_AMOUNT})?")
+_LONGEST_SUM = 40  # characters
+
+
+class Size(StrEnum):
+    SAME = "same"
+    TWICE = "twice"
+    HALF = "half"
+
+    def of(self, bet: int) -> int:
+        return {Size.SAME: bet, Size.TWICE: bet * 2, Size.HALF: bet // 2}[self]
+
+
+def starter_bet(terms: Terms) -> int:
+    return within(terms.economy.starting_chips // STARTER_SHARE, terms.table, terms.table.max_bet)
+
+
+def within(amount: int, limits: TableTerms, balance: int) -> int:
+    """The nearest bet that the table and the wallet allow, or the smallest if the wallet allows none."""
+    return max(limits.min_bet, _whole(min(amount, limits.max_bet, balance)))
+
+
+def last_bet_played(books: Books, user: int) -> int:
+    """At any of the server's tables, or 0."""
+    plays = history.newest_plays(books.tx, books.server, user, 0, 1)
+    return plays[0].round.boxes[plays[0].box].bet if plays else 0
+
+
+def is_sum(typed: str) -> bool:
+    return _parts(typed) is not None
+
+
+def work_out(typed: str, last_bet: int) -> int:
+    """`x2`, `2x`, `/2` and `+50` go by the last bet. `100+50` comes of typing on after the form's 100."""
+    parts = _parts(typed)
+    assert parts is not None
+    left, sign, right = parts
+    if left is None and not last_bet:
+        raise Refusal(msg("You have no earlier bet to go by. Type an amount, such as 50."))
+    bet, operand = last_bet if left is None else parse_exact(left), parse_exact(right)
+    if sign in "+-":
+        amount = bet + operand if sign == "+" else bet - operand
+        if amount % CHIP:
+            raise Refusal(msg("A bet is a whole number of {currency}."))
+        return amount
+    if sign in "x×*":
+        return _whole(bet * operand // CHIP)
+    if not operand:
+        raise Refusal(msg("A bet cannot be divided by 0."))
+    return _whole(bet * CHIP // operand)
+
+
+def _parts(typed: str) -> tuple[str | None, str, str] | None:
+    plain = plain_figures(typed).lower()
+    found = _SUM.fullmatch(plain) if len(plain) <= _LONGEST_SUM else None
+    if not found:
+        return None
+    left, sign, right = found.groups()
+    if left and not right and sign in "x×":
+        return None, sign, left
+    if not right or (sign == "-" and not left):  # A bare -5 reads as a negative amount.
+        return None
+    return left, sign, right
+
+
+def _whole(amount: int) -> int:
+    return amount - amount % CHIP

@@ -1,0 +1,88 @@
+"""When the cards come out, and who is left out of them."""
+
+from bot.dealer import clocks, playing, shuffling
+from bot.dealer.preparing import prepare
+from bot.dealer.step import Stale, Step
+from bot.dealer.table import News, Notice, Seat
+from bot.engine import play
+from bot.engine.payouts import settle
+from bot.messages import msg
+from bot.place import Player
+from bot.refusal import Refusal
+
+
+def deal_early(step: Step, player: Player, after_round: int) -> None:
+    require_betting(step, after_round)
+    seat, table = step.table.seat_of(player.id), step.table
+    if seat is None or not seat.bet:
+        raise Refusal(msg("Only a player with a bet on the table can deal. Press **Bet** first."))
+    if table.waited_for:
+        raise Refusal(
+            msg(
+                "{players:name list} can still bet. The cards come out {deadline:when} at the latest.",
+                players=[other.name for other in table.waited_for],
+                deadline=clocks.deadline(table, step.ref.kind) or 0,
+            )
+        )
+    deal(step)
+
+
+def deal(step: Step) -> None:
+    """Deal to the seats that have bet, and give up the others. If the terms have just changed, wait."""
+    had_bets = [seat.bet for seat in step.table.seats]
+    prepare(step)
+    if had_bets == [seat.bet for seat in step.table.seats]:
+        _deal(step)
+
+
+def deal_if_ready(step: Step) -> None:
+    table = step.table
+    if not table.playing and step.ref.kind.deals_now(table):
+        _deal(step)
+
+
+def require_betting(step: Step, after_round: int) -> None:
+    if step.table.playing or step.table.number != after_round:
+        raise Stale(msg("That round has been dealt already. The table shows where things stand."))
+
+
+def take_back(step: Step, seat: Seat) -> None:
+    """Return an undealt bet. If it was the only one, the seats are kept for their whole time again."""
+    table = step.table
+    if seat.bet:
+        step.return_bet(seat)
+        if not table.playing and not table.has_bets:
+            table.clock_started = step.now
+
+
+def _deal(step: Step) -> None:
+    table = step.table
+    missed = tuple(seat.player for seat in table.seats if not seat.bet)
+    betting = []
+    for seat in table.seats:
+        if seat.bet and step.books.is_barred(seat.user):
+            step.return_bet(seat)
+        elif seat.bet:
+            betting.append(seat)
+    table.seats = tuple(
+        Seat(seat.user, seat.name, bet_id=seat.bet_id, changed_id=seat.changed_id, last_bet=seat.bet, box=box)
+        for box, seat in enumerate(betting)
+    )
+    table.typing, table.extended = (), False
+    if not betting:
+        if not step.ref.kind.private:
+            table.tell(News.LAPSED)
+        return
+
+    shoe = shuffling.for_deal(step, min(seat.bet_id for seat in betting))
+    if last := table.round:
+        nets = [settle(last, box).net for box in last.boxes]
+        table.last_nets = tuple(zip(table.players, nets, strict=True))
+    table.notices = (Notice(News.MISSED, missed),) if missed else ()
+    table.number += 1
+    table.players = tuple(seat.player for seat in betting)
+    table.balances, table.cut_short = (), ()
+    table.clock_started = step.now
+    table.shoe.used_at = step.books.now
+    bets, together = [seat.bet for seat in betting], table.terms.pace == "together"
+    playing.advance(step, play.deal(table.rules, bets, shoe, table.shoe.dealt, together=together))

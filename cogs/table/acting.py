@@ -1,0 +1,42 @@
+"""From a click to a table's action, and back to its message."""
+
+from collections.abc import Callable
+
+from bot.dealer.kinds import TableRef
+from bot.dealer.preparing import prepare
+from bot.dealer.step import Stale, Step
+from bot.messages import msg
+from bot.refusal import Refusal
+from bot.ui.casino import Casino
+from bot.ui.reply import Reply
+
+
+async def find(casino: Casino, reply: Reply, table_id: int) -> TableRef:
+    ref = await casino.dealer.find(table_id, reply.place)
+    if ref is None or (ref.kind.private and ref.owner != reply.player.id):
+        raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
+    if ref.place.channel != reply.place.channel:
+        raise Refusal(
+            msg("That button belongs to the table in {channel:channel}.", channel=ref.place.channel)
+        )
+    return ref
+
+
+async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Step], None]) -> None:
+    after_round = None
+
+    def act_and_note_round(step: Step) -> None:
+        nonlocal after_round
+        after_round = None if step.table.playing else step.table.number
+        action(step)
+
+    try:
+        view = await casino.dealer.act(ref, act_and_note_round)
+    except Stale:
+        await catch_up(casino, reply, ref)
+        raise
+    await casino.screens.answer_click(reply, view, after_round=after_round)
+
+
+async def catch_up(casino: Casino, reply: Reply, ref: TableRef) -> None:
+    await casino.screens.catch_up(reply, await casino.dealer.act(ref, prepare))

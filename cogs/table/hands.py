@@ -1,0 +1,154 @@
+"""The cards on the table: roomy for a few hands, and a line a hand for a crowd, to fit a phone's screen."""
+
+from collections.abc import Iterable
+
+from bot.dealer.view import TableView
+from bot.engine.cards import Card, total
+from bot.engine.round import Box, Move, Phase
+from bot.messages import Message, layout, msg, msg_in
+from bot.ui import wording
+from bot.ui.cards import BACK, Draw, count
+from bot.ui.wording import dotted, small
+from cogs.table.names import Names
+
+MOST_ROOMY_HANDS = 3
+
+
+def is_crowded(view: TableView) -> bool:
+    hands = sum(len(box.hands) for box in view.boxes) if len(view.boxes) > 1 else 1
+    return max(hands, len(view.seats)) > MOST_ROOMY_HANDS
+
+
+class Hands:
+    def __init__(self, view: TableView, draw: Draw, names: Names, owner: Message | None = None) -> None:
+        """`owner` names the player at a private table."""
+        self._view = view
+        self._draw = draw
+        self._names = names
+        self._owner = owner or msg("**You**")
+
+    def blocks(self) -> list[list[Message]]:
+        """The dealer's lines, and then the players'."""
+        boxes = range(len(self._view.boxes))
+        if is_crowded(self._view):
+            seats = [line for index in boxes for line in self._in_brief(index)]
+            return [[self._dealer_in_brief(), *seats]]
+        return [self._dealer(), [line for index in boxes for line in self._in_full(index)]]
+
+    def _dealer(self) -> list[Message]:
+        return [dotted(msg("**Dealer**"), self._dealer_bust()), _large(self._dealer_cards())]
+
+    def _dealer_in_brief(self) -> Message:
+        line = layout("### {who} {cards}", who=msg("**Dealer**"), cards=self._dealer_cards())
+        return dotted(line, self._dealer_bust())
+
+    def _dealer_cards(self) -> Message:
+        cards = self._view.dealer
+        return self._cards((*cards, BACK) if self._view.playing else cards, count(cards))
+
+    def _dealer_bust(self) -> Message | None:
+        return msg("💥 Bust") if total(self._view.dealer).points > 21 else None
+
+    def _in_full(self, index: int) -> list[Message]:
+        view, box = self._view, self._view.boxes[index]
+        if len(box.hands) == 1:
+            who = self._pointed(self._name(index), index, 0)
+            facts = dotted(who, _bet(box, 0), self._timed_out(index, 0), self._state(index, 0))
+            lines = [facts, _large(self._hand(box, 0))]
+        else:
+            lines = [self._name(index)]
+            for number in range(len(box.hands)):
+                label = self._pointed(_hand_label(number), index, number)
+                lines.append(layout("### {label} {cards}", label=label, cards=self._hand(box, number)))
+                facts = dotted(_bet(box, number), self._timed_out(index, number), self._state(index, number))
+                lines.append(small(facts))
+        if view.results:
+            net = msg(
+                "Net **{net:signed}** · balance **{balance:amount}**",
+                net=view.results[index].net,
+                balance=view.balances[index],
+            )
+            lines.append(small(dotted(self._insurance(index), net)))
+        elif insurance := self._insurance(index):
+            lines.append(small(insurance))
+        return lines
+
+    def _in_brief(self, index: int) -> list[Message]:
+        view, box = self._view, self._view.boxes[index]
+        lines = []
+        for number, hand in enumerate(box.hands):
+            who = self._name(index)
+            if len(box.hands) > 1:
+                who = layout("{who} {hand}", who=who, hand=_hand_label(number))
+            cards = layout(
+                "{who} {cards}", who=self._pointed(who, index, number), cards=self._hand(box, number)
+            )
+            if view.results:
+                result = view.results[index]
+                doubled = msg("doubled") if hand.bet > box.bet else None
+                facts = [doubled, wording.outcome_in_brief(result.outcomes[number], result.nets[number])]
+            else:
+                facts = [self._state(index, number) or _bet(box, number)]
+            lines.append(dotted(cards, self._timed_out(index, number), *facts))
+        if insurance := self._insurance(index):
+            lines[-1] = dotted(lines[-1], insurance if view.results else msg("insured"))
+        return lines
+
+    def _name(self, index: int) -> Message:
+        return self._owner if self._view.ref.kind.private else self._names.bold(self._view.players[index])
+
+    def _pointed(self, label: Message, index: int, number: int) -> Message:
+        view = self._view
+        its_turn = view.playing and any(seat.box == index for seat in view.waited_for)
+        return (
+            layout("👉 {who}", who=label) if its_turn and number == (view.boxes[index].active or 0) else label
+        )
+
+    def _hand(self, box: Box, number: int) -> Message:
+        cards = box.hands[number].cards
+        return self._cards(cards, count(cards, split=len(box.hands) > 1))
+
+    def _cards(self, cards: Iterable[Card], points: Message) -> Message:
+        return layout("{cards:raw}\N{EN SPACE}{points}", cards=self._draw(cards), points=points)
+
+    def _state(self, index: int, number: int) -> Message | None:
+        hand, results = self._view.boxes[index].hands[number], self._view.results
+        if results:
+            return wording.outcome(results[index].outcomes[number], results[index].nets[number])
+        if hand.surrendered:
+            return msg("🏳️ Surrendered")
+        return msg("💥 Bust") if total(hand.cards).points > 21 else None
+
+    def _timed_out(self, index: int, number: int) -> Message | None:
+        stood = [made.cards for made in self._view.timeouts if (made.box, made.move) == (index, Move.STAND)]
+        if not stood:
+            return None
+        # A timeout stands on every hand that is left, so of two alike it is the later that timed out.
+        cards, *later = (hand.cards for hand in self._view.boxes[index].hands[number:])
+        return msg("⏱️ timed out") if stood.count(cards) > later.count(cards) else None
+
+    def _insurance(self, index: int) -> Message | None:
+        view, stake = self._view, self._view.boxes[index].insurance
+        if not stake:
+            timed_out = any((made.box, made.move) == (index, Move.DECLINE) for made in view.timeouts)
+            return msg("⏱️ No insurance: time ran out") if timed_out and not is_crowded(view) else None
+        if view.results:
+            return msg("Insurance {net:signed}", net=view.results[index].insurance)
+        if view.phase is Phase.PLAY and view.rules.peek:
+            return msg("Insurance of {stake:chips} is lost", stake=stake)
+        return msg("Insurance of {stake:chips}", stake=stake)
+
+
+def _large(cards: Message) -> Message:
+    return layout("## {cards}", cards=cards)  # Emojis grow with a heading.
+
+
+def _hand_label(number: int) -> Message:
+    return msg("Hand {number}", number=number + 1)
+
+
+def _bet(box: Box, number: int) -> Message:
+    bet = box.hands[number].bet
+    if bet > box.bet:
+        return msg("doubled to {bet:chips}", bet=bet)
+    return msg_in("beside a hand", "bet {bet:chips}", bet=bet)

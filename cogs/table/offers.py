@@ -1,0 +1,100 @@
+"""Room for everybody: what a player is offered who cannot be dealt in here and now.
+
+An offer's buttons carry the bet, the terms that the offer showed, and the offer's own id.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from discord import ButtonStyle
+
+from bot.bank.terms import TableTerms
+from bot.dealer import betting, floor
+from bot.dealer.betting import TableFull
+from bot.dealer.preparing import require_terms_seen, terms_tag
+from bot.dealer.step import Step
+from bot.dealer.view import TableView
+from bot.engine.rules import Rules
+from bot.messages import joined, msg
+from bot.refusal import Refusal
+from bot.ui import wording
+from bot.ui.casino import Casino
+from bot.ui.layout import GOLD, Component, Panel, button, row, text
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from cogs.table.permissions import require_permissions
+from cogs.table.solo import open_solo, own_table
+from cogs.wallet.bailout import offering_bailout
+
+
+@route("floor:another:{amount}:{terms}:{offer_id}")
+async def another_table(casino: Casino, reply: Reply, amount: int, terms: str, offer_id: int) -> None:
+    def sit_down(step: Step) -> None:
+        require_terms_seen(step, terms)
+        betting.bet(step, reply.player, amount, reply.interaction.id, offer_id)
+
+    require_permissions(reply.interaction)
+    async with offering_bailout(reply):
+        for attempt in range(floor.MOST_SHARED_TABLES):
+            new_id = reply.interaction.id + attempt
+            ref = await casino.bank.write(
+                reply.server, floor.another_table, reply.place, reply.player.id, new_id
+            )
+            with suppress(TableFull):  # Others were quicker to its last seats.
+                await bring_down(casino, reply, await casino.dealer.act(ref, sit_down))
+                return
+        raise Refusal(msg("The tables here are filling fast, and no bet was taken. Try again."))
+
+
+@route("floor:solo:{amount}:{terms}:{offer_id}")
+async def solo_hand(casino: Casino, reply: Reply, amount: int, terms: str, offer_id: int) -> None:
+    def play(step: Step) -> None:
+        require_terms_seen(step, terms)
+        betting.bet_or_resume(step, reply.player, amount, reply.interaction.id, offer_id)
+
+    async with offering_bailout(reply):
+        view = await casino.dealer.act(await own_table(casino, reply), play)
+        await casino.screens.answer_click(reply, view, after_round=None)  # The offer turns into the table.
+
+
+ROUTES = (another_table, solo_hand)
+
+
+@asynccontextmanager
+async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
+    """Show a refusal that is raised inside, of a full table or an empty wallet, with buttons that mend it."""
+    try:
+        async with offering_bailout(reply):
+            yield
+    except TableFull as full:
+        rules, limits = full.terms.rules, full.terms.table
+        offer = full.amount, terms_tag(rules, limits), reply.interaction.id
+        await reply.send(
+            Panel(
+                text(full.message, msg("Where would you like to bet **{bet:amount}**?", bet=full.amount)),
+                row(
+                    button(msg("Another table"), another_table.id(*offer), ButtonStyle.primary),
+                    button(msg("Solo hand"), solo_hand.id(*offer)) if limits.solo else None,
+                ),
+                text(wording.small(wording.rules_line(rules))),
+                colour=GOLD,
+            )
+        )
+
+
+async def bring_down(casino: Casino, reply: Reply, view: TableView) -> None:
+    """Answer with the table or, if a bystander has moved it in this round already, with the way to it."""
+    link = await casino.screens.bring_down(reply, view)
+    if link is None:
+        return
+    bet = next((seat.bet for seat in view.seats if seat.user == reply.player.id), 0)
+    news = msg("Your bet is in for the next round.") if bet else msg("A round is being played.")
+    meanwhile = row(_solo_meanwhile(reply, bet, view.rules, view.terms)) if view.terms.solo else None
+    await reply.send(Panel(text(joined(" ", news, link)), meanwhile))
+
+
+def _solo_meanwhile(reply: Reply, bet: int, rules: Rules, limits: TableTerms) -> Component:
+    if not bet:
+        return button(msg("Solo table"), open_solo.id())
+    custom_id = solo_hand.id(bet, terms_tag(rules, limits), reply.interaction.id)
+    return button(msg("Solo hand for {bet:chips} meanwhile", bet=bet), custom_id)

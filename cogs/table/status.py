@@ -1,0 +1,141 @@
+"""The lines under the cards: what has happened, whom the table waits for, and for how long."""
+
+from bot.dealer.table import News, Notice, Seat
+from bot.dealer.view import TableView
+from bot.engine.round import MOVE_NAMES, Phase
+from bot.messages import Message, joined, layout, msg, plural
+from bot.ui import wording
+from bot.ui.wording import dotted, small
+from cogs.table.hands import is_crowded
+from cogs.table.names import Names
+
+MOST_NAMED_WAITING = 3  # More take a second line, and each is marked beside their cards anyway.
+
+
+def limits(view: TableView) -> Message:
+    lowest, highest = view.terms.min_bet, view.terms.max_bet
+    return msg("Bets run from {lowest:chips} to {highest:amount}.", lowest=lowest, highest=highest)
+
+
+class Status:
+    def __init__(self, view: TableView, names: Names) -> None:
+        self._view = view
+        self._names = names
+        self._until = view.deadline or 0
+
+    def lines(self) -> list[Message | None]:
+        view = self._view
+        notices = [self._notice(notice) for notice in view.notices]
+        if view.playing:
+            return [*self._turn(), self._too_dear(), *self._asides(), *notices]
+        if view.ref.kind.private:
+            return [*notices, self._solo_between_rounds()]
+        return [self._balances(), *notices, *self._betting()]
+
+    def _turn(self) -> list[Message]:
+        view, clock = self._view, _duration(self._view.seconds_allowed)
+        players = self._names.all_bold(seat.player for seat in view.waited_for)
+        if view.phase is Phase.INSURANCE:
+            return [
+                msg("Insurance? It costs half your bet, and pays 2:1 on a dealer blackjack.")
+                if view.rules.insurance == "half"
+                else msg("Insurance? It costs your bet again, and pays 2:1 on a dealer blackjack."),
+                small(msg("⏱️ {clock} to choose · closes {until:when}", clock=clock, until=self._until)),
+            ]
+        if view.ref.kind.private:
+            whose = msg("Your turn")
+        elif len(players) > MOST_NAMED_WAITING:
+            whose = msg("Your turn, everybody with a 👉")
+        else:
+            whose = msg("Your turn, {players:list}", players=players)
+        return [whose, small(msg("⏱️ {clock} a move · stands {until:when}", clock=clock, until=self._until))]
+
+    def _too_dear(self) -> Message | None:
+        moves = [MOVE_NAMES[move] for move in self._view.unaffordable]
+        return small(msg("Not enough {currency} for {moves:or}", moves=moves)) if moves else None
+
+    def _asides(self) -> list[Message]:
+        view, lines = self._view, []
+        if booked := [self._bet(seat) for seat in view.seats if seat.bet]:
+            lines.append(msg("Next round: {bets:list}", bets=booked))
+        if leaving := self._names.all_bold(seat.player for seat in view.seats if seat.leaving):
+            lines.append(msg("Leaving after this round: {players:list}", players=leaving))
+        if view.last_nets and view.ref.kind.private:
+            lines.append(msg("Last round: {net:signed}", net=view.last_nets[0][1]))
+        elif view.last_nets:
+            nets = [
+                layout("{name}\N{NO-BREAK SPACE}{net:signed}", name=self._names.plain(player), net=net)
+                for player, net in view.last_nets
+            ]
+            lines.append(msg("Last round: {nets}", nets=dotted(*nets)))
+        return [small(line) for line in lines]
+
+    def _balances(self) -> Message | None:
+        """A roomy table has each under its own cards. Once bets come in, they need the space."""
+        view = self._view
+        if not (view.results and is_crowded(view)) or any(seat.bet for seat in view.seats):
+            return None
+        balances = [
+            layout("{name}\N{NO-BREAK SPACE}{balance:chips}", name=self._names.plain(player), balance=balance)
+            for player, balance in zip(view.players, view.balances, strict=True)
+        ]
+        return small(msg("Balances: {balances}", balances=dotted(*balances)))
+
+    def _betting(self) -> list[Message]:
+        view, clock, until = self._view, _duration(self._view.seconds_allowed), self._until
+        if not view.seats:
+            if view.ref.kind.temporary:
+                return [msg("This table has gone. `/blackjack` finds you a seat.")]
+            return [msg("The table is open. Press **Bet** to take a seat.")]
+        bets = [self._bet(seat) for seat in view.seats if seat.bet]
+        if not bets:
+            kept = msg("⏱️ Seats are kept for {clock} · given up {until:when}", clock=clock, until=until)
+            return [msg("Another round?") if view.results else msg("Place your bets."), small(kept)]
+
+        if view.results and is_crowded(view):
+            lines = [small(layout("🪙 {bets:list}", bets=bets))]
+        else:
+            lines = [layout("🪙 {bet}", bet=bet) for bet in bets]
+        players = self._names.all_bold(seat.player for seat in view.waited_for)
+        if len(players) > MOST_NAMED_WAITING:
+            lines.append(plural("Waiting for {count} player", "Waiting for {count} players", len(players)))
+        elif players:
+            lines.append(msg("Waiting for {players:list}", players=players))
+        else:
+            lines.append(msg("Press **Deal** to start now."))
+        return [*lines, small(msg("⏱️ {clock} to bet · cards {until:when}", clock=clock, until=until))]
+
+    def _solo_between_rounds(self) -> Message:
+        return (
+            msg("Another round?") if self._view.results else msg("Place a bet, and the cards come at once.")
+        )
+
+    def _bet(self, seat: Seat) -> Message:
+        return msg("{player} bets {bet:chips}", player=self._names.bold(seat.player), bet=seat.bet)
+
+    def _notice(self, notice: Notice) -> Message:
+        view, players = self._view, self._names.all_bold(notice.players)
+        stood = msg("Open hands stood.") if view.cut_short else None
+        match notice.news:
+            case News.MISSED:
+                return small(msg("Dealt without {players:list}: no bet in time", players=players))
+            case News.LAPSED:
+                return msg("Nobody bet in time, so the seats were given up.")
+            case News.CLOSED:
+                return joined(" ", msg("An admin closed the table."), stood)
+            case News.SEASON_ENDED:
+                return joined(" ", msg("The table closed for the end of the season."), stood)
+            case News.NEW_RULES:
+                return msg("**New rules:** {rules}", rules=wording.rules_line(view.rules))
+            case News.NEW_LIMITS:
+                return joined(" ", msg("**New limits.**"), limits(view))
+            case News.BETS_RETURNED:
+                return msg("Waiting bets went back to {players:list}.", players=players)
+            case News.HAND_FIRST:
+                return msg("Finish this hand first. No new bet was taken.")
+
+
+def _duration(seconds: int) -> Message:
+    """Phones may not count a timestamp down, so the table also says how long its clock is."""
+    minutes, rest = divmod(seconds, 60)
+    return msg("{seconds} s", seconds=seconds) if rest else msg("{minutes} min", minutes=minutes)
