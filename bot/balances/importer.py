@@ -5,8 +5,10 @@ that commit on, `Books` reads a member's balance from their staged row, and appl
 moves any of their chips. The rest are owed work, applied here chunk by chunk.
 """
 
-import zlib
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import ClassVar, NamedTuple
 
 import msgspec
@@ -44,11 +46,9 @@ class Preview(NamedTuple):
 
 
 class _Sheet(NamedTuple):
-    """A file, read. Its rows are compressed JSON already, which costs the event loop little to receive."""
+    """A file, read."""
 
     season: int
-    chunks: list[bytes]
-    file: bytes
     report: Report
     comparison: Comparison
 
@@ -90,12 +90,16 @@ class Importer:
         self, asker: Asker, data: bytes, choices: Choices, upload_limit: int, replacing: int | None = None
     ) -> Preview:
         bank, server = self._bank, asker.server
-        sheet = await bank.read_in(self._worker, asker, _read_sheet, data, choices, upload_limit)
-        import_id = await bank.write(server, _begin, asker.user, sheet, choices, replacing)
-        for chunk in sheet.chunks:
-            await bank.write_long(server, _stage_rows, import_id, chunk)
-        for part, start in enumerate(range(0, len(sheet.file), PART_BYTES)):
-            await bank.write_long(server, _keep_part, import_id, part, sheet.file[start : start + PART_BYTES])
+        with TemporaryDirectory(prefix="blackjack-") as name:
+            folder = Path(name)
+            sheet = await bank.read_in(self._worker, asker, _read_sheet, data, choices, upload_limit, folder)
+            import_id = await bank.write(server, _begin, asker.user, sheet, choices, replacing)
+            with (folder / "rows").open("rb") as rows:
+                for chunk in rows:
+                    await bank.write_long(server, _stage_rows, import_id, chunk)
+            with (folder / "upload").open("rb") as upload:
+                for number, part in enumerate(iter(partial(upload.read, PART_BYTES), b"")):
+                    await bank.write_long(server, _keep_part, import_id, number, part)
         return Preview(import_id, sheet.report, sheet.comparison)
 
     async def confirm(self, server: int, admin: int, import_id: int) -> int:
@@ -112,16 +116,16 @@ class Importer:
         return int(self._bank.clock())
 
 
-def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int) -> _Sheet:
-    """This runs in the worker."""
+def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:
+    """This runs in the worker. What is large is left in `folder`, so the bot never holds all of it."""
     reading = read_file(data, books.server, choices)
     rows = reading.rows
     rows.sort()  # In the order of the tables' keys, they are the quickest to look up and to write.
-    chunks = [
-        zlib.compress(msgspec.json.encode(rows[first : first + STAGE_ROWS]), 1)
-        for first in range(0, len(rows), STAGE_ROWS)
-    ]
-    return _Sheet(books.season, chunks, packed(data), reading.report, compare(books, reading, upload_limit))
+    with (folder / "rows").open("wb") as file:
+        for first in range(0, len(rows), STAGE_ROWS):
+            file.write(msgspec.json.encode(rows[first : first + STAGE_ROWS]) + b"\n")
+    (folder / "upload").write_bytes(packed(data))
+    return _Sheet(books.season, reading.report, compare(books, reading, upload_limit))
 
 
 def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing: int | None) -> int:
@@ -136,7 +140,7 @@ def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing:
 
 
 def _stage_rows(books: Books, import_id: int, chunk: bytes) -> None:
-    imports.stage(books.tx, import_id, zlib.decompress(chunk).decode())
+    imports.stage(books.tx, import_id, chunk.decode())
 
 
 def _keep_part(books: Books, import_id: int, part: int, data: bytes) -> None:

@@ -28,7 +28,7 @@ from bot.workers import Tasks, Worker
 log = logging.getLogger(__name__)
 
 BATCH = 32
-TURN_SECONDS = 0.05
+TURN_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets through its batch
 
 
 class Marks(NamedTuple):
@@ -87,10 +87,10 @@ class Grader:
 
 def mark(boxes: list[tuple[bytes, int]]) -> list[Marks]:
     """As many as one turn allows, and at least the first. Rules that the coach has not met take long."""
-    marks, turn_ends = [], time.monotonic() + TURN_SECONDS
+    marks, turn_ends = [], time.thread_time() + TURN_SECONDS
     for record, box in boxes:
         marks.append(_mark(record, box))
-        if time.monotonic() > turn_ends:
+        if time.thread_time() > turn_ends:
             break
     return marks
 
