@@ -42,7 +42,7 @@ from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
 from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages
 from bot.ui.translation import Voices, source_language
-from bot.workers import Tasks, Worker
+from bot.workers import Tasks, TwoLaneWorker, Worker
 from cogs.admin.commands import Admin
 from cogs.coach.commands import Coach
 from cogs.fair.commands import Fair
@@ -97,7 +97,7 @@ class BlackjackBot(commands.AutoShardedBot):
 
         bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(), Faces()
         dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank, source_language())
-        slow, bulk = Worker(own_process=processes), Worker(own_process=processes)
+        slow, bulk = TwoLaneWorker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)

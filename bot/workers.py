@@ -6,9 +6,12 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 from bot.place import Asker
@@ -107,6 +110,44 @@ class Worker:
         if self._own_process:
             return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
         return ThreadPoolExecutor(1)
+
+
+class TwoLaneWorker(Worker):
+    """A worker that sends a server to a second lane while it keeps asking for long computations.
+
+    Turns alone would have each of the others' jobs wait for one of those, and a command can need several.
+    """
+
+    LONG_SECONDS = 0.2  # of CPU
+    MOST_LONG_JOBS = 3  # A change of rules takes as many: the house edge, the chart, the first grades.
+    REMEMBERED_SECONDS = 60
+
+    def __init__(self, *, own_process: bool = False) -> None:
+        super().__init__(own_process=own_process)
+        self._second_lane = Worker(own_process=own_process)
+        self._long_jobs: deque[tuple[float, int]] = deque()  # when and for which server, oldest first
+
+    async def run_for(self, asker: Asker, compute: Callable[[*Args], T], *args: *Args) -> T:
+        now = asyncio.get_running_loop().time
+        while self._long_jobs and self._long_jobs[0][0] < now() - self.REMEMBERED_SECONDS:
+            self._long_jobs.popleft()
+        job = partial(_timed, partial(compute, *args))
+        if sum(server == asker.server for _, server in self._long_jobs) > self.MOST_LONG_JOBS:
+            result, seconds = await self._second_lane.run_for(asker, job)
+        else:
+            result, seconds = await super().run_for(asker, job)
+        if seconds >= self.LONG_SECONDS:
+            self._long_jobs.append((now(), asker.server))
+        return result
+
+    def close(self) -> None:
+        super().close()
+        self._second_lane.close()
+
+
+def _timed(compute: Callable[[], T]) -> tuple[T, float]:
+    start = time.thread_time()
+    return compute(), time.thread_time() - start
 
 
 def end_processes() -> None:

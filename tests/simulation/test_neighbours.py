@@ -1,16 +1,18 @@
 """However much one server asks of something shared, another waits for little of it."""
 
 import asyncio
+import threading
 from types import SimpleNamespace
 
 import pytest
 
 from bot.dealer.dealer import TABLES_A_TURN
 from bot.dealer.kinds import main_table
-from bot.place import Place
+from bot.place import Asker, Place
 from bot.store.schema import snapshot
 from bot.turns import LOOK_UPS
 from bot.ui.presence import Presence
+from bot.workers import TwoLaneWorker
 from tests.simulation.house import open_house
 
 BUSY, QUIET = 1, 2
@@ -73,6 +75,22 @@ async def test_leafing_through_a_leaderboard_leaves_the_bots_requests_to_others(
     assert asked.count(BUSY) <= 10 * LOOK_UPS.for_server
     assert found[len(pages) - 1] == {}
     assert list(await presence.look_up(guild(BUSY), pages[-1])) == list(pages[-1])
+
+
+async def test_a_server_with_many_long_computations_is_moved_aside_for_a_while():
+    worker = TwoLaneWorker()
+    worker.LONG_SECONDS = 0
+
+    async def lane_of(server):
+        return await worker.run_for(Asker(server), threading.get_ident)
+
+    try:
+        *at_first, then = [await lane_of(BUSY) for _ in range(worker.MOST_LONG_JOBS + 2)]
+        assert set(at_first) == {await lane_of(QUIET)} != {then}
+        worker.REMEMBERED_SECONDS = -1
+        assert await lane_of(BUSY) == at_first[0]
+    finally:
+        worker.close()
 
 
 async def test_the_write_ahead_log_shrinks_after_a_long_reader(database):
