@@ -37,6 +37,7 @@ from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.limits import FloodGuard, Pacer
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
+from bot.ui.roles import RoleKeeper
 from bot.ui.router import Router
 from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
@@ -103,6 +104,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
+        RoleKeeper(self, bank, self._agenda, pacer, self._is_up)
         draw, remind = partial(table_panel, faces), partial(reminder, faces)
         equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
         self.casino = Casino(
@@ -178,6 +180,9 @@ class BlackjackBot(commands.AutoShardedBot):
         if guild and guild.unavailable:
             return False
         return self._connected.get((server >> 22) % self.shard_count, True)
+
+    def _is_up(self, server: int) -> bool:
+        return self.is_ready() and self._is_reachable(server)
 
     def _is_in(self, bot: int, server: int) -> bool | None:
         """Discord lists a server that is having an outage too, so that one counts."""

@@ -118,6 +118,61 @@ TABLES = (
         download=f"SELECT spot, weight FROM weak_spots WHERE {_OWN}",
         erase=(f"DELETE FROM weak_spots WHERE {_OWN}",),
     ),
+    Holds("staff_roles", "server, duty"),
+    Holds(
+        "timed_bans",
+        "server, user",
+        member_columns=("user",),
+        section="timed_ban",
+        download=f"SELECT until FROM timed_bans WHERE {_OWN}",
+        stays="When a ban in force ends.",
+    ),
+    Holds(
+        "awards",
+        "server, user, role, purpose",
+        member_columns=("user", "admin"),
+        section="roles",
+        download=f"SELECT role, purpose, given, until FROM awards WHERE {_OWN}",
+        erase=(f"DELETE FROM awards WHERE {_OWN} AND purpose = 'shop' AND step = ''",),
+        stays="A role that the dealer has yet to give or to take back, until it has.",
+    ),
+    Holds(
+        "listings",
+        "server, role",
+        member_columns=("admin",),
+        section="roles_put_on_sale",
+        download="SELECT role, price, days FROM listings WHERE server = ?1 AND admin = ?2",
+        stays="A role that the member put on sale as an admin, while it is on sale.",
+    ),
+    Holds(
+        "purchases",
+        "server, user, role",
+        member_columns=("user",),
+        section="purchases",
+        download=f"SELECT role, at, price, days, state, obstacle FROM purchases WHERE {_OWN}",
+        erase=(
+            f"DELETE FROM purchases WHERE {_OWN} AND state != 'paid'",
+            f"UPDATE purchases SET price = 0 WHERE {_OWN}",
+        ),
+        stays="A purchase that is under way, with nothing left to refund.",
+    ),
+    Holds(
+        "badges",
+        "server, user, badge",
+        member_columns=("user",),
+        section="badges",
+        download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
+        erase=(f"DELETE FROM badges WHERE {_OWN}",),
+    ),
+    Holds("moments", "server"),
+    Holds(
+        "unannounced",
+        "server, user",
+        member_columns=("user",),
+        section="wins_unannounced",
+        download=f"SELECT user FROM unannounced WHERE {_OWN}",
+        stays="The wish to have no win announced, so that deleting does not undo it.",
+    ),
     Holds(
         "changes",
         "id",
@@ -242,7 +297,17 @@ def erase_some_of_server(tx: Tx, server: int) -> bool:
 
 def every_server(tx: Tx) -> set[int]:
     """Those that the database holds anything about. It reads a row for each member, so it can be long."""
-    tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "imports", "removals")
+    tables: tuple[str, ...] = (
+        "servers",
+        "members",
+        "channels",
+        "changes",
+        "tables",
+        "weak_spots",
+        "imports",
+        "removals",
+    )
+    tables += ("badges", "unannounced")
     return {
         server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
     }

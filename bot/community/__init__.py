@@ -1,0 +1,1 @@
+"""A server's life around the tables, with no Discord in it."""
