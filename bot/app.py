@@ -33,6 +33,7 @@ from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.chat import Chat
 from bot.ui.commands import Tree
+from bot.ui.crier import Crier
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.limits import FloodGuard, Pacer
 from bot.ui.metrics import Metrics
@@ -102,6 +103,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
+        self._crier = Crier(self, bank, self._agenda, voices, pacer)
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
         RoleKeeper(self, bank, self._agenda, pacer, self._is_up)
@@ -138,6 +140,7 @@ class BlackjackBot(commands.AutoShardedBot):
         for feature in FEATURES:
             await self.add_cog(feature(self.casino))
             self._router.add(feature.routes)
+            self._crier.add(feature.announcements)
 
     async def setup_hook(self) -> None:
         casino, settings = self.casino, self._settings

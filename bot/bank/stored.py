@@ -33,3 +33,14 @@ class Change(_Stored, frozen=True):
     def message(self) -> Message:
         """Its line in the log, which adds the time, the admin, the member and the reason."""
         raise NotImplementedError
+
+
+class Announcement(_Stored, frozen=True):
+    """Something to tell the whole server (`announcements.announce`). A feature's cog says how it looks."""
+
+
+class Occasion(_Stored, frozen=True):
+    """A contest that has a place in the hall of fame (`fame.enter`). Its fields say which one it was."""
+
+    def title(self) -> Message:
+        raise NotImplementedError

@@ -109,6 +109,22 @@ TABLES = (
         download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
         stays="Until the season ends, the boards on which deleting would have wiped out a loss or a mistake.",
     ),
+    Holds(
+        "honours",
+        "server, kind, details, position",
+        member_columns=("user",),
+        section="hall_of_fame",
+        download=f"SELECT at, kind, details, board, rank, score FROM honours WHERE {_OWN} ORDER BY at",
+        erase=(f"UPDATE honours SET user = 0 WHERE {_OWN}",),
+    ),
+    Holds(
+        "announcements",
+        "id",
+        member_columns=("user",),
+        section="announcements_to_post",
+        download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
+        erase=(f"DELETE FROM announcements WHERE {_OWN}",),
+    ),
     Holds("bands", "server, period, board, band"),
     Holds(
         "weak_spots",
