@@ -23,7 +23,7 @@ MEASURES = measures.MEASURES | {
     "release": release.click_cpu,
     "migration": release.migration,
 }
-AT_LEAST = {"rate_to_floor": 0.6, "rate_to_usual": 2}
+AT_LEAST = {"rate_to_floor": 0.6, "rate_to_usual": 2, "solo_to_channels_rate": 0.9}
 AT_MOST = {
     "requests_a_click": 1,
     "p99_to_allowed": 1,

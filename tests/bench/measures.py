@@ -9,12 +9,13 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 from statistics import median, quantiles
 
 import msgspec
 
 from tests.bench.seed import FIRST_MEMBER, seeded
-from tests.bench.stage import DURABLE, FLOOR, USUAL, Player, no_collections, open_stage, with_id
+from tests.bench.stage import DURABLE, FLOOR, USUAL, Player, SoloPlayer, no_collections, open_stage, with_id
 from tests.loopback.messages import Upload
 from tests.loopback.ratelimits import RateLimits
 
@@ -98,6 +99,16 @@ async def clicks():
         "durable_p99_to_allowed": found["durable_p99_ms"] / allowed,
         "busy_p99_to_allowed": found["busy_p99_ms"] / allowed,
     }
+
+
+async def solo():
+    """500 solo players in one channel, beside 500 players with a channel each."""
+    async with open_stage(tables=500) as channels, open_stage(tables=0) as alone:
+        await alone.seat(500, partial(SoloPlayer, channel=alone.guild.channel()))
+        for stage in (channels, alone):
+            await warm_up(stage)
+        found = await _take_turns({"500_channels_": channels, "500_solo_": alone})
+    return found | {"solo_to_channels_rate": found["500_solo_rate"] / found["500_channels_rate"]}
 
 
 async def _stream_while_busy(stage, rate):
@@ -245,4 +256,4 @@ async def start_up():
         }
 
 
-MEASURES = {"clicks": clicks, "size": size, "memory": memory, "start-up": start_up}
+MEASURES = {"clicks": clicks, "solo": solo, "size": size, "memory": memory, "start-up": start_up}

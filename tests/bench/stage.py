@@ -51,9 +51,12 @@ class Player:
 
     async def click(self, label=None):
         answer = await self.member.click(self.table, label or self._choose()).settled()
-        if answer.missed or answer.private:
+        if answer.missed or not self._was_played(answer):
             raise RuntimeError(f"A click was not played: {answer!r}")
         return answer
+
+    def _was_played(self, answer):
+        return not answer.private
 
     def _choose(self):
         buttons = self.table.buttons
@@ -63,16 +66,30 @@ class Player:
         return "Hit" if self._random.random() < 0.4 else "Stand"
 
 
+class SoloPlayer(Player):
+    """At a private table, in a channel that others may share."""
+
+    def __init__(self, guild, number, channel):
+        super().__init__(guild, number)
+        self.channel = channel
+
+    async def sit(self):
+        self.table = (await (await self.member.slash(self.channel, "solo", bet="1")).settled()).message
+
+    def _was_played(self, answer):
+        return answer.message is self.table
+
+
 class Stage:
     def __init__(self, discord, bot, guild):
         self.discord, self.bot, self.guild = discord, bot, guild
         self.players = []
 
-    async def seat(self, tables):
+    async def seat(self, tables, kind=Player):
         """Add tables until there are this many."""
         while len(self.players) < tables:
             numbers = range(len(self.players), min(len(self.players) + 100, tables))
-            newcomers = [Player(self.guild, number) for number in numbers]
+            newcomers = [kind(self.guild, number) for number in numbers]
             await asyncio.gather(*(player.sit() for player in newcomers))
             self.players += newcomers
 

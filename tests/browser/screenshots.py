@@ -13,8 +13,9 @@ from bot.engine import stacked
 from tests.browser.chromium import open_page, ready
 from tests.club import buttons, options
 
-SPLIT = "As 8s Kd 6d Kh 8h 6c Ts  3d Th 9c  5h  7c"
-FULL = "Ts 9s As 5s 8s Tc 2s 7d Kh 8d 6d 6h 8h 6c 3h Td 9c Th Js Qd 4c"
+SPLIT = "As 8s Kd 6d Kh 8h 6c Ts  3d Th 9c  5h  7c  Ts 9s 7s 9d Kh 8d 6d 8c"
+SOLO = "8s 6d 8h Ts  3d Th 9c  Qc  6s 9d 5h Tc"
+FULL = "Ts 9s As 5s 8s Tc 2s 7d Kh 8d 6d 6h 8h 6c 3h Td  9c Th Js Qd " + "Ts 9h 8d 7c " * 4
 
 
 class Studio:
@@ -42,10 +43,13 @@ class Studio:
             await ready(page)
             message = page.locator("#channel-message-list article").last
             await message.screenshot(path=self.folder / f"{name}-{device}.png")
+            print(f"{name}-{device}: {(await message.bounding_box())['height']:.0f} px tall")
 
 
 async def three_seats(studio):
     ana, ben, cho = studio.ana, studio.ben, studio.cho
+    await studio.slash(ana, "blackjack")
+    await studio.shoot("open")
     for who, bet in ((ana, "100"), (ben, "50"), (cho, "250")):
         await studio.slash(who, "blackjack", bet=bet)
     await studio.shoot("betting")
@@ -55,6 +59,18 @@ async def three_seats(studio):
     await studio.press(ben, "Stand")
     await studio.press(cho, "Hit")
     await studio.shoot("result")
+    await studio.press(ana, "Same bet")
+    await studio.press(ben, "×2")
+    await studio.press(cho, "½")
+    await studio.shoot("three")
+    await studio.demo.env.advance_time(15)
+    await studio.shoot("ping")
+    await studio.demo.env.advance_time(75)
+    await studio.shoot("timed-out")
+    await studio.slash(ana, "casino rules", blackjack_pays="6:5")
+    await studio.demo.env.advance_time(60)
+    await studio.slash(ana, "blackjack")
+    await studio.shoot("emptied")
 
 
 async def insurance(studio):
@@ -65,17 +81,54 @@ async def insurance(studio):
     await studio.shoot("hint")
 
 
+async def solo(studio):
+    ana = studio.ana
+    table = (await studio.slash(ana, "solo")).response
+    await studio.shoot("solo-open")
+    table = (await studio.slash(ana, "solo", bet="100")).response
+    for label in ("Split", "Double"):
+        await ana.click(table, label=label)
+    await studio.shoot("solo-split")
+    await ana.click(table, label="Stand")
+    await studio.shoot("solo-result")
+    await ana.click(table, label="Share")
+    await studio.shoot("solo-shared")
+    await studio.slash(ana, "solo", bet="all")
+    await studio.shoot("solo-all-in")
+
+
 async def full_table(studio):
     guild, env = studio.demo.env.guild, studio.demo.env
-    players = [*studio.demo.players, *(guild.add_member(env.create_user(n)) for n in ("Eve", "Fay", "Gus"))]
+    names = ("Maximilian the Great", "Fay", "GusTheGambler", "Hal")
+    *others, hal = (guild.add_member(env.create_user(name)) for name in names)
+    players = [*studio.demo.players, *others]
     for number, who in enumerate(players, 1):
         await studio.slash(who, "blackjack", bet=str(25 * number))
+    await studio.shoot("full-betting")
     await studio.press(studio.ana, "Deal", "Stand")
     await studio.press(studio.ben, "Stand")
     await studio.shoot("full")
     with patch.object(env.bot.casino.faces, "_emojis", {}):
         await studio.press(studio.cho, "Stand")
         await studio.shoot("text-cards")
+    for who, moves in zip(
+        players[3:], (["Double"], ["Split", "Stand", "Stand"], ["Hit"], ["Stand"]), strict=True
+    ):
+        await studio.press(who, *moves)
+    await studio.shoot("full-result")
+    for who in players[:5]:
+        await studio.press(who, "Same bet")
+    await studio.shoot("full-next-bets")
+    for who in players[5:]:
+        await studio.press(who, "Same bet")
+    await studio.slash(studio.ben, "blackjack", bet="10")
+    await studio.shoot("full-second-round")
+    await studio.press(studio.ana, "Leave")
+    await studio.slash(hal, "blackjack", bet="10")
+    offer = (await studio.slash(studio.ana, "blackjack", bet="10")).response
+    await studio.shoot("full-offer")
+    await studio.ana.click(offer, label="Another table")
+    await studio.shoot("second-table")
 
 
 async def pages(studio):
@@ -104,7 +157,8 @@ async def pages(studio):
 
 async def main(folder, *only):
     folder.mkdir(parents=True, exist_ok=True)
-    for scene, cards in ((three_seats, SPLIT), (insurance, "Ts Ad 6h 7c"), (full_table, FULL), (pages, "")):
+    scenes = {three_seats: SPLIT, insurance: "Ts Ad 6h 7c", solo: SOLO, full_table: FULL, pages: ""}
+    for scene, cards in scenes.items():
         if not only or scene.__name__ in only:
             async with (
                 open_demo(shuffle=stacked(cards)) as demo,
