@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.dealer.view import TableView
 from bot.engine.cards import Card, total
 from bot.engine.round import Box, Move, Phase
-from bot.messages import Message, layout, msg, msg_in
+from bot.messages import Message, joined, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.cards import BACK, Draw, count
 from bot.ui.wording import dotted, small
@@ -28,12 +28,12 @@ class Hands:
         self._owner = owner or msg("**You**")
 
     def blocks(self) -> list[list[Message]]:
-        """The dealer's lines, and then the players'."""
+        """The dealer's lines, and then each player's. A crowd has one block for all."""
         boxes = range(len(self._view.boxes))
         if is_crowded(self._view):
             seats = [line for index in boxes for line in self._in_brief(index)]
             return [[self._dealer_in_brief(), *seats]]
-        return [self._dealer(), [line for index in boxes for line in self._in_full(index)]]
+        return [self._dealer(), *map(self._in_full, boxes)]
 
     def _dealer(self) -> list[Message]:
         return [dotted(msg("**Dealer**"), self._dealer_bust()), _large(self._dealer_cards())]
@@ -79,17 +79,19 @@ class Hands:
         for number, hand in enumerate(box.hands):
             who = self._name(index)
             if len(box.hands) > 1:
-                who = layout("{who} {hand}", who=who, hand=_hand_label(number))
+                who = layout("{who} {hand}", who=layout("↳") if number else who, hand=_hand_label(number))
             cards = layout(
                 "{who} {cards}", who=self._pointed(who, index, number), cards=self._hand(box, number)
             )
             if view.results:
                 result = view.results[index]
                 doubled = msg("doubled") if hand.bet > box.bet else None
-                facts = [doubled, wording.outcome_in_brief(result.outcomes[number], result.nets[number])]
+                outcome = wording.outcome_in_brief(result.outcomes[number], result.nets[number])
+                lines.append(joined(" ", cards, doubled, self._timed_out(index, number), outcome))
+            elif state := self._timed_out(index, number) or self._state(index, number):
+                lines.append(joined(" ", cards, state))
             else:
-                facts = [self._state(index, number) or _bet(box, number)]
-            lines.append(dotted(cards, self._timed_out(index, number), *facts))
+                lines.append(dotted(cards, _bet(box, number)))
         if insurance := self._insurance(index):
             lines[-1] = dotted(lines[-1], insurance if view.results else msg("insured"))
         return lines

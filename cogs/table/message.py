@@ -19,7 +19,7 @@ from cogs.table.hands import Hands, is_crowded
 from cogs.table.names import LONGEST_NAME, Names
 from cogs.table.status import Status, limits
 
-LONGEST_NAME_IN_A_CROWD = 10  # so that it shares a phone's line with three cards and a bet
+LONGEST_NAME_IN_A_CROWD = 8  # so that it shares a phone's line with three cards and a bet
 LONGEST_NAME_AT_A_PINCH = 6
 
 
@@ -41,7 +41,8 @@ def reminder(faces: Draw, view: TableView, users: list[int], link: Message | Non
             box = view.boxes[seat.box]
             hands.append(
                 msg(
-                    "{player:member} the table is waiting for you: {cards:raw} {points} against {upcard:raw}",
+                    "{player:member} the table is waiting for you.\n"
+                    "{cards:raw} {points} against {upcard:raw}",
                     player=seat.user,
                     cards=faces(box.cards_in_play) if len(users) == 1 else as_text(box.cards_in_play),
                     points=count(box.cards_in_play, split=len(box.hands) > 1),
@@ -54,12 +55,15 @@ def reminder(faces: Draw, view: TableView, users: list[int], link: Message | Non
 
 def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
     first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view)]
+    status = Status(view, names)
+    asides = status.below_the_buttons()
     return Panel(
         text(_heading(view), *first),
         divider(),
         *(part for block in others for part in (text(*block), divider())),
-        text(*Status(view, names).lines()),
+        text(*status.above_the_buttons()),
         *controls(view),
+        text(*asides) if asides else None,
         text(_footer(view)),
         colour=GOLD if view.phase is Phase.INSURANCE else GREEN if view.seats else GREY,
         container_id=container_id(view),

@@ -10,7 +10,7 @@ from bot.messages import layout, msg
 from bot.refusal import Refusal
 from bot.ui.cards import as_text
 from bot.ui.casino import Casino
-from bot.ui.layout import GREEN, GREY, FirstThatFits, Panel, text
+from bot.ui.layout import GREEN, GREY, FirstThatFits, Panel, divider, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import small
@@ -61,7 +61,10 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
     def forms() -> list[Panel]:
         colour = GREEN if view.results[0].net > 0 else GREY
         blocks = (Hands(view, draw, Names(view), name).blocks() for draw in (casino.faces, as_text))
-        return [Panel(text(*dealer), text(*player, heading), colour=colour) for dealer, player in blocks]
+        return [
+            Panel(text(*dealer), divider(), text(*player, heading), colour=colour)
+            for dealer, player in blocks
+        ]
 
     await reply.send(FirstThatFits(forms), public=True)
 

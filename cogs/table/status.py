@@ -1,9 +1,12 @@
 """The lines under the cards: what has happened, whom the table waits for, and for how long."""
 
+from collections.abc import Iterable
+
 from bot.dealer.table import News, Notice, Seat
 from bot.dealer.view import TableView
 from bot.engine.round import MOVE_NAMES, Phase
 from bot.messages import Message, joined, layout, msg, plural
+from bot.place import Player
 from bot.ui import wording
 from bot.ui.wording import dotted, small
 from cogs.table.hands import is_crowded
@@ -23,14 +26,22 @@ class Status:
         self._names = names
         self._until = view.deadline or 0
 
-    def lines(self) -> list[Message | None]:
+    def above_the_buttons(self) -> list[Message | None]:
         view = self._view
-        notices = [self._notice(notice) for notice in view.notices]
         if view.playing:
-            return [*self._turn(), self._too_dear(), *self._asides(), *notices]
+            return [*self._turn()]
         if view.ref.kind.private:
-            return [*notices, self._solo_between_rounds()]
-        return [self._balances(), *notices, *self._betting()]
+            return [*self._notices(), *self._solo_between_rounds()]
+        return [self._balances(), *self._notices(), *self._betting()]
+
+    def below_the_buttons(self) -> list[Message]:
+        """Lines that go when the round ends. Above the moves, their going would pull Same bet up to Hit."""
+        if not self._view.playing:
+            return []
+        return [*self._too_dear(), *self._notices(), *self._asides()]
+
+    def _notices(self) -> list[Message]:
+        return [self._notice(notice) for notice in self._view.notices]
 
     def _turn(self) -> list[Message]:
         view, clock = self._view, _duration(self._view.seconds_allowed)
@@ -50,9 +61,9 @@ class Status:
             whose = msg("Your turn, {players:list}", players=players)
         return [whose, small(msg("⏱️ {clock} a move · stands {until:when}", clock=clock, until=self._until))]
 
-    def _too_dear(self) -> Message | None:
+    def _too_dear(self) -> list[Message]:
         moves = [MOVE_NAMES[move] for move in self._view.unaffordable]
-        return small(msg("Not enough {currency} for {moves:or}", moves=moves)) if moves else None
+        return [small(msg("Not enough {currency} for {moves:or}", moves=moves))] if moves else []
 
     def _asides(self) -> list[Message]:
         view, lines = self._view, []
@@ -75,11 +86,12 @@ class Status:
         view = self._view
         if not (view.results and is_crowded(view)) or any(seat.bet for seat in view.seats):
             return None
-        balances = [
-            layout("{name}\N{NO-BREAK SPACE}{balance:chips}", name=self._names.plain(player), balance=balance)
-            for player, balance in zip(view.players, view.balances, strict=True)
-        ]
-        return small(msg("Balances: {balances}", balances=dotted(*balances)))
+        balances = self._figures(zip(view.players, view.balances, strict=True))
+        return small(msg("Balances: {balances}", balances=balances))
+
+    def _figures(self, amounts: Iterable[tuple[Player, int]]) -> Message:
+        template = "{name}\N{NO-BREAK SPACE}{amount:chips}"
+        return dotted(*(layout(template, name=self._names.plain(who), amount=each) for who, each in amounts))
 
     def _betting(self) -> list[Message]:
         view, clock, until = self._view, _duration(self._view.seconds_allowed), self._until
@@ -89,11 +101,12 @@ class Status:
             return [msg("The table is open. Press **Bet** to take a seat.")]
         bets = [self._bet(seat) for seat in view.seats if seat.bet]
         if not bets:
-            kept = msg("⏱️ Seats are kept for {clock} · given up {until:when}", clock=clock, until=until)
+            kept = msg("⏱️ {clock} to bet · closes {until:when}", clock=clock, until=until)
             return [msg("Another round?") if view.results else msg("Place your bets."), small(kept)]
 
         if view.results and is_crowded(view):
-            lines = [small(layout("🪙 {bets:list}", bets=bets))]
+            amounts = self._figures((seat.player, seat.bet) for seat in view.seats if seat.bet)
+            lines = [small(msg("🪙 Bets: {amounts}", amounts=amounts))]
         else:
             lines = [layout("🪙 {bet}", bet=bet) for bet in bets]
         players = self._names.all_bold(seat.player for seat in view.waited_for)
@@ -105,10 +118,13 @@ class Status:
             lines.append(msg("Press **Deal** to start now."))
         return [*lines, small(msg("⏱️ {clock} to bet · cards {until:when}", clock=clock, until=until))]
 
-    def _solo_between_rounds(self) -> Message:
-        return (
-            msg("Another round?") if self._view.results else msg("Place a bet, and the cards come at once.")
-        )
+    def _solo_between_rounds(self) -> list[Message]:
+        if not self._view.results:
+            return [msg("Bet, and the cards come at once.")]
+        return [
+            msg("Another round?"),
+            small(msg("Your last bet was {bet:chips}", bet=self._view.boxes[0].bet)),
+        ]
 
     def _bet(self, seat: Seat) -> Message:
         return msg("{player} bets {bet:chips}", player=self._names.bold(seat.player), bet=seat.bet)

@@ -51,8 +51,10 @@ def picture(message, you="You"):
             nets[name] += sum(map(_hundredths, _NET.findall(line)))
             if hand[1] and name not in waiting_for:
                 waiting_for.append(name)
-        elif line.startswith("### 👉"):
+        elif line.startswith(("### 👉", "👉 ↳")):
             waiting_for.append(name)
+        elif line.startswith("↳"):
+            nets[name] += sum(map(_hundredths, _NET.findall(line)))
         elif result := _RESULT.search(line):
             results[name] = tuple(map(_hundredths, result.groups()))
         elif line.startswith("-# Balances"):

@@ -114,5 +114,5 @@ async def test_a_crowded_table_gives_each_seat_one_line(club_with):
     async with club_with("Ts " * 7 + "9d " + "Kh " * 6 + "6h 8c") as club:
         await play_a_round(club, *club.players[:7])
         lines = club.text.splitlines()
-        assert "Ana [Ts][Kh]\u200220 · ✅\xa0+100" in lines and "Gus [Ts][6h]\u200216 · ❌\xa0-100" in lines
+        assert "Ana [Ts][Kh]\u200220 ✅\xa0+100" in lines and "Gus [Ts][6h]\u200216 ❌\xa0-100" in lines
         assert "Ana\xa01,100" in club.text and "Gus\xa0900" in club.text
