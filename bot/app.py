@@ -36,6 +36,7 @@ from bot.ui.commands import Tree
 from bot.ui.crier import Crier
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.limits import FloodGuard, Pacer
+from bot.ui.messenger import Messenger
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
 from bot.ui.roles import RoleKeeper
@@ -107,6 +108,7 @@ class BlackjackBot(commands.AutoShardedBot):
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
         RoleKeeper(self, bank, self._agenda, pacer, self._is_up)
+        self._messenger = Messenger(self, bank, self._agenda, voices, pacer, self._is_up)
         draw, remind = partial(table_panel, faces), partial(reminder, faces)
         equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
         self.casino = Casino(
@@ -221,6 +223,10 @@ class BlackjackBot(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self._router.answer(interaction)
+
+    async def on_app_command_completion(self, interaction: discord.Interaction, command: object) -> None:
+        if isinstance(command, app_commands.Command) and (command.root_parent or command).default_permissions:
+            await self._messenger.follow_up(interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._lose_channel(channel.guild.id, channel.id)

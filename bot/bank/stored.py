@@ -44,3 +44,11 @@ class Occasion(_Stored, frozen=True):
 
     def title(self) -> Message:
         raise NotImplementedError
+
+
+class Alert(_Stored, frozen=True):
+    """Something that an admin must mend (`alerts.raise_once`)."""
+
+    def message(self) -> Message:
+        """It may be read in a direct message, where the mention of a role shows no name."""
+        raise NotImplementedError

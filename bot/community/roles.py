@@ -10,7 +10,8 @@ from typing import ClassVar
 
 from bot.bank.books import Books
 from bot.bank.events import Event
-from bot.bank.stored import Work
+from bot.bank.stored import Alert, Work
+from bot.community import alerts
 from bot.store import awards
 from bot.store.awards import Award
 
@@ -90,8 +91,17 @@ def is_held_otherwise(books: Books, award: Award) -> bool:
     )
 
 
+def report(books: Books, role: int, obstacle: Obstacle, alert: Alert, admin: int) -> None:
+    """Tell the admin who offered the role, unless they have been told, or it is nothing they can mend."""
+    if obstacle not in (Obstacle.MEMBER_LEFT, Obstacle.DEALER_LEFT):
+        whom = 0 if obstacle is Obstacle.BEYOND_ADMIN else admin
+        alerts.raise_once(books, _topic(role, obstacle), alert, whom)
+
+
 def note_result(books: Books, asked: Award, obstacle: Obstacle | None) -> None:
     """Record what came of the step in `asked`."""
+    if obstacle is None and asked.step == "give":
+        alerts.clear(books, *(_topic(asked.role, each) for each in Obstacle))
     award = awards.load(books.tx, books.server, asked.user, asked.role, asked.purpose)
     if award is None or award.step != asked.step:
         return  # It was overruled while Discord was being asked, and the newer step comes next.
@@ -111,3 +121,7 @@ def note_result(books: Books, asked: Award, obstacle: Obstacle | None) -> None:
 def _plan(books: Books, award: Award) -> None:
     awards.save(books.tx, books.server, award)
     books.owe(ChangeRoles(), books.now)
+
+
+def _topic(role: int, obstacle: Obstacle) -> str:
+    return "manage roles" if obstacle is Obstacle.NO_PERMISSION else f"role {role} {obstacle}"

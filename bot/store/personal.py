@@ -180,6 +180,14 @@ TABLES = (
         download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
         erase=(f"DELETE FROM badges WHERE {_OWN}",),
     ),
+    Holds(
+        "alerts",
+        "server, topic",
+        member_columns=("admin",),
+        section="alerts",
+        download="SELECT topic, at FROM alerts WHERE server = ?1 AND admin = ?2",
+        erase=("UPDATE alerts SET admin = 0 WHERE server = ?1 AND admin = ?2",),
+    ),
     Holds("moments", "server"),
     Holds(
         "unannounced",

@@ -1,13 +1,15 @@
 """Which roles the dealer may hand out. These checks read discord.py's cache, and make no request."""
 
 from collections.abc import Collection
+from typing import ClassVar
 
 import discord
 
 from bot.bank.bank import Bank
+from bot.bank.stored import Alert
 from bot.community import staff
 from bot.community.roles import Obstacle
-from bot.messages import Message, msg
+from bot.messages import Message, layout, msg
 from bot.refusal import Refusal
 from bot.ui.invite import PERMISSIONS, not_invited
 
@@ -27,13 +29,23 @@ POWERS = discord.Permissions.elevated() | discord.Permissions(
 )
 
 
+class RoleTrouble(Alert, frozen=True):
+    kind: ClassVar[str] = "role"
+    obstacle: Obstacle
+    name: str
+    link: str
+
+    def message(self) -> Message:
+        return _explain(self.obstacle, layout("**{name}**", name=self.name), self.link)
+
+
 async def check_offer(bank: Bank, interaction: discord.Interaction, role: discord.Role) -> Message | None:
     """Refuse a role that this admin may not offer. Returns what the dealer lacks to give it, if anything."""
     if absent := not_invited(interaction):
         raise Refusal(absent)
     staff_roles = await bank.read(role.guild.id, staff.roles)
     if obstacle := danger_in(role, staff_roles.values()):
-        raise Refusal(explain(obstacle, role.id, role.guild.id, interaction.client))
+        raise Refusal(explain(obstacle, role.id, interaction))
     if not isinstance(interaction.user, discord.Member) or not can_assign(interaction.user, role):
         raise Refusal(
             msg(
@@ -43,7 +55,7 @@ async def check_offer(bank: Bank, interaction: discord.Interaction, role: discor
             )
         )
     lacking = dealer_lacks(role)
-    return explain(lacking, role.id, role.guild.id, interaction.client) if lacking else None
+    return explain(lacking, role.id, interaction) if lacking else None
 
 
 def danger_in(role: discord.Role, staff_roles: Collection[int]) -> Obstacle | None:
@@ -74,42 +86,47 @@ def dealer_lacks(role: discord.Role) -> Obstacle | None:
     return None if dealer.top_role > role else Obstacle.ABOVE_DEALER
 
 
-def explain(obstacle: Obstacle, role: int, server: int, client: discord.Client) -> Message:
+def explain(obstacle: Obstacle, role: int, interaction: discord.Interaction) -> Message:
+    link = manage_roles_link(interaction.client, interaction.guild_id or 0)
+    return _explain(obstacle, layout("{role:role}", role=role), link)
+
+
+def _explain(obstacle: Obstacle, role: Message, link: str) -> Message:
     """The cause, and what an admin can do about it."""
     match obstacle:
         case Obstacle.DELETED:
-            return msg("That role has been deleted. An admin can offer another in its place.")
+            return msg("A role that the dealer was to give has been deleted. An admin can offer another.")
         case Obstacle.UNASSIGNABLE:
-            return msg("Discord decides who has {role:role}, so the dealer cannot give it.", role=role)
+            return msg("Discord decides who has {role}, so the dealer cannot give it.", role=role)
         case Obstacle.POWERFUL:
             return msg(
-                "{role:role} has moderation or management permissions, in the server or in a channel, "
+                "{role} has moderation or management permissions, in the server or in a channel, "
                 "so the dealer does not give it.",
                 role=role,
             )
         case Obstacle.STAFF:
-            return msg("{role:role} is this casino's staff, so the dealer does not give it.", role=role)
+            return msg("{role} is this casino's staff, so the dealer does not give it.", role=role)
         case Obstacle.BEYOND_ADMIN:
             return msg(
-                "The admin who offered {role:role} can no longer assign it. Another can offer it again.",
+                "The admin who offered {role} can no longer assign it. Another can offer it again.",
                 role=role,
             )
         case Obstacle.NO_PERMISSION:
             return msg(
-                "The dealer needs the **Manage Roles** permission for {role:role}. "
+                "The dealer needs the **Manage Roles** permission for {role}. "
                 "An admin can [grant it]({link:raw}).",
                 role=role,
-                link=_manage_roles_link(client, server),
+                link=link,
             )
         case Obstacle.ABOVE_DEALER:
             return msg(
-                "{role:role} is above the dealer's own role. An admin can drag the dealer's above it, "
+                "{role} is above the dealer's own role. An admin can drag the dealer's above it, "
                 "in Server Settings, under Roles.",
                 role=role,
             )
         case Obstacle.REFUSED:
             return msg(
-                "Discord refused to let the dealer assign {role:role}. If this server requires two-factor "
+                "Discord refused to let the dealer assign {role}. If this server requires two-factor "
                 "authentication for moderation, the bot's host needs it too.",
                 role=role,
             )
@@ -119,7 +136,7 @@ def explain(obstacle: Obstacle, role: int, server: int, client: discord.Client) 
             return msg("The dealer was not a member of this server.")
 
 
-def _manage_roles_link(client: discord.Client, server: int) -> str:
+def manage_roles_link(client: discord.Client, server: int) -> str:
     """Authorising again replaces the permissions of the dealer's role, so it asks for the usual ones too."""
     return discord.utils.oauth_url(
         client.application_id or 0,

@@ -10,9 +10,18 @@ from bot.community import roles, staff
 from bot.community.roles import ChangeRoles, Obstacle
 from bot.store.awards import Award
 from bot.ui.limits import Pacer
-from bot.ui.role_checks import can_assign, danger_in, dealer_lacks
+from bot.ui.role_checks import RoleTrouble, can_assign, danger_in, dealer_lacks, manage_roles_link
 from bot.ui.shortcut import set_role
 from bot.ui.trouble import UNKNOWN_MEMBER, UNKNOWN_ROLE, UNKNOWN_USER, is_final
+
+
+async def report_trouble(
+    client: discord.Client, bank: Bank, server: int, role_id: int, obstacle: Obstacle, admin: int
+) -> None:
+    guild = client.get_guild(server)
+    role = guild.get_role(role_id) if guild else None
+    alert = RoleTrouble(obstacle, role.name if role else "", manage_roles_link(client, server))
+    await bank.write(server, roles.report, role_id, obstacle, alert, admin)
 
 
 class RoleKeeper:
@@ -35,7 +44,10 @@ class RoleKeeper:
             return award.due_at
         if not self._is_up(server):
             return now + RETRY_SECONDS
-        await self._bank.write(server, roles.note_result, award, await self._attempt(server, award))
+        obstacle = await self._attempt(server, award)
+        if obstacle and (obstacle, award.step) != (Obstacle.DELETED, "take"):
+            await report_trouble(self._client, self._bank, server, award.role, obstacle, award.admin)
+        await self._bank.write(server, roles.note_result, award, obstacle)
         return int(self._bank.clock())
 
     async def _attempt(self, server: int, award: Award) -> Obstacle | None:
@@ -68,7 +80,7 @@ class RoleKeeper:
         return None if admin and can_assign(admin, role) else Obstacle.BEYOND_ADMIN
 
     async def _ask(self, role: discord.Role, award: Award) -> Obstacle | None:
-        await self._pacer.wait()
+        await self._pacer.wait_in_background()
         try:
             await set_role(self._client, role, award.user, held=award.step == "give", reason=award.purpose)
         except discord.HTTPException as trouble:
@@ -80,7 +92,7 @@ class RoleKeeper:
         return None
 
     async def _member(self, guild: discord.Guild, user: int) -> discord.Member | None:
-        await self._pacer.wait()
+        await self._pacer.wait_in_background()
         try:
             return await guild.fetch_member(user)
         except discord.NotFound:

@@ -1,0 +1,24 @@
+"""Each member's badges, and how far they have got with the others."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.store.connection import Tx
+
+
+class Progress(NamedTuple):
+    reached: int = 0
+    earned_at: int = 0
+
+
+def of_member(tx: Tx, server: int, user: int) -> dict[str, Progress]:
+    query = "SELECT badge, progress, earned_at FROM badges WHERE server = ? AND user = ?"
+    return {badge: Progress(*progress) for badge, *progress in tx.execute(query, (server, user))}
+
+
+def save(tx: Tx, server: int, user: int, changed: Mapping[str, Progress]) -> None:
+    tx.executemany(
+        """INSERT INTO badges VALUES (?, ?, ?, ?, ?) ON CONFLICT (server, user, badge)
+           DO UPDATE SET progress = excluded.progress, earned_at = excluded.earned_at""",
+        [(server, user, badge, *progress) for badge, progress in changed.items()],
+    )
