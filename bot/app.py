@@ -33,13 +33,10 @@ from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.chat import Chat
 from bot.ui.commands import Tree
-from bot.ui.crier import Crier
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.limits import FloodGuard, Pacer
-from bot.ui.messenger import Messenger
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
-from bot.ui.roles import RoleKeeper
 from bot.ui.router import Router
 from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
@@ -104,11 +101,8 @@ class BlackjackBot(commands.AutoShardedBot):
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
-        self._crier = Crier(self, bank, self._agenda, voices, pacer)
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
-        RoleKeeper(self, bank, self._agenda, pacer, self._is_up)
-        self._messenger = Messenger(self, bank, self._agenda, voices, pacer, self._is_up)
         draw, remind = partial(table_panel, faces), partial(reminder, faces)
         equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
         self.casino = Casino(
@@ -142,7 +136,6 @@ class BlackjackBot(commands.AutoShardedBot):
         for feature in FEATURES:
             await self.add_cog(feature(self.casino))
             self._router.add(feature.routes)
-            self._crier.add(feature.announcements)
 
     async def setup_hook(self) -> None:
         casino, settings = self.casino, self._settings
@@ -186,9 +179,6 @@ class BlackjackBot(commands.AutoShardedBot):
             return False
         return self._connected.get((server >> 22) % self.shard_count, True)
 
-    def _is_up(self, server: int) -> bool:
-        return self.is_ready() and self._is_reachable(server)
-
     def _is_in(self, bot: int, server: int) -> bool | None:
         """Discord lists a server that is having an outage too, so that one counts."""
         if bot != self.application_id or not self.is_ready() or not all(self._connected.values()):
@@ -223,10 +213,6 @@ class BlackjackBot(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self._router.answer(interaction)
-
-    async def on_app_command_completion(self, interaction: discord.Interaction, command: object) -> None:
-        if isinstance(command, app_commands.Command) and (command.root_parent or command).default_permissions:
-            await self._messenger.follow_up(interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._lose_channel(channel.guild.id, channel.id)

@@ -9,7 +9,7 @@
 | `{currency}`, `{Currency}` | None: the voice knows it | chips; Chips |
 | `{edge:.3%}`, `{value:+.1%}` | A fraction | 0.499%; +12.5% |
 | `{player:name}` | A member's name | Never invisible |
-| `{user:member}`, `{role:role}`, `{channel:channel}` | An id | A mention, which pings nobody |
+| `{user:member}`, `{channel:channel}` | An id | A mention, which pings nobody |
 | `{at:when}`, `{at:date}` | Unix seconds | in 15 seconds; a date and time |
 | `{cards:raw}` | Markdown of the bot's own, or an id's bare digits | Left as it is |
 | `{moves:or}`, `{moves:and}`, `{players:name list}` | A sequence of any of these | a, b or c; a, b, c |
@@ -132,8 +132,6 @@ class Voice:
                 return f"<t:{int(number)}:f>"
             case "member":
                 return f"<@{number}>"
-            case "role":
-                return f"<@&{number}>"
             case "channel":
                 return f"<#{number}>"
         if percent := _PERCENT.fullmatch(spec):

@@ -1,10 +1,6 @@
 """One server's books, for the length of one transaction."""
 
-from functools import cache
-from zoneinfo import ZoneInfo
-
 from bot.bank.bankrolls import CURRENT_SEASON, Bankroll, CurrentSeason, Holding
-from bot.bank.days import day_at
 from bot.bank.events import Event, WorkOwed
 from bot.bank.stored import Change, Work
 from bot.bank.terms import Terms, resolve
@@ -18,8 +14,6 @@ from bot.store.members import Member
 
 DAY_SECONDS = 24 * 60 * 60
 NO_SERVER = 0
-
-_zone = cache(ZoneInfo)  # By itself it holds on to only eight zones, and reads the others from disk.
 
 
 class Books:
@@ -45,13 +39,8 @@ class Books:
         return self.row.season
 
     @property
-    def zone(self) -> ZoneInfo:
-        return _zone(self.terms.community.time_zone)
-
-    @property
     def today(self) -> int:
-        """In the server's time zone."""
-        return day_at(self.now, self.zone)
+        return self.now // DAY_SECONDS
 
     @property
     def terms(self) -> Terms:

@@ -6,7 +6,6 @@ from bot.bank.amounts import TooFewChips, means_all, parse_amount, without_curre
 from bot.bank.bankrolls import Holding
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.channels import lowest_minimum
-from bot.bank.days import day_at, start_of
 from bot.chips import CEILING, CHIP
 from bot.messages import Message, joined, msg
 from bot.place import Player
@@ -15,7 +14,6 @@ from bot.store.ledger import Account
 from bot.store.members import Member
 
 BONUS_DAYS = 6  # The daily stops growing on the seventh day in a row.
-STREAK_SECONDS = 2 * DAY_SECONDS  # Dailies closer than this are in a row, even across a short day.
 BAILOUT_WAIT_SECONDS = 60 * 60
 GIFT_WAIT_SECONDS = DAY_SECONDS  # Or bailouts could be farmed by giving each one away.
 
@@ -64,20 +62,17 @@ def wallet(books: Books, player: Player) -> Wallet:
 
 def claim_daily(books: Books, player: Player) -> Daily:
     member, economy = books.admit(player), books.terms.economy
-    # After a change of time zone, the last daily's date can be ahead of today's.
-    had_until = max(member.daily_day, day_at(member.daily_at, books.zone))
-    next_at = start_of(max(books.today, had_until) + 1, books.zone)
+    next_at = (books.today + 1) * DAY_SECONDS
     if not economy.daily:
         raise with_way_back(books, player.id, Refusal(msg("The daily is turned off in this server.")))
-    if had_until >= books.today:
+    if member.daily_day >= books.today:
         spent = msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at)
         raise with_way_back(books, player.id, Refusal(spent))
-    in_a_row = had_until == books.today - 1 or books.now - member.daily_at < STREAK_SECONDS
-    streak = member.daily_streak + 1 if in_a_row else 1
+    streak = member.daily_streak + 1 if member.daily_day == books.today - 1 else 1
     amount = economy.daily + economy.streak_bonus * min(streak - 1, BONUS_DAYS)
     books.require_room(player.id, amount)
     receipt = _hand_out(books, f"daily:{books.today}:{player.id}", "daily", player.id, amount)
-    books.save_member(member._replace(daily_day=books.today, daily_at=books.now, daily_streak=streak))
+    books.save_member(member._replace(daily_day=books.today, daily_streak=streak))
     return Daily(receipt, streak, next_at)
 
 
@@ -197,6 +192,6 @@ def _cannot_receive(name: str, left: int, cap: int) -> Message:
 
 
 def _counting_today(books: Books, member: Member) -> Member:
-    if member.gift_day >= books.today:
+    if member.gift_day == books.today:
         return member
     return member._replace(gift_day=books.today, sent=0, received=0)

@@ -33,22 +33,3 @@ class Change(_Stored, frozen=True):
     def message(self) -> Message:
         """Its line in the log, which adds the time, the admin, the member and the reason."""
         raise NotImplementedError
-
-
-class Announcement(_Stored, frozen=True):
-    """Something to tell the whole server (`announcements.announce`). A feature's cog says how it looks."""
-
-
-class Occasion(_Stored, frozen=True):
-    """A contest that has a place in the hall of fame (`fame.enter`). Its fields say which one it was."""
-
-    def title(self) -> Message:
-        raise NotImplementedError
-
-
-class Alert(_Stored, frozen=True):
-    """Something that an admin must mend (`alerts.raise_once`)."""
-
-    def message(self) -> Message:
-        """It may be read in a direct message, where the mention of a role shows no name."""
-        raise NotImplementedError

@@ -209,25 +209,10 @@ class Economy(Struct, frozen=True):
     currency: Annotated[str, _CURRENCY] = DEFAULT_CURRENCY
 
 
-Seasons = Literal["by hand", "monthly", "quarterly"]
-
-
-class Community(Struct, frozen=True):
-    """For the whole server. An id of 0 means that the feature is off."""
-
-    time_zone: str = "UTC"
-    announcements: int = 0
-    champion_role: int = 0
-    seasons: Seasons = "by hand"
-    keep_wallets: bool = False  # when a season ends by itself
-    big_win: int = 0  # A win of this much is announced.
-
-
 class Terms(Struct, frozen=True):
     rules: Rules = Rules()
     table: TableTerms = TableTerms()
     economy: Economy = Economy()
-    community: Community = Community()
     channels: tuple[int, ...] = ()  # where play is allowed; empty for everywhere
 
     def allows(self, place: Place) -> bool:

@@ -14,8 +14,6 @@ from bot.engine.cards import DECK
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
 from bot.messages import msg
 from bot.place import Player
-from bot.records import badges
-from bot.records.feats import Feat
 from bot.refusal import Refusal
 from bot.store import shoes
 from bot.store.connection import Tx
@@ -101,7 +99,6 @@ def add_words(step: Step, player: Player, text: str) -> int:
         )
     this, following = _this_and_next(step)
     shoe = following if table.has_bets or table.shoe.size else this
-    badges.note(step.books, player.id, [Feat.SALT_ADDED])
     # One entry each, under a tag that does not name the player.
     entries = shoe.words | {commitment(shoe.secret + b"%d" % player.id)[:16]: words}
     if len(entries) > MOST_WRITERS:

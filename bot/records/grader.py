@@ -8,7 +8,7 @@ for another's backlog.
 import asyncio
 import logging
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
@@ -16,8 +16,6 @@ from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
 from bot.place import Asker
-from bot.records import badges
-from bot.records.feats import Feat, feats_of
 from bot.records.rounds import RoundSettled
 from bot.records.standings import FEWEST_DECISIONS, periods
 from bot.records.stats import note_answer
@@ -40,7 +38,6 @@ class Marks(NamedTuple):
     cost: int = 0  # of the mistakes
     given_up: int = 0  # with that of timeouts
     worth: float = 0
-    feats: tuple[Feat, ...] = ()
 
 
 class Grader:
@@ -103,7 +100,6 @@ def _mark(record: bytes, box: int) -> Marks:
         round_ = history.decode_round(record)
         grades = grade(round_)
         its_worth = worth(round_, grades)[box]
-        feats = feats_of(round_, box, grades)
     except Exception:
         log.exception("A round cannot be graded, and is passed over so that the rest are.")
         return Marks()
@@ -115,12 +111,10 @@ def _mark(record: bytes, box: int) -> Marks:
         cost=sum(graded.cost for graded in own if graded.mistake),
         given_up=sum(graded.cost for graded in own),
         worth=its_worth,
-        feats=feats,
     )
 
 
 def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
-    feats: defaultdict[int, list[tuple[Feat, int]]] = defaultdict(list)  # by member
     for play, marks in zip(plays, all_marks, strict=True):
         if not history.save_grade(tx, play, len(marks.spots), marks.cost, marks.given_up - marks.cost):
             continue
@@ -132,7 +126,3 @@ def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
             standings.score_skill(*whose, FEWEST_DECISIONS)
         for spot in marks.spots:
             note_answer(Books(tx, play.server, play.at), play.user, spot, right=False)
-        for feat in marks.feats:
-            feats[play.user].append((feat, play.at))
-    for user, theirs in feats.items():
-        badges.note_past(Books(tx, plays[-1].server, plays[-1].at), user, theirs)

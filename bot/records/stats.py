@@ -5,8 +5,6 @@ from typing import NamedTuple
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.messages import msg
-from bot.records import badges
-from bot.records.feats import Feat
 from bot.refusal import Refusal
 from bot.store import history, standings
 from bot.store.history import Play
@@ -79,8 +77,3 @@ def weak_spots(books: Books, user: int) -> dict[str, int]:
 def note_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
     """It takes three right answers to make up for a wrong one."""
     history.weigh_spot(books.tx, books.server, user, spot, -1 if right else 3, HEAVIEST_SPOT)
-
-
-def note_practice(books: Books, user: int, spot: str, *, right: bool) -> None:
-    note_answer(books, user, spot, right=right)
-    badges.note(books, user, [Feat.RIGHT_ANSWER if right else Feat.WRONG_ANSWER])

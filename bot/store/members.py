@@ -18,7 +18,6 @@ class Member(NamedTuple):
     gift_day: int = 0
     sent: int = 0
     received: int = 0
-    daily_at: int = 0
 
 
 _COLUMNS = ", ".join(Member._fields)
@@ -33,12 +32,3 @@ def load(tx: Tx, server: int, user: int) -> Member:
 
 def save(tx: Tx, server: int, member: Member) -> None:
     tx.execute(_SAVE, (server, *member))
-
-
-def extend_day(tx: Tx, server: int, first: int, last: int) -> None:
-    """Dailies and gifts from day `first` on count as day `last`'s, where that is later."""
-    for column in ("daily_day", "gift_day"):
-        tx.execute(
-            f"UPDATE members SET {column} = ?3 WHERE server = ?1 AND {column} >= ?2 AND {column} < ?3",
-            (server, first, last),
-        )

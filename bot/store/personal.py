@@ -109,22 +109,6 @@ TABLES = (
         download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
         stays="Until the season ends, the boards on which deleting would have wiped out a loss or a mistake.",
     ),
-    Holds(
-        "honours",
-        "server, kind, details, position",
-        member_columns=("user",),
-        section="hall_of_fame",
-        download=f"SELECT at, kind, details, board, rank, score FROM honours WHERE {_OWN} ORDER BY at",
-        erase=(f"UPDATE honours SET user = 0 WHERE {_OWN}",),
-    ),
-    Holds(
-        "announcements",
-        "id",
-        member_columns=("user",),
-        section="announcements_to_post",
-        download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
-        erase=(f"DELETE FROM announcements WHERE {_OWN}",),
-    ),
     Holds("bands", "server, period, board, band"),
     Holds(
         "weak_spots",
@@ -133,69 +117,6 @@ TABLES = (
         section="weak_spots",
         download=f"SELECT spot, weight FROM weak_spots WHERE {_OWN}",
         erase=(f"DELETE FROM weak_spots WHERE {_OWN}",),
-    ),
-    Holds("staff_roles", "server, duty"),
-    Holds(
-        "timed_bans",
-        "server, user",
-        member_columns=("user",),
-        section="timed_ban",
-        download=f"SELECT until FROM timed_bans WHERE {_OWN}",
-        stays="When a ban in force ends.",
-    ),
-    Holds(
-        "awards",
-        "server, user, role, purpose",
-        member_columns=("user", "admin"),
-        section="roles",
-        download=f"SELECT role, purpose, given, until FROM awards WHERE {_OWN}",
-        erase=(f"DELETE FROM awards WHERE {_OWN} AND purpose = 'shop' AND step = ''",),
-        stays="A role that the dealer has yet to give or to take back, until it has.",
-    ),
-    Holds(
-        "listings",
-        "server, role",
-        member_columns=("admin",),
-        section="roles_put_on_sale",
-        download="SELECT role, price, days FROM listings WHERE server = ?1 AND admin = ?2",
-        stays="A role that the member put on sale as an admin, while it is on sale.",
-    ),
-    Holds(
-        "purchases",
-        "server, user, role",
-        member_columns=("user",),
-        section="purchases",
-        download=f"SELECT role, at, price, days, state, obstacle FROM purchases WHERE {_OWN}",
-        erase=(
-            f"DELETE FROM purchases WHERE {_OWN} AND state != 'paid'",
-            f"UPDATE purchases SET price = 0 WHERE {_OWN}",
-        ),
-        stays="A purchase that is under way, with nothing left to refund.",
-    ),
-    Holds(
-        "badges",
-        "server, user, badge",
-        member_columns=("user",),
-        section="badges",
-        download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
-        erase=(f"DELETE FROM badges WHERE {_OWN}",),
-    ),
-    Holds(
-        "alerts",
-        "server, topic",
-        member_columns=("admin",),
-        section="alerts",
-        download="SELECT topic, at FROM alerts WHERE server = ?1 AND admin = ?2",
-        erase=("UPDATE alerts SET admin = 0 WHERE server = ?1 AND admin = ?2",),
-    ),
-    Holds("moments", "server"),
-    Holds(
-        "unannounced",
-        "server, user",
-        member_columns=("user",),
-        section="wins_unannounced",
-        download=f"SELECT user FROM unannounced WHERE {_OWN}",
-        stays="The wish to have no win announced, so that deleting does not undo it.",
     ),
     Holds(
         "changes",
@@ -321,17 +242,7 @@ def erase_some_of_server(tx: Tx, server: int) -> bool:
 
 def every_server(tx: Tx) -> set[int]:
     """Those that the database holds anything about. It reads a row for each member, so it can be long."""
-    tables: tuple[str, ...] = (
-        "servers",
-        "members",
-        "channels",
-        "changes",
-        "tables",
-        "weak_spots",
-        "imports",
-        "removals",
-    )
-    tables += ("badges", "unannounced")
+    tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "imports", "removals")
     return {
         server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
     }

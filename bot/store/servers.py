@@ -9,10 +9,6 @@ class Server(NamedTuple):
     season: int = 1
     importing: int | None = None
     settings: str = "{}"
-    earliest_day: int = 0
-    carried_month: str = ""
-    carried_week: str = ""
-    closing_owed: int = 0
 
 
 class LoggedChange(NamedTuple):
@@ -24,18 +20,13 @@ class LoggedChange(NamedTuple):
     details: str | None
 
 
-_COLUMNS = ", ".join(Server._fields)
-_LOAD = f"SELECT {_COLUMNS} FROM servers WHERE server = ?"
-_SAVE = f"INSERT OR REPLACE INTO servers (server, {_COLUMNS}) VALUES (?{',?' * len(Server._fields)})"
-
-
 def load(tx: Tx, server: int) -> Server:
-    row = tx.execute(_LOAD, (server,)).fetchone()
+    row = tx.execute("SELECT season, importing, settings FROM servers WHERE server = ?", (server,)).fetchone()
     return Server(*row) if row else Server()
 
 
 def save(tx: Tx, server: int, row: Server) -> None:
-    tx.execute(_SAVE, (server, *row))
+    tx.execute("INSERT OR REPLACE INTO servers VALUES (?, ?, ?, ?)", (server, *row))
 
 
 def channel_settings(tx: Tx, server: int, channel: int, parent: int) -> tuple[str, ...]:

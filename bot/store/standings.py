@@ -149,10 +149,6 @@ def totals(tx: Tx, server: int, user: int, period: str) -> Totals:
     return Totals(*row) if row else Totals()
 
 
-def has_totals(tx: Tx, server: int) -> bool:
-    return bool(tx.execute("SELECT 1 FROM totals WHERE server = ? LIMIT 1", (server,)).fetchall())
-
-
 def extremes(tx: Tx, server: int, user: int, season: int) -> Extremes:
     query = f"SELECT {', '.join(Extremes._fields)} FROM totals WHERE {_MEMBER} AND period = ?3"
     row = tx.execute(query, (server, user, str(season))).fetchone()

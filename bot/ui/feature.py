@@ -8,10 +8,8 @@ from discord.app_commands import Choice, Command, locale_str
 from discord.ext import commands
 from discord.utils import MISSING
 
-from bot.bank.stored import Announcement
 from bot.messages import Message
 from bot.ui.casino import Casino
-from bot.ui.crier import Drawing
 from bot.ui.router import AnyRoute
 from bot.voice import english
 
@@ -21,7 +19,6 @@ AnyCommand = Command[Any, ..., None]
 
 class Feature(commands.Cog):
     routes: ClassVar[Sequence[AnyRoute]] = ()  # its buttons, menus and forms
-    announcements: ClassVar[Mapping[type[Announcement], Drawing]] = {}  # how each of its kinds looks
 
     def __init__(self, casino: Casino) -> None:
         self.casino = casino

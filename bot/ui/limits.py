@@ -32,20 +32,9 @@ class Pacer:
 
     BURST = 15
     PER_SECOND = 30
-    PER_SECOND_IN_BACKGROUND = 15  # of those
 
     def __init__(self) -> None:
         self._next_free = 0.0
-        self._next_free_in_background = 0.0
-
-    async def wait_in_background(self) -> None:
-        """For a request that nobody is waiting for. A crowd of these leaves room for the tables."""
-        now = asyncio.get_running_loop().time()
-        turn = max(self._next_free_in_background, now)
-        self._next_free_in_background = turn + 1 / self.PER_SECOND_IN_BACKGROUND
-        if turn > now:
-            await asyncio.sleep(turn - now)
-        await self.wait()
 
     async def wait(self) -> None:
         now = asyncio.get_running_loop().time()

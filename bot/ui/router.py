@@ -17,10 +17,9 @@ from typing import Any, Generic, TypeVarTuple
 import discord
 import msgspec
 
-from bot.community.staff import Right
 from bot.messages import msg
 from bot.refusal import Refusal
-from bot.ui.access import require_admin, require_calm, require_right
+from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply
 
@@ -31,15 +30,10 @@ class Route(Generic[*Args]):
     """A handler, and the ids that lead to it."""
 
     def __init__(
-        self,
-        pattern: str,
-        handler: Callable[[Casino, Reply, *Args], Awaitable[None]],
-        for_admins: bool,
-        needs: Right | None = None,
+        self, pattern: str, handler: Callable[[Casino, Reply, *Args], Awaitable[None]], for_admins: bool
     ) -> None:
         self.handler = handler
         self.for_admins = for_admins
-        self.needs = needs
         self.parts = pattern.split(":")
         self._template = ":".join("{}" if part.startswith("{") else part for part in self.parts)
         _, _, *parameters = signature(handler).parameters.values()
@@ -75,10 +69,9 @@ class Route(Generic[*Args]):
 
 
 def route(
-    pattern: str, *, for_admins: bool = False, needs: Right | None = None
+    pattern: str, *, for_admins: bool = False
 ) -> Callable[[Callable[[Casino, Reply, *Args], Awaitable[None]]], Route[*Args]]:
-    """`needs` lets admins through, and the staff who have that right."""
-    return lambda handler: Route(pattern, handler, for_admins, needs)
+    return lambda handler: Route(pattern, handler, for_admins)
 
 
 AnyRoute = Route[*tuple[Any, ...]]
@@ -102,8 +95,6 @@ class Router:
             found, arguments = self._find(data["custom_id"].split(":"))
             if found.for_admins:
                 require_admin(interaction)
-            if found.needs:
-                await require_right(self._casino.bank, interaction, found.needs)
             await found.handler(self._casino, reply, *arguments)
 
     def _find(self, parts: list[str]) -> tuple[AnyRoute, list[Any]]:

@@ -69,12 +69,6 @@ async def _ask_application(client: discord.Client, method: str, what: str, **bod
     return await client.http.request(route, timeout=aiohttp.ClientTimeout(REQUEST_SECONDS), **body)
 
 
-async def set_role(client: discord.Client, role: discord.Role, user: int, *, held: bool, reason: str) -> None:
-    """`Member.add_roles` or `remove_roles`, without a request to fetch the member first."""
-    change = client.http.add_role if held else client.http.remove_role
-    await change(role.guild.id, user, role.id, reason=reason)
-
-
 def let_discord_count_shards(client: discord.AutoShardedClient) -> None:
     client.shard_count = None  # type: ignore[assignment]
 

@@ -53,9 +53,7 @@ async def mark(
     position = Position(cards, upcard, tuple(moves))
     found = await casino.quick.run_for(reply.asker, answer, rules, position)
     right = chosen in found.right
-    await casino.bank.write(
-        reply.server, stats.note_practice, reply.player.id, spot_of(position), right=right
-    )
+    await casino.bank.write(reply.server, stats.note_answer, reply.player.id, spot_of(position), right=right)
     if chosen is found.move:
         verdict = msg("### ✅ Right: {move}", move=MOVE_NAMES[chosen])
     elif right:

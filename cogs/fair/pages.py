@@ -1,6 +1,5 @@
 """A table's shoes: the two that are promised, and the proof of those that are finished."""
 
-from contextlib import suppress
 from functools import partial
 
 from bot.bank.books import Books
@@ -14,10 +13,8 @@ from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.shoe import commitment
 from bot.markup import plain
 from bot.messages import Message, layout, msg, plural
-from bot.records import badges, finished_shoes
-from bot.records.feats import Feat
+from bot.records import finished_shoes
 from bot.records.finished_shoes import Finished, Revealed
-from bot.store.trouble import StorageTrouble
 from bot.ui.casino import Casino
 from bot.ui.layout import (
     GREEN,
@@ -143,8 +140,6 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
         await casino.dealer.ask(ref, prepare)  # This retires a shoe that has lain unused for a day.
     revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id)
     record, fault = await casino.quick.run_for(reply.asker, _prove, revealed)
-    with suppress(StorageTrouble):  # The proof matters more than the badge.
-        await casino.bank.write(reply.server, badges.note, reply.player.id, [Feat.SHOE_CHECKED])
     shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
     # Escaping adds invisible marks, and a salt copied with them would give other cards.
     shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt

@@ -3,7 +3,6 @@
 from bot.bank import economy
 from bot.messages import Message, joined, layout, msg, msg_in, plural
 from bot.place import Player
-from bot.records.badges import collection
 from bot.records.stats import stats
 from bot.store.standings import Totals
 from bot.ui import wording
@@ -12,7 +11,6 @@ from bot.ui.layout import Panel, button, picture, row, text
 from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankroll
 from bot.ui.reply import Reply
 from bot.ui.wording import small
-from cogs.standings import badges
 from cogs.standings.history import open_costliest
 from cogs.wallet.bailout import bailout_button
 
@@ -20,7 +18,6 @@ from cogs.wallet.bailout import bailout_button
 async def show(casino: Casino, reply: Reply, player: Player) -> None:
     await casino.grader.catch_up(reply.server)
     found = await casino.bank.read(reply.server, stats, player.id)
-    earned = text(*badges.summary(await casino.bank.read(reply.server, collection, player.id)))
     own = player.id == reply.player.id
     way_back = await casino.bank.read(reply.server, economy.way_back, player.id) if own else None
     heading = [
@@ -32,10 +29,10 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         buttons.append(button(msg("My costliest mistakes"), open_costliest.id()))
     if way_back and way_back.bailout:
         buttons.append(bailout_button(way_back.bailout, public=True))
-    actions = row(*buttons, button(msg("All badges"), badges.show_all.id(player.id)))
+    actions = row(*buttons) if buttons else None
     if not found.results:
         await reply.send(
-            Panel(text(*heading, msg("No rounds played this season yet.")), earned, actions), public=True
+            Panel(text(*heading, msg("No rounds played this season yet.")), actions), public=True
         )
         return
     captions = captions_for(found.results, found.holding.total, await reply.voice())
@@ -48,7 +45,6 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         text(*heading, *_record(found.totals)),
         picture("bankroll.png", describe_bankroll(found.results, found.holding.total)),
         text(small(other_income), msg("### Luck and skill"), *_skill(found.totals)),
-        earned,
         actions,
     )
     await reply.send(panel, {"bankroll.png": chart}, public=True)

@@ -1,1 +1,0 @@
-"""A server's life around the tables, with no Discord in it."""
