@@ -1,0 +1,65 @@
+"""Work that is owed is done when it falls due, whatever happens in between."""
+
+from typing import ClassVar
+
+import pytest
+
+from bot.bank.agenda import RETRY_SECONDS, Agenda
+from bot.bank.stored import Work
+from bot.messages import msg
+from bot.refusal import Refusal
+
+
+class Chore(Work, frozen=True):
+    kind: ClassVar[str] = "chore"
+
+
+@pytest.fixture
+def attempts(monkeypatch):
+    """The servers that a chore was tried for. Every bot that starts can do one. The first try fails."""
+    servers, start = [], Agenda.start
+
+    async def do_chore(server, chore):
+        servers.append(server)
+        if len(servers) == 1:
+            raise RuntimeError("The first try fails.")
+
+    def start_with_chores(agenda):
+        agenda.handle(Chore, do_chore)
+        start(agenda)
+
+    monkeypatch.setattr(Agenda, "start", start_with_chores)
+    return servers
+
+
+def owe_in_an_hour(books):
+    books.owe(Chore(), books.now + 3600)
+
+
+async def test_it_outlives_a_restart_and_a_failure_and_is_then_done_once(club_with, attempts, logged_errors):
+    async with club_with() as club:
+        await club.env.bot.casino.bank.write(club.guild.id, owe_in_an_hour)
+        await club.env.bot.close()
+        await club.restart()
+
+        await club.wait(3000)
+        assert attempts == []
+        await club.wait(600 + 2 * RETRY_SECONDS)
+        assert attempts == [club.guild.id] * 2
+        assert "is tried again" in logged_errors.pop().getMessage()
+        await club.wait(7200)
+        assert len(attempts) == 2
+
+
+async def test_an_action_that_is_undone_owes_nothing(club_with, attempts):
+    def owe_and_refuse(books):
+        owe_in_an_hour(books)
+        raise Refusal(msg("No."))
+
+    async with club_with() as club:
+        with pytest.raises(Refusal):
+            await club.env.bot.casino.bank.write(club.guild.id, owe_and_refuse)
+
+        await club.wait(7200)
+
+        assert attempts == []
