@@ -26,6 +26,7 @@ from bot.records.rounds import keep_records
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.postings import Postings
+from bot.store.scratch import clear_scratch
 from bot.store.trouble import StorageTrouble
 from bot.turns import FILES, Turns
 from bot.ui.asides import Asides
@@ -141,6 +142,7 @@ class BlackjackBot(commands.AutoShardedBot):
         casino, settings = self.casino, self._settings
         is_new = not settings.database.exists()
         await self._database.open()
+        clear_scratch(settings.database)
         if settings.health_port:
             address = settings.health_host, settings.health_port
             self._health = await serve_health(*address, casino, self._database, self._gateway_up)

@@ -7,6 +7,7 @@ import pytest
 from bot.place import Asker
 from bot.refusal import Refusal
 from bot.turns import Room, Turns
+from bot.ui.limits import Pacer
 
 ANA, BEN, CAT = Asker(1, 11), Asker(1, 12), Asker(1, 13)
 ELSEWHERE, FAR_AWAY = Asker(2, 21), Asker(3, 31)
@@ -88,3 +89,16 @@ async def test_jobs_that_are_cancelled_give_up_their_places():
     await counter.queue(ANA, ANA)
 
     assert await counter.serve_all() == [ANA] * 3
+
+
+async def test_an_edit_does_not_wait_for_all_the_tables_of_a_busy_neighbour(monkeypatch):
+    monkeypatch.setattr(Pacer, "BURST", 0)
+    pacer, sent = Pacer(), []
+
+    async def edit(server):
+        await pacer.wait(server)
+        sent.append(server)
+
+    await asyncio.gather(*map(edit, [1] * 10 + [2]))
+
+    assert sent.index(2) == 1

@@ -8,7 +8,6 @@ moves any of their chips. The rest are owed work, applied here chunk by chunk.
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import ClassVar, NamedTuple
 
 import msgspec
@@ -19,7 +18,7 @@ from bot.balances.limits import USUAL_UPLOAD_BYTES
 from bot.balances.read import read_file
 from bot.balances.report import Report
 from bot.balances.unpack import packed
-from bot.bank.agenda import Agenda
+from bot.bank.agenda import Agenda, take_some_steps
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import BalancesImported
@@ -28,13 +27,13 @@ from bot.messages import Message, msg, plural
 from bot.place import Asker
 from bot.refusal import Refusal
 from bot.store import imports
+from bot.store.scratch import scratch_folder
 from bot.workers import Worker
 
 # Each chunk holds up the writer for a millisecond or two.
 STAGE_ROWS = 500
 APPLY_ROWS = 50
 PART_BYTES = 128 * 1024
-CHUNKS_IN_A_TURN = 50  # Then other owed work may go first.
 
 MOST_PREVIEWS = 10  # open at once in a server, since each keeps its rows and its file on the disk
 
@@ -90,8 +89,7 @@ class Importer:
         self, asker: Asker, data: bytes, choices: Choices, upload_limit: int, replacing: int | None = None
     ) -> Preview:
         bank, server = self._bank, asker.server
-        with TemporaryDirectory(prefix="blackjack-") as name:
-            folder = Path(name)
+        with scratch_folder(bank.database.path) as folder:
             sheet = await bank.read_in(self._worker, asker, _read_sheet, data, choices, upload_limit, folder)
             import_id = await bank.write(server, _begin, asker.user, sheet, choices, replacing)
             with (folder / "rows").open("rb") as rows:
@@ -110,10 +108,7 @@ class Importer:
         await self._bank.write(server, _drop, import_id)
 
     async def _tidy(self, server: int, work: TidyImport) -> int | None:
-        for _ in range(CHUNKS_IN_A_TURN):
-            if not await self._bank.write_long(server, _clear_chunk, work.import_id):
-                return None
-        return int(self._bank.clock())
+        return await take_some_steps(self._bank, server, lambda books: _clear_chunk(books, work.import_id))
 
 
 def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:

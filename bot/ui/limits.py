@@ -4,6 +4,8 @@ import asyncio
 from collections import OrderedDict
 
 from bot.bank.bank import Clock
+from bot.place import Asker
+from bot.turns import STEPS, Turns
 
 
 class FloodGuard:
@@ -35,9 +37,12 @@ class Pacer:
 
     def __init__(self) -> None:
         self._next_free = 0.0
+        self._turns = Turns(STEPS)
 
-    async def wait(self) -> None:
-        now = asyncio.get_running_loop().time()
-        self._next_free = max(self._next_free, now) + 1 / self.PER_SECOND
-        if (delay := self._next_free - now - self.BURST / self.PER_SECOND) > 0:
-            await asyncio.sleep(delay)
+    async def wait(self, server: int) -> None:
+        """Servers take turns, so one with hundreds of tables to redraw holds no other up."""
+        async with self._turns.take(Asker(server)):
+            now = asyncio.get_running_loop().time()
+            self._next_free = max(self._next_free, now) + 1 / self.PER_SECOND
+            if (delay := self._next_free - now - self.BURST / self.PER_SECOND) > 0:
+                await asyncio.sleep(delay)

@@ -19,7 +19,7 @@ class Presence:
     def __init__(self, clock: Clock, pacer: Pacer) -> None:
         self._clock = clock
         self._pacer = pacer
-        self._turns = Turns(LOOK_UPS, at_once=2)  # Tables wait for the same pacer, so few may be ahead.
+        self._turns = Turns(LOOK_UPS, at_once=2)
         self._looked_up: OrderedDict[tuple[int, int], float] = OrderedDict()  # oldest first
         # For each leaderboard message being checked, the interaction whose page it now shows.
         self.showing: dict[int, int] = {}
@@ -35,7 +35,7 @@ class Presence:
         for user in due:
             try:
                 async with self._turns.take(Asker(guild.id)):
-                    await self._pacer.wait()
+                    await self._pacer.wait(guild.id)
             except Refusal:  # Too many pages are being checked. The next look at this one tries again.
                 for unchecked in due[len(names) :]:
                     self._looked_up.pop((guild.id, unchecked), None)

@@ -1,8 +1,6 @@
 """The privacy menu, and where each of its buttons leads."""
 
 import asyncio
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 from discord import ButtonStyle
@@ -10,6 +8,7 @@ from discord import ButtonStyle
 from bot.messages import Message, joined, msg
 from bot.records import privacy
 from bot.records.download import write_for_upload
+from bot.store.scratch import scratch_folder
 from bot.ui.casino import Casino
 from bot.ui.host import host_lines
 from bot.ui.layout import RED, Panel, button, row, text
@@ -55,12 +54,10 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
 @route("privacy:download")
 async def download(casino: Casino, reply: Reply) -> None:
     async with casino.files.take(reply.asker):
-        with TemporaryDirectory(prefix="blackjack-") as folder:
+        with scratch_folder(casino.bank.database.path) as folder:
             whose = casino.bank.database.path, reply.server, reply.player.id
             largest_bytes = reply.interaction.filesize_limit
-            files = await casino.bulk.run_for(
-                reply.asker, write_for_upload, *whose, Path(folder), largest_bytes
-            )
+            files = await casino.bulk.run_for(reply.asker, write_for_upload, *whose, folder, largest_bytes)
             for part, file in enumerate(files, 1):
                 await reply.send_file(
                     _caption(part, len(files)), file.name, await asyncio.to_thread(file.read_bytes)

@@ -38,3 +38,17 @@ async def test_a_table_that_had_just_emptied_is_shown_empty(house):
     await house.start()
 
     await house.until(lambda: "The table is open" in table.text)
+
+
+async def test_a_download_that_was_cut_off_leaves_no_copy_behind(house):
+    await house.start()
+    menu = (await told(house.ana.slash(house.channel, "privacy"))).message
+    upload = house.faults.hold("*", anything_of(house.ana.click(menu, "Download")))
+    folder = house.bot.database.parent
+    await house.until(lambda: any(folder.glob("*.scratch-*/*")))
+    await house.bot.kill()
+    upload.remove()
+
+    await house.start()
+
+    assert not any(folder.glob("*.scratch-*"))

@@ -112,8 +112,11 @@ class ChannelScreen(Screen):
     def _posted(self) -> Posted:
         return Posted(self.message, self._ping, tuple(self._copies))
 
+    async def _pace(self) -> None:
+        await self._equipment.pacer.wait(self.view.place.server)
+
     async def _edit(self) -> None:
-        await self._equipment.pacer.wait()
+        await self._pace()
         message = self.message
         if not (self.behind and message):
             return  # A click has seen to it meanwhile.
@@ -142,7 +145,7 @@ class ChannelScreen(Screen):
         del self._unconfirmed[0]
 
     async def _post(self) -> None:
-        await self._equipment.pacer.wait()
+        await self._pace()
         if self.message or self._delivery.in_flight:
             return
         # If an earlier try did get through, the same nonce returns that message and posts no second one.
@@ -158,7 +161,7 @@ class ChannelScreen(Screen):
         self._saved = posted
 
     async def _delete(self, message: int) -> None:
-        await self._equipment.pacer.wait()
+        await self._pace()
         try:
             await self._channel.get_partial_message(message).delete()
         except discord.HTTPException as trouble:
@@ -178,7 +181,7 @@ class ChannelScreen(Screen):
         return frozenset((self.view.number, seat.user) for seat in self.view.waited_for if seat.slow)
 
     async def _send_ping(self) -> None:
-        await self._equipment.pacer.wait()
+        await self._pace()
         self._pinged = self._slow_players()
         if not (users := [user for _, user in sorted(self._pinged)]):
             return
