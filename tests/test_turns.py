@@ -101,4 +101,4 @@ async def test_an_edit_does_not_wait_for_all_the_tables_of_a_busy_neighbour(monk
 
     await asyncio.gather(*map(edit, [1] * 10 + [2]))
 
-    assert sent.index(2) == 1
+    assert sent.index(2) <= 1

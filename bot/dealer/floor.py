@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.bank.books import Books
 from bot.dealer import lifecycle, shuffling
 from bot.dealer.kinds import EXTRA, SOLO, TableRef, main_table, ref_of
-from bot.dealer.table import Table
+from bot.dealer.table import Seat, Table
 from bot.messages import msg
 from bot.place import Place
 from bot.refusal import Refusal
@@ -22,6 +22,7 @@ class Listed(NamedTuple):
     seated: bool  # the member who asked
     has_room: bool
     in_use: bool
+    seat: Seat | None = None  # of the member who asked
 
 
 def tables_for(books: Books, place: Place, user: int) -> list[Listed]:
@@ -42,6 +43,11 @@ def shared_table_for(books: Books, place: Place, user: int) -> TableRef:
     """Where the member sits, or else the first table that is open and has room, or else the main one."""
     shared = _shared(books, place, user)
     return _own_or_open(shared) or shared[0].ref
+
+
+def shared_seat(books: Books, place: Place, user: int) -> Seat | None:
+    """The member's, at the table that `shared_table_for` gives."""
+    return next((each.seat for each in _shared(books, place, user) if each.seated), None)
 
 
 def table_in_mind(books: Books, listed: list[Listed], user: int) -> TableRef:
@@ -94,7 +100,7 @@ def _listed(saved: SavedTable, user: int, seats: int) -> Listed:
     seat = table.seat_of(user)
     seated = seat is not None and not seat.leaving
     ordinal = 0 if ref.kind.private else table.ordinal
-    return Listed(ref, ordinal, seated, table.has_room_for(user, seats), bool(table.seats))
+    return Listed(ref, ordinal, seated, table.has_room_for(user, seats), bool(table.seats), seat)
 
 
 def _open(books: Books, ref: TableRef, ordinal: int) -> TableRef:

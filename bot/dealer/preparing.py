@@ -7,7 +7,7 @@ import msgspec
 
 from bot.bank.terms import TableTerms, Terms
 from bot.dealer import shuffling
-from bot.dealer.bet_sizes import starter_bet
+from bot.dealer.bet_sizes import starter_bet, within
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import News
 from bot.engine.rules import Rules
@@ -26,7 +26,10 @@ def prepare(step: Step, *, after_round: bool = False) -> Terms:
         if table.revision:
             _announce_changes(step, terms, after_round)
         table.rules, table.terms, table.currency = terms.rules, terms.table, terms.economy.currency
-        if not step.ref.kind.private:  # There, the offer suits the owner: see `betting.look`.
+        table.bailouts = terms.economy.bailout > 0
+        if step.ref.kind.private:  # There, the offer suits the owner: see `betting.look`.
+            table.starter_bet = within(table.starter_bet, terms.table, terms.table.max_bet)
+        else:
             table.starter_bet = starter_bet(terms)
         shuffling.retire_if_due(step)
     return terms

@@ -94,6 +94,7 @@ class Table(Struct, omit_defaults=True):
     crowded_at: float = 0  # when a lone player got company
     ordinal: int = 1  # among its channel's shared tables
     starter_bet: int = 0  # offered in one tap to a player who has no bet to repeat
+    bailouts: bool = True  # The server gives them.
     notices: tuple[Notice, ...] = ()  # on show until the next deal or settlement
     last_nets: tuple[tuple[Player, int], ...] = ()  # of the round before the one being played
     cut_short: tuple[int, ...] = ()  # boxes that the dealer stood on before their time was up

@@ -42,6 +42,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     notices: tuple[Notice, ...]
     ordinal: int
     starter_bet: int
+    bailouts: bool
 
     @property
     def place(self) -> Place:
@@ -90,4 +91,5 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         notices=table.notices,
         ordinal=table.ordinal,
         starter_bet=table.starter_bet,
+        bailouts=table.bailouts,
     )

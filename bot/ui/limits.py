@@ -4,8 +4,6 @@ import asyncio
 from collections import OrderedDict
 
 from bot.bank.bank import Clock
-from bot.place import Asker
-from bot.turns import STEPS, Turns
 
 
 class FloodGuard:
@@ -34,15 +32,22 @@ class Pacer:
 
     BURST = 15
     PER_SECOND = 30
+    PER_SECOND_FOR_SERVER = 20  # So a server with hundreds of tables to redraw leaves room for the others.
 
     def __init__(self) -> None:
         self._next_free = 0.0
-        self._turns = Turns(STEPS)
+        self._next_free_for: OrderedDict[int, float] = OrderedDict()  # least recent first
 
     async def wait(self, server: int) -> None:
-        """Servers take turns, so one with hundreds of tables to redraw holds no other up."""
-        async with self._turns.take(Asker(server)):
-            now = asyncio.get_running_loop().time()
-            self._next_free = max(self._next_free, now) + 1 / self.PER_SECOND
-            if (delay := self._next_free - now - self.BURST / self.PER_SECOND) > 0:
-                await asyncio.sleep(delay)
+        clock, servers = asyncio.get_running_loop().time, self._next_free_for
+        while servers and next(iter(servers.values())) <= clock():
+            servers.popitem(last=False)
+        servers[server] = max(servers.pop(server, 0), clock()) + 1 / self.PER_SECOND_FOR_SERVER
+        await _pause(servers[server] - clock() - self.BURST / self.PER_SECOND_FOR_SERVER)
+        self._next_free = max(self._next_free, clock()) + 1 / self.PER_SECOND
+        await _pause(self._next_free - clock() - self.BURST / self.PER_SECOND)
+
+
+async def _pause(seconds: float) -> None:
+    if seconds > 0:
+        await asyncio.sleep(seconds)

@@ -48,15 +48,19 @@ class Table(Feature):
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         place, user = place_of(interaction), interaction.user.id
+        is_solo = interaction.command is self.play_solo
 
         def suggestions(books: Books) -> list[tuple[str, str]]:
             limits, currency = books.terms_at(place).table, books.terms.economy.currency
             amount = without_currency(typed, currency)
+            seat = None if is_solo else floor.shared_seat(books, place, user)
+            waiting = seat.bet if seat else 0  # which a new bet replaces
             if bet_sizes.is_sum(amount):
-                amount = chips(bet_sizes.work_out(amount, bet_sizes.last_bet_played(books, user)))
+                to_go_by = waiting or (seat and seat.last_bet) or bet_sizes.last_bet_played(books, user)
+                amount = chips(bet_sizes.work_out(amount, to_go_by))
             return suggest(
                 amount,
-                balance=books.balance(user),
+                balance=books.balance(user) + waiting,
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
                 voice=self.casino.voices.calling_chips(currency),

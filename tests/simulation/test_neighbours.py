@@ -51,7 +51,7 @@ async def test_a_change_to_many_tables_lets_another_servers_action_in(database):
 async def test_leafing_through_a_leaderboard_leaves_the_bots_requests_to_others():
     asked, waiting = [], []
 
-    async def wait():
+    async def wait(server):
         waiting.append(None)
         assert len(waiting) <= 2
         await asyncio.sleep(0)

@@ -38,6 +38,13 @@ async def test_a_broke_player_is_offered_the_bailout(club_with):
         assert "hands you 100" in refused(await club.press(club.ana, "Bailout"))
 
 
+async def test_a_server_without_bailouts_shows_no_button_for_one(club_with):
+    async with club_with("Ts 9d 6h 8c") as club:
+        await club.admin("economy", bailout=0)
+        await play_a_round(club, club.ana, bet=1000)
+        assert "Same bet" in club.buttons and "Bailout" not in club.buttons
+
+
 async def test_a_double_tap_on_twice_does_not_make_four_times(club_with):
     async with club_with(PAIR) as club:
         await play_a_round(club, club.ana, club.ben)
@@ -117,6 +124,20 @@ async def test_a_sum_needs_a_bet_to_go_by(club_with):
             "200"
         ]
         assert "bet 200" in said(await club.bet(club.ana, "x2"))
+
+
+@pytest.mark.parametrize(("typed", "bet"), [("x2", "600"), ("all", "1100")])
+async def test_a_suggestion_counts_the_waiting_bet_as_the_command_does(club_with, typed, bet):
+    async with club_with(WIN) as club:
+        await play_a_round(club, club.ana)
+        await club.wait(61)
+        await club.bet(club.ana, 300)
+
+        (suggested,) = await club.ana.autocomplete(club.channel, "blackjack", "bet", typed)
+        await club.bet(club.ana, typed)
+
+        assert suggested["name"].split()[0] == f"{int(bet):,}"
+        assert f"Ana bets {int(bet):,}" in club.text
 
 
 async def test_a_bet_is_withdrawn_and_the_seat_kept(club_with):

@@ -110,6 +110,33 @@ async def test_a_member_who_cannot_post_cannot_share(club_with):
         assert not public(club)
 
 
+@pytest.mark.parametrize("cause", ["banned", "is played in", "turned off"])
+async def test_a_member_who_may_not_play_here_cannot_share(club_with, cause):
+    async with club_with(WIN) as club:
+        hand = await solo(club, club.ana, 100)
+        await tap(club, club.ana, hand, "Stand")
+        if cause == "banned":
+            await club.admin("ban", member=club.ana, reason="test")
+        elif cause == "turned off":
+            await club.admin("table", solo=False)
+        else:
+            await club.admin("channels", allow=club.guild.create_text_channel("elsewhere"))
+
+        assert cause in refused(await tap(club, club.ana, hand, "Share"))
+        assert not public(club)
+
+
+async def test_the_offered_bet_follows_new_limits(club_with):
+    async with club_with(WIN) as club:
+        offer = await solo(club, club.ana)
+        await club.admin("table", min_bet=100)
+
+        assert "limits have changed" in refused(await tap(club, club.ana, offer, "Play 50"))
+        await tap(club, club.ana, offer, "Play 100")
+
+        assert await club.balance(club.ana) == 900
+
+
 async def test_it_follows_the_channels_rules_and_limits(club_with):
     async with club_with("As 9d Kh 7c") as club:
         await club.admin("rules", blackjack_pays="6:5", channel_only=True)

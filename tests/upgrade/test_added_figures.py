@@ -1,5 +1,6 @@
 """Figures that the first release did not keep are worked out from its file."""
 
+import shutil
 from itertools import accumulate
 
 from bot.bank.books import Books
@@ -11,9 +12,9 @@ from bot.store.standings import extremes
 from tests.upgrade.test_first_release import ORIGINAL
 
 
-def test_old_rounds_are_charted_and_old_stakes_and_bans_count_on_the_chips_board():
+def test_old_rounds_are_charted_and_old_stakes_and_bans_count_on_the_chips_board(database):
     charted = staked = banned = 0
-    with as_if_migrated(ORIGINAL) as tx:
+    with as_if_migrated(shutil.copyfile(ORIGINAL, database)) as tx:
         for server, user in tx.execute("SELECT server, user FROM members WHERE name != ''").fetchall():
             books = Books(tx, server, 0)
             found, member = stats(books, user), books.member(user)
