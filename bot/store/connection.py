@@ -1,5 +1,6 @@
 """Opening SQLite files."""
 
+import asyncio
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -34,6 +35,14 @@ class Connection(aiosqlite.Connection):
         super().__init__(connector, iter_chunk_size=64)
         # A program that never closes its bot must still be able to exit. Commits are atomic either way.
         self._thread.daemon = True
+
+    async def open(self) -> None:
+        try:
+            await self
+        except Exception:
+            # The thread tells the loop that it has stopped, and prints a traceback if the loop is gone.
+            await asyncio.to_thread(self._thread.join)
+            raise
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]

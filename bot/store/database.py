@@ -76,8 +76,8 @@ class Database:
         # SQLite would open it read-only without a word, and keep to that after the cause is gone.
         if os.access(self.path, os.R_OK) and not os.access(self.path, os.W_OK):
             raise UnusableDatabase(f"{self.path} is read-only. Let this user write to it, and start again.")
-        await self._writer
-        await self._reader
+        await self._writer.open()
+        await self._reader.open()
         self._open = True
 
     async def close(self) -> None:

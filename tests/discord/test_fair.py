@@ -32,8 +32,9 @@ async def play_round(club, players, move="Stand"):
         await club.bet(player, 1)
     if "Deal" in club.buttons:
         await club.press(players[0], "Deal")
-    if "Insure" in club.buttons:
-        await club.wait(15)
+    for player in players:
+        if "Insure" in club.buttons:
+            await club.press(player, "No insurance")
     while turn := re.search(r"Your turn, (\w+)", club.text):
         await club.press(next(player for player in players if player.name == turn[1]), move)
 
