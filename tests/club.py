@@ -3,6 +3,9 @@
 import re
 import sqlite3
 from contextlib import asynccontextmanager, closing
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import discord
 import simcord
@@ -10,6 +13,7 @@ import simcord
 from bot.app import create_bot
 from bot.dealer.audit import audit_file
 from bot.settings import Settings
+from bot.store.schema import open_for_writing
 from tests.shoes import fixed
 
 NAMES = ("Ana", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal")
@@ -150,10 +154,21 @@ class Club:
         return [f"{request.method} {request.path}" for request in self.env.http_requests[count:]]
 
 
+@cache
+def new_database():
+    """Running the migrations for each test would take a quarter of its time."""
+    with TemporaryDirectory() as folder:
+        open_for_writing(path := Path(folder, "new.db")).close()
+        return path.read_bytes()
+
+
 @asynccontextmanager
 async def open_club(database, cards="", shuffle=None, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
     bots = []
+    if not database.exists():
+        database.touch(0o600)
+        database.write_bytes(new_database())
 
     def make_bot():
         bots.append(create_bot(Settings(database=database, **settings), shuffle=shuffle or fixed(cards)))

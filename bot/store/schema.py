@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -85,10 +86,19 @@ def version_of(path: Path) -> int:
 
 def missing_parts(tx: Tx) -> list[tuple[str, str]]:
     """The tables, indexes and triggers that the file's version should have, and it lacks."""
-    query = "SELECT type, name FROM sqlite_schema"
+    version = tx.execute("PRAGMA user_version").fetchall()[0][0]
+    return sorted(_parts_made_by("\n".join(migrations()[:version])) - _parts(tx))
+
+
+@cache
+def _parts_made_by(script: str) -> frozenset[tuple[str, str]]:
     with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript("\n".join(migrations()[: tx.execute("PRAGMA user_version").fetchall()[0][0]]))
-        return sorted(set(model.execute(query)) - set(tx.execute(query)))
+        model.executescript(script)
+        return _parts(model)
+
+
+def _parts(tx: Tx) -> frozenset[tuple[str, str]]:
+    return frozenset(tx.execute("SELECT type, name FROM sqlite_schema"))
 
 
 def require_ours(path: Path) -> None:
