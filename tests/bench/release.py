@@ -7,8 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.bench.measures import LARGE, warm_up
 from tests.bench.seed import CACHE
@@ -58,7 +59,11 @@ async def click_cpu():
     imported = Path(_printed_by_the_first_release("import bot; print(bot.__file__)"))
     if not imported.is_relative_to(first_release_folder()):
         raise RuntimeError(f"The baseline would run {imported}, which is not the first release.")
-    async with open_stage(env=_environment()) as first, open_stage() as today:
+    async with AsyncExitStack() as stack:
+        # The first release's commands name a channel type that the loopback Discord refuses.
+        with patch("tests.loopback.routes.check_commands"):
+            first = await stack.enter_async_context(open_stage(env=_environment()))
+        today = await stack.enter_async_context(open_stage())
         seconds = {first: 0, today: 0}
         order = list(seconds)
         for stage in order:
