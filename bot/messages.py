@@ -6,6 +6,7 @@ the catalogue, so write a whole sentence there: a translator cannot reorder frag
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NoReturn, TypeAlias
 
 from msgspec import Struct
@@ -46,5 +47,14 @@ def layout(template: str, /, **values: Value) -> Message:
 
 def joined(separator: str, *parts: Message | None) -> Message:
     """Whole sentences, lines or labels side by side, less any that is None."""
-    present = {f"part{number}": part for number, part in enumerate(parts) if part is not None}
-    return layout(separator.join(f"{{{name}}}" for name in present), **present)
+    present = [part for part in parts if part is not None]
+    if len(present) == 1:
+        return present[0]
+    template, names = _side_by_side(separator, len(present))
+    return Message(template, dict(zip(names, present, strict=True)), in_catalogue=False)
+
+
+@lru_cache(maxsize=256)
+def _side_by_side(separator: str, count: int) -> tuple[str, list[str]]:
+    names = [f"part{number}" for number in range(count)]
+    return separator.join(f"{{{name}}}" for name in names), names

@@ -34,6 +34,8 @@ from bot.messages import Message, Value, msg, msg_in, plural
 
 DEFAULT_CURRENCY = "chips"
 
+Piece = tuple[str, str, str]  # a run of text, with the name and the format of the placeholder after it
+
 _LISTS: dict[str, Literal["standard", "or", "unit"]] = {"and": "standard", "or": "or", "list": "unit"}
 _PERCENT = re.compile(r"(\+?)\.(\d)%")
 
@@ -47,16 +49,21 @@ class Language:
         self._decimal: NumberPattern = self.locale.decimal_formats[None]
         # Babel takes longer over a number than the engine over a move, and most amounts come up again.
         self.chips = lru_cache(maxsize=4096)(self._chips)
+        self._sentence = lru_cache(maxsize=4096)(self._look_up)
 
-    def template(self, message: Message) -> str:
+    def pieces(self, message: Message) -> list[Piece]:
+        """The message's template, in this language."""
         if not message.in_catalogue:
-            return message.template
+            return _pieces(message.template)
         if message.plural:
             count: Any = message.values["count"]
-            return self._catalogue.ngettext(message.template, message.plural, count)
-        if message.context:
-            return self._catalogue.pgettext(message.context, message.template)
-        return self._catalogue.gettext(message.template)
+            return _pieces(self._catalogue.ngettext(message.template, message.plural, count))
+        return self._sentence(message.template, message.context)
+
+    def _look_up(self, template: str, context: str) -> list[Piece]:
+        if context:
+            return _pieces(self._catalogue.pgettext(context, template))
+        return _pieces(self._catalogue.gettext(template))
 
     def _chips(self, hundredths: int) -> str:
         return str(self._decimal.apply(Decimal(hundredths) / CHIP, self.locale))
@@ -88,11 +95,11 @@ class Voice:
         return self._words(message, one_line)
 
     def _words(self, message: Message, escape: Callable[[str], str]) -> str:
-        words = ""
-        for literal, name, spec in _pieces(self.language.template(message)):
+        words, values = "", message.values
+        for literal, name, spec in self.language.pieces(message):
             words += literal
-            if name in message.values:
-                words += self._value(message.values[name], spec, escape)
+            if name in values:
+                words += self._value(values[name], spec, escape)
             elif name == "currency":
                 words += self._currency(escape)
             elif name == "Currency":
@@ -111,7 +118,7 @@ class Voice:
             if spec == "name" and not is_visible(value):
                 return self._words(msg("A player"), escape)
             return escape(value)
-        if isinstance(value, int | float):
+        if isinstance(value, (int, float)):
             return self._number(value, spec, escape)
         each, _, style = spec.rpartition(" ")
         return self.language.listed([self._value(item, each, escape) for item in value], style)
@@ -161,6 +168,5 @@ def english(message: Message) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _pieces(template: str) -> list[tuple[str, str, str]]:
-    """Each run of text, with the name and the format of the placeholder after it."""
+def _pieces(template: str) -> list[Piece]:
     return [(literal, name or "", spec or "") for literal, name, spec, _ in Formatter().parse(template)]

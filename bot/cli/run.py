@@ -89,7 +89,7 @@ async def _serve(settings: Settings, token: str) -> None:
         # Clicks wait for the garbage collector. Spare it the imported modules, and the short-lived
         # objects of clicks that are still under way.
         gc.freeze()
-        gc.set_threshold(10_000)
+        gc.set_threshold(50_000)
         await bot.connect()
 
     def on_stop() -> None:

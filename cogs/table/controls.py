@@ -93,8 +93,10 @@ def _stakes_nothing(view: TableView) -> list[Component | None]:
 
 
 def _again(view: TableView) -> list[Component]:
+    terms = terms_tag(view.rules, view.terms)
+
     def again(size: Size) -> str:
-        return bets.again.id(view.ref.id, size, terms_tag(view.rules, view.terms), view.number, view.turn)
+        return bets.again.id(view.ref.id, size, terms, view.number, view.turn)
 
     return [
         button(msg("Same bet"), again(Size.SAME), ButtonStyle.primary),
