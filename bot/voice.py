@@ -98,8 +98,11 @@ class Voice:
         words, values = "", message.values
         for literal, name, spec in self.language.pieces(message):
             words += literal
-            if name in values:
-                words += self._value(values[name], spec, escape)
+            value = values.get(name)
+            if isinstance(value, Message):
+                words += self._words(value, escape)
+            elif value is not None:
+                words += self._value(value, spec, escape)
             elif name == "currency":
                 words += self._currency(escape)
             elif name == "Currency":

@@ -54,7 +54,7 @@ class FirstThatFits(Panel):
     def render(self, voice: Voice) -> Json:
         for form in self._forms():
             container = form.render(voice)
-            if _length(container) <= LONGEST_TEXT:
+            if _fits(container):
                 break
         return container
 
@@ -152,7 +152,9 @@ def download(filename: str) -> Component:
     return lambda voice: {"type": ComponentType.file.value, "file": {"url": f"attachment://{filename}"}}
 
 
-def _length(container: Json) -> int:
-    """In UTF-16 units, the larger of the ways to count."""
+def _fits(container: Json) -> bool:
+    """Counted in UTF-16 units, the larger of the ways to count. A character is one or two of them."""
     content = "".join([part["content"] for part in container["components"] if part["type"] == _TEXT])
-    return len(content.encode("utf-16-le", "replace")) // 2
+    return (
+        2 * len(content) <= LONGEST_TEXT or len(content.encode("utf-16-le", "replace")) // 2 <= LONGEST_TEXT
+    )

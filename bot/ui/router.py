@@ -41,7 +41,8 @@ class Route(Generic[*Args]):
             f"{{{each.name}}}" for each in parameters
         ]:
             raise TypeError(f"{pattern} does not name its handler's arguments in order.")
-        self._types = [parameter.annotation for parameter in parameters]
+        fields = [(parameter.name, parameter.annotation) for parameter in parameters]
+        self._arguments = msgspec.defstruct("Arguments", fields, array_like=True)
 
     def id(self, *args: *Args) -> str:
         return self._template.format(*args)
@@ -49,7 +50,7 @@ class Route(Generic[*Args]):
     async def __call__(self, casino: Casino, reply: Reply, *args: *Args) -> None:
         await self.handler(casino, reply, *args)
 
-    def arguments_in(self, parts: list[str]) -> list[Any] | None:
+    def arguments_in(self, parts: list[str]) -> tuple[Any, ...] | None:
         """The handler's arguments, or None if the id is not this route's."""
         if len(parts) != len(self.parts):
             return None
@@ -60,10 +61,7 @@ class Route(Generic[*Args]):
             elif part != expected:
                 return None
         try:
-            return [
-                msgspec.convert(text, kind, strict=False)
-                for text, kind in zip(texts, self._types, strict=True)
-            ]
+            return msgspec.structs.astuple(msgspec.convert(texts, self._arguments, strict=False))
         except msgspec.ValidationError:
             return None
 
@@ -97,7 +95,7 @@ class Router:
                 require_admin(interaction)
             await found.handler(self._casino, reply, *arguments)
 
-    def _find(self, parts: list[str]) -> tuple[AnyRoute, list[Any]]:
+    def _find(self, parts: list[str]) -> tuple[AnyRoute, tuple[Any, ...]]:
         for each in self._routes.get(parts[0], ()):
             if (arguments := each.arguments_in(parts)) is not None:
                 return each, arguments

@@ -97,8 +97,11 @@ def _welcome(view: TableView) -> list[Message]:
 
 
 def _footer(view: TableView) -> Message:
-    seal = layout("🔒\N{NO-BREAK SPACE}`{commitment:raw}`", commitment=view.shoe.commitment[:12])
-    return small(dotted(_main_rules(view.rules), seal))
+    return layout(
+        "-# {rules} · 🔒\N{NO-BREAK SPACE}`{commitment:raw}`",
+        rules=_main_rules(view.rules),
+        commitment=view.shoe.commitment[:12],
+    )
 
 
 @lru_cache(maxsize=256)
