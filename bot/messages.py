@@ -14,7 +14,7 @@ from msgspec import Struct
 Value: TypeAlias = "int | float | str | Message | Sequence[Value]"
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, gc=False):  # A message cannot hold itself, so it is in no cycle.
     template: str
     values: Mapping[str, Value]
     plural: str = ""  # the template for any `count` but one

@@ -100,11 +100,13 @@ def card_name(value: int) -> str:
     return "A" if value == ACE else str(value)
 
 
+@lru_cache(maxsize=4096)
 def _pair_cell(rules: Rules, card: int, upcard: int) -> Cell:
     pair = opening(rules, (card, card), upcard)
     return _cell([pair], pair.values)
 
 
+@lru_cache(maxsize=4096)
 def _total_cell(rules: Rules, hand: Total, upcard: int) -> Cell:
     hands = [opening(rules, cards, upcard) for cards in _HANDS_OF[hand]]
     return _cell(hands, (move for move in hands[0].values if move is not Move.SPLIT))

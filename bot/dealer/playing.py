@@ -126,7 +126,7 @@ def offer_moves(step: Step) -> None:
 
 
 def question(step: Step, user: int) -> Question:
-    if not step.ref.kind.terms(step.books, step.place).table.hints:
+    if not step.terms.table.hints:
         raise Refusal(msg("Hints are turned off at this table."))
     round_, seat, index = _require_turn(step, user)
     box, (upcard, hole) = round_.boxes[index], round_.dealer

@@ -20,7 +20,7 @@ def prepare(step: Step, *, after_round: bool = False) -> Terms:
     New rules send waiting bets back, since the deal may be a moment away. Just `after_round`, they stay:
     the result shows the new rules, and the time to bet or withdraw starts afresh.
     """
-    terms = step.ref.kind.terms(step.books, step.place)
+    terms = step.terms
     table = step.table
     if not table.playing:
         if table.revision:

@@ -5,6 +5,7 @@ raises, neither has happened: the transaction is undone, and the dealer keeps th
 """
 
 from bot.bank.books import Books
+from bot.bank.terms import Terms
 from bot.chips import CEILING
 from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, Table
@@ -32,6 +33,14 @@ class Step:
         self.shuffle = shuffle
         self.revision = table.revision + 1  # that the table will have, if this step is saved
         self.movements = 0  # of chips
+        self._terms: Terms | None = None
+
+    @property
+    def terms(self) -> Terms:
+        """Those in force here, which the table takes on only between rounds."""
+        if self._terms is None:
+            self._terms = self.ref.kind.terms(self.books, self.place)
+        return self._terms
 
     def balance(self, user: int) -> int:
         """What the player can stake from this table's bankroll."""

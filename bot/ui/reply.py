@@ -165,6 +165,8 @@ class Reply:
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
         rendered = await self._rendered(panel)
+        # Clicks leave a commit together. Wording them all before sending any keeps the CPU's caches warm.
+        await asyncio.sleep(0)
         if await self._first_response():
             await self._respond(lambda: update_message(self.interaction, rendered))
         else:

@@ -50,7 +50,7 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
             raise Refusal(msg("Only the last result can be shared, and another round has been dealt since."))
         if table.shared_round == round_number:
             raise Refusal(msg("You have shared this result already."))
-        step.ref.kind.require_open(step.ref.kind.terms(step.books, step.place), step.place)
+        step.ref.kind.require_open(step.terms, step.place)
         step.books.admit(reply.player)
         table.shared_round = round_number  # Before the post, so that a double tap cannot make two.
         return view_of(step.ref, table)
