@@ -47,9 +47,9 @@ class _Connection:
     def __init__(self, connector, disk):
         self._connector, self._disk, self._db = connector, disk, None
 
-    def __await__(self):
+    async def open(self):
         self._db = self._connector()
-        yield
+        await asyncio.sleep(0)
 
     async def close(self):
         self._db.close()
