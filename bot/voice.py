@@ -52,9 +52,7 @@ class Language:
         self._sentence = lru_cache(maxsize=4096)(self._look_up)
 
     def pieces(self, message: Message) -> list[Piece]:
-        """The message's template, in this language."""
-        if not message.in_catalogue:
-            return _pieces(message.template)
+        """The template of a message from the catalogue, in this language."""
         if message.plural:
             count: Any = message.values["count"]
             return _pieces(self._catalogue.ngettext(message.template, message.plural, count))
@@ -96,8 +94,11 @@ class Voice:
 
     def _words(self, message: Message, escape: Callable[[str], str]) -> str:
         words, values = "", message.values
-        for literal, name, spec in self.language.pieces(message):
+        pieces = self.language.pieces(message) if message.in_catalogue else _pieces(message.template)
+        for literal, name, spec in pieces:
             words += literal
+            if not name:
+                continue
             value = values.get(name)
             if isinstance(value, Message):
                 words += self._words(value, escape)
@@ -108,7 +109,7 @@ class Voice:
             elif name == "Currency":
                 currency = self._currency(escape)
                 words += currency[:1].upper() + currency[1:]
-            elif name:
+            else:
                 raise KeyError(f"{message.template!r} was given no {name}.")
         return words
 

@@ -1,7 +1,7 @@
 """Values from a full shoe less the hand and the upcard, on which grades, the chart and the edge all rest.
 
 Each part of the work is cached under only the rules that it depends on (relevance.py). So any number of rule
-sets share a few dozen tables of first deals, and what falls out of a cache is one position, never a rule set.
+sets share a few dozen tables of hands, and what falls out of a cache is one position, never a rule set.
 """
 
 from collections.abc import Mapping
@@ -11,17 +11,17 @@ from types import MappingProxyType
 
 import numpy as np
 
-from bot.coach.counts import ACE, VALUES, Floats, Ints, full_shoe
+from bot.coach.counts import ACE, VALUES, Ints, full_shoe
 from bot.coach.draws import draws
-from bot.coach.hands import Drawing, play_chance, solve
+from bot.coach.hands import Drawing, Worth, play_chance, solve
 from bot.coach.relevance import for_drawing, for_splitting
 from bot.coach.splits import split_value
 from bot.coach.values import blackjack_values, checked_hand, is_blackjack, legal_values, ranked
+from bot.engine.cards import DECK
 from bot.engine.round import Move
 from bot.engine.rules import Rules
 
 FIRST_TWO = tuple(combinations_with_replacement(VALUES, 2))
-_ROW_OF = {cards: row for row, cards in enumerate(FIRST_TWO)}
 
 
 @lru_cache(maxsize=4096)
@@ -30,10 +30,7 @@ def full_shoe_values(rules: Rules, hand: tuple[int, ...], upcard: int, hands: in
     checked_hand(rules, hand, upcard, hands)
     if is_blackjack(hand, hands):
         return MappingProxyType(blackjack_values(rules, upcard, shoe_less(rules, hand, upcard)))
-    if len(hand) == 2:
-        drawing = Drawing(*_first_deals(for_drawing(rules), upcard)[_ROW_OF[min(hand), max(hand)]].tolist())
-    else:
-        drawing = _drawing(for_drawing(rules), tuple(sorted(hand)), upcard)
+    drawing = _drawing(rules, hand, upcard)
 
     def splitting(most_hands: int) -> float:
         return _splitting(for_splitting(rules, tens=hand[0] == 10), hand[0], upcard, most_hands)
@@ -45,25 +42,22 @@ def shoe_less(rules: Rules, hand: tuple[int, ...], upcard: int) -> Ints:
     return np.array(full_shoe(rules.decks, less=[*hand, upcard]))
 
 
-@lru_cache(maxsize=2048)
-def _first_deals(rules: Rules, upcard: int) -> Floats:
-    """A `Drawing` for each of FIRST_TWO. They all grow from no cards, so one solution holds them all."""
-    worth, after = solve(rules, upcard, 0, False, shoe_less(rules, (), upcard)), draws(0).after
-    return np.array(
-        [
-            worth.drawing(
-                play_chance(rules, upcard, shoe_less(rules, (first, second), upcard)),
-                row=after[after[0, first - 1], second - 1],
-            )
-            for first, second in FIRST_TWO
-        ]
-    )
-
-
-@lru_cache(maxsize=32_768)
 def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
     shoe = shoe_less(rules, hand, upcard)
-    return solve(rules, upcard, sum(hand), ACE in hand, shoe).drawing(play_chance(rules, upcard, shoe))
+    played = play_chance(rules, upcard, shoe)
+    if shoe.sum() + len(hand) + 1 > rules.decks * len(DECK):
+        # Dealt from a refill, it has more of some card than one shoe holds, so it is in no table.
+        return solve(rules, upcard, sum(hand), ACE in hand, shoe).drawing(played)
+    row, after = 0, draws(0).after
+    for card in hand:
+        row = after[row, card - 1]
+    return _every_hand(for_drawing(rules), upcard).drawing(played, row)
+
+
+@lru_cache(maxsize=512)
+def _every_hand(rules: Rules, upcard: int) -> Worth:
+    """All hands grow from no cards, so one solution of some 65 kB holds them all."""
+    return solve(rules, upcard, 0, False, shoe_less(rules, (), upcard))
 
 
 @lru_cache(maxsize=65_536)

@@ -77,6 +77,7 @@ _BOARD = "server = ?1 AND period = ?2 AND board = ?3"
 _SCORES = f"""SELECT user, (SELECT name FROM members WHERE server = ?1 AND user = scores.user),
                      score, band, unranked
               FROM scores WHERE {_BOARD}"""
+_TOTALS = ", ".join(Totals._fields)
 _MEMBER = "server = ?1 AND user = ?2"
 _IN_SEASON = "(period = ?3 OR period LIKE ?3 || ' %')"
 _BEST_FIRST = "ORDER BY band DESC, score DESC, user"
@@ -132,19 +133,18 @@ def add_grades(
 
 def score_skill(tx: Tx, server: int, user: int, periods: Periods, fewest_decisions: int) -> None:
     """Rank the member's accuracy wherever they have decided enough."""
-    for period in periods:
-        so_far = totals(tx, server, user, period)
-        if so_far.decisions < fewest_decisions:
-            continue
-        tx.execute(
-            """INSERT INTO scores (server, user, period, board, score) VALUES (?1, ?2, ?3, 'skill', ?4)
-               ON CONFLICT (server, user, period, board) DO UPDATE SET score = ?4 WHERE scores.score != ?4""",
-            (server, user, period, so_far.accuracy),
-        )
+    query = f"""SELECT period, {_TOTALS} FROM totals
+                WHERE {_MEMBER} AND period IN (?3, ?4, ?5) AND decisions >= ?6"""
+    rows = tx.execute(query, (server, user, *periods, fewest_decisions)).fetchall()
+    tx.executemany(
+        """INSERT INTO scores (server, user, period, board, score) VALUES (?1, ?2, ?3, 'skill', ?4)
+           ON CONFLICT (server, user, period, board) DO UPDATE SET score = ?4 WHERE scores.score != ?4""",
+        [(server, user, period, Totals(*so_far).accuracy) for period, *so_far in rows],
+    )
 
 
 def totals(tx: Tx, server: int, user: int, period: str) -> Totals:
-    query = f"SELECT {', '.join(Totals._fields)} FROM totals WHERE server = ? AND user = ? AND period = ?"
+    query = f"SELECT {_TOTALS} FROM totals WHERE server = ? AND user = ? AND period = ?"
     row = tx.execute(query, (server, user, period)).fetchone()
     return Totals(*row) if row else Totals()
 
