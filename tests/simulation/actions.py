@@ -129,7 +129,12 @@ class Actions(Clicks):
             with self.world.closing(server):
                 await asyncio.sleep(FORGETTING_SECONDS)
 
-        return Request("delete data", call, lambda *_: server.erase(user))
+        def effect(_, at):
+            server.erase(user)
+            owed = self.world.tx.execute("SELECT 1 FROM erasures WHERE user = ?", (user,)).fetchall()
+            self.world.counts["delete data", "finished later"] += bool(owed)
+
+        return Request("delete data", call, effect)
 
     def configure(self, table):
         section = self.random.choice(list(SETTINGS))

@@ -12,6 +12,7 @@ EXPECTED = {
     **{kind.strip(): ["ok"] for kind in _ACTIONS.split(",")},
     "bet": ["ok", "refused", "not saved", "failed but saved"],
     "hit": ["ok", "refused", "stale", "not saved"],
+    "delete data": ["ok", "finished later"],
     "double tap": ["stale", "refused"],
     "late repeat": ["stale", "refused"],
     "commit": [

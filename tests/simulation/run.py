@@ -10,6 +10,9 @@ from unittest.mock import patch
 from tests.simulation.clock import VirtualLoop
 from tests.simulation.world import World
 
+# Few enough that a short run has histories which take several commits to erase.
+ERASED_A_STEP = 10
+
 
 class SimulationFailed(AssertionError):
     pass
@@ -21,6 +24,7 @@ def simulate(seed, actions):
     with (
         tempfile.TemporaryDirectory() as folder,
         patch("bot.dealer.shuffling.secrets", secrets),
+        patch.multiple("bot.store.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
     ):
         world = World(Path(folder, "blackjack.db"), seed)

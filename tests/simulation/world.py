@@ -25,6 +25,7 @@ from bot.dealer.step import Stale, Step
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import fair_shuffle
 from bot.place import Place
+from bot.records.privacy import finish_erasures
 from bot.records.rounds import keep_records
 from bot.refusal import Refusal
 from bot.store.connection import connect
@@ -113,6 +114,7 @@ class World:
         self.pit_boss = PitBoss(self.bank, self.dealer)
         self.importer = Importer(self.bank, self._agenda, Worker())
         keep_records(self.bank.listeners)
+        finish_erasures(self.bank, self._agenda)
         self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
         self._agenda.start()
 
@@ -269,6 +271,7 @@ class World:
         assert not self.tx.execute("SELECT * FROM stakes").fetchall(), "A stake is stranded."
         unfinished = self.tx.execute("SELECT * FROM imports WHERE state != 'staged'").fetchall()
         assert not unfinished, "An import was left unfinished."
+        assert not self.tx.execute("SELECT * FROM erasures").fetchall(), "A history was left half erased."
         self.counts["checked", "all tables end"] += 1
 
     def _check(self):
