@@ -6,7 +6,7 @@ from bot.bank.amounts import means_all, parse_exact, without_currency
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.bank.economy import Receipt
-from bot.bank.events import MemberBarred
+from bot.bank.events import MemberBarred, MemberUnbanned
 from bot.bank.stored import Change
 from bot.messages import Message, layout, msg, msg_in
 from bot.place import Player
@@ -155,8 +155,7 @@ def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str)
         raise Refusal(msg("{member:name} is not banned.", member=player.name))
     books.save_and_rerank(member._replace(banned=banned))
     books.record(admin, Banned() if banned else Unbanned(), player.id, reason)
-    if banned:
-        books.note(MemberBarred(books.server, player.id))
+    books.note(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
 
 
 def log_lines(books: Books, offset: int, limit: int) -> list[LogLine]:

@@ -43,6 +43,10 @@ class MemberBarred(Event, frozen=True):
     user: int
 
 
+class MemberUnbanned(Event, frozen=True):
+    user: int
+
+
 class WorkOwed(Event, frozen=True):
     pass
 

@@ -7,7 +7,14 @@ from typing import ClassVar
 from bot.bank import admin
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.events import BalancesImported, ChipsMoved, MemberBarred, MemberErased, SettingsChanged
+from bot.bank.events import (
+    BalancesImported,
+    ChipsMoved,
+    MemberBarred,
+    MemberErased,
+    MemberUnbanned,
+    SettingsChanged,
+)
 from bot.bank.stored import Change
 from bot.dealer import leaving, lifecycle
 from bot.dealer.dealer import Dealer
@@ -42,6 +49,7 @@ class PitBoss:
         bank.listeners.after(SettingsChanged, self._apply_settings)
         bank.listeners.after(MemberErased, self._forget)
         bank.listeners.after(MemberBarred, self._bar)
+        bank.listeners.after(MemberUnbanned, self._let_back_in)
 
     async def close_tables(self, place: Place, admin_id: int) -> int:
         """Close the channel's main table, and its extra and solo ones. Returns how many had players."""
@@ -98,6 +106,9 @@ class PitBoss:
 
     def _bar(self, barred: MemberBarred) -> None:
         self._soon(self._naming(barred.server, barred.user), lambda step: leaving.bar(step, barred.user))
+
+    def _let_back_in(self, unbanned: MemberUnbanned) -> None:
+        self._soon(self._naming(unbanned.server, unbanned.user), offer_moves)
 
     def _naming(self, server: int, user: int) -> list[TableRef]:
         in_server = self._dealer.live.in_server(server)

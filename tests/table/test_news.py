@@ -3,7 +3,7 @@
 import pytest
 
 from bot.dealer import pit_boss
-from tests.club import refused, said
+from tests.club import buttons, refused, said
 from tests.table.helpers import PAIR, WIN, live, play_a_round, solo, tap
 
 
@@ -100,6 +100,19 @@ async def test_a_ban_or_a_break_returns_a_waiting_bet_and_stakes_no_more(club_wi
         assert "break or a ban" in refused(await club.press_old(club.ana, club.table, "Double"))
         await club.press(club.ana, "Hit")
         assert [await club.balance(each) for each in (club.ana, club.ben)] == [1100, 1000]
+
+
+async def test_an_unban_in_mid_hand_turns_double_on_again(club_with):
+    async with club_with("6s 9d 5h Tc Td") as club:
+        await club.deal()
+        await club.admin("ban", member=club.ana)
+        assert "Double" not in buttons(club.table)
+
+        await club.admin("unban", member=club.ana)
+
+        assert "Double" in buttons(club.table)
+        await club.press(club.ana, "Double")
+        assert await club.balance(club.ana) == 1200
 
 
 async def test_whoever_looked_away_sees_what_the_last_round_paid(club_with):
