@@ -230,3 +230,5 @@ def _settle(step: Step, round_: Round) -> None:
     # Booked bets get their whole time again, so that the result stays on show for a while.
     table.clock_started = table.first_bet_at = step.now
     prepare(step, after_round=True)
+    if table.notices:  # A booking that went back may have been cut off at the ceiling.
+        table.balances = tuple(books.bankroll(bankroll).holding(player.id).total for player in table.players)

@@ -115,6 +115,19 @@ async def test_an_unban_in_mid_hand_turns_double_on_again(club_with):
         assert await club.balance(club.ana) == 1200
 
 
+async def test_a_result_shows_the_balance_after_a_booking_went_back_at_the_ceiling(club_with):
+    async with club_with(WIN) as club:
+        await club.deal()
+        await club.bet(club.ana, 500)
+        await club.grant(club.ana, 10_000_000_000 - 600)
+        await club.admin("table", max_bet=200)
+
+        await club.press(club.ana, "Stand")
+
+        assert await club.balance(club.ana) == 10_000_000_000
+        assert "10,000,000,000" in club.text
+
+
 async def test_whoever_looked_away_sees_what_the_last_round_paid(club_with):
     async with club_with("Ts Td 9d Kh 6d 8c " + WIN) as club:
         await play_a_round(club, club.ana, club.ben)
