@@ -125,9 +125,11 @@ class Actions(Clicks):
         user, request, server = self._anybody(table), self._id(), table.server
 
         async def call():
-            await self.world.bank.write(server.id, privacy.erase, user, request)
-            with self.world.closing(server):
-                await asyncio.sleep(FORGETTING_SECONDS)
+            try:
+                await self.world.bank.write(server.id, privacy.erase, user, request)
+            finally:  # A commit that is reported as failed may have gone through.
+                with self.world.closing(server):
+                    await asyncio.sleep(FORGETTING_SECONDS)
 
         def effect(_, at):
             server.erase(user)

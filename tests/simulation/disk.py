@@ -46,17 +46,24 @@ class _Connection:
 
     def __init__(self, connector, disk):
         self._connector, self._disk, self._db = connector, disk, None
+        self._queued = 0
 
     async def open(self):
         self._db = self._connector()
         await asyncio.sleep(0)
 
     async def close(self):
+        while self._queued:  # The thread closes its connection after the work that is ahead in its queue.
+            await asyncio.sleep(0.001)
         self._db.close()
 
     async def run(self, work):
-        await asyncio.sleep(self._disk.random.uniform(0, 0.004))
-        return self.run_here(work)
+        self._queued += 1
+        try:
+            await asyncio.sleep(self._disk.random.uniform(0, 0.004))
+            return self.run_here(work)
+        finally:
+            self._queued -= 1
 
     def run_here(self, work):
         return self._disk.run(work, self._db) if self is self._disk._writer else work(self._db)
