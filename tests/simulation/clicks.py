@@ -123,6 +123,8 @@ class Clicks:
             room = min(sum(not seat.away for seat in table.saved.seats), table.saved.terms.seats)
             bets = sum(bool(seat.bet) for seat in table.saved.seats)
             assert bets >= room, "Deal cut out a player who still had time."
+            if view.number == number:  # New terms sent the bets back, so a repeat may be the one that deals.
+                self.world.attempt.request.counted = 0
 
         return Request("deal", self._act(table, dealing.deal_early, named(user), number), effect, user, True)
 
