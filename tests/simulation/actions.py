@@ -127,16 +127,19 @@ class Actions(Clicks):
         async def call():
             try:
                 await self.world.bank.write(server.id, privacy.erase, user, request)
-            finally:  # A commit that is reported as failed may have gone through.
-                with self.world.closing(server):
-                    await asyncio.sleep(FORGETTING_SECONDS)
+            finally:
+                if deletion.counted:  # A commit that is reported as failed may have gone through.
+                    with self.world.closing(server):
+                        await asyncio.sleep(FORGETTING_SECONDS)
 
         def effect(_, at):
             server.erase(user)
-            owed = self.world.tx.execute("SELECT 1 FROM erasures WHERE user = ?", (user,)).fetchall()
+            query = "SELECT 1 FROM erasures WHERE server = ? AND user = ?"
+            owed = self.world.tx.execute(query, (server.id, user)).fetchall()
             self.world.counts["delete data", "finished later"] += bool(owed)
 
-        return Request("delete data", call, effect)
+        deletion = Request("delete data", call, effect)
+        return deletion
 
     def configure(self, table):
         section = self.random.choice(list(SETTINGS))
