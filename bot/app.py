@@ -14,6 +14,7 @@ from bot.balances.importer import Importer
 from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.channels import drop_channel
+from bot.community.steward import Steward
 from bot.daily_backup import DailyBackup
 from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
@@ -23,6 +24,7 @@ from bot.records.grader import Grader
 from bot.records.privacy import finish_erasures
 from bot.records.removals import Removals
 from bot.records.rounds import keep_records
+from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.postings import Postings
@@ -43,9 +45,13 @@ from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
 from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages
 from bot.ui.translation import Voices, source_language
+from bot.ui.venue import DiscordVenue
 from bot.workers import Tasks, TwoLaneWorker, Worker
-from cogs.admin.commands import Admin
+from cogs.admin.commands import Admin, Staff
 from cogs.coach.commands import Coach
+from cogs.community.commands import Community
+from cogs.community.news import news_panel
+from cogs.community.snags import let_go_of_deleted
 from cogs.fair.commands import Fair
 from cogs.help.commands import Help
 from cogs.privacy.commands import Privacy
@@ -58,7 +64,18 @@ __all__ = ["PERMISSIONS", "create_bot", "invite_link"]
 
 log = logging.getLogger(__name__)
 
-FEATURES = (Table, Coach, Fair, Help, Wallet, Standings, Privacy, Admin)  # in the order of /help
+FEATURES = (
+    Table,
+    Coach,
+    Fair,
+    Help,
+    Wallet,
+    Standings,
+    Community,
+    Privacy,
+    Staff,
+    Admin,
+)  # in the order of /help
 
 
 def create_bot(settings: Settings, *, shuffle: Shuffle = fair_shuffle) -> "BlackjackBot":
@@ -106,18 +123,22 @@ class BlackjackBot(commands.AutoShardedBot):
         finish_erasures(bank, self._agenda)
         draw, remind = partial(table_panel, faces), partial(reminder, faces)
         equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
+        pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(_now, pacer)
+        venue = DiscordVenue(self, news_panel, voices, pacer, presence)
         self.casino = Casino(
             bank=bank,
             dealer=dealer,
-            pit_boss=PitBoss(bank, dealer),
-            grader=Grader(bank, slow, tasks),
+            pit_boss=pit_boss,
+            grader=grader,
             importer=Importer(bank, self._agenda, bulk),
+            steward=Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable),
+            venue=venue,
             screens=Screens(equipment, bank.listeners),
             chat=chat,
             hints=Asides(_now),
             voices=voices,
             faces=faces,
-            presence=Presence(_now, pacer),
+            presence=presence,
             flood=FloodGuard(_now),
             metrics=Metrics(),
             tasks=tasks,
@@ -194,6 +215,7 @@ class BlackjackBot(commands.AutoShardedBot):
         if not self._resumed:  # It fires again after a long outage.
             self._resumed = True
             await self.casino.dealer.resume()
+            self._agenda.note_connected()
             self._log_readiness()
 
     def _log_readiness(self) -> None:
@@ -218,6 +240,14 @@ class BlackjackBot(commands.AutoShardedBot):
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._lose_channel(channel.guild.id, channel.id)
+        await self._let_go_of_deleted(channel.guild)
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._let_go_of_deleted(role.guild)
+
+    async def _let_go_of_deleted(self, guild: discord.Guild) -> None:
+        with suppress(Refusal):  # Then it is noticed when it is next needed.
+            await let_go_of_deleted(self.casino, guild)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self._lose_channel(event.guild_id, event.thread_id)

@@ -9,8 +9,10 @@
 | `{currency}`, `{Currency}` | None: the voice knows it | chips; Chips |
 | `{edge:.3%}`, `{value:+.1%}` | A fraction | 0.499%; +12.5% |
 | `{player:name}` | A member's name | Never invisible |
-| `{user:member}`, `{channel:channel}` | An id | A mention, which pings nobody |
+| `{user:member}`, `{channel:channel}`, `{role:role}` | An id | A mention, which pings nobody |
 | `{at:when}`, `{at:date}` | Unix seconds | in 15 seconds; a date and time |
+| `{first:day}`, `{first:month}` | A day of the server's calendar | 21 Dec 2026; December 2026 |
+| `{zone:city}` | An IANA time zone | São Paulo |
 | `{cards:raw}` | Markdown of the bot's own, or an id's bare digits | Left as it is |
 | `{moves:or}`, `{moves:and}`, `{players:name list}` | A sequence of any of these | a, b or c; a, b, c |
 """
@@ -25,6 +27,7 @@ from string import Formatter
 from typing import Any, Literal
 
 from babel import Locale
+from babel.dates import format_skeleton, get_timezone_location
 from babel.lists import format_list
 from babel.numbers import NumberPattern
 
@@ -37,6 +40,8 @@ DEFAULT_CURRENCY = "chips"
 Piece = tuple[str, str, str]  # a run of text, with the name and the format of the placeholder after it
 
 _LISTS: dict[str, Literal["standard", "or", "unit"]] = {"and": "standard", "or": "or", "list": "unit"}
+_DAY_SECONDS = 24 * 60 * 60
+_DATES = {"day": "yMMMd", "month": "yMMMM"}
 _PERCENT = re.compile(r"(\+?)\.(\d)%")
 
 
@@ -121,6 +126,8 @@ class Voice:
         if isinstance(value, str):
             if spec == "name" and not is_visible(value):
                 return self._words(msg("A player"), escape)
+            if spec == "city":
+                return escape(get_timezone_location(value, self.language.locale, return_city=True))
             return escape(value)
         if isinstance(value, (int, float)):
             return self._number(value, spec, escape)
@@ -145,6 +152,10 @@ class Voice:
                 return f"<@{number}>"
             case "channel":
                 return f"<#{number}>"
+            case "role":
+                return f"<@&{number}>"
+            case "day" | "month":
+                return format_skeleton(_DATES[spec], number * _DAY_SECONDS, locale=self.language.locale)
         if percent := _PERCENT.fullmatch(spec):
             sign = percent[1] if number >= 0 else ""
             return sign + self.language.percent(number, int(percent[2]))

@@ -139,6 +139,24 @@ class Club:
     async def grant(self, who, amount):
         await self.admin("set", member=who, amount=str(amount), reason="test")
 
+    async def permit(self, role, **permissions):
+        """Change some of a role's permissions."""
+        held = discord.Permissions(self.env.backend.get_role(self.guild.id, role.id).permissions)
+        held.update(**permissions)
+        self.env.backend.edit_role(self.guild.id, role.id, {"permissions": held.value})
+        await self.env.settle()
+
+    async def let_roles_be_given(self):
+        await self.permit(self.admins, manage_roles=True)
+
+    def holders(self, role):
+        members = self.env.backend.get_guild(self.guild.id).members
+        return [
+            player.name
+            for player in self.players
+            if player.id in members and role.id in members[player.id].role_ids
+        ]
+
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 

@@ -18,10 +18,11 @@ from bot.balances.limits import USUAL_UPLOAD_BYTES
 from bot.balances.read import read_file
 from bot.balances.report import Report
 from bot.balances.unpack import packed
+from bot.bank.admin import THE_DEALER
 from bot.bank.agenda import Agenda, take_some_steps
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.events import BalancesImported
+from bot.bank.events import BalancesImported, SeasonOver
 from bot.bank.stored import Change, Work
 from bot.messages import Message, msg, plural
 from bot.place import Asker
@@ -72,6 +73,7 @@ class Importer:
         self._bank = bank
         self._worker = worker
         agenda.handle(TidyImport, self._tidy)
+        bank.listeners.during(SeasonOver, _carry_wallets)
 
     async def stage(
         self, server: int, admin: int, data: bytes, upload_limit: int = USUAL_UPLOAD_BYTES
@@ -187,12 +189,24 @@ def _confirm(books: Books, admin: int, import_id: int) -> int:
     if not found.size:
         raise Refusal(msg("Make the choice that the preview asks for first."))
     books.require_no_import()
+    books.record(admin, Imported(found.size))
+    _switch_on(books, import_id)
+    return found.size
+
+
+def _carry_wallets(books: Books, over: SeasonOver) -> None:
+    """A season that keeps its wallets begins with an import of them, so they count from its first moment."""
+    if over.keep_wallets:
+        import_id = imports.begin(books.tx, books.server, THE_DEALER, books.now, 0, books.season, "")
+        imports.stage_wallets(books.tx, import_id, books.server, over.season)
+        _switch_on(books, import_id)
+
+
+def _switch_on(books: Books, import_id: int) -> None:
     imports.set_state(books.tx, import_id, "confirmed")
     books.save_row(books.row._replace(importing=import_id))
-    books.record(admin, Imported(found.size))
     books.note(BalancesImported(books.server))
     books.owe(TidyImport(import_id), books.now)
-    return found.size
 
 
 def _drop(books: Books, import_id: int) -> None:

@@ -6,8 +6,8 @@ from bot.bank.amounts import means_all, parse_exact, without_currency
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.bank.economy import Receipt
-from bot.bank.events import MemberBarred, MemberUnbanned
-from bot.bank.stored import Change
+from bot.bank.events import MemberBarred, MemberUnbanned, SeasonOver
+from bot.bank.stored import Change, Work
 from bot.messages import Message, layout, msg, msg_in
 from bot.place import Player
 from bot.refusal import Refusal
@@ -15,6 +15,7 @@ from bot.store import ledger, servers, standings
 from bot.store.ledger import Account
 
 Adjustment = Literal["give", "take", "set"]
+THE_DEALER = 0  # in place of an admin, for what happens by itself
 
 
 class Adjusted(Change, frozen=True):
@@ -50,8 +51,11 @@ class Adjusted(Change, frozen=True):
 
 class Banned(Change, frozen=True):
     kind: ClassVar[str] = "ban"
+    until: int = 0
 
     def message(self) -> Message:
+        if self.until:
+            return msg_in("log", "ban until {until:date}", until=self.until)
         return msg_in("log", "ban")
 
 
@@ -62,11 +66,19 @@ class Unbanned(Change, frozen=True):
         return msg_in("log", "unban")
 
 
+class LiftBan(Work, frozen=True):
+    kind: ClassVar[str] = "lift ban"
+    user: int
+
+
 class SeasonEnded(Change, frozen=True):
     kind: ClassVar[str] = "end season"
     season: int
+    keep_wallets: bool = False
 
     def message(self) -> Message:
+        if self.keep_wallets:
+            return msg_in("log", "end season {season}, keeping wallets", season=self.season)
         return msg_in("log", "end season {season}", season=self.season)
 
 
@@ -83,6 +95,7 @@ class House(NamedTuple):
     season: int
     won: int  # from the players, at the tables
     issued: int  # starting chips, dailies, bailouts, grants and imports, less what was taken back
+    spent: int  # in the shop
     staked: int
     players: int
     bets: int
@@ -90,7 +103,7 @@ class House(NamedTuple):
 
     @property
     def in_wallets(self) -> int:
-        return self.issued - self.won - self.staked
+        return self.issued - self.spent - self.won - self.staked
 
 
 def adjust(
@@ -147,15 +160,31 @@ def _too_much_to_take(player: Player, holding: Holding) -> Refusal:
     )
 
 
-def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str) -> None:
-    member = books.member(player.id)
-    if member.banned and banned:
+def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str, seconds: int = 0) -> int:
+    """Returns when the ban ends, or 0 if it does not. Banning a member again changes only that."""
+    member, until = books.member(player.id), books.now + seconds if seconds else 0
+    if member.banned and banned and until == member.banned_until:
         raise Refusal(msg("{member:name} is already banned.", member=player.name))
     if not member.banned and not banned:
         raise Refusal(msg("{member:name} is not banned.", member=player.name))
-    books.save_and_rerank(member._replace(banned=banned))
-    books.record(admin, Banned() if banned else Unbanned(), player.id, reason)
+    books.save_and_rerank(member._replace(banned=banned, banned_until=until))
+    books.record(admin, Banned(until) if banned else Unbanned(), player.id, reason)
     books.note(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
+    if until:
+        books.owe(LiftBan(player.id), until)
+    else:
+        books.call_off(LiftBan(player.id))
+    return until
+
+
+def lift_ban_if_over(books: Books, user: int) -> int | None:
+    """Returns when to look again."""
+    member = books.member(user)
+    if member.banned_until > books.now:
+        return member.banned_until
+    if member.banned_until:
+        set_ban(books, THE_DEALER, Player(user, member.name), False, "")
+    return None
 
 
 def log_lines(books: Books, offset: int, limit: int) -> list[LogLine]:
@@ -174,9 +203,9 @@ def house(books: Books) -> House:
     accounts = ledger.accounts(books.tx, books.server, books.season)
     staked = sum(stake.balance for stake in books.season_bankroll.stakes())
     played = standings.server_totals(books.tx, books.server, str(books.season))
-    return House(
-        books.season, accounts.get(Account.HOUSE, 0), -accounts.get(Account.TREASURY, 0), staked, *played
-    )
+    spent = ledger.spent_in_the_shop(books.tx, books.server, books.season)
+    issued = spent - accounts.get(Account.TREASURY, 0)
+    return House(books.season, accounts.get(Account.HOUSE, 0), issued, spent, staked, *played)
 
 
 def require_season(books: Books, season: int) -> None:
@@ -191,11 +220,11 @@ def require_season(books: Books, season: int) -> None:
     books.require_no_import()
 
 
-def end_season(books: Books, admin: int, season: int) -> None:
+def end_season(books: Books, admin: int, season: int, keep_wallets: bool = False) -> None:
     """The old wallets stay as the final standings, and new ones open as members come back."""
     require_season(books, season)
     if books.season_bankroll.stakes():
         raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))
     books.save_row(books.row._replace(season=season + 1))
-    standings.end_sitting_out(books.tx, books.server)
-    books.record(admin, SeasonEnded(season))
+    books.record(admin, SeasonEnded(season, keep_wallets))
+    books.note(SeasonOver(books.server, season, keep_wallets))

@@ -48,6 +48,7 @@ class Agenda:
     def __init__(self, bank: Bank) -> None:
         self._database, self._clock = bank.database, bank.clock
         self._handlers: dict[str, Handler[Any]] = {}
+        self._held: set[str] = set()  # kinds
         self._under_way: set[tuple[int, str]] = set()  # by server and kind
         self._tasks = Tasks()
         self._timer: asyncio.TimerHandle | None = None
@@ -58,6 +59,15 @@ class Agenda:
 
     def handle(self, kind: type[W], handler: Handler[W]) -> None:
         self._handlers[kind.kind] = handler
+
+    def handle_once_connected(self, kind: type[W], handler: Handler[W]) -> None:
+        """For work that needs Discord, or the tables that are resumed once it is reached."""
+        self.handle(kind, handler)
+        self._held.add(kind.kind)
+
+    def note_connected(self) -> None:
+        self._held.clear()
+        self._look()
 
     def start(self) -> None:
         self._started = True
@@ -82,7 +92,9 @@ class Agenda:
                 self._look_again = False
                 # Work that ends during the read may still be in what it returns.
                 busy = set(self._under_way)
-                due, next_due_at = await self._database.read(partial(_read, int(self._clock())))
+                due, next_due_at = await self._database.read(
+                    partial(_read, int(self._clock()), list(self._held))
+                )
                 for work in due:
                     if (work.server, work.kind) not in busy and len(self._under_way) < MOST_AT_ONCE:
                         self._under_way.add((work.server, work.kind))
@@ -127,5 +139,5 @@ class Agenda:
             await self._database.write(lambda tx: owed.put_off(tx, work, again_at, failures))
 
 
-def _read(now: int, tx: Tx) -> tuple[list[Owed], int | None]:
-    return owed.due(tx, now, 2 * MOST_AT_ONCE), owed.next_due_at(tx, now)
+def _read(now: int, held: list[str], tx: Tx) -> tuple[list[Owed], int | None]:
+    return owed.due(tx, now, 2 * MOST_AT_ONCE, but_for=held), owed.next_due_at(tx, now)

@@ -7,6 +7,7 @@ below zero, and counts for no leaderboard, bailout or season's end.
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.bank.events import ChipsMoved
+from bot.chips import CEILING
 from bot.store import imports, ledger
 from bot.store.ledger import Account
 
@@ -106,6 +107,16 @@ class CurrentSeason(Bankroll):
     ) -> None:
         self.apply_import(user)
         super().move(key, kind, user, source, target, amount, table_id=table_id, other=other, note=note)
+
+    def pay_out(
+        self, key: str, kind: str, user: int, source: Account, amount: int, *, other: int = 0
+    ) -> None:
+        """For what a member is owed even if they have not played this season, or are near the ceiling."""
+        if self.wallet(user) is None:
+            self.open_wallet(user, self.balance(user))
+        self.move(key, kind, user, source, Account.WALLET, amount, other=other)
+        if (excess := self.balance(user) - CEILING) > 0:
+            self.move(f"{key}:ceiling", "ceiling", user, Account.WALLET, Account.TREASURY, excess)
 
     def apply_import(self, user: int) -> None:
         """Apply the member's row of a confirmed import, if the importer has not got to it."""

@@ -1,6 +1,7 @@
 """One server's books, for the length of one transaction."""
 
 from bot.bank.bankrolls import CURRENT_SEASON, Bankroll, CurrentSeason, Holding
+from bot.bank.calendar import day_at
 from bot.bank.events import Event, WorkOwed
 from bot.bank.stored import Change, Work
 from bot.bank.terms import Terms, resolve
@@ -39,8 +40,12 @@ class Books:
         return self.row.season
 
     @property
+    def time_zone(self) -> str:
+        return self.terms.community.time_zone
+
+    @property
     def today(self) -> int:
-        return self.now // DAY_SECONDS
+        return day_at(self.now, self.time_zone)
 
     @property
     def terms(self) -> Terms:
@@ -78,7 +83,7 @@ class Books:
         members.save(self.tx, self.server, member)
 
     def save_and_rerank(self, member: Member) -> None:
-        """For a member whose absence or ban may have begun or ended. Past seasons stay as they are."""
+        """For a member whose absence or ban may have begun or ended. Final standings stay as they are."""
         self.save_member(member)
         reasons = (standings.LEFT if member.absent else 0) + (standings.BANNED if member.banned else 0)
         standings.set_unranked(self.tx, self.server, member.user, self.season, reasons)
@@ -97,6 +102,10 @@ class Books:
     def admit(self, player: Player) -> Member:
         """`enter`, for something that a ban or a break rules out."""
         member = self.enter(player)
+        if member.banned and member.banned_until:
+            raise Refusal(
+                msg("You are banned from this server's casino until {until:date}.", until=member.banned_until)
+            )
         if member.banned:
             raise Refusal(msg("You are banned from this server's casino. An admin can lift the ban."))
         if member.break_until > self.now:

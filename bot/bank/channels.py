@@ -61,8 +61,7 @@ def lowest_minimum(books: Books) -> int:
 def change_allowed(
     books: Books, admin: int, allow: int | None, disallow: int | None, everywhere: bool
 ) -> None:
-    before = books.terms.channels
-    channels = [] if everywhere else list(before)
+    channels = [] if everywhere else list(books.terms.channels)
     if allow and allow not in channels:
         channels.append(allow)
     if disallow:
@@ -78,6 +77,12 @@ def change_allowed(
                 msg("That is the last channel on the list. Allow another first, or use `everywhere`.")
             )
         channels.remove(disallow)
+    allow_only(books, admin, channels)
+
+
+def allow_only(books: Books, admin: int, channels: list[int]) -> None:
+    """With none, play is allowed everywhere."""
+    before = books.terms.channels
     if len(channels) > MOST_CHANNELS:
         raise Refusal(
             msg("The list holds at most {most} channels. Use `everywhere` instead.", most=MOST_CHANNELS)

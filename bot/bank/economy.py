@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.bank.amounts import TooFewChips, means_all, parse_amount, without_currency
 from bot.bank.bankrolls import Holding
 from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.calendar import day_at, start_of
 from bot.bank.channels import lowest_minimum
 from bot.chips import CEILING, CHIP
 from bot.messages import Message, joined, msg
@@ -14,6 +15,7 @@ from bot.store.ledger import Account
 from bot.store.members import Member
 
 BONUS_DAYS = 6  # The daily stops growing on the seventh day in a row.
+STREAK_SECONDS = 2 * DAY_SECONDS  # between claims, for a streak to survive a day with none
 BAILOUT_WAIT_SECONDS = 60 * 60
 GIFT_WAIT_SECONDS = DAY_SECONDS  # Or bailouts could be farmed by giving each one away.
 
@@ -62,18 +64,27 @@ def wallet(books: Books, player: Player) -> Wallet:
 
 def claim_daily(books: Books, player: Player) -> Daily:
     member, economy = books.admit(player), books.terms.economy
-    next_at = (books.today + 1) * DAY_SECONDS
     if not economy.daily:
         raise with_way_back(books, player.id, Refusal(msg("The daily is turned off in this server.")))
-    if member.daily_day >= books.today:
+    if books.now < (next_at := _daily_ready_at(books, member)):
         spent = msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at)
         raise with_way_back(books, player.id, Refusal(spent))
-    streak = member.daily_streak + 1 if member.daily_day == books.today - 1 else 1
+    in_a_row = member.daily_day == books.today - 1 or books.now < member.daily_at + STREAK_SECONDS
+    streak = member.daily_streak + 1 if in_a_row else 1
     amount = economy.daily + economy.streak_bonus * min(streak - 1, BONUS_DAYS)
     books.require_room(player.id, amount)
     receipt = _hand_out(books, f"daily:{books.today}:{player.id}", "daily", player.id, amount)
-    books.save_member(member._replace(daily_day=books.today, daily_streak=streak))
+    next_at = start_of(books.today + 1, books.time_zone)
+    books.save_member(
+        member._replace(daily_day=books.today, daily_at=books.now, daily_until=next_at, daily_streak=streak)
+    )
     return Daily(receipt, streak, next_at)
+
+
+def _daily_ready_at(books: Books, member: Member) -> int:
+    """After a change of time zone, the day of the last claim must be over in the old zone and the new."""
+    last_day = max(member.daily_day, day_at(member.daily_at, books.time_zone))
+    return max(member.daily_until, start_of(last_day + 1, books.time_zone))
 
 
 def way_back(books: Books, user: int) -> WayBack | None:
@@ -192,6 +203,6 @@ def _cannot_receive(name: str, left: int, cap: int) -> Message:
 
 
 def _counting_today(books: Books, member: Member) -> Member:
-    if member.gift_day == books.today:
+    if member.gift_day >= books.today:  # A change of time zone can bring a date back.
         return member
     return member._replace(gift_day=books.today, sent=0, received=0)

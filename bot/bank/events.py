@@ -47,6 +47,11 @@ class MemberUnbanned(Event, frozen=True):
     user: int
 
 
+class SeasonOver(Event, frozen=True):
+    season: int
+    keep_wallets: bool
+
+
 class WorkOwed(Event, frozen=True):
     pass
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.messages import Message
 
 
-class _Stored(Struct, frozen=True):
+class Stored(Struct, frozen=True):
     """`kind` and the names of the fields are stored, so they never change, and a new field has a default."""
 
     kind: ClassVar[str]
@@ -23,11 +23,11 @@ class _Stored(Struct, frozen=True):
         return msgspec.json.decode(details, type=subclasses[kind])
 
 
-class Work(_Stored, frozen=True):
+class Work(Stored, frozen=True):
     """Something that is owed (`Books.owe`). It may be done twice, so doing it again must be harmless."""
 
 
-class Change(_Stored, frozen=True):
+class Change(Stored, frozen=True):
     """Something that an admin did (`Books.record`). Each kind is defined beside the code that does it."""
 
     def message(self) -> Message:

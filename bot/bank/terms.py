@@ -209,11 +209,36 @@ class Economy(Struct, frozen=True):
     currency: Annotated[str, _CURRENCY] = DEFAULT_CURRENCY
 
 
+Seasons = Literal["by hand", "monthly", "quarterly"]
+
+
+class Community(Struct, frozen=True, omit_defaults=True):
+    """For the whole server. A channel or a role of 0 is not set."""
+
+    time_zone: str = "UTC"
+    announcements: int = 0
+    champion_role: int = 0
+    seasons: Seasons = "by hand"
+    keep_wallets: bool = False
+    big_win: int = 5_000 * CHIP
+    staff_role: int = 0
+    cashier_role: int = 0
+
+    @property
+    def has_champions(self) -> bool:
+        return bool(self.announcements or self.champion_role)
+
+    @property
+    def weeks_outlast_seasons(self) -> bool:
+        return self.has_champions or self.seasons != "by hand"
+
+
 class Terms(Struct, frozen=True):
     rules: Rules = Rules()
     table: TableTerms = TableTerms()
     economy: Economy = Economy()
     channels: tuple[int, ...] = ()  # where play is allowed; empty for everywhere
+    community: Community = Community()
 
     def allows(self, place: Place) -> bool:
         return not self.channels or place.channel in self.channels or place.parent in self.channels

@@ -19,7 +19,7 @@ from bot.records.download import document
 from bot.records.grader import Grader
 from bot.records.rounds import keep_records
 from bot.refusal import Refusal
-from bot.store import ledger, personal, tables
+from bot.store import ledger, personal, roles, tables
 from bot.store.database import Database
 from bot.store.schema import as_if_migrated, explained
 from bot.workers import Tasks, Worker
@@ -65,6 +65,11 @@ def _servers_to_erase_in(database: Path, server: int | None, member: int | None)
                 sys.exit(
                     f"Error: Member {member} has chips on a table in server {known}, so nothing was erased. "
                     "Run the bot for a few minutes, so that the round ends, and try again."
+                )
+            if roles.has_open_order(tx, known, member):
+                sys.exit(
+                    f"Error: Member {member} has paid for a role in server {known} and not got it yet, so "
+                    "nothing was erased. Run the bot for a few minutes, and try again."
                 )
     return servers
 

@@ -22,9 +22,10 @@ from bot.dealer.kinds import SHARED, TableRef, main_table, ref_of
 from bot.dealer.playing import offer_moves
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
-from bot.dealer.table import News
-from bot.messages import Message, msg_in
-from bot.place import Place
+from bot.dealer.table import News, Table
+from bot.messages import Message, msg, msg_in
+from bot.place import Place, Player
+from bot.refusal import Refusal
 from bot.store import shoes, tables
 from bot.store.trouble import StorageTrouble
 
@@ -38,6 +39,13 @@ class TableClosed(Change, frozen=True):
 
     def message(self) -> Message:
         return msg_in("log", "close the table in {channel:channel}", channel=self.channel)
+
+
+class SeatFreed(Change, frozen=True):
+    kind: ClassVar[str] = "unseat"
+
+    def message(self) -> Message:
+        return msg_in("log", "free the seat")
 
 
 class PitBoss:
@@ -69,19 +77,41 @@ class PitBoss:
         )
         return in_use
 
+    async def free_seats(self, server: int, player: Player, admin_id: int) -> None:
+        """As if the player had pressed Leave at each of the season's shared tables."""
+
+        def sits_at(table: Table | None) -> bool:
+            seat = table.seat_of(player.id) if table else None
+            return seat is not None and not seat.leaving
+
+        def free(step: Step) -> None:
+            if sits_at(step.table):
+                leaving.leave(step, player.id)
+                step.books.record(admin_id, SeatFreed(), player.id)
+
+        seated_at = [
+            live.ref
+            for live in self._dealer.live.in_server(server)
+            if live.ref.plays_for_the_season and not live.ref.kind.private and sits_at(live.table)
+        ]
+        if not seated_at:
+            raise Refusal(msg("{member:name} has no seat at a shared table.", member=player.name))
+        for ref in seated_at:
+            await self._dealer.announce(ref, free)
+
     async def lose_tables(self, server: int, channel: int | None = None) -> None:
         """Play out the tables of a channel that is gone, with its threads, or of a whole server."""
         lost = [ref for ref in self._tables(server) if channel in (None, ref.place.channel, ref.place.parent)]
         await self._dealer.announce_all(lost, lifecycle.close)
 
-    async def end_season(self, server: int, admin_id: int, season: int) -> None:
+    async def end_season(self, server: int, admin_id: int, season: int, keep_wallets: bool = False) -> None:
         """Close every table into the old season's books, and let no bet in until the new one has begun."""
         with self._dealer.ending_season(server):
             await self._bank.write(server, admin.require_season, season)
             closing = [ref for ref in self._tables(server) if ref.plays_for_the_season]
             idle = await self._bank.read(server, _idle_tables)
             await self._dealer.announce_all(closing, _close_for_the_season)
-            await self._bank.write(server, admin.end_season, admin_id, season)
+            await self._bank.write(server, admin.end_season, admin_id, season, keep_wallets)
             await self._dealer.announce_all(set(idle) - set(closing), _close_for_the_season)
 
     def _reprice_member(self, moved: ChipsMoved) -> None:

@@ -14,6 +14,8 @@ from bot.engine.cards import DECK
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
 from bot.messages import msg
 from bot.place import Player
+from bot.records.badges import note_feat
+from bot.records.feats import Feat
 from bot.refusal import Refusal
 from bot.store import shoes
 from bot.store.connection import Tx
@@ -110,6 +112,7 @@ def add_words(step: Step, player: Player, text: str) -> int:
             )
         )
     shoes.save_words(step.tx, shoe.id, entries)
+    note_feat(step.books, player.id, Feat.WORDS_ADDED)
     return shoe.number
 
 

@@ -16,11 +16,14 @@ from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
 from bot.place import Asker
+from bot.records.badges import note_attempts
+from bot.records.feats import Attempt, attempts_in
+from bot.records.periods import of_a_past_round
 from bot.records.rounds import RoundSettled
-from bot.records.standings import FEWEST_DECISIONS, periods
+from bot.records.standings import FEWEST_DECISIONS
 from bot.records.stats import note_answer
 from bot.refusal import Refusal
-from bot.store import history, standings
+from bot.store import history, periods, standings
 from bot.store.connection import Tx
 from bot.store.history import Ungraded
 from bot.workers import Tasks, Worker
@@ -38,6 +41,7 @@ class Marks(NamedTuple):
     cost: int = 0  # of the mistakes
     given_up: int = 0  # with that of timeouts
     worth: float = 0
+    attempts: tuple[Attempt, ...] = ()  # at badges
 
 
 class Grader:
@@ -100,6 +104,7 @@ def _mark(record: bytes, box: int) -> Marks:
         round_ = history.decode_round(record)
         grades = grade(round_)
         its_worth = worth(round_, grades)[box]
+        attempts = attempts_in(round_, grades, box)
     except Exception:
         log.exception("A round cannot be graded, and is passed over so that the rest are.")
         return Marks()
@@ -111,18 +116,23 @@ def _mark(record: bytes, box: int) -> Marks:
         cost=sum(graded.cost for graded in own if graded.mistake),
         given_up=sum(graded.cost for graded in own),
         worth=its_worth,
+        attempts=attempts,
     )
 
 
 def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
+    unfrozen = periods.unfrozen(tx, plays[0].server)
     for play, marks in zip(plays, all_marks, strict=True):
         if not history.save_grade(tx, play, len(marks.spots), marks.cost, marks.given_up - marks.cost):
             continue
-        whose = (tx, play.server, play.user, periods(play.season, play.at))
+        whose = (tx, play.server, play.user, of_a_past_round(unfrozen, play.season, play.at))
         standings.add_grades(
             *whose, decisions=marks.decisions, mistakes=marks.wrong, cost=marks.given_up, worth=marks.worth
         )
         if marks.decisions:
             standings.score_skill(*whose, FEWEST_DECISIONS)
+        books = Books(tx, play.server, play.at)
         for spot in marks.spots:
-            note_answer(Books(tx, play.server, play.at), play.user, spot, right=False)
+            note_answer(books, play.user, spot, right=False)
+        if marks.attempts:
+            note_attempts(books, play.user, marks.attempts)

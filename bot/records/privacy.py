@@ -10,7 +10,7 @@ from bot.bank.stored import Work
 from bot.messages import msg
 from bot.records import standings
 from bot.refusal import Refusal
-from bot.store import erasures, ledger, personal
+from bot.store import erasures, ledger, personal, roles
 from bot.store.ledger import Account
 
 
@@ -33,6 +33,8 @@ def require_nothing_staked(books: Books, user: int) -> None:
         raise Refusal(
             msg("You have {currency} on a table. Finish the round or withdraw the bet, then try again.")
         )
+    if roles.has_open_order(books.tx, books.server, user):
+        raise Refusal(msg("A role that you bought is still on its way. Try again in a few minutes."))
 
 
 def erase(books: Books, user: int, request: int) -> None:
@@ -69,3 +71,8 @@ def take_break(books: Books, user: int, days: int) -> int:
     books.save_member(member._replace(break_until=until))
     books.note(MemberBarred(books.server, user))
     return until
+
+
+def set_quiet(books: Books, user: int, quiet: bool) -> None:
+    books.require_not_being_erased()
+    books.save_member(books.member(user)._replace(quiet=quiet))

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from bot.bank.books import Books
-from bot.bank.events import Event, Listeners
+from bot.bank.events import Event, Listeners, SeasonOver
 from bot.engine.payouts import Outcome, Result
-from bot.records.standings import periods
+from bot.records import periods
 from bot.store import history, standings
 from bot.store.standings import Tally
 
@@ -29,14 +29,16 @@ class RoundSettled(Event, frozen=True):
 
 def keep_records(listeners: Listeners) -> None:
     listeners.during(RoundSettled, _enter_round)
+    listeners.during(SeasonOver, periods.end_with_the_season)
 
 
 def _enter_round(books: Books, settled: RoundSettled) -> None:
     if settled.bankroll != books.season:
         return  # Only a season's chips count toward a member's record.
     tx, server, season = books.tx, books.server, books.season
+    under_way = periods.for_a_round(books)
     for user, box, staked, result, balance in settled.settlements:
-        so_far = standings.add_round(tx, server, user, periods(season, books.now), _tally(staked, result))
+        so_far = standings.add_round(tx, server, user, under_way, _tally(staked, result))
         history.add_play(tx, server, user, season, settled.round_id, box, result.net, balance, so_far)
 
 

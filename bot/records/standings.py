@@ -1,16 +1,17 @@
-"""Leaderboards, and the periods that they cover."""
+"""Leaderboards."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
-from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.books import Books
+from bot.bank.calendar import Span
 from bot.messages import msg
+from bot.records import periods
 from bot.refusal import Refusal
 from bot.store import standings
-from bot.store.standings import BoardKey, Periods, Score
+from bot.store.periods import SavedPeriod
+from bot.store.standings import BoardKey, Score
 
 PAGE_SIZE = 10
 MOST_ABSENTEES = 500
@@ -32,6 +33,8 @@ class Period(StrEnum):
     SEASON = "season"
     MONTH = "month"
     WEEK = "week"
+    LAST_MONTH = "last_month"
+    LAST_WEEK = "last_week"
 
 
 class Query(NamedTuple):
@@ -43,7 +46,7 @@ class Query(NamedTuple):
 
 class Standing(NamedTuple):
     rank: int
-    user: int  # below zero for a place in a finished season whose member has deleted their data
+    user: int  # below zero for a place in a finished period whose member has deleted their data
     name: str
     score: int
 
@@ -51,6 +54,7 @@ class Standing(NamedTuple):
 class Leaderboard(NamedTuple):
     query: Query  # as answered: the page is one that exists
     season: int
+    week_or_month: SavedPeriod | None
     final: bool
     rows: list[Standing]
     size: int
@@ -59,16 +63,6 @@ class Leaderboard(NamedTuple):
     banned: bool
     absentees: list[int]  # some members who left, and would be on this page
     caller_outdated: bool  # is down as having left, or under another name
-
-
-def periods(season: int, at: int) -> Periods:
-    return _periods(season, at // DAY_SECONDS)
-
-
-@lru_cache(maxsize=256)
-def _periods(season: int, day: int) -> Periods:
-    date = datetime.fromtimestamp(day * DAY_SECONDS, UTC)
-    return str(season), f"{season} {date:%Y-%m}", f"{season} {date:%G-W%V}"
 
 
 def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leaderboard:
@@ -88,8 +82,9 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
         query = query._replace(period=Period.SEASON)
     if query.board is Board.CHIPS and not final:
         books.require_no_import()
-    period = dict(zip(Period, periods(season, books.now), strict=True))[query.period]
-    key = BoardKey(books.server, period, query.board.value)
+    week_or_month = _week_or_month(books, query.period)
+    final = final or query.period in (Period.LAST_WEEK, Period.LAST_MONTH)
+    key = BoardKey(books.server, week_or_month.period if week_or_month else str(season), query.board.value)
 
     size = standings.size(books.tx, key)
     last_page = max(size - 1, 0) // PAGE_SIZE
@@ -111,6 +106,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     return Leaderboard(
         query,
         season,
+        week_or_month,
         final,
         rows,
         size,
@@ -120,6 +116,18 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
         absentees=_in_turn(absentees, books.now),
         caller_outdated=bool(caller.absent) or (own is not None and caller.name != name),
     )
+
+
+def _week_or_month(books: Books, period: Period) -> SavedPeriod | None:
+    match period:
+        case Period.SEASON:
+            return None
+        case Period.WEEK | Period.MONTH:
+            return periods.under_way(books, Span(period))
+        case Period.LAST_WEEK:
+            return periods.last(books, Span.WEEK)
+        case Period.LAST_MONTH:
+            return periods.last(books, Span.MONTH)
 
 
 def _in_turn(absentees: list[int], now: int) -> list[int]:
@@ -146,7 +154,8 @@ def forget(books: Books, user: int) -> None:
     So where there is one, the member sits out the rest of that period.
     """
     spoiled = []
-    for period in periods(books.season, books.now):
+    week, month = (periods.under_way(books, span).period for span in (Span.WEEK, Span.MONTH))
+    for period in (str(books.season), month, week):
         totals = standings.totals(books.tx, books.server, user, period)
         if totals.net < 0:
             spoiled.append(BoardKey(books.server, period, Board.PROFIT))

@@ -8,7 +8,7 @@ from bot.store.connection import Tx
 class Import(NamedTuple):
     id: int
     server: int
-    admin: int
+    admin: int  # 0 for wallets that are carried into a new season
     at: int
     size: int
     state: str  # staged, confirmed or dropped
@@ -39,6 +39,15 @@ def stage(tx: Tx, import_id: int, rows_json: str) -> None:
         """INSERT INTO import_rows SELECT ?, json_extract(value, '$[0]'), json_extract(value, '$[1]'),
            json_extract(value, '$[2]') FROM json_each(?)""",
         (import_id, rows_json),
+    )
+
+
+def stage_wallets(tx: Tx, import_id: int, server: int, season: int) -> None:
+    """A season's final balances. Members who deleted their data have no score, and start afresh."""
+    tx.execute(
+        """INSERT INTO import_rows SELECT ?1, user, score, '' FROM scores
+           WHERE server = ?2 AND period = ?3 AND board = 'chips'""",
+        (import_id, server, str(season)),
     )
 
 

@@ -39,6 +39,8 @@ class Stake(NamedTuple):
     balance: int
 
 
+SHOP_KINDS = ("shop", "shop refund")  # Their `other` is the role.
+
 _COLUMNS = ", ".join(Entry._fields)
 _POST = f"INSERT INTO ledger ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _STAKES = f"SELECT {', '.join(Stake._fields)} FROM stakes"
@@ -96,6 +98,13 @@ def every_stake(tx: Tx) -> list[Stake]:
 def accounts(tx: Tx, server: int, bankroll: int) -> dict[str, int]:
     query = "SELECT account, balance FROM accounts WHERE server = ? AND bankroll = ?"
     return dict(tx.execute(query, (server, bankroll)))
+
+
+def spent_in_the_shop(tx: Tx, server: int, bankroll: int) -> int:
+    """Less refunds. The tests of `other` pick an index that leaves out every bet."""
+    query = """SELECT coalesce(sum(CASE WHEN source = 'wallet' THEN amount ELSE -amount END), 0) FROM ledger
+               WHERE server = ? AND other > 0 AND other != 0 AND bankroll = ? AND kind IN (?, ?)"""
+    return int(tx.execute(query, (server, bankroll, *SHOP_KINDS)).fetchone()[0])
 
 
 def newest_entries(tx: Tx, server: int, user: int) -> Iterator[tuple[Entry, int]]:

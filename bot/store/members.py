@@ -18,6 +18,10 @@ class Member(NamedTuple):
     gift_day: int = 0
     sent: int = 0
     received: int = 0
+    daily_at: int = 0
+    daily_until: int = 0
+    banned_until: int = 0
+    quiet: int = 0
 
 
 _COLUMNS = ", ".join(Member._fields)

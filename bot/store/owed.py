@@ -1,5 +1,6 @@
 """Work that is owed. A row is removed only once its work is done."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.store.connection import Tx
@@ -31,16 +32,16 @@ def cancel(tx: Tx, server: int, kind: str, details: str) -> None:
     tx.execute("DELETE FROM owed WHERE server = ? AND kind = ? AND details = ?", (server, kind, details))
 
 
-def due(tx: Tx, now: int, limit: int) -> list[Owed]:
+def due(tx: Tx, now: int, limit: int, but_for: Collection[str] = ()) -> list[Owed]:
     """The oldest work of each kind in each server, so that one server's backlog hides nobody else's."""
-    columns = ", ".join(Owed._fields)
+    columns, kinds = ", ".join(Owed._fields), ", ".join("?" * (len(but_for) + 1))
     rows = tx.execute(
         f"""SELECT {columns} FROM (
                 SELECT {columns},
                        row_number() OVER (PARTITION BY server, kind ORDER BY due_at, details) AS turn
-                FROM owed WHERE due_at <= ?) AS waiting
+                FROM owed WHERE due_at <= ? AND kind NOT IN ({kinds})) AS waiting
             WHERE turn = 1 ORDER BY due_at, server, kind LIMIT ?""",
-        (now, limit),
+        (now, "", *but_for, limit),  # SQL has no empty list.
     )
     return [Owed(*row) for row in rows]
 

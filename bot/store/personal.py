@@ -64,7 +64,7 @@ TABLES = (
         section="member",
         download=f"SELECT * FROM members WHERE {_OWN}",
         erase=(f"UPDATE members SET name = '', daily_streak = 0 WHERE {_OWN}",),
-        stays="The timers, the ban and the break, so that deleting resets none of them.",
+        stays="The timers, the ban, the break and the wish for quiet, so that deleting resets none of them.",
     ),
     Holds(
         "wallets",
@@ -107,9 +107,63 @@ TABLES = (
         member_columns=("user",),
         section="sitting_out",
         download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
-        stays="Until the season ends, the boards on which deleting would have wiped out a loss or a mistake.",
+        stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake.",
     ),
     Holds("bands", "server, period, board, band"),
+    Holds("periods", "server, period"),
+    Holds(
+        "honours",
+        "server, period, board, place",
+        member_columns=("user",),
+        section="honours",
+        download=f"SELECT period, board, rank, score FROM honours WHERE {_OWN}",
+        erase=(f"UPDATE honours SET user = 0 WHERE {_OWN}",),
+    ),
+    Holds(
+        "badges",
+        "server, user, badge",
+        member_columns=("user",),
+        section="badges",
+        download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
+        erase=(f"DELETE FROM badges WHERE {_OWN}",),
+    ),
+    Holds(
+        "announcements",
+        "server, key",
+        member_columns=("user",),
+        section="announcements",
+        download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
+        erase=(f"UPDATE announcements SET user = 0, done = 1 WHERE {_OWN}",),
+    ),
+    Holds("snags", "server, subject, what"),
+    Holds(
+        "offered_roles",
+        "server, role",
+        member_columns=("admin",),
+        section="roles_offered",
+        download="SELECT role, price, days FROM offered_roles WHERE server = ?1 AND admin = ?2",
+        stays="The roles that the member offers as an admin, since each is given on their authority.",
+    ),
+    Holds(
+        "granted_roles",
+        "server, user, role",
+        member_columns=("user",),
+        section="roles",
+        download=f"SELECT role, until FROM granted_roles WHERE {_OWN}",
+        erase=(
+            f"""DELETE FROM granted_roles WHERE {_OWN} AND until = 0
+                AND role NOT IN (SELECT role FROM offered_roles WHERE server = ?1 AND price = 0)""",
+        ),
+        stays="A role that is held for a time, or as champion, until it is taken back.",
+    ),
+    Holds(
+        "orders",
+        "server, user, role",
+        member_columns=("user",),
+        section="orders",
+        download=f"SELECT role, at, price, days, obstacle FROM orders WHERE {_OWN}",
+        erase=(f"DELETE FROM orders WHERE {_OWN}",),
+    ),
     Holds(
         "weak_spots",
         "server, user, spot",
@@ -242,7 +296,17 @@ def erase_some_of_server(tx: Tx, server: int) -> bool:
 
 def every_server(tx: Tx) -> set[int]:
     """Those that the database holds anything about. It reads a row for each member, so it can be long."""
-    tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "imports", "removals")
+    tables = (
+        "servers",
+        "members",
+        "channels",
+        "changes",
+        "tables",
+        "weak_spots",
+        "badges",
+        "imports",
+        "removals",
+    )
     return {
         server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
     }

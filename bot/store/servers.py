@@ -9,6 +9,8 @@ class Server(NamedTuple):
     season: int = 1
     importing: int | None = None
     settings: str = "{}"
+    season_ends_at: int = 0
+    record_win: int = 0
 
 
 class LoggedChange(NamedTuple):
@@ -20,13 +22,19 @@ class LoggedChange(NamedTuple):
     details: str | None
 
 
+_COLUMNS = ", ".join(Server._fields)
+_LOAD = f"SELECT {_COLUMNS} FROM servers WHERE server = ?"
+
+
 def load(tx: Tx, server: int) -> Server:
-    row = tx.execute("SELECT season, importing, settings FROM servers WHERE server = ?", (server,)).fetchone()
+    row = tx.execute(_LOAD, (server,)).fetchone()
     return Server(*row) if row else Server()
 
 
 def save(tx: Tx, server: int, row: Server) -> None:
-    tx.execute("INSERT OR REPLACE INTO servers VALUES (?, ?, ?, ?)", (server, *row))
+    tx.execute(
+        f"INSERT OR REPLACE INTO servers (server, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", (server, *row)
+    )
 
 
 def channel_settings(tx: Tx, server: int, channel: int, parent: int) -> tuple[str, ...]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.store.connection import Tx
+from bot.store.periods import STILL_RANKED
 
-# A season, and the month and the week within it.
+# A season, a month and a week.
 Periods = tuple[str, str, str]
 
 # The reasons that add up to a score's `unranked`.
@@ -79,7 +80,7 @@ _SCORES = f"""SELECT user, (SELECT name FROM members WHERE server = ?1 AND user 
               FROM scores WHERE {_BOARD}"""
 _TOTALS = ", ".join(Totals._fields)
 _MEMBER = "server = ?1 AND user = ?2"
-_IN_SEASON = "(period = ?3 OR period LIKE ?3 || ' %')"
+_UNDER_WAY = f"(period = ?3 OR period IN {STILL_RANKED})"  # given the season
 _BEST_FIRST = "ORDER BY band DESC, score DESC, user"
 
 _FIRST_ROUND = "1, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15"
@@ -204,10 +205,10 @@ def rank(tx: Tx, board: BoardKey, score: Score) -> int:
 
 
 def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> None:
-    """Give the member's scores of one season these reasons. Sitting out stays as it is."""
+    """Give the member's scores that are not final these reasons. Sitting out stays as it is."""
     tx.execute(
         f"""UPDATE scores SET unranked = (unranked & {SITTING_OUT}) + ?4
-            WHERE {_MEMBER} AND {_IN_SEASON} AND (unranked & {LEFT + BANNED}) != ?4""",
+            WHERE {_MEMBER} AND {_UNDER_WAY} AND (unranked & {LEFT + BANNED}) != ?4""",
         (server, user, str(season), reasons),
     )
 
@@ -227,15 +228,15 @@ def is_sitting_out(tx: Tx, board: BoardKey, user: int) -> bool:
     )
 
 
-def end_sitting_out(tx: Tx, server: int) -> None:
-    tx.execute("DELETE FROM sitting_out WHERE server = ?", (server,))
+def end_sitting_out(tx: Tx, server: int, period: str) -> None:
+    tx.execute("DELETE FROM sitting_out WHERE server = ? AND period = ?", (server, period))
 
 
 def disown_scores(tx: Tx, server: int, user: int, season: int) -> None:
-    """The member's places in finished seasons pass to nobody, and so outlast their other scores."""
+    """The member's places in finished periods pass to nobody, and so outlast their other scores."""
     (lowest,) = tx.execute("SELECT min(user) FROM scores WHERE server = ?", (server,)).fetchone()
     tx.execute(
         f"""UPDATE scores SET user = ?4
-            WHERE {_MEMBER} AND period != ?3 AND period NOT LIKE '% %' AND unranked = 0""",
+            WHERE {_MEMBER} AND NOT {_UNDER_WAY} AND unranked = 0""",
         (server, user, str(season), min(lowest or 0, 0) - 1),
     )

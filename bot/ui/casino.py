@@ -6,6 +6,7 @@ import discord
 
 from bot.balances.importer import Importer
 from bot.bank.bank import Bank
+from bot.community.steward import Steward
 from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
 from bot.records.grader import Grader
@@ -19,6 +20,7 @@ from bot.ui.presence import Presence
 from bot.ui.reply import Reply
 from bot.ui.screens.screens import Screens
 from bot.ui.translation import Voices
+from bot.ui.venue import DiscordVenue
 from bot.workers import Tasks, Worker
 
 
@@ -29,6 +31,8 @@ class Casino:
     pit_boss: PitBoss
     grader: Grader
     importer: Importer
+    steward: Steward
+    venue: DiscordVenue
     screens: Screens
     chat: Chat
     hints: Asides

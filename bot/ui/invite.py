@@ -13,6 +13,16 @@ def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
+def link_for_roles(client: discord.Client, server: int) -> str:
+    """Following it again adds Manage Roles to a bot that is in the server already."""
+    return discord.utils.oauth_url(
+        client.application_id or 0,
+        permissions=PERMISSIONS | discord.Permissions(manage_roles=True),
+        guild=discord.Object(server),
+        disable_guild_select=True,
+    )
+
+
 def not_invited(interaction: discord.Interaction) -> Message | None:
     """A link without the scope `bot` installs the commands alone. Only the cache tells that apart."""
     if interaction.client.get_guild(interaction.guild_id or 0):

@@ -8,7 +8,7 @@ voice, so a page can be put together without knowing who will read it.
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from discord import ButtonStyle, ComponentType
+from discord import ButtonStyle, ChannelType, ComponentType
 
 from bot.messages import Message, msg
 from bot.voice import Voice
@@ -130,6 +130,26 @@ def select_several(
         }
 
     return row(menu)
+
+
+def select_channels(
+    custom_id: str, kinds: Collection[ChannelType], *, prompt: Message, most: int = 1
+) -> Component:
+    """A row with a menu that Discord fills with the server's channels."""
+    return row(
+        lambda voice: {
+            "type": ComponentType.channel_select.value,
+            "custom_id": custom_id,
+            "channel_types": [kind.value for kind in kinds],
+            "min_values": 1,
+            "max_values": most,
+            "placeholder": voice.label(prompt),
+        }
+    )
+
+
+def with_emoji(emoji: str, labelled: Component) -> Component:
+    return lambda voice: labelled(voice) | {"emoji": {"name": emoji}}
 
 
 def pager(id_of_page: Callable[[int], str], page: int, *, more: bool, by_date: bool = True) -> Component:

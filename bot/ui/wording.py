@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.bank.bankrolls import Holding
+from bot.bank.calendar import Span
 from bot.descriptions import on_table
 from bot.engine.payouts import Outcome
 from bot.engine.rules import Rules
 from bot.markup import as_seen
 from bot.messages import Message, joined, layout, msg
 from bot.place import Player
+from bot.store.periods import SavedPeriod
 
 _SIGNS = {
     Outcome.BLACKJACK: "🌟",
@@ -80,6 +82,15 @@ def told_apart(players: Sequence[Player]) -> list[Message]:
         else name_or_mention(user, name)
         for user, name in players
     ]
+
+
+def period_name(period: SavedPeriod) -> Message:
+    match period.span:
+        case Span.WEEK:
+            return msg("The week from {first:day}", first=period.first_day)
+        case Span.MONTH:
+            return layout("{first:month}", first=period.first_day)
+    return msg("Season {season}", season=period.season)
 
 
 def small(line: Message) -> Message:

@@ -1,11 +1,13 @@
-"""`/casino`, put together from its parts. The tree lets only those with Manage Server through to it."""
+"""`/casino` and `/staff`, put together from their parts."""
 
 from discord import app_commands
 from discord.ext import commands
 
 from bot.messages import msg
 from bot.ui.feature import for_discord
-from cogs.admin import balances, books, import_preview, ledger, members
+from cogs.admin import balances, books, import_preview, ledger, members, seasons, tables
+from cogs.admin.community import setup
+from cogs.admin.community.commands import CommunityCommands
 from cogs.admin.settings.commands import SettingCommands
 
 
@@ -13,11 +15,26 @@ from cogs.admin.settings.commands import SettingCommands
 class Admin(
     # discord.py lists the last base's commands first.
     balances.BalanceCommands,
+    seasons.SeasonCommands,
     books.BookCommands,
+    tables.TableCommands,
     members.MemberCommands,
     SettingCommands,
+    CommunityCommands,
     commands.GroupCog,
     group_name="casino",
     group_description=for_discord(msg("Run this server's casino.")),
 ):
-    routes = (*ledger.ROUTES, *books.ROUTES, *import_preview.ROUTES)
+    """The tree lets only those with Manage Server through to it."""
+
+    routes = (*ledger.ROUTES, *books.ROUTES, *seasons.ROUTES, *import_preview.ROUTES, *setup.ROUTES)
+
+
+class Staff(
+    tables.TableCommands,
+    members.MemberCommands,
+    commands.GroupCog,
+    group_name="staff",
+    group_description=for_discord(msg("For the casino's staff and cashiers.")),
+):
+    """A bot cannot show a command to one role, so everybody sees these, and each checks for its right."""

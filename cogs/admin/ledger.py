@@ -8,7 +8,9 @@ from bot.engine.payouts import settle
 from bot.messages import Message, joined, layout, msg, msg_in
 from bot.records.statements import Movement, Statement, statement
 from bot.store.history import Play
+from bot.store.ledger import SHOP_KINDS
 from bot.ui import wording
+from bot.ui.access import Right, require_right
 from bot.ui.casino import Casino
 from bot.ui.layout import FirstThatFits, Panel, pager, text
 from bot.ui.reply import Reply
@@ -34,11 +36,14 @@ _KINDS = {
     "refund": msg_in("ledger", "refund"),
     "payout": msg_in("ledger", "payout"),
     "ceiling": msg_in("ledger", "over the ceiling"),
+    "shop": msg_in("ledger", "shop"),
+    "shop refund": msg_in("ledger", "shop refund"),
 }
 
 
-@route("ledger:{user}:{page}", for_admins=True)
+@route("ledger:{user}:{page}")
 async def show_ledger(casino: Casino, reply: Reply, user: int, page: int) -> None:
+    await require_right(casino.bank, reply.interaction, Right.LEDGERS)
     # It walks back through every earlier page, so it stays off the reader that all servers share.
     found = await casino.bank.read_long(reply.server, statement, user, page * PAGE_SIZE, PAGE_SIZE)
     heading = msg("## Ledger"), msg("{user:member} has {held}.", user=user, held=wording.held(found.holding))
@@ -55,8 +60,9 @@ async def show_ledger(casino: Casino, reply: Reply, user: int, page: int) -> Non
     await reply.show(FirstThatFits(forms))
 
 
-@route("ledger:{user}:{page}:round", for_admins=True)
+@route("ledger:{user}:{page}:round")
 async def show_round(casino: Casino, reply: Reply, user: int, page: int) -> None:
+    await require_right(casino.bank, reply.interaction, Right.LEDGERS)
     await past_round.show_chosen(casino, reply, user, show_ledger.id(user, page))
 
 
@@ -89,6 +95,10 @@ def _movement(movement: Movement) -> Message:
     what = _KINDS[entry.kind]
     if movement.channel:
         what = msg_in("ledger", "{movement} in {channel:channel}", movement=what, channel=movement.channel)
+    elif entry.kind in SHOP_KINDS:
+        what = layout("{movement}: {role:role}", movement=what, role=entry.other)
+    elif entry.kind == "import" and not entry.other:
+        what = msg_in("ledger", "carried over")
     elif entry.other and entry.kind != "gift":
         what = msg_in("ledger", "{movement} by {admin:member}", movement=what, admin=entry.other)
     elif entry.other and movement.change > 0:

@@ -1,4 +1,4 @@
-"""An admin's dealings with one member: their chips, their ledger, a ban."""
+"""An admin's or the staff's dealings with one member: their chips, their ledger, a ban."""
 
 import discord
 from discord.app_commands import Range
@@ -6,8 +6,9 @@ from discord.app_commands import Range
 from bot.bank import admin
 from bot.bank.admin import Adjustment
 from bot.bank.bankrolls import CURRENT_SEASON
-from bot.messages import msg
-from bot.ui.feature import Feature, command, describe
+from bot.messages import joined, msg
+from bot.ui.access import Right, require_right
+from bot.ui.feature import Feature, choices, command, describe
 from bot.ui.reply import User, human
 from bot.ui.wording import held
 from cogs.admin.ledger import show_ledger
@@ -16,6 +17,13 @@ from cogs.standings import past_round
 LONGEST_REASON = 120
 
 _REASON = msg("Kept on record, where the member can download it")
+_DURATIONS = {
+    1: msg("An hour"),
+    24: msg("A day"),
+    72: msg("Three days"),
+    168: msg("A week"),
+    720: msg("A month"),
+}  # by hours
 _WHOSE = msg("Whose balance")
 _CHIPS = {"member": _WHOSE, "amount": msg("Such as 250 or 2.5k"), "reason": _REASON}
 
@@ -65,6 +73,7 @@ class MemberCommands(Feature):
         round: Range[int, 1, 1_000_000_000] | None = None,
     ) -> None:
         async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.LEDGERS)
             if round:
                 back_id = show_ledger.id(member.id, 0)
                 await past_round.show(self.casino, reply, member.id, CURRENT_SEASON, round, back_id)
@@ -72,23 +81,31 @@ class MemberCommands(Feature):
                 await show_ledger(self.casino, reply, member.id, 0)
 
     @command(msg("Stop a member from betting, claiming and giving."))
-    @describe(member=msg("Whom to ban"), reason=_REASON)
+    @describe(
+        member=msg("Whom to ban"),
+        reason=_REASON,
+        duration=msg("For how long; until it is lifted if left out"),
+    )
+    @choices(duration=_DURATIONS)
     async def ban(
         self,
         interaction: discord.Interaction,
         member: discord.User,
         reason: Range[str, 1, LONGEST_REASON] = "",
+        duration: str = "0",
     ) -> None:
         async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
             player = human(member)
-            await self.casino.bank.write(reply.server, admin.set_ban, reply.player.id, player, True, reason)
-            await reply.say(
-                msg(
-                    "**{member:name}** is banned from betting, claiming and gifts, and is not ranked. "
-                    "A bet already placed plays out.",
-                    member=player.name,
-                )
+            until = await self.casino.bank.write(
+                reply.server, admin.set_ban, reply.player.id, player, True, reason, int(duration) * 3600
             )
+            banned = msg(
+                "**{member:name}** is banned from betting, claiming and gifts, and is not ranked. "
+                "A bet already placed plays out.",
+                member=player.name,
+            )
+            await reply.say(joined(" ", banned, msg("The ban ends {at:date}.", at=until) if until else None))
 
     @command(msg("Lift a ban."))
     @describe(member=msg("Whose ban"), reason=_REASON)
@@ -99,6 +116,7 @@ class MemberCommands(Feature):
         reason: Range[str, 1, LONGEST_REASON] = "",
     ) -> None:
         async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
             player = human(member)
             await self.casino.bank.write(reply.server, admin.set_ban, reply.player.id, player, False, reason)
             await reply.say(msg("**{member:name}** can play again.", member=player.name))
@@ -107,6 +125,7 @@ class MemberCommands(Feature):
         self, interaction: discord.Interaction, how: Adjustment, user: User, typed: str, reason: str
     ) -> None:
         async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.CASHIER, over=user.id)
             player, absent = human(user), not isinstance(user, discord.Member)
             change, holding = await self.casino.bank.write(
                 reply.server,

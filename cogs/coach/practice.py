@@ -14,7 +14,8 @@ from bot.engine.cards import parse_cards
 from bot.engine.round import INSURANCE_MOVES, MOVE_NAMES, Move, hand_moves
 from bot.engine.rules import Rules
 from bot.messages import layout, msg
-from bot.records import stats
+from bot.records import badges, stats
+from bot.records.feats import Feat
 from bot.refusal import Refusal
 from bot.ui.cards import BACK, count
 from bot.ui.casino import Casino
@@ -53,7 +54,7 @@ async def mark(
     position = Position(cards, upcard, tuple(moves))
     found = await casino.quick.run_for(reply.asker, answer, rules, position)
     right = chosen in found.right
-    await casino.bank.write(reply.server, stats.note_answer, reply.player.id, spot_of(position), right=right)
+    await casino.bank.write(reply.server, _note_answer, reply.player.id, spot_of(position), right=right)
     if chosen is found.move:
         verdict = msg("### ✅ Right: {move}", move=MOVE_NAMES[chosen])
     elif right:
@@ -75,6 +76,11 @@ async def mark(
             colour=GREEN if right else RED,
         )
     )
+
+
+def _note_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
+    stats.note_answer(books, user, spot, right=right)
+    badges.note_feat(books, user, Feat.DRILL, succeeded=right)
 
 
 def _fingerprint(rules: Rules) -> str:

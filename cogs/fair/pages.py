@@ -13,7 +13,8 @@ from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.shoe import commitment
 from bot.markup import plain
 from bot.messages import Message, layout, msg, plural
-from bot.records import finished_shoes
+from bot.records import badges, finished_shoes
+from bot.records.feats import Feat
 from bot.records.finished_shoes import Finished, Revealed
 from bot.ui.casino import Casino
 from bot.ui.layout import (
@@ -158,6 +159,7 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     await reply.send(
         Panel(facts, download(filename), own_check, colour=RED if fault else GREEN), {filename: record}
     )
+    await badges.note_seen(casino.bank, reply.server, reply.player.id, Feat.SHOE_CHECKED)
 
 
 ROUTES = (choose_table, turn_page, turn_main_page, add_words, add_main_words, choose_shoe, check_shoe)

@@ -10,7 +10,7 @@ from bot.bank.terms import Terms
 from bot.chips import CHIP
 from bot.descriptions import explained, sentence
 from bot.messages import Message, joined, layout, msg
-from bot.ui.access import is_admin, require_admin
+from bot.ui.access import is_admin, require_admin, rights_of
 from bot.ui.casino import Casino
 from bot.ui.feature import AnyCommand, description_of
 from bot.ui.host import host_lines
@@ -21,12 +21,13 @@ from bot.ui.router import route
 from bot.ui.wording import bullets, small
 from cogs.coach.basics import CARDS, GOAL, HIT, STAND, THE_DEAL
 
-Page = Literal["play", "commands", "money", "admins"]
+Page = Literal["play", "commands", "money", "staff", "admins"]
 
 _TABS: dict[Page, Message] = {
     "play": msg("How to play"),
     "commands": msg("Commands"),
     "money": msg("Your wallet"),
+    "staff": msg("For staff"),
     "admins": msg("For admins"),
 }
 
@@ -34,7 +35,12 @@ _TABS: dict[Page, Message] = {
 @route("help:{page}")
 async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
     terms = await casino.bank.read(reply.server, Books.terms_at, reply.place)
-    for_players, for_admins = _commands(reply)
+    listed = _commands(reply)
+    for_players = listed["commands"]
+    # An admin has all of the staff's commands under `/casino`.
+    own_page = "admins" if is_admin(reply.interaction) else None
+    if not own_page and await rights_of(casino.bank, reply.interaction):
+        own_page = "staff"
     heading = layout("## {title}", title=_TABS[page])
     match page:
         case "play":
@@ -43,13 +49,15 @@ async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
             parts = [text(heading, *map(_described, for_players))]
         case "money":
             parts = [text(heading, *bullets(*explained(terms.economy)))]
+        case "staff":
+            parts = [text(heading, *map(_described, listed[page]))]
         case "admins":
             require_admin(reply.interaction)
-            parts = [text(heading, *map(_described, for_admins))]
+            parts = [text(heading, *map(_described, listed[page]))]
     tabs = [
         button(label, show_page.id(other))
         for other, label in _TABS.items()
-        if other != page and (other != "admins" or is_admin(reply.interaction))
+        if other != page and (other not in ("staff", "admins") or other == own_page)
     ]
     uninvited = not_invited(reply.interaction)
     await reply.show(Panel(text(uninvited) if uninvited else None, *parts, row(*tabs), _host(casino)))
@@ -79,16 +87,17 @@ def _the_game(terms: Terms) -> list[Component]:
     return [text(msg("### The game"), *game), text(msg("### Your turn"), *bullets(*moves))]
 
 
-def _commands(reply: Reply) -> tuple[list[AnyCommand], list[AnyCommand]]:
-    """Those for everybody, and those for admins."""
+def _commands(reply: Reply) -> dict[Page, list[AnyCommand]]:
     client = reply.interaction.client
     assert isinstance(client, commands.AutoShardedBot)
-    for_players: list[AnyCommand] = []
-    for_admins: list[AnyCommand] = []
+    listed: dict[Page, list[AnyCommand]] = {"commands": [], "staff": [], "admins": []}
     for each in client.tree.walk_commands():
         if isinstance(each, app_commands.Command):
-            (for_admins if (each.root_parent or each).default_permissions else for_players).append(each)
-    return for_players, for_admins
+            root = each.root_parent or each
+            listed[
+                "admins" if root.default_permissions else "staff" if root.name == "staff" else "commands"
+            ].append(each)
+    return listed
 
 
 def _names(listed: list[AnyCommand]) -> Component:

@@ -11,7 +11,7 @@ from bot.records.download import write_for_upload
 from bot.store.scratch import scratch_folder
 from bot.ui.casino import Casino
 from bot.ui.host import host_lines
-from bot.ui.layout import RED, Panel, button, row, text
+from bot.ui.layout import RED, Component, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 
@@ -24,18 +24,21 @@ _BREAKS: dict[Days, tuple[Message, Message]] = {  # the button, and the question
 }
 _KEPT = msg(
     "Your user id stays, with an empty wallet, the times of your last daily, bailout and gifts, today's gift "
-    "totals, and any ban or break, so that deleting resets none of them. So do words that you added to a "
-    "salt, and changes that you made as an admin. Your places in finished seasons stay, as “A player”. If "
-    "you have a loss or a mistake this week, month or season, a note of that period stays until the season "
-    "ends, and keeps you off that period's profit or skill board."
+    "totals, any ban or break, and any wish to keep your wins quiet, so that deleting resets none of them. "
+    "So do words that you added to a salt, changes that you made as an admin, and a note of any role that "
+    "must be taken back one day. Your places in finished weeks, months and seasons stay, as “A player”. If "
+    "you have a loss or a mistake this week, month or season, a note of that period stays until it ends, and "
+    "keeps you off its profit or skill board."
 )
 
 
 @route("privacy:menu")
 async def show_menu(casino: Casino, reply: Reply) -> None:
+    quiet = await casino.bank.read(reply.server, lambda books: books.member(reply.player.id).quiet)
     summary = msg(
-        "The dealer keeps your user id and display name, your balance and its changes, and the rounds "
-        "you play. It cannot read your messages. You play for {currency}: play money, which can never be "
+        "The dealer keeps your user id and display name, your balance and its changes, the rounds you play, "
+        "your badges and honours, and the roles that you buy or win. It cannot read your messages. You "
+        "play for {currency}: play money, which can never be "
         "bought or cashed out."
     )
     await reply.show(
@@ -45,10 +48,25 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
                 button(msg("Download my data"), download.id()),
                 button(msg("Delete my data"), ask_to_erase.id(), ButtonStyle.danger),
             ),
+            *_about_big_wins(bool(quiet)),
             text(msg("**Take a break** from playing, for")),
             row(*(button(label, ask_to_take_break.id(days)) for days, (label, _) in _BREAKS.items())),
         )
     )
+
+
+@route("privacy:wins:{wish}")
+async def choose_quiet(casino: Casino, reply: Reply, wish: Literal["quiet", "announce"]) -> None:
+    await casino.bank.write(reply.server, privacy.set_quiet, reply.player.id, wish == "quiet")
+    await show_menu(casino, reply)
+
+
+def _about_big_wins(quiet: bool) -> list[Component]:
+    if quiet:
+        switch = button(msg("Allow announcements"), choose_quiet.id("announce"))
+        return [text(msg("**Your big wins** are never announced.")), row(switch)]
+    switch = button(msg("Keep my wins quiet"), choose_quiet.id("quiet"))
+    return [text(msg("**Your big wins** may be announced in this server.")), row(switch)]
 
 
 @route("privacy:download")
@@ -75,7 +93,7 @@ def _caption(part: int, parts: int) -> Message:
 @route("privacy:delete")
 async def ask_to_erase(casino: Casino, reply: Reply) -> None:
     await casino.bank.read(reply.server, privacy.require_nothing_staked, reply.player.id)
-    loss = msg("Your {currency}, rounds, statistics and name in this server will be gone for good.")
+    loss = msg("Your {currency}, rounds, statistics, badges and name in this server will be gone for good.")
     question, warning = msg("### Delete your data?"), joined(" ", loss, _KEPT)
     await reply.update(_confirm(question, warning, msg("Yes, delete it"), erase.id()))
 
@@ -102,7 +120,7 @@ async def take_break(casino: Casino, reply: Reply, days: Days) -> None:
     await reply.update(Panel(text(news)))
 
 
-ROUTES = (show_menu, download, ask_to_erase, erase, ask_to_take_break, take_break)
+ROUTES = (show_menu, choose_quiet, download, ask_to_erase, erase, ask_to_take_break, take_break)
 
 
 def _confirm(question: Message, warning: Message, label: Message, custom_id: str) -> Panel:

@@ -7,11 +7,11 @@ from bot.messages import msg
 from bot.records.standings import Board, Period, Query
 from bot.ui.feature import Feature, choices, command, describe
 from bot.ui.reply import human
-from cogs.standings import history, leaderboard, stats
+from cogs.standings import badges, history, leaderboard, stats
 
 
 class Standings(Feature):
-    routes = (*leaderboard.ROUTES, *history.ROUTES)
+    routes = (*leaderboard.ROUTES, *history.ROUTES, badges.show_all)
 
     @command(msg("The server's best players, and your own rank."), name="leaderboard")
     @describe(by=msg("What to rank by"), period=msg("Over what time"), season=msg("A past season's number"))
@@ -29,7 +29,7 @@ class Standings(Feature):
         async with self.casino.answering(interaction, public=True) as reply:
             await leaderboard.show(self.casino, reply, query, reply.player.id)
 
-    @command(msg("This season's record, with a chart of the result from play."), name="stats")
+    @command(msg("This season's record, with a chart of the result from play, and badges."), name="stats")
     @describe(member=msg("Whose record; your own if left out"))
     async def show_stats(self, interaction: discord.Interaction, member: discord.User | None = None) -> None:
         async with self.casino.answering(interaction, public=True) as reply:

@@ -13,7 +13,7 @@ from bot.ui.layout import GOLD, Panel, divider, pager, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.trouble import DISCORD_TROUBLE
-from bot.ui.wording import accuracy, dotted, small, told_apart
+from bot.ui.wording import accuracy, dotted, period_name, small, told_apart
 
 BOARDS = {
     Board.CHIPS: layout("{Currency}"),
@@ -24,7 +24,14 @@ BOARDS = {
     Board.STREAK: msg("Longest streak"),
     Board.SKILL: msg("Skill"),
 }
-PERIODS = {Period.WEEK: msg("This week"), Period.MONTH: msg("This month"), Period.SEASON: msg("This season")}
+PERIODS = {
+    Period.WEEK: msg("This week"),
+    Period.MONTH: msg("This month"),
+    Period.SEASON: msg("This season"),
+    Period.LAST_WEEK: msg("Last week"),
+    Period.LAST_MONTH: msg("Last month"),
+}
+NOBODYS = 0  # as the owner of a button on another message, which gives everybody a private copy
 _MEDALS = {1: " 🥇", 2: " 🥈", 3: " 🥉"}
 MOST_REFILLS = 5  # A leaver lets the next member on to the page, who may have left too.
 
@@ -113,18 +120,13 @@ def _panel(board: Leaderboard, owner: Player) -> Panel:
     query = board.query
     asked = owner.id, query.board, query.period, query.season
     pages = max(-(-board.size // PAGE_SIZE), 1)
-    span = (
-        msg("Final standings of season {season}", season=board.season)
-        if board.final
-        else PERIODS[query.period]
-    )
     periods = {period.value: label for period, label in PERIODS.items()}
-    has_periods = query.board is not Board.CHIPS and not board.final
+    has_periods = query.board is not Board.CHIPS and bool(board.week_or_month or not board.final)
     return Panel(
         text(
             layout("## 🏆 {title}", title=BOARDS[query.board]),
-            small(dotted(span, msg("page {page} of {pages}", page=query.page + 1, pages=pages))),
-            *(_lines(board) or [msg("Nobody is ranked yet.")]),
+            small(dotted(_span(board), msg("page {page} of {pages}", page=query.page + 1, pages=pages))),
+            *(_lines(board) or [msg("Nobody was ranked.") if board.final else msg("Nobody is ranked yet.")]),
         ),
         divider(),
         text(_own_rank(board, owner.name)),
@@ -137,6 +139,13 @@ def _panel(board: Leaderboard, owner: Player) -> Panel:
     )
 
 
+def _span(board: Leaderboard) -> Message:
+    label, period = PERIODS[board.query.period], board.week_or_month
+    if not period:
+        return msg("Final standings of season {season}", season=board.season) if board.final else label
+    return dotted(label, period_name(period) if board.final else msg("ends {at:when}", at=period.ends_at))
+
+
 def _own_rank(board: Leaderboard, name: str) -> Message:
     if board.own:
         return msg(
@@ -144,7 +153,7 @@ def _own_rank(board: Leaderboard, name: str) -> Message:
             member=name,
             rank=board.own.rank,
             size=board.size,
-            score=_score(board.query.board, board.own.score),
+            score=score_on(board.query.board, board.own.score),
         )
     if board.final:
         return msg("{member:name}, you are not ranked here.", member=name)
@@ -169,14 +178,14 @@ def _lines(board: Leaderboard) -> list[Message]:
             "**{rank}.** {member} · {score}{medal:raw}",
             rank=row.rank,
             member=name,
-            score=_score(board.query.board, row.score),
+            score=score_on(board.query.board, row.score),
             medal=_MEDALS.get(row.rank, ""),
         )
         for row, name in zip(board.rows, names, strict=True)
     ]
 
 
-def _score(board: Board, score: int) -> Message:
+def score_on(board: Board, score: int) -> Message:
     match board:
         case Board.CHIPS | Board.BIGGEST_WIN:
             return layout("{score:chips}", score=score)

@@ -7,7 +7,8 @@ from bot.coach.grading import Grade, grade
 from bot.engine.payouts import settle
 from bot.engine.round import MOVE_NAMES, Decision, Move, Round
 from bot.messages import Message, layout, msg, msg_in
-from bot.records import stats
+from bot.records import badges, stats
+from bot.records.feats import Feat
 from bot.store.history import Play
 from bot.ui import wording
 from bot.ui.cards import Draw, as_text, count
@@ -81,6 +82,8 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
             yield Panel(text(*heading, *_cards(play, draw, own)), divider(), decisions, buttons)
 
     await reply.show(FirstThatFits(forms))
+    if own:
+        await badges.note_seen(casino.bank, reply.server, user, Feat.ROUND_REVIEWED)
 
 
 def _cards(play: Play, draw: Draw, own: bool) -> list[Message]:

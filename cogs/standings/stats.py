@@ -3,6 +3,7 @@
 from bot.bank import economy
 from bot.messages import Message, joined, layout, msg, msg_in, plural
 from bot.place import Player
+from bot.records.badges import collection
 from bot.records.stats import stats
 from bot.store.standings import Totals
 from bot.ui import wording
@@ -11,6 +12,7 @@ from bot.ui.layout import Panel, button, picture, row, text
 from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankroll
 from bot.ui.reply import Reply
 from bot.ui.wording import small
+from cogs.standings.badges import in_brief, show_all
 from cogs.standings.history import open_costliest
 from cogs.wallet.bailout import bailout_button
 
@@ -29,10 +31,11 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         buttons.append(button(msg("My costliest mistakes"), open_costliest.id()))
     if way_back and way_back.bailout:
         buttons.append(bailout_button(way_back.bailout, public=True))
-    actions = row(*buttons) if buttons else None
+    actions = row(*buttons, button(msg("All badges"), show_all.id(player.id)))
+    badges = text(*in_brief(await casino.bank.read(reply.server, collection, player.id)))
     if not found.results:
         await reply.send(
-            Panel(text(*heading, msg("No rounds played this season yet.")), actions), public=True
+            Panel(text(*heading, msg("No rounds played this season yet.")), badges, actions), public=True
         )
         return
     captions = captions_for(found.results, found.holding.total, await reply.voice())
@@ -45,6 +48,7 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         text(*heading, *_record(found.totals)),
         picture("bankroll.png", describe_bankroll(found.results, found.holding.total)),
         text(small(other_income), msg("### Luck and skill"), *_skill(found.totals)),
+        badges,
         actions,
     )
     await reply.send(panel, {"bankroll.png": chart}, public=True)

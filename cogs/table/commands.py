@@ -9,13 +9,26 @@ from bot.chips import chips
 from bot.dealer import bet_sizes, betting, floor
 from bot.messages import msg
 from bot.refusal import Refusal
+from bot.ui.casino import Casino
 from bot.ui.feature import Feature, command, describe
-from bot.ui.reply import place_of
+from bot.ui.reply import Reply, place_of
 from cogs.table import bets, buttons, offers, solo
 from cogs.table.permissions import require_permissions
 from cogs.wallet.bailout import add_bailout_if_broke
 
 _BET = msg("250, 2.5k, half, 25%, x2, min, max or all")
+
+
+async def show_table(casino: Casino, reply: Reply, bet: str | None) -> None:
+    require_permissions(reply.interaction)
+    ref = await casino.bank.read(reply.server, floor.shared_table_for, reply.place, reply.player.id)
+    if bet is None:
+        view = await casino.dealer.act(ref, betting.look)
+    else:
+        view = await casino.dealer.act(ref, betting.bet, reply.player, bet, reply.interaction.id)
+    await offers.bring_down(casino, reply, view)
+    if bet is None:
+        await add_bailout_if_broke(casino, reply)
 
 
 class Table(Feature):
@@ -24,17 +37,8 @@ class Table(Feature):
     @command(msg("Take a seat and bet, or show this channel's table."))
     @describe(bet=_BET)
     async def blackjack(self, interaction: discord.Interaction, bet: str | None = None) -> None:
-        casino = self.casino
-        async with casino.answering(interaction, public=True) as reply, offers.offering_a_way_in(reply):
-            require_permissions(interaction)
-            ref = await casino.bank.read(reply.server, floor.shared_table_for, reply.place, reply.player.id)
-            if bet is None:
-                view = await casino.dealer.act(ref, betting.look)
-            else:
-                view = await casino.dealer.act(ref, betting.bet, reply.player, bet, interaction.id)
-            await offers.bring_down(casino, reply, view)
-            if bet is None:
-                await add_bailout_if_broke(casino, reply)
+        async with self.casino.answering(interaction, public=True) as reply, offers.offering_a_way_in(reply):
+            await show_table(self.casino, reply, bet)
 
     @command(msg("Play alone at a table that only you see, or get back to your hand there."), name="solo")
     @describe(bet=_BET)

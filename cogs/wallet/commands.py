@@ -8,8 +8,9 @@ from bot.bank.economy import Daily
 from bot.messages import Message, joined, msg, plural
 from bot.place import Player
 from bot.refusal import Refusal
+from bot.ui.casino import Casino
 from bot.ui.feature import Feature, command, describe
-from bot.ui.reply import human
+from bot.ui.reply import Reply, human
 from bot.ui.wording import held, small, told_apart
 from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailout, take_bailout_aside
 
@@ -33,9 +34,8 @@ class Wallet(Feature):
 
     @command(msg("Collect today's free top-up."))
     async def daily(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply, offering_bailout(reply):
-            daily = await self.casino.bank.write(reply.server, economy.claim_daily, reply.player)
-            await say_with_way_back(self.casino, reply, _daily(daily))
+        async with self.casino.answering(interaction) as reply:
+            await claim_daily(self.casino, reply)
 
     @command(msg("Make a gift to another member. You can take no bailout for a day afterwards."))
     @describe(member=msg("Who gets them"), amount=msg("250, 1k, half, 25% or max"))
@@ -55,6 +55,12 @@ class Wallet(Feature):
                 taker=takers_name,
             )
             await reply.say(joined("\n", news, _cost(giver, gift)), public=True)
+
+
+async def claim_daily(casino: Casino, reply: Reply) -> None:
+    async with offering_bailout(reply):
+        daily = await casino.bank.write(reply.server, economy.claim_daily, reply.player)
+        await say_with_way_back(casino, reply, _daily(daily))
 
 
 def _cost(giver: Player, gift: economy.Gift) -> Message | None:

@@ -19,8 +19,10 @@ async def test_every_admin_command_is_refused_to_a_member_even_if_the_server_ope
         assert "casino rules" not in club.ana.available_commands(club.channel)
         club.guild.set_command_permissions(casino, {club.ana: True})
         filler = {"member": club.ben, "amount": "5", "reason": "why", "file": ("a.csv", b"id,balance\n1,1")}
+        filler |= {"role": club.admins, "price": "5"}
+        groups = [club.env.bot.tree.get_command(name) for name in ("casino", "staff")]
 
-        for command in club.env.bot.tree.get_command("casino").commands:
+        for command in (command for group in groups for command in group.commands):
             needed = {option.name: filler[option.name] for option in command.parameters if option.required}
             assert "Manage Server" in refused(await club.slash(club.ana, command.qualified_name, **needed))
 

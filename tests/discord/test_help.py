@@ -70,11 +70,18 @@ async def test_the_bet_that_help_suggests_is_taken(club_with, section, settings)
 
 async def test_help_lists_the_commands_that_the_caller_has(club_with):
     async with club_with() as club:
-        for member, labels in ((club.ana, ["Commands"]), (club.boss, ["Commands", "For admins"])):
+        staff = club.guild.create_role("Staff")
+        await club.admin("community", staff_role=staff)
+        moderator = club.guild.add_member(club.env.create_user("Mo"), roles=[staff])
+        for member, own_page in ((club.ana, []), (moderator, ["For staff"]), (club.boss, ["For admins"])):
+            labels = ["Commands", *own_page]
             text = "\n".join([await page(club, member, label) for label in labels])
             listed = re.findall(r"^`/([^`]+)` \w", text, re.MULTILINE)
-            assert sorted(listed) == sorted(member.available_commands(club.channel))
-        assert "For admins" not in buttons((await club.slash(club.ana, "help")).response)
+            seen = member.available_commands(club.channel)  # Discord shows `/staff` to everybody.
+            assert sorted(listed) == sorted(
+                each for each in seen if member is moderator or not each.startswith("staff")
+            )
+        assert buttons((await club.slash(club.ana, "help")).response) == ["Commands", "Your wallet"]
 
 
 async def test_the_admins_page_checks_the_permission_again(club_with):

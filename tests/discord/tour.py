@@ -14,7 +14,16 @@ CARDS = "8s Ts As Ad 8h 6h Kh 6c  3d 9c Tc  Td " + "Ts 9d 6h 8c " * 8
 TYPED = "7"  # in any form, and as a reason
 CLICK = 3  # the type of interaction
 # These take away what the other commands show, so they come last.
-LAST = ("privacy", "casino ban", "casino unban", "casino close", "casino end-season")
+LAST = (
+    "privacy",
+    "casino ban",
+    "casino unban",
+    "staff ban",
+    "staff unban",
+    "casino close",
+    "staff close",
+    "casino end-season",
+)
 SHOWN = ("content", "label", "placeholder", "description", "title")
 
 
@@ -23,6 +32,7 @@ async def tour(club):
     start = len(club.env.http_requests)
     await _play(club)
     await _be_refused(club)
+    await _stock_the_shop(club)
     commands = [each for each in club.env.bot.tree.walk_commands() if hasattr(each, "parameters")]
     commands.sort(key=lambda each: LAST.index(each.qualified_name) if each.qualified_name in LAST else -1)
     pressed = set()
@@ -31,6 +41,8 @@ async def tour(club):
         answer = await club.slash(who, command.qualified_name, **_required(club, command))
         await _explore(club, who, answer, pressed)
     await club.slash(club.ben, "leaderboard", season=1)
+    await club.wait(7 * 24 * 3600)  # for the week's podium
+    await _explore(club, club.ana, await club.slash(club.ana, "champions"), set())
     await _explore(club, club.boss, await club.admin("log"), set())
     return [text for request in club.env.http_requests[start:] for text in texts_in(request.json)]
 
@@ -74,8 +86,17 @@ async def _be_refused(club):
     await club.admin("table", min_bet=99_999)
 
 
+async def _stock_the_shop(club):
+    club.ware = club.guild.create_role(TYPED)
+    await club.let_roles_be_given()
+    await club.admin("sell", role=club.ware, price=TYPED, days=7)
+    await club.admin("community", champion_role=club.guild.create_role(TYPED), seasons="monthly")
+
+
 def _required(club, command):
     filler = {
+        "role": club.ware,
+        "price": TYPED,
         "member": club.ben,
         "amount": TYPED,
         "reason": TYPED,
@@ -93,7 +114,7 @@ async def _explore(club, who, answer, pressed):
         return
     backend = club.env.backend
     shown = dict(message_payload(backend, backend.get_message(message.channel_id, message.id)))
-    for data in list(_controls(message)):
+    for data in list(_controls(club, message)):
         # One of each kind is enough: ids and cards vary without end.
         kind = re.sub(r"\d+|^practice:.*", "", ":".join([data["custom_id"], *data.get("values", ())]))
         if kind not in pressed:
@@ -104,10 +125,12 @@ async def _explore(club, who, answer, pressed):
             await _explore(club, who, result, pressed)
 
 
-def _controls(message):
+def _controls(club, message):
     for part in parts(message):
         if "custom_id" in part and not part.get("disabled"):
             data = {"custom_id": part["custom_id"], "component_type": part["type"]}
+            if "channel_types" in part:
+                data["values"] = [str(club.channel.id)]
             yield from [data | {"values": [each["value"]]} for each in part.get("options", ())] or [data]
 
 

@@ -6,6 +6,7 @@ from bot.bank import admin, configure, economy
 from bot.records import privacy, standings
 from tests.simulation.clicks import Clicks, Request, named
 from tests.simulation.model import CEILING, CHIP, DAY
+from tests.simulation.shop import WARES
 
 ADMIN = 1
 FORGETTING_SECONDS = 0.1  # for a member who deleted their data to be taken out of their seats
@@ -100,6 +101,19 @@ class Actions(Clicks):
         call = self._write(table, admin.adjust, ADMIN, named(user), how, text, "", self._id())
         return Request(f"admin {how}", call, effect)
 
+    def buy(self, table):
+        user, offer, nonce, server = self._seated(table), self.random.choice(WARES), self._id(), table.server
+
+        async def call():
+            has_role = (server.id, user, offer.role) in self.world.venue.held
+            await self.world.steward.role_desk.buy(server.id, named(user), offer, nonce, has_role=has_role)
+
+        def effect(_, at):
+            if self.world.attempt.commits == 1:  # The second has Discord's answer.
+                self.world.tills[server.id].pay(user, offer, nonce, at)
+
+        return Request("buy", call, effect)
+
     def ban(self, table):
         banned = table.server.banned
         user, ban = (min(banned), False) if banned else (self._seated(table), True)
@@ -133,6 +147,9 @@ class Actions(Clicks):
                         await asyncio.sleep(FORGETTING_SECONDS)
 
         def effect(_, at):
+            assert all(buyer != user for buyer, _ in self.world.tills[server.id].orders), (
+                "An order was erased."
+            )
             server.erase(user)
             query = "SELECT 1 FROM erasures WHERE server = ? AND user = ?"
             owed = self.world.tx.execute(query, (server.id, user)).fetchall()
@@ -177,15 +194,16 @@ class Actions(Clicks):
         return Request("lose channel", call)
 
     def end_season(self, table):
-        server, season = table.server, table.server.season
+        server, season, keep_wallets = table.server, table.server.season, self.random.random() < 0.5
 
         async def call():
             with self.world.closing(server):
-                await self.world.pit_boss.end_season(server.id, ADMIN, season)
+                await self.world.pit_boss.end_season(server.id, ADMIN, season, keep_wallets)
 
         def effect(_, at):
             if self.world.attempt.commits == 2:  # The first only checks that the season can end.
-                server.end_season(season)
+                server.end_season(season, keep_wallets)
+                self.world.counts["end season", "wallets kept"] += keep_wallets
 
         return Request("end season", call, effect)
 
@@ -246,6 +264,7 @@ _WEIGHTS = {
     Actions.bailout: 6,
     Actions.gift: 10,
     Actions.adjust: 18,
+    Actions.buy: 10,
     Actions.ban: 3,
     Actions.take_break: 1,
     Actions.go_away: 2,

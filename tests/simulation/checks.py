@@ -116,7 +116,9 @@ def leaderboards(tx, server, random, counts):
     books = Books(tx, server.id, now())
     for season in sorted({server.season, random.randint(1, server.season)}):
         then = server.finals.get(season, server)
-        for period in Period if season == server.season else [Period.SEASON]:
+        for period in (
+            (Period.SEASON, Period.MONTH, Period.WEEK) if season == server.season else [Period.SEASON]
+        ):
             boards = defaultdict(dict)
             for user, plays in then.history.items():
                 own = _within(plays, season, period, books.now)

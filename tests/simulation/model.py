@@ -39,7 +39,7 @@ class Server:
         self.absent = set()
         self.banned = set()
         self.break_until = Counter()
-        self.dailies = {}  # user -> (day, streak)
+        self.dailies = {}  # user -> (when, streak)
         self.bailout_at = Counter()
         self.gave_at = Counter()
         self.gifts = Counter()  # (day, user, direction)
@@ -74,10 +74,10 @@ class Server:
 
     def daily(self, user, at):
         self.admit(user, at)
-        today, (last, streak) = at // DAY, self.dailies.get(user, (0, 0))
-        assert last < today, f"Member {user} had two dailies in a day."
-        streak = streak + 1 if last == today - 1 else 1
-        self.dailies[user] = today, streak
+        last, streak = self.dailies.get(user, (0, 0))
+        assert last // DAY < at // DAY, f"Member {user} had two dailies in a day."
+        streak = streak + 1 if at - last < 2 * DAY else 1
+        self.dailies[user] = at, streak
         self.add(user, self.economy["daily"] + self.economy["streak_bonus"] * min(streak - 1, 6))
 
     def bailout(self, user, at):
@@ -98,6 +98,9 @@ class Server:
             )
         self.gave_at[giver] = at
 
+    def refund(self, user, amount):
+        self.set(user, min(self.balance(user) + amount, CEILING))
+
     def erase(self, user):
         assert not self.staked[user], f"Member {user} deleted their data with chips on a table."
         if user in self.wallets[self.season]:
@@ -111,7 +114,7 @@ class Server:
         self.wiped[user].append(self.history.pop(user, []))
         self.dailies[user] = self.dailies.get(user, (0, 0))[0], 0
 
-    def end_season(self, season):
+    def end_season(self, season, keep_wallets):
         assert season == self.season, f"Season {season} ended twice."
         assert not any(self.staked.values()), "A stake leaked into the next season."
         self.finals[season] = final = copy(self)
@@ -119,3 +122,6 @@ class Server:
             setattr(final, name, deepcopy(getattr(self, name)))
         self.wiped = defaultdict(list)
         self.season += 1
+        for user, balance in self.wallets[season].items() if keep_wallets else ():
+            if (season, user) not in self.unlisted:
+                self.set(user, balance)

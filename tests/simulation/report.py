@@ -13,6 +13,9 @@ EXPECTED = {
     "bet": ["ok", "refused", "not saved", "failed but saved"],
     "hit": ["ok", "refused", "stale", "not saved"],
     "delete data": ["ok", "finished later"],
+    "buy": ["ok", "refused"],
+    "order": ["given", "refunded", "given up", "run out"],
+    "end season": ["ok", "wallets kept"],
     "double tap": ["stale", "refused"],
     "late repeat": ["stale", "refused"],
     "commit": [

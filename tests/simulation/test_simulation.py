@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from bot.bank.bankrolls import CurrentSeason
 from bot.dealer import dealer, lifecycle, playing
 from bot.dealer.dealer import Dealer
 from bot.dealer.step import Step
@@ -93,6 +94,10 @@ def show_the_hole_card(monkeypatch):
     monkeypatch.setattr(lifecycle, "view_of", leaky)
 
 
+def keep_the_price_of_a_refused_role(monkeypatch):
+    monkeypatch.setattr(CurrentSeason, "pay_out", lambda *args, **options: None)
+
+
 def set_no_timers(monkeypatch):
     monkeypatch.setattr(Dealer, "_ring", lambda self, live: None)
 
@@ -109,6 +114,7 @@ def set_no_timers(monkeypatch):
         ),
         (refund_a_round_that_timed_out, "A dealt round was dropped"),
         (show_the_hole_card, "holds the hole card"),
+        (keep_the_price_of_a_refused_role, "has a balance and stake of|A wrong balance"),
         (set_no_timers, "clock has stopped|is stuck"),
     ],
 )

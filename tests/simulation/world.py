@@ -11,11 +11,14 @@ import logging
 from collections import Counter, deque
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 
 from bot.balances.importer import Importer
 from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
+from bot.community import shop
+from bot.community.steward import Steward
 from bot.dealer import floor, lifecycle
 from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
@@ -32,11 +35,12 @@ from bot.store.connection import connect
 from bot.store.trouble import StorageTrouble
 from bot.workers import Worker
 from tests.simulation import checks
-from tests.simulation.actions import Actions
+from tests.simulation.actions import ADMIN, Actions
 from tests.simulation.clicks import Request
 from tests.simulation.clock import now
 from tests.simulation.disk import FAULTS, Disk
-from tests.simulation.model import DAY, Server
+from tests.simulation.model import CHIP, DAY, Server
+from tests.simulation.shop import WARES, Answered, NoGrader, Till, Venue
 from tests.simulation.tables import Table, picture
 
 SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
@@ -67,6 +71,8 @@ class World:
                 table = Table(main_table(Place(server.id, server.id + number, parent)), server, self.counts)
                 table.regulars = self.random.sample(self.users, self.random.choice([1, 3, 5, 10]))
                 self.tables[table.ref.id] = table
+        self.venue = Venue(self.random)
+        self.tills = {server.id: Till(server, self.counts) for server in self.servers}
         self.actions = Actions(self)
         self.sent = 0
         self.attempt = None  # whose commit is being followed
@@ -116,7 +122,10 @@ class World:
         keep_records(self.bank.listeners)
         finish_erasures(self.bank, self._agenda)
         self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
+        grader = NoGrader(self.disk)
+        self.steward = Steward(self.bank, self._agenda, self.pit_boss, grader, self.venue, lambda _: True)
         self._agenda.start()
+        self._agenda.note_connected()
 
     async def _stop(self):
         await self.dealer.stop()
@@ -136,6 +145,8 @@ class World:
 
     async def _play(self, actions):
         await self._open_side_tables()
+        for server, (role, _, price, days) in product(self.servers, WARES):
+            await self.bank.write(server.id, shop.sell, ADMIN, role, str(price // CHIP), days)
         for table in list(self.tables.values()) * 2:
             await self._send(self.actions.configure(table), "first")
         audited = 0
@@ -192,6 +203,8 @@ class World:
                 request.counted += 1
                 assert not request.once or request.counted == 1, f"A repeated {request.kind} counted twice."
                 request.effect(result, int(step.now) if step else attempt.at)
+            if isinstance(result, Answered):
+                self.tills[result.server].follow(result)
             if step:
                 table = self.tables[step.ref.id]
                 self.counts["timeout", "ping"] += any(seat.slow for seat in result.seats) and not attempt
@@ -272,6 +285,8 @@ class World:
         unfinished = self.tx.execute("SELECT * FROM imports WHERE state != 'staged'").fetchall()
         assert not unfinished, "An import was left unfinished."
         assert not self.tx.execute("SELECT * FROM erasures").fetchall(), "A history was left half erased."
+        for till in self.tills.values():
+            till.check(self.venue)
         self.counts["checked", "all tables end"] += 1
 
     def _check(self):
@@ -337,7 +352,7 @@ class World:
             logging.getLogger().removeHandler(handler)
 
 
-_SEVERAL_COMMITS = {"hint", "end season", "stage import", "close table"}
+_SEVERAL_COMMITS = {"hint", "buy", "end season", "stage import", "close table"}
 _CLOSING = {"close table", "lose channel", "end season", "delete data"}
 _EVENTS = {
     World._ordinary: 915,

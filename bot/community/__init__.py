@@ -1,0 +1,1 @@
+"""What there is to play for: champions, seasons, announcements and the shop, with no Discord."""

@@ -1,0 +1,69 @@
+"""Who won a finished week, month or season, and the hall of fame that keeps them."""
+
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.bank.calendar import Span
+from bot.records.periods import SEASON
+from bot.records.standings import Board
+from bot.store import periods, standings
+from bot.store.periods import Honour, SavedPeriod
+from bot.store.standings import BoardKey
+
+PLACES = 3
+MOST_ON_A_BOARD = 10  # Members who tie share a rank, and a new season begins with everybody level.
+
+
+class Podium(NamedTuple):
+    period: SavedPeriod
+    honours: list[Honour]
+
+    @property
+    def places(self) -> list[Honour]:
+        return [each for each in self.honours if each.board != Board.SKILL]
+
+    @property
+    def most_skilful(self) -> list[Honour]:
+        return [each for each in self.honours if each.board == Board.SKILL]
+
+    @property
+    def winners(self) -> list[Honour]:
+        """Losing the least wins nothing."""
+        return [each for each in self.places if each.rank == 1 and each.score > 0]
+
+
+def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
+    if period.span != SEASON and period.cut:
+        return Podium(period, [])  # Part of a week is no championship.
+    # Where wallets are kept, the chips board would crown the same member for ever.
+    by_chips = period.span == SEASON and not books.terms.community.keep_wallets
+    places = _leaders(books, period, Board.CHIPS if by_chips else Board.PROFIT, PLACES)
+    return Podium(period, places + _leaders(books, period, Board.SKILL, 1))
+
+
+def _leaders(books: Books, period: SavedPeriod, board: Board, lowest_rank: int) -> list[Honour]:
+    scores = standings.page(books.tx, BoardKey(books.server, period.period, board), 0, MOST_ON_A_BOARD)
+    ranked = [
+        Honour(
+            board,
+            1 + sum(other.score > each.score for other in scores),
+            max(each.user, 0),
+            each.name or "",
+            each.score,
+        )
+        for each in scores
+    ]
+    return [each for each in ranked if each.rank <= lowest_rank]
+
+
+def frozen(books: Books, period: str) -> Podium | None:
+    saved = periods.load(books.tx, books.server, period)
+    return Podium(saved, periods.honours(books.tx, books.server, period)) if saved else None
+
+
+def hall_of_fame(books: Books, span: Span | str, offset: int, limit: int) -> list[Podium]:
+    """Newest first."""
+    return [
+        Podium(each, periods.honours(books.tx, books.server, each.period))
+        for each in periods.honoured(books.tx, books.server, span, offset, limit)
+    ]

@@ -1,0 +1,55 @@
+"""What an admin has to mend. Each snag is told once, and again only if it comes back after being mended."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from bot.bank.books import Books
+from bot.community.venue import Obstacle
+from bot.store import snags
+from bot.store.snags import Snag
+
+MOST_AT_ONCE = 8  # so that they fit in a message
+_WHOLE_SERVER = 0
+
+
+class Loss(StrEnum):
+    """A snag that says what was deleted in Discord. The values are stored."""
+
+    ANNOUNCEMENTS = "lost announcements"
+    CHAMPION_ROLE = "lost champion_role"
+    STAFF_ROLE = "lost staff_role"
+    CASHIER_ROLE = "lost cashier_role"
+    WARE = "lost ware"
+
+
+def snag(subject: int, what: Obstacle | Loss) -> Snag:
+    """One missing permission is one snag, however many roles it holds up."""
+    return Snag(_WHOLE_SERVER if what is Obstacle.NO_MANAGE_ROLES else subject, what)
+
+
+def note(books: Books, subject: int, what: Obstacle | Loss) -> None:
+    snags.add(books.tx, books.server, snag(subject, what))
+
+
+def drop(books: Books, subject: int) -> None:
+    if subject:
+        snags.clear(books.tx, books.server, subject)
+
+
+def note_role_given(books: Books, role: int) -> None:
+    drop(books, role)
+    snags.clear(books.tx, books.server, _WHOLE_SERVER)
+
+
+def known(books: Books) -> list[Snag]:
+    return list(snags.load(books.tx, books.server))
+
+
+def untold(books: Books) -> list[Snag]:
+    return [each for each, told in snags.load(books.tx, books.server).items() if not told][:MOST_AT_ONCE]
+
+
+def note_told(books: Books, told: Iterable[Snag]) -> None:
+    for each in told:
+        snags.add(books.tx, books.server, each)
+        snags.mark_told(books.tx, books.server, each)

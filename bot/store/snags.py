@@ -1,0 +1,33 @@
+"""What stands in the way of a post or a role, and whether an admin has been told."""
+
+from typing import NamedTuple
+
+from bot.store.connection import Tx
+
+
+class Snag(NamedTuple):
+    subject: int
+    what: str
+
+
+def add(tx: Tx, server: int, snag: Snag) -> None:
+    """One that is known already stays as it is, told or not."""
+    tx.execute(
+        """INSERT INTO snags (server, subject, what, told) VALUES (?, ?, ?, 0)
+           ON CONFLICT (server, subject, what) DO NOTHING""",
+        (server, *snag),
+    )
+
+
+def load(tx: Tx, server: int) -> dict[Snag, bool]:
+    """Each, with whether it has been told."""
+    query = "SELECT subject, what, told FROM snags WHERE server = ? ORDER BY subject, what"
+    return {Snag(subject, what): bool(told) for subject, what, told in tx.execute(query, (server,))}
+
+
+def mark_told(tx: Tx, server: int, snag: Snag) -> None:
+    tx.execute("UPDATE snags SET told = 1 WHERE server = ? AND subject = ? AND what = ?", (server, *snag))
+
+
+def clear(tx: Tx, server: int, subject: int) -> None:
+    tx.execute("DELETE FROM snags WHERE server = ? AND subject = ?", (server, subject))

@@ -1,0 +1,1 @@
+"""Setting up community life: the guided set-up, its settings and what the shop sells."""

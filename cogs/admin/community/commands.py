@@ -1,0 +1,121 @@
+"""`/casino setup`, `community`, `sell` and `unsell`."""
+
+from typing import Any
+
+import discord
+from discord.app_commands import Choice, Range
+
+from bot.bank.amounts import parse_exact, without_currency
+from bot.bank.calendar import zone_named, zones_like
+from bot.community import settings, shop
+from bot.messages import joined, layout, msg
+from bot.refusal import Refusal
+from bot.ui.feature import Feature, choices, command, describe
+from cogs.admin.community import setup, status
+
+MOST_SUGGESTIONS = 25
+_CAN_BE_OFF = ("announcements", *settings.ROLES)
+
+
+class CommunityCommands(Feature):
+    @command(
+        msg("Start here: where to play, the time zone and where to announce. It posts a lobby."), name="setup"
+    )
+    async def set_up(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await setup.ask_where_to_play(self.casino, reply)
+
+    @command(msg("Set the time zone, announcements, the champion's role, seasons and staff."))
+    @describe(
+        time_zone=msg("In which days, weeks and months turn. Type a city."),
+        announcements=msg("Where podiums, seasons and big wins are posted"),
+        champion_role=msg("It passes to each week's winner"),
+        seasons=msg("When a season ends"),
+        keep_wallets=msg("Whether balances carry over into a new season"),
+        big_win=msg("The smallest win of one round that is announced; 0 for none"),
+        staff_role=msg("May ban, unban, close tables, free seats and read ledgers"),
+        cashier_role=msg("May change balances and read ledgers"),
+        turn_off=msg("Stop using a channel or a role"),
+    )
+    @choices(
+        seasons=settings.SEASONS, turn_off={name: layout("{name:raw}", name=name) for name in _CAN_BE_OFF}
+    )
+    async def community(
+        self,
+        interaction: discord.Interaction,
+        time_zone: Range[str, 1, setup.LONGEST_ZONE] | None = None,
+        announcements: discord.TextChannel | None = None,
+        champion_role: discord.Role | None = None,
+        seasons: str | None = None,
+        keep_wallets: bool | None = None,
+        big_win: str | None = None,
+        staff_role: discord.Role | None = None,
+        cashier_role: discord.Role | None = None,
+        turn_off: str | None = None,
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            if champion_role:
+                status.require_fit_to_offer(reply, champion_role)
+            if any(role and role.is_default() for role in (staff_role, cashier_role)):
+                raise Refusal(msg("Nothing was changed: that would give the right to everybody."))
+            currency = (await reply.voice()).currency
+            given: dict[str, Any] = {
+                "time_zone": time_zone and zone_named(time_zone),
+                "announcements": announcements and announcements.id,
+                "champion_role": champion_role and champion_role.id,
+                "seasons": seasons,
+                "keep_wallets": keep_wallets,
+                "big_win": big_win and parse_exact(without_currency(big_win, currency)),
+                "staff_role": staff_role and staff_role.id,
+                "cashier_role": cashier_role and cashier_role.id,
+            }
+            if turn_off and given[turn_off]:
+                raise Refusal(
+                    msg("Nothing was changed: `{name:raw}` is both set and turned off.", name=turn_off)
+                )
+            values = {name: value for name, value in given.items() if value is not None}
+            await status.change(self.casino, reply, values | ({turn_off: 0} if turn_off else {}))
+
+    @community.autocomplete("time_zone")
+    async def suggest_zones(self, interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+        zones = zones_like(typed) if typed.strip() else setup.COMMON_ZONES
+        return [Choice(name=zone, value=zone) for zone in zones[:MOST_SUGGESTIONS]]
+
+    @command(msg("Put a role in the shop, or change its price."))
+    @describe(
+        role=msg("One that you could assign yourself, with no moderation or management permission"),
+        price=msg("Such as 250 or 2.5k"),
+        days=msg("How long a buyer keeps it; for good if left out"),
+    )
+    async def sell(
+        self,
+        interaction: discord.Interaction,
+        role: discord.Role,
+        price: str,
+        days: Range[int, 1, shop.MOST_DAYS] | None = None,
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            status.require_fit_to_offer(reply, role)
+            offer = await self.casino.bank.write(
+                reply.server, shop.sell, reply.player.id, role.id, price, days or 0
+            )
+            listed = msg(
+                "{role:role} is in `/shop` at **{price:amount}**, {term}.",
+                role=role.id,
+                price=offer.price,
+                term=shop.term(offer.days),
+            )
+            await reply.say(joined("\n", listed, *await status.warnings(self.casino, reply, about=role.id)))
+
+    @command(msg("Take a role out of the shop. Those who bought it keep it."))
+    @describe(role=msg("One that is on sale"))
+    async def unsell(self, interaction: discord.Interaction, role: discord.Role) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await self.casino.bank.write(reply.server, shop.unsell, reply.player.id, role.id)
+            await reply.say(
+                msg(
+                    "{role:role} is no longer on sale. Those who bought it keep it for as long as they "
+                    "paid for.",
+                    role=role.id,
+                )
+            )

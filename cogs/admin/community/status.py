@@ -1,0 +1,124 @@
+"""The community's settings as an admin sees them: what is set, what comes next, and what will not work."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import discord
+from msgspec.structs import asdict
+
+from bot.bank.books import Books
+from bot.bank.calendar import Span
+from bot.bank.terms import Community
+from bot.community import settings, snags
+from bot.community.venue import Obstacle
+from bot.messages import Message, layout, msg
+from bot.records import periods
+from bot.refusal import Refusal
+from bot.store import roles
+from bot.store.snags import Snag
+from bot.ui.casino import Casino
+from bot.ui.invite import not_invited
+from bot.ui.layout import Panel, divider, text
+from bot.ui.reply import Reply
+from bot.ui.roles import objection_to, out_of_reach
+from bot.ui.venue import can_post_in
+from cogs.community.snags import explained, let_go_of_deleted, warning
+
+# Only an attempt to give the role finds these out.
+_FOUND_BY_TRYING = (Obstacle.BEYOND_THE_ADMIN, Obstacle.POWERFUL, Obstacle.ROLE_REFUSED)
+
+
+class _InUse(NamedTuple):
+    channel: int
+    roles: list[int]
+    snags: list[Snag]
+
+
+def require_fit_to_offer(reply: Reply, chosen: discord.Role) -> None:
+    if uninvited := not_invited(reply.interaction):
+        raise Refusal(uninvited)
+    admin = reply.interaction.user
+    assert isinstance(admin, discord.Member)
+    objection = objection_to(chosen, admin)
+    if objection is Obstacle.BEYOND_THE_ADMIN:
+        raise Refusal(
+            msg(
+                "You can offer only a role that you could assign yourself. That takes **Manage Roles**, "
+                "and a "
+                "role of your own above {role:role}.",
+                role=chosen.id,
+            )
+        )
+    if objection:
+        raise Refusal(explained(reply.interaction, Snag(chosen.id, objection)))
+
+
+async def change(casino: Casino, reply: Reply, values: Mapping[str, Any]) -> None:
+    await let_go_of_deleted(casino, reply.interaction.client.get_guild(reply.server))
+    before = await casino.bank.write(reply.server, settings.change, reply.player.id, values)
+    after, coming = await casino.bank.read(
+        reply.server, lambda books: (books.terms.community, coming_up(books))
+    )
+    notes = [*_idle_settings(after), *await warnings(casino, reply)]
+    receipt = msg("-# Saved.") if after != before else msg("-# Nothing has changed.")
+    await reply.send(
+        Panel(
+            text(msg("## Community"), *_listed(after, before)),
+            divider(),
+            text(*coming),
+            *map(text, notes),
+            text(receipt) if values else None,
+        )
+    )
+
+
+def coming_up(books: Books) -> list[Message]:
+    week = msg("This week ends {at:date}.", at=periods.under_way(books, Span.WEEK).ends_at)
+    if not books.row.season_ends_at:
+        return [week]
+    return [week, msg("Season {season} ends {at:date}.", season=books.season, at=books.row.season_ends_at)]
+
+
+async def warnings(casino: Casino, reply: Reply, about: int | None = None) -> list[Message]:
+    """About one role, or about everything. The admin is not told of these again by themselves."""
+    guild = reply.interaction.client.get_guild(reply.server)
+    if uninvited := not_invited(reply.interaction):
+        return [uninvited]
+    assert guild
+    in_use, found = await casino.bank.read(reply.server, _in_use), []
+    channel = guild.get_channel(in_use.channel)
+    if about is None and isinstance(channel, discord.TextChannel) and not can_post_in(channel):
+        found.append(snags.snag(channel.id, Obstacle.CANNOT_POST))
+    for role in filter(None, map(guild.get_role, [about] if about else in_use.roles)):
+        if obstacle := out_of_reach(role):
+            found.append(snags.snag(role.id, obstacle))
+        found += [each for each in in_use.snags if each.subject == role.id and each.what in _FOUND_BY_TRYING]
+    found = list(dict.fromkeys(found))[: snags.MOST_AT_ONCE]
+    if found:
+        await casino.bank.write(reply.server, snags.note_told, found)
+    return [warning(reply.interaction, each) for each in found]
+
+
+def _in_use(books: Books) -> _InUse:
+    return _InUse(
+        books.terms.community.announcements, list(roles.offers(books.tx, books.server)), snags.known(books)
+    )
+
+
+def _listed(after: Community, before: Community) -> list[Message]:
+    lines = []
+    for name, value in asdict(after).items():
+        new, old = settings.shown(name, value), settings.shown(name, getattr(before, name))
+        if new == old:
+            lines.append(layout("`{name:raw}` {value}", name=name, value=new))
+        else:
+            lines.append(msg("`{name:raw}` **{new}** (was {old})", name=name, new=new, old=old))
+    return lines
+
+
+def _idle_settings(community: Community) -> list[Message]:
+    if community.announcements:
+        return []
+    if community.seasons != "by hand":
+        return [msg("⚠️ With no channel for `announcements`, seasons end without notice.")]
+    return [msg("Nothing is posted until `announcements` names a channel.")]

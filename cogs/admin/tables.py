@@ -1,0 +1,34 @@
+"""Keeping order at the tables."""
+
+import discord
+
+from bot.messages import joined, msg, plural
+from bot.ui.access import Right, require_right
+from bot.ui.feature import Feature, command, describe
+from bot.ui.reply import human
+
+
+class TableCommands(Feature):
+    @command(msg("Close this channel's tables, solo ones too. Open hands stand and settle."))
+    async def close(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF)
+            in_use = await self.casino.pit_boss.close_tables(reply.place, reply.player.id)
+            closed = plural("The table is closed.", "All {count} tables here are closed.", max(in_use, 1))
+            settled = msg("Any open hands stood and settled, and any undealt bets went back.")
+            await reply.say(joined(" ", closed, settled))
+
+    @command(msg("Free a member's seat, as if they had pressed Leave."))
+    @describe(member=msg("Whose seat"))
+    async def unseat(self, interaction: discord.Interaction, member: discord.User) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF)
+            player = human(member)
+            await self.casino.pit_boss.free_seats(reply.server, player, reply.player.id)
+            await reply.say(
+                msg(
+                    "**{member:name}** has left the table. An undealt bet goes back, and an open hand "
+                    "stands.",
+                    member=player.name,
+                )
+            )

@@ -1,0 +1,50 @@
+"""The lobby: a message that stays as it is, with a button for each thing that a member comes to do."""
+
+from discord import ButtonStyle
+
+from bot.bank.terms import Terms
+from bot.messages import msg
+from bot.records.standings import Board, Period
+from bot.ui.casino import Casino
+from bot.ui.layout import Panel, button, row, text, with_emoji
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from bot.ui.wording import small
+from cogs.standings.leaderboard import NOBODYS, turn_page
+from cogs.table import offers
+from cogs.table.commands import show_table
+from cogs.table.solo import open_solo
+from cogs.wallet.commands import claim_daily
+
+
+@route("lobby:table")
+async def to_the_table(casino: Casino, reply: Reply) -> None:
+    async with offers.offering_a_way_in(reply):
+        await show_table(casino, reply, None)
+
+
+@route("lobby:daily")
+async def to_the_daily(casino: Casino, reply: Reply) -> None:
+    await claim_daily(casino, reply)
+
+
+ROUTES = (to_the_table, to_the_daily)
+
+
+def lobby(terms: Terms) -> Panel:
+    """It gives no limit or amount, which a later setting would make untrue."""
+    solo = with_emoji("🎴", button(msg("Solo hand"), open_solo.id()))
+    daily = with_emoji("🎁", button(msg("Daily"), to_the_daily.id(), ButtonStyle.success))
+    board = button(msg("Leaderboard"), turn_page.id(NOBODYS, Board.CHIPS, Period.SEASON, 0, 0))
+    return Panel(
+        text(
+            msg("## ♠️ The blackjack lobby"),
+            msg("Beat the dealer without going over 21. It is all play money."),
+        ),
+        row(
+            with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary)),
+            solo if terms.table.solo else None,
+        ),
+        row(daily if terms.economy.daily else None, with_emoji("🏆", board)),
+        text(small(msg("New here? `/help` explains the game."))),
+    )

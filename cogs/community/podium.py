@@ -1,0 +1,34 @@
+"""A podium in words, for an announcement and for the hall of fame."""
+
+from bot.community.podiums import Podium
+from bot.messages import Message, layout, msg
+from bot.place import Player
+from bot.records.standings import Board
+from bot.store.periods import Honour
+from bot.ui.wording import accuracy, told_apart
+from cogs.standings.leaderboard import score_on
+
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def podium_lines(podium: Podium, *, with_ties: bool = True) -> list[Message]:
+    places, skilful = podium.places, podium.most_skilful
+    if not with_ties:
+        places, skilful = places[: len(_MEDALS)], skilful[:1]
+    lines = [
+        layout(
+            "{medal:raw} **{member}** · {score}",
+            medal=_MEDALS[each.rank],
+            member=name,
+            score=score_on(Board(each.board), each.score),
+        )
+        for each, name in zip(places, names(places), strict=True)
+    ]
+    return lines + [
+        msg("🧠 Most skilful: **{member}** · {accuracy} right", member=name, accuracy=accuracy(each.score))
+        for each, name in zip(skilful, names(skilful), strict=True)
+    ]
+
+
+def names(honours: list[Honour]) -> list[Message]:
+    return told_apart([Player(each.user, each.name) for each in honours])

@@ -1,0 +1,158 @@
+"""`/shop`. The button that buys carries the terms which its page showed."""
+
+import discord
+from discord import ButtonStyle
+
+from bot.community import shop
+from bot.community.shop import Window, term
+from bot.community.venue import Obstacle
+from bot.messages import Message, joined, layout, msg
+from bot.refusal import Refusal
+from bot.store.roles import Grant, Offer, Order
+from bot.ui.access import is_admin
+from bot.ui.casino import Casino
+from bot.ui.layout import GOLD, RED, Component, Panel, button, row, select, text
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from bot.ui.wording import dotted, held, small
+
+LONGEST_NAME = 60  # of a role in the menu, which leaves room for its price
+
+_WHY = {
+    Obstacle.NO_ANSWER: msg("Discord did not answer."),
+    Obstacle.NOT_INVITED: msg("The dealer is not a member of this server."),
+    Obstacle.MEMBER_GONE: msg("You had left the server."),
+    Obstacle.ROLE_GONE: msg("The role has been deleted."),
+    Obstacle.WITHDRAWN: msg("The role is no longer on sale."),
+    Obstacle.NO_MANAGE_ROLES: msg("The dealer lacks the **Manage Roles** permission."),
+    Obstacle.ABOVE_THE_DEALER: msg("The role ranks above the dealer's own."),
+    Obstacle.AUTOMATIC: msg("Discord gives that role by itself."),
+    Obstacle.POWERFUL: msg("The role has been given a moderator's permissions."),
+    Obstacle.BEYOND_THE_ADMIN: msg("The admin who listed the role can no longer assign it."),
+}
+_REFUSED = msg("Discord refused to give the role.")
+
+
+@route("shop")
+async def show_window(casino: Casino, reply: Reply) -> None:
+    window = await casino.bank.read(reply.server, shop.window, reply.player.id)
+    refunded = [order for order in window.orders.values() if not order.is_open][:3]
+    lines = [_ware(offer, window) for offer in window.wares] or [msg("Nothing is on sale yet.")]
+    if not window.wares and is_admin(reply.interaction):
+        lines.append(small(msg("`/casino sell` puts a role in the shop.")))
+    menu = {str(offer.role): _label(reply, offer) for offer in window.wares}
+    await reply.show(
+        Panel(
+            text(msg("## 🛍️ Shop"), msg("You have {held}.", held=held(window.holding))),
+            *(text(_refund(order)) for order in refunded),
+            text(*lines),
+            select(choose.id(), menu, prompt=msg("Choose a role")) if menu else None,
+            text(small(msg("Nothing here changes the odds."))) if menu else None,
+            colour=GOLD,
+        )
+    )
+    if refunded:
+        await casino.bank.write(reply.server, shop.note_told, refunded)
+
+
+@route("shop:choose")
+async def choose(casino: Casino, reply: Reply) -> None:
+    window, role = await casino.bank.read(reply.server, shop.window, reply.player.id), int(reply.chosen)
+    offer = next((each for each in window.wares if each.role == role), None)
+    if offer is None:
+        raise Refusal(msg("That role is no longer on sale."))
+    words, action = _terms(reply, offer, window)
+    heading = layout("### {role:role}", role=role)
+    await reply.update(Panel(text(heading, words), row(action, _back()), colour=GOLD))
+
+
+@route("shop:buy:{role}:{price}:{days}:{nonce}")
+async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, nonce: int) -> None:
+    seen = Offer(role, 0, price, days)
+    await casino.steward.role_desk.buy(reply.server, reply.player, seen, nonce, has_role=_has(reply, role))
+    window = await casino.bank.read(reply.server, shop.window, reply.player.id)
+    order, chips = window.orders.get(role), msg("You have {held}.", held=held(window.holding))
+    if order is None:
+        await reply.update(Panel(text(joined(" ", _yours(role, window.held.get(role)), chips)), row(_back())))
+    elif order.is_open:
+        waiting = msg(
+            "You have paid, but Discord has not confirmed {role:role} yet. The dealer keeps trying, and "
+            "gives "
+            "your {currency} back if it has no answer in a quarter of an hour.",
+            role=role,
+        )
+        await reply.update(Panel(text(waiting), row(_back()), colour=GOLD))
+    else:
+        await reply.update(Panel(text(joined(" ", _refund(order), chips)), row(_back()), colour=RED))
+        await casino.bank.write(reply.server, shop.note_told, [order])
+
+
+@route("shop:reclaim:{role}")
+async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
+    news = msg("✅ {role:role} is yours again.", role=role)
+    if obstacle := await casino.steward.role_desk.reclaim(reply.server, reply.player.id, role):
+        news = joined(" ", msg("{role:role} could not be given.", role=role), _WHY.get(obstacle, _REFUSED))
+    await reply.update(Panel(text(news), row(_back())))
+
+
+ROUTES = (show_window, choose, buy, reclaim)
+
+
+def _terms(reply: Reply, offer: Offer, window: Window) -> tuple[Message, Component | None]:
+    """What the member can do about this role, and the button that does it."""
+    grant, has_role, wallet = window.held.get(offer.role), _has(reply, offer.role), window.holding.wallet
+    if grant and not has_role:
+        words = msg("You have paid for this role and do not have it. Getting it back is free.")
+        return words, button(msg("Get it back"), reclaim.id(offer.role), ButtonStyle.success)
+    if has_role and not (grant and grant.until):
+        return msg("You have this role already."), None
+    price = msg("It costs **{price:amount}**, {term}.", price=offer.price, term=term(offer.days))
+    if wallet < offer.price:
+        return joined(" ", price, msg("Your wallet has {wallet:chips}.", wallet=wallet)), None
+    left = msg("That leaves you {left:chips}.", left=wallet - offer.price)
+    added = msg("The days are added to those that you have left.") if grant and offer.days else None
+    custom_id = buy.id(offer.role, offer.price, offer.days, reply.interaction.id)
+    label = msg("Buy for {price:chips}", price=offer.price)
+    return joined(" ", price, left, added), button(label, custom_id, ButtonStyle.success)
+
+
+def _has(reply: Reply, role: int) -> bool:
+    member = reply.interaction.user
+    return isinstance(member, discord.Member) and member.get_role(role) is not None
+
+
+def _ware(offer: Offer, window: Window) -> Message:
+    line = layout(
+        "{role:role} · **{price:chips}** {term}", role=offer.role, price=offer.price, term=term(offer.days)
+    )
+    order, grant, note = window.orders.get(offer.role), window.held.get(offer.role), None
+    if order and order.is_open:
+        note = msg("On its way to you")
+    elif grant:
+        note = msg("Yours until {at:date}", at=grant.until) if grant.until else msg("Yours")
+    return joined("\n", line, small(note) if note else None)
+
+
+def _label(reply: Reply, offer: Offer) -> Message:
+    role = reply.interaction.guild.get_role(offer.role) if reply.interaction.guild else None
+    name = layout("{name}", name=role.name[:LONGEST_NAME]) if role else None
+    return dotted(name, layout("{price:chips}", price=offer.price))
+
+
+def _yours(role: int, grant: Grant | None) -> Message:
+    if grant and grant.until:
+        return msg("✅ {role:role} is yours until {at:date}.", role=role, at=grant.until)
+    return msg("✅ {role:role} is yours.", role=role)
+
+
+def _refund(order: Order) -> Message:
+    back = msg(
+        "↩️ {role:role} could not be given, so you have your **{price:amount}** back.",
+        role=order.role,
+        price=order.price,
+    )
+    return joined(" ", back, _WHY.get(Obstacle(order.obstacle), _REFUSED))
+
+
+def _back() -> Component:
+    return button(msg("Back to the shop"), show_window.id())
