@@ -133,7 +133,7 @@ class Club:
         )
 
     async def balance(self, who):
-        answer = said(await self.slash(self.boss, "balance", member=who))
+        answer = said((await self.slash(self.boss, "balance", member=who)).response)
         return float(re.search(r"(?:has|have) ([\d,.]*\d)", answer)[1].replace(",", ""))
 
     async def grant(self, who, amount):

@@ -14,12 +14,14 @@ from rich.table import Table
 
 from tests.bench import measures, release
 from tests.bench.measures import LARGE, SMALL
+from tests.bench.monday import monday
 from tests.bench.neighbour import neighbour
 from tests.bench.seed import seeded
 from tests.upgrade.first_release import NoHistory
 
 MEASURES = measures.MEASURES | {
     "neighbour": neighbour,
+    "monday": monday,
     "release": release.click_cpu,
     "migration": release.migration,
 }
@@ -40,6 +42,7 @@ AT_MOST = {
     "seconds_to_answer_200": 2,
     "slowest_click_while_resuming_ms": 2000,
     "rate_limit_hits": 0,
+    "monday_rate_limit_hits": 0,
     "neighbour_click_p99_ms": 100,
     "neighbour_slowest_command_ms": 1000,
     "neighbour_growth_mb": 100,

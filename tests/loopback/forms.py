@@ -2,7 +2,7 @@
 
 from tests.loopback.wire import LABEL, ROW, TEXT_INPUT
 
-SUBCOMMAND, GROUP, USER, CHANNEL, ATTACHMENT = 1, 2, 6, 7, 11
+SUBCOMMAND, GROUP, USER, CHANNEL, ROLE, ATTACHMENT = 1, 2, 6, 7, 8, 11
 OPTION_TYPES = {3: (str,), 4: (int,), 5: (bool,), 10: (int, float)}
 
 
@@ -74,6 +74,8 @@ def _option_value(discord, spec, value, resolved):
         return resolve("users", value.id, value.user)
     if spec["type"] == CHANNEL:
         return resolve("channels", value.id, value.payload | {"permissions": str(value.bot_permissions)})
+    if spec["type"] == ROLE:
+        return resolve("roles", value.id, value.payload)
     if spec["type"] == ATTACHMENT:
         attachment = discord.store(value)
         return resolve("attachments", attachment["id"], attachment)

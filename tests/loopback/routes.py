@@ -110,6 +110,29 @@ def create_emoji(discord, call):
 
 
 def get_member(discord, call):
+    member = _member(discord, call)
+    return member.membership | {"user": member.user}
+
+
+def add_role(discord, call):
+    _member(discord, call).wear(_role(discord, call))
+
+
+def remove_role(discord, call):
+    _member(discord, call).shed(_role(discord, call))
+
+
+def _role(discord, call):
+    guild = discord.guilds[int(call.ids["guild"])]
+    role = guild.roles.get(int(call.ids["role"]))
+    if role is None:
+        raise ApiError(404, 10011, "Unknown Role")
+    if role is guild.managers:
+        raise ApiError(403, 50013, "Missing Permissions", violation=True)
+    return role
+
+
+def _member(discord, call):
     guild = discord.guilds.get(int(call.ids["guild"]))
     unknown = ApiError(404, 10004, "Unknown Guild")
     if guild is None:
@@ -118,7 +141,7 @@ def get_member(discord, call):
     member = guild.members.get(int(call.ids["user"]))
     if member is None or not member.present:
         raise ApiError(404, 10007, "Unknown Member")
-    return member.membership | {"user": member.user}
+    return member
 
 
 def get_channel(discord, call):
@@ -158,6 +181,14 @@ def create_message(discord, call):
     if nonce is not None:
         channel.nonces[nonce] = message
     return message.payload
+
+
+def get_messages(discord, call):
+    """Those that follow `after`, newest first."""
+    channel = _channel(discord, call)
+    channel.require(READ_HISTORY)
+    following = [each.payload for each in channel.messages.values() if each.id > int(call.query["after"])]
+    return following[: int(call.query.get("limit", 50))][::-1]
 
 
 def get_message(discord, call):
@@ -232,9 +263,12 @@ ROUTES = [
     ("GET", "/applications/{application}/emojis", get_emojis),
     ("POST", "/applications/{application}/emojis", create_emoji),
     ("GET", "/guilds/{guild}/members/{user}", get_member),
+    ("PUT", "/guilds/{guild}/members/{user}/roles/{role}", add_role),
+    ("DELETE", "/guilds/{guild}/members/{user}/roles/{role}", remove_role),
     ("GET", "/channels/{channel}", get_channel),
     ("GET", "/channels/{channel}/thread-members/{user}", get_thread_member),
     ("PUT", "/channels/{channel}/thread-members/@me", join_thread),
+    ("GET", "/channels/{channel}/messages", get_messages),
     ("POST", "/channels/{channel}/messages", create_message),
     ("GET", "/channels/{channel}/messages/{message}", get_message),
     ("PATCH", "/channels/{channel}/messages/{message}", edit_message),

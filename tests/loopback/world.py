@@ -8,6 +8,7 @@ Each action is on the gateway by the time it returns its `Answer`, so actions ov
 
 import time
 
+from tests.loopback import wire
 from tests.loopback.channels import Channel, VoiceChannel
 from tests.loopback.forms import command_data, modal_data
 from tests.loopback.wire import (
@@ -16,6 +17,7 @@ from tests.loopback.wire import (
     COMMAND,
     COMPONENT,
     EVERYONE,
+    MANAGE_ROLES,
     MANAGE_SERVER,
     MODAL_SUBMIT,
     SELECT,
@@ -33,7 +35,8 @@ class Guild:
         # An id's milliseconds decide its shard, so go back to the last one that gives this shard.
         fresh = snowflake()
         self.id = fresh - (((fresh >> 22) - shard) % discord.gateway.shards << 22)
-        self.channels, self.members = {}, {}
+        self.channels, self.members, self.roles = {}, {}, {}
+        self.managers = Role(self, "Managers", MANAGE_ROLES, position=2)  # The bot has it, and so do admins.
         self.has_bot = False  # Without its user, a bot still gets interactions, and nothing else.
         self.available = True
 
@@ -47,7 +50,14 @@ class Guild:
     def member(self, name="ana", *, manage_server=False):
         member = Member(self, name, EVERYONE | (MANAGE_SERVER if manage_server else 0))
         self.members[member.id] = member
+        if manage_server:
+            member.wear(self.managers)
         return member
+
+    def role(self, name="Gold"):
+        role = Role(self, name, 0, position=1)
+        self.dispatch("GUILD_ROLE_CREATE", {"guild_id": str(self.id), "role": role.payload})
+        return role
 
     def invite_bot(self):
         self.has_bot = True
@@ -83,14 +93,20 @@ class Guild:
             self.discord.gateway.dispatch(self.id, event, data)
 
     def payload(self):
-        bot = {"user": self.discord.user, "roles": [], "flags": 0, "joined_at": timestamp()}
+        bot = {
+            "user": self.discord.user,
+            "roles": [str(self.managers.id)],
+            "flags": 0,
+            "joined_at": timestamp(),
+        }
+        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(EVERYONE), "position": 0}
         threads = [thread for channel in self.channels.values() for thread in channel.threads]
         return {
             "id": str(self.id),
             "name": self.name,
             "owner_id": self.discord.owner["id"],
             "preferred_locale": "en-US",
-            "roles": [{"id": str(self.id), "name": "@everyone", "permissions": str(EVERYONE), "position": 0}],
+            "roles": [everyone, *(role.payload for role in self.roles.values())],
             "channels": [channel.payload for channel in self.channels.values()],
             "threads": [each.payload_for_bot for each in threads if each.visible and not each.archived],
             # Without the members intent, Discord lists the bot alone.
@@ -104,6 +120,19 @@ class Guild:
         return channel
 
 
+class Role:
+    def __init__(self, guild, name, permissions, position):
+        self.id = wire.snowflake()  # A benchmark patches the plain name, to fix the id of a guild.
+        self.holders = set()
+        self.payload = {
+            "id": str(self.id),
+            "name": name,
+            "permissions": str(permissions),
+            "position": position,
+        }
+        guild.roles[self.id] = self
+
+
 class Member:
     def __init__(self, guild, name, permissions):
         self.id = snowflake()
@@ -111,13 +140,24 @@ class Member:
         self.present = True  # Clear it for one who has left. The bot lacks the intent to be told.
         self._acted_at = 0
         self.user = user_payload(self.id, name)
-        self.membership = {"roles": [], "flags": 0, "nick": None, "joined_at": timestamp()}
+        self._list_roles([])
+
+    def wear(self, role):
+        role.holders.add(self)
+        self._list_roles(sorted({*self.membership["roles"], str(role.id)}))
+
+    def shed(self, role):
+        role.holders.discard(self)
+        self._list_roles([each for each in self.membership["roles"] if each != str(role.id)])
+
+    def _list_roles(self, ids):
+        self.membership = {"roles": ids, "flags": 0, "nick": None, "joined_at": timestamp()}
         self.interaction_payload = prebuilt(
-            self.membership | {"user": self.user, "permissions": str(permissions)}
+            self.membership | {"user": self.user, "permissions": str(self.permissions)}
         )
 
     def slash(self, channel, command, /, **options):
-        """Run a command such as "casino rules". An option is a plain value, Member, Channel or Upload."""
+        """Run a command such as "casino rules". An option is a plain value, Member, Role, Channel or Upload."""
         return self._send(COMMAND, channel, command_data(self.discord, command, options))
 
     def autocomplete(self, channel, command, /, **options):

@@ -1,0 +1,61 @@
+"""Posts and roles when the process is killed between Discord's doing a thing and the bot's hearing of it."""
+
+import time
+
+import pytest
+
+from tests.club import tamper
+from tests.community.helpers import end_the_week
+from tests.process.house import WINNER, told
+from tests.process.witness import query
+
+
+async def kill_once(house, fault):
+    await fault.struck(60)
+    await house.bot.kill()
+    fault.remove()
+
+
+@pytest.mark.parametrize("got_through", [True, False])
+async def test_a_podium_is_posted_once(house, got_through):
+    await house.start()
+    news, crown = house.guild.channel("news"), house.guild.role()
+    await told(house.admin.slash(house.channel, "casino community", announcements=news, champion_role=crown))
+    await told(house.ana.click(await house.deal(WINNER), "Stand"))
+    await house.stop()
+    end_the_week(house.bot.database, time.time())
+    path = f"/channels/{news.id}/messages"
+    cut = (
+        house.faults.hold("POST", path, after=True)
+        if got_through
+        else house.faults.reset("POST", path, times=99)
+    )
+
+    house.bot.spawn()
+    await kill_once(house, cut)
+    news.nonces.clear()  # Discord remembers one for only a few minutes.
+    await house.start()
+
+    await house.until(lambda: query(house.bot.database, "SELECT done FROM announcements") == [(1,)])
+    (post,) = news.messages.values()
+    assert "**ana** is the champion" in post.text
+    await house.until(lambda: crown.holders == {house.ana})
+
+
+async def test_a_role_that_landed_as_the_bot_died_is_paid_for_once_and_kept(house):
+    await house.start()
+    role = house.guild.role()
+    await told(house.admin.slash(house.channel, "casino sell", role=role, price="300"))
+    page = (await told(house.ana.slash(house.channel, "shop"))).message
+    await told(house.ana.select(page, str(role.id)))
+    landed = house.faults.hold("PUT", "*/roles/*", after=True)
+
+    house.ana.click(page, "Buy")
+    await kill_once(house, landed)
+    tamper(house.bot.database, "UPDATE owed SET due_at = 0 WHERE kind = 'settle role'")  # A minute passes.
+    await house.start()
+
+    await house.until(lambda: not query(house.bot.database, "SELECT 1 FROM orders"))
+    assert role.holders == {house.ana}
+    assert (house.entries(house.ana, "shop"), house.entries(house.ana, "shop refund")) == ([300], [])
+    house.audit()
