@@ -38,7 +38,7 @@ def lobby(terms: Terms) -> Panel:
     board = button(msg("Leaderboard"), turn_page.id(NOBODYS, Board.CHIPS, Period.SEASON, 0, 0))
     return Panel(
         text(
-            msg("## ♠️ The blackjack lobby"),
+            msg("## ♦️ The blackjack lobby"),
             msg("Beat the dealer without going over 21. It is all play money."),
         ),
         row(

@@ -9,7 +9,7 @@ from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, small
 
-BAR_LENGTH = 10
+BAR_LENGTH = 5  # A longer one would not share a phone's line with the name.
 
 
 @route("badges:{user}")

@@ -34,14 +34,14 @@ class Studio:
         for label in labels:
             await who.click(self.table, label=label)
 
-    async def shoot(self, name):
-        """The newest message that Ana can see."""
+    async def shoot(self, name, saying=None):
+        """The newest message that Ana can see, or the newest with these words in it."""
         await self.demo.preview.refresh()
         await asyncio.sleep(1)  # The pages poll.
         for device, page in self.pages.items():
             await page.clock.set_fixed_time(self.demo.env.now())  # Its countdowns go by the browser's clock.
             await ready(page)
-            message = page.locator("#channel-message-list article").last
+            message = page.locator("#channel-message-list article", has_text=saying).last
             await message.screenshot(path=self.folder / f"{name}-{device}.png")
             print(f"{name}-{device}: {(await message.bounding_box())['height']:.0f} px tall")
 
@@ -155,9 +155,39 @@ async def pages(studio):
         await studio.shoot(f"{command}-opened")
 
 
+async def community(studio):
+    ana = studio.ana
+    await studio.shoot("podium", saying="podium")
+    page = (await studio.slash(ana, "casino setup")).response
+    for step in (1, 2, 3):
+        await studio.shoot(f"setup-{step}")
+        await ana.click(page, label="Keep it as it is")
+    await studio.shoot("setup-done", saying="The casino is open")
+    await studio.shoot("lobby")
+    await studio.slash(ana, "casino community", seasons="monthly", big_win="100")
+    await studio.shoot("community")
+    await studio.slash(ana, "champions")
+    await studio.shoot("champions")
+    stats = (await studio.slash(ana, "stats")).response
+    await studio.shoot("stats-badges")
+    await ana.click(stats, label="All badges")
+    await studio.shoot("badges")
+    page = (await studio.slash(ana, "shop")).response
+    await studio.shoot("shop")
+    await ana.select(page, [options(page)[0]])
+    await studio.shoot("shop-terms")
+    await ana.click(page, label=buttons(page)[0])
+    await studio.shoot("shop-bought")
+    await studio.slash(ana, "solo", bet="300")
+    await studio.shoot("big-win")
+    await ana.click((await studio.slash(ana, "casino end-season")).response, label="Yes, end the season")
+    await studio.shoot("season", saying="is over")
+
+
 async def main(folder, *only):
     folder.mkdir(parents=True, exist_ok=True)
     scenes = {three_seats: SPLIT, insurance: "Ts Ad 6h 7c", solo: SOLO, full_table: FULL, pages: ""}
+    scenes[community] = "As 9d Kh 7c"
     for scene, cards in scenes.items():
         if not only or scene.__name__ in only:
             async with (

@@ -77,7 +77,7 @@ async def test_a_round_of_the_demo(tmp_path):
         async with open_page(url, width=360, height=740) as page:
             messages = page.locator("#channel-message-list article")
             table = messages.last
-            await expect(messages.first).to_contain_text("type /blackjack bet:100")
+            await expect(messages.filter(has_text="type /blackjack bet:100")).to_have_count(1)
             assert await page.evaluate(CUT_OFF) == []
             await page.locator("#channel-composer-input").fill("/leaderboard")
             await page.locator(".command-entry.is-active").click()

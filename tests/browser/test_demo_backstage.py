@@ -30,7 +30,7 @@ async def test_it_opens_with_the_same_few_days_of_real_play():
             faults = audit_file(demo.env.bot.casino.bank.database.path).faults
 
     assert boards[0] == boards[1] and all(name in boards[0] for name in PLAYERS)
-    assert "64 rounds" in stats and "Accuracy" in stats
+    assert "80 rounds" in stats and "Accuracy" in stats
     assert "4 days in a row" in daily
     assert not faults
 
@@ -48,7 +48,7 @@ async def test_a_chart_that_a_slow_machine_defers_still_arrives(monkeypatch):
         answer = await demo.players[0].slash(demo.channel, "stats")
 
         (stats,) = answer.followups
-        assert "64 rounds" in said(stats)
+        assert "80 rounds" in said(stats)
         assert "…" not in [message.content for message in demo.channel.history()]
 
 

@@ -17,7 +17,8 @@ def at(moment, zone="UTC"):
 
 
 def seconds_to(club, moment):
-    assert (seconds := moment - club.env.now().timestamp()) >= 0
+    seconds = moment - club.env.now().timestamp()
+    assert seconds >= 0
     return seconds
 
 

@@ -42,7 +42,7 @@ async def test_a_mistake_ends_a_run_and_a_badge_outlasts_the_season_and_pays_not
     async with club_with(CARDS) as club:
         for net in (1, 1, -1, *[1] * 9):
             await score(club, ana=net)
-        assert "By the Book ▰▰▰▰▰▰▰▰▰▱\N{NO-BREAK SPACE}9/10" in said(await club.slash(club.ana, "stats"))
+        assert "By the Book ▰▰▰▰▱\N{NO-BREAK SPACE}9/10" in said(await club.slash(club.ana, "stats"))
 
         await score(club, ana=1)
         assert await club.balance(club.ana) == 1011

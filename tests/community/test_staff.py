@@ -13,7 +13,7 @@ async def test_staff_keep_order_and_cashiers_change_balances_and_neither_does_th
         staff, cashier = await appointed(club, "staff_role"), await appointed(club, "cashier_role")
         chips = {"member": club.ana, "amount": "5", "reason": "test"}
         commands = {
-            **dict.fromkeys(("ban", "unban", "unseat", "ledger"), {"member": club.ana}),
+            **{name: {"member": club.ana} for name in ("ban", "unban", "unseat", "ledger")},
             "close": {},
             **dict.fromkeys(("give", "take", "set"), chips),
         }

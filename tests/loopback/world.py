@@ -157,7 +157,7 @@ class Member:
         )
 
     def slash(self, channel, command, /, **options):
-        """Run a command such as "casino rules". An option is a plain value, Member, Role, Channel or Upload."""
+        """Run a command such as "casino rules". An option is a value, Member, Role, Channel or Upload."""
         return self._send(COMMAND, channel, command_data(self.discord, command, options))
 
     def autocomplete(self, channel, command, /, **options):

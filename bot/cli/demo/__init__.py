@@ -28,9 +28,10 @@ from bot.place import Place, Player
 from bot.settings import Settings
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")
+ROLES = ("Champion", "High Roller", "Regular", "Staff")
 HOW_TO_PLAY = (
     "Press **Bet** below, or type `/blackjack bet:100`.\n"
-    "Four friends have played here for a few days: try `/leaderboard`, `/stats` and `/help`.\n"
+    "Four friends have played here for a week: try `/leaderboard`, `/stats`, `/shop` and `/help`.\n"
     "**Viewing as** changes who you are. Ana is an admin."
 )
 TICK_SECONDS = 0.2
@@ -58,23 +59,37 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
                     await bot.user.edit(username="Dealer")
                 guild = env.create_guild("Demo")
                 channel = guild.create_text_channel("blackjack")
-                admins = guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+                rights = discord.Permissions(manage_guild=True, manage_roles=True)
+                admins = guild.create_role("Admins", permissions=rights)
+                roles = {name: guild.create_role(name) for name in ROLES}
                 players = [
                     guild.add_member(env.create_user(name), roles=[admins] if name == PLAYERS[0] else [])
                     for name in PLAYERS
                 ]
-                guide = guild.add_member(env.create_user("Guide"))
+                guide = guild.add_member(env.create_user("Guide"), roles=[admins])
                 move_clock(env, datetime.now(UTC))
                 regulars = [Player(player.id, player.name) for player in players]
                 place = Place(guild.id, channel.id)
                 await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
+                await _start_community_life(guide, channel, roles)
                 await guide.send(channel, HOW_TO_PLAY)
                 await players[0].slash(channel, "blackjack")
                 async with open_page(env, channel, players, port) as page:
-                    typed = TypedCommands(env, bot.tree, channel, players, guide)
+                    typed = TypedCommands(env, bot.tree, channel, players, guide, roles)
                     yield Demo(env, channel, players, page, typed)
             finally:
                 await bot.close()
+
+
+async def _start_community_life(
+    admin: simcord.MemberActor, channel: simcord.ChannelHandle, roles: dict[str, simcord.RoleHandle]
+) -> None:
+    """Last week's podium is posted as soon as there is a channel for it."""
+    await admin.slash(
+        channel, "casino community", announcements=channel, champion_role=roles["Champion"], big_win="0"
+    )
+    await admin.slash(channel, "casino sell", role=roles["Regular"], price="250", days=7)
+    await admin.slash(channel, "casino sell", role=roles["High Roller"], price="5k")
 
 
 async def keep_going(demo: Demo) -> None:

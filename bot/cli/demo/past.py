@@ -24,7 +24,7 @@ from bot.store import shoes
 from bot.store.database import Database
 
 SEED = 8
-DAYS = 4  # The last of them is today.
+DAYS_AGO = (7, 3, 2, 1, 0)  # So last week has a podium, whatever day it is.
 ROUNDS_A_DAY = 16  # They fit in a table's first two shoes, which are the seeded ones.
 ROUND_SECONDS = 40
 TEMPTING = 0.15  # A wrong move tempts a player if it costs less than this share of the bet.
@@ -41,7 +41,7 @@ STYLES = (Style((25, 50, 50, 100), 0.15), Style((25,), 0.05), Style((20, 50, 150
 async def play_past_days(database: Database, place: Place, players: Sequence[Player], now: float) -> None:
     past = _Past(database, place, players)
     try:
-        for days_ago in reversed(range(DAYS)):
+        for days_ago in DAYS_AGO:
             past.now = now - days_ago * DAY_SECONDS - (ROUNDS_A_DAY + 1) * ROUND_SECONDS
             if days_ago:  # Today's is left for the visitor.
                 await past.claim_dailies()

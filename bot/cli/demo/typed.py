@@ -30,11 +30,13 @@ class TypedCommands:
         channel: simcord.ChannelHandle,
         players: list[simcord.MemberActor],
         guide: simcord.MemberActor,
+        roles: Mapping[str, simcord.RoleHandle],
     ) -> None:
         """The guide answers a line that is not a command."""
         self.unshown = False  # Set when a line has been answered, for whoever redraws the page to clear.
         self._env, self._channel, self._guide = env, channel, guide
         self._players = {player.id: player for player in players}
+        self._roles = {name.lower(): role for name, role in roles.items()}
         self._commands = {
             command.qualified_name: command
             for command in tree.walk_commands()
@@ -99,6 +101,10 @@ class TypedCommands:
             known = _TRUTHS
         elif parameter.type is AppCommandOptionType.user:
             known = {player.name.lower(): player for player in self._players.values()}
+        elif parameter.type is AppCommandOptionType.role:
+            known = self._roles
+        elif parameter.type is AppCommandOptionType.channel:
+            known = {str(self._channel.name): self._channel}
         elif parameter.type is AppCommandOptionType.string:
             return text
         elif parameter.type is AppCommandOptionType.integer:
@@ -110,6 +116,6 @@ class TypedCommands:
                 f"For `{parameter.display_name}:`, type `/` and choose the command from the menu."
             )
         try:
-            return known[text.lower().removeprefix("@")]
+            return known[text.lower().lstrip("@#")]
         except KeyError:
             raise _Mistyped(f"`{parameter.display_name}:` takes one of these: {', '.join(known)}.") from None
