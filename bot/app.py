@@ -18,6 +18,7 @@ from bot.community.steward import Steward
 from bot.daily_backup import DailyBackup
 from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
+from bot.dealer.view import TableView
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.health import serve_health
 from bot.records.grader import Grader
@@ -30,13 +31,17 @@ from bot.store.database import Database
 from bot.store.postings import Postings
 from bot.store.scratch import clear_scratch
 from bot.store.trouble import StorageTrouble
+from bot.tournaments import organising
+from bot.tournaments.director import Director
 from bot.turns import FILES, Turns
 from bot.ui.asides import Asides
+from bot.ui.billboard import DiscordBillboard
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.chat import Chat
 from bot.ui.commands import Tree
 from bot.ui.invite import PERMISSIONS, invite_link
+from bot.ui.layout import Panel
 from bot.ui.limits import FloodGuard, Pacer
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
@@ -58,6 +63,9 @@ from cogs.privacy.commands import Privacy
 from cogs.standings.commands import Standings
 from cogs.table.commands import Table
 from cogs.table.message import reminder, table_panel
+from cogs.tournaments.commands import Tournaments
+from cogs.tournaments.event import event_panel
+from cogs.tournaments.table import contest_panel
 from cogs.wallet.commands import Wallet
 
 __all__ = ["PERMISSIONS", "create_bot", "invite_link"]
@@ -71,6 +79,7 @@ FEATURES = (
     Help,
     Wallet,
     Standings,
+    Tournaments,
     Community,
     Privacy,
     Staff,
@@ -85,6 +94,10 @@ def create_bot(settings: Settings, *, shuffle: Shuffle = fair_shuffle) -> "Black
 
 def _now() -> float:
     return discord.utils.utcnow().timestamp()
+
+
+def _draw_table(faces: Faces, view: TableView) -> Panel:
+    return table_panel(faces, view) if view.ref.plays_for_the_season else contest_panel(faces, view)
 
 
 class BlackjackBot(commands.AutoShardedBot):
@@ -121,17 +134,19 @@ class BlackjackBot(commands.AutoShardedBot):
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
-        draw, remind = partial(table_panel, faces), partial(reminder, faces)
+        draw, remind = partial(_draw_table, faces), partial(reminder, faces)
         equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
         pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(_now, pacer)
         venue = DiscordVenue(self, news_panel, voices, pacer, presence)
+        steward = Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable)
+        self._director = Director(bank, dealer, steward, DiscordBillboard(venue, event_panel))
         self.casino = Casino(
             bank=bank,
             dealer=dealer,
             pit_boss=pit_boss,
             grader=grader,
             importer=Importer(bank, self._agenda, bulk),
-            steward=Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable),
+            steward=steward,
             venue=venue,
             screens=Screens(equipment, bank.listeners),
             chat=chat,
@@ -250,12 +265,14 @@ class BlackjackBot(commands.AutoShardedBot):
             await let_go_of_deleted(self.casino, guild)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self.casino.screens.lose_thread(event.thread_id)
         await self._lose_channel(event.guild_id, event.thread_id)
 
     async def _lose_channel(self, server: int, channel: int) -> None:
         await self.casino.pit_boss.lose_tables(server, channel)
         with suppress(StorageTrouble):
             await self.casino.bank.write(server, drop_channel, channel)
+            await self.casino.bank.write(server, organising.lose_channel, channel)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self._removals.note_presence(guild.id)

@@ -146,6 +146,11 @@ class Club:
         self.env.backend.edit_role(self.guild.id, role.id, {"permissions": held.value})
         await self.env.settle()
 
+    async def deny_threads(self):
+        await self.permit(self.guild.default_role, create_public_threads=False)
+        for role in self.env.bot.get_guild(self.guild.id).me.roles[1:]:
+            await self.permit(role, create_public_threads=False)
+
     async def let_roles_be_given(self):
         await self.permit(self.admins, manage_roles=True)
 

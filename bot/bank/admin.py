@@ -94,16 +94,19 @@ class LogLine(NamedTuple):
 class House(NamedTuple):
     season: int
     won: int  # from the players, at the tables
-    issued: int  # starting chips, dailies, bailouts, grants and imports, less what was taken back
+    issued: (
+        int  # starting chips, dailies, bailouts, grants, imports and added prizes, less what was taken back
+    )
     spent: int  # in the shop
     staked: int
+    pooled: int  # for tournaments that have not ended
     players: int
     bets: int
     wagered: int
 
     @property
     def in_wallets(self) -> int:
-        return self.issued - self.spent - self.won - self.staked
+        return self.issued - self.spent - self.won - self.staked - self.pooled
 
 
 def adjust(
@@ -205,7 +208,8 @@ def house(books: Books) -> House:
     played = standings.server_totals(books.tx, books.server, str(books.season))
     spent = ledger.spent_in_the_shop(books.tx, books.server, books.season)
     issued = spent - accounts.get(Account.TREASURY, 0)
-    return House(books.season, accounts.get(Account.HOUSE, 0), issued, spent, staked, *played)
+    won, pooled = accounts.get(Account.HOUSE, 0), accounts.get(Account.POOL, 0)
+    return House(books.season, won, issued, spent, staked, pooled, *played)
 
 
 def require_season(books: Books, season: int) -> None:

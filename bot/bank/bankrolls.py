@@ -109,12 +109,20 @@ class CurrentSeason(Bankroll):
         super().move(key, kind, user, source, target, amount, table_id=table_id, other=other, note=note)
 
     def pay_out(
-        self, key: str, kind: str, user: int, source: Account, amount: int, *, other: int = 0
+        self,
+        key: str,
+        kind: str,
+        user: int,
+        source: Account,
+        amount: int,
+        *,
+        table_id: int = 0,
+        other: int = 0,
     ) -> None:
         """For what a member is owed even if they have not played this season, or are near the ceiling."""
         if self.wallet(user) is None:
             self.open_wallet(user, self.balance(user))
-        self.move(key, kind, user, source, Account.WALLET, amount, other=other)
+        self.move(key, kind, user, source, Account.WALLET, amount, table_id=table_id, other=other)
         if (excess := self.balance(user) - CEILING) > 0:
             self.move(f"{key}:ceiling", "ceiling", user, Account.WALLET, Account.TREASURY, excess)
 

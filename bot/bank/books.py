@@ -159,6 +159,11 @@ class Books:
         owed.add(self.tx, self.server, work.kind, work.details, due_at)
         self.note(WorkOwed(self.server))
 
+    def owe_within(self, work: Work, seconds: int) -> None:
+        """`owe`, for what is asked for all the time, and must not be put off by each request."""
+        if not self.now < owed.due_at(self.tx, self.server, work.kind, work.details) <= self.now + seconds:
+            self.owe(work, self.now + seconds)
+
     def of_the_bot(self) -> "Books":
         """The books of no server, in this transaction, for work that the bot owes itself."""
         books = Books(self.tx, NO_SERVER, self.now)

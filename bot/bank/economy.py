@@ -11,6 +11,7 @@ from bot.chips import CEILING, CHIP
 from bot.messages import Message, joined, msg
 from bot.place import Player
 from bot.refusal import Refusal
+from bot.store import tournaments
 from bot.store.ledger import Account
 from bot.store.members import Member
 
@@ -137,6 +138,10 @@ def _bailout_obstacle(books: Books, member: Member) -> Message | None:
         return msg("A bailout is for players who cannot cover the lowest minimum bet, and you can.")
     if books.staked(member.user):
         return msg("There is no bailout while you have {currency} on a table.")
+    if tournaments.has_buy_in_waiting(books.tx, books.server, member.user):
+        return msg(
+            "There is no bailout while you can still withdraw from a tournament and get the buy-in back."
+        )
     if (ready := member.gave_at + GIFT_WAIT_SECONDS) > books.now:
         return msg("You gave {currency} away recently, so your next bailout is ready {at:when}.", at=ready)
     if (ready := member.bailout_at + BAILOUT_WAIT_SECONDS) > books.now:

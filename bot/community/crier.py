@@ -44,12 +44,15 @@ def _is_wanted(books: Books, saved: Saved, news: News) -> bool:
     if saved.user and not big_wins.may_be_named(books, saved.user):
         return False
     is_fresh = books.now < saved.at + news.fresh_seconds
-    return bool(books.terms.community.announcements) and is_fresh and news.still_holds(books)
+    return (
+        bool(books.terms.community.announcements or news.own_channel) and is_fresh and news.still_holds(books)
+    )
 
 
 def _note_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
     channel = post.settings.announcements
-    if obstacle is None:
+    # Without a channel for announcements there is nothing for an admin to mend, so it is let go.
+    if obstacle is None or (not channel and obstacle is not Obstacle.NO_ANSWER):
         announcements.mark_done(books.tx, books.server, post.key)
         snags.drop(books, channel)
     elif obstacle is not Obstacle.NO_ANSWER:

@@ -26,6 +26,11 @@ class News(Stored, frozen=True):
         """The period whose podium goes with it, if any."""
         return ""
 
+    @property
+    def own_channel(self) -> int:
+        """Where it is posted in a server that has no channel for announcements, if anywhere."""
+        return 0
+
 
 class WeekWon(News, frozen=True):
     kind: ClassVar[str] = "week"
@@ -43,6 +48,21 @@ class SeasonWon(News, frozen=True):
     @property
     def podium_of(self) -> str:
         return str(self.season)
+
+
+class TournamentWon(News, frozen=True):
+    kind: ClassVar[str] = "tournament"
+    period: str
+    number: int
+    channel: int
+
+    @property
+    def podium_of(self) -> str:
+        return self.period
+
+    @property
+    def own_channel(self) -> int:
+        return self.channel
 
 
 class SeasonEnding(News, frozen=True):
@@ -82,9 +102,13 @@ class Post(NamedTuple):
     settings: Community
     season_ends_at: int
 
+    @property
+    def channel(self) -> int:
+        return self.settings.announcements or self.news.own_channel
+
 
 def announce(books: Books, key: str, news: News, about: int = 0) -> None:
-    """Nothing is saved for a server that has no channel for announcements."""
-    if books.terms.community.announcements:
+    """Nothing is saved that has no channel to go to."""
+    if books.terms.community.announcements or news.own_channel:
         announcements.add(books.tx, books.server, Saved(key, books.now, news.kind, news.details, about))
         books.owe(PostNews(), books.now)

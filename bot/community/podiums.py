@@ -1,4 +1,4 @@
-"""Who won a finished week, month or season, and the hall of fame that keeps them."""
+"""Who won a finished week, month, season or tournament, and the hall of fame that keeps them."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from bot.store.periods import Honour, SavedPeriod
 from bot.store.standings import BoardKey
 
 PLACES = 3
+TOURNAMENT, PRIZE = "tournament", "prize"  # in place of a span, and of a leaderboard
 MOST_ON_A_BOARD = 10  # Members who tie share a rank, and a new season begins with everybody level.
 
 

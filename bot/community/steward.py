@@ -36,13 +36,13 @@ class Steward:
         self.role_desk = RoleDesk(bank, venue)
         bank.listeners.during(RoundSettled, big_wins.note_round)
         bank.listeners.during(SeasonOver, seasons.schedule_the_next)
-        self._handle(FreezePeriods, partial(champions.freeze_periods, bank, grader, venue))
-        self._handle(champions.Prune, partial(champions.prune, bank))
-        self._handle(seasons.GiveNotice, lambda server, _: bank.write(server, seasons.give_notice))
-        self._handle(seasons.EndSeason, partial(seasons.end_season, bank, pit_boss, venue))
-        self._handle(PostNews, partial(crier.post_news, bank, venue))
-        self._handle(SettleRole, self.role_desk.settle)
-        self._handle(LiftBan, lambda server, work: bank.write(server, admin.lift_ban_if_over, work.user))
+        self.handle(FreezePeriods, partial(champions.freeze_periods, bank, grader, venue))
+        self.handle(champions.Prune, partial(champions.prune, bank))
+        self.handle(seasons.GiveNotice, lambda server, _: bank.write(server, seasons.give_notice))
+        self.handle(seasons.EndSeason, partial(seasons.end_season, bank, pit_boss, venue))
+        self.handle(PostNews, partial(crier.post_news, bank, venue))
+        self.handle(SettleRole, self.role_desk.settle)
+        self.handle(LiftBan, lambda server, work: bank.write(server, admin.lift_ban_if_over, work.user))
 
     async def keep_only(self, server: int, channels: Collection[int], roles: Collection[int]) -> None:
         """Let go of any channel or role that has been deleted, given all those that the server has."""
@@ -52,7 +52,9 @@ class Steward:
         for role in lost_roles:
             await self._bank.write(server, settings.lose_role, role)
 
-    def _handle(self, kind: type[W], handler: Handler[W]) -> None:
+    def handle(self, kind: type[W], handler: Handler[W]) -> None:
+        """For work that needs the Discord server."""
+
         async def when_the_server_is_there(server: int, work: W) -> int | None:
             if not self._is_reachable(server):
                 return int(self._bank.clock()) + DOUBT_SECONDS

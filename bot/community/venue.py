@@ -18,6 +18,7 @@ class Obstacle(StrEnum):
     MEMBER_GONE = "member gone"
     ROLE_GONE = "role gone"
     CHANNEL_GONE = "channel gone"
+    MESSAGE_GONE = "message gone"
     WITHDRAWN = "withdrawn"  # The role is no longer on offer.
     NO_MANAGE_ROLES = "no manage roles"
     ABOVE_THE_DEALER = "above the dealer"

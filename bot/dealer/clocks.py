@@ -1,6 +1,6 @@
 """How long a table waits for its players."""
 
-from bot.dealer.kinds import LAPSE_SECONDS, Kind
+from bot.dealer.kinds import Kind
 from bot.dealer.table import Table
 from bot.engine.round import Phase
 
@@ -18,14 +18,14 @@ def deadline(table: Table, kind: Kind) -> float | None:
     alone = started + _seconds_alone(table)
     if len(table.seats) == 1:
         return alone
-    return min(alone, max(started, table.crowded_at) + seconds_allowed(table))
+    return min(alone, max(started, table.crowded_at) + seconds_allowed(table, kind))
 
 
-def seconds_allowed(table: Table) -> int:
+def seconds_allowed(table: Table, kind: Kind) -> int:
     """How long the clock is for the decision at hand."""
     terms, round_ = table.terms, table.playing
     if round_ is None:
-        return terms.bet_seconds if table.has_bets else LAPSE_SECONDS
+        return kind.seconds_to_bet(table)
     if len(table.seats) == 1:
         return _seconds_alone(table)
     return terms.insurance_seconds if round_.phase is Phase.INSURANCE else terms.turn_seconds
@@ -50,7 +50,7 @@ def wake_at(table: Table, kind: Kind) -> float | None:
     due, round_ = deadline(table, kind), table.playing
     if due is None or round_ is None or round_.phase is not Phase.PLAY or len(table.seats) == 1:
         return due
-    if all(seat.pinged for seat in table.waited_for):
+    if kind.keeps_seats or all(seat.pinged for seat in table.waited_for):
         return due
     return due - min(PING_LEAD_SECONDS, table.terms.turn_seconds / 2)
 

@@ -143,6 +143,10 @@ class Dealer:
             if not self._stopped:
                 self.tasks.start(self._resume_later())
             return
+        await self.take_up(refs)
+
+    async def take_up(self, refs: list[TableRef]) -> None:
+        """Start the clocks of tables that were saved with players seated, and show them."""
         for first in range(0, len(refs), RESUMED_AT_ONCE):
             await asyncio.gather(*(self._wake(ref, 0) for ref in refs[first : first + RESUMED_AT_ONCE]))
 

@@ -56,25 +56,34 @@ def take_back(step: Step, seat: Seat) -> None:
 
 
 def _deal(step: Step) -> None:
-    table = step.table
+    table, kind = step.table, step.ref.kind
+    kind.line_up(step)
     missed = tuple(seat.player for seat in table.seats if not seat.bet)
     betting = []
     for seat in table.seats:
-        if seat.bet and step.books.is_barred(seat.user):
+        if seat.bet and not kind.keeps_seats and step.books.is_barred(seat.user):
             step.return_bet(seat)
         elif seat.bet:
             betting.append(seat)
     table.seats = tuple(
-        Seat(seat.user, seat.name, bet_id=seat.bet_id, changed_id=seat.changed_id, last_bet=seat.bet, box=box)
+        Seat(
+            seat.user,
+            seat.name,
+            bet_id=seat.bet_id,
+            changed_id=seat.changed_id,
+            last_bet=seat.bet,
+            box=box,
+            leaving=seat.leaving,
+        )
         for box, seat in enumerate(betting)
     )
     table.typing, table.extended = (), False
     if not betting:
-        if not step.ref.kind.private:
+        if not kind.private:
             table.tell(News.LAPSED)
         return
 
-    shoe = shuffling.for_deal(step, min(seat.bet_id for seat in betting))
+    shoe = shuffling.for_deal(step, min((seat.bet_id for seat in betting if seat.bet_id), default=0))
     if last := table.round:
         nets = [settle(last, box).net for box in last.boxes]
         table.last_nets = tuple(zip(table.players, nets, strict=True))

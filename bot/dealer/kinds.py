@@ -2,18 +2,21 @@
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
 from bot.bank.bankrolls import CURRENT_SEASON
-from bot.bank.books import Books
 from bot.bank.terms import Terms
 from bot.dealer.table import Table
 from bot.messages import msg
 from bot.place import Place
 from bot.refusal import Refusal
 from bot.store.tables import SavedTable
+
+if TYPE_CHECKING:
+    from bot.dealer.step import Step
+    from bot.records.rounds import RoundSettled
 
 LAPSE_SECONDS = 60
 EXTENSION_SECONDS = 10  # for a player who is still in the Bet form
@@ -24,9 +27,11 @@ class Kind(ABC):
     private: ClassVar[bool] = False  # Only its owner sees it, and it keeps its last round for them.
     temporary: ClassVar[bool] = False  # Its message goes when its players do.
     takes_bookings: ClassVar[bool] = True  # bets on the next round, made during this one
+    keeps_seats: ClassVar[bool] = False  # Nobody leaves or is reminded: the dealer plays for the absent.
+    in_thread: ClassVar[bool] = False  # Its message has a thread of its own, where the bot may make one.
 
-    def terms(self, books: Books, place: Place) -> Terms:
-        return books.terms_at(place)
+    def terms(self, step: "Step") -> Terms:
+        return step.books.terms_at(step.place)
 
     def require_open(self, terms: Terms, place: Place) -> None:
         """Asked before a bet is taken. A hand that has been dealt is always played out."""
@@ -49,6 +54,30 @@ class Kind(ABC):
         if table.has_bets:
             return table.first_bet_at + table.terms.bet_seconds + extension
         return table.clock_started + LAPSE_SECONDS + extension
+
+    def seconds_to_bet(self, table: Table) -> int:
+        return table.terms.bet_seconds if table.has_bets else LAPSE_SECONDS
+
+    # An ordinary table has nothing to do at these moments. A tournament's has: see `bot/tournaments/`.
+
+    def line_up(self, step: "Step") -> None:
+        """The cards are about to come out, to the seats that have a bet afterwards."""
+        return
+
+    def hear_from(self, step: "Step", user: int) -> None:
+        """A member has pressed a button."""
+        return
+
+    def review(self, step: "Step") -> None:
+        """Somebody who is named at the table may have been barred or erased."""
+        return
+
+    def after_round(self, step: "Step", settled: "RoundSettled") -> None:
+        return
+
+    def on_show(self, step: "Step") -> Table:
+        """The table from which the view is made."""
+        return step.table
 
 
 class Shared(Kind):
@@ -75,8 +104,8 @@ class Solo(Kind):
     private = True
     takes_bookings = False
 
-    def terms(self, books: Books, place: Place) -> Terms:
-        return _for_one(books.terms_at(place))
+    def terms(self, step: "Step") -> Terms:
+        return _for_one(super().terms(step))
 
     def require_open(self, terms: Terms, place: Place) -> None:
         super().require_open(terms, place)
@@ -93,7 +122,9 @@ def _for_one(terms: Terms) -> Terms:
 
 
 SHARED, EXTRA, SOLO = Shared(), Extra(), Solo()
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (SHARED, EXTRA, SOLO)}
+KINDS: dict[str, Kind] = {
+    kind.name: kind for kind in (SHARED, EXTRA, SOLO)
+}  # A higher layer may add its own.
 
 
 class TableRef(NamedTuple):

@@ -16,6 +16,8 @@ def leave(step: Step, user: int) -> None:
     seat, table = step.table.seat_of(user), step.table
     if seat is None:
         raise Refusal(msg("You have no seat at this table."))
+    if table.contest:
+        raise Refusal(msg("A seat in a tournament is kept to the end."))
     if seat.leaving:
         raise Refusal(msg("You are leaving already, as soon as this round is over."))
     if table.playing and seat.box is not None:
@@ -31,7 +33,9 @@ def bar(step: Step, user: int) -> None:
     seat, table = step.table.seat_of(user), step.table
     if seat is None or not step.books.is_barred(user):
         return
-    if table.playing and seat.box is not None:
+    if table.contest:
+        step.ref.kind.review(step)
+    elif table.playing and seat.box is not None:
         step.return_bet(seat)
         seat.away = True
     else:
@@ -47,7 +51,9 @@ def forget(step: Step, user: int) -> None:
     seat = table.seat_of(user)
     if not table.playing:  # They are in an open round only if they have bet again since.
         table.players = _without(table.players, user)
-    if seat and not seat.bet and not (table.playing and seat.box is not None):
+    if table.contest:
+        step.ref.kind.review(step)
+    elif seat and not seat.bet and not (table.playing and seat.box is not None):
         _give_up(step, seat)
 
 

@@ -63,12 +63,12 @@ def save(step: Step, before: Table | None) -> TableView:
     ref, table = step.ref, step.table
     playing.offer_moves(step)
     if table == before and not step.movements:
-        return view_of(ref, table)
+        return view_of(ref, ref.kind.on_show(step))
     table.revision = step.revision
-    view = view_of(ref, table)
+    view = view_of(ref, ref.kind.on_show(step))
     if not table.seats:
         # The last result stays in the message, but an emptied table keeps no names.
-        _sweep(table, keep_cards=ref.kind.private)
+        _sweep(table, keep_cards=ref.kind.private or table.contest is not None)
     tables.save(step.tx, ref.as_saved(step.revision, bool(table.seats), encode(table)))
     return view
 
@@ -76,6 +76,7 @@ def save(step: Step, before: Table | None) -> TableView:
 def wake(step: Step) -> None:
     """Do what the clock asks for by now."""
     table, kind = step.table, step.ref.kind
+    kind.review(step)
     if (deadline := clocks.deadline(table, kind)) is not None and step.now >= deadline:
         if table.playing:
             playing.time_out(step, table.playing)
@@ -117,6 +118,8 @@ def clear(step: Step) -> None:
 
 def _sweep(table: Table, *, keep_cards: bool) -> None:
     table.last_nets, table.typing, table.extended = (), (), False
+    if table.contest:
+        table.contest, table.notices = table.contest.without_names(), ()
     if keep_cards:
         table.players = tuple(NOBODY for _ in table.players)
     else:

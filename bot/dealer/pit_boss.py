@@ -62,7 +62,8 @@ class PitBoss:
     async def close_tables(self, place: Place, admin_id: int) -> int:
         """Close the channel's main table, and its extra and solo ones. Returns how many had players."""
         main = main_table(place)
-        here = [live for live in self._dealer.live.in_server(place.server) if live.ref.place == place]
+        in_server = self._dealer.live.in_server(place.server)
+        here = [live for live in in_server if live.ref.place == place and live.ref.plays_for_the_season]
         in_use = sum(1 for live in here if live.table and live.table.seats)
 
         def close_main(step: Step) -> None:
@@ -70,7 +71,7 @@ class PitBoss:
             step.books.record(admin_id, TableClosed(place.channel))
 
         await self._dealer.announce(main, close_main)
-        others = [live.ref for live in here if live.ref != main and live.ref.plays_for_the_season]
+        others = [live.ref for live in here if live.ref != main]
         await self._dealer.announce_all(others, lifecycle.close)
         await self._bank.write(
             place.server, lambda books: shoes.spoil_at_idle_tables(books.tx, place.server, place.channel)
@@ -100,8 +101,15 @@ class PitBoss:
             await self._dealer.announce(ref, free)
 
     async def lose_tables(self, server: int, channel: int | None = None) -> None:
-        """Play out the tables of a channel that is gone, with its threads, or of a whole server."""
-        lost = [ref for ref in self._tables(server) if channel in (None, ref.place.channel, ref.place.parent)]
+        """Play out the tables of a channel that is gone, with its threads, or of a whole server.
+
+        A tournament's play on by their clocks, so that it comes to its end.
+        """
+        lost = [
+            ref
+            for ref in self._tables(server)
+            if ref.plays_for_the_season and channel in (None, ref.place.channel, ref.place.parent)
+        ]
         await self._dealer.announce_all(lost, lifecycle.close)
 
     async def end_season(self, server: int, admin_id: int, season: int, keep_wallets: bool = False) -> None:

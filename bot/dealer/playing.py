@@ -59,6 +59,7 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
             msg("The table had moved on, so that tap did not count. It shows where things stand now.")
         )
     round_, seat, box = _require_turn(step, user)
+    step.ref.kind.hear_from(step, user)
     # While several seats share the same buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
         raise Stale(msg("That tap came before your last one was answered, so it did not count."))
@@ -171,7 +172,8 @@ def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
         return round_, seat, seat.box
     names = [other.name for other in table.waited_for]
     reason = msg("It is not your turn: the dealer is waiting for {players:name list}.", players=names)
-    raise Refusal(joined(" ", reason, None if seat else msg("Press **Bet** to join the next round.")))
+    may_join = not (seat or table.contest)
+    raise Refusal(joined(" ", reason, msg("Press **Bet** to join the next round.") if may_join else None))
 
 
 def _affordable(step: Step, seat: Seat, prices: dict[Move, int]) -> list[Move]:
@@ -219,7 +221,7 @@ def _settle(step: Step, round_: Round) -> None:
         settlements.append(Settlement(player.id, index, box.staked, result, balance))
     round_id = history.add_round(step.tx, books.server, table.shoe.id, table.number, books.now, round_)
     bankroll = books.bankroll(step.ref.bankroll).id
-    books.note(RoundSettled(books.server, step.ref.id, bankroll, round_id, tuple(settlements)))
+    books.note(settled := RoundSettled(books.server, step.ref.id, bankroll, round_id, tuple(settlements)))
 
     table.seats = tuple(seat for seat in table.seats if not seat.leaving)
     # A round that is over on the deal has had no picture yet in which to say who missed it.
@@ -229,6 +231,7 @@ def _settle(step: Step, round_: Round) -> None:
     table.shoe.dealt, table.shoe.used_at = round_.position, books.now
     # Booked bets get their whole time again, so that the result stays on show for a while.
     table.clock_started = table.first_bet_at = step.now
+    step.ref.kind.after_round(step, settled)
     prepare(step, after_round=True)
     if table.notices:  # A booking that went back may have been cut off at the ceiling.
         table.balances = tuple(books.bankroll(bankroll).holding(player.id).total for player in table.players)

@@ -81,6 +81,12 @@ def for_deal(step: Step, first_bet_id: int) -> Shoe:
     return in_use(step)
 
 
+def secret_of(step: Step, shoe_id: int) -> bytes:
+    saved = shoes.load(step.tx, step.place.server, shoe_id)
+    assert saved is not None
+    return saved.secret
+
+
 def promises(step: Step) -> list[Promise]:
     return [
         Promise(shoe.number, commitment(shoe.secret), shoe.salt, " ".join(shoe.words.values()))

@@ -39,7 +39,7 @@ class Step:
     def terms(self) -> Terms:
         """Those in force here, which the table takes on only between rounds."""
         if self._terms is None:
-            self._terms = self.ref.kind.terms(self.books, self.place)
+            self._terms = self.ref.kind.terms(self)
         return self._terms
 
     def balance(self, user: int) -> int:

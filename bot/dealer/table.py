@@ -10,6 +10,7 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from bot.bank.terms import TableTerms
+from bot.dealer.contest import Contest
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.place import Player
@@ -102,6 +103,7 @@ class Table(Struct, omit_defaults=True):
     typing: tuple[int, ...] = ()  # users who have opened the Bet form and not yet bet
     extended: bool = False  # The time to bet has had its one extension.
     shared_round: int = 0  # the last whose result a solo player posted
+    contest: Contest | None = None  # at a tournament's table
 
     def draft(self) -> "Table":
         """A copy that can be changed, seats and all, while this one stays as it is."""
@@ -145,6 +147,7 @@ class Table(Struct, omit_defaults=True):
         """Every user of whom the table keeps anything."""
         players = [*self.players, *(player for notice in self.notices for player in notice.players)]
         players += [player for player, _ in self.last_nets]
+        players += [each.player for each in self.contest.contenders] if self.contest else []
         return {*(player.id for player in players), *(seat.user for seat in self.seats), *self.typing}
 
     def has_room_for(self, user: int, seats: int) -> bool:

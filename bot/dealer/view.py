@@ -5,6 +5,7 @@ from msgspec import Struct
 from bot.bank.events import Event
 from bot.bank.terms import TableTerms
 from bot.dealer import clocks
+from bot.dealer.contest import Contest
 from bot.dealer.kinds import TableRef
 from bot.dealer.table import Notice, Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
@@ -43,6 +44,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     ordinal: int
     starter_bet: int
     bailouts: bool
+    contest: Contest | None
 
     @property
     def place(self) -> Place:
@@ -77,7 +79,7 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         seats=table.seats,
         waited_for=table.waited_for,
         deadline=clocks.deadline(table, ref.kind),
-        seconds_allowed=clocks.seconds_allowed(table),
+        seconds_allowed=clocks.seconds_allowed(table, ref.kind),
         offered=table.offered,
         unaffordable=table.unaffordable,
         dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),
@@ -92,4 +94,5 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         ordinal=table.ordinal,
         starter_bet=table.starter_bet,
         bailouts=table.bailouts,
+        contest=table.contest,
     )

@@ -196,6 +196,13 @@ BADGES = (
         msg("End a season in first place."),
         Feat.SEASON_WON,
     ),
+    Badge(
+        "tournament",
+        "🥇",
+        msg_in("a badge", "Tournament Winner"),
+        msg("Win a tournament."),
+        Feat.TOURNAMENT_WON,
+    ),
 )
 
 _FOR_FEAT = {feat: [badge for badge in BADGES if badge.feat is feat] for feat in Feat}

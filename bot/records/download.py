@@ -62,7 +62,8 @@ def _pieces(tx: Tx, server: int, user: int) -> Iterator[tuple[bytes, str]]:
     """One record a line. A piece that adds a record to a list comes with that list's name."""
     yield _OPENING, ""
     for holds, records in personal.everything(tx, server, user):
-        lines = map(_encode, map(_with_cards, records) if holds.table == "plays" else records)
+        has_rounds = holds.table in ("plays", "tournament_hands")
+        lines = map(_encode, map(_with_cards, records) if has_rounds else records)
         first = next(lines, b"")
         if first or holds.section in _ALWAYS:
             yield _list_opening(holds.section), ""

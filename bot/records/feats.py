@@ -35,6 +35,7 @@ class Feat(Enum):
     WEEK_WON = auto()
     WEEKS_SKILL = auto()
     SEASON_WON = auto()
+    TOURNAMENT_WON = auto()
 
 
 class Attempt(NamedTuple):

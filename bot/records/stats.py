@@ -44,8 +44,8 @@ class Rounds(NamedTuple):
 
 
 def past_rounds(books: Books, user: int, offset: int, limit: int) -> Rounds:
-    """A page of rounds from any season, newest first."""
-    plays = history.newest_plays(books.tx, books.server, user, offset, limit)
+    """A page of rounds from any season or tournament, newest first."""
+    plays = history.newest_of_any_bankroll(books.tx, books.server, user, offset, limit)
     return Rounds(books.season, plays)
 
 
@@ -58,6 +58,8 @@ def costliest_rounds(books: Books, user: int, offset: int, limit: int) -> Rounds
 def past_round(books: Books, user: int, season: int, number: int) -> Play:
     """Season 0 is the one under way."""
     play = history.play(books.tx, books.server, user, season or books.season, number)
+    if play is None and season < 0:
+        raise Refusal(msg("That hand is no longer on record."))
     if play is None:
         raise Refusal(
             msg(

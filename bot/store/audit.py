@@ -22,6 +22,9 @@ def _compare(keys: str, kept: str, moved: str) -> str:
                GROUP BY {keys} HAVING sum(kept) != sum(due)"""
 
 
+_ENTRANTS = "FROM entrants WHERE entrants.server = tournaments.server AND tournament = number"
+_POOL = f"added + buy_in * (SELECT count(*) {_ENTRANTS})"
+
 _CHECKS = {
     "server {}, bankroll {}: the wallet of member {}": _compare(
         "server, bankroll, user", "wallets", "account = 'wallet'"
@@ -35,6 +38,27 @@ _CHECKS = {
     "server {}, bankroll {}: the {} account, which a whole gift leaves empty,": """
         SELECT server, bankroll, account, balance, 0 FROM accounts
         WHERE account = 'gifts' AND balance != 0""",
+    # What is due comes from the list of entrants, so the ledger is not being compared with itself.
+    "server {}, tournament {}: the pool": f"""
+        SELECT server, number, sum(kept), sum(due) FROM (
+            SELECT server, -table_id AS number, 0 AS due,
+                   CASE WHEN target = 'pool' THEN amount ELSE -amount END AS kept
+            FROM ledger WHERE 'pool' IN (source, target)
+            UNION ALL SELECT server, number, {_POOL}, 0 FROM tournaments WHERE phase IN ('open', 'playing')
+        ) AS pools GROUP BY server, number HAVING sum(kept) != sum(due)""",
+    "server {}, tournament {}: the list of prizes": f"""
+        SELECT server, number, listed, due FROM (
+            SELECT server, number, (SELECT coalesce(sum(prize), 0) {_ENTRANTS}) AS listed,
+                   CASE WHEN phase = 'over' THEN {_POOL} ELSE 0 END AS due FROM tournaments
+        ) AS lists WHERE listed != due""",
+    "server {}, tournament {}: the ledger's record of its prizes": """
+        SELECT server, number, sum(kept), sum(due) FROM (
+            SELECT server, -table_id AS number, amount AS kept, 0 AS due FROM ledger WHERE kind = 'prize'
+            UNION ALL SELECT server, tournament, 0, prize FROM entrants
+        ) AS prizes GROUP BY server, number HAVING sum(kept) != sum(due)""",
+    "server {}, season {}: what came from a tournament's table": """
+        SELECT ledger.server, ledger.bankroll, sum(amount), 0 FROM ledger JOIN tables ON tables.id = table_id
+        WHERE table_id < 0 AND ledger.bankroll > 0 GROUP BY ledger.server, ledger.bankroll""",
 }
 
 

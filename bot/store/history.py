@@ -15,7 +15,7 @@ class Play(NamedTuple):
 
     server: int
     user: int
-    season: int
+    season: int  # or, below zero, a tournament's bankroll
     number: int
     box: int
     net: int
@@ -47,10 +47,18 @@ _PLAYS = f"""SELECT plays.server, user, season, plays.number, box, net, balance,
             WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND}"""
 
 
+_TOURNAMENT_HAND = """SELECT hands.server, user, -tournament, hands.number, box, net, stack, NULL, NULL, 0,
+                             shoe, rounds.number, at, record
+                      FROM tournament_hands AS hands JOIN rounds ON rounds.id = round
+                      WHERE hands.server = ? AND user = ? AND tournament = ? AND hands.number = ?"""
+
+
 def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
-    return [
-        Play._make((*row[:-1], decode_round(row[-1]))) for row in tx.execute(f"{_PLAYS} {clause}", values)
-    ]
+    return _read(tx, f"{_PLAYS} {clause}", *values)
+
+
+def _read(tx: Tx, query: str, *values: int) -> list[Play]:
+    return [Play._make((*row[:-1], decode_round(row[-1]))) for row in tx.execute(query, values)]
 
 
 def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Round) -> int:
@@ -72,12 +80,40 @@ def add_play(
     )
 
 
+def add_tournament_hand(
+    tx: Tx, server: int, user: int, tournament: int, round_id: int, box: int, net: int, stack: int
+) -> None:
+    tx.execute(
+        """INSERT INTO tournament_hands (server, user, tournament, number, round, box, net, stack)
+           VALUES (?1, ?2, ?3, (SELECT coalesce(max(number), 0) + 1 FROM tournament_hands
+                                WHERE server = ?1 AND user = ?2 AND tournament = ?3), ?4, ?5, ?6, ?7)""",
+        (server, user, tournament, round_id, box, net, stack),
+    )
+
+
+def newest_of_any_bankroll(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[Play]:
+    keys = tx.execute(
+        f"""SELECT season, number FROM (
+                SELECT * FROM (SELECT season, number, round FROM plays
+                               WHERE server = ?1 AND user = ?2 AND round > {LAST_ROUND}
+                               ORDER BY season DESC, number DESC LIMIT ?3 + ?4) AS seasons
+                UNION ALL
+                SELECT * FROM (SELECT -tournament, number, round FROM tournament_hands
+                               WHERE server = ?1 AND user = ?2 ORDER BY round DESC LIMIT ?3 + ?4) AS hands
+            ) AS newest ORDER BY round DESC LIMIT ?3 OFFSET ?4""",
+        (server, user, limit, offset),
+    ).fetchall()
+    return [found for key in keys if (found := play(tx, server, user, *key))]
+
+
 def newest_plays(tx: Tx, server: int, user: int, offset: int, limit: int) -> list[Play]:
     clause = "ORDER BY season DESC, plays.number DESC LIMIT ?3 OFFSET ?4"
     return _plays(tx, clause, server, user, limit, offset)
 
 
 def play(tx: Tx, server: int, user: int, season: int, number: int) -> Play | None:
+    if season < 0:
+        return next(iter(_read(tx, _TOURNAMENT_HAND, server, user, -season, number)), None)
     clause = "AND season = ?3 AND plays.number = ?4"
     return next(iter(_plays(tx, clause, server, user, season, number)), None)
 

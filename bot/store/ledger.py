@@ -1,6 +1,6 @@
 """The ledger and the balances that its triggers keep. Nothing else changes a balance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ class Account(StrEnum):
     HOUSE = "house"  # wins and loses against the players
     TREASURY = "treasury"  # hands out starting chips, dailies and grants
     GIFTS = "gifts"  # a gift passes through, so that each row concerns one member
+    POOL = "pool"  # the buy-ins and added prizes of tournaments that have not ended
 
 
 class Entry(NamedTuple):
@@ -57,6 +58,12 @@ def is_posted(tx: Tx, server: int, key: str) -> bool:
 
 def open_wallet(tx: Tx, server: int, bankroll: int, user: int) -> None:
     tx.execute("INSERT INTO wallets VALUES (?, ?, ?, 0)", (server, user, bankroll))
+
+
+def close_wallets(tx: Tx, server: int, bankroll: int, users: Iterable[int]) -> None:
+    """Only those that are empty."""
+    statement = "DELETE FROM wallets WHERE server = ? AND user = ? AND bankroll = ? AND balance = 0"
+    tx.executemany(statement, [(server, user, bankroll) for user in users])
 
 
 def balance(tx: Tx, server: int, bankroll: int, user: int) -> int | None:

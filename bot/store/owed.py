@@ -28,6 +28,13 @@ def add(tx: Tx, server: int, kind: str, details: str, due_at: int) -> None:
     )
 
 
+def due_at(tx: Tx, server: int, kind: str, details: str) -> int:
+    """0 if it is not owed."""
+    query = "SELECT due_at FROM owed WHERE server = ? AND kind = ? AND details = ?"
+    row = tx.execute(query, (server, kind, details)).fetchone()
+    return row[0] if row else 0
+
+
 def cancel(tx: Tx, server: int, kind: str, details: str) -> None:
     tx.execute("DELETE FROM owed WHERE server = ? AND kind = ? AND details = ?", (server, kind, details))
 

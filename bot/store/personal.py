@@ -73,7 +73,8 @@ TABLES = (
         section="wallets",
         download=f"SELECT bankroll AS season, balance FROM wallets WHERE {_OWN}",
         erase=(
-            f"DELETE FROM wallets WHERE {_OWN} AND bankroll < (SELECT season FROM servers WHERE server = ?1)",
+            f"""DELETE FROM wallets WHERE {_OWN}
+                AND bankroll < coalesce((SELECT season FROM servers WHERE server = ?1), 1)""",
         ),
         stays="This season's empty wallet, or it would open again with the starting chips.",
     ),
@@ -107,7 +108,8 @@ TABLES = (
         member_columns=("user",),
         section="sitting_out",
         download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
-        stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake.",
+        stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake, "
+        "and the tournaments that were being played.",
     ),
     Holds("bands", "server, period, board, band"),
     Holds("periods", "server, period"),
@@ -135,6 +137,35 @@ TABLES = (
         download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
         erase=(f"UPDATE announcements SET user = 0, done = 1 WHERE {_OWN}",),
     ),
+    Holds(
+        "entrants",
+        "server, tournament, ticket",
+        member_columns=("user",),
+        section="tournaments",
+        download=f"""SELECT tournament, stage, table_number, stack, hands, place, prize
+                     FROM entrants WHERE {_OWN} AND user != 0""",
+        erase=(
+            # Or deleting would give a second attempt at a race.
+            f"""INSERT INTO sitting_out (server, user, period, board)
+                SELECT server, user, 'tournament ' || tournament, 'prize' FROM entrants
+                WHERE {_OWN} AND user != 0
+                AND tournament IN (SELECT number FROM tournaments WHERE server = ?1 AND phase = 'playing')""",
+            f"UPDATE entrants SET user = 0, to_call = 0 WHERE {_OWN} AND user != 0",
+        ),
+    ),
+    Holds(
+        "tournament_hands",
+        "server, user, round",
+        member_columns=("user",),
+        section="tournament_hands",
+        download="""SELECT round, tournament, hands.number, at, box + 1 AS seat, net, stack, record
+                    FROM tournament_hands AS hands JOIN rounds ON rounds.id = round
+                    WHERE hands.server = ?1 AND user = ?2 AND round <= ?3 AND round > ?5
+                    ORDER BY round LIMIT ?4""",
+        pages=Pages("SELECT max(id) FROM rounds", order_columns=1),
+        erase=(f"DELETE FROM tournament_hands WHERE {_OWN}",),
+    ),
+    Holds("tournaments", "server, number"),
     Holds("snags", "server, subject, what"),
     Holds(
         "offered_roles",

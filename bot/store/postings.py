@@ -13,6 +13,14 @@ class Posted(NamedTuple):
     message: int = 0
     ping: int = 0
     copies: tuple[int, ...] = ()
+    shown_in: int = 0  # the channel or thread that has them, for a table that can have a thread
+
+
+def load(tx: Tx, table_id: int) -> Posted:
+    row = tx.execute(
+        "SELECT message, ping, copies, shown_in FROM tables WHERE id = ?", (table_id,)
+    ).fetchone()
+    return Posted(row[0], row[1], tuple(json.loads(row[2])), row[3]) if row else Posted()
 
 
 class Postings:
@@ -20,16 +28,12 @@ class Postings:
         self._database = database
 
     async def load(self, table_id: int) -> Posted:
-        def load(tx: Tx) -> Posted:
-            query = "SELECT message, ping, copies FROM tables WHERE id = ?"
-            row = tx.execute(query, (table_id,)).fetchone()
-            return Posted(row[0], row[1], tuple(json.loads(row[2]))) if row else Posted()
-
-        return await self._database.read(load)
+        return await self._database.read(lambda tx: load(tx, table_id))
 
     async def save(self, table_id: int, posted: Posted) -> None:
-        statement = "UPDATE tables SET message = ?, ping = ?, copies = ?, needs_redraw = 1 WHERE id = ?"
-        values = (posted.message, posted.ping, json.dumps(posted.copies), table_id)
+        statement = """UPDATE tables SET message = ?, ping = ?, copies = ?, shown_in = ?, needs_redraw = 1
+                       WHERE id = ?"""
+        values = (posted.message, posted.ping, json.dumps(posted.copies), posted.shown_in, table_id)
         await self._database.write(lambda tx: tx.execute(statement, values).rowcount)
 
     async def mark_drawn(self, table_id: int) -> None:

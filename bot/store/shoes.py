@@ -70,10 +70,10 @@ def spoil_unfinished(tx: Tx) -> None:
     tx.execute("UPDATE shoes SET spoiled = 1 WHERE NOT retired_at")
 
 
-def spoil_at_idle_tables(tx: Tx, server: int, channel: int) -> None:
+def spoil_at_idle_tables(tx: Tx, server: int, channel: int, bankroll: int = 0) -> None:
     """Those that have been dealt from. Each is retired as soon as anybody looks at its table."""
     tx.execute(
-        """UPDATE shoes SET spoiled = 1 WHERE retired_at = 0 AND salt != ''
-           AND table_id IN (SELECT id FROM tables WHERE server = ? AND channel = ? AND live = 0)""",
-        (server, channel),
+        """UPDATE shoes SET spoiled = 1 WHERE retired_at = 0 AND salt != '' AND table_id IN (
+               SELECT id FROM tables WHERE server = ? AND channel = ? AND bankroll = ? AND live = 0)""",
+        (server, channel, bankroll),
     )

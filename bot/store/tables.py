@@ -42,8 +42,14 @@ def unfinished(tx: Tx) -> list[SavedTable]:
 
 
 def in_channel(tx: Tx, server: int, channel: int, owner: int = 0) -> list[SavedTable]:
-    """One member's private tables or, with no owner, those that are for everybody. Oldest first."""
-    return _where(tx, "server = ? AND owner = ? AND channel = ? ORDER BY id", server, owner, channel)
+    """The season's: one member's private tables or, with no owner, everybody's. Oldest first."""
+    clause = "server = ? AND owner = ? AND channel = ? AND bankroll = 0 ORDER BY id"
+    return _where(tx, clause, server, owner, channel)
+
+
+def live_in(tx: Tx, server: int, bankroll: int) -> list[SavedTable]:
+    """Those of a tournament that have somebody seated."""
+    return _where(tx, "server = ? AND bankroll = ? AND bankroll != 0 AND live = 1", server, bankroll)
 
 
 def idle_on_show(tx: Tx, server: int, kind: str, most: int) -> list[SavedTable]:

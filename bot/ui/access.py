@@ -14,7 +14,7 @@ from bot.ui.limits import FloodGuard
 class Right(Flag):
     """What a role can be trusted with. Admins have both."""
 
-    STAFF = auto()  # ban, unban, close tables and free seats
+    STAFF = auto()  # ban, unban, close tables, free seats and run tournaments
     CASHIER = auto()  # change balances
     LEDGERS = STAFF | CASHIER
 

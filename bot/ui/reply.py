@@ -10,7 +10,7 @@ import gzip
 import io
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
@@ -51,6 +51,10 @@ def human(user: User) -> Player:
     if user.bot:
         raise Refusal(msg("Bots have no {currency} and cannot be given any."))
     return player_of(user)
+
+
+def pinging(users: Iterable[int]) -> discord.AllowedMentions:
+    return discord.AllowedMentions(everyone=False, roles=False, users=list(map(discord.Object, users)))
 
 
 def place_of(interaction: discord.Interaction) -> Place:

@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import discord
@@ -10,16 +11,20 @@ import discord
 from bot.community.news import Post
 from bot.community.venue import Obstacle
 from bot.messages import Message, msg
+from bot.place import Place
 from bot.ui.layout import Panel
 from bot.ui.limits import Pacer
 from bot.ui.presence import Presence
+from bot.ui.reply import pinging
 from bot.ui.roles import objection_to, out_of_reach
 from bot.ui.shortcut import Rendered
 from bot.ui.translation import Voices
 from bot.ui.trouble import (
     DISCORD_TROUBLE,
+    THREAD_ARCHIVED,
     UNKNOWN_CHANNEL,
     UNKNOWN_MEMBER,
+    UNKNOWN_MESSAGE,
     UNKNOWN_ROLE,
     UNKNOWN_USER,
     code_of,
@@ -31,18 +36,26 @@ log = logging.getLogger(__name__)
 CLOCK_SLACK_SECONDS = 60  # between this machine and Discord
 _GONE: dict[int | None, Obstacle] = {
     UNKNOWN_CHANNEL: Obstacle.CHANNEL_GONE,
+    UNKNOWN_MESSAGE: Obstacle.MESSAGE_GONE,
+    THREAD_ARCHIVED: Obstacle.MESSAGE_GONE,  # It takes a new message to open it again.
     UNKNOWN_ROLE: Obstacle.ROLE_GONE,
     UNKNOWN_MEMBER: Obstacle.MEMBER_GONE,
     UNKNOWN_USER: Obstacle.MEMBER_GONE,
 }
 _GIVEN, _TAKEN = msg("Won or bought in the casino"), msg("No longer held in the casino")
 
-Postable = discord.TextChannel | discord.VoiceChannel
+Postable = discord.TextChannel | discord.VoiceChannel | discord.Thread
 
 
 def can_post_in(channel: Postable) -> bool:
     held = channel.permissions_for(channel.guild.me)
-    return held.view_channel and held.send_messages
+    may_send = held.send_messages_in_threads if isinstance(channel, discord.Thread) else held.send_messages
+    return held.view_channel and may_send
+
+
+def mark_of(key: str) -> int:
+    """The id of a post's container, by which it is known again."""
+    return zlib.crc32(key.encode()) >> 1
 
 
 class DiscordVenue:
@@ -96,46 +109,65 @@ class DiscordVenue:
         return None
 
     async def post(self, server: int, post: Post) -> Obstacle | None:
-        return await self.post_panel(
-            server, post.settings.announcements, self._draw(post), post.key, post.tried_at
-        )
+        posted = await self.post_panel(server, post.channel, self._draw(post), post.key, post.tried_at)
+        return posted if isinstance(posted, Obstacle) else None
 
     async def post_panel(
         self, server: int, channel_id: int, panel: Panel, key: str, tried_at: int = 0
-    ) -> Obstacle | None:
+    ) -> int | Obstacle:
         """Discord takes a key once within a few minutes. For longer than that, the message carries a mark."""
         if not (guild := self._client.get_guild(server)):
             return Obstacle.NOT_INVITED
         if guild.unavailable:
             return Obstacle.NO_ANSWER
-        if not (channel := guild.get_channel_or_thread(channel_id)):
-            return Obstacle.CHANNEL_GONE
-        if not isinstance(channel, Postable) or not can_post_in(channel):
-            return Obstacle.CANNOT_POST
-        mark = zlib.crc32(key.encode()) >> 1
+        mark = mark_of(key)
         rendered = Rendered(panel.render(await self._voices.in_server(server)) | {"id": mark})
         try:
-            if not (tried_at and await self._is_posted(channel, mark, tried_at)):
+            if not (channel := guild.get_channel_or_thread(channel_id)):
                 await self._pacer.wait(server)
-                await channel.send(view=rendered, nonce=f"{server:x}n{mark:x}")
+                channel = await guild.fetch_channel(channel_id)  # An archived thread is not in the cache.
+            if not isinstance(channel, Postable) or not can_post_in(channel):
+                return Obstacle.CANNOT_POST
+            if tried_at and (message := await self._find_post(channel, mark, tried_at)):
+                return message
+            await self._pacer.wait(server)
+            return (await channel.send(view=rendered, nonce=f"{server:x}n{mark:x}")).id
+        except DISCORD_TROUBLE as trouble:
+            return _obstacle(trouble, Obstacle.CANNOT_POST)
+
+    async def edit_panel(self, place: Place, message: int, panel: Panel) -> Obstacle | None:
+        rendered = Rendered(panel.render(await self._voices.in_server(place.server)))
+        await self._pacer.wait(place.server)
+        try:
+            posted = self._client.get_partial_messageable(place.channel).get_partial_message(message)
+            await posted.edit(view=rendered, allowed_mentions=discord.AllowedMentions.none())
         except DISCORD_TROUBLE as trouble:
             return _obstacle(trouble, Obstacle.CANNOT_POST)
         return None
 
-    async def _is_posted(self, channel: Postable, mark: int, tried_at: int) -> bool:
+    async def ping(self, place: Place, words: Message, users: list[int]) -> None:
+        """It is never tried again, since a late or second ping is worse than none."""
+        content = (await self._voices.in_server(place.server)).say(words)
+        await self._pacer.wait(place.server)
+        with suppress(*DISCORD_TROUBLE):
+            await self._client.get_partial_messageable(place.channel).send(
+                content, allowed_mentions=pinging(users)
+            )
+
+    async def _find_post(self, channel: Postable, mark: int, tried_at: int) -> int:
         dealer = channel.guild.me
         if not channel.permissions_for(dealer).read_message_history:
-            return False
+            return 0
         await self._pacer.wait(channel.guild.id)
         since = datetime.fromtimestamp(tried_at - CLOCK_SLACK_SECONDS, UTC)
-        marks = [
-            part.id
+        by_mark = {
+            part.id: message.id
             async for message in channel.history(after=since, limit=100)
             if message.author.id == dealer.id
             for part in message.components
             if isinstance(part, discord.Container)
-        ]
-        return mark in marks
+        }
+        return by_mark.get(mark, 0)
 
     def _role_in_reach(self, server: int, role_id: int) -> discord.Role | Obstacle:
         if not (guild := self._client.get_guild(server)):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from bot.bank.bankrolls import Holding
 from bot.bank.calendar import Span
+from bot.community.podiums import TOURNAMENT
 from bot.descriptions import on_table
 from bot.engine.payouts import Outcome
 from bot.engine.rules import Rules
@@ -90,7 +91,14 @@ def period_name(period: SavedPeriod) -> Message:
             return msg("The week from {first:day}", first=period.first_day)
         case Span.MONTH:
             return layout("{first:month}", first=period.first_day)
+    if period.span == TOURNAMENT:
+        return msg("Tournament {number}", number=period.season)
     return msg("Season {season}", season=period.season)
+
+
+def link(label: Message, server: int, channel: int, message: int) -> Message:
+    url = f"https://discord.com/channels/{server}/{channel}/{message}"
+    return layout("[{label}]({url:raw})", label=label, url=url)
 
 
 def small(line: Message) -> Message:

@@ -64,6 +64,7 @@ def _house(house: House) -> Panel:
                 held=house.in_wallets,
                 staked=house.staked,
             ),
+            msg("In tournaments' pools: **{pooled:chips}**", pooled=house.pooled) if house.pooled else None,
         )
     )
 

@@ -8,7 +8,7 @@ from bot.engine.payouts import settle
 from bot.messages import Message, joined, layout, msg, msg_in
 from bot.records.statements import Movement, Statement, statement
 from bot.store.history import Play
-from bot.store.ledger import SHOP_KINDS
+from bot.store.ledger import SHOP_KINDS, Account
 from bot.ui import wording
 from bot.ui.access import Right, require_right
 from bot.ui.casino import Casino
@@ -38,6 +38,9 @@ _KINDS = {
     "ceiling": msg_in("ledger", "over the ceiling"),
     "shop": msg_in("ledger", "shop"),
     "shop refund": msg_in("ledger", "shop refund"),
+    "buy-in": msg_in("ledger", "buy-in"),
+    "buy-in refund": msg_in("ledger", "buy-in refund"),
+    "prize": msg_in("ledger", "prize"),
 }
 
 
@@ -95,6 +98,8 @@ def _movement(movement: Movement) -> Message:
     what = _KINDS[entry.kind]
     if movement.channel:
         what = msg_in("ledger", "{movement} in {channel:channel}", movement=what, channel=movement.channel)
+    elif Account.POOL in (entry.source, entry.target):
+        what = msg_in("ledger", "{movement}, tournament {number}", movement=what, number=-entry.table_id)
     elif entry.kind in SHOP_KINDS:
         what = layout("{movement}: {role:role}", movement=what, role=entry.other)
     elif entry.kind == "import" and not entry.other:

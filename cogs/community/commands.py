@@ -12,7 +12,7 @@ from cogs.community import fame, lobby, shop, snags
 class Community(Feature):
     routes = (*fame.ROUTES, *lobby.ROUTES, *shop.ROUTES)
 
-    @command(msg("The hall of fame: who won each week, month and season."))
+    @command(msg("The hall of fame: who won each week, month, season and tournament."))
     async def champions(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await fame.open_hall(self.casino, reply)

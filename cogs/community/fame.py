@@ -16,12 +16,13 @@ from bot.ui.wording import period_name, small
 from cogs.community.podium import podium_lines
 
 PAGE_SIZE = 5
-Wing = Literal["week", "month", "season"]
+Wing = Literal["week", "month", "season", "tournament"]
 
 _WINGS: dict[Wing, tuple[Message, Message]] = {  # its tab, and what it says while it is empty
     "week": (msg("Weeks"), msg("No week has been won yet. A week ends when Monday begins.")),
     "month": (msg("Months"), msg("No month has been won yet.")),
     "season": (msg("Seasons"), msg("No season has been won yet.")),
+    "tournament": (msg("Tournaments"), msg("No tournament has been won yet.")),
 }
 
 
@@ -57,7 +58,8 @@ async def _page(casino: Casino, reply: Reply, wing: Wing, page: int) -> Panel:
                     text(*_heading(each), *podium_lines(each, with_ties=with_ties))
                     for each in found[:PAGE_SIZE]
                 ),
-                row(*tabs),
+                row(*tabs[:-1]),  # A fourth would wrap on a phone.
+                row(tabs[-1]),
                 pager(partial(turn_page.id, wing), page, more=more) if page or more else None,
                 colour=GOLD,
             )
@@ -68,4 +70,6 @@ async def _page(casino: Casino, reply: Reply, wing: Wing, page: int) -> Panel:
 def _heading(podium: Podium) -> list[Message]:
     by_chips = any(each.board == Board.CHIPS for each in podium.places)
     measure = msg("By final balance") if by_chips else msg("By profit")
+    if podium.period.span == podiums.TOURNAMENT:
+        measure = layout("{day:day}", day=podium.period.first_day)
     return [layout("### {period}", period=period_name(podium.period)), small(measure)]

@@ -1,6 +1,6 @@
 """Announcements as they are posted. They name members and never mention them, so nobody is pinged."""
 
-from bot.community.news import BigWin, Post, SeasonEnding, SeasonGoesOn, SeasonWon, WeekWon
+from bot.community.news import BigWin, Post, SeasonEnding, SeasonGoesOn, SeasonWon, TournamentWon, WeekWon
 from bot.community.podiums import Podium
 from bot.messages import Message, joined, layout, msg, plural
 from bot.records.standings import Board, Period
@@ -9,6 +9,7 @@ from bot.ui.wording import period_name, small
 from cogs.community.fame import open_hall
 from cogs.community.podium import names, podium_lines
 from cogs.standings.leaderboard import NOBODYS, turn_page
+from cogs.tournaments.standings import open_standings
 
 
 def news_panel(post: Post) -> Panel:
@@ -17,6 +18,13 @@ def news_panel(post: Post) -> Panel:
             return _week(podium)
         case SeasonWon(), Podium() as podium:
             return _season(post, podium)
+        case TournamentWon(number=number), Podium() as podium:
+            return Panel(
+                text(msg("## 🏆 The podium of tournament {number}", number=number)),
+                text(*podium_lines(podium)),
+                row(button(msg("Final standings"), open_standings.id(number))),
+                colour=GOLD,
+            )
         case SeasonEnding() as notice, _:
             return _notice(notice, post.settings.keep_wallets)
         case SeasonGoesOn(season), _:

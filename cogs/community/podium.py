@@ -1,27 +1,22 @@
 """A podium in words, for an announcement and for the hall of fame."""
 
-from bot.community.podiums import Podium
+from bot.community.podiums import PRIZE, Podium
 from bot.messages import Message, layout, msg
 from bot.place import Player
 from bot.records.standings import Board
 from bot.store.periods import Honour
-from bot.ui.wording import accuracy, told_apart
+from bot.ui.wording import accuracy, dotted, told_apart
 from cogs.standings.leaderboard import score_on
 
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def podium_lines(podium: Podium, *, with_ties: bool = True) -> list[Message]:
     places, skilful = podium.places, podium.most_skilful
     if not with_ties:
-        places, skilful = places[: len(_MEDALS)], skilful[:1]
+        places, skilful = places[: len(MEDALS)], skilful[:1]
     lines = [
-        layout(
-            "{medal:raw} **{member}** · {score}",
-            medal=_MEDALS[each.rank],
-            member=name,
-            score=score_on(Board(each.board), each.score),
-        )
+        dotted(layout("{medal:raw} **{member}**", medal=MEDALS[each.rank], member=name), _score(each))
         for each, name in zip(places, names(places), strict=True)
     ]
     return lines + [
@@ -32,3 +27,9 @@ def podium_lines(podium: Podium, *, with_ties: bool = True) -> list[Message]:
 
 def names(honours: list[Honour]) -> list[Message]:
     return told_apart([Player(each.user, each.name) for each in honours])
+
+
+def _score(honour: Honour) -> Message | None:
+    if honour.board != PRIZE:
+        return score_on(Board(honour.board), honour.score)
+    return msg("wins {prize:amount}", prize=honour.score) if honour.score else None

@@ -16,6 +16,7 @@ from bot.messages import Message, layout, msg, plural
 from bot.records import badges, finished_shoes
 from bot.records.feats import Feat
 from bot.records.finished_shoes import Finished, Revealed
+from bot.tournaments import sheets
 from bot.ui.casino import Casino
 from bot.ui.layout import (
     GREEN,
@@ -53,6 +54,7 @@ async def show(
 
     def choose(books: Books) -> tuple[list[Listed], TableRef]:
         listed = floor.tables_for(books, reply.place, reply.player.id)
+        listed += sheets.tables_of(books, reply.player.id)
         named = [each.ref for each in listed if each.ref.id == table_id]
         return listed, named[0] if named else floor.table_in_mind(books, listed, reply.player.id)
 
@@ -166,6 +168,8 @@ ROUTES = (choose_table, turn_page, turn_main_page, add_words, add_main_words, ch
 
 
 def _name(table: Listed) -> Message:
+    if not table.ref.plays_for_the_season:
+        return msg("Your table in tournament {number}", number=-table.ref.bankroll)
     if table.ref.kind.private:
         return msg("Your solo table")
     return msg("Table {number}", number=table.ordinal) if table.ordinal > 1 else msg("The channel's table")

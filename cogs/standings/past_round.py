@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.coach.grading import Grade, grade
 from bot.engine.payouts import settle
 from bot.engine.round import MOVE_NAMES, Decision, Move, Round
-from bot.messages import Message, layout, msg, msg_in
+from bot.messages import Message, joined, layout, msg, msg_in
 from bot.records import badges, stats
 from bot.records.feats import Feat
 from bot.store.history import Play
@@ -30,6 +30,8 @@ IN_A_LIST = {
 
 
 def title(play: Play, this_season: int) -> Message:
+    if play.season < 0:
+        return msg("Hand {number} of tournament {tournament}", number=play.number, tournament=-play.season)
     if play.season == this_season:
         return msg("Round {number}", number=play.number)
     return msg("Round {number} of season {season}", number=play.number, season=play.season)
@@ -65,7 +67,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
     grades = await casino.slow.run_for(reply.asker, grade, play.round)
     own = user == reply.player.id
     heading = [
-        msg("## Round {number}: {net:signed}", number=play.number, net=play.net),
+        layout("## {title}: {net:signed}", title=title(play, max(play.season, 0)), net=play.net),
         small(msg("{at:date} · the table's round {number}", at=play.at, number=play.round_number)),
         small(wording.rules_line(play.round.rules)),
     ]
@@ -73,6 +75,9 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
     whose = msg("**Your decisions**") if own else msg("**Their decisions**")
     buttons = row(button(msg("Back"), back_id), button(msg("Check this shoe"), check_shoe.id(play.shoe)))
     balance = msg("Balance afterwards: **{balance:chips}**", balance=play.balance)
+    if play.season < 0:
+        caveat = msg("Moves are graded by the odds alone, not by the standings, and count for no ranking.")
+        balance = joined("\n", msg("Stack afterwards: **{stack:chips}**", stack=play.balance), small(caveat))
 
     def forms() -> Iterator[Panel]:
         """Pictures, then text cards, then the player's own moves in short too."""

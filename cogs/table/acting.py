@@ -15,7 +15,7 @@ async def find(casino: Casino, reply: Reply, table_id: int) -> TableRef:
     ref = await casino.dealer.find(table_id, reply.place)
     if ref is None or (ref.kind.private and ref.owner != reply.player.id):
         raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
-    if ref.place.channel != reply.place.channel:
+    if ref.plays_for_the_season and ref.place.channel != reply.place.channel:
         raise Refusal(
             msg("That button belongs to the table in {channel:channel}.", channel=ref.place.channel)
         )

@@ -38,7 +38,7 @@ def controls(view: TableView) -> list[Component | None]:
 def _playing(view: TableView) -> list[Component | None]:
     booked = any(seat.bet for seat in view.seats)
     return [
-        *_moves(view),
+        *move_rows(view),
         row(_hint(view) if view.terms.hints else None, *_stakes_nothing(view)),
         row(_withdraw(view)) if booked else None,
     ]
@@ -60,7 +60,7 @@ def _betting(view: TableView) -> list[Component | None]:
 
 
 def _solo_playing(view: TableView) -> list[Component | None]:
-    return [*_moves(view), row(_hint(view))]
+    return [*move_rows(view), row(_hint(view))]
 
 
 def _solo_betting(view: TableView) -> list[Component | None]:
@@ -72,7 +72,7 @@ def _solo_betting(view: TableView) -> list[Component | None]:
     return [row(other, share), row(bailout) if bailout else None, row(*_again(view))]
 
 
-def _moves(view: TableView) -> list[Component | None]:
+def move_rows(view: TableView) -> list[Component | None]:
     def move_button(move: Move) -> Component:
         custom_id = buttons.move.id(view.ref.id, move, view.number, view.turn)
         style = _STYLES.get(move, ButtonStyle.primary)

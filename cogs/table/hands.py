@@ -62,7 +62,13 @@ class Hands:
                 lines.append(layout("### {label} {cards}", label=label, cards=self._hand(box, number)))
                 facts = dotted(_bet(box, number), self._timed_out(index, number), self._state(index, number))
                 lines.append(small(facts))
-        if view.results:
+        if view.results and view.contest:  # The stack is in the standings.
+            lines.append(
+                small(
+                    dotted(self._insurance(index), msg("Net **{net:signed}**", net=view.results[index].net))
+                )
+            )
+        elif view.results:
             net = msg(
                 "Net **{net:signed}** · balance **{balance:amount}**",
                 net=view.results[index].net,

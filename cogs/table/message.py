@@ -1,6 +1,6 @@
 """The table as a message, and the reminder to a player who keeps it waiting."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from bot.dealer.table import News
@@ -24,12 +24,16 @@ LONGEST_NAME_AT_A_PINCH = 6
 
 
 def table_panel(faces: Draw, view: TableView) -> Panel:
+    return richest_form(_panel, faces, view)
+
+
+def richest_form(panel: Callable[[TableView, Draw, Names], Panel], faces: Draw, view: TableView) -> Panel:
     """The richest form that fits: pictures, then text cards, then short names too."""
     longest = LONGEST_NAME_IN_A_CROWD if is_crowded(view) else LONGEST_NAME
 
     def forms() -> Iterator[Panel]:
         for draw, longest_name in ((faces, longest), (as_text, longest), (as_text, LONGEST_NAME_AT_A_PINCH)):
-            yield _panel(view, draw, Names(view, longest_name))
+            yield panel(view, draw, Names(view, longest_name))
 
     return FirstThatFits(forms)
 
@@ -64,20 +68,22 @@ def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
         text(*status.above_the_buttons()),
         *controls(view),
         text(*asides) if asides else None,
-        text(_footer(view)),
+        text(footer(view)),
         colour=GOLD if view.phase is Phase.INSURANCE else GREEN if view.seats else GREY,
         container_id=container_id(view),
     )
 
 
 def _heading(view: TableView) -> Message | None:
-    if view.phase is None:
-        return None
+    return small(dotted(_title(view), shoe_state(view))) if view.phase else None
+
+
+def shoe_state(view: TableView) -> Message:
     if view.cards_left >= 0:
         left = plural("{count} card left", "{count} cards left", count=view.cards_left)
     else:
         left = msg("dealing from the discards")
-    return small(dotted(_title(view), None if view.shoe.size else msg("reshuffled"), left))
+    return dotted(None if view.shoe.size else msg("reshuffled"), left)
 
 
 def _title(view: TableView) -> Message | None:
@@ -96,7 +102,7 @@ def _welcome(view: TableView) -> list[Message]:
     return lines
 
 
-def _footer(view: TableView) -> Message:
+def footer(view: TableView) -> Message:
     return layout(
         "-# {rules} · 🔒\N{NO-BREAK SPACE}`{commitment:raw}`",
         rules=_main_rules(view.rules),

@@ -46,4 +46,6 @@ def _everybody(view: TableView) -> dict[int, str]:
         everybody.update(notice.players)
     everybody.update(view.players)
     everybody.update((seat.user, seat.name) for seat in view.seats)
+    if view.contest:
+        everybody.update(each.player for each in view.contest.contenders if each.user)
     return everybody

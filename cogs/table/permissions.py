@@ -2,12 +2,27 @@
 
 import discord
 
-from bot.messages import msg, msg_in, plural
+from bot.messages import Message, msg, msg_in, plural
 from bot.refusal import Refusal
 
 
 def require_permissions(interaction: discord.Interaction) -> None:
     """A click can be answered anywhere, but a clock that runs out needs the channel itself."""
+    if missing := missing_permissions(interaction):
+        raise Refusal(
+            plural(
+                "The dealer lacks the {permissions:and} permission here, so no bet was taken. "
+                "An admin can grant it in the channel's settings.",
+                "The dealer lacks the {permissions:and} permissions here, so no bet was taken. "
+                "An admin can grant them in the channel's settings.",
+                count=len(missing),
+                permissions=missing,
+            )
+        )
+
+
+def missing_permissions(interaction: discord.Interaction) -> list[Message]:
+    """Refuses a thread that no permission would open."""
     channel, held = interaction.channel, interaction.app_permissions
     needed = [(msg_in("permission", "**View Channel**"), held.view_channel)]
     if isinstance(channel, discord.Thread):
@@ -27,17 +42,7 @@ def require_permissions(interaction: discord.Interaction) -> None:
         needed.append((msg_in("permission", "**Send Messages**"), held.send_messages))
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         needed.append((msg_in("permission", "**Connect**"), held.connect))  # Its chat is closed without.
-    if missing := [name for name, granted in needed if not granted]:
-        raise Refusal(
-            plural(
-                "The dealer lacks the {permissions:and} permission here, so no bet was taken. "
-                "An admin can grant it in the channel's settings.",
-                "The dealer lacks the {permissions:and} permissions here, so no bet was taken. "
-                "An admin can grant them in the channel's settings.",
-                count=len(missing),
-                permissions=missing,
-            )
-        )
+    return [name for name, granted in needed if not granted]
 
 
 def _is_member_of(thread: discord.Thread, client: discord.Client) -> bool:

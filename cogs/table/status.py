@@ -29,7 +29,7 @@ class Status:
     def above_the_buttons(self) -> list[Message | None]:
         view = self._view
         if view.playing:
-            return [*self._turn()]
+            return [*self.turn()]
         if view.ref.kind.private:
             return [*self._notices(), *self._solo_between_rounds()]
         return [self._balances(), *self._notices(), *self._betting()]
@@ -38,13 +38,13 @@ class Status:
         """Lines that go when the round ends. Above the moves, their going would pull Same bet up to Hit."""
         if not self._view.playing:
             return []
-        return [*self._too_dear(), *self._notices(), *self._asides()]
+        return [*self.too_dear(), *self._notices(), *self._asides()]
 
     def _notices(self) -> list[Message]:
         return [self._notice(notice) for notice in self._view.notices]
 
-    def _turn(self) -> list[Message]:
-        view, clock = self._view, _duration(self._view.seconds_allowed)
+    def turn(self) -> list[Message]:
+        view, clock = self._view, duration(self._view.seconds_allowed)
         players = self._names.all_bold(seat.player for seat in view.waited_for)
         if view.phase is Phase.INSURANCE:
             return [
@@ -61,7 +61,7 @@ class Status:
             whose = msg("Your turn, {players:list}", players=players)
         return [whose, small(msg("⏱️ {clock} a move · stands {until:when}", clock=clock, until=self._until))]
 
-    def _too_dear(self) -> list[Message]:
+    def too_dear(self) -> list[Message]:
         moves = [MOVE_NAMES[move] for move in self._view.unaffordable]
         return [small(msg("Not enough {currency} for {moves:or}", moves=moves))] if moves else []
 
@@ -94,7 +94,7 @@ class Status:
         return dotted(*(layout(template, name=self._names.plain(who), amount=each) for who, each in amounts))
 
     def _betting(self) -> list[Message]:
-        view, clock, until = self._view, _duration(self._view.seconds_allowed), self._until
+        view, clock, until = self._view, duration(self._view.seconds_allowed), self._until
         if not view.seats:
             if view.ref.kind.temporary:
                 return [msg("This table has gone. `/blackjack` finds you a seat.")]
@@ -151,7 +151,7 @@ class Status:
                 return msg("Finish this hand first. No new bet was taken.")
 
 
-def _duration(seconds: int) -> Message:
+def duration(seconds: int) -> Message:
     """Phones may not count a timestamp down, so the table also says how long its clock is."""
     minutes, rest = divmod(seconds, 60)
     return msg("{seconds} s", seconds=seconds) if rest else msg("{minutes} min", minutes=minutes)

@@ -28,6 +28,11 @@ async def wait_until(club, moment):
     await club.wait(seconds_to(club, moment))
 
 
+async def wait_long(club, seconds):
+    """Waking every hour of a month would take a slow machine past SimCord's patience."""
+    await wait_until(club, club.env.now().timestamp() + seconds)
+
+
 async def be_down_until(club, moment):
     club.env.backend.advance_clock(seconds_to(club, moment))
     await club.restart()

@@ -33,6 +33,7 @@ async def tour(club):
     await _play(club)
     await _be_refused(club)
     await _stock_the_shop(club)
+    await _hold_tournaments(club)
     commands = [each for each in club.env.bot.tree.walk_commands() if hasattr(each, "parameters")]
     commands.sort(key=lambda each: LAST.index(each.qualified_name) if each.qualified_name in LAST else -1)
     pressed = set()
@@ -93,9 +94,34 @@ async def _stock_the_shop(club):
     await club.admin("community", champion_role=club.guild.create_role(TYPED), seasons="monthly")
 
 
+async def _hold_tournaments(club):
+    """One of each format, played by the clock but for a bet or two."""
+
+    async def press(who, pattern):
+        for channel in (club.channel, *club.channel.threads):
+            for message in channel.history(viewer=who):
+                for part in parts(message):
+                    if re.match(pattern, part.get("custom_id", "")):
+                        await club.wait(1)
+                        return await who.click(message, custom_id=part["custom_id"])
+        raise AssertionError(f"No button is {pattern}.")
+
+    for number, wishes in enumerate(({"format": "tables"}, {"format": "race", "window": "10m"}), 1):
+        await club.slash(club.boss, "tournament create", buy_in=1, hands=1, prize=7, **wishes)
+        for who in club.players[:2]:
+            await press(who, f"tournament:{number}:join")
+        await club.slash(club.boss, "tournament start")
+        await press(club.ana, f"tournament:{number}:table")
+        await club.ana.submit_modal(await press(club.ana, "contest:.*:bet"), {"answer": "17"})
+        await _explore(club, club.ana, await club.slash(club.ana, "tournament list"), set())
+        for _ in range(21):
+            await club.wait(30)
+
+
 def _required(club, command):
     filler = {
         "role": club.ware,
+        "format": "race",
         "price": TYPED,
         "member": club.ben,
         "amount": TYPED,

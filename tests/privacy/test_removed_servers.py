@@ -11,6 +11,7 @@ from bot.dealer.audit import audit_file
 from bot.settings import Settings
 from bot.store import personal
 from tests.club import refused, tamper
+from tests.community.helpers import wait_long
 from tests.privacy.helpers import query, tables_naming
 
 DAY = 24 * 60 * 60
@@ -61,7 +62,7 @@ async def test_all_of_it_goes_after_30_days_and_nothing_of_another_server(quiet_
         await live_in(club)
         await remove(club)
         assert f"server {club.guild.id}. Its data is erased in 30 days" in caplog.text
-        await club.wait(30 * DAY - 60)
+        await wait_long(club, 30 * DAY - 60)
         assert is_kept(club, database)
         tables = [holds.table for holds in personal.TABLES if holds.of_server == "server = ?1"] + ["rounds"]
         theirs = [
@@ -80,13 +81,13 @@ async def test_inviting_the_bot_back_calls_it_off(quiet_club, database, caplog, 
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
-        await club.wait(29 * DAY)
+        await wait_long(club, 29 * DAY)
 
         await (club.restart() if while_down else invite_back(club))
 
-        await club.wait(40 * DAY if while_down else 0)
+        await wait_long(club, 40 * DAY if while_down else 0)
         assert "will not be erased: the bot is back in it" in caplog.text
-        await club.wait(40 * DAY)
+        await wait_long(club, 40 * DAY)
         assert is_kept(club, database)
 
 
@@ -94,11 +95,11 @@ async def test_a_second_removal_starts_the_30_days_again(quiet_club, database):
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
-        await club.wait(20 * DAY)
+        await wait_long(club, 20 * DAY)
         await invite_back(club)
         await remove(club)
 
-        await club.wait(29 * DAY)
+        await wait_long(club, 29 * DAY)
         assert is_kept(club, database)
         await club.wait(DAY + 60)
         assert not is_kept(club, database)
@@ -112,7 +113,7 @@ async def test_a_return_that_was_never_saved_is_noticed_when_the_time_is_up(quie
         await invite_back(club)
         assert query(database, "SELECT * FROM removals")
 
-        await club.wait(31 * DAY)
+        await wait_long(club, 31 * DAY)
 
         assert is_kept(club, database)
         assert query(database, "SELECT * FROM removals") == []
@@ -122,10 +123,10 @@ async def test_a_server_that_goes_on_with_the_commands_alone_is_kept(quiet_club,
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
-        await club.wait(2 * DAY)
+        await wait_long(club, 2 * DAY)
         await club.slash(club.ana, "daily")
 
-        await club.wait(40 * DAY)
+        await wait_long(club, 40 * DAY)
 
         assert is_kept(club, database)
 
@@ -149,7 +150,7 @@ async def test_a_start_without_the_server_starts_nothing(quiet_club, database):
 
         await club.restart()
 
-        await club.wait(40 * DAY)
+        await wait_long(club, 40 * DAY)
         assert is_kept(club, database)
 
 
@@ -158,7 +159,7 @@ async def test_another_token_does_not_finish_what_the_first_began(quiet_club, da
         await live_in(club)
         await remove(club)
         tamper(database, "UPDATE removals SET bot = bot + 1")
-        await club.wait(33 * DAY)
+        await wait_long(club, 33 * DAY)
         assert is_kept(club, database)
 
 
@@ -172,7 +173,7 @@ async def test_the_host_can_turn_it_off(quiet_club, database, at_first):
             create_bot(Settings(database=database, erase_removed_servers=False, backups=0))
         )
 
-        await club.wait(31 * DAY)
+        await wait_long(club, 31 * DAY)
 
         assert is_kept(club, database)
         await club.env.bot.close()
@@ -189,7 +190,7 @@ async def test_a_server_that_comes_back_too_late_waits_and_starts_afresh(quiet_c
         await remove(club)
         with monkeypatch.context() as slowly:
             slowly.setattr("bot.records.removals.take_some_steps", one_step)
-            await club.wait(30 * DAY)
+            await wait_long(club, 30 * DAY)
         await invite_back(club)
 
         assert "being erased" in refused(await club.bet(club.ana))

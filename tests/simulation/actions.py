@@ -4,11 +4,11 @@ import asyncio
 
 from bot.bank import admin, configure, economy
 from bot.records import privacy, standings
-from tests.simulation.clicks import Clicks, Request, named
+from tests.simulation.clicks import Request, named
 from tests.simulation.model import CEILING, CHIP, DAY
 from tests.simulation.shop import WARES
+from tests.simulation.tournaments import ADMIN, Entrants
 
-ADMIN = 1
 FORGETTING_SECONDS = 0.1  # for a member who deleted their data to be taken out of their seats
 STRANGERS = range(10**17 + 1000, 10**17 + 1130)  # known only from imports
 
@@ -47,18 +47,14 @@ ECONOMY = {
 SETTINGS = {"rules": RULES, "table": TABLE, "economy": ECONOMY}
 
 
-class Actions(Clicks):
+class Actions(Entrants):
     def pick(self, table):
+        if self.random.random() < 0.15:
+            return self.tournament(table)
         if self.random.random() < 0.8:
             return self.play(table)
         [action] = self.random.choices(list(_WEIGHTS), _WEIGHTS.values())
         return action(self, table)
-
-    def _write(self, table, operation, *args, **options):
-        async def call():
-            await self.world.bank.write(table.server.id, operation, *args, **options)
-
-        return call
 
     def play(self, table):
         view = table.shown
@@ -135,8 +131,8 @@ class Actions(Clicks):
         call = self._write(table, standings.note_presence, {user: None})
         return Request("quit the server", call, lambda *_: table.server.absent.add(user))
 
-    def erase(self, table):
-        user, request, server = self._anybody(table), self._id(), table.server
+    def erase(self, table, user=None):
+        user, request, server = user or self._anybody(table), self._id(), table.server
 
         async def call():
             try:

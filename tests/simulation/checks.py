@@ -22,7 +22,7 @@ from tests.simulation.model import CHIP
 def on_disk(tx, view):
     saved = tables.load(tx, view.ref.id)
     assert saved and saved.revision >= view.revision, "A view was shown before it was saved."
-    if saved.revision == view.revision and view.seats:
+    if saved.revision == view.revision and view.seats and not view.contest:
         assert view_of(view.ref, decode(saved.state)) == view, "A view differs from what was saved."
 
 

@@ -58,6 +58,12 @@ class Clicks:
         seats = table.shown.seats if table.shown else ()
         return self.random.choice(seats).user if seats else self._anybody(table)
 
+    def _write(self, table, operation, *args, **options):
+        async def call():
+            await self.world.bank.write(table.server.id, operation, *args, **options)
+
+        return call
+
     def _act(self, table, action, *args):
         async def call():
             self.world.show(await self.world.dealer.act(table.ref, action, *args))

@@ -44,6 +44,7 @@ class Server:
         self.gave_at = Counter()
         self.gifts = Counter()  # (day, user, direction)
         self.staged = {}  # import -> user -> balance
+        self.events = {}  # tournaments, by number
         self.closing = 0  # requests under way that may close any of its tables
         self.touched = set()  # members whose balance has not been compared since it changed
 
@@ -109,6 +110,8 @@ class Server:
         for season in range(1, self.season):
             self.wallets[season].pop(user, None)
             self.anonymous.add((season, user))
+        for event in self.events.values():
+            event.erase(user)
         for rows in self.staged.values():
             rows.pop(user, None)
         self.wiped[user].append(self.history.pop(user, []))

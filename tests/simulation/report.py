@@ -6,7 +6,7 @@ _ACTIONS = """bet, booking, bet again, withdraw, open the form, deal, leave, loo
     hit, stand, double, split, surrender, insure, decline,
     hint, add words, daily, bailout, gift, admin give, admin take, admin set, ban, unban, break,
     quit the server, delete data, settings, close table, lose channel, end season, stage import,
-    confirm import, cancel import"""
+    confirm import, cancel import, create, join, back out, start, my table, contest bet, contest move"""
 
 EXPECTED = {
     **{kind.strip(): ["ok"] for kind in _ACTIONS.split(",")},
@@ -15,6 +15,7 @@ EXPECTED = {
     "delete data": ["ok", "finished later"],
     "buy": ["ok", "refused"],
     "order": ["given", "refunded", "given up", "run out"],
+    "tournament": ["tables over", "race over", "second stage", "play-off", "entrant erased"],
     "end season": ["ok", "wallets kept"],
     "double tap": ["stale", "refused"],
     "late repeat": ["stale", "refused"],

@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 from tests.simulation.clock import VirtualLoop
 from tests.simulation.shop import telling_the_model
+from tests.simulation.tournaments import advance_telling_the_model
 from tests.simulation.world import World
 
 # Few enough that a short run has histories which take several commits to erase.
@@ -25,6 +26,8 @@ def simulate(seed, actions):
     with (
         tempfile.TemporaryDirectory() as folder,
         patch("bot.dealer.shuffling.secrets", secrets),
+        patch("bot.tournaments.stages.secrets", secrets),
+        patch("bot.tournaments.running.advance", advance_telling_the_model),
         patch("bot.community.role_desk._close_order", telling_the_model),
         patch.multiple("bot.store.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,

@@ -41,6 +41,9 @@ class Venue:
     async def look_up(self, server, users):
         return {}
 
+    async def post(self, server, post):
+        return None
+
     async def give_role(self, server, user, role, admin):
         await asyncio.sleep(self._random.uniform(0, 0.01))
         fate = self._random.choices(["given", "refused", "lost", "silent"], [6, 2, 2, 1])[0]

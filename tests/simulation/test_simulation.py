@@ -6,11 +6,14 @@ import pytest
 from msgspec.structs import replace
 
 from bot.bank.bankrolls import CurrentSeason
+from bot.bank.books import Books
 from bot.dealer import dealer, lifecycle, playing
 from bot.dealer.dealer import Dealer
 from bot.dealer.step import Step
 from bot.dealer.view import view_of
+from bot.store import history
 from bot.store.ledger import Account
+from bot.tournaments import pool
 from tests.simulation.report import missing, table_of
 from tests.simulation.run import SimulationFailed, simulate
 
@@ -98,6 +101,27 @@ def keep_the_price_of_a_refused_role(monkeypatch):
     monkeypatch.setattr(CurrentSeason, "pay_out", lambda *args, **options: None)
 
 
+def pay_a_prize_twice(monkeypatch):
+    pay = pool.pay_prize
+
+    def twice(books, tournament, entrant):
+        pay(books, tournament, entrant)
+        pay(books, tournament, entrant._replace(ticket=-entrant.ticket))
+
+    monkeypatch.setattr(pool, "pay_prize", twice)
+
+
+def let_tournament_chips_reach_a_wallet(monkeypatch):
+    record = history.add_tournament_hand
+
+    def leaky(tx, server, user, tournament, round_id, box, net, stack):
+        record(tx, server, user, tournament, round_id, box, net, stack)
+        season = Books(tx, server, 0).season_bankroll
+        season.pay_out(f"leak:{round_id}:{box}", "payout", user, Account.TREASURY, max(net, 0))
+
+    monkeypatch.setattr(history, "add_tournament_hand", leaky)
+
+
 def set_no_timers(monkeypatch):
     monkeypatch.setattr(Dealer, "_ring", lambda self, live: None)
 
@@ -115,6 +139,8 @@ def set_no_timers(monkeypatch):
         (refund_a_round_that_timed_out, "A dealt round was dropped"),
         (show_the_hole_card, "holds the hole card"),
         (keep_the_price_of_a_refused_role, "has a balance and stake of|A wrong balance"),
+        (pay_a_prize_twice, "has a balance and stake of|A wrong balance|the pool holds"),
+        (let_tournament_chips_reach_a_wallet, "has a balance and stake of|A wrong balance"),
         (set_no_timers, "clock has stopped|is stuck"),
     ],
 )

@@ -33,6 +33,7 @@ from bot.records.rounds import keep_records
 from bot.refusal import Refusal
 from bot.store.connection import connect
 from bot.store.trouble import StorageTrouble
+from bot.tournaments.director import Director
 from bot.workers import Worker
 from tests.simulation import checks
 from tests.simulation.actions import ADMIN, Actions
@@ -42,6 +43,7 @@ from tests.simulation.disk import FAULTS, Disk
 from tests.simulation.model import CHIP, DAY, Server
 from tests.simulation.shop import WARES, Answered, NoGrader, Till, Venue
 from tests.simulation.tables import Table, picture
+from tests.simulation.tournaments import Advanced, Billboard
 
 SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
 SOLO_TABLES_EACH = 2
@@ -106,11 +108,17 @@ class World:
             server.closing -= 1
 
     def show(self, view):
-        table = self.tables[view.ref.id]
         with self._noting_failure():
             checks.on_disk(self.tx, view)
+        if view.contest:
+            self._event(view.place.server, view.contest.tournament).shown[view.ref.id] = view
+            return
+        table = self.tables[view.ref.id]
         if not table.shown or view.revision >= table.shown.revision:
             table.shown = view
+
+    def _event(self, server, number):
+        return next(each for each in self.servers if each.id == server).events[number]
 
     async def _start(self):
         self.disk = Disk(self.path, self.random, self.counts, self._committed)
@@ -124,6 +132,7 @@ class World:
         self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
         grader = NoGrader(self.disk)
         self.steward = Steward(self.bank, self._agenda, self.pit_boss, grader, self.venue, lambda _: True)
+        Director(self.bank, self.dealer, self.steward, Billboard(self.random))
         self._agenda.start()
         self._agenda.note_connected()
 
@@ -205,7 +214,11 @@ class World:
                 request.effect(result, int(step.now) if step else attempt.at)
             if isinstance(result, Answered):
                 self.tills[result.server].follow(result)
-            if step:
+            if isinstance(result, Advanced):
+                self._event(*result.tournament[:2]).advance(result)
+            if step and result.contest:
+                self._event(step.place.server, result.contest.tournament).follow(result)
+            elif step:
                 table = self.tables[step.ref.id]
                 self.counts["timeout", "ping"] += any(seat.slow for seat in result.seats) and not attempt
                 table.follow(result, step.now, request.actor if request else None)
@@ -276,6 +289,15 @@ class World:
     async def _require_all_ends(self):
         # The slowest table: a booked round after this one, each with seven seats of two minutes.
         await asyncio.sleep(3600)
+        for _ in range(3):  # Two stages of such rounds, with their play-offs.
+            if any(not event.ended for server in self.servers for event in server.events.values()):
+                await asyncio.sleep(3600)
+        assert all(event.ended for server in self.servers for event in server.events.values()), (
+            "A tournament is stuck."
+        )
+        assert not self.tx.execute("SELECT * FROM wallets WHERE bankroll < 0").fetchall(), (
+            "A stack outlasts its tournament."
+        )
         self._check()
         assert not any(table.saved.seats for table in self.tables.values() if table.saved), (
             "A table is stuck."
@@ -352,7 +374,7 @@ class World:
             logging.getLogger().removeHandler(handler)
 
 
-_SEVERAL_COMMITS = {"hint", "buy", "end season", "stage import", "close table"}
+_SEVERAL_COMMITS = {"hint", "buy", "end season", "stage import", "close table", "my table"}
 _CLOSING = {"close table", "lose channel", "end season", "delete data"}
 _EVENTS = {
     World._ordinary: 915,

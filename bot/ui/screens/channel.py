@@ -11,10 +11,12 @@ import discord
 
 from bot.dealer.table import News
 from bot.dealer.view import TableView
-from bot.messages import Message, layout, msg
+from bot.messages import Message, msg
 from bot.store.postings import Posted
+from bot.ui.reply import pinging
 from bot.ui.screens.screen import Chore, Equipment, Screen, revision_on
 from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, is_final
+from bot.ui.wording import link
 from bot.workers import Tasks
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
@@ -46,16 +48,14 @@ class ChannelScreen(Screen):
             return True
         if self._followed_after_round == after_round:
             return False
-        if not self._equipment.chat.has_buried(self.view.place.channel, self.message):
+        if not self._equipment.chat.has_buried(self._channel_id, self.message):
             return False
         self._followed_after_round = after_round
         return True
 
     @property
     def link(self) -> Message:
-        place = self.view.place
-        url = f"https://discord.com/channels/{place.server}/{place.channel}/{self.message}"
-        return layout("[{label}]({url:raw})", label=msg("Go to the table"), url=url)
+        return link(msg("Go to the table"), self.view.place.server, self._channel_id, self.message)
 
     def adopt(self, message: int) -> None:
         """Of two copies of the table, the newer one stays."""
@@ -95,8 +95,16 @@ class ChannelScreen(Screen):
         self._unconfirmed.append(interaction)
 
     @property
+    def _channel_id(self) -> int:
+        return self.view.place.channel
+
+    @property
     def _channel(self) -> discord.PartialMessageable:
-        return self._equipment.client.get_partial_messageable(self.view.place.channel)
+        return self._equipment.client.get_partial_messageable(self._channel_id)
+
+    @property
+    def _pinged_by_a_post(self) -> list[int]:
+        return []
 
     @property
     def _has_gone(self) -> bool:
@@ -151,7 +159,9 @@ class ChannelScreen(Screen):
         # If an earlier try did get through, the same nonce returns that message and posts no second one.
         nonce, revision = f"t{self._lost or self.view.ref.id:x}", self.view.revision
         with self._delivery.sending(revision):
-            message = await self._channel.send(view=self._rendered(), nonce=nonce)
+            message = await self._channel.send(
+                view=self._rendered(), nonce=nonce, allowed_mentions=pinging(self._pinged_by_a_post)
+            )
             self.adopt(message.id)
             self._delivery.in_doubt |= revision_on(message) != revision
 
@@ -186,8 +196,9 @@ class ChannelScreen(Screen):
         if not (users := [user for _, user in sorted(self._pinged)]):
             return
         reminder = self._equipment.remind(self.view, users, self.link if self.message else None)
-        pinged = discord.AllowedMentions(everyone=False, roles=False, users=list(map(discord.Object, users)))
         # It is never tried again, since a late or second ping is worse than none.
         with suppress(*DISCORD_TROUBLE):
-            self._ping = (await self._channel.send(self._voice.say(reminder), allowed_mentions=pinged)).id
+            self._ping = (
+                await self._channel.send(self._voice.say(reminder), allowed_mentions=pinging(users))
+            ).id
             self._equipment.chat.note_own(self._ping)

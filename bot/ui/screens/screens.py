@@ -9,6 +9,7 @@ from bot.store.trouble import StorageTrouble
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
 from bot.ui.screens.screen import Equipment, Screen
+from bot.ui.screens.thread import ThreadScreen
 from bot.workers import Tasks
 
 
@@ -59,6 +60,19 @@ class Screens:
         else:
             screen.tend()
 
+    async def way_to(self, view: TableView) -> Message | None:
+        """A link to a tournament's table, or None while it has no message."""
+        screen = await self._screen(view)
+        assert isinstance(screen, ThreadScreen)
+        screen.check()
+        return screen.link if screen.message else None
+
+    def lose_thread(self, thread: int) -> None:
+        for screen in list(self._screens.values()):
+            if isinstance(screen, ThreadScreen):
+                screen.lose_thread(thread)
+                screen.tend()
+
     async def stop(self) -> None:
         await self._tasks.stop(grace_seconds=1)
         for screen in self._screens.values():
@@ -75,7 +89,8 @@ class Screens:
         if view.ref.kind.private:
             return Screen(self._equipment, self._tasks, self._release, view)
         posted = await self._equipment.postings.load(view.ref.id)
-        return ChannelScreen(self._equipment, self._tasks, self._release, view, posted)
+        kind = ThreadScreen if view.ref.kind.in_thread else ChannelScreen
+        return kind(self._equipment, self._tasks, self._release, view, posted)
 
     @staticmethod
     def _clicked_the_table(screen: Screen, reply: Reply) -> bool:

@@ -156,7 +156,8 @@ async def finish(casino: Casino, reply: Reply) -> None:
     here = await casino.bank.read(reply.server, Books.terms_at, Place(reply.server, channel))
     # The key is this set-up's own, so a double tap posts one lobby.
     key = f"lobby:{reply.interaction.message.id if reply.interaction.message else 0}"
-    obstacle = await casino.venue.post_panel(reply.server, channel, lobby(here), key)
+    posted = await casino.venue.post_panel(reply.server, channel, lobby(here), key)
+    obstacle = posted if isinstance(posted, Obstacle) else None
     warnings = await status.warnings(casino, reply)
     if obstacle:
         trouble = _no_lobby(reply, channel, obstacle)

@@ -1,0 +1,1 @@
+"""Tournaments: their rules, from sign-up to podium, with no Discord."""

@@ -1,0 +1,81 @@
+"""The `tables` format as a whole: drawing each stage's tables, who goes on, and the order at the end."""
+
+import secrets
+from itertools import groupby
+from random import Random
+
+from bot.bank.books import Books
+from bot.dealer.contest import Contender, Contest
+from bot.dealer.kinds import TableRef
+from bot.store import tournaments
+from bot.store.ledger import Account
+from bot.store.tournaments import Entrant, SavedTournament
+from bot.tournaments import contested, heats, ranking, work
+from bot.tournaments.plan import plan_of
+
+
+def ref_for(tournament: SavedTournament, stage: int, number: int) -> TableRef:
+    return TableRef(
+        contested.table_id(tournament, stage, number), tournament.place, heats.HEAT, tournament.bankroll
+    )
+
+
+def at_the_tables(entrants: list[Entrant], stage: int) -> list[list[Entrant]]:
+    """Each table's entrants, best first. One that a fault has cleared ranks by its stacks as they were."""
+
+    def rank(each: Entrant) -> tuple[int, ...]:
+        return (
+            -each.table_number,
+            -each.table_place,
+            *ranking.marks(each.stack, each.out_at if each.user else ranking.ERASED),
+        )
+
+    in_stage = sorted((each for each in entrants if each.stage == stage), key=rank, reverse=True)
+    return [list(table) for _, table in groupby(in_stage, lambda each: each.table_number)]
+
+
+def going_on(tables: list[list[Entrant]]) -> list[Entrant]:
+    return [each for table in tables for each in table[: ranking.GO_ON]]
+
+
+def final_order(entrants: list[Entrant], last_stage: int) -> list[list[Entrant]]:
+    """In tiers: the final table one by one, and the others by the stage that they reached."""
+    (final,) = at_the_tables(entrants, last_stage)
+    others = [each for each in entrants if each.stage < last_stage]
+    # A finalist can delete their data between the last hand and the prizes.
+    finalists = sorted(final, key=lambda each: not each.user)
+    return [[each] for each in finalists] + ranking.tiers(others, lambda each: (each.stage,))
+
+
+def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> None:
+    """Begin the next stage, with fresh stacks."""
+    tournament, plan = tournament._replace(stage=tournament.stage + 1), plan_of(tournament)
+    drawn = ranking.draw(entrants, Random(secrets.token_bytes(32)))
+    final = len(drawn) == 1
+    places = (
+        len(ranking.prizes(0, tournaments.count_entrants(books.tx, tournament))) if final else ranking.GO_ON
+    )
+    for number, table in enumerate(drawn, 1):
+        contenders = [_contender(books, tournament, each, seat) for seat, each in enumerate(table, 1)]
+        here = [each for each in contenders if each.user]
+        in_order = (*here, *(each for each in contenders if not each.user))
+        contest = Contest(tournament.number, plan.hands, in_order, tournament.stage, final, places)
+        ref = ref_for(tournament, tournament.stage, number)
+        contested.open_table(books, tournament, ref, contest, heats.seats_for(here, len(table), 0), number)
+        seated = (Entrant(each.ticket, each.user, tournament.stage, number, plan.stack) for each in table)
+        tournaments.save_entrants(books.tx, tournament, seated)
+    tournaments.save(books.tx, tournament)
+    work.show_now(books, tournament.number)
+
+
+def _contender(books: Books, tournament: SavedTournament, entrant: Entrant, seat: int) -> Contender:
+    if not entrant.user:
+        return Contender(entrant.ticket, seat, 0, out_at=ranking.ERASED)
+    stack, bankroll = plan_of(tournament).stack, books.bankroll(tournament.bankroll)
+    if (held := bankroll.wallet(entrant.user)) is None:
+        bankroll.open_wallet(entrant.user, stack)
+    else:
+        ends = (Account.TREASURY, Account.WALLET) if held < stack else (Account.WALLET, Account.TREASURY)
+        key = f"fresh stack:{tournament.number}:{tournament.stage}:{entrant.ticket}"
+        bankroll.move(key, "fresh stack", entrant.user, *ends, abs(stack - held))
+    return Contender(entrant.ticket, seat, stack, *entrant.player, absent=heats.is_away(books, entrant.user))

@@ -1,0 +1,114 @@
+"""A tournament table's message: in a thread of its own where the bot may make one, or else in the channel."""
+
+import logging
+from collections.abc import Callable
+
+import discord
+
+from bot.dealer.view import TableView
+from bot.messages import msg
+from bot.store.postings import Posted
+from bot.ui.reply import Reply
+from bot.ui.screens.channel import ChannelScreen
+from bot.ui.screens.screen import Equipment, Screen
+from bot.ui.trouble import DISCORD_TROUBLE, THREAD_ARCHIVED, is_final
+from bot.workers import Tasks
+
+log = logging.getLogger(__name__)
+
+CHECK_SECONDS = 10  # between looks at whether a message that players are sent to is still there
+
+
+class ThreadScreen(ChannelScreen):
+    def __init__(
+        self,
+        equipment: Equipment,
+        tasks: Tasks,
+        release: Callable[[Screen], None],
+        view: TableView,
+        posted: Posted,
+    ) -> None:
+        super().__init__(equipment, tasks, release, view, posted)
+        self._shown_in = posted.shown_in
+        self._was_posted = bool(posted.message)
+        self._checked_at = equipment.clock()
+
+    def check(self) -> None:
+        """The bot is not told of a deleted message, and finds out by editing it."""
+        if self._equipment.clock() >= self._checked_at + CHECK_SECONDS:
+            self._checked_at = self._equipment.clock()
+            self._delivery.in_doubt = True
+        self.tend()
+
+    def lose_thread(self, thread: int) -> None:
+        """The table carries on in the channel."""
+        if thread == self._shown_in != self.view.place.channel:
+            self._lose(self.message)
+            self._shown_in, self._copies = self.view.place.channel, []
+            self._delivery.in_doubt = True
+
+    async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
+        self._shown_in = reply.place.channel  # A crash can come between a post and saving where it went.
+        await super().answer(reply, as_new_message=as_new_message)
+
+    @property
+    def _channel_id(self) -> int:
+        return self._shown_in or self.view.place.channel
+
+    @property
+    def _posted(self) -> Posted:
+        return super()._posted._replace(shown_in=self._shown_in)
+
+    @property
+    def _pinged_by_a_post(self) -> list[int]:
+        """Entrants are pinged once: by their first table, as it is first posted."""
+        view = self.view
+        if self._was_posted or self._lost or view.number or not view.contest or view.contest.stage > 1:
+            return []
+        return [seat.user for seat in view.seats if not seat.away]
+
+    async def _post(self) -> None:
+        if not self._shown_in:
+            self._shown_in = await self._open_thread()
+        try:
+            await super()._post()
+        except discord.HTTPException as trouble:
+            self._leave_thread_over(trouble)
+
+    async def _edit(self) -> None:
+        try:
+            await super()._edit()
+        except discord.HTTPException as trouble:
+            if trouble.code == THREAD_ARCHIVED:
+                self._lose(self.message)  # A new message opens it again.
+            else:
+                self._leave_thread_over(trouble)
+
+    def _leave_thread_over(self, trouble: discord.HTTPException) -> None:
+        if not is_final(trouble) or self._channel_id == self.view.place.channel:
+            raise trouble
+        self.lose_thread(self._shown_in)
+
+    async def _open_thread(self) -> int:
+        """Or else the channel. Later stages use the first one's threads again, and so does a restart."""
+        view = self.view
+        channel = self._equipment.client.get_channel(view.place.channel)
+        if not isinstance(channel, discord.TextChannel):
+            return view.place.channel
+        dealer = channel.guild.me
+        held = channel.permissions_for(dealer)
+        if not (held.create_public_threads and held.send_messages_in_threads):
+            return channel.id
+        name = self._voice.label(
+            msg("Tournament {number} · table {table}", number=-view.ref.bankroll, table=view.ordinal)
+        )
+        for thread in channel.threads:
+            if (thread.name, thread.owner_id) == (name, dealer.id) and not thread.locked:
+                return thread.id
+        await self._pace()
+        kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
+        try:
+            return (await channel.create_thread(name=name, type=kind, auto_archive_duration=60)).id
+        except DISCORD_TROUBLE as trouble:
+            log.warning("A tournament's table gets no thread, and goes in the channel: %r", trouble)
+            return channel.id

@@ -1,0 +1,1 @@
+"""`/tournament`, a tournament's message, and its tables."""

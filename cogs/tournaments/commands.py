@@ -1,0 +1,143 @@
+"""`/tournament`. A bot cannot show a command to one role, so everybody sees the staff's, which check."""
+
+import discord
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.bank.books import Books
+from bot.bank.terms import LARGEST_BET
+from bot.chips import CHIP
+from bot.messages import joined, msg
+from bot.refusal import Refusal
+from bot.tournaments import director, organising, sheets
+from bot.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, Wishes, plan_of
+from bot.tournaments.sheets import Sheet
+from bot.tournaments.times import LONGEST_TEXT
+from bot.ui.access import Right, require_right, rights_of
+from bot.ui.billboard import key_of
+from bot.ui.feature import Feature, choices, command, describe, for_discord
+from bot.ui.invite import not_invited
+from bot.ui.venue import mark_of
+from cogs.table.permissions import missing_permissions
+from cogs.tournaments import event, listing, play, standings
+
+_MOST_CHIPS, _MOST_STACK = LARGEST_BET // CHIP, LARGEST_STACK // CHIP
+_REPEATS = {"daily": 1, "weekly": 7}  # in days
+_WHICH = msg("Which tournament, if there are several")
+
+
+class Tournaments(
+    Feature,
+    commands.GroupCog,
+    group_name="tournament",
+    group_description=for_discord(msg("Tournaments: an evening at the tables, or a race.")),
+):
+    routes = (*event.ROUTES, *play.ROUTES, *standings.ROUTES, *listing.ROUTES)
+
+    @command(msg("The tournaments that are coming, and those that have finished."), name="list")
+    async def show_list(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await listing.show_page(self.casino, reply, 0)
+
+    @command(msg("For staff: open a tournament in this channel."))
+    @describe(
+        format=msg("Live at the tables, or a race that each entrant plays alone"),
+        buy_in=msg("What entering costs; a tenth of the starting balance if left out"),
+        hands=msg("Hands at each table; 10, or 20 in a race, if left out"),
+        starts_in=msg("Such as 10m, 20:00 or friday 20:00, in the server's time zone"),
+        prize=msg("Added to the pool by the house; for those who may change balances"),
+        stack=msg("What everybody starts with; 1,000 if left out"),
+        min_bet=msg("The smallest bet; a hundredth of the stack if left out"),
+        max_bet=msg("The largest bet; half the stack if left out"),
+        window=msg("How long a race is open, from 10m to 7d; a day if left out"),
+        repeat=msg("Open the next one by itself, at the same time of day"),
+    )
+    @choices(
+        format={
+            Format.TABLES: msg("tables: an evening together"),
+            Format.RACE: msg("race: alone, at any time"),
+        },
+        repeat={"daily": msg("Every day"), "weekly": msg("Every week")},
+    )
+    async def create(
+        self,
+        interaction: discord.Interaction,
+        format: str,
+        buy_in: Range[int, 0, _MOST_CHIPS] | None = None,
+        hands: Range[int, 1, MOST_HANDS] | None = None,
+        starts_in: Range[str, 1, LONGEST_TEXT] | None = None,
+        prize: Range[int, 0, _MOST_CHIPS] = 0,
+        stack: Range[int, 1, _MOST_STACK] | None = None,
+        min_bet: Range[int, 1, _MOST_STACK] | None = None,
+        max_bet: Range[int, 1, _MOST_CHIPS] | None = None,
+        window: Range[str, 1, LONGEST_TEXT] | None = None,
+        repeat: str = "",
+    ) -> None:
+        wishes = Wishes(
+            Format(format),
+            buy_in=_in_hundredths(buy_in),
+            added=prize * CHIP,
+            hands=hands,
+            start=starts_in,
+            stack=_in_hundredths(stack),
+            min_bet=_in_hundredths(min_bet),
+            max_bet=_in_hundredths(max_bet),
+            window=window,
+            repeat_days=_REPEATS.get(repeat, 0),
+        )
+        bank = self.casino.bank
+        async with self.casino.answering(interaction, public=True) as reply:
+
+            def open_it(books: Books) -> Sheet:
+                return sheets.sheet(
+                    books, organising.create(books, reply.player.id, reply.place, wishes).number
+                )
+
+            await require_right(bank, interaction, Right.STAFF)
+            if prize and Right.CASHIER not in await rights_of(bank, interaction):
+                raise Refusal(
+                    msg("Only somebody who may change balances can add a prize: an admin or a cashier.")
+                )
+            _require_a_place_to_post(interaction)
+            sheet = await bank.write(reply.server, open_it)
+            message = await reply.send(event.event_panel(sheet, mark_of(key_of(sheet))), public=True)
+            await bank.write(reply.server, director.note_message, sheet.tournament.number, message)
+
+    @command(msg("For staff: start a tournament now."))
+    @describe(number=_WHICH)
+    async def start(
+        self, interaction: discord.Interaction, number: Range[int, 1, _MOST_CHIPS] | None = None
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF)
+            started = await self.casino.bank.write(
+                reply.server, organising.start_early, reply.player.id, number
+            )
+            await reply.say(msg("Tournament {number} has started.", number=started.number))
+
+    @command(msg("For staff: cancel a tournament, and give every buy-in back."))
+    @describe(number=_WHICH)
+    async def cancel(
+        self, interaction: discord.Interaction, number: Range[int, 1, _MOST_CHIPS] | None = None
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF)
+            ended = await self.casino.bank.write(reply.server, organising.cancel, reply.player.id, number)
+            done = msg(
+                "Tournament {number} is cancelled, and every buy-in has gone back.", number=ended.number
+            )
+            series = msg("Its repeat is still open.") if ended.stage else msg("It no longer repeats.")
+            await reply.say(joined(" ", done, series if plan_of(ended).repeat_days else None))
+
+
+def _in_hundredths(whole: int | None) -> int | None:
+    return None if whole is None else whole * CHIP
+
+
+def _require_a_place_to_post(interaction: discord.Interaction) -> None:
+    if warning := not_invited(interaction):
+        raise Refusal(warning)
+    if missing := missing_permissions(interaction):
+        raise Refusal(
+            msg("To run a tournament here, the dealer needs {permissions:and}.", permissions=missing)
+        )

@@ -1,0 +1,154 @@
+"""A tournament's table as a message: a heat, the final, or an entrant's own in a race.
+
+Its rows of buttons keep the order that `cogs/table/controls.py` explains.
+"""
+
+from discord import ButtonStyle
+
+from bot.dealer.contest import PLAY_OFF_HANDS, Contest
+from bot.dealer.view import TableView
+from bot.engine.round import Phase
+from bot.messages import Message, layout, msg, msg_in
+from bot.tournaments.contested import Tap
+from bot.ui import wording
+from bot.ui.cards import Draw
+from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text
+from bot.ui.screens.screen import container_id
+from bot.ui.wording import dotted, small
+from cogs.fair.pages import check_shoe
+from cogs.table.controls import move_rows
+from cogs.table.hands import Hands
+from cogs.table.message import footer, richest_form, shoe_state
+from cogs.table.names import Names
+from cogs.table.status import Status, duration
+from cogs.tournaments import play
+from cogs.tournaments.stacks import Stacks
+from cogs.tournaments.standings import open_standings
+
+
+def contest_panel(faces: Draw, view: TableView) -> Panel:
+    return richest_form(_panel, faces, view)
+
+
+def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
+    contest = view.contest
+    if contest is None:
+        return Panel(text(msg("This table has finished.")), colour=GREY, container_id=container_id(view))
+    first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view, contest)]
+    heading = small(dotted(_title(view, contest), _hand(contest, view.number), shoe_state(view)))
+    in_play = _is_in_play(view, contest)
+    return Panel(
+        text(heading if view.phase else None, *first),
+        divider(),
+        *(part for block in others for part in (text(*block), divider())),
+        text(*(_race(view, contest, names) if view.ref.kind.private else _heat(view, contest, names))),
+        *(_controls(view, contest) if in_play else [_afterwards(view, contest)]),
+        text(footer(view)) if in_play else None,
+        colour=GOLD if view.phase is Phase.INSURANCE else GREEN if in_play else GREY,
+        container_id=container_id(view),
+    )
+
+
+def _is_in_play(view: TableView, contest: Contest) -> bool:
+    return not contest.over if view.ref.kind.private else bool(view.seats)
+
+
+def _title(view: TableView, contest: Contest) -> Message:
+    if view.ref.kind.private:
+        return msg("Tournament {number}", number=contest.tournament)
+    return (
+        msg("The final")
+        if contest.final
+        else msg("Stage {stage}, table {table}", stage=contest.stage, table=view.ordinal)
+    )
+
+
+def _hand(contest: Contest, number: int) -> Message:
+    if number > contest.hands:
+        return msg("Play-off hand {number} of {most}", number=number - contest.hands, most=PLAY_OFF_HANDS)
+    return msg("Hand {number} of {hands}", number=number, hands=contest.hands)
+
+
+def _welcome(view: TableView, contest: Contest) -> list[Message | None]:
+    called = [seat.user for seat in view.seats]
+    return [
+        layout("## {title}", title=_title(view, contest)),
+        msg("{players:member list} your table is ready.", players=called) if called else None,
+        msg(
+            "Bets run from {lowest:chips} to {highest:chips}.",
+            lowest=view.terms.min_bet,
+            highest=view.terms.max_bet,
+        ),
+        small(wording.rules_line(view.rules)),
+    ]
+
+
+def _heat(view: TableView, contest: Contest, names: Names) -> list[Message | None]:
+    stacks = Stacks(view, contest, names)
+    if view.playing:
+        return [stacks.in_brief(), *Status(view, names).turn()]
+    if not view.seats:
+        return [*stacks.in_full(), stacks.verdict()]
+    call = msg("**{hand}:** place your bets.", hand=_hand(contest, view.number + 1))
+    clock, until = duration(view.seconds_allowed), view.deadline or 0
+    closes = msg("⏱️ {clock} to bet, or it is the minimum · cards {until:when}", clock=clock, until=until)
+    return [*stacks.in_full(), call, small(closes)]
+
+
+def _race(view: TableView, contest: Contest, names: Names) -> list[Message | None]:
+    (own,) = contest.contenders
+    if view.playing:
+        return [
+            small(msg("Stack before this hand: {stack:chips}", stack=own.stack)),
+            *Status(view, names).turn(),
+        ]
+    stack = msg("Your stack: **{stack:chips}**", stack=own.stack)
+    if contest.over:
+        done = (
+            msg("You are out: your stack is below the minimum bet.")
+            if own.out_at
+            else msg("You have finished.")
+        )
+        return [
+            stack,
+            done,
+            small(msg("The places are known when the race closes, {at:when}.", at=contest.closes_at)),
+        ]
+    call = msg("**{hand}:** place your bet.", hand=_hand(contest, view.number + 1))
+    closes = msg(
+        "Take your time: the race closes {at:when}, and **Play** brings you back here.", at=contest.closes_at
+    )
+    return [stack, call, small(closes)]
+
+
+def _controls(view: TableView, contest: Contest) -> list[Component | None]:
+    table_id, limits = view.ref.id, view.terms
+    standings = button(msg("Standings"), open_standings.id(contest.tournament))
+    back = None
+    if any(each.absent and not each.out_at for each in contest.contenders):
+        back = button(msg("I'm back"), play.come_back.id(table_id), ButtonStyle.success)
+    if view.playing:
+        return [*move_rows(view), row(standings, back)]
+
+    def one_tap(label: Message, tap: Tap) -> Component:
+        return button(label, play.bet_in_one_tap.id(table_id, tap, view.number), ButtonStyle.primary)
+
+    return [
+        row(button(msg_in("button", "Bet"), play.ask_for_bet.id(table_id, view.number)), standings, back),
+        row(
+            one_tap(msg("Min {bet:chips}", bet=limits.min_bet), Tap.MIN),
+            one_tap(msg("Same bet"), Tap.SAME) if view.number else None,
+            one_tap(msg("Max {bet:chips}", bet=limits.max_bet), Tap.MAX),
+        ),
+    ]
+
+
+def _afterwards(view: TableView, contest: Contest) -> Component:
+    goes_on = contest.over and not (contest.final or view.ref.kind.private)
+    return row(
+        button(msg("My table"), play.my_table.id(contest.tournament), ButtonStyle.primary)
+        if goes_on
+        else None,
+        button(msg("Standings"), open_standings.id(contest.tournament)),
+        button(msg("Check shoe"), check_shoe.id(contest.last_shoe)) if contest.last_shoe else None,
+    )

@@ -1,0 +1,171 @@
+"""A tournament in words: its terms, its pool and its standings."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.bank.calendar import day_at
+from bot.messages import Message, joined, layout, msg, plural
+from bot.place import Player
+from bot.store.tournaments import Entrant, Phase
+from bot.tournaments import ranking
+from bot.tournaments.plan import MOST_ENTRANTS, Format
+from bot.tournaments.sheets import AtTable, Sheet
+from bot.ui import wording
+from bot.ui.wording import dotted, small, told_apart
+from cogs.community.podium import MEDALS
+
+FORMATS = {Format.TABLES: msg("At the tables"), Format.RACE: msg("A race")}
+MOST_NAMES = 12  # in a sentence
+LONGEST_NAME = 16  # in a list of many
+
+
+def title(sheet: Sheet) -> Message:
+    return msg("## 🏆 Tournament {number}", number=sheet.tournament.number)
+
+
+def start(sheet: Sheet) -> list[Message]:
+    """Each reader sees their own time. The server's is there to show what was typed."""
+    at, zone = sheet.tournament.starts_at, sheet.time_zone
+    clock = f"{datetime.fromtimestamp(at, ZoneInfo(zone)):%H:%M}"
+    local = msg(
+        "{day:day}, {clock:raw} by the server's clock ({zone})", day=day_at(at, zone), clock=clock, zone=zone
+    )
+    repeats = {0: None, 1: msg("every day"), 7: msg("every week")}[sheet.plan.repeat_days]
+    lines = [msg("Starts **{at:when}**, {at:date}.", at=at), small(dotted(local, repeats))]
+    if sheet.plan.window:
+        lines.append(msg("Closes {at:date}.", at=at + sheet.plan.window))
+    return lines
+
+
+def pool(sheet: Sheet) -> list[Message]:
+    buy_in, added = sheet.tournament.buy_in, sheet.tournament.added
+    entry = msg("Buy-in **{buy_in:amount}**", buy_in=buy_in) if buy_in else msg("Free to enter")
+    lines = [dotted(entry, msg("pool **{pool:amount}**", pool=sheet.pool))]
+    if added:
+        lines.append(small(msg("The house has added {added:chips} to the pool.", added=added)))
+    if sheet.pool and sheet.tournament.phase != Phase.OVER:
+        prizes = [
+            layout("{medal:raw}\N{NO-BREAK SPACE}{prize:chips}", medal=MEDALS[place], prize=prize)
+            for place, prize in enumerate(sheet.prizes, 1)
+        ]
+        lines.append(msg("Prizes: {prizes}", prizes=dotted(*prizes)))
+    return lines
+
+
+def terms(sheet: Sheet) -> list[Message]:
+    plan = sheet.plan
+    if plan.format is Format.RACE:
+        how = msg("**A race.** Play alone, once, at any time before the close. The largest stack wins.")
+    else:
+        how = msg("**At the tables,** live, with sealed bets. Two go on from each table, up to the final.")
+    hands = plural(
+        "{count} hand with a stack of {stack:chips}, betting {lowest:chips} to {highest:chips}.",
+        "{count} hands with a stack of {stack:chips}, betting {lowest:chips} to {highest:chips}.",
+        plan.hands,
+        stack=plan.stack,
+        lowest=plan.table.min_bet,
+        highest=plan.table.max_bet,
+    )
+    return [how, hands, small(wording.rules_line(plan.rules))]
+
+
+def entered(sheet: Sheet) -> Message:
+    if not sheet.entrants:
+        return msg("Nobody has entered yet. It takes two.")
+    who = msg(
+        "**Entered ({count}):** {names}",
+        count=len(sheet.entrants),
+        names=_some([each.player for each in sheet.entrants]),
+    )
+    is_full = len(sheet.entrants) >= MOST_ENTRANTS[sheet.plan.format]
+    return joined("\n", who, small(msg("The tournament is full.")) if is_full else None)
+
+
+def finishers(sheet: Sheet) -> list[Message]:
+    finished = msg("Nobody has finished yet.")
+    if sheet.finished:
+        finished = msg(
+            "**Finished ({count}):** {names}", count=len(sheet.finished), names=_some(sheet.finished)
+        )
+    return [
+        finished,
+        small(msg("Stacks stay sealed until the close. An unplayed hand costs the minimum bet.")),
+    ]
+
+
+def stage(sheet: Sheet) -> Message:
+    if len(sheet.tables) == 1:
+        return msg("**The final**")
+    return msg(
+        "**Stage {stage}** · {tables} tables · two go on from each",
+        stage=sheet.tournament.stage,
+        tables=len(sheet.tables),
+    )
+
+
+def table(sheet: Sheet, at: AtTable, most: int) -> Message:
+    """With the stacks of its first `most` players."""
+    name = msg("Table {number}", number=at.number)
+    if at.posted.message:
+        name = wording.link(
+            name, sheet.tournament.server, at.posted.shown_in or sheet.tournament.channel, at.posted.message
+        )
+    progress = msg("{played} of {hands} hands played", played=at.hands, hands=sheet.plan.hands)
+    if at.has_finished:
+        progress = msg("finished")
+    elif at.hands >= sheet.plan.hands:
+        progress = msg("play-off")
+    leaders = at.entrants[:most]
+    stacks = [
+        layout("{name}\N{NO-BREAK SPACE}{stack:chips}", name=name, stack=each.stack)
+        for each, name in zip(leaders, short_names(each.player for each in leaders), strict=True)
+    ]
+    return joined("\n", dotted(name, progress), small(dotted(*stacks)))
+
+
+def places(sheet: Sheet, entrants: Sequence[Entrant]) -> list[Message]:
+    lines = []
+    for each, name in zip(entrants, told_apart([each.player for each in entrants]), strict=True):
+        if each.place in MEDALS:
+            who = layout("{medal:raw} **{name}**", medal=MEDALS[each.place], name=name)
+        else:
+            who = layout("**{place}.** {name}", place=each.place, name=name)
+        prize = msg("wins **{prize:amount}**", prize=each.prize) if each.prize else None
+        lines.append(dotted(who, _how_far(sheet, each), prize))
+    return lines
+
+
+def called_off(sheet: Sheet) -> Message:
+    why = msg("It was cancelled.")
+    if sheet.tournament.phase == Phase.TOO_FEW:
+        why = msg("It was called off, with fewer than two entrants.")
+    return joined(
+        " ", why, msg("Every buy-in went back.") if sheet.tournament.buy_in and sheet.entrants else None
+    )
+
+
+def short_names(players: Iterable[Player]) -> list[Message]:
+    return told_apart(
+        [
+            Player(user, name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…")
+            for user, name in players
+        ]
+    )
+
+
+def _how_far(sheet: Sheet, entrant: Entrant) -> Message | None:
+    if not entrant.user or entrant.out_at == ranking.ERASED:
+        return None
+    if sheet.plan.format is Format.TABLES and entrant.stage < sheet.tournament.stage:
+        return msg("stage {stage}", stage=entrant.stage)
+    if entrant.out_at:
+        return msg("out at hand {hand}", hand=entrant.out_at)
+    return msg("stack {stack:chips}", stack=entrant.stack)
+
+
+def _some(players: Sequence[Player]) -> Message:
+    names = short_names(players[:MOST_NAMES])
+    if more := len(players) - len(names):
+        return msg("{names:list} and {more} more", names=names, more=more)
+    return layout("{names:list}", names=names)

@@ -1,0 +1,90 @@
+"""A start as people type it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.refusal import Refusal
+from bot.tournaments.times import parse_start
+from bot.voice import english
+from tests.community.helpers import at
+
+ZONE = "Europe/Berlin"
+NOW = int(at("03-25 18:00", ZONE))  # a Wednesday, before the clocks go forward on Sunday
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("10m", "03-25 18:10"),
+        (" In 10 Minutes ", "03-25 18:10"),
+        ("１０ｍ", "03-25 18:10"),
+        ("1h30m", "03-25 19:30"),
+        ("1 hour and 5 min", "03-25 19:05"),
+        ("1.5h", "03-25 19:30"),
+        ("2d", "03-27 18:00"),
+        ("20:00", "03-25 20:00"),
+        ("20.30", "03-25 20:30"),
+        ("8 P.M.", "03-25 20:00"),
+        ("08:30", "03-26 08:30"),
+        ("12am", "03-26 00:00"),
+        ("tomorrow at noon", "03-26 12:00"),
+        ("friday 20:00", "03-27 20:00"),
+        ("8:15pm on Fri", "03-27 20:15"),
+        ("sat 20", "03-28 20:00"),
+        ("Sunday, 20:00", "03-29 20:00"),
+        ("wednesday 19:00", "03-25 19:00"),
+        ("wednesday 17:00", "04-01 17:00"),
+        ("2026-04-02 20:00", "04-02 20:00"),
+        (f"<t:{NOW + 3600}:F>", "03-25 19:00"),
+    ],
+)
+def test_a_start_is_read_in_the_servers_time_zone(typed, meant):
+    assert parse_start(typed, NOW, ZONE) == at(meant, ZONE)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("20", "minutes, hours or a time of day"),
+        ("8:30", "`08:30` or `20:30`"),
+        ("friday 8", "`08:00` or `20:00`"),
+        ("20h30", "a wait or a time of day"),
+        ("3/4 20:00", "either way round"),
+        ("3.4. 20:00", "either way round"),
+        ("next friday 20:00", "this week or the one after"),
+        ("20:00 EST", "Leave the time zone out"),
+        ("friday", "with no time"),
+        ("sunday 02:30", "skip that time"),
+        ("today 17:00", "has passed"),
+        ("now", "a minute from now"),
+        ("31d", "within 30 days"),
+        ("25:00", "no such time"),
+        ("2026-02-30 20:00", "no such date"),
+        ("soon", "cannot read"),
+        ("-5m", "cannot read"),
+    ],
+)
+def test_what_is_not_one_moment_is_refused_with_the_cause(typed, cause):
+    with pytest.raises(Refusal) as refusal:
+        parse_start(typed, NOW, ZONE)
+    assert cause in english(refusal.value.message)
+
+
+def test_a_time_that_comes_twice_is_refused():
+    with pytest.raises(Refusal) as refusal:
+        parse_start("sunday 02:30", int(at("10-24 12:00", ZONE)), ZONE)
+    assert "comes twice" in english(refusal.value.message)
+
+
+@given(
+    st.lists(st.sampled_from([*"0129:.-/ hmdw,", "pm", "fri", "2026-", "at", "99999"]), max_size=12).map(
+        "".join
+    )
+)
+def test_any_text_is_a_start_within_the_limits_or_a_refusal(typed):
+    try:
+        start = parse_start(typed, NOW, ZONE)
+    except Refusal:
+        return
+    assert 60 <= start - NOW <= 30 * 24 * 3600
