@@ -130,17 +130,22 @@ def question(step: Step, user: int) -> Question:
     if not step.terms.table.hints:
         raise Refusal(msg("Hints are turned off at this table."))
     round_, seat, index = _require_turn(step, user)
-    box, (upcard, hole) = round_.boxes[index], round_.dealer
+    box, (_, hole) = round_.boxes[index], round_.dealer
     undealt = shuffling.in_use(step).undealt(round_.position, round_.start)
     unseen = [VALUE[card] for card in (hole, *undealt)]
-    moves = tuple(_affordable(step, seat, round_.prices(index)))
     return Question(
         round_.rules,
-        Position(box.cards_in_play, upcard, moves, len(box.hands)),
+        position_of(step, user),
         tuple(unseen.count(value) for value in range(1, 11)),
         box.bet,
         (step.table.number, seat.moved),
     )
+
+
+def position_of(step: Step, user: int) -> Position:
+    round_, seat, index = _require_turn(step, user)
+    box, moves = round_.boxes[index], tuple(_affordable(step, seat, round_.prices(index)))
+    return Position(box.cards_in_play, round_.dealer[0], moves, len(box.hands))
 
 
 def note_hint(step: Step, user: int, decision: tuple[int, int], best: Move) -> None:

@@ -63,11 +63,9 @@ class Hands:
                 facts = dotted(_bet(box, number), self._timed_out(index, number), self._state(index, number))
                 lines.append(small(facts))
         if view.results and view.contest:  # The stack is in the standings.
-            lines.append(
-                small(
-                    dotted(self._insurance(index), msg("Net **{net:signed}**", net=view.results[index].net))
-                )
-            )
+            if len(box.hands) > 1 or box.insurance:
+                net = msg("Net **{net:signed}**", net=view.results[index].net)
+                lines.append(small(dotted(self._insurance(index), net)))
         elif view.results:
             net = msg(
                 "Net **{net:signed}** · balance **{balance:amount}**",

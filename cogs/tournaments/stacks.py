@@ -47,9 +47,9 @@ class Stacks:
         contest = self._contest
         if not contest.over:
             return msg("This table was closed before its last hand.")
-        best = self._names.all_bold(each.player for each in contest.contenders[: contest.places])
         if contest.final:
-            return msg("🏆 {winner} wins the tournament.", winner=best[0])
+            return msg("🏆 **{winner:name}** wins the tournament.", winner=contest.contenders[0].name)
+        best = self._names.all_bold(each.player for each in contest.contenders[: contest.places])
         after = msg("**My table** leads to the next one, once every table has finished.")
         return joined("\n", msg("{players:and} go on.", players=best), small(after))
 

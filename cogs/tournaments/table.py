@@ -35,8 +35,8 @@ def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
     if contest is None:
         return Panel(text(msg("This table has finished.")), colour=GREY, container_id=container_id(view))
     first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view, contest)]
-    heading = small(dotted(_title(view, contest), _hand(contest, view.number), shoe_state(view)))
-    in_play = _is_in_play(view, contest)
+    in_play, title = _is_in_play(view, contest), None if view.ref.kind.private else _title(view, contest)
+    heading = small(dotted(title, _hand(contest, view.number), shoe_state(view) if in_play else None))
     return Panel(
         text(heading if view.phase else None, *first),
         divider(),

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.bank.calendar import day_at
 from bot.messages import Message, joined, layout, msg, plural
 from bot.place import Player
 from bot.store.tournaments import Entrant, Phase
@@ -28,9 +27,7 @@ def start(sheet: Sheet) -> list[Message]:
     """Each reader sees their own time. The server's is there to show what was typed."""
     at, zone = sheet.tournament.starts_at, sheet.time_zone
     clock = f"{datetime.fromtimestamp(at, ZoneInfo(zone)):%H:%M}"
-    local = msg(
-        "{day:day}, {clock:raw} by the server's clock ({zone})", day=day_at(at, zone), clock=clock, zone=zone
-    )
+    local = msg("{clock:raw} by the server's clock ({zone})", clock=clock, zone=zone)
     repeats = {0: None, 1: msg("every day"), 7: msg("every week")}[sheet.plan.repeat_days]
     lines = [msg("Starts **{at:when}**, {at:date}.", at=at), small(dotted(local, repeats))]
     if sheet.plan.window:
@@ -131,7 +128,7 @@ def places(sheet: Sheet, entrants: Sequence[Entrant]) -> list[Message]:
             who = layout("{medal:raw} **{name}**", medal=MEDALS[each.place], name=name)
         else:
             who = layout("**{place}.** {name}", place=each.place, name=name)
-        prize = msg("wins **{prize:amount}**", prize=each.prize) if each.prize else None
+        prize = msg("wins **{prize:chips}**", prize=each.prize) if each.prize else None
         lines.append(dotted(who, _how_far(sheet, each), prize))
     return lines
 
@@ -148,7 +145,7 @@ def called_off(sheet: Sheet) -> Message:
 def short_names(players: Iterable[Player]) -> list[Message]:
     return told_apart(
         [
-            Player(user, name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…")
+            Player(user, name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1].rstrip()}…")
             for user, name in players
         ]
     )

@@ -11,7 +11,7 @@ from unittest.mock import patch
 from bot.cli.demo import open_demo
 from bot.engine import stacked
 from tests.browser.chromium import open_page, ready
-from tests.club import buttons, options
+from tests.club import buttons, options, said
 
 SPLIT = "As 8s Kd 6d Kh 8h 6c Ts  3d Th 9c  5h  7c  Ts 9s 7s 9d Kh 8d 6d 8c"
 SOLO = "8s 6d 8h Ts  3d Th 9c  Qc  6s 9d 5h Tc"
@@ -184,10 +184,54 @@ async def community(studio):
     await studio.shoot("season", saying="is over")
 
 
+async def tournament(studio):
+    env, ana = studio.demo.env, studio.ana
+    guild, names = env.guild, ("Maximilian the Great", "Fay", "GusTheGambler")
+    players = [*studio.demo.players, *(guild.add_member(env.create_user(name)) for name in names)]
+
+    def newest(label):
+        return [each for each in studio.demo.channel.history() if label in buttons(each)][-1]
+
+    for who in (ana, *players[4:]):
+        await who.click(newest("Join"), label="Join")
+    await studio.shoot("sign-up", saying="Entered")
+    await studio.slash(ana, "tournament start")
+    await studio.shoot("heat-ready", saying="is ready")
+    for number, who in enumerate(players):
+        await who.click(newest("Max 500"), label="Min 10" if number % 2 else "Max 500")
+    await studio.shoot("heat-playing", saying="Before this hand")
+    for _ in range(4):
+        await env.advance_time(60)
+        if "place your bets" in said(newest("Standings")):
+            break
+    await studio.shoot("heat-betting", saying="Standings")
+    await studio.shoot("event-playing", saying="Prizes")
+    for _ in range(40):
+        await env.advance_time(30)
+    await studio.shoot("heat-over", saying="wins the tournament")
+    await studio.shoot("event-over", saying="ended")
+    await studio.shoot("tournament-podium", saying="podium of")
+
+    await studio.slash(ana, "tournament create", format="race", hands=2, window="2h", repeat="weekly")
+    for who in players[:3]:
+        await who.click(newest("Join"), label="Join")
+    await studio.slash(ana, "tournament start")
+    table = (await ana.click(newest("Play"), label="Play")).response
+    await studio.shoot("race-open")
+    await ana.click(table, label="Max 500")
+    await env.advance_time(400)
+    await studio.shoot("race-hand")
+    await studio.shoot("event-race", saying="sealed until")
+    for command in ("tournament list", "history"):
+        await studio.slash(ana, command)
+        await studio.shoot(f"{command.replace(' ', '-')}-with-tournaments")
+
+
 async def main(folder, *only):
     folder.mkdir(parents=True, exist_ok=True)
     scenes = {three_seats: SPLIT, insurance: "Ts Ad 6h 7c", solo: SOLO, full_table: FULL, pages: ""}
     scenes[community] = "As 9d Kh 7c"
+    scenes[tournament] = FULL
     for scene, cards in scenes.items():
         if not only or scene.__name__ in only:
             async with (

@@ -1,6 +1,7 @@
 """What the demo does behind its page, which needs no browser."""
 
 import asyncio
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,8 +10,9 @@ from bot.cli import demo as demo_module
 from bot.cli.demo import PLAYERS, keep_going, open_demo
 from bot.dealer.audit import audit_file
 from bot.ui.reply import Reply
-from tests.club import said
+from tests.club import buttons, said
 from tests.shoes import fixed
+from tests.tournaments.helpers import Event
 
 
 async def until(condition):
@@ -101,3 +103,25 @@ async def test_the_clock_follows_the_real_one_through_a_stall(monkeypatch):
         going.cancel()
         with pytest.raises(asyncio.CancelledError):
             await going
+
+
+async def test_the_others_play_the_open_tournament_once_the_visitor_joins(monkeypatch):
+    monkeypatch.setattr("bot.cli.demo.rivals.PAUSE_SECONDS", 0)
+    async with open_demo(shuffle=fixed("")) as demo:
+        ana, event = demo.players[0], Event(demo)
+        await demo.rivals.carry_on()
+        await demo.rivals.carry_on()
+        await event.press(ana, "Join")
+        for _ in range(200):
+            await demo.rivals.carry_on()
+            await demo.env.settle()
+            for table in event.tables:
+                if re.search(r"Ana [\d,.]+( · acts last)?\n.*place your bets", said(table), re.DOTALL):
+                    await ana.click(table, label="Min 10")
+                elif "Your turn, Ana" in said(table) or "👉 Ana" in said(table):
+                    await ana.click(table, label="No insurance" if "Insure" in buttons(table) else "Stand")
+            if event.places:
+                break
+
+        assert sorted(prize for _, prize in event.places) == [0, 0, 0, 400]
+        assert not demo.channel.threads

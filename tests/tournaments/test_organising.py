@@ -107,7 +107,7 @@ async def test_a_weekly_tournament_keeps_its_time_of_day_until_it_is_cancelled(c
         await wait_until(club, at("03-03 12:00", zone))
         first = await Event.create(club, starts_in="friday 20:00", repeat="weekly", buy_in=7)
         assert moments(first.text)[0] == at("03-06 20:00", zone)
-        assert "6 Mar 2026, 20:00 by the server's clock" in first.text
+        assert "20:00 by the server's clock" in first.text
         await wait_until(club, at("03-06 20:01", zone))
         second = Event(club, 2)
         assert moments(second.text)[0] == at("03-13 20:00", zone) == at("03-06 20:00", zone) + 7 * DAY - 3600

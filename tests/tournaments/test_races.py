@@ -32,7 +32,7 @@ async def test_a_race_is_played_alone_and_stays_sealed_until_the_close(club_with
         )
 
         await club.wait(60)
-        assert "🥇 Ben · stack 980 · wins 300 chips\n🥈 Cho · stack 970\n🥉 Ana · stack 863" in event.text
+        assert "🥇 Ben · stack 980 · wins 300\n🥈 Cho · stack 970\n🥉 Ana · stack 863" in event.text
         assert await balances(club, ana, ben, cho) == [900, 1200, 900]
         assert len(pings(club)) == 1
 
@@ -71,7 +71,7 @@ async def test_a_hand_that_is_open_at_the_close_stands_and_every_shoe_opens(club
         await club.wait(500)
         await ana.click(await event.own_table(ana), label="Max 500")
         await club.wait(105)
-        assert "🥇 Ana · stack 1,460 · wins 200 chips\n🥈 Ben · stack 970" in event.text
+        assert "🥇 Ana · stack 1,460 · wins 200\n🥈 Ben · stack 970" in event.text
         assert "is over" in refused(await ben.click(idle, label="Same bet"))
         history = (await club.slash(ben, "history")).response
         await ben.select(history, ["-1:1"])

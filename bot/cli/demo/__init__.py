@@ -21,6 +21,7 @@ from bot.app import create_bot
 from bot.cli.demo.clock import move_clock
 from bot.cli.demo.page import open_page
 from bot.cli.demo.past import play_past_days
+from bot.cli.demo.rivals import Rivals
 from bot.cli.demo.typed import TypedCommands
 from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
@@ -32,6 +33,7 @@ ROLES = ("Champion", "High Roller", "Regular", "Staff")
 HOW_TO_PLAY = (
     "Press **Bet** below, or type `/blackjack bet:100`.\n"
     "Four friends have played here for a week: try `/leaderboard`, `/stats`, `/shop` and `/help`.\n"
+    "Or press **Join** on the tournament above: it starts once you are in, and they play against you.\n"
     "**Viewing as** changes who you are. Ana is an admin."
 )
 TICK_SECONDS = 0.2
@@ -43,6 +45,7 @@ class Demo(NamedTuple):
     players: list[simcord.MemberActor]
     preview: Preview
     typed: TypedCommands
+    rivals: Rivals
 
 
 @asynccontextmanager
@@ -58,7 +61,9 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
                 if bot.user:
                     await bot.user.edit(username="Dealer")
                 guild = env.create_guild("Demo")
-                channel = guild.create_text_channel("blackjack")
+                # The page shows one channel, so a tournament's tables must not go into threads.
+                no_threads = discord.PermissionOverwrite(create_public_threads=False)
+                channel = guild.create_text_channel("blackjack", overwrites={guild.default_role: no_threads})
                 rights = discord.Permissions(manage_guild=True, manage_roles=True)
                 admins = guild.create_role("Admins", permissions=rights)
                 roles = {name: guild.create_role(name) for name in ROLES}
@@ -72,11 +77,13 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
                 place = Place(guild.id, channel.id)
                 await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
                 await _start_community_life(guide, channel, roles)
+                rivals = Rivals(bot, guild.id, regulars[1:])
+                await _open_a_tournament(guide, channel, players[1:])
                 await guide.send(channel, HOW_TO_PLAY)
                 await players[0].slash(channel, "blackjack")
                 async with open_page(env, channel, players, port) as page:
                     typed = TypedCommands(env, bot.tree, channel, players, guide, roles)
-                    yield Demo(env, channel, players, page, typed)
+                    yield Demo(env, channel, players, page, typed, rivals)
             finally:
                 await bot.close()
 
@@ -92,6 +99,17 @@ async def _start_community_life(
     await admin.slash(channel, "casino sell", role=roles["High Roller"], price="5k")
 
 
+async def _open_a_tournament(
+    admin: simcord.MemberActor, channel: simcord.ChannelHandle, entrants: list[simcord.MemberActor]
+) -> None:
+    await admin.slash(
+        channel, "tournament create", format="tables", buy_in=50, hands=3, prize=200, starts_in="1d"
+    )
+    message = channel.history()[-1]
+    for entrant in entrants:
+        await entrant.click(message, label="Join")
+
+
 async def keep_going(demo: Demo) -> None:
     """Do what SimCord leaves undone between clicks: keep time, and show what the bot has changed since."""
     env = demo.env
@@ -103,6 +121,7 @@ async def keep_going(demo: Demo) -> None:
         # Whatever was not shown then is shown at a later tick.
         with suppress(simcord.SetupError, TimeoutError):
             await demo.typed.run_waiting()
+            await demo.rivals.carry_on()
             unshown = env.http_requests[shown:]
             if demo.typed.unshown or any(not request.path.endswith("/callback") for request in unshown):
                 await demo.preview.refresh()
