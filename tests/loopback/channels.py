@@ -75,12 +75,22 @@ class Channel:
         """Whether the bot can read the channel itself."""
         return bool(self.bot_permissions & VIEW_CHANNEL)
 
-    def thread(self, name="thread", *, private=False):
-        """The bot is not in a private one until `add_bot()`. Using a command there does not add it."""
-        thread = Thread(self, name, private)
+    def deny(self, permissions):
+        """Take these from the bot by an overwrite, which it is told of. Threads follow their channel."""
+        for channel in (self, *self.threads):
+            channel.bot_permissions &= ~permissions
+        denied = EVERYONE & ~self.bot_permissions
+        denial = {"id": str(self.discord.application_id), "type": 1, "allow": "0", "deny": str(denied)}
+        self.payload["permission_overwrites"] = [denial]
+        self.interaction_fields["channel"] = prebuilt(self.payload)
+        self.guild.dispatch("CHANNEL_UPDATE", self.payload)
+
+    def thread(self, name="thread", *, private=False, by_bot=False, archive_minutes=1440):
+        """The bot is not in a member's private one until `add_bot()`, even if a command is used there."""
+        thread = Thread(self, name, private, by_bot, archive_minutes)
         self.threads.append(thread)
         if thread.visible:
-            self.guild.dispatch("THREAD_CREATE", thread.payload | {"newly_created": True})
+            self.guild.dispatch("THREAD_CREATE", thread.payload_for_bot | {"newly_created": True})
         return thread
 
     def delete(self):
@@ -128,16 +138,17 @@ class VoiceChannel(Channel):
 class Thread(Channel):
     posting_needs = SEND_IN_THREADS
 
-    def __init__(self, parent, name, private):
-        self.parent, self.private = parent, private
-        self.has_bot = self.archived = self.locked = False
+    def __init__(self, parent, name, private, by_bot, archive_minutes):
+        self.parent, self.private, self.archive_minutes = parent, private, archive_minutes
+        self.has_bot = by_bot
+        self.archived = self.locked = False
         super().__init__(
             parent.guild,
             snowflake(),
             name,
             type=PRIVATE_THREAD if private else PUBLIC_THREAD,
             parent_id=str(parent.id),
-            owner_id=parent.discord.owner["id"],
+            owner_id=str(parent.discord.application_id) if by_bot else parent.discord.owner["id"],
             message_count=0,
             member_count=1,
             thread_metadata=self._metadata(),
@@ -197,6 +208,6 @@ class Thread(Channel):
         return {
             "archived": self.archived,
             "locked": self.locked,
-            "auto_archive_duration": 1440,
+            "auto_archive_duration": self.archive_minutes,
             "archive_timestamp": timestamp(),
         }

@@ -7,11 +7,13 @@ import base64
 import re
 from typing import NamedTuple
 
-from tests.loopback.channels import Thread
+from tests.loopback.channels import PRIVATE_THREAD, PUBLIC_THREAD, TEXT, Thread
 from tests.loopback.commands import check_commands
 from tests.loopback.messages import Message
 from tests.loopback.wire import (
     ATTACH_FILES,
+    CREATE_PRIVATE_THREADS,
+    CREATE_PUBLIC_THREADS,
     READ_HISTORY,
     ApiError,
     invalid,
@@ -151,6 +153,25 @@ def get_channel(discord, call):
     return channel.payload_for_bot if isinstance(channel, Thread) else channel.payload
 
 
+def create_thread(discord, call):
+    """One that starts from no message. It is private unless the request says otherwise."""
+    channel = _channel(discord, call)
+    channel.require(0)
+    if channel.payload["type"] != TEXT:
+        raise ApiError(400, 50024, "Cannot execute action on this channel type", violation=True)
+    name, kind = call.body.get("name") or "", call.body.get("type", PRIVATE_THREAD)
+    minutes = call.body.get("auto_archive_duration") or 1440
+    if not 1 <= len(name) <= 100:
+        raise invalid("a thread's name has 1 to 100 characters")
+    if kind not in (PUBLIC_THREAD, PRIVATE_THREAD):
+        raise invalid(f"a text channel has no threads of type {kind}")
+    if minutes not in (60, 1440, 4320, 10080):
+        raise invalid(f"a thread cannot be archived after {minutes} minutes")
+    private = kind == PRIVATE_THREAD
+    channel.require(CREATE_PRIVATE_THREADS if private else CREATE_PUBLIC_THREADS)
+    return channel.thread(name, private=private, by_bot=True, archive_minutes=minutes).payload_for_bot
+
+
 def get_thread_member(discord, call):
     """Only the bot's own membership is known."""
     thread = _channel(discord, call)
@@ -266,6 +287,7 @@ ROUTES = [
     ("PUT", "/guilds/{guild}/members/{user}/roles/{role}", add_role),
     ("DELETE", "/guilds/{guild}/members/{user}/roles/{role}", remove_role),
     ("GET", "/channels/{channel}", get_channel),
+    ("POST", "/channels/{channel}/threads", create_thread),
     ("GET", "/channels/{channel}/thread-members/{user}", get_thread_member),
     ("PUT", "/channels/{channel}/thread-members/@me", join_thread),
     ("GET", "/channels/{channel}/messages", get_messages),

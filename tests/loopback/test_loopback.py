@@ -17,7 +17,7 @@ from tests.loopback.messages import Upload
 from tests.loopback.process import BotProcess
 from tests.loopback.ratelimits import RateLimits
 from tests.loopback.server import Loopback
-from tests.loopback.wire import SEND_MESSAGES
+from tests.loopback.wire import CREATE_PUBLIC_THREADS, SEND_MESSAGES
 
 
 class Puppet(discord.AutoShardedClient):
@@ -353,6 +353,26 @@ async def test_what_is_gone_or_forbidden_is_refused_without_blame(world):
     assert (await refusal(world.bot_channel.send("x"))).code == 10003
     await world.server.until(lambda: not guild.channels)
     assert violations(world) == []
+
+
+async def test_a_thread_takes_the_permission_for_its_kind_and_belongs_to_the_bot(world):
+    channel, dealer = world.bot_channel, world.bot_channel.guild.me
+    public = {"type": discord.ChannelType.public_thread}
+
+    thread = await channel.create_thread(name="table 1", auto_archive_duration=60, **public)
+
+    cached = await world.server.until(lambda: channel.get_thread(thread.id))  # Only the gateway caches it.
+    assert (cached.name, cached.owner_id, cached.auto_archive_duration) == ("table 1", dealer.id, 60)
+    assert (await thread.fetch_member(dealer.id)).id == dealer.id
+    assert (await refusal(channel.create_thread(name="x" * 101, **public))).code == 50035
+    assert (await refusal(channel.create_thread(name="x", auto_archive_duration=5, **public))).code == 50035
+    assert (await refusal(channel.create_thread(name="private by default"))).code == 50013
+
+    world.channel.deny(CREATE_PUBLIC_THREADS)
+
+    await world.server.until(lambda: not channel.permissions_for(dealer).create_public_threads)
+    assert (await refusal(channel.create_thread(name="table 2", **public))).code == 50013
+    assert [each.id for each in world.channel.threads] == [thread.id]
 
 
 async def test_an_emoji_name_is_taken_once(world):
