@@ -49,7 +49,7 @@ from bot.ui.router import Router
 from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
 from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages
-from bot.ui.translation import Voices, source_language
+from bot.ui.translation import CommandTranslator, Voices
 from bot.ui.venue import DiscordVenue
 from bot.workers import Tasks, TwoLaneWorker, Worker
 from cogs.admin.commands import Admin, Staff
@@ -127,7 +127,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._stopping: asyncio.Task[None] | None = None
 
         bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(), Faces()
-        dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank, source_language())
+        dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank)
         slow, bulk = TwoLaneWorker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
@@ -135,7 +135,7 @@ class BlackjackBot(commands.AutoShardedBot):
         keep_records(bank.listeners)
         finish_erasures(bank, self._agenda)
         draw, remind = partial(_draw_table, faces), partial(reminder, faces)
-        equipment = Equipment(self, _now, draw, remind, voices, pacer, Postings(database), chat)
+        equipment = Equipment(self, _now, draw, remind, pacer, Postings(database), chat)
         pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(_now, pacer)
         venue = DiscordVenue(self, news_panel, voices, pacer, presence)
         steward = Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable)
@@ -173,6 +173,7 @@ class BlackjackBot(commands.AutoShardedBot):
         for feature in FEATURES:
             await self.add_cog(feature(self.casino))
             self._router.add(feature.routes)
+        await self.tree.set_translator(CommandTranslator())
 
     async def setup_hook(self) -> None:
         casino, settings = self.casino, self._settings

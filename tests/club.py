@@ -11,6 +11,7 @@ import discord
 import simcord
 
 from bot.app import create_bot
+from bot.cli.demo.locales import give_locales
 from bot.dealer.audit import audit_file
 from bot.settings import Settings
 from bot.store.schema import open_for_writing
@@ -71,6 +72,7 @@ def tamper(database, script):
 class Club:
     def __init__(self, env, make_bot, name="Club"):
         self.env, self._make_bot = env, make_bot
+        self.locales = {}  # by member's id
         self.guild = env.create_guild(name)
         self.channel = self.guild.create_text_channel("casino")
         self.admins = self.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
@@ -199,7 +201,9 @@ async def open_club(database, cards="", shuffle=None, **settings):
 
     try:
         async with simcord.run(make_bot()) as env:
-            yield Club(env, make_bot)
+            club = Club(env, make_bot)
+            give_locales(env, lambda user: club.locales.get(user, "en-US"))
+            yield club
         assert audit_file(database).faults == []
     finally:
         for bot in bots:

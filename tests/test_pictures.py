@@ -5,9 +5,9 @@ from PIL import Image
 
 from bot.chips import CEILING
 from bot.engine.cards import DECK
-from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankroll
+from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll
 from bot.ui.pictures.cards import draw_card
-from bot.voice import Voice, english
+from bot.voice import english
 
 GREEN, RED, GOLD, BLUE = (0x3E, 0xD5, 0x8C), (0xFF, 0x73, 0x73), (0xFF, 0xCD, 0x54), (0x7F, 0xB8, 0xFF)
 
@@ -56,7 +56,7 @@ def test_an_unknown_card_is_not_drawn():
 )
 def test_a_chart_shows_its_trend_peak_and_low_and_stays_inside_the_picture(results, marks):
     points = [(0, 0), *enumerate(results, 999_990)]
-    image = opened(draw_bankroll(points, captions_for(points, CEILING - 1, Voice())))
+    image = opened(draw_bankroll(points, "fr"))
 
     assert colours(image) & {GREEN, RED, GOLD, BLUE} == marks
     image.paste(image.getpixel((0, 0)), (8, 8, image.width - 8, image.height - 8))

@@ -5,6 +5,7 @@ A refusal never quotes what was typed, so nothing typed can come back as markdow
 
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from typing import Literal
@@ -97,14 +98,27 @@ def parse_exact(text: str) -> int:
 
 
 def suggest(
-    text: str, *, balance: int, lowest: int, highest: int, voice: Voice | None = None
+    text: str,
+    *,
+    balance: int,
+    lowest: int,
+    highest: int,
+    voice: Voice | None = None,
+    word_for: Callable[[str], str] = str,
 ) -> list[tuple[str, str]]:
-    """Autocomplete's (label, value) pairs: what the text means, or some affordable bets if it is empty."""
+    """Autocomplete's (label, value) pairs: what the text means, or some affordable bets if it is empty.
+
+    A value is bare digits, which read the same in every language.
+    """
+    voice = voice or Voice()
+    figure = voice.language.chips
 
     def choice(typed: str) -> tuple[int, str]:
         amount = parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
-        label = f"{chips(amount)} ({typed.replace(' ', '')})"
-        return amount, label if _LABEL.fullmatch(label) else chips(amount)
+        is_explained = typed in _WORDS or typed.endswith("%")
+        return amount, f"{figure(amount)} ({word_for(typed.replace(' ', ''))})" if is_explained else figure(
+            amount
+        )
 
     typed = _tidy(text)
     candidates = [word for word in _WORDS if word.startswith(typed)] or [typed]
@@ -121,14 +135,18 @@ def suggest(
         try:
             choice(candidates[0])
         except Refusal as refusal:
-            # Enter picks the first choice, so it must lead to this refusal and never to another bet.
-            reason = (voice or Voice()).label(refusal.message)
-            label = reason if len(reason) <= _LONGEST else reason[: _LONGEST - 1] + "…"
-            return [(label, candidates[0] if len(candidates[0]) <= _LONGEST else "?")]
+            return [refused_choice(refusal, candidates[0], voice)]
     return [
-        (label if len(label) <= _LONGEST else chips(amount), chips(amount))
+        (label if len(label) <= _LONGEST else figure(amount), str(amount // CHIP))
         for amount, label in sorted(labels.items())
     ]
+
+
+def refused_choice(refusal: Refusal, typed: str, voice: Voice) -> tuple[str, str]:
+    """Enter picks the first choice, so it must lead to this refusal and never to another bet."""
+    reason = voice.label(refusal.message)
+    label = reason if len(reason) <= _LONGEST else reason[: _LONGEST - 1] + "…"
+    return label, typed if len(typed) <= _LONGEST else "?"
 
 
 def without_currency(text: str, currency: str) -> str:

@@ -68,7 +68,7 @@ def set_by(books: Books, place: Place, section: Section) -> dict[str, int]:
     return {
         name: channel
         for channel in (place.parent, place.channel)
-        for name in _channel_layer(books, channel).get(section, {})
+        for name in channel_layer(books, channel).get(section, {})
     }
 
 
@@ -85,7 +85,7 @@ def change(
     """Set `values`, after dropping what was set in this section before if `reset`."""
     _require_valid(section, values)
     before = books.terms_at(place) if channel_only else books.terms
-    layer = _channel_layer(books, place.channel) if channel_only else json.loads(books.row.settings)
+    layer = channel_layer(books, place.channel) if channel_only else json.loads(books.row.settings)
     old_own = layer.get(section, {})
     new_own = dict(values) if reset else old_own | dict(values)
     if new_own == old_own:
@@ -111,7 +111,7 @@ def change(
     return Changed(before, after, tuple(differences))
 
 
-def _channel_layer(books: Books, channel: int) -> dict[str, dict[str, Any]]:
+def channel_layer(books: Books, channel: int) -> dict[str, Any]:
     stored = servers.channel_settings(books.tx, books.server, channel, channel)
     return json.loads(stored[0]) if stored else {}
 

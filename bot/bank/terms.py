@@ -9,6 +9,7 @@ from msgspec import Struct
 from bot.chips import CHIP
 from bot.descriptions import Amount, BadValue, Name, Number, OneOf, Switch, Topic, Words
 from bot.engine.rules import Rules
+from bot.languages import SOURCE
 from bot.messages import Message, msg, msg_in, plural
 from bot.place import Place
 from bot.voice import DEFAULT_CURRENCY
@@ -239,6 +240,7 @@ class Terms(Struct, frozen=True):
     economy: Economy = Economy()
     channels: tuple[int, ...] = ()  # where play is allowed; empty for everywhere
     community: Community = Community()
+    language: str = SOURCE  # of public messages
 
     def allows(self, place: Place) -> bool:
         return not self.channels or place.channel in self.channels or place.parent in self.channels

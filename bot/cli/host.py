@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bot import languages
 from bot.settings import load_settings
 from bot.store import backups
 from bot.store.lock import only_process
@@ -30,6 +31,7 @@ def run() -> None:
 def demo(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="A free one if left out.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    language: Annotated[str, typer.Option(help="Of the server and its members, such as de or pt-BR.")] = "en",
 ) -> None:
     """Play in a browser against a simulated Discord. Needs no token, and keeps nothing."""
     if not find_spec("simcord"):
@@ -38,7 +40,10 @@ def demo(
         )
     from bot.cli.demo import run_demo
 
-    run_demo(port, browser)
+    code = languages.nearest(language.replace("_", "-"))
+    if code == languages.SOURCE and not language.lower().startswith(code):
+        raise typer.BadParameter(f"Choose one of {', '.join(languages.codes())}.", param_hint="--language")
+    run_demo(port, browser, code)
 
 
 def _channel_id(given: str) -> int:

@@ -26,7 +26,7 @@ def prepare(step: Step, *, after_round: bool = False) -> Terms:
         if table.revision:
             _announce_changes(step, terms, after_round)
         table.rules, table.terms, table.currency = terms.rules, terms.table, terms.economy.currency
-        table.bailouts = terms.economy.bailout > 0
+        table.language, table.bailouts = terms.language, terms.economy.bailout > 0
         if step.ref.kind.private:  # There, the offer suits the owner: see `betting.look`.
             table.starter_bet = within(table.starter_bet, terms.table, terms.table.max_bet)
         else:

@@ -83,6 +83,7 @@ class Table(Struct, omit_defaults=True):
     rules: Rules = Rules()
     terms: TableTerms = TableTerms()
     currency: str = "chips"
+    language: str = "en"  # of its message, unless that is private
     seats: tuple[Seat, ...] = ()
     round: Round | None = None  # being played or just over; None at a new table
     players: tuple[Player, ...] = ()  # for each box, since one can leave while their result is on show

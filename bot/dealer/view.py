@@ -24,6 +24,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     rules: Rules
     terms: TableTerms
     currency: str
+    language: str
     shoe: ShoeTag
     cards_left: int
     seats: tuple[Seat, ...]
@@ -74,6 +75,7 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         rules=table.rules,
         terms=table.terms,
         currency=table.currency,
+        language=table.language,
         shoe=shoe,
         cards_left=(shoe.size or table.rules.decks * len(DECK)) - dealt,
         seats=table.seats,

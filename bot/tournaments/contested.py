@@ -40,7 +40,9 @@ class Contested(Kind):
     takes_bookings = False
 
     def terms(self, step: Step) -> Terms:
-        return Terms(step.table.rules, step.table.terms, _NO_ECONOMY)
+        return Terms(
+            step.table.rules, step.table.terms, _NO_ECONOMY, language=step.books.terms_at(step.place).language
+        )
 
     def require_open(self, terms: Terms, place: Place) -> None:
         raise Refusal(msg("This is a tournament's table. `/blackjack` finds you an ordinary one."))
@@ -70,6 +72,7 @@ def open_table(
 ) -> None:
     plan, shoe = plan_of(tournament), shuffling.current_tag(books.tx, ref, books.now)
     table = Table(shoe, rules=plan.rules, terms=plan.table, seats=seats, ordinal=ordinal, contest=contest)
+    table.language = books.terms_at(ref.place).language
     tables.save(books.tx, ref.as_saved(0, bool(seats), lifecycle.encode(table)))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot import languages
 from bot.messages import joined, msg
 from bot.refusal import Refusal
 from bot.ui.access import require_admin, require_calm
@@ -22,7 +23,9 @@ log = logging.getLogger(__name__)
 LONGEST_SYNC_WAIT_SECONDS = 10
 
 # What this bot can state about a command, an option or a choice. Discord adds fields of its own to each.
+_TRANSLATIONS = ("name_localizations", "description_localizations")
 _COMPARED = {
+    *_TRANSLATIONS,
     *(
         "type",
         "name",
@@ -97,11 +100,18 @@ class Tree(app_commands.CommandTree[Any]):
 
     async def sync_if_changed(self) -> None:
         """Compare with what Discord has, since a note of the last sync would be wrong after a restore."""
-        registered = await registered_commands(self.client)
-        wanted = [command.to_dict(self) for command in self.get_commands()]
+        registered, wanted = await registered_commands(self.client), await as_for_discord(self)
         if differing(registered, wanted):
-            await self.sync()
+            # `sync` would translate them all again.
+            await self.client.http.bulk_upsert_global_commands(self.client.application_id or 0, wanted)
             log.info("Told Discord about %d commands.", len(wanted))
+
+
+async def as_for_discord(tree: app_commands.CommandTree[Any]) -> list[Any]:
+    """With their translations, whose catalogues take a moment to read."""
+    await asyncio.to_thread(lambda: list(map(languages.language_for, languages.codes())))
+    assert tree.translator is not None
+    return [await command.get_translated_payload(tree, tree.translator) for command in tree.get_commands()]
 
 
 def differing(registered: list[Any], wanted: list[Any]) -> list[str]:
@@ -118,5 +128,9 @@ def _stated(value: Any) -> object:
     """Without what Discord leaves out when it is the default, and with numbers as it may write them."""
     if isinstance(value, dict):
         stated = (key for key, part in value.items() if part or type(part) is int)
-        return {key: _stated(value[key]) for key in stated if key in _COMPARED}
+        return {
+            key: value[key] if key in _TRANSLATIONS else _stated(value[key])
+            for key in stated
+            if key in _COMPARED
+        }
     return [_stated(part) for part in value] if isinstance(value, list) else str(value)

@@ -16,6 +16,7 @@ from typing import Any, Self, TypeVar
 
 import discord
 
+from bot.bank.dialects import dialect_of
 from bot.logs import log_about
 from bot.markup import is_visible
 from bot.messages import Message, msg
@@ -87,6 +88,7 @@ class Reply:
         self._answered = False
         self._thinking_removed = False
         self._followup = 0
+        self._rendered_in_public = False
 
     async def __aenter__(self) -> Self:
         log_about(self.server, self.place.channel)
@@ -146,15 +148,21 @@ class Reply:
         self._metrics.errors.labels("discord").inc()
         log.warning("Discord did not take an answer: %r", trouble)
 
-    async def voice(self) -> Voice:
-        return await self._voices.in_server(self.server)
+    async def voice(self, *, public: bool = False) -> Voice:
+        return await (
+            self._voices.in_public(self.place) if public else self._voices.in_private(self.interaction)
+        )
+
+    def amount(self, typed: str) -> str:
+        """What the member typed, in the English form that the bank reads."""
+        return dialect_of(self.interaction.locale.value).in_english(typed)
 
     async def say(self, message: Message, *, public: bool = False) -> None:
-        await self._send(public, {"content": (await self.voice()).say(message)})
+        await self._send(public, {"content": (await self.voice(public=public)).say(message)})
 
     async def send(self, panel: Panel, files: Files | None = None, *, public: bool = False) -> int:
         """Answer with a new message, and return its id."""
-        return await self._send(public, {"view": await self._rendered(panel)}, files)
+        return await self._send(public, {"view": await self._rendered(panel, public)}, files)
 
     async def send_file(self, caption: Message, filename: str, data: bytes) -> None:
         """Answer privately with a file, compressed if Discord would not take it whole."""
@@ -168,7 +176,7 @@ class Reply:
 
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
-        rendered = await self._rendered(panel)
+        rendered = await self._rendered(panel, self._clicked_in_public)
         # Clicks leave a commit together. Wording them all before sending any keeps the CPU's caches warm.
         await asyncio.sleep(0)
         if await self._first_response():
@@ -178,7 +186,7 @@ class Reply:
 
     async def update_with_files(self, panel: Panel, files: Files) -> None:
         """`update`, for a private message, with these files in place of any that it had."""
-        rendered, interaction = await self._rendered(panel), self.interaction
+        rendered, interaction = await self._rendered(panel, public=False), self.interaction
         if await self._first_response():
             await self._respond(
                 lambda: interaction.response.edit_message(view=rendered, attachments=_uploads(files))
@@ -197,7 +205,7 @@ class Reply:
 
     async def correct(self, message: int, panel: Panel) -> None:
         """Change the answer after it has been given."""
-        rendered = await self._rendered(panel)
+        rendered = await self._rendered(panel, self._rendered_in_public)
         if self._followup == message:
             await self.interaction.followup.edit_message(message, view=rendered)
         else:
@@ -216,8 +224,13 @@ class Reply:
             raise Refusal(msg("The dealer was too slow to open the form. Please press the button again."))
         await self._respond(lambda: self.interaction.response.send_modal(modal))
 
-    async def _rendered(self, panel: Panel) -> Rendered:
-        return Rendered(panel.render(panel.voice or await self.voice()))
+    @property
+    def _clicked_in_public(self) -> bool:
+        return bool(self.interaction.message and not self.interaction.message.flags.ephemeral)
+
+    async def _rendered(self, panel: Panel, public: bool) -> Rendered:
+        self._rendered_in_public = public
+        return Rendered(panel.render(panel.voice or await self.voice(public=public)))
 
     def _defer(self) -> None:
         async def defer() -> None:

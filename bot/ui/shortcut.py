@@ -44,7 +44,9 @@ class Rendered(discord.ui.LayoutView):
 
 async def registered_commands(client: discord.Client) -> list[Any]:
     """As Discord's own JSON, since discord.py's objects leave out some of what was registered."""
-    commands: list[Any] = await _ask_application(client, "GET", "commands")
+    commands: list[Any] = await _ask_application(
+        client, "GET", "commands", params={"with_localizations": "true"}
+    )
     return commands
 
 
@@ -74,7 +76,7 @@ def let_discord_count_shards(client: discord.AutoShardedClient) -> None:
 
 
 def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, int], None]) -> None:
-    """Discord sends the whole message with each click. Parse only its id and its container's.
+    """Discord sends the whole message with each click. Parse only its id, its flags and its container's id.
 
     It also sends the id of the channel's newest message, which discord.py drops for its cached channel.
     """
@@ -88,7 +90,7 @@ def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, in
         if message := interaction.get("message"):
             containers = [part | {"components": []} for part in message.get("components", ())[:1]]
             skimmed = {"id": message["id"], "type": message["type"], "content": "", "components": containers}
-            interaction = interaction | {"message": skimmed}
+            interaction = interaction | {"message": skimmed | {"flags": message.get("flags", 0)}}
         parse(interaction)
 
     parsers["INTERACTION_CREATE"] = skim

@@ -1,58 +1,78 @@
-"""Which voice speaks: the catalogue's language, and each server's name for its chips."""
+"""Which voice speaks: a member's language in private, a channel's in public, and the server's currency."""
 
-import gettext
-import io
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from typing import NamedTuple
 
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
+import discord
+from discord import app_commands
 
+from bot import languages
+from bot.bank import channels
 from bot.bank.bank import Bank
+from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
+from bot.languages import language_for
+from bot.place import Place
 from bot.store.trouble import StorageTrouble
-from bot.voice import Language, Voice
-
-# It has every sentence and no translation, which is English.
-CATALOGUE = files("bot") / "locales" / "messages.pot"
+from bot.voice import DEFAULT_CURRENCY, Voice
 
 
-def read_language(locale: str, catalogue: Traversable) -> Language:
-    compiled = io.BytesIO()
-    with catalogue.open("rb") as source:
-        write_mo(compiled, read_po(source, locale))
-    compiled.seek(0)
-    return Language(locale, gettext.GNUTranslations(compiled))
+class _Speech(NamedTuple):
+    """A server's."""
 
-
-@cache
-def source_language() -> Language:
-    return read_language("en_GB", CATALOGUE)
+    currency: str
+    language: str
+    by_channel: dict[int, str]
 
 
 class Voices:
-    def __init__(self, bank: Bank, language: Language) -> None:
-        self.language = language
+    def __init__(self, bank: Bank) -> None:
         self._bank = bank
-        self._currencies: dict[int, str] = {}  # by server
+        self._servers: dict[int, _Speech] = {}
         self._changes = 0
         bank.listeners.after(SettingsChanged, self._forget)
 
-    def calling_chips(self, currency: str) -> Voice:
-        return Voice(self.language, currency)
+    async def in_public(self, place: Place) -> Voice:
+        currency, language, by_channel = await self._speech(place.server)
+        return Voice(
+            language_for(by_channel.get(place.channel) or by_channel.get(place.parent, language)), currency
+        )
 
-    async def in_server(self, server: int) -> Voice:
-        if (currency := self._currencies.get(server)) is None:
+    async def in_private(self, interaction: discord.Interaction) -> Voice:
+        speech = await self._speech(interaction.guild_id or 0)
+        return Voice(language_for(interaction.locale.value), speech.currency)
+
+    async def _speech(self, server: int) -> _Speech:
+        if (speech := self._servers.get(server)) is None:
             changes = self._changes
             try:
-                currency = await self._bank.read(server, lambda books: books.terms.economy.currency)
-            except StorageTrouble:
-                return Voice(self.language)  # That trouble may be the very thing to be said.
-            if changes == self._changes:  # Otherwise the name may have changed since it was read.
-                self._currencies[server] = currency
-        return self.calling_chips(currency)
+                speech = await self._bank.read(server, _read_speech)
+            except StorageTrouble:  # That trouble may be the very thing to be said.
+                return _Speech(DEFAULT_CURRENCY, languages.SOURCE, {})
+            if changes == self._changes:  # Otherwise it may have changed since it was read.
+                self._servers[server] = speech
+        return speech
 
     def _forget(self, changed: SettingsChanged) -> None:
         self._changes += 1
-        self._currencies.pop(changed.server, None)
+        self._servers.pop(changed.server, None)
+
+
+def _read_speech(books: Books) -> _Speech:
+    by_channel = {place.channel: books.terms_at(place).language for place in channels.with_settings(books)}
+    return _Speech(books.terms.economy.currency, books.terms.language, by_channel)
+
+
+class CommandTranslator(app_commands.Translator):
+    """For descriptions and choices. Names carry no message, and so stay English."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        message = string.extras.get("message")
+        if message is None or languages.nearest(locale.value) == languages.SOURCE:
+            return None
+        words = Voice(language_for(locale.value)).label(message)
+        return None if words == string.message else words

@@ -121,13 +121,15 @@ class DiscordVenue:
         if guild.unavailable:
             return Obstacle.NO_ANSWER
         mark = mark_of(key)
-        rendered = Rendered(panel.render(await self._voices.in_server(server)) | {"id": mark})
         try:
             if not (channel := guild.get_channel_or_thread(channel_id)):
                 await self._pacer.wait(server)
                 channel = await guild.fetch_channel(channel_id)  # An archived thread is not in the cache.
             if not isinstance(channel, Postable) or not can_post_in(channel):
                 return Obstacle.CANNOT_POST
+            parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
+            voice = await self._voices.in_public(Place(server, channel_id, parent))
+            rendered = Rendered(panel.render(voice) | {"id": mark})
             if tried_at and (message := await self._find_post(channel, mark, tried_at)):
                 return message
             await self._pacer.wait(server)
@@ -136,7 +138,7 @@ class DiscordVenue:
             return _obstacle(trouble, Obstacle.CANNOT_POST)
 
     async def edit_panel(self, place: Place, message: int, panel: Panel) -> Obstacle | None:
-        rendered = Rendered(panel.render(await self._voices.in_server(place.server)))
+        rendered = Rendered(panel.render(await self._voices.in_public(place)))
         await self._pacer.wait(place.server)
         try:
             posted = self._client.get_partial_messageable(place.channel).get_partial_message(message)
@@ -147,7 +149,7 @@ class DiscordVenue:
 
     async def ping(self, place: Place, words: Message, users: list[int]) -> None:
         """It is never tried again, since a late or second ping is worse than none."""
-        content = (await self._voices.in_server(place.server)).say(words)
+        content = (await self._voices.in_public(place)).say(words)
         await self._pacer.wait(place.server)
         with suppress(*DISCORD_TROUBLE):
             await self._client.get_partial_messageable(place.channel).send(
@@ -179,7 +181,7 @@ class DiscordVenue:
         return out_of_reach(role) or role
 
     async def _for_the_audit_log(self, server: int, reason: Message) -> str:
-        return (await self._voices.in_server(server)).label(reason)
+        return (await self._voices.in_public(Place(server, 0))).label(reason)
 
 
 def _obstacle(trouble: Exception, refused: Obstacle) -> Obstacle:

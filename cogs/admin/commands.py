@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.messages import msg
 from bot.ui.feature import for_discord
-from cogs.admin import balances, books, import_preview, ledger, members, seasons, tables
+from cogs.admin import balances, books, import_preview, language, ledger, members, seasons, tables
 from cogs.admin.community import setup
 from cogs.admin.community.commands import CommunityCommands
 from cogs.admin.settings.commands import SettingCommands
@@ -19,6 +19,7 @@ class Admin(
     books.BookCommands,
     tables.TableCommands,
     members.MemberCommands,
+    language.LanguageCommands,
     SettingCommands,
     CommunityCommands,
     commands.GroupCog,

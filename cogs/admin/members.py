@@ -133,7 +133,7 @@ class MemberCommands(Feature):
                 reply.player.id,
                 player,
                 how,
-                typed,
+                reply.amount(typed),
                 reason,
                 interaction.id,
                 absent=absent,

@@ -15,7 +15,7 @@ from bot.voice import Voice
 async def draw_ahead(casino: Casino) -> None:
     """Start the worker and draw the default chart, which together take longer than a first answer may."""
     rules = Rules()
-    words = captions(rules, Voice(casino.voices.language))
+    words = captions(rules, Voice())
     await casino.slow.run_for(Asker(), picture_and_chart, rules, words)
 
 

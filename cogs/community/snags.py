@@ -29,7 +29,7 @@ async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> Non
                 *(text(warning(interaction, each)) for each in untold),
                 colour=GOLD,
             )
-            rendered = Rendered(panel.render(await casino.voices.in_server(interaction.guild_id)))
+            rendered = Rendered(panel.render(await casino.voices.in_private(interaction)))
             sent = await interaction.followup.send(view=rendered, ephemeral=True, wait=True)
             casino.chat.note_own(sent.id)
             await casino.bank.write(interaction.guild_id, snags.note_told, untold)

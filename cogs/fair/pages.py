@@ -148,7 +148,9 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt
     facts = text(
         msg("## Shoe {number}", number=revealed.number),
-        msg("❌ The check failed at {fault}", fault=fault) if fault else _verdict(revealed),
+        msg("❌ The check failed: `{fault:raw}`", fault=fault.replace("`", "'"))
+        if fault
+        else _verdict(revealed),
         msg("Commitment `{commitment:raw}`", commitment=commitment(shoe.secret)),
         msg("Secret `{secret:raw}`", secret=shoe.secret.hex()),
         msg("Salt: {salt}", salt=_shortened(shoe.salt)),

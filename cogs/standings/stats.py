@@ -9,7 +9,7 @@ from bot.store.standings import Totals
 from bot.ui import wording
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, button, picture, row, text
-from bot.ui.pictures.bankroll import captions_for, describe_bankroll, draw_bankroll
+from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll, key_to_bankroll
 from bot.ui.reply import Reply
 from bot.ui.wording import small
 from cogs.standings.badges import in_brief, show_all
@@ -38,8 +38,8 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
             Panel(text(*heading, msg("No rounds played this season yet.")), badges, actions), public=True
         )
         return
-    captions = captions_for(found.results, found.holding.total, await reply.voice())
-    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.results, captions)
+    locale = str((await reply.voice(public=True)).language.locale)
+    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.results, locale)
     other_income = msg(
         "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
         amount=found.not_from_play,
@@ -47,7 +47,12 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
     panel = Panel(
         text(*heading, *_record(found.totals)),
         picture("bankroll.png", describe_bankroll(found.results, found.holding.total)),
-        text(small(other_income), msg("### Luck and skill"), *_skill(found.totals)),
+        text(
+            small(key_to_bankroll(found.results)),
+            small(other_income),
+            msg("### Luck and skill"),
+            *_skill(found.totals),
+        ),
         badges,
         actions,
     )

@@ -75,7 +75,7 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int) -> None:
 @route("table:{table_id}:amount:{terms}")
 async def typed_bet(casino: Casino, reply: Reply, table_id: int, terms: str) -> None:
     def place_bet(step: Step) -> None:
-        betting.bet(step, reply.player, reply.typed or "", reply.interaction.id)
+        betting.bet(step, reply.player, reply.amount(reply.typed or ""), reply.interaction.id)
 
     await _bet(casino, reply, table_id, terms, place_bet)
 

@@ -3,8 +3,9 @@
 import discord
 from discord import app_commands
 
-from bot.bank.amounts import suggest, without_currency
+from bot.bank.amounts import refused_choice, suggest, without_currency
 from bot.bank.books import Books
+from bot.bank.dialects import dialect_of
 from bot.chips import chips
 from bot.dealer import bet_sizes, betting, floor
 from bot.messages import msg
@@ -25,7 +26,9 @@ async def show_table(casino: Casino, reply: Reply, bet: str | None) -> None:
     if bet is None:
         view = await casino.dealer.act(ref, betting.look)
     else:
-        view = await casino.dealer.act(ref, betting.bet, reply.player, bet, reply.interaction.id)
+        view = await casino.dealer.act(
+            ref, betting.bet, reply.player, reply.amount(bet), reply.interaction.id
+        )
     await offers.bring_down(casino, reply, view)
     if bet is None:
         await add_bailout_if_broke(casino, reply)
@@ -53,10 +56,14 @@ class Table(Feature):
     ) -> list[app_commands.Choice[str]]:
         place, user = place_of(interaction), interaction.user.id
         is_solo = interaction.command is self.play_solo
+        voice, dialect = (
+            await self.casino.voices.in_private(interaction),
+            dialect_of(interaction.locale.value),
+        )
 
         def suggestions(books: Books) -> list[tuple[str, str]]:
             limits, currency = books.terms_at(place).table, books.terms.economy.currency
-            amount = without_currency(typed, currency)
+            amount = without_currency(dialect.completed(typed), currency)
             seat = None if is_solo else floor.shared_seat(books, place, user)
             waiting = seat.bet if seat else 0  # which a new bet replaces
             if bet_sizes.is_sum(amount):
@@ -67,11 +74,12 @@ class Table(Feature):
                 balance=books.balance(user) + waiting,
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
-                voice=self.casino.voices.calling_chips(currency),
+                voice=voice,
+                word_for=dialect.word_for,
             )
 
         try:
             found = await self.casino.bank.read(place.server, suggestions)
-        except Refusal:
-            return []
+        except Refusal as refusal:
+            found = [refused_choice(refusal, typed, voice)] if typed else []
         return [app_commands.Choice(name=label, value=value) for label, value in found]

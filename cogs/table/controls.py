@@ -1,8 +1,8 @@
 """The table's rows of buttons.
 
 A move that ends the round changes the buttons under a finger that may tap twice. So the moves are in the
-first row, with at least one row below; and between rounds, whatever stakes chips in one tap is in the last
-row, with at least one row above. A row holds four buttons, since a fifth would wrap on a phone.
+first rows, with at least one row below; and between rounds, whatever stakes chips in one tap is in the last
+row, with at least one row above. A row holds four buttons, or two moves, since more would wrap on a phone.
 """
 
 from discord import ButtonStyle
@@ -13,17 +13,21 @@ from bot.dealer.preparing import terms_tag
 from bot.dealer.view import TableView
 from bot.engine.round import MOVE_NAMES, Move, Phase
 from bot.messages import layout, msg, msg_in
-from bot.ui.layout import Component, button, row
+from bot.ui.layout import Component, button, row, with_emoji
 from cogs.table import bets, buttons, solo
 from cogs.wallet.bailout import take_bailout_aside
 
 WIDE_BET = 1_000 * CHIP  # With four digits, the starter's button would wrap the row that it shares.
 
-_STYLES = {
-    Move.HIT: ButtonStyle.success,
-    Move.STAND: ButtonStyle.danger,
-    Move.INSURE: ButtonStyle.success,
-    Move.SURRENDER: ButtonStyle.secondary,
+# A player who cannot read the table's language goes by these, and by each move's place.
+_LOOKS = {
+    Move.HIT: ("🃏", ButtonStyle.success),
+    Move.STAND: ("✋", ButtonStyle.danger),
+    Move.DOUBLE: ("💰", ButtonStyle.primary),
+    Move.SPLIT: ("✂️", ButtonStyle.secondary),
+    Move.SURRENDER: ("🏳️", ButtonStyle.secondary),
+    Move.INSURE: ("🛡️", ButtonStyle.success),
+    Move.DECLINE: ("🚫", ButtonStyle.primary),
 }
 
 
@@ -75,13 +79,16 @@ def _solo_betting(view: TableView) -> list[Component | None]:
 def move_rows(view: TableView) -> list[Component | None]:
     def move_button(move: Move) -> Component:
         custom_id = buttons.move.id(view.ref.id, move, view.number, view.turn)
-        style = _STYLES.get(move, ButtonStyle.primary)
-        return button(MOVE_NAMES[move], custom_id, style, enabled=move in view.offered)
+        emoji, style = _LOOKS[move]
+        return with_emoji(emoji, button(MOVE_NAMES[move], custom_id, style, enabled=move in view.offered))
 
     if view.phase is Phase.INSURANCE:
         return [row(move_button(Move.INSURE), move_button(Move.DECLINE))]
-    moves = row(*map(move_button, (Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT)))
-    return [moves, row(move_button(Move.SURRENDER)) if view.rules.surrender else None]
+    return [
+        row(move_button(Move.HIT), move_button(Move.STAND)),
+        row(move_button(Move.DOUBLE), move_button(Move.SPLIT)),
+        row(move_button(Move.SURRENDER)) if view.rules.surrender else None,
+    ]
 
 
 def _stakes_nothing(view: TableView) -> list[Component | None]:

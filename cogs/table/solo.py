@@ -31,7 +31,9 @@ async def play_solo(casino: Casino, reply: Reply, bet: str | None) -> None:
     if bet is None:
         view = await casino.dealer.act(ref, betting.look)
     else:
-        view = await casino.dealer.act(ref, betting.bet_or_resume, reply.player, bet, reply.interaction.id)
+        view = await casino.dealer.act(
+            ref, betting.bet_or_resume, reply.player, reply.amount(bet), reply.interaction.id
+        )
     await casino.screens.bring_down(reply, view)
     if bet is None:
         await add_bailout_if_broke(casino, reply)

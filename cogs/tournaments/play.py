@@ -32,7 +32,7 @@ async def bet_in_one_tap(casino: Casino, reply: Reply, table_id: int, tap: Tap, 
 
 @route("contest:{table_id}:amount:{after_hand}")
 async def typed_bet(casino: Casino, reply: Reply, table_id: int, after_hand: int) -> None:
-    await _bet(casino, reply, table_id, reply.typed or "", after_hand)
+    await _bet(casino, reply, table_id, reply.amount(reply.typed or ""), after_hand)
 
 
 @route("contest:{table_id}:bet:{after_hand}")

@@ -45,7 +45,7 @@ class Wallet(Feature):
             if not isinstance(member, discord.Member):
                 raise Refusal(msg("They are not a member of this server."))
             gift = await self.casino.bank.write(
-                reply.server, economy.give, giver, taker, amount, interaction.id
+                reply.server, economy.give, giver, taker, reply.amount(amount), interaction.id
             )
             givers_name, takers_name = told_apart([giver, taker])
             news = msg(

@@ -159,7 +159,7 @@ async def community(studio):
     ana = studio.ana
     await studio.shoot("podium", saying="podium")
     page = (await studio.slash(ana, "casino setup")).response
-    for step in (1, 2, 3):
+    for step in (1, 2, 3, 4):
         await studio.shoot(f"setup-{step}")
         await ana.click(page, label="Keep it as it is")
     await studio.shoot("setup-done", saying="The casino is open")

@@ -12,10 +12,11 @@ def answers(result):
     return "\n".join(said(each) for each in (result.response, *result.followups))
 
 
-async def test_three_answers_open_the_casino_and_each_of_the_lobbys_buttons_leads_somewhere(club_with):
+async def test_four_answers_open_the_casino_and_each_of_the_lobbys_buttons_leads_somewhere(club_with):
     async with club_with(CARDS) as club:
         lounge, news = (club.guild.create_text_channel(name) for name in ("lounge", "news"))
         page = (await club.admin("setup")).response
+        await club.boss.select(page, ["en"])
         await club.boss.select(page, [lounge])
         await club.boss.select(page, ["America/Sao_Paulo"])
         await club.boss.select(page, [news])

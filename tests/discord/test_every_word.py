@@ -8,10 +8,12 @@ import pytest
 from babel.messages.pofile import read_po
 from PIL.ImageDraw import ImageDraw
 
-from bot.ui.translation import CATALOGUE
+from bot.languages import codes, own_name
 from bot.voice import Language
+from tests.catalogue import CATALOGUE
 from tests.club import NAMES, raw_text, refused, said
 from tests.discord.tour import CARDS, texts_in, tour
+from tests.languages.limits import Shown
 
 EMOJI = "<:gem:123456789012345678>"
 # What an admin types stays as it is in any language or currency: `starting_chips`, `/blackjack bet:100`.
@@ -55,7 +57,11 @@ def test_no_sentence_off_the_tour_says_chips_either():
         for path, _ in locations
         if "chip" in re.sub(r"\{.*?\}|" + CODE, "", sentence).lower()
     }
-    assert found == {"bot/voice.py", "bot/descriptions.py"}  # which name the default currency
+    assert found == {
+        "bot/voice.py",
+        "bot/descriptions.py",
+        "bot/bank/dialects.py",
+    }  # which name the default currency
 
 
 def test_no_sentence_takes_the_currency_for_a_plural():
@@ -122,11 +128,17 @@ class Cyrillic(gettext.NullTranslations):
         )
 
 
-async def test_every_word_comes_from_the_catalogue(club_with, drawn, monkeypatch):
-    monkeypatch.setattr("bot.app.source_language", lambda: Language("ru", Cyrillic()))
+async def test_every_word_comes_from_the_catalogue_and_fits_in_every_language(club_with, drawn, monkeypatch):
+    shown = Shown(monkeypatch)
     async with club_with(CARDS) as club:
+        made_up = Language("ru", Cyrillic())
+        for module in ("bot.ui.translation", "bot.ui.screens.screen"):
+            monkeypatch.setattr(f"{module}.language_for", lambda code: made_up)
         texts = await tour(club)
 
-    not_words = "|".join([CODE, r"<[^>]*>", r"https://\S+", *NAMES, "Boss", "^Dh$"])  # a cell of the chart
+    not_words = "|".join(
+        [CODE, r"<[^>]*>", r"https://\S+", *NAMES, "Boss", "UTC", "^Dh$", *map(own_name, codes())]
+    )  # Dh is a cell of the chart.
     assert lines_with("[A-Za-z]{2}", texts + drawn, ignoring=not_words) == []
     assert len(lines_with("[\u0410-\u0444]", texts, ignoring=CODE)) > 200
+    assert list(shown.past_a_limit()) == []

@@ -69,17 +69,21 @@ def get_gateway(discord, call):
 
 
 def get_commands(discord, call):
-    return [_as_listed(command) for command in discord.commands]
+    whole = call.query.get("with_localizations") == "true"
+    return [_as_listed(command, whole) for command in discord.commands]
 
 
-def _as_listed(part):
+def _as_listed(part, with_translations):
     """Discord leaves defaults out, writes permissions as text, and adds fields that nobody sent."""
     listed = {key: value for key, value in part.items() if value is not False and value != []}
     if listed.get("default_member_permissions") is not None:
         listed["default_member_permissions"] = str(listed["default_member_permissions"])
     for key in listed.keys() & {"options", "choices"}:
-        listed[key] = [_as_listed(each) for each in listed[key]]
-    return listed | {"name_localized": part["name"], "name_localizations": None}
+        listed[key] = [_as_listed(each, with_translations) for each in listed[key]]
+    if with_translations:
+        return {"name_localizations": None} | listed
+    listed = {key: value for key, value in listed.items() if not key.endswith("_localizations")}
+    return listed | {"name_localized": part["name"]}
 
 
 def put_commands(discord, call):

@@ -8,6 +8,7 @@ from bot.app import create_bot
 from bot.dealer.audit import audit_file
 from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
+from bot.ui.commands import as_for_discord
 from tests.loopback import routes
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
@@ -69,7 +70,7 @@ class House:
         """As a start would, without one."""
         bot = create_bot(Settings(database=self.bot.database))
         await bot.add_features()
-        commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+        commands = await as_for_discord(bot.tree)
         routes.put_commands(self.discord, routes.Call({}, commands, [], {}))
 
     async def stop(self):

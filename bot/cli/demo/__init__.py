@@ -19,14 +19,17 @@ from simcord.preview import Preview
 
 from bot.app import create_bot
 from bot.cli.demo.clock import move_clock
+from bot.cli.demo.locales import give_locales
 from bot.cli.demo.page import open_page
 from bot.cli.demo.past import play_past_days
-from bot.cli.demo.rivals import Rivals
+from bot.cli.demo.rivals import OPENING_TOURNAMENT, Rivals
 from bot.cli.demo.typed import TypedCommands
 from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
+from bot.languages import SOURCE
 from bot.place import Place, Player
 from bot.settings import Settings
+from cogs.tournaments.event import join
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")
 ROLES = ("Champion", "High Roller", "Regular", "Staff")
@@ -49,7 +52,9 @@ class Demo(NamedTuple):
 
 
 @asynccontextmanager
-async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) -> AsyncIterator[Demo]:
+async def open_demo(
+    port: int | None = None, shuffle: Shuffle = fair_shuffle, language: str = SOURCE
+) -> AsyncIterator[Demo]:
     """Its clock stands at the present until `keep_going` runs."""
     with tempfile.TemporaryDirectory(prefix="blackjack-demo-") as folder:
         # Built from the defaults alone, so that a real bot's settings cannot reach the demo.
@@ -76,6 +81,9 @@ async def open_demo(port: int | None = None, shuffle: Shuffle = fair_shuffle) ->
                 regulars = [Player(player.id, player.name) for player in players]
                 place = Place(guild.id, channel.id)
                 await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
+                if language != SOURCE:
+                    give_locales(env, lambda _: language)
+                    await guide.slash(channel, "casino language", language=language)
                 await _start_community_life(guide, channel, roles)
                 rivals = Rivals(bot, guild.id, regulars[1:])
                 await _open_a_tournament(guide, channel, players[1:])
@@ -107,7 +115,7 @@ async def _open_a_tournament(
     )
     message = channel.history()[-1]
     for entrant in entrants:
-        await entrant.click(message, label="Join")
+        await entrant.click(message, custom_id=join.id(OPENING_TOURNAMENT))
 
 
 async def keep_going(demo: Demo) -> None:
@@ -129,9 +137,9 @@ async def keep_going(demo: Demo) -> None:
                 shown = len(env.http_requests)
 
 
-def run_demo(port: int | None, browser: bool) -> None:
+def run_demo(port: int | None, browser: bool, language: str) -> None:
     async def serve() -> None:
-        async with open_demo(port) as demo, asyncio.TaskGroup() as tasks:
+        async with open_demo(port, language=language) as demo, asyncio.TaskGroup() as tasks:
             typer.echo(f"Play at {demo.preview.url}\nPress Ctrl-C to stop. Nothing is kept.")
             if browser:
                 # This runs in the background, since a text-mode browser would not return.

@@ -97,8 +97,8 @@ class TypedCommands:
         known: Mapping[str, object]
         if parameter.choices:
             known = {choice.name.lower(): choice.value for choice in parameter.choices}
-            if text.lower() in known.values():  # A label can say more than anybody would type.
-                return text.lower()
+            if text in known.values():  # A label can say more than anybody would type.
+                return text
         elif parameter.type is AppCommandOptionType.boolean:
             known = _TRUTHS
         elif parameter.type is AppCommandOptionType.user:

@@ -7,7 +7,7 @@ from bot.cli.doctor.findings import Finding, failure, warning, well
 from bot.cli.run import PORTAL
 from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
-from bot.ui.commands import differing
+from bot.ui.commands import as_for_discord, differing
 from bot.ui.invite import PERMISSIONS
 from bot.ui.shortcut import application_emojis, registered_commands
 
@@ -61,7 +61,7 @@ async def check_public(client: discord.Client, settings: Settings) -> list[Findi
 async def check_commands(client: discord.Client, settings: Settings) -> list[Finding]:
     bot = create_bot(settings)  # It is never started, so it opens nothing.
     await bot.add_features()
-    wanted = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    wanted = await as_for_discord(bot.tree)
     registered = await registered_commands(client)
     advice = "`blackjack-dealer run` registers them, and its log says why if Discord refuses."
     if not registered:

@@ -22,7 +22,6 @@ from bot.place import Place, Player
 from bot.ui.cards import Faces
 from bot.ui.layout import text
 from bot.ui.shortcut import Rendered, application_emojis
-from bot.ui.translation import source_language
 from bot.ui.trouble import DISCORD_TROUBLE, code_of
 from bot.voice import Voice
 from cogs.table.message import table_panel
@@ -95,7 +94,7 @@ def _sample(faces: Faces, round_: Round) -> Rendered:
         players=(player,),
         clock_started=now,
     )
-    voice = Voice(source_language())
+    voice = Voice()
     container = table_panel(faces, view_of(TableRef(0, Place(0, 0)), table)).render(voice)
     for part in container["components"]:
         for button in part.get("components", ()):

@@ -4,64 +4,39 @@ The chart has its own dark panel, so it suits both themes.
 """
 
 import io
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import count
-from typing import NamedTuple
 
+from babel.numbers import format_decimal
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.chips import CHIP, signed
-from bot.messages import Message, layout, msg, plural
-from bot.voice import Voice
+from bot.chips import CHIP
+from bot.messages import Message, joined, msg, plural
 
 # A phone shows this at under half size, hence the large type.
-_WIDTH, _HEIGHT, _MARGIN = 800, 460, 28
-_TOP, _BOTTOM, _RIGHT = 160, 400, _WIDTH - 40
-_SMALL, _LARGE = 25, 42
+_WIDTH, _HEIGHT, _MARGIN = 800, 330, 28
+_TOP, _BOTTOM, _RIGHT = 30, 270, _WIDTH - 40
+_SMALL = 25
 _OVERSIZE = 2
 
-_PANEL, _GRID, _MUTED, _TEXT = "#1b1f27", "#303642", "#a6aebd", "#f3f5f8"
+_PANEL, _GRID, _MUTED = "#1b1f27", "#303642", "#a6aebd"
 _UP, _DOWN, _PEAK, _LOW = "#3ed58c", "#ff7373", "#ffcd54", "#7fb8ff"
 
 _Point = tuple[float, float]
 Results = Sequence[tuple[int, int]]  # (round, the result by then), from (0, 0), with the peak and the low
 
 
-class Captions(NamedTuple):
-    """The chart's words. They are worded beforehand, since a voice cannot be sent to another process."""
-
-    result_title: str
-    result: str
-    balance_title: str
-    balance: str
-    peak: str
-    low: str
-
-
-def captions_for(points: Results, balance: int, voice: Voice) -> Captions:
-    rounds, last = points[-1]
-    results = [result for _, result in points]
-    messages = (
-        plural("From play, in {count} round", "From play, in {count} rounds", count=rounds),
-        layout("{result:signed}", result=last) if last else msg("Even"),
-        msg("Balance now"),
-        layout("{balance:chips}", balance=balance),
-        msg("Peak {peak:signed}", peak=max(results)),
-        msg("Low {low:signed}", low=min(results)),
-    )
-    return Captions(*map(voice.label, messages))
-
-
-def draw_bankroll(points: Results, captions: Captions) -> bytes:
-    """A PNG."""
+def draw_bankroll(points: Results, locale: str = "en") -> bytes:
+    """A PNG. It has figures and no words, since Pillow's font has few languages' letters."""
     rounds, last = points[-1]
     results = [result for _, result in points]
     peak, low = max(results), min(results)
     colour = _UP if last > 0 else _DOWN if last < 0 else _MUTED
 
     ticks = _result_ticks(low, peak)
-    labels = _tick_labels(ticks)
+    labels = [("+" if tick > 0 else "") + _figure(tick // CHIP, locale) for tick in ticks]
     left = _MARGIN + 14 + round(max(_font(_SMALL).getlength(label) for label in labels))
 
     def x_of(round_number: int) -> float:
@@ -76,7 +51,7 @@ def draw_bankroll(points: Results, captions: Captions) -> bytes:
         draw.line((left, y_of(tick), _RIGHT, y_of(tick)), _GRID, 2)
         draw.text((left - 14, y_of(tick)), label, _MUTED, _font(_SMALL), "rm")
     for number in range(0, rounds + 1, _round_step(rounds, most=6 if rounds < 100_000 else 3)):
-        _label(draw, x_of(number), _BOTTOM + 40, f"{number:,}", _MUTED)
+        _label(draw, x_of(number), _BOTTOM + 40, _figure(number, locale), _MUTED)
 
     line = [(x_of(number), y_of(result)) for number, result in points]
     _shade(image, line)
@@ -85,25 +60,25 @@ def draw_bankroll(points: Results, captions: Captions) -> bytes:
     _trace(image, line, colour)
     _dot(image, line[-1], colour)
 
-    x = float(_MARGIN)
-    for extreme, caption, fill in ((peak, captions.peak, _PEAK), (low, captions.low, _LOW)):
+    for extreme, fill in ((peak, _PEAK), (low, _LOW)):
         if extreme:  # At 0, it is only where the line starts.
             _dot(image, line[results.index(extreme)], fill)
-            _dot(image, (x + 8, 115), fill)
-            draw.text((x + 24, 124), caption, fill, _font(_SMALL), "ls")
-            x += 52 + _font(_SMALL).getlength(caption)
-
-    edge = _WIDTH - _MARGIN
-    fits = _font(_LARGE).getlength(captions.result + captions.balance) < edge - 2 * _MARGIN
-    figures = _font(_LARGE if fits else _SMALL + 6)
-    draw.text((_MARGIN, 40), captions.result_title, _MUTED, _font(_SMALL), "ls")
-    draw.text((_MARGIN, 84), captions.result, colour, figures, "ls", stroke_width=0.6)
-    draw.text((edge, 40), captions.balance_title, _MUTED, _font(_SMALL), "rs")
-    draw.text((edge, 84), captions.balance, _TEXT, figures, "rs")
 
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=1)
     return file.getvalue()
+
+
+def key_to_bankroll(points: Results) -> Message:
+    """What the line and its dots are, for under the picture."""
+    results = [result for _, result in points]
+    peak, low = max(results), min(results)
+    return joined(
+        " · ",
+        msg("The result from play, round by round"),
+        msg("🟡 peak {peak:signed}", peak=peak) if peak else None,
+        msg("🔵 low {low:signed}", low=low) if low else None,
+    )
 
 
 def describe_bankroll(points: Results, balance: int) -> Message:
@@ -141,12 +116,9 @@ def _result_ticks(low: int, high: int) -> range:
     return range(low // step * step, high + step, step)
 
 
-def _tick_labels(ticks: range) -> list[str]:
-    """Shorten +2,500,000 to +2.5m, but only where one decimal tells the ticks apart."""
-    for unit, size in (("b", 10**9), ("m", 10**6), ("k", 10**3)):
-        if max(ticks[-1], -ticks[0]) >= max(size, 10_000) * CHIP and ticks.step * 10 >= size * CHIP:
-            return [signed(tick // size) + unit if tick else "0" for tick in ticks]
-    return [signed(tick) for tick in ticks]
+def _figure(number: int, locale: str) -> str:
+    """The font lacks the narrow spaces and the minus sign that some languages use."""
+    return re.sub(r"\s", " ", format_decimal(number, locale=locale)).replace("\N{MINUS SIGN}", "-")
 
 
 def _label(draw: ImageDraw.ImageDraw, x: float, baseline: float, text: str, colour: str) -> None:

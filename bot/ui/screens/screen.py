@@ -14,6 +14,7 @@ import discord
 
 from bot.bank.bank import Clock
 from bot.dealer.view import TableView
+from bot.languages import SOURCE, language_for
 from bot.logs import log_about
 from bot.messages import Message
 from bot.store.postings import Postings
@@ -24,7 +25,6 @@ from bot.ui.limits import Pacer
 from bot.ui.reply import TOKEN_SECONDS, Reply
 from bot.ui.screens.delivery import Delivery
 from bot.ui.shortcut import Rendered
-from bot.ui.translation import Voices
 from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, code_of, is_final, may_have_landed
 from bot.voice import Voice
 from bot.workers import Tasks
@@ -55,7 +55,6 @@ class Equipment(NamedTuple):
     clock: Clock
     draw: Callable[[TableView], Panel]
     remind: Callable[[TableView, list[int], Message | None], Message]  # these users, with a link
-    voices: Voices
     pacer: Pacer
     postings: Postings
     chat: Chat
@@ -74,6 +73,7 @@ class Screen:
         self._delivery = Delivery()
         self._token: discord.Interaction | None = None  # the newest whose response was the table
         self._token_expires = 0.0
+        self._readers_locale = SOURCE  # of whoever clicked last
         self._failures = 0
         self._given_up = False  # until the table changes or is clicked
         self._refused = False  # Discord refused for good, so a restart need not try again.
@@ -110,7 +110,7 @@ class Screen:
     async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
         """Make the table the interaction's response."""
         expires, interaction = self._equipment.clock() + TOKEN_SECONDS, reply.interaction
-        message = self.message
+        message, self._readers_locale = self.message, interaction.locale.value
         try:
             with self._delivery.sending(self.view.revision):
                 if as_new_message:
@@ -161,7 +161,8 @@ class Screen:
 
     @property
     def _voice(self) -> Voice:
-        return self._equipment.voices.calling_chips(self.view.currency)
+        locale = self._readers_locale if self.view.ref.kind.private else self.view.language
+        return Voice(language_for(locale), self.view.currency)
 
     def _panel(self) -> Panel:
         panel = self._equipment.draw(self.view)

@@ -18,12 +18,10 @@ _CAN_BE_OFF = ("announcements", *settings.ROLES)
 
 
 class CommunityCommands(Feature):
-    @command(
-        msg("Start here: where to play, the time zone and where to announce. It posts a lobby."), name="setup"
-    )
+    @command(msg("Start here: the language, channels and time zone. It posts a lobby."), name="setup")
     async def set_up(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
-            await setup.ask_where_to_play(self.casino, reply)
+            await setup.ask_for_the_language(self.casino, reply)
 
     @command(msg("Set the time zone, announcements, the champion's role, seasons and staff."))
     @describe(
@@ -65,7 +63,7 @@ class CommunityCommands(Feature):
                 "champion_role": champion_role and champion_role.id,
                 "seasons": seasons,
                 "keep_wallets": keep_wallets,
-                "big_win": big_win and parse_exact(without_currency(big_win, currency)),
+                "big_win": big_win and parse_exact(without_currency(reply.amount(big_win), currency)),
                 "staff_role": staff_role and staff_role.id,
                 "cashier_role": cashier_role and cashier_role.id,
             }
@@ -97,7 +95,7 @@ class CommunityCommands(Feature):
         async with self.casino.answering(interaction) as reply:
             status.require_fit_to_offer(reply, role)
             offer = await self.casino.bank.write(
-                reply.server, shop.sell, reply.player.id, role.id, price, days or 0
+                reply.server, shop.sell, reply.player.id, role.id, reply.amount(price), days or 0
             )
             listed = msg(
                 "{role:role} is in `/shop` at **{price:amount}**, {term}.",

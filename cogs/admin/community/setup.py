@@ -1,4 +1,4 @@
-"""`/casino setup`: three questions, and then a lobby. Each answer is saved as it is given."""
+"""`/casino setup`: four questions, and then a lobby. Each answer is saved as it is given."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import discord
 from discord import ButtonStyle, ChannelType
 
-from bot.bank import channels
+from bot.bank import channels, language
 from bot.bank.books import Books
 from bot.bank.calendar import zone_named
 from bot.bank.terms import Terms
@@ -23,6 +23,7 @@ from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import bullets, small
 from cogs.admin.community import status
+from cogs.admin.language import IN_PRIVATE, NAMES, spoken
 from cogs.admin.settings.showing import where_allowed
 from cogs.community.lobby import lobby
 from cogs.community.snags import warning
@@ -54,13 +55,32 @@ _TEXT_CHANNELS = (ChannelType.text, ChannelType.news)
 _KEEP = msg("Keep it as it is")
 
 
-async def ask_where_to_play(casino: Casino, reply: Reply) -> None:
+async def ask_for_the_language(casino: Casino, reply: Reply) -> None:
     if uninvited := not_invited(reply.interaction):
         raise Refusal(uninvited)
-    allowed = (await _terms(casino, reply)).channels
     await reply.send(
         _step(
             1,
+            msg("## Which language do the tables speak?"),
+            joined(" ", spoken((await _terms(casino, reply)).language), IN_PRIVATE),
+            select(speak.id(), NAMES, prompt=msg("Choose a language")),
+            button(_KEEP, ask_where_to_play.id()),
+        )
+    )
+
+
+@route("setup:language", for_admins=True)
+async def speak(casino: Casino, reply: Reply) -> None:
+    await casino.bank.write(reply.server, language.set_for_server, reply.player.id, reply.chosen)
+    await ask_where_to_play(casino, reply)
+
+
+@route("setup:where", for_admins=True)
+async def ask_where_to_play(casino: Casino, reply: Reply) -> None:
+    allowed = (await _terms(casino, reply)).channels
+    await reply.update(
+        _step(
+            2,
             msg("## Where do members play?"),
             joined(" ", msg("Choose channels to keep play to them."), where_allowed(allowed)),
             select_channels(play_in.id(), _TEXT_CHANNELS, prompt=msg("Choose channels"), most=MOST_CHOSEN),
@@ -92,7 +112,7 @@ async def ask_for_the_zone(casino: Casino, reply: Reply) -> None:
     }
     await reply.update(
         _step(
-            2,
+            3,
             msg("## What time is it for your members?"),
             msg(
                 "The daily, the week and the month turn at their midnight. The server is on `{zone:raw}`, "
@@ -128,7 +148,7 @@ async def ask_where_to_announce(casino: Casino, reply: Reply) -> None:
     now = msg("They go to {channel:channel} now.", channel=channel) if channel else None
     await reply.update(
         _step(
-            3,
+            4,
             msg("## Where do announcements go?"),
             joined(
                 " ",
@@ -189,6 +209,8 @@ async def finish(casino: Casino, reply: Reply) -> None:
 
 
 ROUTES = (
+    speak,
+    ask_where_to_play,
     play_in,
     play_everywhere,
     ask_for_the_zone,
@@ -203,7 +225,7 @@ ROUTES = (
 def _step(
     number: int, question: Message, words: Message, menu: Component, *buttons: Component | None
 ) -> Panel:
-    progress = small(msg("Set-up, step {number} of 3", number=number))
+    progress = small(msg("Set-up, step {number} of 4", number=number))
     return Panel(text(progress, question, words), menu, row(*buttons), colour=GOLD)
 
 

@@ -15,6 +15,7 @@ from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
+from cogs.admin.language import spoken
 from cogs.admin.settings import warnings
 
 PINNED = msg("-# 📌 Set for this channel or its parent, and not changed by the server's settings.")
@@ -34,7 +35,9 @@ async def show(casino: Casino, reply: Reply) -> None:
         found.append(uninvited)
     heading = text(
         msg("## In force in {channel:channel}", channel=reply.place.channel),
-        joined(" ", msg("Season {season}.", season=season), where_allowed(terms.channels)),
+        joined(
+            " ", msg("Season {season}.", season=season), where_allowed(terms.channels), spoken(terms.language)
+        ),
     )
     sections = [
         text(layout("### {title}", title=section.title), *listed(getattr(terms, name), pinned))

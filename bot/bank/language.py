@@ -1,0 +1,51 @@
+"""Setting the language of a server's public messages, or of one channel's."""
+
+import json
+from typing import ClassVar
+
+from bot.bank.books import Books
+from bot.bank.configure import channel_layer
+from bot.bank.events import SettingsChanged
+from bot.bank.stored import Change
+from bot.languages import own_name
+from bot.messages import Message, msg_in
+from bot.place import Place
+from bot.store import servers
+
+
+class LanguageSet(Change, frozen=True):
+    kind: ClassVar[str] = "language"
+    code: str  # empty if it was dropped
+    channel: int
+
+    def message(self) -> Message:
+        if not self.code:
+            return msg_in("log", "drop the language of {channel:channel}", channel=self.channel)
+        if self.channel:
+            return msg_in(
+                "log",
+                "speak {language} in {channel:channel}",
+                language=own_name(self.code),
+                channel=self.channel,
+            )
+        return msg_in("log", "speak {language}", language=own_name(self.code))
+
+
+def set_for_server(books: Books, admin: int, code: str) -> None:
+    if code != books.terms.language:
+        settings = json.loads(books.row.settings) | {"language": code}
+        books.save_row(books.row._replace(settings=json.dumps(settings)))
+        _note(books, admin, LanguageSet(code, 0))
+
+
+def set_for_channel(books: Books, admin: int, place: Place, code: str) -> None:
+    """With no code, it follows the server again."""
+    layer = channel_layer(books, place.channel)
+    if layer.pop("language", "") != code:
+        servers.save_channel(books.tx, *place, json.dumps(layer | ({"language": code} if code else {})))
+        _note(books, admin, LanguageSet(code, place.channel))
+
+
+def _note(books: Books, admin: int, change: LanguageSet) -> None:
+    books.record(admin, change)
+    books.note(SettingsChanged(books.server))

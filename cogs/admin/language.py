@@ -1,0 +1,64 @@
+"""`/casino language`."""
+
+import discord
+
+from bot import languages
+from bot.bank import channels, language
+from bot.bank.books import Books
+from bot.bank.configure import channel_layer
+from bot.messages import Message, joined, layout, msg
+from bot.place import Place
+from bot.refusal import Refusal
+from bot.ui.feature import Feature, choices, command, describe
+from bot.ui.options import Channel
+from bot.ui.wording import small
+
+NAMES = {code: layout("{name}", name=languages.own_name(code)) for code in languages.codes()}
+IN_PRIVATE = msg("Private answers and solo tables follow each member's own Discord language.")
+_SERVERS = "server"  # in place of a code
+MOST_CHANNELS_LISTED = 10
+
+
+class LanguageCommands(Feature):
+    @command(msg("Set the language of tables and other public messages."), name="language")
+    @describe(
+        language=msg("Leave it out to see what is set"),
+        channel_only=msg("Only for this channel and its threads, not the whole server"),
+        channel=msg("Only for that channel or forum, and its threads"),
+    )
+    @choices(language=NAMES | {_SERVERS: msg("The server's (for a channel)")})
+    async def set_language(
+        self,
+        interaction: discord.Interaction,
+        language: str | None = None,
+        channel_only: bool = False,
+        channel: Channel | None = None,
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            only = Place(reply.server, channel.id) if channel else reply.place if channel_only else None
+            if language:
+                await self.casino.bank.write(reply.server, _set, reply.player.id, only, language)
+            await reply.say(await self.casino.bank.read(reply.server, _as_set))
+
+
+def spoken(code: str) -> Message:
+    return msg("Public messages are in **{language}**.", language=languages.own_name(code))
+
+
+def _set(books: Books, admin: int, only: Place | None, code: str) -> None:
+    if only:
+        language.set_for_channel(books, admin, only, "" if code == _SERVERS else code)
+    elif code == _SERVERS:
+        raise Refusal(msg("That choice is for a channel. Give `channel` or `channel_only` too."))
+    else:
+        language.set_for_server(books, admin, code)
+
+
+def _as_set(books: Books) -> Message:
+    own = [
+        layout("- {channel:channel}: {language}", channel=place.channel, language=languages.own_name(code))
+        for place in channels.with_settings(books)
+        if (code := channel_layer(books, place.channel).get("language"))
+    ]
+    more = layout("…") if len(own) > MOST_CHANNELS_LISTED else None
+    return joined("\n", spoken(books.terms.language), *own[:MOST_CHANNELS_LISTED], more, small(IN_PRIVATE))
