@@ -39,6 +39,7 @@ class Topic(Enum):
     DEALER = auto()
     DOUBLE = auto()
     SPLIT = auto()
+    CHARLIE = auto()
     INSURANCE = auto()
     SURRENDER = auto()
     BETS = auto()
@@ -107,12 +108,13 @@ class Switch(Description):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OneOf(Description):
-    typed_as = str
+    typed_as: ClassVar[type] = str
 
-    choices: Mapping[str, Words]
+    choices: Mapping[Any, Words]
 
     def check(self, name: str, value: object) -> None:
-        if not isinstance(value, str) or value not in self.choices:
+        # To Python, False is the number 0.
+        if isinstance(value, bool) or not isinstance(value, self.typed_as) or value not in self.choices:
             raise BadValue(
                 msg(
                     "{name:raw} must be one of {choices:list}, not {value}.",
@@ -122,11 +124,17 @@ class OneOf(Description):
                 )
             )
 
-    def words(self, value: str) -> Words:
+    def words(self, value: str | int) -> Words:
         return self.choices[value]
 
-    def shown(self, value: str) -> Message:
+    def shown(self, value: str | int) -> Message:
         return self.choices[value].name or super().shown(value)
+
+
+class OneOfNumbers(OneOf):
+    """For whole numbers that make no range."""
+
+    typed_as = int
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

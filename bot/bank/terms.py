@@ -115,6 +115,12 @@ _SOLO = Switch(
     on=Words(msg("`/solo` deals you a private hand, with no waiting.")),
     off=Words(msg("Solo play is turned off here.")),
 )
+_SIDE_BETS = Switch(
+    help=msg("Whether the table takes the side bets Perfect Pairs and 21+3"),
+    topic=Topic.BETS,
+    on=Words(msg("You can add Perfect Pairs and 21+3 to your bet.")),
+    off=Words(msg("Perfect Pairs and 21+3 are turned off at this table.")),
+)
 
 
 # Settings are checked against their descriptions when an admin changes them, and not when they are read:
@@ -130,6 +136,7 @@ class TableTerms(Struct, frozen=True, omit_defaults=True):
     pace: Annotated[Pace, _PACE] = "in order"
     hints: Annotated[bool, _HINTS] = True
     solo: Annotated[bool, _SOLO] = True
+    side_bets: Annotated[bool, _SIDE_BETS] = True
 
     def __post_init__(self) -> None:
         if self.min_bet > self.max_bet:

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -102,7 +102,7 @@ def chart(
     from rich.console import Console
     from rich.text import Text
 
-    from bot.coach.chart import UPCARDS, card_name, strategy_chart
+    from bot.coach.chart import UPCARDS, Row, card_name, strategy_chart
     from bot.ui.pictures.strategy import COLOURS, draw_strategy
 
     if png:
@@ -113,21 +113,36 @@ def chart(
     found = strategy_chart(rules)
     upcards = [card_name(upcard) for upcard in UPCARDS]
     legend = {cell.code: cell.meaning for cell in found.legend()}
+
+    def codes(rows: Mapping[int, Row], label: Callable[[int], str] = str) -> dict[str, list[str]]:
+        return {label(key): [cell.code for cell in row] for key, row in rows.items()}
+
     if as_json:
-        pairs = {card_name(card): row for card, row in found.pairs.items()}
         tables = {
-            name: {str(key): [cell.code for cell in row] for key, row in rows.items()}
-            for name, rows in (("hard", found.hard), ("soft", found.soft), ("pairs", pairs))
+            "hard": codes(found.hard),
+            "soft": codes(found.soft),
+            "pairs": codes(found.pairs, card_name),
         }
-        _print_json(rules, {"upcards": upcards, **tables, "legend": legend})
+        by_cards = {
+            cards: {"hard": codes(hands.hard), "soft": codes(hands.soft)}
+            for cards, hands in found.by_cards.items()
+        }
+        _print_json(rules, {"upcards": upcards, **tables, "by_cards": by_cards, "legend": legend})
         return
     console = Console(highlight=False)
-    for title, section in found.sections().items():
-        console.print(f"{title:<6}" + "".join(f" {upcard:<3}" for upcard in upcards), style="bold")
-        for label, row in section.items():
-            cells = ((f" {cell.code:<3}", "{1} on {0}".format(*COLOURS[cell.move])) for cell in row)
-            console.print(Text.assemble(f"{label:<6}", *cells))
-        console.print()
+
+    def show(sections: Mapping[str, Mapping[str, Row]]) -> None:
+        for title, section in sections.items():
+            console.print(f"{title:<6}" + "".join(f" {upcard:<3}" for upcard in upcards), style="bold")
+            for label, row in section.items():
+                cells = ((f" {cell.code:<3}", "{1} on {0}".format(*COLOURS[cell.move])) for cell in row)
+                console.print(Text.assemble(f"{label:<6}", *cells))
+            console.print()
+
+    show(found.sections())
+    for cards, hands in found.by_cards.items():
+        console.print(f"With {cards} cards, {rules.charlie - cards} short of a Charlie", style="bold")
+        show(hands.sections())
     console.print("\n".join(f"{code:<3}{meaning}" for code, meaning in legend.items()))
 
 

@@ -63,7 +63,7 @@ def _help(rule: Description) -> str:
         case Number():
             return f"{english(rule.help)} ({rule.lowest} to {rule.highest})."
         case OneOf():
-            return f"{english(rule.help)}: {', '.join(rule.choices)}."
+            return f"{english(rule.help)}: {', '.join(map(str, rule.choices))}."
     return f"{english(rule.help)}."
 
 

@@ -7,17 +7,18 @@ sets share a few dozen tables of hands, and what falls out of a cache is one pos
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from math import comb, prod
 from types import MappingProxyType
 
 import numpy as np
 
 from bot.coach.counts import ACE, VALUES, Ints, full_shoe
 from bot.coach.draws import draws
-from bot.coach.hands import Drawing, Worth, play_chance, solve
+from bot.coach.hands import Drawing, Worth, play_chance, solve, totals
 from bot.coach.relevance import for_drawing, for_splitting
 from bot.coach.splits import split_value
 from bot.coach.values import blackjack_values, checked_hand, is_blackjack, legal_values, ranked
-from bot.engine.cards import DECK
+from bot.engine.cards import DECK, Total
 from bot.engine.round import Move
 from bot.engine.rules import Rules
 
@@ -33,9 +34,20 @@ def full_shoe_values(rules: Rules, hand: tuple[int, ...], upcard: int, hands: in
     drawing = _drawing(rules, hand, upcard)
 
     def splitting(most_hands: int) -> float:
-        return _splitting(for_splitting(rules, tens=hand[0] == 10), hand[0], upcard, most_hands)
+        return _splitting(for_splitting(rules, hand[0]), hand[0], upcard, most_hands)
 
     return MappingProxyType(ranked(legal_values(rules, hand, hands, drawing, splitting)))
+
+
+def stands_on_average(rules: Rules, cards: int, hand: Total, upcard: int) -> bool:
+    """Whether standing beats hitting, over all the ways to be dealt this total in so many cards."""
+    tree, worth = draws(0), _every_hand(for_drawing(rules), upcard)
+    points = totals(tree.pips, tree.counts[:, 0] > 0)
+    soft = points > tree.pips
+    rows = np.flatnonzero((tree.sizes == cards) & (points == hand.points) & (soft == hand.soft))
+    shoe = full_shoe(rules.decks, less=[upcard])
+    ways = np.array([prod(map(comb, shoe, counts)) for counts in tree.counts[rows].tolist()])
+    return bool((ways * (worth.stand[rows] - worth.hit[rows])).sum() > 0)
 
 
 def shoe_less(rules: Rules, hand: tuple[int, ...], upcard: int) -> Ints:
@@ -47,7 +59,7 @@ def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
     played = play_chance(rules, upcard, shoe)
     if shoe.sum() + len(hand) + 1 > rules.decks * len(DECK):
         # Dealt from a refill, it has more of some card than one shoe holds, so it is in no table.
-        return solve(rules, upcard, sum(hand), ACE in hand, shoe).drawing(played)
+        return solve(rules, upcard, sum(hand), ACE in hand, len(hand), shoe).drawing(played)
     row, after = 0, draws(0).after
     for card in hand:
         row = after[row, card - 1]
@@ -57,7 +69,7 @@ def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
 @lru_cache(maxsize=512)
 def _every_hand(rules: Rules, upcard: int) -> Worth:
     """All hands grow from no cards, so one solution of some 65 kB holds them all."""
-    return solve(rules, upcard, 0, False, shoe_less(rules, (), upcard))
+    return solve(rules, upcard, 0, False, 0, shoe_less(rules, (), upcard))
 
 
 @lru_cache(maxsize=65_536)

@@ -1,4 +1,7 @@
-"""The strategy chart: the best move for each total, weighted over the first two cards that make it."""
+"""The strategy chart: the best move for each total, weighted over the first two cards that make it.
+
+Close to a Charlie the number of cards matters as much as the total, so those hands have rows of their own.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -7,8 +10,10 @@ from math import fsum
 from msgspec import Struct
 
 from bot.coach.advice import Position
+from bot.coach.basic import stands_on_average
 from bot.coach.counts import ACE, VALUES, as_cards
 from bot.coach.edge import OPENING_HANDS, Opening, opening
+from bot.coach.hands import near_charlie
 from bot.coach.values import ranked
 from bot.engine.cards import VALUE, Total, total
 from bot.engine.round import Move
@@ -47,12 +52,23 @@ class Cell(Struct, frozen=True):
 Row = tuple[Cell, ...]  # one cell for each of UPCARDS
 
 
+class LongHands(Struct, frozen=True):
+    """The rows for hands of one number of cards, keyed by total."""
+
+    hard: dict[int, Row]
+    soft: dict[int, Row]
+
+    def sections(self) -> dict[str, dict[str, Row]]:
+        return {"Hard": _merged(self.hard), "Soft": _merged(self.soft)}
+
+
 class Chart(Struct, frozen=True):
     """Hard and soft rows are keyed by total, and pairs by card value, in the order of UPCARDS."""
 
     hard: dict[int, Row]
     soft: dict[int, Row]
     pairs: dict[int, Row]
+    by_cards: dict[int, LongHands] = {}  # for each of `near_charlie`
 
     def sections(self) -> dict[str, dict[str, Row]]:
         """Labelled rows for display, where neighbouring totals that play alike share a row."""
@@ -65,7 +81,8 @@ class Chart(Struct, frozen=True):
         if Move.SPLIT in position.moves:
             row = self.pairs[VALUE[position.cards[0]]]
         else:
-            row = (self.soft if soft else self.hard)[points]
+            rows = self.by_cards.get(len(position.cards), self)
+            row = (rows.soft if soft else rows.hard)[points]
         return row[UPCARDS.index(VALUE[position.upcard])].move_among(position.moves)
 
     def legend(self) -> list[Cell]:
@@ -79,10 +96,23 @@ def strategy_chart(rules: Rules) -> Chart:
     def row(hand: Total) -> Row:
         return tuple(_total_cell(rules, hand, upcard) for upcard in UPCARDS)
 
+    def long_rows(cards: int, lowest: int, *, soft: bool) -> dict[int, Row]:
+        return {
+            points: tuple(_long_cell(rules, cards, Total(points, soft), upcard) for upcard in UPCARDS)
+            for points in range(lowest, 21)
+        }
+
     return Chart(
         hard={points: row(Total(points, soft=False)) for points in range(4, 21)},
         soft={points: row(Total(points, soft=True)) for points in range(12, 21)},
         pairs={card: tuple(_pair_cell(rules, card, upcard) for upcard in UPCARDS) for card in UPCARDS},
+        by_cards={
+            # The lowest totals are all twos, aces that must count 1, and all aces.
+            cards: LongHands(
+                long_rows(cards, min(2 * cards, 12), soft=False), long_rows(cards, 10 + cards, soft=True)
+            )
+            for cards in near_charlie(rules)
+        },
     )
 
 
@@ -93,6 +123,8 @@ def chart_move(rules: Rules, position: Position) -> Move | None:
         return None
     if Move.SPLIT in position.moves:
         return _pair_cell(rules, VALUE[position.cards[0]], upcard).move_among(position.moves)
+    if len(position.cards) in near_charlie(rules):
+        return _long_cell(rules, len(position.cards), hand, upcard).move_among(position.moves)
     return _total_cell(rules, hand, upcard).move_among(position.moves)
 
 
@@ -110,6 +142,11 @@ def _pair_cell(rules: Rules, card: int, upcard: int) -> Cell:
 def _total_cell(rules: Rules, hand: Total, upcard: int) -> Cell:
     hands = [opening(rules, cards, upcard) for cards in _HANDS_OF[hand]]
     return _cell(hands, (move for move in hands[0].values if move is not Move.SPLIT))
+
+
+@lru_cache(maxsize=4096)
+def _long_cell(rules: Rules, cards: int, hand: Total, upcard: int) -> Cell:
+    return Cell(Move.STAND if stands_on_average(rules, cards, hand, upcard) else Move.HIT)
 
 
 def _cell(hands: list[Opening], moves: Iterable[Move]) -> Cell:

@@ -17,6 +17,7 @@ class Draws(NamedTuple):
 
     counts: Ints  # [row, value - 1]
     pips: Ints
+    sizes: Ints  # how many cards
     after: Ints  # [row, value - 1]: the row with one more card of that value
     before: Ints  # and with one fewer
     levels: tuple[slice, ...]  # the rows that have 0 pips, 1 pip and so on
@@ -29,7 +30,7 @@ def draws(hard: int) -> Draws:
     levels = every.levels[: 22 - hard]
     size = levels[-1].stop
     after, before = (np.minimum(links[:size], size) for links in (every.after, every.before))
-    return Draws(every.counts[:size], every.pips[:size], after, before, levels)
+    return Draws(every.counts[:size], every.pips[:size], every.sizes[:size], after, before, levels)
 
 
 @cache
@@ -51,4 +52,4 @@ def _every_draw() -> Draws:
     counts = np.array([[cards.count(value) for value in VALUES] for cards in multisets])
     pips = np.array([sum(cards) for cards in multisets])
     starts = np.searchsorted(pips, range(23)).tolist()
-    return Draws(counts, pips, after, before, tuple(map(slice, starts, starts[1:])))
+    return Draws(counts, pips, counts.sum(axis=1), after, before, tuple(map(slice, starts, starts[1:])))

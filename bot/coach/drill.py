@@ -2,13 +2,14 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from bot.coach.advice import Position
 from bot.coach.chart import card_name
-from bot.coach.counts import ACE, VALUES
+from bot.coach.counts import ACE, ONE_DECK, VALUES, as_cards
+from bot.coach.hands import near_charlie
 from bot.engine.cards import DECK, VALUE, Card, total
 from bot.engine.round import INSURANCE_MOVES, Move, hand_moves
 from bot.engine.rules import Rules
@@ -22,10 +23,11 @@ _REVIEW_SHARE = 0.6
 _Hand = tuple[int, ...]
 
 
-def spot_of(position: Position) -> str:
+def spot_of(position: Position, rules: Rules | None = None) -> str:
     """Such as `hard 16 v 10`, `soft 18 v A`, `pair 8 v 10` or `insurance`.
 
     The database keeps these, so the wording never changes. A pair that cannot be split goes by its total.
+    A hand that the rules bring close to a Charlie has a spot of its own: `soft 18 v 7 with 4 cards`.
     """
     if position.asks_insurance:
         return INSURANCE
@@ -34,7 +36,8 @@ def spot_of(position: Position) -> str:
     else:
         points, soft = total(position.cards)
         hand = f"{'soft' if soft else 'hard'} {points}"
-    return f"{hand} v {card_name(VALUE[position.upcard])}"
+    spot, cards = f"{hand} v {card_name(VALUE[position.upcard])}", len(position.cards)
+    return f"{spot} with {cards} cards" if rules and cards in near_charlie(rules) else spot
 
 
 def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Position:
@@ -49,11 +52,14 @@ def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Positi
 
     upcard, hands = spots[spot]
     values = rng.choice(hands)
-    while True:  # Until the ranks fit the spot (J-Q may be no pair) and one deck could hold the cards.
+    # Until the ranks fit the spot (J-Q may be no pair), one deck could hold the cards, and the hand did not
+    # stop at 21 on its way.
+    while True:
         *cards, up = (rng.choice(_CARDS[value]) for value in (*rng.sample(values, len(values)), upcard))
         moves = INSURANCE_MOVES if spot == INSURANCE else hand_moves(rules, tuple(cards), 1)
         position = Position(tuple(cards), up, tuple(moves))
-        if spot_of(position) == spot and len({*cards, up}) == len(cards) + 1:
+        stopped = any(total(position.cards[:held]).points == 21 for held in range(2, len(cards)))
+        if spot_of(position, rules) == spot and len({*cards, up}) == len(cards) + 1 and not stopped:
             return position
 
 
@@ -73,11 +79,27 @@ def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]
                 spot = spot_of(Position(cards, _CARDS[upcard][0], moves))
                 hands[spot, upcard].append(values)
                 lively[spot] = not _is_dull(cards, moves)
+    for hand, upcard in _long_hands(rules):
+        position = Position(as_cards(hand), _CARDS[upcard][0], (Move.HIT, Move.STAND))
+        spot, (points, soft) = spot_of(position, rules), total(position.cards)
+        hands[spot, upcard].append(hand)
+        # These are the totals on which a player would stand if there were no Charlie.
+        lively[spot] = len(hand) + 1 == rules.charlie and (points >= 18 if soft else 12 <= points <= 17)
     spots = {spot: (upcard, found) for (spot, upcard), found in hands.items()}
     if rules.offers_insurance(ACE):
         spots[INSURANCE] = ACE, list(combinations_with_replacement(VALUES, 2))
         lively[INSURANCE] = True
     return spots, [spot for spot in spots if lively[spot]]
+
+
+def _long_hands(rules: Rules) -> Iterator[tuple[_Hand, int]]:
+    """Each hand close to a Charlie that has a move to make, with each upcard that one deck has left."""
+    for cards in near_charlie(rules):
+        for values in combinations_with_replacement(VALUES, cards):
+            if sum(values) < 21 and total(as_cards(values)).points < 21:
+                left = [held - values.count(value) for value, held in zip(VALUES, ONE_DECK, strict=True)]
+                if min(left) >= 0:
+                    yield from ((values, upcard) for upcard in VALUES if left[upcard - 1])
 
 
 def _is_dull(cards: tuple[Card, ...], moves: tuple[Move, ...]) -> bool:

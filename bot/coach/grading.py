@@ -8,6 +8,7 @@ from bot.coach.advice import Position, basic_values
 from bot.coach.answers import basic_move, is_right
 from bot.coach.drill import spot_of
 from bot.coach.edge import house_edge
+from bot.coach.side_odds import side_bet_cost
 from bot.engine.round import INSURANCE_MOVES, PAID_MOVES, Decision, Move, Round, hand_moves
 
 
@@ -25,9 +26,12 @@ def grade(round: Round) -> list[Grade]:
 
 
 def worth(round: Round, grades: Sequence[Grade]) -> list[float]:
-    """For each box, what its play wins on average in hundredths of a chip: luck is the rest of its net."""
+    """For each box, what its play wins on average in hundredths of a chip: luck is the rest of its net.
+
+    A side bet's edge comes off it, since the player chose to pay that.
+    """
     edge = house_edge(round.rules)
-    worths = [-edge * box.bet for box in round.boxes]
+    worths = [-edge * box.bet - side_bet_cost(box, round.rules.decks) for box in round.boxes]
     for decision, graded in zip(round.decisions, grades, strict=True):
         worths[decision.box] -= graded.cost
     return worths
@@ -44,7 +48,7 @@ def _grade(round_: Round, decision: Decision) -> Grade:
         cost=0 if right else max(_nearest(gap * round_.boxes[decision.box].bet), 1),
         mistake=not right and not decision.timed_out,
         counts=decision.hint is None and not decision.timed_out and len(values) > 1,
-        spot=spot_of(position),
+        spot=spot_of(position, round_.rules),
     )
 
 

@@ -28,7 +28,7 @@ class Worth(NamedTuple):
     """Each move's value, for each row of `draws(hard)` added to the hand."""
 
     stand: Floats
-    hit: Floats  # followed by the best play; minus infinity at 21, which stands by itself
+    hit: Floats  # followed by the best play; minus infinity at 21 and for a Charlie, which end the hand
     double: Floats
 
     def drawing(self, played: float, row: int = 0) -> Drawing:
@@ -41,35 +41,42 @@ def play_chance(rules: Rules, upcard: int, shoe: Ints) -> float:
     return 1 - blackjack_chance(upcard, shoe) if rules.peek else 1.0
 
 
-def solve(rules: Rules, upcard: int, hard: int, has_ace: bool, shoe: Ints) -> Worth:
+def solve(rules: Rules, upcard: int, hard: int, has_ace: bool, cards: int, shoe: Ints) -> Worth:
+    """For a hand that holds this many `cards`, which make `hard` with aces as 1."""
     tree = draws(hard)
     hards = hard + tree.pips
     points = totals(hards, has_ace | (tree.counts[:, 0] > 0))
+    held = cards + tree.sizes
     size = len(points)
     # The extra last value is for the cards that bust, which `busts` accounts for.
     stand, busts, odds = np.zeros(size + 1), np.zeros(size), np.zeros((size, 10))
     down_to_hole_card: list[int] = []
 
     if shoe.sum() == 1:  # The player's cards come from the refill, and leave the dealer's odds alone.
-        stand[:size] = standing(rules, upcard, shoe[None], points)
+        stand[:size] = np.where(
+            are_charlies(rules, held),
+            _charlie_values(rules, upcard, shoe[None]),
+            _against_the_dealer(rules, upcard, shoe[None], points),
+        )
         odds[:] = REFILL_ODDS
         busts = -(odds * (tree.after == size)).sum(axis=1) * play_chance(rules, upcard, shoe)
     else:
         left = shoe - tree.counts
         cards_left = left.sum(axis=1)
         rows = np.flatnonzero((left.min(axis=1) >= 0) & (cards_left > 0))
-        stand[rows] = standing(rules, upcard, left[rows], points[rows])
+        stand[rows] = standing(rules, upcard, left[rows], points[rows], held[rows])
         odds[rows] = left[rows] / cards_left[rows, None]
         busts[rows] = busting(rules, upcard, left[rows], hards[rows])
         down_to_hole_card = rows[cards_left[rows] == 1].tolist()
 
     double = 2 * ((odds * stand[tree.after]).sum(axis=1) + busts)
     for row in down_to_hole_card:
-        refilled = solve(rules, upcard, int(hards[row]), has_ace or bool(tree.counts[row, 0]), left[row])
+        with_ace = has_ace or bool(tree.counts[row, 0])
+        refilled = solve(rules, upcard, int(hards[row]), with_ace, int(held[row]), left[row])
         # With no odds of any draw, the loop below leaves this hit value as it is.
         odds[row], busts[row], double[row] = 0, refilled.hit[0], refilled.double[0]
 
-    hit = np.where(points == 21, -np.inf, busts)
+    hit = np.where((points == 21) | are_charlies(rules, held), -np.inf, busts)
     best = stand.copy()
     for level in reversed(tree.levels):
         hit[level] += (odds[level] * best[tree.after[level]]).sum(axis=1)
@@ -81,6 +88,16 @@ def totals(hards: Ints, has_ace: Flags | bool) -> Ints:
     return np.where(has_ace & (hards <= 11), hards + 10, hards)
 
 
+def near_charlie(rules: Rules) -> tuple[int, ...]:
+    """The numbers of cards at which a Charlie changes the play most: two short of it, and one."""
+    return (rules.charlie - 2, rules.charlie - 1) if rules.charlie else ()
+
+
+def are_charlies(rules: Rules, held: Ints) -> Flags:
+    """For live hands of these numbers of cards. No play reaches a longer one, so any value will do for it."""
+    return (held >= rules.charlie) & bool(rules.charlie)
+
+
 def showdown(points: Ints) -> Floats:
     """For each total: 1, 0 or -1 against each of the dealer's outcomes."""
     results = np.empty((len(points), 7))
@@ -90,7 +107,24 @@ def showdown(points: Ints) -> Floats:
     return results
 
 
-def standing(rules: Rules, upcard: int, shoes: Ints, points: Ints) -> Floats:
+def standing(rules: Rules, upcard: int, shoes: Ints, points: Ints, held: Ints) -> Floats:
+    """For live hands: each has the shoe that it leaves, its total and its number of cards."""
+    if not rules.charlie:
+        return _against_the_dealer(rules, upcard, shoes, points)
+    values = _charlie_values(rules, upcard, shoes)
+    if (compared := ~are_charlies(rules, held)).any():
+        values[compared] = _against_the_dealer(rules, upcard, shoes[compared], points[compared])
+    return values
+
+
+def _charlie_values(rules: Rules, upcard: int, shoes: Ints) -> Floats:
+    """A Charlie wins unless the hole card makes a blackjack."""
+    hole = blackjack_card(upcard)
+    blackjack: Floats = shoes[:, hole - 1] / shoes.sum(axis=1) if hole else np.zeros(len(shoes))
+    return 1 - blackjack if rules.peek else 1 - 2 * blackjack
+
+
+def _against_the_dealer(rules: Rules, upcard: int, shoes: Ints, points: Ints) -> Floats:
     chances = dealer_outcomes(upcard, rules.hit_soft_17, shoes)
     if rules.peek:
         chances[:, BLACKJACK] = 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.coach.counts import ACE, Floats, Ints, after_one_card, is_soft, points_of
 from bot.coach.dealer_odds import BLACKJACK, BUST, dealer_outcomes
-from bot.coach.hands import showdown, totals
+from bot.coach.hands import near_charlie, showdown, totals
 from bot.engine.round import Move
 from bot.engine.rules import Rules
 from bot.messages import Message, Value, layout, msg, msg_in
@@ -34,6 +34,8 @@ def odds_of(rules: Rules, hand: Sequence[int], upcard: int, shoe: Ints) -> Odds:
     now = showdown(np.array([points_of(sum(hand), ACE in hand)]))
     points = totals(sum(hand) + cards, (ACE in hand) | (cards == ACE))
     later = showdown(points)
+    if len(hand) + 1 == rules.charlie:
+        later[points <= 21, :BLACKJACK] = 1
     return Odds(
         dealer_busts=float(joint[:, BUST].sum()),
         stand_wins=float((joint * (now > 0)).sum()),
@@ -64,6 +66,12 @@ def move_reason(
             upcard=_a_card(upcard),
             loss=-values[others[0]],
         )
+    if others == [Move.SPLIT]:  # a split ace that may not hit
+        return msg(
+            "Splitting again puts a second bet at risk, "
+            "and does worse than standing by {gap:.1%} of your bet on average.",
+            gap=values[best] - values[Move.SPLIT],
+        )
     odds = odds_of(rules, hand, upcard, np.array(shoe))
     if best is Move.DOUBLE:
         return msg(
@@ -74,6 +82,8 @@ def move_reason(
             wins=odds.one_card_wins,
             loses=odds.one_card_loses,
         )
+    if best is Move.HIT and len(hand) in near_charlie(rules):
+        return _charlie_reason(rules.charlie, len(hand), total, _a_card(upcard), odds)
     if best is Move.HIT:
         return _hit_reason(total, _a_card(upcard), odds)
     if points < 17 and odds.next_card_busts:
@@ -120,6 +130,27 @@ def _hit_reason(total: Message, upcard: Message, odds: Odds) -> Message:
     return msg(
         "Standing on {total} against {upcard} loses {loses:.0%} of the time, "
         "and one more card cannot bust you.",
+        **figures,
+    )
+
+
+def _charlie_reason(charlie: int, cards: int, total: Message, upcard: Message, odds: Odds) -> Message:
+    figures: dict[str, Value] = {"charlie": charlie, "total": total, "upcard": upcard}
+    if cards + 1 == charlie:
+        return msg(
+            "Any card that does not bust you makes a {charlie}-card Charlie, so a hit wins {wins:.0%} of "
+            "the time, while standing on {total} against {upcard} wins {stand_wins:.0%} "
+            "and loses {loses:.0%}.",
+            wins=odds.one_card_wins,
+            stand_wins=odds.stand_wins,
+            loses=odds.stand_loses,
+            **figures,
+        )
+    return msg(
+        "Standing on {total} against {upcard} loses {loses:.0%} of the time, while a hit busts you "
+        "{busts:.0%} of the time and otherwise brings you within one card of a {charlie}-card Charlie.",
+        loses=odds.stand_loses,
+        busts=odds.next_card_busts,
         **figures,
     )
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from bot.coach.counts import ACE, TEN
 from bot.descriptions import described
 from bot.engine.rules import Rules
 
@@ -16,8 +17,9 @@ NOT_IN_PLAY = ("penetration", "insurance")
 _NOT_IN_OPENINGS = (*NOT_IN_PLAY, "blackjack_pays", "split")
 # A hand that has been split can neither be a blackjack nor surrender.
 _NOT_IN_SPLITTING = (*NOT_IN_PLAY, "blackjack_pays", "surrender")
-# These say when a hand may double or split, and not what its next cards are worth.
-_NOT_IN_DRAWING = (*_NOT_IN_SPLITTING, "double", "double_after_split", "split", "max_hands")
+_FOR_SPLIT_ACES = ("resplit_aces", "hit_split_aces")
+# These say which moves a hand may make, and not what its next cards are worth.
+_NOT_IN_DRAWING = (*_NOT_IN_SPLITTING, *_FOR_SPLIT_ACES, "double", "double_after_split", "split", "max_hands")
 
 _DEFAULTS = Rules()
 
@@ -26,10 +28,12 @@ def for_openings(rules: Rules) -> Rules:
     return _without(rules, _NOT_IN_OPENINGS)
 
 
-def for_splitting(rules: Rules, *, tens: bool) -> Rules:
+def for_splitting(rules: Rules, card: int) -> Rules:
     unused: tuple[str, ...] = _NOT_IN_SPLITTING
-    if not tens:
+    if card != TEN:
         unused += ("split",)
+    if card != ACE:
+        unused += _FOR_SPLIT_ACES
     if not rules.double_after_split:
         unused += ("double",)
     return _without(rules, unused)

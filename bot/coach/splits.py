@@ -26,22 +26,23 @@ from bot.engine.rules import Rules
 def split_value(rules: Rules, upcard: int, card: int, shoe: Ints, most_hands: int) -> float:
     """The better of splitting a pair of `card` once, and resplitting at every chance up to `most_hands`."""
     seconds, odds, shoes = after_one_card(shoe)
-    if not draws_after_split(rules, card):
+    tree, legal = draws(card), _moves_after_split(rules, card)
+    hits, doubles = np.zeros((2, len(tree.pips)), dtype=np.bool_)
+    if draws_after_split(rules, card):
+        worth = solve(rules, upcard, card, card == ACE, 1, shoe)
+        two_cards = tree.after[0]
+        best = np.maximum(worth.stand, worth.hit)
+        doubles[two_cards] = [Move.DOUBLE in moves for moves in legal]
+        doubles &= worth.double > best
+        hits = (worth.hit > worth.stand) & ~doubles
+        by_second = np.where(doubles, worth.double, best)[two_cards[seconds - 1]]
+    else:
         points = totals(card + seconds, (card == ACE) | (seconds == ACE))
-        return 2 * float((odds * standing(rules, upcard, shoes, points)).sum())
-
-    tree = draws(card)
-    worth = solve(rules, upcard, card, card == ACE, shoe)
-    two_cards = tree.after[0]
-    best = np.maximum(worth.stand, worth.hit)
-    doubles = np.zeros(len(best), dtype=np.bool_)
-    doubles[two_cards] = [Move.DOUBLE in moves for moves in _moves_after_split(rules, card)]
-    doubles &= worth.double > best
-    once = 2 * float((odds * np.where(doubles, worth.double, best)[two_cards[seconds - 1]]).sum())
-    if most_hands == 2 or not shoe[card - 1]:
+        by_second = standing(rules, upcard, shoes, points, np.full(len(seconds), 2))
+    once = 2 * float((odds * by_second).sum())
+    if most_hands == 2 or not shoe[card - 1] or Move.SPLIT not in legal[card - 1]:
         return once
 
-    hits = (worth.hit > worth.stand) & ~doubles
     resplit = _resplitting(rules, upcard, card, shoe, most_hands, hits, doubles)
     return once if resplit is None else max(once, resplit)
 
@@ -61,7 +62,7 @@ def _resplitting(
 ) -> float | None:
     """None when the shoe is so nearly empty that the expansion would count cards it does not have."""
     tree = draws(card)
-    terms = _resplit_terms(most_hands)
+    terms = _resplit_terms(most_hands)[: shoe[card - 1] + 1]  # No more pair cards can be out than there are.
     stands, takes = _follow_plan(tree, card, hits, doubles)
     rows = np.flatnonzero((stands[:, 0] + takes[:, 0] > 0) & (tree.counts <= shoe).all(axis=1))
     drawn = tree.counts[rows]
@@ -76,7 +77,8 @@ def _resplitting(
     hards = card + tree.pips[rows]
     left, points, ends = shoes - drawn, totals(hards, (card == ACE) | (drawn[:, 0] > 0)), stands[rows, 0] > 0
     values = takes[rows] * busting(rules, upcard, left, hards)[:, None]
-    values[ends] += stands[rows[ends]] * standing(rules, upcard, left[ends], points[ends])[:, None]
+    stood = standing(rules, upcard, left[ends], points[ends], 1 + tree.sizes[rows[ends]])
+    values[ends] += stands[rows[ends]] * stood[:, None]
     values *= _order_chance(shoes, drawn)[:, None]
 
     pair_cards = float(shoe[card - 1])

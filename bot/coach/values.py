@@ -47,7 +47,7 @@ def expected_values(
     def splitting(most_hands: int) -> float:
         return split_value(rules, upcard, cards[0], shoe, most_hands) / played
 
-    drawing = solve(rules, upcard, sum(cards), ACE in cards, shoe).drawing(played)
+    drawing = solve(rules, upcard, sum(cards), ACE in cards, len(cards), shoe).drawing(played)
     return legal_values(rules, cards, hands, drawing, splitting)
 
 
@@ -96,6 +96,10 @@ def checked_hand(rules: Rules, hand: Sequence[int], upcard: int, hands: int) -> 
         raise ValueError("A hand has at least two cards.")
     if sum(cards) > 21:
         raise ValueError(f"The hand is bust at {sum(cards)}, so it has no moves.")
+    if 0 < rules.charlie < len(cards):
+        raise ValueError(
+            f"A hand ends as a Charlie at {rules.charlie} cards, so it cannot have {len(cards)}."
+        )
     if len(cards) > 2 and hands > 1 and cards[0] == ACE and not draws_after_split(rules, ACE):
         raise ValueError("A split ace gets only one card. Put the card that was split first.")
     return cards

@@ -5,12 +5,14 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.cards import is_natural, total
-from bot.engine.round import Box, Hand, Round
+from bot.engine.round import Box, Hand, Round, is_charlie
+from bot.engine.side_bets import SideResult
 
 
 class Outcome(StrEnum):
     BLACKJACK = "blackjack"
     WIN = "win"
+    CHARLIE = "charlie"
     PUSH = "push"
     LOSE = "lose"
     BUST = "bust"
@@ -18,22 +20,31 @@ class Outcome(StrEnum):
 
 
 class Result(Struct, frozen=True):
-    """One box's outcome and net for each hand, and the net of its insurance."""
+    """One box's outcome and net for each hand, the net of its insurance, and its side bets."""
 
     outcomes: tuple[Outcome, ...]
     nets: tuple[int, ...]
     insurance: int
+    side_bets: tuple[SideResult, ...] = ()
+
+    @property
+    def main_net(self) -> int:
+        """The net of the hands and the insurance."""
+        return sum(self.nets) + self.insurance
 
     @property
     def net(self) -> int:
-        return sum(self.nets) + self.insurance
+        net = sum(self.nets) + self.insurance
+        for side_bet in self.side_bets:
+            net += side_bet.net
+        return net
 
 
 def settle(round_: Round, box: Box) -> Result:
     outcomes = tuple(_outcome(round_, box, hand) for hand in box.hands)
     nets = tuple(_net(round_, hand.bet, outcome) for hand, outcome in zip(box.hands, outcomes, strict=True))
     insured = box.insurance or 0
-    return Result(outcomes, nets, 2 * insured if is_natural(round_.dealer) else -insured)
+    return Result(outcomes, nets, 2 * insured if is_natural(round_.dealer) else -insured, box.side_bets)
 
 
 def _outcome(round_: Round, box: Box, hand: Hand) -> Outcome:
@@ -44,7 +55,11 @@ def _outcome(round_: Round, box: Box, hand: Hand) -> Outcome:
         return Outcome.BUST
     if len(box.hands) == 1 and is_natural(hand.cards):
         return Outcome.PUSH if is_natural(round_.dealer) else Outcome.BLACKJACK
-    if is_natural(round_.dealer) or points < dealer <= 21:
+    if is_natural(round_.dealer):
+        return Outcome.LOSE
+    if round_.rules.charlie and is_charlie(round_.rules, hand.cards):
+        return Outcome.CHARLIE
+    if points < dealer <= 21:
         return Outcome.LOSE
     return Outcome.PUSH if points == dealer else Outcome.WIN
 
@@ -54,7 +69,7 @@ def _net(round_: Round, bet: int, outcome: Outcome) -> int:
         case Outcome.BLACKJACK:
             wins, stakes = round_.rules.blackjack_odds
             return bet * wins // stakes
-        case Outcome.WIN:
+        case Outcome.WIN | Outcome.CHARLIE:
             return bet
         case Outcome.PUSH:
             return 0

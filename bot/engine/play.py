@@ -8,6 +8,7 @@ from bot.engine.cards import VALUE, Card, is_natural, total
 from bot.engine.round import Box, Decision, Hand, Move, Phase, Round, dealer_draws, is_finished
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe
+from bot.engine.side_bets import SideStakes, side_results
 
 
 class IllegalMove(ValueError):
@@ -27,16 +28,31 @@ class _Draw:
         return self._shoe.card(self.position - 1, self._round_start)
 
 
-def deal(rules: Rules, bets: Sequence[int], shoe: Shoe, start: int = 0, *, together: bool = False) -> Round:
-    """Deal a round from position `start` of the shoe. It can be over at once."""
+def deal(
+    rules: Rules,
+    bets: Sequence[int],
+    shoe: Shoe,
+    start: int = 0,
+    *,
+    together: bool = False,
+    side_stakes: Sequence[SideStakes] = (),
+) -> Round:
+    """Deal a round from position `start` of the shoe. It can be over at once.
+
+    `side_stakes` is empty, or has an entry for each bet.
+    """
     draw = _Draw(shoe, start, start)
     firsts, upcard = [draw() for _ in bets], draw()
     seconds, hole = [draw() for _ in bets], draw()
     offered = rules.offers_insurance(VALUE[upcard])
     boxes = tuple(
-        Box(bet, (_hand((first, second), bet, 1),), insurance=None if offered else 0)
+        Box(bet, (_hand(rules, (first, second), bet, 1),), insurance=None if offered else 0)
         for bet, first, second in zip(bets, firsts, seconds, strict=True)
     )
+    if side_stakes:
+        boxes = tuple(
+            _with_side_bets(box, stakes, upcard) for box, stakes in zip(boxes, side_stakes, strict=True)
+        )
     round_ = Round(rules, together, start, draw.position, Phase.INSURANCE, (upcard, hole), boxes)
     return _move_on(round_, draw)
 
@@ -59,7 +75,7 @@ def play(
     if round_.phase is Phase.INSURANCE:
         after = replace(before, insurance=round_.price(box, move))
     else:
-        after = _play_hand(before, move, draw)
+        after = _play_hand(round_.rules, before, move, draw)
     decision = Decision(box, move, before.cards_in_play, len(before.hands), could_pay, timed_out, hint)
     round_ = replace(
         round_,
@@ -81,16 +97,23 @@ def time_out(round_: Round, shoe: Shoe) -> Round:
     return round_
 
 
-def _hand(cards: tuple[Card, ...], bet: int, hands: int) -> Hand:
-    return Hand(cards, bet, done=is_finished(cards, hands))
+def _with_side_bets(box: Box, stakes: SideStakes, upcard: Card) -> Box:
+    if not stakes.total:
+        return box
+    first, second = box.hands[0].cards
+    return replace(box, side_bets=side_results(stakes, first, second, upcard))
 
 
-def _play_hand(box: Box, move: Move, draw: _Draw) -> Box:
+def _hand(rules: Rules, cards: tuple[Card, ...], bet: int, hands: int) -> Hand:
+    return Hand(cards, bet, is_finished(rules, cards, hands))
+
+
+def _play_hand(rules: Rules, box: Box, move: Move, draw: _Draw) -> Box:
     hands = list(box.hands)
     index = box.active or 0
     hand = hands[index]
     if move is Move.HIT:
-        hands[index] = _hand((*hand.cards, draw()), hand.bet, len(hands))
+        hands[index] = _hand(rules, (*hand.cards, draw()), hand.bet, len(hands))
     elif move is Move.DOUBLE:
         hands[index] = Hand((*hand.cards, draw()), hand.bet * 2, done=True)
     elif move is Move.SPLIT:
@@ -101,7 +124,7 @@ def _play_hand(box: Box, move: Move, draw: _Draw) -> Box:
     # A split hand gets its second card only when play reaches it.
     for index, hand in enumerate(hands):
         if len(hand.cards) == 1:
-            hands[index] = _hand((*hand.cards, draw()), hand.bet, len(hands))
+            hands[index] = _hand(rules, (*hand.cards, draw()), hand.bet, len(hands))
         if not hands[index].done:
             break
     return replace(box, hands=tuple(hands))
@@ -116,13 +139,16 @@ def _move_on(round_: Round, draw: _Draw) -> Round:
     if round_.waiting_for:
         return round_
     dealer = round_.dealer
-    if any(_is_live(hand, box) for box in round_.boxes for hand in box.hands):
+    if any(_is_live(round_.rules, hand, box) for box in round_.boxes for hand in box.hands):
         while _dealer_draws(dealer, round_.rules):
             dealer = (*dealer, draw())
     return replace(round_, phase=Phase.OVER, dealer=dealer, position=draw.position)
 
 
-def _is_live(hand: Hand, box: Box) -> bool:
+def _is_live(rules: Rules, hand: Hand, box: Box) -> bool:
+    """Whether the hand waits to be compared with the dealer's total."""
+    if len(hand.cards) == rules.charlie:  # It is a Charlie or bust.
+        return False
     blackjack = len(box.hands) == 1 and is_natural(hand.cards)
     return not (blackjack or hand.surrendered or total(hand.cards).points > 21)
 

@@ -15,6 +15,10 @@ from bot.engine.play import IllegalMove, deal, play
 from bot.engine.round import Box, Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
+from bot.engine.side_bets import Line, SideBet, SideStakes
+
+# A shoe that had none of these rules and no side bet is written in format 1, which every release can check.
+_RULES_OF_FORMAT_2 = ("resplit_aces", "hit_split_aces", "charlie")
 
 
 class ProofError(ValueError):
@@ -31,11 +35,19 @@ class HandRecord(_Strict):
     net: float
 
 
-class SeatRecord(_Strict):
+class SideBetRecord(_Strict):
+    bet: SideBet
+    stake: Annotated[int, Meta(ge=1)]
+    line: Line | None
+    net: float
+
+
+class SeatRecord(_Strict, omit_defaults=True):
     bet: Annotated[int, Meta(ge=1, le=CEILING // CHIP)]
     insurance: float
     hands: list[HandRecord]
     net: float
+    side_bets: list[SideBetRecord] = []
 
 
 class RoundRecord(_Strict):
@@ -48,7 +60,7 @@ class RoundRecord(_Strict):
 
 
 class ShoeRecord(_Strict):
-    format: Literal[1]
+    format: Literal[1, 2]
     commitment: str
     secret: str
     salt: str
@@ -69,18 +81,22 @@ def parse_secret(text: str) -> bytes:
 
 def write_record(shoe: Shoe, rounds: Iterable[tuple[int, Round]]) -> bytes:
     """The record of a shoe as it was really dealt. Amounts are in chips."""
+    played = [_round_record(number, round_) for number, round_ in rounds]
     record = ShoeRecord(
-        format=1,
+        format=2 if any(map(_needs_format_2, played)) else 1,
         commitment=commitment(shoe.secret),
         secret=shoe.secret.hex(),
         salt=shoe.salt,
         decks=shoe.size // len(DECK),
         cards=" ".join(shoe.cards(0, shoe.size)),
-        rounds=[_round_record(number, round_) for number, round_ in rounds],
+        rounds=played,
     )
     document = msgspec.to_builtins(record)
     for written, round_ in zip(document["rounds"], record.rounds, strict=True):
         written["rules"] = msgspec.structs.asdict(round_.rules)  # in full, defaults too
+        if record.format == 1:
+            for name in _RULES_OF_FORMAT_2:
+                del written["rules"][name]
     return json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 
@@ -108,6 +124,11 @@ def verify_record(data: bytes) -> ShoeRecord:
     return record
 
 
+def _needs_format_2(round_: RoundRecord) -> bool:
+    has_side_bets = any(seat.side_bets for seat in round_.seats)
+    return has_side_bets or any(getattr(round_.rules, name) for name in _RULES_OF_FORMAT_2)
+
+
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Or a reader could see one value while the other is checked."""
     if repeated := [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]:
@@ -117,7 +138,8 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _replay(place: str, claimed: RoundRecord, shoe: Shoe, start: int) -> Round:
     bets = [seat.bet * CHIP for seat in claimed.seats]
-    round_ = deal(claimed.rules, bets, shoe, start, together=claimed.together)
+    sides = [_side_stakes(f"{place}, seat {number}", seat) for number, seat in enumerate(claimed.seats, 1)]
+    round_ = deal(claimed.rules, bets, shoe, start, together=claimed.together, side_stakes=sides)
     for number, (seat, move) in enumerate(claimed.moves, 1):
         try:
             round_ = play(round_, shoe, seat - 1, move)
@@ -126,6 +148,13 @@ def _replay(place: str, claimed: RoundRecord, shoe: Shoe, start: int) -> Round:
     if round_.phase is not Phase.OVER:
         raise ProofError(f"{place}, moves: they end before the round does.")
     return round_
+
+
+def _side_stakes(place: str, seat: SeatRecord) -> SideStakes:
+    for number, each in enumerate(seat.side_bets, 1):
+        if each.stake > seat.bet:
+            raise ProofError(f"{place}, side_bet {number}, stake: it is more than the bet of {seat.bet}.")
+    return SideStakes.of({each.bet: each.stake * CHIP for each in seat.side_bets})
 
 
 def _round_record(number: int, round_: Round) -> RoundRecord:
@@ -140,7 +169,10 @@ def _seat_record(round_: Round, box: Box) -> SeatRecord:
         HandRecord(list(hand.cards), outcome, net / CHIP)
         for hand, outcome, net in zip(box.hands, result.outcomes, result.nets, strict=True)
     ]
-    return SeatRecord(box.bet // CHIP, (box.insurance or 0) / CHIP, hands, result.net / CHIP)
+    side_bets = [
+        SideBetRecord(each.bet, each.stake // CHIP, each.line, each.net / CHIP) for each in result.side_bets
+    ]
+    return SeatRecord(box.bet // CHIP, (box.insurance or 0) / CHIP, hands, result.net / CHIP, side_bets)
 
 
 def _compare(place: str, claimed: Any, true: Any) -> None:

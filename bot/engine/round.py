@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from bot.engine.cards import VALUE, Card, total
 from bot.engine.rules import Rules
+from bot.engine.side_bets import SideResult, SideStakes
 from bot.messages import msg_in
 
 
@@ -50,11 +51,13 @@ class Hand(Struct, frozen=True, array_like=True):
 
 
 class Box(Struct, frozen=True, array_like=True):
-    """One seat's part in a round: its first bet, its hands and its insurance (None until it has chosen)."""
+    """One seat's part in a round: its bet, hands, insurance (None until it has chosen) and side bets."""
 
     bet: int
     hands: tuple[Hand, ...]
     insurance: int | None = 0
+    # The deal decides them, so they are known while the hands are played and no split can change them.
+    side_bets: tuple[SideResult, ...] = ()
 
     @property
     def active(self) -> int | None:
@@ -70,7 +73,16 @@ class Box(Struct, frozen=True, array_like=True):
 
     @property
     def staked(self) -> int:
-        return sum(hand.bet for hand in self.hands) + (self.insurance or 0)
+        staked = self.insurance or 0
+        for hand in self.hands:
+            staked += hand.bet
+        for side_bet in self.side_bets:
+            staked += side_bet.stake
+        return staked
+
+    @property
+    def side_stakes(self) -> SideStakes:
+        return SideStakes.of({each.bet: each.stake for each in self.side_bets})
 
 
 class Decision(Struct, frozen=True, array_like=True):
@@ -126,24 +138,30 @@ class Round(Struct, frozen=True, array_like=True):
         return bet if move in PAID_MOVES else 0
 
 
-def is_finished(cards: tuple[Card, ...], hands: int) -> bool:
-    """Whether a hand ends with no choice left: at 21 or over, or as a split ace with its one card."""
-    return total(cards).points >= 21 or (hands > 1 and VALUE[cards[0]] == 1)
+def is_charlie(rules: Rules, cards: tuple[Card, ...]) -> bool:
+    return len(cards) == rules.charlie and total(cards).points <= 21
+
+
+def is_finished(rules: Rules, cards: tuple[Card, ...], hands: int) -> bool:
+    """Whether a hand has no choice left: at 21 or over, as a Charlie, or as a split ace with its one card."""
+    if total(cards).points >= 21 or len(cards) == rules.charlie:
+        return True
+    return hands > 1 and _gets_one_card(rules, cards) and not _may_split(rules, cards, hands)
 
 
 def hand_moves(rules: Rules, cards: tuple[Card, ...], hands: int) -> list[Move]:
     """The legal moves on a hand, in a box that has `hands` hands. The table and the coach both ask here."""
-    if is_finished(cards, hands):
+    if is_finished(rules, cards, hands):
         return [Move.STAND]
+    if hands > 1 and _gets_one_card(rules, cards):
+        return [Move.STAND, Move.SPLIT]
     moves = [Move.HIT, Move.STAND]
     if len(cards) != 2:
         return moves
     points, soft = total(cards)
     if rules.may_double(points, soft=soft, after_split=hands > 1):
         moves.append(Move.DOUBLE)
-    first, second = cards
-    paired = first[0] == second[0] if rules.split == "rank" else VALUE[first] == VALUE[second]
-    if paired and hands < rules.max_hands:
+    if _may_split(rules, cards, hands):
         moves.append(Move.SPLIT)
     if rules.surrender and hands == 1:
         moves.append(Move.SURRENDER)
@@ -152,3 +170,15 @@ def hand_moves(rules: Rules, cards: tuple[Card, ...], hands: int) -> list[Move]:
 
 def dealer_draws(points: int, *, soft: bool, hit_soft_17: bool) -> bool:
     return points < 17 or (points == 17 and soft and hit_soft_17)
+
+
+def _gets_one_card(rules: Rules, split_hand: tuple[Card, ...]) -> bool:
+    return VALUE[split_hand[0]] == 1 and not rules.hit_split_aces
+
+
+def _may_split(rules: Rules, cards: tuple[Card, ...], hands: int) -> bool:
+    first, second = cards[0], cards[1]
+    paired = first[0] == second[0] if rules.split == "rank" else VALUE[first] == VALUE[second]
+    if not paired or len(cards) > 2 or hands >= rules.max_hands:
+        return False
+    return hands == 1 or VALUE[first] != 1 or rules.resplit_aces

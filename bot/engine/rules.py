@@ -1,16 +1,17 @@
 """The rules that a server can change, each with its one description (bot/descriptions.py)."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
-from bot.descriptions import BadValue, Number, OneOf, Switch, Topic, Words, described
+from bot.descriptions import BadValue, Number, OneOf, OneOfNumbers, Switch, Topic, Words, described
 from bot.messages import msg, msg_in, plural
 
 Payout = Literal["3:2", "6:5", "1:1", "2:1"]
 Doubling = Literal["9-11", "10-11", "any"]
 Pairing = Literal["rank", "value"]
 Insurance = Literal["half", "full", "off"]
+Charlie = Literal[0, 5, 6, 7]
 
 
 def _can_split(rules: "Rules") -> bool:
@@ -33,12 +34,23 @@ def _max_hands_words(most: int) -> Words:
     if most == 1:
         return Words(msg("There is no splitting."), msg("no splitting"))
     return Words(
-        plural(
-            "You can split into at most {count} hand, and split aces get one card each.",
-            "You can split into at most {count} hands, and split aces get one card each.",
-            count=most,
-        ),
+        plural("You can split into at most {count} hand.", "You can split into at most {count} hands.", most),
         plural("split to {count} hand", "split to {count} hands", count=most),
+    )
+
+
+def _charlie_words(cards: int) -> Words:
+    if not cards:
+        return Words(msg("A hand does not win by its number of cards."), msg("no Charlie"))
+    return Words(
+        plural(
+            "A hand of {count} card that has not bust is a **Charlie**. "
+            "It ends there and wins as much as you bet, against anything but a dealer's blackjack.",
+            "A hand of {count} cards that has not bust is a **Charlie**. "
+            "It ends there and wins as much as you bet, against anything but a dealer's blackjack.",
+            cards,
+        ),
+        msg("{cards}-card Charlie", cards=cards),
     )
 
 
@@ -181,6 +193,28 @@ _SURRENDER = Switch(
     on=Words(msg("**Surrender** as your first move, and get half your bet back."), msg("surrender")),
     off=Words(msg("There is no surrender."), msg("no surrender")),
 )
+_RESPLIT_ACES = Switch(
+    help=msg("A split ace that draws an ace may split again"),
+    topic=Topic.SPLIT,
+    on_table="unless default",
+    applies=lambda rules: rules.max_hands > 2,
+    on=Words(msg("A split ace that draws an ace can be split again."), msg("resplit aces")),
+    off=Words(msg("Aces can be split only once."), msg("aces split once")),
+)
+_HIT_SPLIT_ACES = Switch(
+    help=msg("A split ace plays on like any other split hand"),
+    topic=Topic.SPLIT,
+    on_table="unless default",
+    applies=_can_split,
+    on=Words(msg("Split aces can take more cards, like any other split hand."), msg("hit split aces")),
+    off=Words(msg("Split aces get one card each."), msg("one card to split aces")),
+)
+_CHARLIE = OneOfNumbers(
+    help=msg("A hand of this many cards wins if it has not bust; 0 turns it off"),
+    topic=Topic.CHARLIE,
+    on_table="unless default",
+    choices={cards: _charlie_words(cards) for cards in get_args(Charlie)},
+)
 
 
 # Stored rounds leave out the rules that have their default, so a default can never change.
@@ -198,6 +232,9 @@ class Rules(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     max_hands: Annotated[int, _MAX_HANDS] = 4
     insurance: Annotated[Insurance, _INSURANCE] = "half"
     surrender: Annotated[bool, _SURRENDER] = False
+    resplit_aces: Annotated[bool, _RESPLIT_ACES] = False
+    hit_split_aces: Annotated[bool, _HIT_SPLIT_ACES] = False
+    charlie: Annotated[Charlie, _CHARLIE] = 0
 
     def __post_init__(self) -> None:
         for name, description in described(Rules).items():

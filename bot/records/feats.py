@@ -53,7 +53,7 @@ def attempts_in(round_: Round, grades: Sequence[Grade], box: int) -> tuple[Attem
         for feat in _kinds(decision, graded)
     ]
     result = settle(round_, round_.boxes[box])
-    if result.net > 0:
+    if result.main_net > 0:  # A side bet neither earns a badge nor spoils one.
         attempts += map(Attempt, _wins(round_, box, result))
         if not any(graded.mistake or decision.timed_out for decision, graded in made):
             attempts += map(Attempt, _well_played(round_, box, result, [decision for decision, _ in made]))
@@ -75,7 +75,8 @@ def _wins(round_: Round, box: int, result: Result) -> Iterator[Feat]:
         yield Feat.BLACKJACK
     if len(round_.boxes[box].hands) == 4:
         yield Feat.FOUR_HANDS
-    if len(round_.boxes) >= FEWEST_FOR_A_SWEEP and all(settle(round_, each).net > 0 for each in round_.boxes):
+    boxes = round_.boxes
+    if len(boxes) >= FEWEST_FOR_A_SWEEP and all(settle(round_, each).main_net > 0 for each in boxes):
         yield Feat.SWEEP
 
 

@@ -44,5 +44,5 @@ def _enter_round(books: Books, settled: RoundSettled) -> None:
 
 def _tally(staked: int, result: Result) -> Tally:
     blackjacks, pushes = result.outcomes.count(Outcome.BLACKJACK), result.outcomes.count(Outcome.PUSH)
-    wins = blackjacks + result.outcomes.count(Outcome.WIN)
+    wins = blackjacks + result.outcomes.count(Outcome.WIN) + result.outcomes.count(Outcome.CHARLIE)
     return Tally(wins, pushes, len(result.outcomes) - wins - pushes, blackjacks, staked, result.net)

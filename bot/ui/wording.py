@@ -17,6 +17,7 @@ from bot.store.periods import SavedPeriod
 _SIGNS = {
     Outcome.BLACKJACK: "🌟",
     Outcome.WIN: "✅",
+    Outcome.CHARLIE: "🖐️",
     Outcome.LOSE: "❌",
     Outcome.BUST: "💥",
     Outcome.SURRENDER: "🏳️",
@@ -29,6 +30,8 @@ def outcome(what: Outcome, net: int) -> Message:
             return msg("🌟 Wins {net:signed}", net=net)
         case Outcome.WIN:
             return msg("✅ Wins {net:signed}", net=net)
+        case Outcome.CHARLIE:
+            return msg("🖐️ Charlie wins {net:signed}", net=net)
         case Outcome.PUSH:
             return msg("🤝 Push")
         case Outcome.LOSE:

@@ -53,8 +53,8 @@ async def mark(
     moves = INSURANCE_MOVES if kind == "insurance" else hand_moves(rules, cards, 1)
     position = Position(cards, upcard, tuple(moves))
     found = await casino.quick.run_for(reply.asker, answer, rules, position)
-    right = chosen in found.right
-    await casino.bank.write(reply.server, _note_answer, reply.player.id, spot_of(position), right=right)
+    right, spot = chosen in found.right, spot_of(position, rules)
+    await casino.bank.write(reply.server, _note_answer, reply.player.id, spot, right=right)
     if chosen is found.move:
         verdict = msg("### ✅ Right: {move}", move=MOVE_NAMES[chosen])
     elif right:

@@ -9,6 +9,7 @@ from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
 from cogs.coach.basics import CARDS, GOAL, HIT, STAND, THE_DEAL
+from cogs.coach.pay_tables import pay_tables
 
 
 async def show_rules(casino: Casino, reply: Reply) -> None:
@@ -39,5 +40,6 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
             text(msg("### Bets and clocks"), *bullets(*explained(terms.table))),
             divider(),
             text(summary),
+            text(*pay_tables(terms.rules.decks)) if terms.table.side_bets else None,
         )
     )

@@ -6,9 +6,9 @@ from bot.messages import layout, msg
 from bot.place import Asker
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, picture, text
-from bot.ui.pictures.strategy import captions, describe_chart, picture_and_chart
+from bot.ui.pictures.strategy import captions, describe_chart, describe_near_charlie, picture_and_chart
 from bot.ui.reply import Reply
-from bot.ui.wording import rules_line, small
+from bot.ui.wording import bullets, rules_line, small
 from bot.voice import Voice
 
 
@@ -25,4 +25,11 @@ async def show_strategy(casino: Casino, reply: Reply) -> None:
     png, chart = await casino.slow.run_for(reply.asker, picture_and_chart, rules, captions(rules, voice))
     heading = text(msg("## Basic strategy for this table"), small(rules_line(rules)))
     alt_text = layout("{words}", words=describe_chart(chart, voice))
-    await reply.send(Panel(heading, picture("strategy.png", alt_text)), {"strategy.png": png})
+    charlie = None
+    if chart.by_cards:
+        why = msg(
+            "A {cards}-card Charlie wins whatever its total, so you hit more often as you come close to one:",
+            cards=rules.charlie,
+        )
+        charlie = text(why, *bullets(*describe_near_charlie(chart)))
+    await reply.send(Panel(heading, picture("strategy.png", alt_text), charlie), {"strategy.png": png})

@@ -76,23 +76,29 @@ class Plain:
                 ends[end] = ends.get(end, 0) + chance * later
         return ends
 
-    def stand(self, hard, ace, shoe):
+    def stand(self, hard, ace, held, shoe):
+        """`held` is the number of cards in the hand."""
         if hard > 21:
             return -1
+        if held == self.rules.charlie:
+            return 1 - 2 * self.ends(shoe).get(22, 0)
         total = points(hard, ace)
         return sum(chance * ((total > end) - (total < end)) for end, chance in self.ends(shoe).items())
 
-    def then(self, play, hard, ace, shoe):
+    def then(self, play, hard, ace, held, shoe):
         return sum(
-            chance * play(hard + value, ace or value == 1, rest) for value, chance, rest in self.draws(shoe)
+            chance * play(hard + value, ace or value == 1, held + 1, rest)
+            for value, chance, rest in self.draws(shoe)
         )
 
-    def hit(self, hard, ace, shoe):
-        return self.then(self.best, hard, ace, shoe)
+    def hit(self, hard, ace, held, shoe):
+        return self.then(self.best, hard, ace, held, shoe)
 
-    def best(self, hard, ace, shoe):
-        stand = self.stand(hard, ace, shoe)
-        return stand if points(hard, ace) >= 21 else max(stand, self.hit(hard, ace, shoe))
+    def best(self, hard, ace, held, shoe):
+        stand = self.stand(hard, ace, held, shoe)
+        if points(hard, ace) >= 21 or held == self.rules.charlie:
+            return stand
+        return max(stand, self.hit(hard, ace, held, shoe))
 
     def moves(self, hand, shoe, hands=1):
         """Every move but a split."""
@@ -101,12 +107,13 @@ class Plain:
         if hands == 1 and len(hand) == 2 and total == 21:
             wins, stakes = self.rules.blackjack_odds
             return {"stand": wins / stakes * (1 - self.ends(shoe).get(22, 0))}
-        values = {"stand": self.stand(hard, ace, shoe)}
-        if total == 21 or (hands > 1 and hand[0] == 1):
+        values = {"stand": self.stand(hard, ace, len(hand), shoe)}
+        one_card = hands > 1 and hand[0] == 1 and not self.rules.hit_split_aces
+        if total == 21 or one_card or len(hand) == self.rules.charlie:
             return values
-        values["hit"] = self.hit(hard, ace, shoe)
+        values["hit"] = self.hit(hard, ace, len(hand), shoe)
         if len(hand) == 2 and self.rules.may_double(total, soft=total != hard, after_split=hands > 1):
-            values["double"] = 2 * self.then(self.stand, hard, ace, shoe)
+            values["double"] = 2 * self.then(self.stand, hard, ace, 2, shoe)
         if len(hand) == 2 and hands == 1 and self.rules.surrender:
             values["surrender"] = -0.5
         return values
@@ -120,7 +127,8 @@ class Plain:
     def values(self, hand, shoe, hands=1):
         """Every move, with no resplits."""
         values = self.moves(hand, shoe, hands)
-        if "hit" in values and len(hand) == 2 and hand[0] == hand[1] and hands < self.rules.max_hands:
+        barred = hands > 1 and hand[0] == 1 and not self.rules.resplit_aces
+        if len(hand) == 2 and hand[0] == hand[1] and hands < self.rules.max_hands and not barred:
             values["split"] = self.split_once(hand[0], shoe)
         return values
 
@@ -163,9 +171,12 @@ class Plain:
             return value
 
         def finish(done, hand, stake, waiting, left, pairing):
-            done = tuple(sorted((*done, (min(max(points(sum(hand), 1 in hand), 16), 22), stake))))
+            # Hands that must end alike are kept alike, so that the cache finds them.
+            total = min(max(points(sum(hand), 1 in hand), 16), 22)
+            ended = (16, len(hand)) if len(hand) == self.rules.charlie and total < 22 else (total, 2)
+            done = tuple(sorted((*done, (*ended, stake))))
             if waiting:
                 return play(done, (card,), waiting - 1, left, pairing)
-            return sum(stake * self.stand(total, False, left) for total, stake in done)
+            return sum(stake * self.stand(total, False, held, left) for total, held, stake in done)
 
         return play((), (card,), 1, shoe, same_rank)

@@ -5,9 +5,17 @@ import sys
 from pathlib import Path
 
 from bot.coach import expected_values, house_edge
+from bot.coach.side_odds import side_bet_edge
 from bot.engine import Rules
+from bot.engine.side_bets import SideBet
 
-TOLERANCES = {"stand, hit, double": 1e-8, "split": 5e-4, "house edge": 3e-5}
+TOLERANCES = {
+    "stand, hit, double": 1e-8,
+    "Charlie": 1e-8,
+    "side bets": 1e-9,
+    "split": 5e-4,
+    "house edge": 3e-5,
+}
 
 
 def rows(name):
@@ -48,8 +56,25 @@ def edge_errors(row):
     return {"house edge": max(abs(edge + float(row[column])) for column in ("return_cdz", "return_cdp"))}
 
 
+def charlie_errors(row):
+    rules = Rules(
+        decks=int(row["decks"]), hit_soft_17=row["h17"] == "1", double="any", charlie=int(row["charlie"])
+    )
+    values = expected_values(rules, [int(card) for card in row["hand"].split()], int(row["upcard"]))
+    wanted = {move: float(row[f"ev_{move}"]) for move in ("stand", "hit", "double") if row[f"ev_{move}"]}
+    assert values.keys() - {"split"} == wanted.keys(), row
+    return {"Charlie": max(abs(values[move] - value) for move, value in wanted.items())}
+
+
+def side_bet_errors(row):
+    returns = {SideBet.PAIRS: row["return_pairs"], SideBet.PLUS_THREE: row["return_21_plus_3"]}
+    edges = {bet: side_bet_edge(bet, int(row["decks"])) for bet in SideBet}
+    return {"side bets": max(abs(edges[bet] + float(returns[bet])) for bet in SideBet)}
+
+
 def main():
     found = [*map(hand_errors, rows("hand_ev") + rows("depleted")), *map(edge_errors, rows("house_edge"))]
+    found += [*map(charlie_errors, rows("charlie")), *map(side_bet_errors, rows("side_bets"))]
     passed = True
     for name, tolerance in TOLERANCES.items():
         errors = [each[name] for each in found if name in each]

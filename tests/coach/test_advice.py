@@ -69,7 +69,9 @@ def test_the_odds_in_a_reason_are_true(peek):
     assert odds.dealer_busts == pytest.approx(plain.ends(shoe)[0])
     assert odds.stand_loses == pytest.approx(sum(p for end, p in plain.ends(shoe).items() if end > 17))
     assert odds.next_card_busts == pytest.approx(sum(p for value, p, _ in plain.draws(shoe) if value > 4))
-    assert odds.one_card_wins - odds.one_card_loses == pytest.approx(plain.then(plain.stand, 17, False, shoe))
+    assert odds.one_card_wins - odds.one_card_loses == pytest.approx(
+        plain.then(plain.stand, 17, False, 2, shoe)
+    )
 
 
 def test_the_live_shoe_can_change_the_answer():
@@ -212,7 +214,8 @@ def test_drills_are_legal_and_not_dull():
                 assert (asked.upcard[0], rules.insurance != "off") == ("A", True)
             else:
                 assert list(asked.moves) == hand_moves(rules, asked.cards, 1)
-                assert Move.SPLIT in asked.moves or 9 <= total(asked.cards).points <= 19
+                tricky = Move.SPLIT in asked.moves or len(asked.cards) + 1 == rules.charlie
+                assert tricky or 9 <= total(asked.cards).points <= 19
 
 
 def test_drills_favour_weak_spots_by_weight_but_not_only_them():

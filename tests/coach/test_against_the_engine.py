@@ -86,12 +86,16 @@ def played_out(rules, hand, upcard):
 
 @pytest.mark.parametrize("name", described(Rules))
 def test_the_coach_gives_each_move_what_the_engine_pays_for_it(name):
+    for value in other_values(Rules, name):
+        check(Rules(**{name: value}))
+
+
+def test_a_charlie_without_the_peek():
+    check(Rules(charlie=5, peek=False))
+
+
+def check(rules):
     unseen = [UNSEEN[value] for value in VALUES]
-    for rules in (Rules(**{name: value}) for value in other_values(Rules, name)):
-        for hand, upcard in DEALS:
-            wanted = played_out(rules, hand, upcard)
-            assert expected_values(rules, hand, upcard, unseen) == pytest.approx(wanted), (
-                rules,
-                hand,
-                upcard,
-            )
+    for hand, upcard in DEALS:
+        wanted = played_out(rules, hand, upcard)
+        assert expected_values(rules, hand, upcard, unseen) == pytest.approx(wanted), (rules, hand, upcard)

@@ -2,6 +2,7 @@
 
 import io
 
+from msgspec.structs import replace
 from PIL import Image, ImageColor
 
 from bot.coach.chart import strategy_chart
@@ -33,7 +34,8 @@ def test_the_chart_follows_the_rules():
 
 def test_tens_are_not_split_even_where_it_comes_closest():
     # The house edge leaves the pairing rule out on the strength of this.
-    assert Move.SPLIT not in {cell.move for cell in strategy_chart(BUSIEST).pairs[10]}
+    for rules in (BUSIEST, replace(BUSIEST, charlie=5)):
+        assert Move.SPLIT not in {cell.move for cell in strategy_chart(rules).pairs[10]}
 
 
 def test_the_picture_has_a_colour_for_each_move_that_the_table_uses():

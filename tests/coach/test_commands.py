@@ -30,7 +30,8 @@ def answer(line):
 def test_every_rule_is_an_option():
     options = (
         "--decks 2 --penetration 70 --hit-soft-17 --no-peek --blackjack-pays 6:5 --double 10-11 "
-        "--no-double-after-split --split rank --max-hands 3 --insurance off --no-surrender"
+        "--no-double-after-split --split rank --max-hands 3 --insurance off --no-surrender "
+        "--resplit-aces --hit-split-aces --charlie 6"
     )
     rules = answer(f"advise 10,6 10 --preset vegas-strip {options}")["rules"]
     assert all(rules[name] != value for name, value in asdict(PRESETS["vegas-strip"]).items())

@@ -7,7 +7,7 @@ from bot.coach import house_edge
 from bot.coach.counts import full_shoe
 from bot.coach.dealer_odds import dealer_outcomes
 from bot.engine import PRESETS
-from tests.coach.reference import TOLERANCES, edge_errors, hand_errors, rows
+from tests.coach.reference import TOLERANCES, charlie_errors, edge_errors, hand_errors, rows, side_bet_errors
 
 
 def check(errors, row):
@@ -36,6 +36,16 @@ def test_house_edge_of_the_small_shoes_where_cards_matter_most(row):
 @pytest.mark.parametrize(("preset", "edge"), [("classic", 0.004989546), ("casino", 0.004305806)])
 def test_house_edge_of_the_presets(preset, edge):
     assert house_edge(PRESETS[preset]) == pytest.approx(edge, abs=TOLERANCES["house edge"])
+
+
+def test_charlie():
+    for row in rows("charlie"):
+        check(charlie_errors(row), row)
+
+
+def test_side_bets():
+    for row in rows("side_bets"):
+        check(side_bet_errors(row), row)
 
 
 def test_dealer_outcomes():

@@ -25,10 +25,12 @@ def random_position(rng, rules, cards_unseen):
             rng.choice([1, rng.randint(1, rules.max_hands)]),
         )
         hand = [rng.randint(1, 10) for _ in range(rng.choice([2, 2, 2, 3, 4]))]
+        if rules.charlie and rng.random() < 0.5:
+            hand = [rng.randint(1, 5) for _ in range(rules.charlie - rng.randint(0, 3))]
         if rng.random() < 0.3:
             hand = hand[:1] * 2
         peek_ends_it = rules.peek and all({upcard, hole} == {1, 10} for hole in unseen)
-        hit_split_ace = hands > 1 and hand[0] == 1 and len(hand) > 2
+        hit_split_ace = hands > 1 and hand[0] == 1 and len(hand) > 2 and not rules.hit_split_aces
         if sum(hand) <= 21 and not peek_ends_it and not hit_split_ace:
             return hand, upcard, tuple(unseen.count(value) for value in range(1, 11)), hands
 
@@ -42,7 +44,7 @@ def test_random_rules_and_shoes(fewest, most, positions):
         values = expected_values(rules, hand, upcard, shoe, hands=hands)
         wanted = Plain(rules, upcard).values(hand, shoe, hands)
         room = rules.max_hands - hands + 1
-        if "split" in wanted and room > 2:
+        if "split" in wanted and room > 2 and (hand[0] != 1 or rules.resplit_aces):
             assert wanted.pop("split") - 1e-10 <= values.pop("split") <= 2 * room, (rules, case)
         assert values == pytest.approx(wanted, abs=1e-10), (rules, case)
 
@@ -65,6 +67,29 @@ def test_no_peek_from_a_full_shoe(hand, upcard):
         (Rules(), 8, 7, (0, 0, 5, 0, 0, 0, 0, 6, 0, 20), 2, 6),
         (Rules(split="value"), 10, 6, (2, 0, 0, 0, 0, 0, 0, 0, 8, 15), 1, 15),
         (Rules(decks=2, split="rank"), 10, 6, (2, 0, 0, 0, 0, 0, 0, 0, 8, 15), 1, 3),  # 6 in 30 of the tens
+        (Rules(resplit_aces=True), 1, 6, (4, 2, 0, 0, 3, 0, 2, 0, 2, 9), 1, 4),
+        (Rules(resplit_aces=True), 1, 10, (3, 0, 0, 2, 0, 0, 2, 0, 2, 9), 1, 3),
+        (Rules(resplit_aces=True), 1, 7, (1, 0, 0, 0, 0, 0, 0, 0, 0, 5), 1, 1),
+        (Rules(resplit_aces=True, peek=False), 1, 1, (3, 0, 0, 0, 0, 4, 0, 0, 8, 2), 1, 3),
+        (Rules(resplit_aces=True, hit_soft_17=True), 1, 6, (4, 2, 0, 0, 3, 0, 2, 0, 2, 9), 2, 4),
+        (
+            Rules(resplit_aces=True, hit_split_aces=True, double="any"),
+            1,
+            6,
+            (3, 0, 0, 0, 5, 0, 0, 0, 0, 18),
+            1,
+            3,
+        ),
+        (
+            Rules(resplit_aces=True, hit_split_aces=True, charlie=5),
+            1,
+            10,
+            (3, 0, 6, 0, 0, 0, 0, 0, 0, 20),
+            1,
+            3,
+        ),
+        (Rules(charlie=5, max_hands=3), 2, 6, (0, 7, 0, 0, 0, 0, 0, 0, 0, 18), 1, 7),
+        (Rules(charlie=5, max_hands=3, peek=False), 8, 10, (2, 7, 0, 0, 0, 0, 0, 3, 0, 14), 1, 3),
     ],
 )
 def test_resplits_match_dealing_every_hand_out(rules, card, upcard, shoe, hands, same_rank):
@@ -74,6 +99,19 @@ def test_resplits_match_dealing_every_hand_out(rules, card, upcard, shoe, hands,
     assert expected_values(rules, [card, card], upcard, shoe, hands=hands)["split"] == pytest.approx(
         wanted, abs=1e-10
     )
+
+
+@pytest.mark.parametrize("hit_split_aces", [False, True])
+def test_aces_are_split_once_unless_they_may_be_resplit(hit_split_aces):
+    rules, shoe = Rules(hit_split_aces=hit_split_aces, double="any"), (4, 2, 0, 0, 3, 0, 2, 0, 2, 9)
+    wanted = Plain(rules, 6).split_once(1, shoe)
+    assert expected_values(rules, [1, 1], 6, shoe)["split"] == pytest.approx(wanted, abs=1e-10)
+
+
+def test_a_hand_cannot_be_longer_than_a_charlie():
+    assert expected_values(Rules(charlie=5), [2, 2, 3, 3, 4], 10) == {"stand": pytest.approx(1)}
+    with pytest.raises(ValueError, match="Charlie at 5 cards"):
+        expected_values(Rules(charlie=5), [2, 2, 3, 3, 4, 4], 10)
 
 
 def test_a_wrong_split_is_not_charged_for_resplits():

@@ -158,3 +158,44 @@ async def test_rules_that_change_during_a_round_are_told_apart_from_the_rounds_o
 
         assert "+150" in club.text and re.search("New rules.*6:5", club.text)
         assert "under way" not in said(await club.slash(club.ana, "rules"))
+
+
+async def test_a_charlie_is_set_explained_shown_and_counted_as_a_win(club_with):
+    async with club_with("2s Td 3h Tc 2d 2c 3c") as club:
+        assert "give players the edge" in said(await club.admin("rules", charlie=5))
+        assert "A hand of 5 cards that has not bust" in said(await club.slash(club.ana, "rules"))
+        assert "With 4 cards, hit unless" in said(await club.slash(club.ana, "strategy"))
+        await club.deal()
+
+        await club.press(club.ana, "Hit", "Hit", "Hit")
+
+        assert "Charlie wins +100" in club.text
+        assert await club.balance(club.ana) == 1100
+        assert "Wins 1 · pushes 0 · losses 0" in said(await club.slash(club.ana, "stats"))
+
+
+async def test_aces_that_may_be_resplit_offer_only_stand_and_split(club_with):
+    async with club_with("As 9d Ah Tc Ad Ks 9c 8c") as club:
+        await club.admin("rules", resplit_aces=True)
+        await club.deal()
+
+        await club.press(club.ana, "Split")
+        assert {"Stand", "Split"} == {"Hit", "Stand", "Double", "Split"} & set(club.buttons)
+        await club.press(club.ana, "Split")
+
+        assert await club.balance(club.ana) == 1200
+
+
+async def test_pay_tables_give_the_edge_for_the_tables_decks_while_side_bets_are_on(club_with):
+    async with club_with() as club:
+        six_decks = said(await club.slash(club.ana, "rules"))
+        assert "6.109%" in six_decks and "4.621%" in six_decks and "100:1 Suited trips" in six_decks
+        assert "too few decks" not in six_decks
+
+        await club.admin("rules", decks=1)
+        one_deck = said(await club.slash(club.ana, "rules"))
+        assert "47.059%" in one_deck and one_deck.count("too few decks") == 2
+
+        await club.admin("table", side_bets=False)
+        turned_off = said(await club.slash(club.ana, "rules"))
+        assert "21+3 are turned off" in turned_off and "25:1" not in turned_off

@@ -70,6 +70,7 @@ def test_a_description_agrees_with_its_fields_type_and_default(kind, name):
     description.check(name, getattr(kind(), name))
     if isinstance(description, OneOf):
         assert tuple(description.choices) == get_args(annotation)
+        assert {type(choice) for choice in description.choices} == {description.typed_as}
     else:
         assert description.typed_as is annotation
     assert 0 < len(english(description.help)) <= 100

@@ -131,6 +131,52 @@ def test_a_changed_record_fails_with_the_place_named(tmp_path, record, path, val
 
 
 @pytest.mark.parametrize(
+    ("field", "value", "place"),
+    [
+        ("line", "suited trips", "side_bet 1, line"),
+        ("net", 0.5, "side_bet 1, net"),
+        ("stake", 100, "side_bet 1, stake: it is more than the bet"),
+        ("stake", 0, "side_bets[0].stake"),
+        ("bet", "lucky ladies", "side_bets[0].bet"),
+    ],
+)
+def test_a_changed_side_bet_fails(tmp_path, record, field, value, place):
+    seat_with_side_bets(record)["side_bets"][0][field] = value
+    result = check(tmp_path, record)
+    assert result.exit_code == 1
+    assert place in result.output
+
+
+def test_a_side_bet_that_is_left_out_or_listed_twice_fails(tmp_path, record):
+    seat = seat_with_side_bets(record)
+    for side_bets in ([], seat["side_bets"] * 2):
+        seat["side_bets"] = side_bets
+        assert check(tmp_path, record).exit_code == 1
+
+
+def seat_with_side_bets(record):
+    return next(seat for round_ in record["rounds"] for seat in round_["seats"] if "side_bets" in seat)
+
+
+@pytest.mark.parametrize(
+    ("rules", "side_bets", "written_in"),
+    [
+        (Rules(), False, 1),
+        (Rules(), True, 2),
+        (Rules(charlie=5), False, 2),
+        (Rules(resplit_aces=True), False, 2),
+        (Rules(hit_split_aces=True), False, 2),
+    ],
+)
+def test_a_record_has_the_oldest_format_that_can_hold_it(tmp_path, rules, side_bets, written_in):
+    shoe = Shoe.shuffled(bytes(32), "salt", 6)
+    data = write_record(shoe, enumerate(play_shoe(random.Random(1), rules, shoe, side_bets=side_bets), 1))
+    assert json.loads(data)["format"] == written_in
+    assert (b"charlie" in data, b"side_bets" in data) == (written_in == 2, side_bets)
+    assert check(tmp_path, data).exit_code == 0
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b'{\n"format": ', "line 2"),

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 
 from bot.descriptions import BadValue, Number, OneOf, described
 from bot.engine import Rules, stacked
-from bot.engine.cards import DECK
+from bot.engine.cards import DECK, is_natural
 from bot.engine.payouts import settle
 from bot.engine.play import IllegalMove, deal, play, time_out
 from bot.engine.round import Move, Phase, Round
 from bot.engine.shoe import Shoe
+from bot.engine.side_bets import SideStakes, side_results
 
 
 def random_rules(rng):
@@ -32,18 +33,26 @@ def random_rules(rng):
             return Rules(**{name: any_value(rule) for name, rule in described(Rules).items()})
 
 
+def random_side_stakes(rng, bets):
+    def stake(bet):
+        return rng.choice([0, 100 * rng.randint(1, bet // 100)])
+
+    return [SideStakes(stake(bet), stake(bet)) for bet in bets]
+
+
 def random_move(round_, rng):
     box = rng.choice(round_.waiting_for)
     moves = round_.legal_moves(box)
     return box, Move.SPLIT if Move.SPLIT in moves else rng.choice(moves)
 
 
-def play_shoe(rng, rules, shoe):
+def play_shoe(rng, rules, shoe, *, side_bets=True):
     """Random rounds up to the reshuffle."""
     start = 0
     while start * 100 < shoe.size * rules.penetration:
         bets = [100 * rng.randint(1, 99) for _ in range(rng.randint(1, 7))]
-        round_ = deal(rules, bets, shoe, start, together=rng.random() < 0.3)
+        sides = random_side_stakes(rng, bets) if side_bets else ()
+        round_ = deal(rules, bets, shoe, start, together=rng.random() < 0.3, side_stakes=sides)
         while round_.phase is not Phase.OVER:
             assert len(round_.decisions) < 7 * 4 * 21, "the round does not end"
             round_ = play(round_, shoe, *random_move(round_, rng))
@@ -86,9 +95,53 @@ def test_a_box_loses_at_most_what_its_moves_cost(seed):
     for round_ in play_shoe(rng, rules, Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)):
         for index, box in enumerate(round_.boxes):
             paid = box.bet + sum(round_.price(index, d.move) for d in round_.decisions if d.box == index)
-            assert box.staked == paid
-            assert -paid <= settle(round_, box).net <= 2 * paid
+            result, on_the_side = settle(round_, box), box.side_stakes.total
+            assert box.staked == paid + on_the_side
+            assert -paid <= result.main_net <= 2 * paid
+            assert -on_the_side <= result.net - result.main_net <= 100 * on_the_side
             assert len(box.hands) <= rules.max_hands
+
+
+@seeded
+@given(st.integers(0))
+def test_side_bets_follow_the_first_cards_and_leave_the_game_alone(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    shoe = Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)
+    bets = [500] * rng.randint(1, 7)
+    sides = random_side_stakes(rng, bets)
+    plain, round_ = deal(rules, bets, shoe), deal(rules, bets, shoe, side_stakes=sides)
+    while round_.phase is not Phase.OVER:
+        move = random_move(round_, rng)
+        plain, round_ = play(plain, shoe, *move), play(round_, shoe, *move)
+    cards, seats = shoe.cards(0, 16), len(bets)
+    for index, box in enumerate(round_.boxes):
+        result = settle(round_, box)
+        assert result.side_bets == side_results(
+            sides[index], cards[index], cards[seats + 1 + index], cards[seats]
+        )
+        assert box.side_stakes == sides[index]
+        assert result.main_net == settle(plain, plain.boxes[index]).net
+
+
+@seeded
+@given(st.integers(0))
+def test_no_hand_goes_further_than_the_rules_for_aces_and_charlies_allow(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    # Low cards make long hands and many pairs of aces.
+    shoe = stacked_shoe(" ".join(rng.choices(["As", "Ah", "2d", "3c", "Ts"], k=52)), rules.decks)
+    round_ = deal(rules, [100, 100], shoe)
+    while round_.phase is not Phase.OVER:
+        round_ = play(round_, shoe, *random_move(round_, rng))
+    for box in round_.boxes:
+        split_aces = len(box.hands) > 1 and box.hands[0].cards[0][0] == "A"
+        assert not split_aces or rules.resplit_aces or len(box.hands) == 2
+        for hand, outcome in zip(box.hands, settle(round_, box).outcomes, strict=True):
+            assert not split_aces or rules.hit_split_aces or len(hand.cards) == 2
+            assert len(hand.cards) <= (rules.charlie or 21)
+            spoilt = outcome == "bust" or is_natural(round_.dealer)
+            assert (outcome == "charlie") == (len(hand.cards) == rules.charlie and not spoilt)
 
 
 @seeded
@@ -97,7 +150,8 @@ def test_a_saved_round_plays_on_the_same(seed):
     rng = random.Random(seed)
     rules = random_rules(rng)
     shoe = Shoe.shuffled(rng.randbytes(32), "salt", rules.decks)
-    round_ = deal(rules, [100] * rng.randint(1, 7), shoe, rng.randrange(40))
+    bets = [100] * rng.randint(1, 7)
+    round_ = deal(rules, bets, shoe, rng.randrange(40), side_stakes=random_side_stakes(rng, bets))
     while round_.phase is not Phase.OVER:
         restored = msgspec.json.decode(msgspec.json.encode(round_), type=Round)
         move = random_move(round_, rng)
@@ -160,6 +214,9 @@ def test_an_empty_shoe_is_refilled_with_the_discards_and_then_a_fresh_deck():
         ({"decks": True}, "decks"),
         ({"penetration": 90}, "10 to 85"),
         ({"blackjack_pays": "7:5"}, "3:2"),
+        ({"charlie": 4}, "one of 0, 5, 6, 7"),
+        ({"charlie": False}, "one of 0, 5, 6, 7"),
+        ({"charlie": 5.0}, "one of 0, 5, 6, 7"),
         ({"peek": "no"}, "true or false"),
         ({"peek": False, "surrender": True}, "surrender needs peek"),
     ],

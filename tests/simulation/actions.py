@@ -24,6 +24,9 @@ RULES = {
     "max_hands": [1, 2, 4, 4],
     "insurance": ["half", "full", "off"],
     "surrender": [True, False],
+    "resplit_aces": [True, False],
+    "hit_split_aces": [True, False],
+    "charlie": [0, 5, 5, 6, 7],
 }
 TABLE = {
     "min_bet": [CHIP, CHIP, 10 * CHIP],

@@ -73,7 +73,7 @@ def _totals(plays):
     runs = [len(list(run)) * (1 if won else -1) for won, run in groupby(net > 0 for net in nets if net)]
     return totals.Totals(
         rounds=len(plays),
-        wins=outcomes.count("win") + outcomes.count("blackjack"),
+        wins=sum(outcome in ("win", "blackjack", "charlie") for outcome in outcomes),
         pushes=outcomes.count("push"),
         losses=sum(outcome in ("lose", "bust", "surrender") for outcome in outcomes),
         blackjacks=outcomes.count("blackjack"),

@@ -32,6 +32,8 @@ def result_of(view, box, rules):
             outcome, odds = "blackjack", Fraction(rules.blackjack_pays.replace(":", "/"))
         elif dealer_natural and not natural:
             outcome, odds = "lose", -1
+        elif len(hand.cards) == rules.charlie:
+            outcome, odds = "charlie", 1
         elif own == dealer:
             outcome, odds = "push", 0
         else:

@@ -10,12 +10,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
 from bot.coach.counts import as_cards
+from bot.coach.hands import near_charlie
 from bot.coach.relevance import NOT_IN_PLAY
 from bot.descriptions import labels
 from bot.engine.cards import total
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
-from bot.messages import Message, joined, layout, msg, msg_in
+from bot.messages import Message, joined, layout, msg, msg_in, plural
 from bot.voice import Voice
 
 _PAPER, _INK, _FAINT_INK = "#ffffff", "#111111", "#4a4a4a"
@@ -32,7 +33,7 @@ COLOURS = {
 # In pixels. One narrow column, so that a phone shows it at about half size.
 _MARGIN, _LABEL, _CELL, _LINE = 24, 112, 64, 42
 _WIDTH = 2 * _MARGIN + _LABEL + _CELL * len(UPCARDS)
-_TALLEST = 3000  # The canvas is cut down to what was drawn.
+_TALLEST = 4000  # The canvas is cut down to what was drawn.
 _MOST_ALT_TEXT = 1024
 
 _SECTIONS = {
@@ -58,6 +59,7 @@ class Captions(NamedTuple):
     sections: tuple[str, ...]
     meanings: tuple[tuple[Cell, str], ...]
     footnote: str
+    near_charlie: tuple[tuple[str, str], ...]  # a heading and a note for each number of cards
 
 
 def captions(rules: Rules, voice: Voice) -> Captions:
@@ -73,6 +75,22 @@ def captions(rules: Rules, voice: Voice) -> Captions:
         sections=tuple(map(voice.label, _SECTIONS.values())),
         meanings=tuple((cell, voice.label(meaning)) for cell, meaning in _MEANINGS.items()),
         footnote=voice.label(footnote),
+        near_charlie=tuple(
+            (voice.label(_with_cards(cards)), voice.label(_short_of_charlie(rules, cards)))
+            for cards in near_charlie(rules)
+        ),
+    )
+
+
+def _with_cards(cards: int) -> Message:
+    return plural("With {count} card", "With {count} cards", cards)
+
+
+def _short_of_charlie(rules: Rules, cards: int) -> Message:
+    return plural(
+        "You are {count} card short of a Charlie, so use these rows instead.",
+        "You are {count} cards short of a Charlie, so use these rows instead.",
+        rules.charlie - cards,
     )
 
 
@@ -85,6 +103,13 @@ def draw_strategy(rules: Rules, words: Captions | None = None) -> bytes:
     page.paragraph(words.how_to_read, 24, _FAINT_INK)
     for title, rows in zip(words.sections, chart.sections().values(), strict=True):
         page.table(title, rows)
+    for (heading, note), hands in zip(words.near_charlie, chart.by_cards.values(), strict=True):
+        page.heading(heading)
+        page.paragraph(note, 24, _FAINT_INK)
+        for title, rows in zip(
+            words.sections, hands.sections().values(), strict=False
+        ):  # There are no pairs.
+            page.table(title, rows)
     meanings = dict(words.meanings)
     page.legend((cell, meanings[cell]) for cell in chart.legend())
     page.paragraph(words.footnote, 24, _FAINT_INK)
@@ -104,18 +129,38 @@ def describe_strategy(rules: Rules) -> str:
 
 def describe_chart(chart: Chart, voice: Voice) -> str:
     """Alt text that gives the chart itself: each total that is not a hit, and each pair unlike its total."""
-    sentences = [msg("Basic strategy chart, by dealer's card. Hit unless listed.")]
+    sentences: list[Message | None] = [msg("Basic strategy chart, by dealer's card. Hit unless listed.")]
     for title, rows in chart.sections().items():
-        usual = _by_total(chart) if title == "Pairs" else [(Cell(Move.HIT),) * len(UPCARDS)] * len(rows)
-        listed = [
-            layout("{hand:raw} {moves}", hand=hand, moves=joined(", ", *moves))
-            for (hand, row), usual_row in zip(rows.items(), usual, strict=True)
-            if (moves := _exceptions(row, usual_row))
-        ]
-        if listed:
-            sentences.append(layout("{title}: {rows}.", title=_SECTIONS[title], rows=joined("; ", *listed)))
-    text = voice.label(joined(" ", *sentences, msg("Other pairs go by their total.")))
+        sentences.append(_section(title, rows, _by_total(chart) if title == "Pairs" else None))
+    sentences.append(msg("Other pairs go by their total."))
+    if chart.by_cards:
+        sentences.append(msg("For hands near a Charlie, see the text below."))
+    text = voice.label(joined(" ", *sentences))
     return text if len(text) <= _MOST_ALT_TEXT else text[: _MOST_ALT_TEXT - 1] + "…"
+
+
+def describe_near_charlie(chart: Chart) -> list[Message]:
+    """The rows for long hands in words, for which the alt text has no room."""
+    return [
+        plural(
+            "**With {count} card**, hit unless listed. {rows}",
+            "**With {count} cards**, hit unless listed. {rows}",
+            cards,
+            rows=joined(" ", *(_section(title, rows) for title, rows in hands.sections().items())),
+        )
+        for cards, hands in chart.by_cards.items()
+    ]
+
+
+def _section(title: str, rows: dict[str, Row], usual: list[Row] | None = None) -> Message | None:
+    """Where the rows differ from the usual ones, or else from hitting."""
+    usual = usual or [(Cell(Move.HIT),) * len(UPCARDS)] * len(rows)
+    listed = [
+        layout("{hand:raw} {moves}", hand=hand, moves=joined(", ", *moves))
+        for (hand, row), usual_row in zip(rows.items(), usual, strict=True)
+        if (moves := _exceptions(row, usual_row))
+    ]
+    return layout("{title}: {rows}.", title=_SECTIONS[title], rows=joined("; ", *listed)) if listed else None
 
 
 def _by_total(chart: Chart) -> list[Row]:
@@ -173,6 +218,10 @@ class _Page:
         for line in lines:
             self._draw.text((_MARGIN, self._top), line, colour, self._font(size))
             self._top += size * 13 // 10
+
+    def heading(self, text: str) -> None:
+        self._top += _LINE
+        self.paragraph(text, 40, _INK)
 
     def table(self, title: str, rows: dict[str, Row]) -> None:
         lefts = range(_MARGIN + _LABEL, _WIDTH - _MARGIN, _CELL)

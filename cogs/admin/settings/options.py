@@ -2,12 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Coroutine, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from discord.app_commands import Range
 from msgspec import Struct
 
-from bot.descriptions import Description, Name, Number, OneOf, described
+from bot.descriptions import Description, Name, Number, OneOf, OneOfNumbers, described
 from bot.ui.feature import choices, describe
 
 Callback = Callable[..., Coroutine[Any, Any, None]]
@@ -32,7 +32,7 @@ def options_for(kind: type[Struct]) -> Callable[[Callback], Callback]:
         listed = {
             name: {value: each.shown(value) for value in each.choices}
             for name, each in descriptions.items()
-            if isinstance(each, OneOf)
+            if isinstance(each, OneOf) and each.typed_as is str
         }
         return describe(**{name: each.help for name, each in descriptions.items()})(
             choices(**listed)(callback)
@@ -50,6 +50,8 @@ def _annotation(description: Description) -> object:
     match description:
         case Number():
             return Range[int, description.lowest, description.highest]
+        case OneOfNumbers():
+            return Literal[*description.choices]  # discord.py lists these as the option's choices.
         case Name():
             return Range[str, 1, Name.LONGEST_EMOJI]
     return description.typed_as
