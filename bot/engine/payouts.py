@@ -41,10 +41,13 @@ class Result(Struct, frozen=True):
 
 
 def settle(round_: Round, box: Box) -> Result:
-    outcomes = tuple(_outcome(round_, box, hand) for hand in box.hands)
-    nets = tuple(_net(round_, hand.bet, outcome) for hand, outcome in zip(box.hands, outcomes, strict=True))
+    outcomes, nets = [], []
+    for hand in box.hands:
+        outcomes.append(outcome := _outcome(round_, box, hand))
+        nets.append(_net(round_, hand.bet, outcome))
     insured = box.insurance or 0
-    return Result(outcomes, nets, 2 * insured if is_natural(round_.dealer) else -insured, box.side_bets)
+    insurance = 2 * insured if is_natural(round_.dealer) else -insured
+    return Result(tuple(outcomes), tuple(nets), insurance, box.side_bets)
 
 
 def _outcome(round_: Round, box: Box, hand: Hand) -> Outcome:
