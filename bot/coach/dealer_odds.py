@@ -40,6 +40,34 @@ class _Runs(NamedTuple):
     outcome_starts: Ints  # each outcome's first group
 
 
+class Dealer:
+    """`dealer_outcomes` for one calculation, in which no shoe is worked out in a second batch.
+
+    A pair, the hands that it splits into and their resplits leave mostly the same shoes.
+    """
+
+    def __init__(self, upcard: int, hit_soft_17: bool) -> None:
+        self.upcard = upcard
+        self._hit_soft_17 = hit_soft_17
+        self._known: tuple[Ints, Floats] | None = None
+
+    def outcomes(self, shoes: Ints) -> Floats:
+        """The caller may change the result."""
+        if self._known is None:
+            self._known = shoes, dealer_outcomes(self.upcard, self._hit_soft_17, shoes)
+            return self._known[1].copy()
+        known, chances = self._known
+        every = np.concatenate((known, shoes))
+        distinct, first, row = np.unique(_packed(every), return_index=True, return_inverse=True)
+        is_new = first >= len(known)
+        merged = np.empty((len(distinct), 7))
+        merged[~is_new] = chances[first[~is_new]]
+        if is_new.any():
+            merged[is_new] = dealer_outcomes(self.upcard, self._hit_soft_17, every[first[is_new]])
+        self._known = every[first], merged
+        return merged[row[len(known) :]]
+
+
 def dealer_outcomes(upcard: int, hit_soft_17: bool, shoes: Ints) -> Floats:
     """For each shoe (ten counts, hole card included), the chances of 17 to 21, bust and blackjack."""
     runs = _runs(upcard, hit_soft_17)
@@ -81,11 +109,14 @@ def _ways(shoes: Ints, half: _Half) -> tuple[Floats, Ints]:
 
 
 def _distinct_rows(counts: Ints) -> tuple[Ints, Ints]:
-    # Rows differ by at most one hand's cards, so they pack into a number each, which sorts far faster.
-    spread = counts - counts.min(axis=0)
-    keys = np.ravel_multi_index(tuple(spread.T), tuple(spread.max(axis=0) + 1))
-    _, first, row = np.unique(keys, return_index=True, return_inverse=True)
+    _, first, row = np.unique(_packed(counts), return_index=True, return_inverse=True)
     return counts[first], row
+
+
+def _packed(counts: Ints) -> Ints:
+    """Rows differ by about one hand's cards, so they pack into a number each, which sorts far faster."""
+    spread = counts - counts.min(axis=0)
+    return np.asarray(np.ravel_multi_index(tuple(spread.T), tuple(spread.max(axis=0) + 1)))
 
 
 def _outcome(hard: int, has_ace: bool, hit_soft_17: bool) -> int | None:

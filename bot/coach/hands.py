@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.coach.counts import REFILL_ODDS, VALUES, Flags, Floats, Ints, blackjack_card, blackjack_chance
-from bot.coach.dealer_odds import BLACKJACK, BUST, dealer_outcomes
+from bot.coach.dealer_odds import BLACKJACK, BUST, Dealer
 from bot.coach.draws import draws
 from bot.engine.rules import Rules
 
@@ -41,9 +41,9 @@ def play_chance(rules: Rules, upcard: int, shoe: Ints) -> float:
     return 1 - blackjack_chance(upcard, shoe) if rules.peek else 1.0
 
 
-def solve(rules: Rules, upcard: int, hard: int, has_ace: bool, cards: int, shoe: Ints) -> Worth:
+def solve(rules: Rules, dealer: Dealer, hard: int, has_ace: bool, cards: int, shoe: Ints) -> Worth:
     """For a hand that holds this many `cards`, which make `hard` with aces as 1."""
-    tree = draws(hard)
+    tree, upcard = draws(hard), dealer.upcard
     hards = hard + tree.pips
     points = totals(hards, has_ace | (tree.counts[:, 0] > 0))
     held = cards + tree.sizes
@@ -56,7 +56,7 @@ def solve(rules: Rules, upcard: int, hard: int, has_ace: bool, cards: int, shoe:
         stand[:size] = np.where(
             are_charlies(rules, held),
             _charlie_values(rules, upcard, shoe[None]),
-            _against_the_dealer(rules, upcard, shoe[None], points),
+            _against_the_dealer(rules, dealer, shoe[None], points),
         )
         odds[:] = REFILL_ODDS
         busts = -(odds * (tree.after == size)).sum(axis=1) * play_chance(rules, upcard, shoe)
@@ -64,7 +64,7 @@ def solve(rules: Rules, upcard: int, hard: int, has_ace: bool, cards: int, shoe:
         left = shoe - tree.counts
         cards_left = left.sum(axis=1)
         rows = np.flatnonzero((left.min(axis=1) >= 0) & (cards_left > 0))
-        stand[rows] = standing(rules, upcard, left[rows], points[rows], held[rows])
+        stand[rows] = standing(rules, dealer, left[rows], points[rows], held[rows])
         odds[rows] = left[rows] / cards_left[rows, None]
         busts[rows] = busting(rules, upcard, left[rows], hards[rows])
         down_to_hole_card = rows[cards_left[rows] == 1].tolist()
@@ -72,7 +72,7 @@ def solve(rules: Rules, upcard: int, hard: int, has_ace: bool, cards: int, shoe:
     double = 2 * ((odds * stand[tree.after]).sum(axis=1) + busts)
     for row in down_to_hole_card:
         with_ace = has_ace or bool(tree.counts[row, 0])
-        refilled = solve(rules, upcard, int(hards[row]), with_ace, int(held[row]), left[row])
+        refilled = solve(rules, dealer, int(hards[row]), with_ace, int(held[row]), left[row])
         # With no odds of any draw, the loop below leaves this hit value as it is.
         odds[row], busts[row], double[row] = 0, refilled.hit[0], refilled.double[0]
 
@@ -107,13 +107,13 @@ def showdown(points: Ints) -> Floats:
     return results
 
 
-def standing(rules: Rules, upcard: int, shoes: Ints, points: Ints, held: Ints) -> Floats:
+def standing(rules: Rules, dealer: Dealer, shoes: Ints, points: Ints, held: Ints) -> Floats:
     """For live hands: each has the shoe that it leaves, its total and its number of cards."""
     if not rules.charlie:
-        return _against_the_dealer(rules, upcard, shoes, points)
-    values = _charlie_values(rules, upcard, shoes)
+        return _against_the_dealer(rules, dealer, shoes, points)
+    values = _charlie_values(rules, dealer.upcard, shoes)
     if (compared := ~are_charlies(rules, held)).any():
-        values[compared] = _against_the_dealer(rules, upcard, shoes[compared], points[compared])
+        values[compared] = _against_the_dealer(rules, dealer, shoes[compared], points[compared])
     return values
 
 
@@ -124,8 +124,8 @@ def _charlie_values(rules: Rules, upcard: int, shoes: Ints) -> Floats:
     return 1 - blackjack if rules.peek else 1 - 2 * blackjack
 
 
-def _against_the_dealer(rules: Rules, upcard: int, shoes: Ints, points: Ints) -> Floats:
-    chances = dealer_outcomes(upcard, rules.hit_soft_17, shoes)
+def _against_the_dealer(rules: Rules, dealer: Dealer, shoes: Ints, points: Ints) -> Floats:
+    chances = dealer.outcomes(shoes)
     if rules.peek:
         chances[:, BLACKJACK] = 0
     values: Floats = (chances * showdown(points)).sum(axis=1)

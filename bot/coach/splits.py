@@ -17,19 +17,20 @@ from math import comb
 import numpy as np
 
 from bot.coach.counts import ACE, TEN, VALUES, Flags, Floats, Ints, after_one_card, as_cards, ordered_ways
+from bot.coach.dealer_odds import Dealer
 from bot.coach.draws import Draws, draws
 from bot.coach.hands import busting, solve, standing, totals
 from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
 
 
-def split_value(rules: Rules, upcard: int, card: int, shoe: Ints, most_hands: int) -> float:
+def split_value(rules: Rules, dealer: Dealer, card: int, shoe: Ints, most_hands: int) -> float:
     """The better of splitting a pair of `card` once, and resplitting at every chance up to `most_hands`."""
     seconds, odds, shoes = after_one_card(shoe)
     tree, legal = draws(card), _moves_after_split(rules, card)
     hits, doubles = np.zeros((2, len(tree.pips)), dtype=np.bool_)
     if draws_after_split(rules, card):
-        worth = solve(rules, upcard, card, card == ACE, 1, shoe)
+        worth = solve(rules, dealer, card, card == ACE, 1, shoe)
         two_cards = tree.after[0]
         best = np.maximum(worth.stand, worth.hit)
         doubles[two_cards] = [Move.DOUBLE in moves for moves in legal]
@@ -38,12 +39,12 @@ def split_value(rules: Rules, upcard: int, card: int, shoe: Ints, most_hands: in
         by_second = np.where(doubles, worth.double, best)[two_cards[seconds - 1]]
     else:
         points = totals(card + seconds, (card == ACE) | (seconds == ACE))
-        by_second = standing(rules, upcard, shoes, points, np.full(len(seconds), 2))
+        by_second = standing(rules, dealer, shoes, points, np.full(len(seconds), 2))
     once = 2 * float((odds * by_second).sum())
     if most_hands == 2 or not shoe[card - 1] or Move.SPLIT not in legal[card - 1]:
         return once
 
-    resplit = _resplitting(rules, upcard, card, shoe, most_hands, hits, doubles)
+    resplit = _resplitting(rules, dealer, card, shoe, most_hands, hits, doubles)
     return once if resplit is None else max(once, resplit)
 
 
@@ -58,7 +59,7 @@ def _moves_after_split(rules: Rules, card: int) -> list[list[Move]]:
 
 
 def _resplitting(
-    rules: Rules, upcard: int, card: int, shoe: Ints, most_hands: int, hits: Flags, doubles: Flags
+    rules: Rules, dealer: Dealer, card: int, shoe: Ints, most_hands: int, hits: Flags, doubles: Flags
 ) -> float | None:
     """None when the shoe is so nearly empty that the expansion would count cards it does not have."""
     tree = draws(card)
@@ -76,8 +77,8 @@ def _resplitting(
     shoes = shoe - out[:, None] * (np.array(VALUES) == card)
     hards = card + tree.pips[rows]
     left, points, ends = shoes - drawn, totals(hards, (card == ACE) | (drawn[:, 0] > 0)), stands[rows, 0] > 0
-    values = takes[rows] * busting(rules, upcard, left, hards)[:, None]
-    stood = standing(rules, upcard, left[ends], points[ends], 1 + tree.sizes[rows[ends]])
+    values = takes[rows] * busting(rules, dealer.upcard, left, hards)[:, None]
+    stood = standing(rules, dealer, left[ends], points[ends], 1 + tree.sizes[rows[ends]])
     values[ends] += stands[rows[ends]] * stood[:, None]
     values *= _order_chance(shoes, drawn)[:, None]
 
