@@ -68,7 +68,7 @@ def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
     return _every_hand(for_drawing(rules), upcard).drawing(played, row)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1280)  # Every upcard under every mix of decks, soft 17, peek and Charlie.
 def _every_hand(rules: Rules, upcard: int) -> Worth:
     """All hands grow from no cards, so one solution of some 65 kB holds them all."""
     return solve(rules, Dealer(upcard, rules.hit_soft_17), 0, False, 0, shoe_less(rules, (), upcard))
