@@ -5,7 +5,7 @@ sets share a few dozen tables of hands, and what falls out of a cache is one pos
 """
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations_with_replacement
 from math import comb, prod
 from types import MappingProxyType
@@ -32,7 +32,7 @@ def full_shoe_values(rules: Rules, hand: tuple[int, ...], upcard: int, hands: in
     checked_hand(rules, hand, upcard, hands)
     if is_blackjack(hand, hands):
         return MappingProxyType(blackjack_values(rules, upcard, shoe_less(rules, hand, upcard)))
-    drawing = _drawing(rules, hand, upcard)
+    drawing = partial(_drawing, rules, hand, upcard)
 
     def splitting(most_hands: int) -> float:
         return _splitting(for_splitting(rules, hand[0]), hand[0], upcard, most_hands)

@@ -49,19 +49,25 @@ def expected_values(
     def splitting(most_hands: int) -> float:
         return split_value(rules, dealer, cards[0], shoe, most_hands) / played
 
-    drawing = solve(rules, dealer, sum(cards), ACE in cards, len(cards), shoe).drawing(played)
+    def drawing() -> Drawing:
+        return solve(rules, dealer, sum(cards), ACE in cards, len(cards), shoe).drawing(played)
+
     return legal_values(rules, cards, hands, drawing, splitting)
 
 
 def legal_values(
-    rules: Rules, cards: Sequence[int], hands: int, drawing: Drawing, splitting: Callable[[int], float]
+    rules: Rules,
+    cards: Sequence[int],
+    hands: int,
+    drawing: Callable[[], Drawing],
+    splitting: Callable[[int], float],
 ) -> dict[Move, float]:
     """The moves that the engine allows. `splitting` is given the most hands that the pair can become."""
     legal = hand_moves(rules, as_cards(cards), hands)
-    values = {Move.STAND: drawing.stand, Move.HIT: drawing.hit, Move.DOUBLE: drawing.double}
-    if Move.SPLIT in legal:
-        values[Move.SPLIT] = splitting(rules.max_hands - hands + 1)
-    values[Move.SURRENDER] = -0.5
+    # The split goes first, since the shoes that it leaves include all those that the unsplit pair can.
+    split = {Move.SPLIT: splitting(rules.max_hands - hands + 1)} if Move.SPLIT in legal else {}
+    stand, hit, double = drawing()
+    values = {Move.STAND: stand, Move.HIT: hit, Move.DOUBLE: double, **split, Move.SURRENDER: -0.5}
     return {move: value for move, value in values.items() if move in legal}
 
 
