@@ -6,6 +6,7 @@ from numbers import Integral
 import numpy as np
 
 from bot.coach.counts import ACE, ONE_DECK, VALUES, Ints, as_cards, blackjack_chance, full_shoe
+from bot.coach.dealer_odds import Dealer
 from bot.coach.hands import Drawing, play_chance, solve
 from bot.coach.splits import draws_after_split, split_value
 from bot.engine.cards import is_natural
@@ -43,23 +44,30 @@ def expected_values(
     played = play_chance(rules, upcard, shoe)
     if played == 0:
         raise ValueError("Every unseen card gives the dealer blackjack, so the peek has ended the round.")
+    dealer = Dealer(upcard, rules.hit_soft_17)
 
     def splitting(most_hands: int) -> float:
-        return split_value(rules, upcard, cards[0], shoe, most_hands) / played
+        return split_value(rules, dealer, cards[0], shoe, most_hands) / played
 
-    drawing = solve(rules, upcard, sum(cards), ACE in cards, shoe).drawing(played)
+    def drawing() -> Drawing:
+        return solve(rules, dealer, sum(cards), ACE in cards, len(cards), shoe).drawing(played)
+
     return legal_values(rules, cards, hands, drawing, splitting)
 
 
 def legal_values(
-    rules: Rules, cards: Sequence[int], hands: int, drawing: Drawing, splitting: Callable[[int], float]
+    rules: Rules,
+    cards: Sequence[int],
+    hands: int,
+    drawing: Callable[[], Drawing],
+    splitting: Callable[[int], float],
 ) -> dict[Move, float]:
     """The moves that the engine allows. `splitting` is given the most hands that the pair can become."""
     legal = hand_moves(rules, as_cards(cards), hands)
-    values = {Move.STAND: drawing.stand, Move.HIT: drawing.hit, Move.DOUBLE: drawing.double}
-    if Move.SPLIT in legal:
-        values[Move.SPLIT] = splitting(rules.max_hands - hands + 1)
-    values[Move.SURRENDER] = -0.5
+    # The split goes first, since the shoes that it leaves include all those that the unsplit pair can.
+    split = {Move.SPLIT: splitting(rules.max_hands - hands + 1)} if Move.SPLIT in legal else {}
+    stand, hit, double = drawing()
+    values = {Move.STAND: stand, Move.HIT: hit, Move.DOUBLE: double, **split, Move.SURRENDER: -0.5}
     return {move: value for move, value in values.items() if move in legal}
 
 
@@ -96,6 +104,10 @@ def checked_hand(rules: Rules, hand: Sequence[int], upcard: int, hands: int) -> 
         raise ValueError("A hand has at least two cards.")
     if sum(cards) > 21:
         raise ValueError(f"The hand is bust at {sum(cards)}, so it has no moves.")
+    if 0 < rules.charlie < len(cards):
+        raise ValueError(
+            f"A hand ends as a Charlie at {rules.charlie} cards, so it cannot have {len(cards)}."
+        )
     if len(cards) > 2 and hands > 1 and cards[0] == ACE and not draws_after_split(rules, ACE):
         raise ValueError("A split ace gets only one card. Put the card that was split first.")
     return cards

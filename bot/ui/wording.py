@@ -18,6 +18,7 @@ from bot.store.periods import SavedPeriod
 _SIGNS = {
     Outcome.BLACKJACK: "🌟",
     Outcome.WIN: "✅",
+    Outcome.CHARLIE: "🖐️",
     Outcome.LOSE: "❌",
     Outcome.BUST: "💥",
     Outcome.SURRENDER: "🏳️",
@@ -30,6 +31,8 @@ def outcome(what: Outcome, net: int) -> Message:
             return msg("🌟 Wins {net:signed}", net=net)
         case Outcome.WIN:
             return msg("✅ Wins {net:signed}", net=net)
+        case Outcome.CHARLIE:
+            return msg("🖐️ Charlie wins {net:signed}", net=net)
         case Outcome.PUSH:
             return msg("🤝 Push")
         case Outcome.LOSE:
