@@ -36,7 +36,7 @@ _UNIT = re.compile(r"(?P<number>[0-9.,' ]*[0-9][0-9.,' ]*?) ?(?P<unit>[kmb%]?)")
 _LABEL = re.compile(r"([0-9,.]+) \((?:min|half|all|max|[0-9.]+%)\)")
 
 
-Noun = Literal["bet", "gift"]
+Noun = Literal["bet", "side bet", "gift"]
 
 
 class TooFewChips(Refusal):
@@ -63,7 +63,7 @@ def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: No
             raise _refusal(cause, limits)
     else:
         number = _number(typed, limits, examples=msg("Try 250, 2.5k, half, 25% or all."))
-        if number.denominator != 1 and noun == "bet":
+        if number.denominator != 1 and noun != "gift":
             raise _refusal(msg("A bet is a whole number of {currency}."), limits)
         if number.denominator != 1:
             raise _refusal(msg("A gift is a whole number of {currency}."), limits)
@@ -73,6 +73,10 @@ def parse_amount(text: str, *, balance: int, lowest: int, highest: int, noun: No
 
 def means_all(text: str) -> bool:
     return _tidy(text) in ("all", "max")
+
+
+def is_nothing(text: str) -> bool:
+    return _tidy(text) in ("", "0")
 
 
 def check_amount(amount: int, *, balance: int, lowest: int, highest: int, noun: Noun = "bet") -> int:
@@ -179,6 +183,12 @@ def _refusal(cause: Message, limits: Message) -> Refusal:
 def _limits(noun: Noun, lowest: int, highest: int) -> Message:
     if noun == "bet":
         return msg("Bets run from {lowest:chips} to {highest:chips}.", lowest=lowest, highest=highest)
+    if noun == "side bet":
+        return msg(
+            "A side bet runs from {lowest:chips} to your bet of {highest:chips}.",
+            lowest=lowest,
+            highest=highest,
+        )
     return msg("Gifts run from {lowest:chips} to {highest:chips}.", lowest=lowest, highest=highest)
 
 

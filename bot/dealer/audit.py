@@ -58,5 +58,5 @@ def _held(table_id: int, table: Table) -> dict[tuple[int, int], int]:
     round_, held = table.playing, {}
     for seat in table.seats:
         dealt = round_.boxes[seat.box].staked if round_ and seat.box is not None else 0
-        held[table_id, seat.user] = seat.bet + dealt
+        held[table_id, seat.user] = seat.staked + dealt
     return held

@@ -2,11 +2,14 @@
 
 import re
 from enum import StrEnum
+from typing import NamedTuple
 
 from bot.bank.amounts import parse_exact, plain_figures
 from bot.bank.books import Books
 from bot.bank.terms import TableTerms, Terms
 from bot.chips import CHIP
+from bot.engine.round import Box
+from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.messages import msg
 from bot.refusal import Refusal
 from bot.store import history
@@ -16,6 +19,11 @@ STARTER_SHARE = 20  # A first bet is a twentieth of the starting chips, which ou
 _AMOUNT = r"[0-9][0-9.,]*[kmb]?"
 _SUM = re.compile(rf"(?P<left>{_AMOUNT})? ?(?P<sign>[-+x×*/÷]) ?(?P<right>{_AMOUNT})?")
 _LONGEST_SUM = 40  # characters
+
+
+class Wager(NamedTuple):
+    bet: int  # 0 for none
+    sides: SideStakes = NO_SIDES
 
 
 class Size(StrEnum):
@@ -36,10 +44,14 @@ def within(amount: int, limits: TableTerms, balance: int) -> int:
     return max(limits.min_bet, _whole(min(amount, limits.max_bet, balance)))
 
 
-def last_bet_played(books: Books, user: int) -> int:
-    """At any of the server's tables, or 0."""
+def last_bet_played(books: Books, user: int) -> Wager:
+    """At any of the server's tables."""
     plays = history.newest_plays(books.tx, books.server, user, 0, 1)
-    return plays[0].round.boxes[plays[0].box].bet if plays else 0
+    return wager_on(plays[0].round.boxes[plays[0].box]) if plays else Wager(0)
+
+
+def wager_on(box: Box) -> Wager:
+    return Wager(box.bet, box.side_stakes)
 
 
 def is_sum(typed: str) -> bool:

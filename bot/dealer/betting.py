@@ -3,15 +3,15 @@
 from bot.bank.amounts import check_amount, parse_amount, without_currency
 from bot.bank.economy import with_way_back
 from bot.bank.terms import Terms
-from bot.dealer import bet_sizes, dealing
-from bot.dealer.bet_sizes import Size
+from bot.dealer import bet_sizes, dealing, side_stakes
+from bot.dealer.bet_sizes import Size, Wager
 from bot.dealer.preparing import prepare
+from bot.dealer.side_stakes import Asked
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import News, Seat
 from bot.messages import msg, plural
 from bot.place import Player
 from bot.refusal import Refusal
-from bot.store.ledger import Account
 
 MOST_TYPING = 20  # One is enough to earn the extension, so more need not be stored.
 
@@ -19,7 +19,7 @@ MOST_TYPING = 20  # One is enough to earn the extension, so more need not be sto
 class TableFull(Refusal):
     """The bet is good, but it needs another table."""
 
-    def __init__(self, terms: Terms, amount: int) -> None:
+    def __init__(self, terms: Terms, wager: Wager) -> None:
         seats = terms.table.seats
         super().__init__(
             plural(
@@ -27,7 +27,7 @@ class TableFull(Refusal):
             )
         )
         self.terms = terms
-        self.amount = amount
+        self.wager = wager
 
 
 def look(step: Step) -> None:
@@ -37,19 +37,23 @@ def look(step: Step) -> None:
         return
     step.ref.kind.require_open(terms, step.place)
     if owner:
-        usual = last_bet(step, owner) or bet_sizes.starter_bet(terms)
+        usual = last_bet(step, owner).bet or bet_sizes.starter_bet(terms)
         table.starter_bet = bet_sizes.within(usual, terms.table, step.balance(owner))
 
 
-def bet_or_resume(step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0) -> None:
+def bet_or_resume(
+    step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0, sides: Asked | None = None
+) -> None:
     """`bet`, except that a table which takes no bookings shows the hand that has to be finished first."""
     if step.table.playing and not step.ref.kind.takes_bookings:
         step.table.tell(News.HAND_FIRST)
     else:
-        bet(step, player, asked, bet_id, offer_id)
+        bet(step, player, asked, bet_id, offer_id, sides)
 
 
-def bet(step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0) -> None:
+def bet(
+    step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0, sides: Asked | None = None
+) -> None:
     """Take a seat and stake a bet, typed or as an amount, in place of any that the player had waiting.
 
     `offer_id` is the same for both taps of a double tap on an offer, so that it counts once.
@@ -62,14 +66,10 @@ def bet(step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
     if bet_id in (seat.bet_id, seat.changed_id) or (offer_id and offer_id == seat.changed_id):
         raise Stale(msg("That bet has been placed already."))
-    amount = _amount(step, seat, asked, terms)
+    wager = _wager(step, seat, asked, sides or {}, terms)
     if not table.has_room_for(player.id, terms.table.seats):
-        raise TableFull(terms, amount)
+        raise TableFull(terms, wager)
 
-    if amount > seat.bet:
-        step.stake("bet", player.id, amount - seat.bet)
-    else:
-        step.pay("refund", player.id, Account.STAKE, seat.bet - amount)
     if not table.has_bets:
         table.first_bet_at, table.extended = step.now, False
     if seat not in table.seats:
@@ -80,32 +80,34 @@ def bet(step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int
         seat.changed_id = offer_id or bet_id
     else:
         seat.bet_id, seat.changed_id = bet_id, offer_id
-    seat.name, seat.bet, seat.leaving, seat.away = player.name, amount, False, False
+    step.restake(seat, *wager)
+    seat.name, seat.leaving, seat.away = player.name, False, False
     table.typing = tuple(user for user in table.typing if user != player.id)
     dealing.deal_if_ready(step)
 
 
 def bet_again(step: Step, player: Player, size: Size, after_round: int, bet_id: int) -> None:
     """Same bet, ×2 or ½. Each goes by the last bet that was dealt, so a double tap changes nothing more."""
-    usual = last_bet(step, player.id) or bet_sizes.starter_bet(prepare(step))
-    bet_in_one_tap(step, player, size.of(usual), after_round, bet_id)
+    usual, sides = last_bet(step, player.id)
+    wanted = Wager(size.of(usual or bet_sizes.starter_bet(prepare(step))), side_stakes.scaled(sides, size))
+    bet_in_one_tap(step, player, wanted, after_round, bet_id)
 
 
-def bet_in_one_tap(step: Step, player: Player, wanted: int, after_round: int, bet_id: int) -> None:
+def bet_in_one_tap(step: Step, player: Player, wanted: Wager, after_round: int, bet_id: int) -> None:
     table = step.table
     # A tap that just missed the deal books the next round, unless it is the second tap of one that made it.
     just_missed = after_round == table.number - 1 and player.id not in dict(table.players)
     if not (just_missed and step.ref.kind.takes_bookings):
         dealing.require_betting(step, after_round)
-    seat = table.seat_of(player.id)
-    waiting = seat.bet if seat else 0
-    amount = bet_sizes.within(wanted, prepare(step).table, step.balance(player.id) + waiting)
-    if amount != waiting:
-        bet(step, player, amount, bet_id)
+    seat, limits = table.seat_of(player.id) or Seat(*player), prepare(step).table
+    amount = bet_sizes.within(wanted.bet, limits, step.balance(player.id) + seat.staked)
+    sides = {side: min(stake, amount) for side, stake in wanted.sides.placed.items() if limits.side_bets}
+    if (amount, sides) != (seat.bet, seat.sides.placed):
+        bet(step, player, amount, bet_id, sides=sides)
     elif not table.playing and step.ref.kind.deals_now(table):
         dealing.deal(step)
     else:
-        raise Refusal(msg("Your bet of {bet:chips} is in already. Press **Bet** to change it.", bet=waiting))
+        raise Refusal(msg("Your bet of {bet:chips} is in already. Press **Bet** to change it.", bet=amount))
 
 
 def withdraw(step: Step, user: int) -> None:
@@ -113,7 +115,8 @@ def withdraw(step: Step, user: int) -> None:
     seat = step.table.seat_of(user)
     if seat is None or not seat.bet:
         raise Refusal(msg("You have no bet waiting at this table. One that has been dealt to is played out."))
-    seat.last_bet = seat.last_bet or seat.bet
+    if not seat.last_bet:
+        seat.remember_bet()
     dealing.take_back(step, seat)
 
 
@@ -124,32 +127,38 @@ def note_typing(step: Step, user: int) -> None:
         table.typing = (*table.typing, user)[-MOST_TYPING:]
 
 
-def last_bet(step: Step, user: int) -> int:
-    """The last that was dealt to, here or else anywhere in the server. 0 for a first-time player."""
+def last_bet(step: Step, user: int) -> Wager:
+    """The last that was dealt to, here or else anywhere in the server."""
     table, seat = step.table, step.table.seat_of(user)
     if seat and seat.last_bet:
-        return seat.last_bet
+        return Wager(seat.last_bet, seat.last_sides)
     if user == step.ref.owner and table.round:
-        return table.round.boxes[0].bet
+        return bet_sizes.wager_on(table.round.boxes[0])
     return bet_sizes.last_bet_played(step.books, user)
 
 
-def bet_to_go_by(step: Step, user: int) -> int:
+def bet_to_go_by(step: Step, user: int) -> Wager:
     """What the Bet form opens with, and what `x2` doubles."""
     seat = step.table.seat_of(user)
-    return seat.bet if seat and seat.bet else last_bet(step, user)
+    return Wager(seat.bet, seat.sides) if seat and seat.bet else last_bet(step, user)
 
 
-def _amount(step: Step, seat: Seat, asked: str | int, terms: Terms) -> int:
-    balance, lowest, highest = step.balance(seat.user) + seat.bet, terms.table.min_bet, terms.table.max_bet
+def _wager(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms) -> Wager:
+    balance = step.balance(seat.user) + seat.staked
     try:
-        if isinstance(asked, str):
-            typed = without_currency(asked, terms.economy.currency)
-            if not bet_sizes.is_sum(typed):
-                return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
-            asked = bet_sizes.work_out(typed, bet_to_go_by(step, seat.user))
-        return check_amount(asked, balance=balance, lowest=lowest, highest=highest)
+        amount = _amount(step, seat, asked, terms, balance)
+        return Wager(amount, side_stakes.to_go_with(amount, sides, terms, balance))
     except Refusal as refusal:
         if not step.ref.plays_for_the_season:
             raise  # Only a season has a bailout to offer.
-        raise with_way_back(step.books, seat.user, refusal, counted=seat.bet) from None
+        raise with_way_back(step.books, seat.user, refusal, counted=seat.staked) from None
+
+
+def _amount(step: Step, seat: Seat, asked: str | int, terms: Terms, balance: int) -> int:
+    lowest, highest = terms.table.min_bet, terms.table.max_bet
+    if isinstance(asked, str):
+        typed = without_currency(asked, terms.economy.currency)
+        if not bet_sizes.is_sum(typed):
+            return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
+        asked = bet_sizes.work_out(typed, bet_to_go_by(step, seat.user).bet)
+    return check_amount(asked, balance=balance, lowest=lowest, highest=highest)

@@ -72,6 +72,7 @@ def _deal(step: Step) -> None:
             bet_id=seat.bet_id,
             changed_id=seat.changed_id,
             last_bet=seat.bet,
+            last_sides=seat.sides,
             box=box,
             leaving=seat.leaving,
         )
@@ -94,4 +95,7 @@ def _deal(step: Step) -> None:
     table.clock_started = step.now
     table.shoe.used_at = step.books.now
     bets, together = [seat.bet for seat in betting], table.terms.pace == "together"
-    playing.advance(step, play.deal(table.rules, bets, shoe, table.shoe.dealt, together=together))
+    sides = [seat.sides for seat in betting] if any(seat.sides.total for seat in betting) else ()
+    playing.advance(
+        step, play.deal(table.rules, bets, shoe, table.shoe.dealt, together=together, side_stakes=sides)
+    )

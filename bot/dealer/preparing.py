@@ -62,14 +62,19 @@ def _announce_changes(step: Step, terms: Terms, after_round: bool) -> None:
         table.tell(News.NEW_RULES)
     if new_limits:
         table.tell(News.NEW_LIMITS)
-    if not (new_rules or new_limits):
+    no_sides = not terms.table.side_bets and any(seat.sides.total for seat in table.seats)
+    if no_sides:
+        table.tell(News.NO_SIDE_BETS)
+    if not (new_rules or new_limits or no_sides):
         return
     all_go_back = new_rules and not after_round
     returned = [
-        seat for seat in table.seats if seat.bet and (all_go_back or not lowest <= seat.bet <= highest)
+        seat
+        for seat in table.seats
+        if seat.bet and (all_go_back or not lowest <= seat.bet <= highest or (no_sides and seat.sides.total))
     ]
     for seat in returned:
-        seat.last_bet = seat.bet
+        seat.remember_bet()
         step.return_bet(seat)
     if returned:
         table.tell(News.BETS_RETURNED, *(seat.player for seat in returned))

@@ -54,7 +54,8 @@ def retire_if_due(step: Step) -> None:
         while step.table.shoe.spoiled:
             _retire(step)
         for seat in step.table.seats:  # These bets are older than the new secret, so none may salt it.
-            seat.last_bet = seat.bet or seat.last_bet
+            if seat.bet:
+                seat.remember_bet()
             step.return_bet(seat)
 
 

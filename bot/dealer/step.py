@@ -10,6 +10,7 @@ from bot.chips import CEILING
 from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, Table
 from bot.engine.shoe import Shoe, Shuffle
+from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.refusal import Refusal
 from bot.store.connection import Tx
 from bot.store.ledger import Account
@@ -61,11 +62,26 @@ class Step:
     def pay(self, kind: str, user: int, source: Account, amount: int) -> None:
         """Pay in full, and hand back whatever passes the ceiling."""
         self.move(kind, user, source, Account.WALLET, amount)
+        self._keep_to_the_ceiling(user)
+
+    def _keep_to_the_ceiling(self, user: int) -> None:
         balance = self.balance(user)
         if balance > CEILING:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)
 
+    def restake(self, seat: Seat, bet: int, sides: SideStakes = NO_SIDES) -> None:
+        """Put this in place of what the seat has waiting. Refunds come first, to pay for the rest."""
+        changes = {"bet": bet - seat.bet, "side bet": sides.total - seat.sides.total}
+        if back := -sum(change for change in changes.values() if change < 0):
+            # It may be about to be staked again, so the ceiling waits.
+            self.move("refund", seat.user, Account.STAKE, Account.WALLET, back)
+        for kind, change in changes.items():
+            self.stake(kind, seat.user, max(change, 0))
+        if back:
+            self._keep_to_the_ceiling(seat.user)
+        seat.bet, seat.sides = bet, sides
+
     def return_bet(self, seat: Seat) -> None:
         """Only a bet that has not been dealt to."""
-        self.pay("refund", seat.user, Account.STAKE, seat.bet)
-        seat.bet = 0
+        self.pay("refund", seat.user, Account.STAKE, seat.staked)
+        seat.bet, seat.sides = 0, NO_SIDES

@@ -13,6 +13,7 @@ from bot.bank.terms import TableTerms
 from bot.dealer.contest import Contest
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
+from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Player
 
 # Posted buttons carry these in place of a count of decisions, while several players may act at once.
@@ -34,6 +35,17 @@ class Seat(Struct, omit_defaults=True):
     slow: bool = False  # has not moved since the ping
     away: bool = False  # let the clock run out, so nobody waits for their next bet
     last_tap: tuple[Move, int] | None = None  # with its interaction, while seats play together
+    sides: SideStakes = NO_SIDES  # staked with `bet`
+    last_sides: SideStakes = NO_SIDES
+
+    @property
+    def staked(self) -> int:
+        """On the next round."""
+        return self.bet + self.sides.total
+
+    def remember_bet(self) -> None:
+        """For Same bet, although it will not be dealt to."""
+        self.last_bet, self.last_sides = self.bet, self.sides
 
     @property
     def player(self) -> Player:
@@ -54,6 +66,7 @@ class News(StrEnum):
     SEASON_ENDED = "season ended"
     NEW_RULES = "new rules"
     NEW_LIMITS = "new limits"
+    NO_SIDE_BETS = "no side bets"
     BETS_RETURNED = "bets returned"
     HAND_FIRST = "hand first"  # A solo player asked for a new hand in the middle of one.
 

@@ -79,6 +79,9 @@ class SideStakes(Struct, frozen=True, array_like=True):
         return self.pairs + self.plus_three
 
 
+NO_SIDES = SideStakes()
+
+
 class SideResult(Struct, frozen=True, array_like=True):
     bet: SideBet
     stake: int

@@ -83,6 +83,8 @@ def _with_cards(played: dict[str, Any]) -> dict[str, Any]:
     played["dealer"] = round_.dealer
     played["hands"] = [{"cards": hand.cards, "bet": hand.bet} for hand in round_.boxes[box].hands]
     played["insurance"] = round_.boxes[box].insurance
+    if stakes := round_.boxes[box].side_stakes.placed:
+        played["side_bets"] = stakes
     played["moves"] = [decision.move for decision in round_.decisions if decision.box == box]
     return played
 

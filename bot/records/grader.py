@@ -15,6 +15,7 @@ from typing import NamedTuple
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
+from bot.coach.side_odds import side_bet_cost
 from bot.place import Asker
 from bot.records.badges import note_attempts
 from bot.records.feats import Attempt, attempts_in
@@ -41,6 +42,7 @@ class Marks(NamedTuple):
     cost: int = 0  # of the mistakes
     given_up: int = 0  # with that of timeouts
     worth: float = 0
+    side_cost: float = 0  # which has come off that
     attempts: tuple[Attempt, ...] = ()  # at badges
 
 
@@ -116,6 +118,7 @@ def _mark(record: bytes, box: int) -> Marks:
         cost=sum(graded.cost for graded in own if graded.mistake),
         given_up=sum(graded.cost for graded in own),
         worth=its_worth,
+        side_cost=side_bet_cost(round_.boxes[box], round_.rules.decks),
         attempts=attempts,
     )
 
@@ -127,7 +130,12 @@ def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
             continue
         whose = (tx, play.server, play.user, of_a_past_round(unfrozen, play.season, play.at))
         standings.add_grades(
-            *whose, decisions=marks.decisions, mistakes=marks.wrong, cost=marks.given_up, worth=marks.worth
+            *whose,
+            decisions=marks.decisions,
+            mistakes=marks.wrong,
+            cost=marks.given_up,
+            worth=marks.worth,
+            side_cost=marks.side_cost,
         )
         if marks.decisions:
             standings.score_skill(*whose, FEWEST_DECISIONS)

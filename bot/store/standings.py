@@ -29,6 +29,7 @@ class Totals(NamedTuple):
     mistakes: int = 0
     cost: int = 0
     worth: float = 0
+    side_cost: float = 0
 
     @property
     def right(self) -> int:
@@ -124,11 +125,13 @@ def add_grades(
     mistakes: int,
     cost: int,
     worth: float,
+    side_cost: float = 0,
 ) -> None:
     tx.execute(
         """UPDATE totals SET decisions = decisions + ?, mistakes = mistakes + ?, cost = cost + ?,
-           worth = worth + ? WHERE server = ? AND user = ? AND period IN (?, ?, ?)""",
-        (decisions, mistakes, cost, worth, server, user, *periods),
+           worth = worth + ?, side_cost = side_cost + ?
+           WHERE server = ? AND user = ? AND period IN (?, ?, ?)""",
+        (decisions, mistakes, cost, worth, side_cost, server, user, *periods),
     )
 
 

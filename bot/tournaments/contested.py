@@ -20,7 +20,6 @@ from bot.place import Place, Player
 from bot.records.rounds import RoundSettled
 from bot.refusal import Refusal
 from bot.store import history, tables, tournaments
-from bot.store.ledger import Account
 from bot.store.tournaments import SavedTournament
 from bot.tournaments.organising import find, require_not_ended
 from bot.tournaments.plan import plan_of
@@ -98,11 +97,8 @@ def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: i
     step.books.admit(player)
     prepare(step)
     amount, seat = _amount(step, contender, asked), _kind(step).seat_for(step, player)
-    if amount > seat.bet:
-        step.stake("bet", player.id, amount - seat.bet)
-    else:
-        step.pay("refund", player.id, Account.STAKE, seat.bet - amount)
-    seat.bet, seat.bet_id = amount, seat.bet_id or bet_id
+    step.restake(seat, amount)
+    seat.bet_id = seat.bet_id or bet_id
     step.ref.kind.hear_from(step, player.id)
     dealing.deal_if_ready(step)
 

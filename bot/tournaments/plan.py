@@ -87,7 +87,13 @@ def plan_for(wishes: Wishes, terms: Terms, now: int) -> Plan:
     stack = wishes.stack or _STACK
     lowest, highest = _limits(wishes, stack)
     table = replace(
-        terms.table, min_bet=lowest, max_bet=highest, seats=MOST_SEATS, pace="in order", hints=False
+        terms.table,
+        min_bet=lowest,
+        max_bet=highest,
+        seats=MOST_SEATS,
+        pace="in order",
+        hints=False,
+        side_bets=False,
     )
     start = times.parse_start(wishes.start or _START[wishes.format], now, terms.community.time_zone)
     hands = wishes.hands or _HANDS[wishes.format]

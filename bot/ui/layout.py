@@ -59,8 +59,17 @@ class FirstThatFits(Panel):
         return container
 
 
+class Extra(NamedTuple):
+    """A further line of a form, which can be left empty."""
+
+    name: str
+    label: Message
+    description: Message
+    default: str | None = None
+
+
 class Form(NamedTuple):
-    """A modal with one line to type."""
+    """A modal with a line to type."""
 
     custom_id: str
     title: Message
@@ -68,6 +77,7 @@ class Form(NamedTuple):
     description: Message
     longest: int
     default: str | None = None  # what it opens with
+    extras: tuple[Extra, ...] = ()
 
 
 def text(*lines: Message | None) -> Component:

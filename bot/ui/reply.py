@@ -24,7 +24,7 @@ from bot.place import Asker, Place, Player
 from bot.refusal import Refusal
 from bot.store.trouble import StorageTrouble
 from bot.ui.chat import Chat
-from bot.ui.layout import Form, Panel
+from bot.ui.layout import Extra, Form, Panel
 from bot.ui.metrics import Metrics
 from bot.ui.shortcut import Rendered, update_message
 from bot.ui.translation import Voices
@@ -119,13 +119,15 @@ class Reply:
 
     @property
     def typed(self) -> str | None:
-        """What was typed in a form's one field. None if this interaction is no form."""
+        """What was typed in a form's first line. None if this interaction is no form."""
+        return next(iter(self.all_typed.values()), None)
+
+    @property
+    def all_typed(self) -> dict[str, str]:
+        """By the names of a form's lines."""
         data: Any = self.interaction.data
-        if "components" not in data:
-            return None
-        part = data["components"][0]
-        field = part["component"] if "component" in part else part["components"][0]
-        return field.get("value") or ""
+        fields = (part.get("component") or part["components"][0] for part in data.get("components", ()))
+        return {field["custom_id"]: field.get("value") or "" for field in fields}
 
     @property
     def chosen(self) -> str:
@@ -313,10 +315,12 @@ def _uploads(files: Files | None) -> list[discord.File]:
 
 def _modal(form: Form, voice: Voice) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=voice.label(form.title), custom_id=form.custom_id)
-    field = discord.ui.TextInput[discord.ui.Modal](
-        custom_id="answer", max_length=form.longest, default=form.default
-    )
-    label, description = voice.label(form.label), voice.label(form.description)
-    modal.add_item(discord.ui.Label(text=label, description=description, component=field))
+    first = Extra("answer", form.label, form.description, form.default)
+    for line in (first, *form.extras):
+        field = discord.ui.TextInput[discord.ui.Modal](
+            custom_id=line.name, max_length=form.longest, default=line.default, required=line is first
+        )
+        label, description = voice.label(line.label), voice.label(line.description)
+        modal.add_item(discord.ui.Label(text=label, description=description, component=field))
     modal.stop()  # Otherwise discord.py would keep it until it is submitted, which may be never.
     return modal

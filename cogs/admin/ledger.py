@@ -30,6 +30,7 @@ _KINDS = {
     "import": msg_in("ledger", "import"),
     "erase": msg_in("ledger", "erase"),
     "bet": msg_in("ledger", "bet"),
+    "side bet": msg_in("ledger", "side bet"),
     "double": msg_in("ledger", "double"),
     "split": msg_in("ledger", "split"),
     "insure": msg_in("ledger", "insurance"),
@@ -87,7 +88,7 @@ def _lines(found: Statement, with_rounds: bool) -> Iterator[Message]:
 def _round(play: Play) -> Message:
     result = settle(play.round, play.round.boxes[play.box])
     outcome = wording.outcome(result.outcomes[0], play.net)
-    if len(result.outcomes) > 1 or result.insurance:
+    if len(result.outcomes) > 1 or result.insurance or result.side_bets:
         outcome = msg("net {net:signed}", net=play.net)
     title = msg("🃏 **Round {number}**", number=play.number)
     return joined("\n", dotted(title, outcome), small(past_round.hands(play)))

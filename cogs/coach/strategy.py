@@ -6,23 +6,22 @@ from bot.messages import layout, msg
 from bot.place import Asker
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, picture, text
-from bot.ui.pictures.strategy import captions, describe_chart, describe_near_charlie, picture_and_chart
+from bot.ui.pictures.strategy import describe_chart, describe_near_charlie, key_to, picture_and_chart
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
-from bot.voice import Voice
+from bot.voice import ENGLISH
 
 
 async def draw_ahead(casino: Casino) -> None:
     """Start the worker and draw the default chart, which together take longer than a first answer may."""
-    rules = Rules()
-    words = captions(rules, Voice())
-    await casino.slow.run_for(Asker(), picture_and_chart, rules, words)
+    await casino.slow.run_for(Asker(), picture_and_chart, Rules(), True)
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:
     rules = (await casino.bank.read(reply.server, Books.terms_at, reply.place)).rules
     voice = await reply.voice()
-    png, chart = await casino.slow.run_for(reply.asker, picture_and_chart, rules, captions(rules, voice))
+    with_words = voice.language is ENGLISH
+    png, chart = await casino.slow.run_for(reply.asker, picture_and_chart, rules, with_words)
     heading = text(msg("## Basic strategy for this table"), small(rules_line(rules)))
     alt_text = layout("{words}", words=describe_chart(chart, voice))
     charlie = None
@@ -32,4 +31,5 @@ async def show_strategy(casino: Casino, reply: Reply) -> None:
             cards=rules.charlie,
         )
         charlie = text(why, *bullets(*describe_near_charlie(chart)))
-    await reply.send(Panel(heading, picture("strategy.png", alt_text), charlie), {"strategy.png": png})
+    key = None if with_words else text(*key_to(chart))
+    await reply.send(Panel(heading, picture("strategy.png", alt_text), key, charlie), {"strategy.png": png})

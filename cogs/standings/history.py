@@ -82,8 +82,17 @@ def _summary(play: Play, this_season: int) -> Message:
         hands=past_round.hands(play),
         net=play.net,
     )
-    bet = msg("bet {bet:chips}", bet=play.round.boxes[play.box].bet)
-    details = dotted(bet, layout("{at:when}", at=play.at), _mistakes(play), _timeout(play))
+    box = play.round.boxes[play.box]
+    sides = (
+        msg("side bets {net:signed}", net=sum(each.net for each in box.side_bets)) if box.side_bets else None
+    )
+    details = dotted(
+        msg("bet {bet:chips}", bet=box.bet),
+        sides,
+        layout("{at:when}", at=play.at),
+        _mistakes(play),
+        _timeout(play),
+    )
     return joined("\n", line, small(details))
 
 

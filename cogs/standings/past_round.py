@@ -17,6 +17,7 @@ from bot.ui.layout import Component, FirstThatFits, Panel, button, divider, row,
 from bot.ui.reply import Reply
 from bot.ui.wording import dotted, small
 from cogs.fair.pages import check_shoe
+from cogs.table import side_bets
 
 IN_A_LIST = {
     Move.HIT: msg_in("a list of moves", "hit"),
@@ -110,6 +111,8 @@ def _cards(play: Play, draw: Draw, own: bool) -> list[Message]:
             lines.append(
                 msg("Insurance of {stake:chips} · {net:signed}", stake=box.insurance, net=result.insurance)
             )
+        if box.side_bets:
+            lines.append(dotted(*side_bets.results(box.side_bets)))
         if index != play.box and (moves := _moves(round_, index)):
             lines.append(small(moves))
     return lines

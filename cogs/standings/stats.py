@@ -104,10 +104,18 @@ def _skill(totals: Totals) -> list[Message]:
             decisions=totals.decisions,
         )
     cost = msg("Mistakes and timeouts took {cost:chips} off it.", cost=totals.cost)
+    sides = msg("The house's edge on side bets took {cost:chips} off it.", cost=round(totals.side_cost))
     return [
         accuracy,
         msg("Result **{net:signed}**", net=totals.net),
         msg("Play was worth **{worth:signed}**", worth=worth),
         msg("Luck **{luck:signed}**", luck=totals.net - worth),
-        small(joined(" ", msg("Worth is the average result of such play."), cost if totals.cost else None)),
+        small(
+            joined(
+                " ",
+                msg("Worth is the average result of such play."),
+                cost if totals.cost else None,
+                sides if totals.side_cost else None,
+            )
+        ),
     ]

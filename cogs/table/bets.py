@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.chips import CHIP
 from bot.dealer import betting
-from bot.dealer.bet_sizes import Size
+from bot.dealer.bet_sizes import Size, Wager
 from bot.dealer.preparing import prepare, require_terms_seen, terms_tag
 from bot.dealer.step import Stale, Step
 from bot.messages import msg
@@ -12,6 +12,7 @@ from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply
 from bot.ui.router import route
+from cogs.table import side_bets
 from cogs.table.acting import act, catch_up, find
 from cogs.table.offers import offering_a_way_in
 from cogs.table.permissions import require_permissions
@@ -34,7 +35,7 @@ async def stake(
     casino: Casino, reply: Reply, table_id: int, amount: int, terms: str, round_number: int, turn: str
 ) -> None:
     def place_bet(step: Step) -> None:
-        betting.bet_in_one_tap(step, reply.player, amount, round_number, reply.interaction.id)
+        betting.bet_in_one_tap(step, reply.player, Wager(amount), round_number, reply.interaction.id)
 
     await _bet(casino, reply, table_id, terms, place_bet)
 
@@ -45,7 +46,7 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int) -> None:
 
     def open_form(step: Step) -> Form:
         require_terms_seen(step, None)
-        limits, last_bet = prepare(step).table, betting.bet_to_go_by(step, user)
+        limits, (last_bet, last_sides) = prepare(step).table, betting.bet_to_go_by(step, user)
         betting.note_typing(step, user)
         seat = step.table.seat_of(user)
         return Form(
@@ -56,12 +57,13 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int) -> None:
             else msg("Bet: 250, 2.5k, half, 25% or all"),
             msg(
                 "You have {balance:chips} to bet with. Bets run from {lowest:chips} to {highest:chips}.",
-                balance=step.balance(user) + (seat.bet if seat else 0),
+                balance=step.balance(user) + (seat.staked if seat else 0),
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
             ),
             LONGEST_BET,
             default=str(last_bet // CHIP) if last_bet else None,
+            extras=side_bets.form_lines(last_sides) if limits.side_bets else (),
         )
 
     try:
@@ -75,7 +77,8 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int) -> None:
 @route("table:{table_id}:amount:{terms}")
 async def typed_bet(casino: Casino, reply: Reply, table_id: int, terms: str) -> None:
     def place_bet(step: Step) -> None:
-        betting.bet(step, reply.player, reply.amount(reply.typed or ""), reply.interaction.id)
+        typed, sides = reply.amount(reply.typed or ""), side_bets.from_form(reply)
+        betting.bet(step, reply.player, typed, reply.interaction.id, sides=sides)
 
     await _bet(casino, reply, table_id, terms, place_bet)
 

@@ -8,26 +8,27 @@ from bot.bank.books import Books
 from bot.bank.dialects import dialect_of
 from bot.chips import chips
 from bot.dealer import bet_sizes, betting, floor
+from bot.dealer.side_stakes import Asked
 from bot.messages import msg
 from bot.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.feature import Feature, command, describe
 from bot.ui.reply import Reply, place_of
-from cogs.table import bets, buttons, offers, solo
+from cogs.table import bets, buttons, offers, side_bets, solo
 from cogs.table.permissions import require_permissions
 from cogs.wallet.bailout import add_bailout_if_broke
 
 _BET = msg("250, 2.5k, half, 25%, x2, min, max or all")
 
 
-async def show_table(casino: Casino, reply: Reply, bet: str | None) -> None:
+async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked | None = None) -> None:
     require_permissions(reply.interaction)
     ref = await casino.bank.read(reply.server, floor.shared_table_for, reply.place, reply.player.id)
     if bet is None:
         view = await casino.dealer.act(ref, betting.look)
     else:
         view = await casino.dealer.act(
-            ref, betting.bet, reply.player, reply.amount(bet), reply.interaction.id
+            ref, betting.bet, reply.player, reply.amount(bet), reply.interaction.id, sides=sides
         )
     await offers.bring_down(casino, reply, view)
     if bet is None:
@@ -38,16 +39,28 @@ class Table(Feature):
     routes = (*buttons.ROUTES, *bets.ROUTES, *offers.ROUTES, *solo.ROUTES)
 
     @command(msg("Take a seat and bet, or show this channel's table."))
-    @describe(bet=_BET)
-    async def blackjack(self, interaction: discord.Interaction, bet: str | None = None) -> None:
+    @describe(bet=_BET, **side_bets.HELP)
+    async def blackjack(
+        self,
+        interaction: discord.Interaction,
+        bet: str | None = None,
+        pairs: str | None = None,
+        plus3: str | None = None,
+    ) -> None:
         async with self.casino.answering(interaction, public=True) as reply, offers.offering_a_way_in(reply):
-            await show_table(self.casino, reply, bet)
+            await show_table(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
 
     @command(msg("Play alone at a table that only you see, or get back to your hand there."), name="solo")
-    @describe(bet=_BET)
-    async def play_solo(self, interaction: discord.Interaction, bet: str | None = None) -> None:
+    @describe(bet=_BET, **side_bets.HELP)
+    async def play_solo(
+        self,
+        interaction: discord.Interaction,
+        bet: str | None = None,
+        pairs: str | None = None,
+        plus3: str | None = None,
+    ) -> None:
         async with self.casino.answering(interaction) as reply, offers.offering_a_way_in(reply):
-            await solo.play_solo(self.casino, reply, bet)
+            await solo.play_solo(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
 
     @blackjack.autocomplete("bet")
     @play_solo.autocomplete("bet")
@@ -67,11 +80,11 @@ class Table(Feature):
             seat = None if is_solo else floor.shared_seat(books, place, user)
             waiting = seat.bet if seat else 0  # which a new bet replaces
             if bet_sizes.is_sum(amount):
-                to_go_by = waiting or (seat and seat.last_bet) or bet_sizes.last_bet_played(books, user)
+                to_go_by = waiting or (seat and seat.last_bet) or bet_sizes.last_bet_played(books, user).bet
                 amount = chips(bet_sizes.work_out(amount, to_go_by))
             return suggest(
                 amount,
-                balance=books.balance(user) + waiting,
+                balance=books.balance(user) + (seat.staked if seat else 0),
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
                 voice=voice,

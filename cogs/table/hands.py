@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from bot.dealer.view import TableView
 from bot.engine.cards import Card, total
-from bot.engine.round import Box, Move, Phase
+from bot.engine.round import Box, Move, Phase, is_charlie
 from bot.messages import Message, joined, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.cards import BACK, Draw, count
 from bot.ui.wording import dotted, small
+from cogs.table import side_bets
 from cogs.table.names import Names
 
 MOST_ROOMY_HANDS = 3
@@ -62,6 +63,8 @@ class Hands:
                 lines.append(layout("### {label} {cards}", label=label, cards=self._hand(box, number)))
                 facts = dotted(_bet(box, number), self._timed_out(index, number), self._state(index, number))
                 lines.append(small(facts))
+        if box.side_bets:
+            lines.append(dotted(*side_bets.results(box.side_bets)))
         if view.results and view.contest:  # The stack is in the standings.
             if len(box.hands) > 1 or box.insurance:
                 net = msg("Net **{net:signed}**", net=view.results[index].net)
@@ -98,6 +101,8 @@ class Hands:
                 lines.append(dotted(cards, _bet(box, number)))
         if insurance := self._insurance(index):
             lines[-1] = dotted(lines[-1], insurance if view.results else msg("insured"))
+        if box.side_bets:
+            lines.append(small(layout("↳ {results}", results=dotted(*side_bets.results(box.side_bets)))))
         return lines
 
     def _name(self, index: int) -> Message:
@@ -123,6 +128,8 @@ class Hands:
             return wording.outcome(results[index].outcomes[number], results[index].nets[number])
         if hand.surrendered:
             return msg("🏳️ Surrendered")
+        if is_charlie(self._view.rules, hand.cards):
+            return msg("🖐️ Charlie")
         return msg("💥 Bust") if total(hand.cards).points > 21 else None
 
     def _timed_out(self, index: int, number: int) -> Message | None:

@@ -15,6 +15,7 @@ from bot.dealer.preparing import require_terms_seen, terms_tag
 from bot.dealer.step import Step
 from bot.dealer.view import TableView
 from bot.engine.rules import Rules
+from bot.engine.side_bets import SideStakes
 from bot.messages import joined, msg
 from bot.refusal import Refusal
 from bot.ui import wording
@@ -22,6 +23,7 @@ from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Component, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
+from cogs.table import side_bets
 from cogs.table.permissions import require_permissions
 from cogs.table.solo import open_solo, own_table
 from cogs.wallet.bailout import offering_bailout
@@ -29,9 +31,18 @@ from cogs.wallet.bailout import offering_bailout
 
 @route("floor:another:{amount}:{terms}:{offer_id}")
 async def another_table(casino: Casino, reply: Reply, amount: int, terms: str, offer_id: int) -> None:
+    await another_table_with_sides(casino, reply, amount, 0, 0, terms, offer_id)
+
+
+@route("floor:another:{amount}:{pairs}:{plus3}:{terms}:{offer_id}")
+async def another_table_with_sides(
+    casino: Casino, reply: Reply, amount: int, pairs: int, plus3: int, terms: str, offer_id: int
+) -> None:
     def sit_down(step: Step) -> None:
         require_terms_seen(step, terms)
-        betting.bet(step, reply.player, amount, reply.interaction.id, offer_id)
+        betting.bet(
+            step, reply.player, amount, reply.interaction.id, offer_id, SideStakes(pairs, plus3).placed
+        )
 
     require_permissions(reply.interaction)
     async with offering_bailout(reply):
@@ -48,16 +59,24 @@ async def another_table(casino: Casino, reply: Reply, amount: int, terms: str, o
 
 @route("floor:solo:{amount}:{terms}:{offer_id}")
 async def solo_hand(casino: Casino, reply: Reply, amount: int, terms: str, offer_id: int) -> None:
+    await solo_hand_with_sides(casino, reply, amount, 0, 0, terms, offer_id)
+
+
+@route("floor:solo:{amount}:{pairs}:{plus3}:{terms}:{offer_id}")
+async def solo_hand_with_sides(
+    casino: Casino, reply: Reply, amount: int, pairs: int, plus3: int, terms: str, offer_id: int
+) -> None:
     def play(step: Step) -> None:
         require_terms_seen(step, terms)
-        betting.bet_or_resume(step, reply.player, amount, reply.interaction.id, offer_id)
+        sides = SideStakes(pairs, plus3).placed
+        betting.bet_or_resume(step, reply.player, amount, reply.interaction.id, offer_id, sides)
 
     async with offering_bailout(reply):
         view = await casino.dealer.act(await own_table(casino, reply), play)
         await casino.screens.answer_click(reply, view, after_round=None)  # The offer turns into the table.
 
 
-ROUTES = (another_table, solo_hand)
+ROUTES = (another_table, another_table_with_sides, solo_hand, solo_hand_with_sides)
 
 
 @asynccontextmanager
@@ -68,13 +87,18 @@ async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
             yield
     except TableFull as full:
         rules, limits = full.terms.rules, full.terms.table
-        offer = full.amount, terms_tag(rules, limits), reply.interaction.id
+        bet, sides = full.wager
+        offer = bet, sides.pairs, sides.plus_three, terms_tag(rules, limits), reply.interaction.id
         await reply.send(
             Panel(
-                text(full.message, msg("Where would you like to bet **{bet:amount}**?", bet=full.amount)),
+                text(
+                    full.message,
+                    msg("Where would you like to bet **{bet:amount}**?", bet=bet),
+                    *map(wording.small, side_bets.placed(sides)),
+                ),
                 row(
-                    button(msg("Another table"), another_table.id(*offer), ButtonStyle.primary),
-                    button(msg("Solo hand"), solo_hand.id(*offer)) if limits.solo else None,
+                    button(msg("Another table"), another_table_with_sides.id(*offer), ButtonStyle.primary),
+                    button(msg("Solo hand"), solo_hand_with_sides.id(*offer)) if limits.solo else None,
                 ),
                 text(wording.small(wording.rules_line(rules))),
                 colour=GOLD,

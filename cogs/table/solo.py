@@ -4,6 +4,7 @@ import discord
 
 from bot.dealer import betting, floor
 from bot.dealer.kinds import TableRef
+from bot.dealer.side_stakes import Asked
 from bot.dealer.step import Step
 from bot.dealer.view import TableView, view_of
 from bot.messages import layout, msg
@@ -26,13 +27,13 @@ async def own_table(casino: Casino, reply: Reply) -> TableRef:
     )
 
 
-async def play_solo(casino: Casino, reply: Reply, bet: str | None) -> None:
+async def play_solo(casino: Casino, reply: Reply, bet: str | None, sides: Asked | None = None) -> None:
     ref = await own_table(casino, reply)
     if bet is None:
         view = await casino.dealer.act(ref, betting.look)
     else:
         view = await casino.dealer.act(
-            ref, betting.bet_or_resume, reply.player, reply.amount(bet), reply.interaction.id
+            ref, betting.bet_or_resume, reply.player, reply.amount(bet), reply.interaction.id, sides=sides
         )
     await casino.screens.bring_down(reply, view)
     if bet is None:

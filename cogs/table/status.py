@@ -9,6 +9,7 @@ from bot.messages import Message, joined, layout, msg, plural
 from bot.place import Player
 from bot.ui import wording
 from bot.ui.wording import dotted, small
+from cogs.table import side_bets
 from cogs.table.hands import is_crowded
 from cogs.table.names import Names
 
@@ -86,11 +87,12 @@ class Status:
         view = self._view
         if not (view.results and is_crowded(view)) or any(seat.bet for seat in view.seats):
             return None
-        balances = self._figures(zip(view.players, view.balances, strict=True))
+        figures = (layout("{balance:chips}", balance=balance) for balance in view.balances)
+        balances = self._figures(zip(view.players, figures, strict=True))
         return small(msg("Balances: {balances}", balances=balances))
 
-    def _figures(self, amounts: Iterable[tuple[Player, int]]) -> Message:
-        template = "{name}\N{NO-BREAK SPACE}{amount:chips}"
+    def _figures(self, amounts: Iterable[tuple[Player, Message]]) -> Message:
+        template = "{name}\N{NO-BREAK SPACE}{amount}"
         return dotted(*(layout(template, name=self._names.plain(who), amount=each) for who, each in amounts))
 
     def _betting(self) -> list[Message]:
@@ -105,7 +107,9 @@ class Status:
             return [msg("Another round?") if view.results else msg("Place your bets."), small(kept)]
 
         if view.results and is_crowded(view):
-            amounts = self._figures((seat.player, seat.bet) for seat in view.seats if seat.bet)
+            amounts = self._figures(
+                (seat.player, side_bets.with_sides(seat.bet, seat.sides)) for seat in view.seats if seat.bet
+            )
             lines = [small(msg("🪙 Bets: {amounts}", amounts=amounts))]
         else:
             lines = [layout("🪙 {bet}", bet=bet) for bet in bets]
@@ -121,13 +125,20 @@ class Status:
     def _solo_between_rounds(self) -> list[Message]:
         if not self._view.results:
             return [msg("Bet, and the cards come at once.")]
-        return [
-            msg("Another round?"),
-            small(msg("Your last bet was {bet:chips}", bet=self._view.boxes[0].bet)),
-        ]
+        box = self._view.boxes[0]
+        last = dotted(msg("Your last bet was {bet:chips}", bet=box.bet), *side_bets.placed(box.side_stakes))
+        return [msg("Another round?"), small(last)]
 
     def _bet(self, seat: Seat) -> Message:
-        return msg("{player} bets {bet:chips}", player=self._names.bold(seat.player), bet=seat.bet)
+        player = self._names.bold(seat.player)
+        if seat.sides.total:
+            return msg(
+                "{player} bets {bet:chips}, and {sides:chips} on the side",
+                player=player,
+                bet=seat.bet,
+                sides=seat.sides.total,
+            )
+        return msg("{player} bets {bet:chips}", player=player, bet=seat.bet)
 
     def _notice(self, notice: Notice) -> Message:
         view, players = self._view, self._names.all_bold(notice.players)
@@ -145,6 +156,8 @@ class Status:
                 return msg("**New rules:** {rules}", rules=wording.rules_line(view.rules))
             case News.NEW_LIMITS:
                 return joined(" ", msg("**New limits.**"), limits(view))
+            case News.NO_SIDE_BETS:
+                return msg("**Side bets have been turned off.**")
             case News.BETS_RETURNED:
                 return msg("Waiting bets went back to {players:list}.", players=players)
             case News.HAND_FIRST:

@@ -132,7 +132,7 @@ async def test_a_shoe_that_was_not_dealt_by_the_recipe_fails_the_bots_own_check(
         await club.deal()
         await club.admin("close")
         page = (await club.slash(club.ana, "fair")).response
-        assert "❌ The check failed at shoe, card" in said(await club.ana.select(page, options(page)))
+        assert "❌ The check failed: `shoe, card" in said(await club.ana.select(page, options(page)))
 
 
 async def test_older_shoes_are_on_later_pages(club_with):

@@ -8,6 +8,7 @@ import pytest
 
 from bot.engine.cards import DECK
 from tests.club import buttons, parts, raw_text, refused, said
+from tests.languages.limits import Shown
 
 SIXTEEN = "Ts 9d 6h Tc 2d 2c"  # against 19
 PAIR = "Ts 5d 9d 6h 6d 8c 2s 2h 2d"  # 16 and 11 against 17
@@ -176,18 +177,20 @@ async def test_same_bet_twice_counts_once_even_if_the_round_ended_on_the_deal(cl
         assert await club.balance(club.ana) == 1300
 
 
-async def test_seven_seats_of_four_long_hands_fit(club_with):
+async def test_seven_seats_of_four_long_hands_fit_in_every_language(club_with, monkeypatch):
+    shown = Shown(monkeypatch)
     seat = "2s 2s " + "As As As As 2s 2s 2s 2s 2s " * 4  # two resplits, and hands of ten cards
     async with club_with("2h " * 7 + "9d " + "2d " * 7 + "8c " + seat * 7) as club:
         await club.admin("rules", decks=8)
         await club.admin("table", max_bet=100_000_000)
-        await club.admin("economy", currency="<a:" + "x" * 32 + ":" + "9" * 20 + ">")
+        await club.admin("economy", currency=(currency := "<a:" + "x" * 32 + ":" + "9" * 20 + ">"))
         players = [
             club.member(f"p{number}", global_name="_*" * 15 + "🂡" + str(number)) for number in range(7)
         ]
         for player in players:
             await club.grant(player, 9_000_000_000)
-        await club.deal(*players, bet=99_999_999)
+            await club.slash(player, "blackjack", bet="99999999", pairs="max", plus3="max")
+        await club.press(player, "Deal")
         for player in players:
             await club.press(player, "Split", "Split", "Split", *(["Hit"] * 8 + ["Stand"]) * 4)
 
@@ -197,6 +200,7 @@ async def test_seven_seats_of_four_long_hands_fit(club_with):
         assert text.count("❌") == 28
         opened = await players[0].select((await club.slash(players[0], "history")).response, ["1:1"])
         assert "Seat 7" in said(opened)
+        assert list(shown.past_a_limit(currency, last=12)) == []
 
 
 @pytest.mark.parametrize("name", ["@everyone", "**x**", "# big", "<@1>", "[a](https://b.c)", "discord.gg/x"])

@@ -63,7 +63,7 @@ async def _play(club):
             await club.wait(1)
 
     for player in club.players[:3]:
-        await club.bet(player)
+        await club.slash(player, "blackjack", bet="100", pairs="5", plus3="5")
     await press(club.ana, "deal", "hint", "insure")
     await club.wait(15)
     await press(club.ana, "hint", "split", "double", "stand")

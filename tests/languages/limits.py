@@ -34,7 +34,9 @@ class Shown:
 
         monkeypatch.setattr(kind, name, watched)
 
-    def past_a_limit(self, currency="chips"):
+    def past_a_limit(self, currency="chips", last=0):
+        """`last` keeps to that many of the newest panels."""
+        self._panels = self._panels[-last:]
         self._depth += 1
         for code in languages.codes():
             voice = Voice(languages.language_for(code), currency)

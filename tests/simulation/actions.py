@@ -38,6 +38,7 @@ TABLE = {
     "solo_seconds": [10, 300],
     "pace": ["in order", "together"],
     "hints": [True, True, False],
+    "side_bets": [True, True, True, False],
     "solo": [True, True, True, False],
 }
 ECONOMY = {

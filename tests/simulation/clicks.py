@@ -8,6 +8,7 @@ from bot.dealer import betting, dealing, leaving, playing, shuffling
 from bot.dealer.bet_sizes import Size
 from bot.dealer.playing import Seen
 from bot.engine.round import Move
+from bot.engine.side_bets import NO_SIDES, SideBet
 from bot.place import Player
 from tests.simulation.model import CHIP
 
@@ -73,18 +74,28 @@ class Clicks:
     def bet(self, table, user=None):
         user, server = user or self._anybody(table), table.server
         [text] = self.random.choices(list(_BETS), _BETS.values())
+        sides = {
+            side: self.random.choice(["1", "4", "max", "11"])
+            for side in SideBet
+            if self.random.random() < 0.15
+        }
 
         def effect(view, at):
             server.admit(user, at)
-            have = server.balance(user) + _bet_of(table.saved, user)
+            have = server.balance(user) + _staked_by(table.saved, user)
             placed = _placed(table.saved, view, user)
             if text in ("min", "all"):
                 assert placed <= have, "A bet was more than its player had."
             else:
                 assert placed == (have // 2 // CHIP if text == "half" else int(text)) * CHIP, "A wrong bet."
+            due = {side: placed if typed == "max" else int(typed) * CHIP for side, typed in sides.items()}
+            assert _sides_placed(table.saved, view, user).placed == due, "A wrong side bet."
+            assert max(due.values(), default=0) <= placed, "A side bet was more than its bet."
 
         kind = "booking" if table.shown and table.shown.playing else "bet"
-        return Request(kind, self._act(table, betting.bet, named(user), text, self._id()), effect, user)
+        return Request(
+            kind, self._act(table, betting.bet, named(user), text, self._id(), 0, sides), effect, user
+        )
 
     def bet_again(self, table, user=None):
         user, number = user or self._seated(table), table.shown.number if table.shown else 0
@@ -95,13 +106,16 @@ class Clicks:
             assert not before or before.number in (number, number + 1), "A bet counted for a later round."
             if before and before.number != number:
                 assert not before.playing or user not in dict(before.players), "A double tap bet twice."
-            have = (table.server.balance(user) + _bet_of(before, user)) // CHIP * CHIP
+            have = (table.server.balance(user) + _staked_by(before, user)) // CHIP * CHIP
             assert placed <= have, "A bet was more than its player had."
             last = [seat.last_bet for seat in (before.seats if before else ()) if seat.user == user]
             if any(last) and not view.playing and view.number == before.number:
                 wanted = min(int(last[0] // CHIP * times) * CHIP, view.terms.max_bet, have)
                 assert placed == max(wanted, view.terms.min_bet), "A different bet."
-            if placed != _bet_of(before, user):
+            if (placed, _sides_placed(before, view, user)) != (
+                _bet_of(before, user),
+                _sides_of(before, user),
+            ):
                 table.server.admit(user, at)
 
         call = self._act(table, betting.bet_again, named(user), size, number, self._id())
@@ -184,6 +198,20 @@ def _box_of(view, user):
 
 def _bet_of(view, user):
     return sum(seat.bet for seat in view.seats if seat.user == user) if view else 0
+
+
+def _sides_of(view, user):
+    return next((seat.sides for seat in view.seats if seat.user == user), NO_SIDES) if view else NO_SIDES
+
+
+def _staked_by(view, user):
+    return _bet_of(view, user) + sum(_sides_of(view, user).placed.values())
+
+
+def _sides_placed(before, view, user):
+    if view.number != (before.number if before else 0):
+        return view.boxes[_box_of(view, user)].side_stakes
+    return _sides_of(view, user)
 
 
 def _placed(before, view, user):

@@ -30,6 +30,7 @@ EXPECTED = {
     "restart": ["clean", "crash", "hand resumed"],
     "round": ["in order", "together", "solo", "extra", "one member at three tables", "paid past the ceiling"],
     "hand": ["blackjack", "win", "push", "lose", "bust", "surrender"],
+    "side bet": ["pairs won", "pairs lost", "21+3 won", "21+3 lost"],
     "checked": ["audit", "leaderboard page", "retired shoe", "all tables end"],
 }
 

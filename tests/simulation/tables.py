@@ -8,6 +8,7 @@ import msgspec
 from tests.simulation.model import CEILING, Played
 
 _CARD = re.compile(rb'"[A2-9TJQK][shdc]"')
+_RANKS = "A23456789TJQK"
 _VALUES = dict(zip("A23456789TJQK", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10], strict=True))
 
 
@@ -40,11 +41,30 @@ def result_of(view, box, rules):
             outcome, odds = ("win", 1) if dealer > 21 or own > dealer else ("lose", -1)
         outcomes.append(outcome)
         net += hand.bet * odds
-    return tuple(outcomes), net
+    return tuple(outcomes), net + sum(each.stake * _side_odds(view, box, each.bet) for each in box.side_bets)
+
+
+def _side_odds(view, box, side):
+    """The second of a split pair leads a later hand, so there the line that was shown at the deal must do."""
+    if len(box.hands) > 1:
+        (shown,) = (each for each in box.side_bets if each.bet == side)
+        return shown.net // shown.stake
+    cards = [*box.hands[0].cards[:2], *view.dealer[: side == "21+3"]]
+    ranks, suits = "".join(sorted((card[0] for card in cards), key=_RANKS.index)), {card[1] for card in cards}
+    one_rank, one_suit = len(set(ranks)) == 1, len(suits) == 1
+    if side == "pairs":
+        return -1 if not one_rank else 25 if one_suit else 12 if suits in ({*"hd"}, {*"sc"}) else 6
+    if one_rank:
+        return 100 if one_suit else 30
+    if ranks in _RANKS or ranks == "AQK":
+        return 40 if one_suit else 10
+    return 5 if one_suit else -1
 
 
 def _staked(box):
-    return sum(hand.bet for hand in box.hands) + (box.insurance or 0)
+    return (
+        sum(hand.bet for hand in box.hands) + (box.insurance or 0) + sum(each.stake for each in box.side_bets)
+    )
 
 
 def picture(view):
@@ -78,7 +98,7 @@ class Table:
         if before:
             self._require_follows(before, view, at, actor)
 
-        held = {seat.user: seat.bet for seat in view.seats}
+        held = {seat.user: seat.bet + seat.sides.pairs + seat.sides.plus_three for seat in view.seats}
         nets = {}
         if view.playing:
             for (user, _), box in zip(view.players, view.boxes, strict=True):
@@ -150,6 +170,8 @@ class Table:
             self.server.house[self.server.season] -= net
             self.server.history[user].append(Played(self.server.season, int(at), outcomes, _staked(box), net))
             record.append(([list(hand.cards) for hand in box.hands], net))
+            for each in box.side_bets:
+                self._counts["side bet", f"{each.bet} {'won' if each.line else 'lost'}"] += 1
             for outcome in outcomes:
                 self._counts["hand", outcome] += 1
         self.rounds[view.number] = list(view.dealer), record

@@ -62,6 +62,10 @@ ALTER TABLE tables ADD COLUMN shown_in INTEGER NOT NULL DEFAULT 0;  -- the threa
 
 CREATE INDEX tables_by_bankroll ON tables (server, bankroll, live) WHERE bankroll != 0;
 
+-- Side bets --------------------------------------------------------------------------------------
+
+ALTER TABLE totals ADD COLUMN side_cost REAL NOT NULL DEFAULT 0;  -- their edge, which is part of `worth`
+
 -- The pool ---------------------------------------------------------------------------------------
 -- SQLite cannot change a CHECK, so the table is made again. Its triggers find it by name.
 

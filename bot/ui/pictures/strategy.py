@@ -4,20 +4,18 @@ import io
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
 from bot.coach.counts import as_cards
-from bot.coach.hands import near_charlie
 from bot.coach.relevance import NOT_IN_PLAY
 from bot.descriptions import labels
 from bot.engine.cards import total
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
 from bot.messages import Message, joined, layout, msg, msg_in, plural
-from bot.voice import Voice
+from bot.voice import Voice, english
 
 _PAPER, _INK, _FAINT_INK = "#ffffff", "#111111", "#4a4a4a"
 # A fill and its text. The hues are from Okabe and Ito's palette for colour-blind readers; the fills also
@@ -50,76 +48,51 @@ _MEANINGS = {Cell(move): MOVE_NAMES[move] for move in COLOURS} | {
 }
 
 
-class Captions(NamedTuple):
-    """The picture's words. Unlike a Voice, they can be sent to a worker process and be a cache's key."""
-
-    title: str
-    rules: str
-    how_to_read: str
-    sections: tuple[str, ...]
-    meanings: tuple[tuple[Cell, str], ...]
-    footnote: str
-    near_charlie: tuple[tuple[str, str], ...]  # a heading and a note for each number of cards
+_HOW_TO_READ = msg("Your hand is on the left, and the dealer's card along the top.")
+_FOOTNOTE = msg(
+    "A soft hand has an ace counted as 11. Play a pair that you cannot split by its total. "
+    "Hint looks at the very cards and can find a better move, but the chart's is never a mistake."
+)
 
 
-def captions(rules: Rules, voice: Voice) -> Captions:
-    in_play = [label for name, label in labels(rules).items() if name not in NOT_IN_PLAY]
-    footnote = msg(
-        "A soft hand has an ace counted as 11. Play a pair that you cannot split by its total. "
-        "Hint looks at the very cards and can find a better move, but the chart's is never a mistake."
-    )
-    return Captions(
-        title=voice.label(msg("Basic strategy")),
-        rules=voice.label(joined(" · ", *in_play)),
-        how_to_read=voice.label(msg("Your hand is on the left, and the dealer's card along the top.")),
-        sections=tuple(map(voice.label, _SECTIONS.values())),
-        meanings=tuple((cell, voice.label(meaning)) for cell, meaning in _MEANINGS.items()),
-        footnote=voice.label(footnote),
-        near_charlie=tuple(
-            (voice.label(_with_cards(cards)), voice.label(_short_of_charlie(rules, cards)))
-            for cards in near_charlie(rules)
-        ),
-    )
-
-
-def _with_cards(cards: int) -> Message:
-    return plural("With {count} card", "With {count} cards", cards)
-
-
-def _short_of_charlie(rules: Rules, cards: int) -> Message:
-    return plural(
-        "You are {count} card short of a Charlie, so use these rows instead.",
-        "You are {count} cards short of a Charlie, so use these rows instead.",
-        rules.charlie - cards,
-    )
-
-
-def draw_strategy(rules: Rules, words: Captions | None = None) -> bytes:
-    """A PNG, in English unless it is given other words."""
-    chart, words = strategy_chart(rules), words or captions(rules, Voice())
-    page = _Page()
-    page.paragraph(words.title, 44, _INK)
-    page.paragraph(words.rules, 24, _FAINT_INK)
-    page.paragraph(words.how_to_read, 24, _FAINT_INK)
-    for title, rows in zip(words.sections, chart.sections().values(), strict=True):
-        page.table(title, rows)
-    for (heading, note), hands in zip(words.near_charlie, chart.by_cards.values(), strict=True):
-        page.heading(heading)
-        page.paragraph(note, 24, _FAINT_INK)
-        for title, rows in zip(
-            words.sections, hands.sections().values(), strict=False
-        ):  # There are no pairs.
-            page.table(title, rows)
-    meanings = dict(words.meanings)
-    page.legend((cell, meanings[cell]) for cell in chart.legend())
-    page.paragraph(words.footnote, 24, _FAINT_INK)
+def draw_strategy(rules: Rules, *, with_words: bool = True) -> bytes:
+    """A PNG. Its words are English, since Pillow's font has few other letters: see `key_to`."""
+    chart, page = strategy_chart(rules), _Page()
+    if with_words:
+        in_play = [label for name, label in labels(rules).items() if name not in NOT_IN_PLAY]
+        page.paragraph("Basic strategy", 44, _INK)
+        page.paragraph(english(joined(" · ", *in_play)), 24, _FAINT_INK)
+        page.paragraph(english(_HOW_TO_READ), 24, _FAINT_INK)
+    for title, rows in chart.sections().items():
+        page.table(title if with_words else "", rows)
+    for cards, hands in chart.by_cards.items():
+        page.cards(cards)
+        if with_words:
+            page.paragraph(f"With {cards} cards, near a Charlie, use these rows instead.", 28, _INK)
+        for title, rows in hands.sections().items():
+            page.table(title if with_words else "", rows)
+    if with_words:
+        page.legend((cell, english(_MEANINGS[cell])) for cell in chart.legend())
+        page.paragraph(english(_FOOTNOTE), 24, _FAINT_INK)
     return page.png()
 
 
+def key_to(chart: Chart) -> list[Message | None]:
+    """For under a picture that has no words."""
+    cells = [
+        layout("`{code:raw}` {meaning}", code=cell.code, meaning=_MEANINGS[cell]) for cell in chart.legend()
+    ]
+    order = msg("From the top come hard hands, soft hands and pairs.")
+    long_hands = (
+        msg("The rows under a line of cards are for a hand of that many cards.") if chart.by_cards else None
+    )
+    return [*cells, layout("-# {notes}", notes=joined(" ", _HOW_TO_READ, order, long_hands, _FOOTNOTE))]
+
+
 @lru_cache(maxsize=16)
-def picture_and_chart(rules: Rules, words: Captions) -> tuple[bytes, Chart]:
+def picture_and_chart(rules: Rules, with_words: bool) -> tuple[bytes, Chart]:
     """A worker's whole share of `/strategy`. The alt text is quick to make from the chart."""
-    return draw_strategy(rules, words), strategy_chart(rules)
+    return draw_strategy(rules, with_words=with_words), strategy_chart(rules)
 
 
 def describe_strategy(rules: Rules) -> str:
@@ -219,9 +192,11 @@ class _Page:
             self._draw.text((_MARGIN, self._top), line, colour, self._font(size))
             self._top += size * 13 // 10
 
-    def heading(self, text: str) -> None:
+    def cards(self, count: int) -> None:
         self._top += _LINE
-        self.paragraph(text, 40, _INK)
+        for left in range(_MARGIN, _MARGIN + count * _LINE, _LINE):
+            self._draw.rounded_rectangle((left, self._top, left + 34, self._top + 48), 6, _PAPER, _INK, 3)
+        self._top += 56
 
     def table(self, title: str, rows: dict[str, Row]) -> None:
         lefts = range(_MARGIN + _LABEL, _WIDTH - _MARGIN, _CELL)

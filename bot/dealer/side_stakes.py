@@ -1,0 +1,56 @@
+"""What a player puts on the side bets: each is whole chips, and at most the bet that it goes with."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from bot.bank.amounts import TooFewChips, check_amount, is_nothing, parse_amount, without_currency
+from bot.bank.terms import Terms
+from bot.chips import CHIP
+from bot.dealer.bet_sizes import Size
+from bot.engine.side_bets import NO_SIDES, SIDE_BET_NAMES, SideBet, SideStakes
+from bot.messages import joined, layout, msg
+from bot.refusal import Refusal
+
+Asked: TypeAlias = Mapping[SideBet, str | int]  # as typed, or as amounts
+
+
+def to_go_with(bet: int, asked: Asked, terms: Terms, balance: int) -> SideStakes:
+    """`max`, `half` and `25%` go by the bet."""
+    wanted = {
+        side: each
+        for side, each in asked.items()
+        if each and not (isinstance(each, str) and is_nothing(each))
+    }
+    if not wanted:
+        return NO_SIDES
+    if not terms.table.side_bets:
+        raise Refusal(msg("Side bets are turned off at this table, so no bet was taken."))
+    sides = SideStakes.of({side: _stake(side, each, bet, terms) for side, each in wanted.items()})
+    if bet + sides.total > balance:
+        raise TooFewChips(
+            msg(
+                "With its side bets that comes to {total:chips}, and your balance is {balance:chips}. "
+                "No bet was taken.",
+                total=bet + sides.total,
+                balance=balance,
+            )
+        )
+    return sides
+
+
+def scaled(sides: SideStakes, size: Size) -> SideStakes:
+    """Halving never takes one away."""
+    return SideStakes.of(
+        {side: max(size.of(stake) // CHIP, 1) * CHIP for side, stake in sides.placed.items()}
+    )
+
+
+def _stake(side: SideBet, asked: str | int, bet: int, terms: Terms) -> int:
+    try:
+        if isinstance(asked, int):
+            return check_amount(asked, balance=bet, lowest=CHIP, highest=bet, noun="side bet")
+        typed = without_currency(asked, terms.economy.currency)
+        return parse_amount(typed, balance=bet, lowest=CHIP, highest=bet, noun="side bet")
+    except Refusal as refusal:
+        cause = layout("**{side}:** {cause}", side=SIDE_BET_NAMES[side], cause=refusal.message)
+        raise Refusal(joined(" ", cause, msg("No bet was taken."))) from None
