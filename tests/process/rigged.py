@@ -11,6 +11,7 @@ it, the first of them even while it runs:
 - `impatient`: short waits for, and between, the tries at syncing commands and uploading cards.
 - `always-late`: an answer that is not ready at once is deferred.
 - `leaky-bug`: `/history` fails with an error that quotes the file's text.
+- `planted-bugs`: the names of some of those in `planted.py`.
 """
 
 import asyncio
@@ -27,6 +28,7 @@ from bot.store import backups, schema
 from bot.ui import commands, reply, retrying, shortcut
 from bot.ui.screens import screen
 from cogs.coach import rules as coach
+from tests.process import planted
 from tests.shoes import fixed
 
 ENTRY_POINT = f"{__name__}:main"
@@ -65,6 +67,9 @@ def main():
         coach.house_edge = compute_for_long
     if (leak := Path("leaky-bug")).exists():
         stats.past_rounds = lambda *_: {}[leak.read_text()]
+    if (bugs := Path("planted-bugs")).exists():
+        for name in bugs.read_text().split():
+            planted.BUGS[name]()
     # Long enough that a slow machine still stops in good order, so that tests can tell when it did not.
     run.LONGEST_STOP_SECONDS = 20
     if Path("slow-backups").exists():

@@ -1,12 +1,26 @@
+import re
+
+import pytest
+
+from tests.process import planted
 from tests.process.house import ELEVEN, anything_of, told
 from tests.process.witness import tables_in
 from tests.soak.kills import soak
 
 
-async def test_hands_and_chips_survive_a_few_kills():
+async def test_hands_chips_and_tournaments_survive_a_few_kills():
     figures = await soak(kills=4, seed=1, tables=6)
 
     assert figures["hands resumed"] and figures["results shown, each in the ledger once"]
+    assert all(figures[f"kills during {moment}"] for moment in ("a sign-up", "heats", "a final", "a race"))
+    assert figures["tournaments with two stages"] and figures["tournaments ended: race"]
+
+
+async def test_the_checks_of_tournaments_catch_bugs_that_the_audit_cannot_see():
+    with pytest.raises(AssertionError) as caught:
+        await soak(kills=0, seed=1, tables=2, bugs=planted.BUGS)
+
+    assert set(re.findall(r"^(\w+): ", str(caught.value), re.MULTILINE)) == set(planted.BUGS)
 
 
 async def test_the_old_copy_of_a_table_that_was_being_moved_is_removed(house):

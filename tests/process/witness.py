@@ -108,7 +108,9 @@ class Ledger:
 
     def catch_up(self):
         columns = "id, user, kind, source, target, amount"
-        rows = query(self._database, f"SELECT {columns} FROM ledger WHERE id > ? ORDER BY id", self._read_to)
+        # A tournament's own chips are in a bankroll below zero, and are no part of a balance.
+        sql = f"SELECT {columns} FROM ledger WHERE id > ? AND bankroll >= 0 ORDER BY id"
+        rows = query(self._database, sql, self._read_to)
         for self._read_to, user, kind, source, target, amount in rows:
             self._balances[user] += amount * ((target in _OWN) - (source in _OWN))
             if kind == "settle":

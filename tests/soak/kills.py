@@ -1,4 +1,4 @@
-"""Kill the bot with SIGKILL while many tables play, again and again, and check it after every restart.
+"""Kill the bot with SIGKILL while tables and tournaments play, and check it after every restart.
 
     python -m tests.soak.kills --kills 500 --seed 1
 
@@ -19,11 +19,15 @@ from bot.dealer.audit import audit_file
 from bot.dealer.table import Table
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
-from tests.process import rigged
+from tests.process import planted, rigged
 from tests.process.crowd import CLOCKS, Party, gather_parties
 from tests.process.witness import Ledger, Witness, cards_on_show, picture, query, saved_tables, tables_in
+from tests.soak.circuit import Circuit
+from tests.soak.events import PATIENCE_SECONDS, Progress
 
-PATIENCE_SECONDS = 120
+# The first kills find the tournaments at these points, so that even a short run on any machine has them.
+FIRST_STOPS = (Progress.SIGN_UP, Progress.FIRST_BETS, Progress.LAST_STRETCH)
+TABLES_A_TOURNAMENT = 3
 
 
 class Seated(NamedTuple):
@@ -40,14 +44,23 @@ class Soak:
         self.discord, self.bot, self.parties, self.chance = discord, bot, parties, chance
         self.witness, self.ledger = Witness(), Ledger(bot.database)
         self.figures = Counter()
+        self.circuit = Circuit(discord, bot.database, parties, chance, self.figures)
 
-    async def play_and_kill(self):
+    async def play_and_kill(self, events=()):
         # Now and then long enough for the grader to start its worker.
         actions = self.chance.randint(1, 500 if self.chance.random() < 0.03 else 80)
         actions += sum(party.actions for party in self.parties)
         playing = [asyncio.create_task(party.play(10_000)) for party in self.parties]
+        playing += [asyncio.create_task(event.play()) for event in events]
+        # A draw or a payment takes milliseconds, so chance alone would hardly ever put a kill there.
+        aims, turning_points = self.chance.random() < 0.5, self.circuit.turning_points
+
+        def is_time():
+            has_turned = aims and self.circuit.turning_points > turning_points
+            return has_turned or sum(party.actions for party in self.parties) >= actions
+
         try:
-            await self._until(lambda: sum(party.actions for party in self.parties) >= actions)
+            await self._until(is_time)
             await asyncio.sleep(self.chance.uniform(0, 0.02))
             await self._kill()
         finally:
@@ -68,19 +81,30 @@ class Soak:
         before = {each.id: (copy := each.party.table(each.id)) and copy.snapshot() for each in seated}
         for players in Counter(seat.user for each in seated for seat in each.table.seats).values():
             self.figures["members killed at several tables at once"] += players > 1
+        heats = self.circuit.live_heats()
+        self.circuit.close_races()
         await self.bot.start(PATIENCE_SECONDS)
-        await asyncio.gather(*(self._carry_on(each, before[each.id], restarted_at) for each in seated))
+        await asyncio.gather(
+            *(self._carry_on(each, before[each.id], restarted_at) for each in seated),
+            *(self.circuit.check_resumed(*each) for each in heats),
+        )
 
     def _seated(self):
         saved, parties = saved_tables(self.bot.database), {party.channel.id: party for party in self.parties}
-        rows = query(self.bot.database, "SELECT id, kind, channel FROM tables WHERE live")
+        rows = query(self.bot.database, "SELECT id, kind, channel FROM tables WHERE live AND bankroll >= 0")
         return [Seated(table_id, kind, parties[channel], saved[table_id]) for table_id, kind, channel in rows]
 
     async def go_home(self):
-        """Every table can be played to its end, and then no chip is left on any."""
+        """Every table and tournament can be played to its end, and then no chip is left on any."""
         await asyncio.gather(*map(self._finish, self.parties))
-        assert await self.bot.signal_and_watch(signal.SIGTERM) == 0
-        self._check_books()
+        await self.circuit.play_to(Progress.PLAYED)
+        if any(not event.is_closing for event in self.circuit.unended):
+            await self._stop()
+            self.circuit.close_races(at_once=True)
+            await self.bot.start(PATIENCE_SECONDS)
+        results = await self.circuit.results()
+        await self._stop()
+        self.circuit.check(results)
         assert not query(self.bot.database, "SELECT * FROM stakes")
         Ledger(self.bot.database).catch_up().confirm(self.witness.results)
         self.figures["actions"] = sum(party.actions for party in self.parties)
@@ -95,11 +119,16 @@ class Soak:
     async def _until(self, condition):
         return await self.discord.until(condition, PATIENCE_SECONDS)
 
+    async def _stop(self):
+        assert await self.bot.signal_and_watch(signal.SIGTERM) == 0
+        self._check_books()
+
     async def _kill(self):
         self.figures["kills with a worker running"] += bool(self.bot.workers)
         assert await self.bot.signal_and_watch(signal.SIGKILL, seconds=PATIENCE_SECONDS) == -signal.SIGKILL
         self.figures["kills"] += 1
         await asyncio.sleep(0.02)  # What the bot had sent still arrives.
+        self.circuit.note_kill()
         self._check_books()
 
     def _check_books(self):
@@ -108,6 +137,8 @@ class Soak:
         for party in self.parties:
             alone, party.seen_alone = party.seen_alone, []
             self.ledger.confirm(self.witness.read(party.channel) | self.witness.take(alone))
+        for event in self.circuit.events:
+            self.witness.take(event.take_pictures())
         for table_id, shown in self.witness.newest.items():
             kept = saved[table_id].revision
             assert shown <= kept, f"revision {shown} was shown, and only {kept} is saved"
@@ -188,16 +219,22 @@ class Soak:
         return copy if is_current and label in copy.buttons else None
 
 
-async def soak(kills, seed, tables=16, progress=lambda figures: None):
+async def soak(kills, seed, tables=16, progress=lambda figures: None, bugs=()):
     chance = random.Random(seed)
     async with Loopback(shards=2) as discord, WarmBotProcess(discord, rigged.ENTRY_POINT) as bot:
         discord.deadline_seconds = PATIENCE_SECONDS
         guilds = [discord.guild(), discord.guild()]
+        (bot.directory / "planted-bugs").write_text(" ".join(bugs))
         await bot.start(PATIENCE_SECONDS)
         run = Soak(discord, bot, await gather_parties(guilds, tables, chance, busy_every=5), chance)
         await asyncio.gather(*(party.play(2) for party in run.parties))
-        while run.figures["kills"] < kills:
+        for stop in FIRST_STOPS[:kills]:
+            await run.circuit.play_to(stop)
             await run.play_and_kill()
+            await run.restart()
+        while run.figures["kills"] < kills:
+            run.circuit.fill_up(tables // TABLES_A_TOURNAMENT)
+            await run.play_and_kill(run.circuit.unended)
             if run.figures["kills"] < kills and chance.random() < 0.1:
                 await run.kill_on_the_way_up()
             await run.restart()
@@ -211,6 +248,7 @@ def main():
     parser.add_argument("--kills", type=int, default=500)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--tables", type=int, default=16)
+    parser.add_argument("--bugs", nargs="+", choices=planted.BUGS, default=(), help="plant these, and fail")
     options, began = parser.parse_args(), time.monotonic()
     print(f"Seed {options.seed}: {options.kills} kills, {options.tables} tables.", flush=True)
 
@@ -222,7 +260,7 @@ def main():
                 flush=True,
             )
 
-    figures = asyncio.run(soak(options.kills, options.seed, options.tables, progress))
+    figures = asyncio.run(soak(options.kills, options.seed, options.tables, progress, options.bugs))
     for name, figure in sorted(figures.items()):
         print(f"{figure:>9,}  {name}")
     print(f"Every check passed, in {time.monotonic() - began:.0f} seconds.")

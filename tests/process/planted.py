@@ -1,0 +1,40 @@
+"""Bugs in tournaments that the audit cannot see, to show that the kill test's own checks can fail."""
+
+from bot.store.ledger import Account
+from bot.tournaments import pool, ranking
+from bot.ui.screens.thread import ThreadScreen
+from bot.ui.venue import DiscordVenue
+
+
+def pay_twice():
+    pay_prize = pool.pay_prize
+
+    def pay_again(books, tournament, entrant):
+        pay_prize(books, tournament, entrant)
+        # The ledger would refuse the same key, and the audit would miss the chips in the pool.
+        key = f"again:{tournament.number}:{entrant.ticket}"
+        books.season_bankroll.pay_out(key, "bonus", entrant.user, Account.TREASURY, entrant.prize)
+
+    pool.pay_prize = pay_again
+
+
+def share_wrongly():
+    ranking._SHARES = ((0, (60, 40)),)
+
+
+def announce_twice():
+    post = DiscordVenue.post
+
+    async def post_again(venue, server, news):
+        await venue.post_panel(server, news.channel, venue._draw(news), f"{news.key} again")
+        return await post(venue, server, news)
+
+    DiscordVenue.post = post_again
+
+
+def ping_at_every_stage():
+    ThreadScreen._pinged_by_a_post = property(lambda screen: [seat.user for seat in screen.view.seats])
+
+
+# By the subject of the fault that each must cause.
+BUGS = {"wallet": pay_twice, "shares": share_wrongly, "podium": announce_twice, "pings": ping_at_every_stage}
