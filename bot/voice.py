@@ -39,7 +39,7 @@ DEFAULT_CURRENCY = "chips"
 
 Piece = tuple[str, str, str]  # a run of text, with the name and the format of the placeholder after it
 
-_LISTS: dict[str, Literal["standard", "or", "unit"]] = {"and": "standard", "or": "or", "list": "unit"}
+_LISTS: dict[str, Literal["standard", "or"]] = {"and": "standard", "or": "or"}
 _DAY_SECONDS = 24 * 60 * 60
 _DATES = {"day": "yMMMd", "month": "yMMMM"}
 _PERCENT = re.compile(r"(\+?)\.(\d)%")
@@ -77,6 +77,10 @@ class Language:
         return str(pattern.apply(fraction, self.locale))
 
     def listed(self, items: Sequence[str], style: str) -> str:
+        if (
+            style == "list"
+        ):  # Babel's style for units is incomplete in some locales, and bare spaces in others.
+            return str(self.locale.list_patterns["standard"]["middle"]).format("", "").join(items)
         return format_list(items, _LISTS[style], self.locale)
 
 

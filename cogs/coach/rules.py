@@ -1,11 +1,13 @@
 """`/rules`."""
 
+from collections.abc import Iterator
+
 from bot.bank.books import Books
 from bot.coach import house_edge
-from bot.descriptions import explained
+from bot.descriptions import explained, sentence
 from bot.messages import joined, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import Panel, divider, text
+from bot.ui.layout import FirstThatFits, Panel, divider, text
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
 from cogs.coach.basics import CARDS, GOAL, HIT, STAND, THE_DEAL
@@ -33,13 +35,21 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
         under_way = small(
             msg("These begin with the next round. The one under way keeps: {rules}", rules=rules_line(old))
         )
-    await reply.send(
-        Panel(
-            text(msg("## The rules at this table"), *bullets(GOAL, THE_DEAL, CARDS, joined(" ", HIT, STAND))),
-            text(msg("### House rules"), *bullets(*explained(terms.rules)), under_way),
-            text(msg("### Bets and clocks"), *bullets(*explained(terms.table))),
-            divider(),
-            text(summary),
-            text(*pay_tables(terms.rules.decks)) if terms.table.side_bets else None,
-        )
-    )
+    title, basics = msg("## The rules at this table"), bullets(GOAL, THE_DEAL, CARDS, joined(" ", HIT, STAND))
+    clocks = text(msg("### Bets and clocks"), *bullets(*explained(terms.table)))
+
+    def forms() -> Iterator[Panel]:
+        """In a wordy language, what `/help` and the table itself also say has to go."""
+        for with_basics, with_clocks in ((True, True), (False, True), (False, False)):
+            yield Panel(
+                text(title, *(basics if with_basics else ())),
+                text(msg("### House rules"), *bullets(*explained(terms.rules)), under_way),
+                clocks
+                if with_clocks
+                else text(sentence(terms.table, "min_bet"), sentence(terms.table, "max_bet")),
+                divider(),
+                text(summary),
+                text(*pay_tables(terms.rules.decks)) if terms.table.side_bets else None,
+            )
+
+    await reply.send(FirstThatFits(forms))

@@ -2,7 +2,7 @@
 
 A move that ends the round changes the buttons under a finger that may tap twice. So the moves are in the
 first rows, with at least one row below; and between rounds, whatever stakes chips in one tap is in the last
-row, with at least one row above. A row holds four buttons, or two moves, since more would wrap on a phone.
+row, with two rows above. A row holds four buttons, or two moves, since more would wrap on a phone.
 """
 
 from discord import ButtonStyle
@@ -15,6 +15,7 @@ from bot.engine.round import MOVE_NAMES, Move, Phase
 from bot.messages import layout, msg, msg_in
 from bot.ui.layout import Component, button, row, with_emoji
 from cogs.table import bets, buttons, solo
+from cogs.table.hands import is_crowded
 from cogs.wallet.bailout import take_bailout_aside
 
 WIDE_BET = 1_000 * CHIP  # With four digits, the starter's button would wrap the row that it shares.
@@ -51,14 +52,15 @@ def _playing(view: TableView) -> list[Component | None]:
 def _betting(view: TableView) -> list[Component | None]:
     has_bets = any(seat.bet for seat in view.seats)
     deal_id = buttons.deal.id(view.ref.id, view.number, view.turn)
-    deal = button(msg("Deal"), deal_id, ButtonStyle.success, enabled=not view.waited_for)
+    deal = button(msg("Deal"), deal_id, ButtonStyle.success, enabled=has_bets and not view.waited_for)
     if not view.number:
         one_tap = row(_starter(view, ButtonStyle.primary))
     else:
         one_tap = row(*_again(view), _starter(view) if view.starter_bet < WIDE_BET else None)
+    keeps_its_place = view.results and not is_crowded(view)  # A full table has no room for an idle row.
     return [
         row(*_stakes_nothing(view), _bailout(view)),
-        row(deal, _withdraw(view)) if has_bets else None,
+        row(deal, _withdraw(view, enabled=has_bets)) if has_bets or keeps_its_place else None,
         one_tap,
     ]
 
@@ -72,8 +74,7 @@ def _solo_betting(view: TableView) -> list[Component | None]:
     if not view.results:
         return [row(other), row(_starter(view, ButtonStyle.primary))]
     share = button(msg("Share"), solo.share.id(view.ref.id, view.number))
-    bailout = _bailout(view)
-    return [row(other, share), row(bailout) if bailout else None, row(*_again(view))]
+    return [row(other), row(share, _bailout(view)), row(*_again(view))]
 
 
 def move_rows(view: TableView) -> list[Component | None]:
@@ -130,5 +131,5 @@ def _hint(view: TableView) -> Component:
     return button(msg("Hint"), buttons.hint.id(view.ref.id), enabled=view.terms.hints)
 
 
-def _withdraw(view: TableView) -> Component:
-    return button(msg("Withdraw"), bets.withdraw.id(view.ref.id))
+def _withdraw(view: TableView, *, enabled: bool = True) -> Component:
+    return button(msg("Withdraw"), bets.withdraw.id(view.ref.id), enabled=enabled)

@@ -133,8 +133,10 @@ def _controls(view: TableView, contest: Contest) -> list[Component | None]:
     def one_tap(label: Message, tap: Tap) -> Component:
         return button(label, play.bet_in_one_tap.id(table_id, tap, view.number), ButtonStyle.primary)
 
+    other = button(msg_in("button", "Bet"), play.ask_for_bet.id(table_id, view.number))
     return [
-        row(button(msg_in("button", "Bet"), play.ask_for_bet.id(table_id, view.number)), standings, back),
+        # At a heat, the list of stacks takes the place of a second row.
+        *([row(other), row(standings)] if view.ref.kind.private else [row(other, standings, back)]),
         row(
             one_tap(msg("Min {bet:chips}", bet=limits.min_bet), Tap.MIN),
             one_tap(msg("Same bet"), Tap.SAME) if view.number else None,

@@ -227,10 +227,32 @@ async def tournament(studio):
         await studio.shoot(f"{command.replace(' ', '-')}-with-tournaments")
 
 
+async def side_bets(studio):
+    ana, ben = studio.ana, studio.ben
+    await studio.slash(ana, "casino rules", charlie=5, resplit_aces=True)
+    await studio.slash(ana, "blackjack", bet="100", pairs="10", plus3="5")
+    await studio.slash(ben, "blackjack", bet="50", plus3="20")
+    await studio.shoot("side-betting")
+    await studio.press(ana, "Deal")
+    await studio.shoot("side-dealt")
+    await studio.press(ana, "Stand")
+    await studio.press(ben, "Stand")
+    await studio.shoot("side-result")
+    for who in (studio.cho, studio.dev):
+        await studio.slash(who, "blackjack", bet="25", pairs="5")
+    for who in (ana, ben):
+        await studio.press(who, "×2")
+    await studio.shoot("side-crowd")
+    for command in ("rules", "strategy", "stats"):
+        await studio.slash(ana, command)
+        await studio.shoot(f"side-{command}")
+
+
 async def main(folder, *only):
     folder.mkdir(parents=True, exist_ok=True)
     scenes = {three_seats: SPLIT, insurance: "Ts Ad 6h 7c", solo: SOLO, full_table: FULL, pages: ""}
     scenes[community] = "As 9d Kh 7c"
+    scenes[side_bets] = "8s 2d 9d 8c 5d Td  Qh Ts 4s 7c 6h Qh 9c 4h 9d Tc"
     scenes[tournament] = FULL
     for scene, cards in scenes.items():
         if not only or scene.__name__ in only:

@@ -89,7 +89,7 @@ async def test_a_round_of_the_demo(tmp_path):
             await expect(table).to_contain_text(re.compile("used /leaderboard.*Cho"))
             await expect(page.locator("#channel-composer-input")).to_be_focused()
             await type_line(page, "/casino table bet_seconds:60")
-            await expect(table).to_contain_text("(was 15)")
+            await expect(table).to_contain_text("bet_seconds 60")
             await expect(table).to_be_in_viewport(ratio=0.5)
             await type_line(page, "/casino set member:Ana amount:1000 reason:a round number")
             await expect(table).to_contain_text(re.compile("used /casino.*1,000"))
@@ -105,7 +105,7 @@ async def test_a_round_of_the_demo(tmp_path):
                 await expect(countdown).to_have_text(f"in {seconds} seconds")
 
             await press(page, "Bet")
-            await page.locator("#modal-root input").fill("25")
+            await page.locator("#modal-root input").first.fill("25")
             await press(page, "Submit")
             await expect(table).to_contain_text("Ana bets 25")
             await press(page, "Deal")

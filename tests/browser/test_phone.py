@@ -26,7 +26,8 @@ async def measure(demo, page, showing):
             const places = [...message.querySelectorAll("button")].map(button => {
                 const box = button.getBoundingClientRect();
                 const top = box.top - whole.top;
-                return [button.innerText.trim(), [box.left, top, box.right, top + box.height]];
+                const label = button.innerText.replace(/^[^\\p{L}×½]+/u, "").trim();
+                return [label, [box.left, top, box.right, top + box.height]];
             });
             return [whole.height, Object.fromEntries(places)];
         }"""
@@ -39,7 +40,7 @@ def under_the_moves(playing, over):
     assert "Same bet" in after
     return [
         (move, label)
-        for move in ("Hit", "Stand", "Double")
+        for move in ("Hit", "Stand", "Double", "Split")
         for label in after.keys() & STAKES
         for shift in (0, height - new_height)
         if before[move][0] < after[label][2]
@@ -77,7 +78,7 @@ async def test_seven_seats_fit_and_no_bet_takes_the_place_of_a_move():
         assert not under_the_moves(playing, over)
 
 
-async def test_no_bet_takes_the_place_of_a_move_at_a_solo_table():
+async def test_no_bet_takes_the_place_of_a_lone_players_move():
     async with open_demo(shuffle=fixed(ALONE)) as demo, open_page(demo.preview.url, 390, 1400) as page:
         ana = demo.players[0]
         table = (await ana.slash(demo.channel, "solo", bet="half")).response
@@ -87,3 +88,10 @@ async def test_no_bet_takes_the_place_of_a_move_at_a_solo_table():
         await ana.click(table, label="Hit")
 
         assert not under_the_moves(playing, await measure(demo, page, "Another round?"))
+
+        await ana.slash(demo.channel, "casino give", member=ana, amount="500", reason="test")
+        table = (await ana.slash(demo.channel, "blackjack", bet="10")).response
+        await ana.click(table, label="Deal")
+        playing = await measure(demo, page, "Your turn, Ana")
+        await ana.click(table, label="Stand")
+        assert not under_the_moves(playing, await measure(demo, page, "to bet"))

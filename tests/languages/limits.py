@@ -47,9 +47,9 @@ class Shown:
     def _texts(self, voice):
         yield from ((voice.say(message), 2000) for message in self._messages)
         for form in self._forms:
-            yield from zip(
-                map(voice.label, (form.title, form.label, form.description)), (45, 45, 100), strict=True
-            )
+            yield voice.label(form.title), 45
+            for line in (form, *form.extras):
+                yield from ((voice.label(line.label), 45), (voice.label(line.description), 100))
         for panel in self._panels:
             parts = flatten([panel.render(voice)])
             yield "".join(part.get("content", "") for part in parts), 4000

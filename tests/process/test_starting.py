@@ -154,6 +154,8 @@ async def test_commands_are_synced_only_when_they_differ_from_discords(house):
     assert await syncs_at_a_start() == 0
     bet_option()["autocomplete"] = False
     assert await syncs_at_a_start() == 1
+    bet_option()["description_localizations"]["de"] = "Veraltet"
+    assert await syncs_at_a_start() == 1
     house.discord.commands.append(house.discord.commands[0] | {"name": "retired"})
     assert await syncs_at_a_start() == 1
 

@@ -42,7 +42,7 @@ class SettingCommands(Feature):
             only = _only_for(reply, channel, channel_only)
             await changing.change(self.casino, reply, "rules", values, only=only, reset=reset)
 
-    @command(msg("Set bet limits, side bets, seats, timers, pace, hints, solo play and side bets."))
+    @command(msg("Set bet limits, seats, timers, pace, hints, solo play and side bets."))
     @describe(**_SCOPE)
     @options_for(TableTerms)
     async def table(

@@ -1,0 +1,111 @@
+"""The catalogues are whole, current and within Discord's limits."""
+
+import re
+from types import SimpleNamespace
+
+import discord
+import pytest
+
+from bot import languages
+from bot.app import create_bot
+from bot.messages import layout
+from bot.settings import Settings
+from bot.ui.commands import as_for_discord
+from bot.voice import Voice
+from tests.catalogue import CATALOGUE, collect, read, sentences_in, translations
+from tests.languages.faults import faults_in
+from tests.loopback.commands import check_commands
+
+HINTS_OFF = "Hints are turned off at this table."
+SHOE = "## Shoe {number}"
+
+
+def test_the_catalogue_has_the_sentences_of_the_source():
+    assert CATALOGUE.read_bytes() == collect(), "Run `make messages`."
+
+
+def test_a_sentence_inside_another_is_collected():
+    found = sentences_in('msg("Outer {inner}", inner=msg_in("a move", "Inner"))')
+    assert [each[:2] for each in found] == [(None, "Outer {inner}"), ("a move", "Inner")]
+
+
+def test_no_language_has_gone_missing():
+    assert set(languages.codes()) >= {"en", "de", "es-ES", "fr", "ja", "pt-BR", "ru", "tr"}
+    assert set(languages.codes()[1:]) <= {locale.value for locale in discord.Locale}
+
+
+@pytest.mark.parametrize("path", translations(), ids=lambda path: path.stem)
+def test_a_translation_is_whole_and_current(path):
+    assert list(faults_in(read(path), read(CATALOGUE))) == []
+
+
+def test_each_kind_of_fault_is_found():
+    source, german = read(CATALOGUE), read(CATALOGUE.with_name("de.po"))
+    with_code = next(each.id for each in source if "`/blackjack`" in each.id)
+    counted = next(each.id for each in source if each.pluralizable)
+    german.delete(HINTS_OFF)
+    german.add("Gone.", "Weg.")
+    german[SHOE].string = "## Schlitten {nummer}"
+    german["## Badges"].string = "Abzeichen"
+    german["## Ledger"].flags.add("fuzzy")
+    german[with_code].string = german[with_code].string.replace("/blackjack", "/siebzehn")
+    german[counted].string = (german[counted].string[0], "")
+
+    found = dict(faults_in(german, source))
+
+    causes = {HINTS_OFF: "missing", "Gone.": "stale", SHOE: "placeholders", "## Badges": "headings"}
+    causes |= {"## Ledger": "fuzzy", with_code: "backticks", counted: "missing"}
+    assert found.keys() == causes.keys()
+    assert all(cause in found[sentence] for sentence, cause in causes.items())
+
+
+async def test_commands_keep_their_names_and_fit_with_every_translation(database):
+    bot = create_bot(Settings(database=database))
+    await bot.add_features()
+    commands = await as_for_discord(bot.tree)
+
+    check_commands(SimpleNamespace(install_settings={0: {}}), commands)
+    for command in commands:
+        assert not command.get("name_localizations")
+        assert command["description_localizations"].keys() == {*languages.codes()[1:], "es-419"}
+    (board,) = (each for each in commands if each["name"] == "leaderboard")
+    assert all("ru" in choice["name_localizations"] for choice in board["options"][0]["choices"])
+
+
+@pytest.mark.parametrize(
+    ("locale", "written"),
+    [
+        ("de", "1.234.567,5 · 12,5\xa0% · a, b, c · a, b oder c"),
+        ("fr", "1\u202f234\u202f567,5 · 12,5\xa0% · a, b, c · a, b ou c"),
+        ("es-ES", "1.234.567,5 · 12,5\xa0% · a, b, c · a, b o c"),
+        ("es-419", "1,234,567.5 · 12.5% · a, b, c · a, b o c"),
+        ("pt-BR", "1.234.567,5 · 12,5% · a, b, c · a, b ou c"),
+        ("ru", "1\xa0234\xa0567,5 · 12,5\xa0% · a, b, c · a, b или c"),
+        ("tr", "1.234.567,5 · %12,5 · a, b, c · a, b veya c"),
+        ("ja", "1,234,567.5 · 12.5% · a、b、c · a、b、またはc"),
+        ("it", "1,234,567.5 · 12.5% · a, b, c · a, b or c"),
+    ],
+)
+def test_numbers_and_lists_follow_the_locale(locale, written):
+    template = "{bet:chips} · {share:.1%} · {items:list} · {items:or}"
+    message = layout(template, bet=123_456_750, share=0.125, items=["a", "b", "c"])
+    assert Voice(languages.language_for(locale)).say(message) == written
+
+
+def test_plurals_follow_the_locale():
+    russian = Voice(languages.language_for("ru"))
+    amounts = [russian.say(layout("{sum:amount}", sum=each)) for each in (100, 200, 500, 1100, 2100, 150)]
+    assert amounts == ["1 фишка", "2 фишки", "5 фишек", "11 фишек", "21 фишка", "1,5 фишки"]
+
+
+def test_the_glossary_has_each_languages_words():
+    heading, _, *rows = re.findall(
+        r"^\| (.*) \|$", CATALOGUE.with_name("GLOSSARY.md").read_text("utf-8"), re.M
+    )
+    columns = dict(
+        zip(heading.split(" | "), zip(*(row.split(" | ") for row in rows), strict=True), strict=True)
+    )
+    for path in translations():
+        words = " ".join(str(entry.string) for entry in read(path)).casefold().replace("i\u0307", "i")
+        unused = [each for each in columns[path.stem] if each.casefold().replace("i\u0307", "i") not in words]
+        assert unused == [], path.stem
