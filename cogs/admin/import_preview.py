@@ -61,7 +61,7 @@ async def type_scale(casino: Casino, reply: Reply, import_id: int) -> None:
         advice = msg("Such as 10, 0.5 or 1/1000. With 1 they stay as they are.")
         await reply.ask(Form(type_scale.id(import_id), msg("Scale amounts"), label, advice, _LONGEST_TYPED))
         return
-    scale = parse_scale(reply.typed)
+    scale = parse_scale(reply.amount(reply.typed))
     await _read_again(casino, reply, import_id, lambda choices: choices._replace(scale=scale))
 
 

@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
-from bot.messages import Message, joined, msg
+from bot.messages import Message, joined, msg, msg_in
 from bot.store.tournaments import Phase
 from bot.tournaments import entering, sheets
 from bot.tournaments.plan import Format
@@ -131,7 +131,7 @@ def _in_and_out(sheet: Sheet) -> list[Component]:
     number = sheet.tournament.number
     return [
         button(msg("Join"), join.id(number), ButtonStyle.success),
-        button(msg("Withdraw"), withdraw.id(number)),
+        button(msg_in("from a tournament", "Withdraw"), withdraw.id(number)),
     ]
 
 

@@ -42,7 +42,7 @@ def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
         divider(),
         *(part for block in others for part in (text(*block), divider())),
         text(*(_race(view, contest, names) if view.ref.kind.private else _heat(view, contest, names))),
-        *(_controls(view, contest) if in_play else [_afterwards(view, contest)]),
+        *(_controls(view, contest) if in_play else _afterwards(view, contest)),
         text(footer(view)) if in_play else None,
         colour=GOLD if view.phase is Phase.INSURANCE else GREEN if in_play else GREY,
         container_id=container_id(view),
@@ -145,12 +145,13 @@ def _controls(view: TableView, contest: Contest) -> list[Component | None]:
     ]
 
 
-def _afterwards(view: TableView, contest: Contest) -> Component:
+def _afterwards(view: TableView, contest: Contest) -> list[Component | None]:
     goes_on = contest.over and not (contest.final or view.ref.kind.private)
-    return row(
-        button(msg("My table"), play.my_table.id(contest.tournament), ButtonStyle.primary)
-        if goes_on
-        else None,
-        button(msg("Standings"), open_standings.id(contest.tournament)),
-        button(msg("Check shoe"), check_shoe.id(contest.last_shoe)) if contest.last_shoe else None,
-    )
+    onward = button(msg("My table"), play.my_table.id(contest.tournament), ButtonStyle.primary)
+    return [
+        row(onward) if goes_on else None,
+        row(
+            button(msg("Standings"), open_standings.id(contest.tournament)),
+            button(msg("Check shoe"), check_shoe.id(contest.last_shoe)) if contest.last_shoe else None,
+        ),
+    ]

@@ -17,11 +17,13 @@ from tests.bench.measures import LARGE, SMALL
 from tests.bench.monday import monday
 from tests.bench.neighbour import neighbour
 from tests.bench.seed import seeded
+from tests.bench.tournament import tournament
 from tests.upgrade.first_release import NoHistory
 
 MEASURES = measures.MEASURES | {
     "neighbour": neighbour,
     "monday": monday,
+    "tournament": tournament,
     "release": release.click_cpu,
     "migration": release.migration,
 }
@@ -43,6 +45,10 @@ AT_MOST = {
     "slowest_click_while_resuming_ms": 2000,
     "rate_limit_hits": 0,
     "monday_rate_limit_hits": 0,
+    "threads_seconds_to_seat": 30,
+    "channel_seconds_to_seat": 30,
+    "threads_rate_limit_hits": 0,
+    "channel_rate_limit_hits": 0,
     "neighbour_click_p99_ms": 100,
     "neighbour_slowest_command_ms": 1000,
     "neighbour_growth_mb": 100,

@@ -153,6 +153,10 @@ async def test_choices_add_up_and_survive_restarts(club_with, database):
         await choose(club, "columns", 2, 4)
         assert "The total is 157 chips" in said(newest(club))
         assert "not a number to multiply by" in refused(await answer(club, "Scale amounts", "lots"))
+        form = await club.boss.click(newest(club), label="Scale amounts")
+        club.locales[club.boss.id] = "de"
+        assert "1.25 oder 1250" in refused(await club.boss.submit_modal(form, {"answer": "1,250"}))
+        club.locales.clear()
         await answer(club, "Scale amounts", "1/2")
         assert "The total is 78.5 chips" in said(newest(club))
         assert (await listed(club))[1][3] == "78.5"
