@@ -1,20 +1,25 @@
 # Uses the uv on PATH, or fetches one into .tools/.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
+# `make run EXTRA=postgres`
+EXTRAS := $(if $(EXTRA),--extra $(EXTRA))
 
-.PHONY: demo run doctor test lint messages soak bench
+.PHONY: demo run doctor test test-postgres lint messages soak bench
 
 demo: $(UV)
 	$(UV) run --frozen --extra demo blackjack-dealer demo
 
 run: $(UV)
-	$(UV) run --frozen --no-dev blackjack-dealer run
+	$(UV) run --frozen --no-dev $(EXTRAS) blackjack-dealer run
 
 doctor: $(UV)
-	$(UV) run --frozen --no-dev blackjack-dealer doctor
+	$(UV) run --frozen --no-dev $(EXTRAS) blackjack-dealer doctor
 
 test: $(UV)
 	$(UV) run --frozen pytest -n auto
+
+test-postgres: $(UV)
+	$(UV) run --frozen pytest -n auto --postgres
 
 lint: $(UV)
 	$(UV) run --frozen ruff check .
@@ -28,6 +33,8 @@ messages: $(UV)
 soak: $(UV)
 	$(UV) run --frozen python -m tests.simulation --actions 1000000
 	$(UV) run --frozen python -m tests.soak.kills --kills 500
+	$(UV) run --frozen python -m tests.simulation --actions 100000 --postgres
+	$(UV) run --frozen python -m tests.soak.failover --kills 200
 
 bench: $(UV)
 	$(UV) run --frozen python -m tests.bench

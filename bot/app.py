@@ -21,6 +21,7 @@ from bot.dealer.pit_boss import PitBoss
 from bot.dealer.view import TableView
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.health import serve_health
+from bot.records import scoring
 from bot.records.grader import Grader
 from bot.records.privacy import finish_erasures
 from bot.records.removals import Removals
@@ -117,22 +118,26 @@ class BlackjackBot(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             shard_count=settings.shards or 1,
         )
+        self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         chat = Chat()
         skim_clicked_messages(self, chat.note_newest)
         self._settings = settings
-        self._database = database = Database(settings.database)
+        self._database = database = Database(settings.home, settings.own_shards)
+        database.on_displaced = self._step_down
+        self.displaced = False  # by another process, and so closed
         self._health: web.AppRunner | None = None
         self._connected: dict[int, bool] = {}  # by shard, once it has connected
         self._resumed = False
         self._stopping: asyncio.Task[None] | None = None
 
-        bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(), Faces()
+        bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(database.shards.share), Faces()
         dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank)
         slow, bulk = TwoLaneWorker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
+        scoring.keep_up(bank, tasks)
         finish_erasures(bank, self._agenda)
         draw, remind = partial(_draw_table, faces), partial(reminder, faces)
         equipment = Equipment(self, _now, draw, remind, pacer, Postings(database), chat)
@@ -178,14 +183,17 @@ class BlackjackBot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         casino, settings = self.casino, self._settings
         is_new = not settings.database.exists()
-        await self._database.open()
-        clear_scratch(settings.database)
         if settings.health_port:
             address = settings.health_host, settings.health_port
             self._health = await serve_health(*address, casino, self._database, self._gateway_up)
         await self.add_features()
-        await self._tree.register()
-        casino.tasks.start(casino.faces.upload(self))
+        await self._database.open()
+        clear_scratch(self._database.engine.scratch)
+        if self._database.shards.leads:
+            await self._tree.register()
+            casino.tasks.start(casino.faces.upload(self))
+        else:
+            casino.tasks.start(casino.faces.wait_for_upload(self))
         casino.tasks.start(self._backup.begin(new_database=is_new))
         self._agenda.start()
 
@@ -193,6 +201,18 @@ class BlackjackBot(commands.AutoShardedBot):
         if self._settings.shards is None:
             let_discord_count_shards(self)
         await super().launch_shards()
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if (seconds := await self._database.engine.book_identify()) is None:
+            await super().before_identify_hook(shard_id, initial=initial)
+        else:
+            await asyncio.sleep(seconds)
+
+    def _step_down(self) -> None:
+        if not self._stopping:
+            log.warning("Another process has taken over, so this one stops dealing.")
+            self.displaced = True
+            self._stopping = asyncio.create_task(self._stop())
 
     async def close(self) -> None:
         self._stopping = self._stopping or asyncio.create_task(self._stop())
@@ -225,7 +245,7 @@ class BlackjackBot(commands.AutoShardedBot):
         return self.get_guild(server) is not None
 
     def _gateway_up(self) -> bool:
-        return sum(self._connected.values()) == self.shard_count
+        return sum(self._connected.values()) == len(self.shard_ids or range(self.shard_count or 1))
 
     async def on_ready(self) -> None:
         if not self._resumed:  # It fires again after a long outage.
@@ -237,7 +257,7 @@ class BlackjackBot(commands.AutoShardedBot):
     def _log_readiness(self) -> None:
         if self.application and self.application.interactions_endpoint_url:
             log.error("Connected, but an Interactions Endpoint URL takes every click. Run `doctor`.")
-        elif not self._tree.registered:
+        elif self._database.shards.leads and not self._tree.registered:
             log.warning("Connected, but commands may be missing or outdated until Discord takes the sync.")
         else:
             log.info("Dealing. Servers: %d. Shards: %d.", len(self.guilds), len(self.shards))

@@ -1,4 +1,4 @@
-"""The daily backup, as work that the bot owes its host."""
+"""The daily backup of a SQLite file, as work that the bot owes its host."""
 
 import asyncio
 import logging
@@ -9,7 +9,9 @@ from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
 from bot.bank.stored import Work
 from bot.store import backups
-from bot.store.schema import UnusableDatabase, explained
+from bot.store.file import File
+from bot.store.home import UnusableDatabase
+from bot.store.schema import explained
 from bot.store.trouble import StorageTrouble
 
 log = logging.getLogger(__name__)
@@ -24,7 +26,7 @@ class TakeBackup(Work, frozen=True):
 class DailyBackup:
     def __init__(self, bank: Bank, agenda: Agenda, keep: int) -> None:
         self._bank = bank
-        self._keep = keep
+        self._keep = keep if isinstance(bank.database.home, File) else 0
         agenda.handle(TakeBackup, self._take)
 
     async def begin(self, *, new_database: bool) -> None:
@@ -39,9 +41,10 @@ class DailyBackup:
                 return
 
     async def _take(self, server: int, work: TakeBackup) -> int | None:
-        if not self._keep:
+        home = self._bank.database.home
+        if not self._keep or not isinstance(home, File):
             return None
-        path, now, tomorrow = self._bank.database.path, self._bank.clock(), self._tomorrow()
+        path, now, tomorrow = home.path, self._bank.clock(), self._tomorrow()
         try:
             with explained(path, "back up"):
                 if copy := await asyncio.to_thread(backups.save_daily, path, now, self._keep):

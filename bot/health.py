@@ -7,6 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from bot.settings import SettingsError
 from bot.store.database import Database
+from bot.store.file import File
 from bot.ui.casino import Casino
 
 
@@ -15,16 +16,22 @@ async def serve_health(
 ) -> web.AppRunner:
     registry = casino.metrics.registry
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
-        "gateway_up": ("Whether every shard is connected to Discord.", gateway_up),
+        "gateway_up": ("Whether every shard of this process is connected to Discord.", gateway_up),
         "database_up": ("Whether the last commit succeeded.", lambda: database.trouble is None),
         "live_tables": ("Tables with somebody seated.", lambda: len(casino.dealer.live)),
     }
+    if not isinstance(database.home, File):
+        gauges["standby"] = (
+            "Whether it waits for another process's shards.",
+            lambda: database.engine.standing_by,
+        )
     for name, (description, read) in gauges.items():
         Gauge(f"blackjack_{name}", description, registry=registry).set_function(read)
 
     async def health(_: web.Request) -> web.Response:
         state = {name: read() for name, (_, read) in gauges.items()}
-        return web.json_response(state, status=200 if state["gateway_up"] and state["database_up"] else 503)
+        is_well = state.get("standby") or (state["gateway_up"] and state["database_up"])
+        return web.json_response(state, status=200 if is_well else 503)
 
     async def metrics(_: web.Request) -> web.Response:
         return web.Response(body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_LATEST})

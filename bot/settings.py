@@ -1,6 +1,6 @@
 """The host's settings, from the environment and a `.env` file.
 
-The token can be pasted anywhere by mistake, so no error here quotes a value or a line.
+The token or a password can be pasted anywhere by mistake, so no error here quotes a value or a line.
 """
 
 import io
@@ -9,13 +9,18 @@ import re
 import tempfile
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import charset_normalizer
 import platformdirs
 from dotenv.parser import parse_stream
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from bot.store.file import File
+from bot.store.home import Home
+from bot.store.postgres import address
+from bot.store.shards import EVERY_SHARD, Shards
 
 __all__ = ["Settings", "SettingsError", "load_settings", "save_token"]
 
@@ -23,10 +28,12 @@ _PREFIX = "BLACKJACK_"
 _TOKEN = "DISCORD_TOKEN"
 _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}")
 _PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
+MOST_SHARDS = 99_999
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 # PowerShell's >> adds UTF-16 to a UTF-8 file, and an editor may show nothing amiss.
 _MIXED = "If it looks right, the file mixes encodings: write it afresh as UTF-8."
+_BOTH_DATABASES = f"{_PREFIX}DATABASE and {_PREFIX}DATABASE_URL are both set. Leave one of them empty."
 
 
 class SettingsError(Exception):
@@ -52,6 +59,7 @@ class Settings(BaseSettings):
         default=None, validation_alias=_TOKEN, description="the bot's token alone, as Discord shows it"
     )
     database: Path = Field(default_factory=_default_database, description="the path of a file, not a folder")
+    database_url: SecretStr | None = Field(default=None, description=address.ADVICE)
     backups: int = Field(default=7, ge=0, description="a whole number of daily backups, or 0 for none")
     health_port: int | None = Field(default=None, ge=1, le=65535, description="a port from 1 to 65535")
     health_host: str = Field(
@@ -59,7 +67,12 @@ class Settings(BaseSettings):
         pattern=r"^([\w.-]+|[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*)$",
         description="an address or host name with no port, like 127.0.0.1",
     )
-    shards: int | None = Field(default=None, ge=1, description="a whole number from 1 up, or empty")
+    shards: int | None = Field(
+        default=None, ge=1, le=MOST_SHARDS, description="a whole number from 1 up, or empty"
+    )
+    shard_ids: Annotated[tuple[int, ...] | None, NoDecode] = Field(
+        default=None, description="some shards' numbers, from 0, like 0,1 or 0-3"
+    )
     log_level: str = Field(default="INFO", description=f"one of {', '.join(_LOG_LEVELS)}")
     privacy_url: str | None = Field(
         default=None,
@@ -75,6 +88,57 @@ class Settings(BaseSettings):
     )
     erase_removed_servers: bool = Field(default=True, description="true or false")
 
+    @property
+    def home(self) -> Home:
+        """Raises `UnusableDatabase` if PostgreSQL's driver is not installed."""
+        return (
+            address.home_at(self.database_url.get_secret_value())
+            if self.database_url
+            else File(self.database)
+        )
+
+    @property
+    def own_shards(self) -> Shards:
+        return (
+            Shards(self.shards, self.shard_ids or tuple(range(self.shards))) if self.shards else EVERY_SHARD
+        )
+
+    @model_validator(mode="after")
+    def _agreeing(self) -> Self:
+        if self.database_url and "database" in self.model_fields_set and self.database != _default_database():
+            raise SettingsError(_BOTH_DATABASES)
+        if self.shard_ids and not self.shards:
+            raise SettingsError(
+                f"{_PREFIX}SHARD_IDS needs {_PREFIX}SHARDS, the number of shards in all processes."
+            )
+        if self.shard_ids and self.shards and self.shard_ids[-1] >= self.shards:
+            raise SettingsError(
+                f"{_PREFIX}SHARD_IDS must be from 0 to {self.shards - 1}, with {self.shards} shards."
+            )
+        if self.own_shards.share < 1 and not self.database_url:
+            raise SettingsError(
+                f"{_PREFIX}SHARD_IDS leaves shards to other processes, which needs {_PREFIX}DATABASE_URL."
+            )
+        return self
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgres_url(cls, url: SecretStr | None) -> SecretStr | None:
+        return SecretStr(address.Address(url.get_secret_value()).url) if url else None
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _listed_ids(cls, given: Any) -> tuple[int, ...] | None:
+        if given is None:
+            return None
+        ids: set[int] = set()
+        for part in given.strip(" ,").split(",") if isinstance(given, str) else map(str, given):
+            ends = re.fullmatch(r"\s*([0-9]{1,5})\s*(?:-\s*([0-9]{1,5})\s*)?", part)
+            if not ends or not (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
+                raise ValueError("neither a number nor a range")
+            ids.update(span)
+        return tuple(sorted(ids))
+
     @field_validator("token")
     @classmethod
     def _bare_token(cls, token: SecretStr | None) -> SecretStr | None:
@@ -84,6 +148,10 @@ class Settings(BaseSettings):
     @field_validator("database")
     @classmethod
     def _expanded_path(cls, path: Path) -> Path:
+        if re.match(r"(?i)postgres(ql)?(\+\w+)?:", str(path)):  # A path is printed, and this has a password.
+            raise SettingsError(
+                f"{_PREFIX}DATABASE is for a SQLite file. A URL goes in {_PREFIX}DATABASE_URL."
+            )
         try:
             path = Path(os.path.expandvars(path)).expanduser()
             os.fsencode(path)
@@ -130,6 +198,8 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
     chosen = {entry.name: entry for entry in entries if entry.name in _FIELDS and entry.value.strip(_PADDING)}
     for entry in entries:
         _check_name(entry, have_token=_TOKEN in chosen)
+    if {f"{_PREFIX}DATABASE", f"{_PREFIX}DATABASE_URL"} <= chosen.keys():
+        raise SettingsError(_BOTH_DATABASES)
 
     # Every field is passed, so that `Settings` does not look at the environment a second time.
     values: dict[str, Any] = {

@@ -1,8 +1,7 @@
 """A server with the real bot in it, under SimCord, and the words that tests use to play there."""
 
 import re
-import sqlite3
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,9 +11,10 @@ import simcord
 
 from bot.app import create_bot
 from bot.cli.demo.locales import give_locales
-from bot.dealer.audit import audit_file
 from bot.settings import Settings
 from bot.store.schema import open_for_writing
+from tests.databases import as_setting, is_file
+from tests.databases import faults as books_faults
 from tests.shoes import fixed
 
 NAMES = ("Ana", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal")
@@ -62,11 +62,6 @@ def refused(result):
     answer = (result.followups or [result.response])[-1]
     assert answer.ephemeral, said(answer)
     return said(answer)
-
-
-def tamper(database, script):
-    with closing(sqlite3.connect(database)) as db:
-        db.executescript(script)
 
 
 class Club:
@@ -191,12 +186,12 @@ def new_database():
 async def open_club(database, cards="", shuffle=None, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
     bots = []
-    if not database.exists():
+    if is_file(database) and not database.exists():
         database.touch(0o600)
         database.write_bytes(new_database())
 
     def make_bot():
-        bots.append(create_bot(Settings(database=database, **settings), shuffle=shuffle or fixed(cards)))
+        bots.append(create_bot(Settings(**as_setting(database), **settings), shuffle=shuffle or fixed(cards)))
         return bots[-1]
 
     try:
@@ -204,7 +199,7 @@ async def open_club(database, cards="", shuffle=None, **settings):
             club = Club(env, make_bot)
             give_locales(env, lambda user: club.locales.get(user, "en-US"))
             yield club
-        assert audit_file(database).faults == []
+        assert books_faults(database) == []
     finally:
         for bot in bots:
             await bot.close()

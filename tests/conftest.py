@@ -5,6 +5,7 @@ import hypothesis
 import pytest
 
 from tests.club import open_club
+from tests.postgres.cluster import MISSING, programs, shared_cluster
 
 # The same examples in every run, however slow the machine. `--hypothesis-profile default` draws new ones.
 hypothesis.settings.register_profile(
@@ -21,8 +22,39 @@ def _own_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Run the tests that suit it on PostgreSQL.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("postgres"):
+        suited = [
+            each
+            for each in items
+            if "database" in each.fixturenames and not each.get_closest_marker("sqlite")
+        ]
+        config.hook.pytest_deselected(items=[each for each in items if each not in suited])
+        items[:] = suited
+
+
 @pytest.fixture
-def database(tmp_path):
+def cluster():
+    if not programs():
+        pytest.skip(MISSING)
+    return shared_cluster()
+
+
+@pytest.fixture
+def postgres_url(cluster):
+    with cluster.empty_database() as url:
+        yield url
+
+
+@pytest.fixture
+def database(request, tmp_path):
+    """The path of a file that is yet to be made or, with `--postgres`, the URL of an empty database."""
+    if request.config.getoption("postgres"):
+        return request.getfixturevalue("postgres_url")
     return tmp_path / "blackjack.db"
 
 

@@ -2,9 +2,12 @@
 
 from contextlib import closing
 
+import pytest
+
 from bot.store.schema import open_for_writing
 
 
+@pytest.mark.sqlite
 def test_every_commit_is_flushed_past_the_drives_cache(database):
     with closing(open_for_writing(database)) as db:
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)  # This is FULL.

@@ -91,7 +91,7 @@ class Importer:
         self, asker: Asker, data: bytes, choices: Choices, upload_limit: int, replacing: int | None = None
     ) -> Preview:
         bank, server = self._bank, asker.server
-        with scratch_folder(bank.database.path) as folder:
+        with scratch_folder(bank.database.engine.scratch) as folder:
             sheet = await bank.read_in(self._worker, asker, _read_sheet, data, choices, upload_limit, folder)
             import_id = await bank.write(server, _begin, asker.user, sheet, choices, replacing)
             with (folder / "rows").open("rb") as rows:
@@ -137,7 +137,7 @@ def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing:
 
 
 def _stage_rows(books: Books, import_id: int, chunk: bytes) -> None:
-    imports.stage(books.tx, import_id, chunk.decode())
+    imports.stage(books.tx, import_id, msgspec.json.decode(chunk))
 
 
 def _keep_part(books: Books, import_id: int, part: int, data: bytes) -> None:

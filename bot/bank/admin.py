@@ -11,7 +11,7 @@ from bot.bank.stored import Change, Work
 from bot.messages import Message, layout, msg, msg_in
 from bot.place import Player
 from bot.refusal import Refusal
-from bot.store import ledger, servers, standings
+from bot.store import ledger, scores, servers, standings
 from bot.store.ledger import Account
 
 Adjustment = Literal["give", "take", "set"]
@@ -229,6 +229,7 @@ def end_season(books: Books, admin: int, season: int, keep_wallets: bool = False
     require_season(books, season)
     if books.season_bankroll.stakes():
         raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))
+    scores.catch_up(books.tx, books.server)
     books.save_row(books.row._replace(season=season + 1))
     books.record(admin, SeasonEnded(season, keep_wallets))
     books.note(SeasonOver(books.server, season, keep_wallets))

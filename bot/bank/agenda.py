@@ -16,9 +16,10 @@ from bot.bank.events import WorkOwed
 from bot.bank.stored import Work
 from bot.logs import log_about
 from bot.store import owed
-from bot.store.connection import Tx
 from bot.store.owed import Owed
+from bot.store.shards import Shards
 from bot.store.trouble import StorageTrouble
+from bot.store.tx import Tx
 from bot.workers import Tasks
 
 W = TypeVar("W", bound=Work)
@@ -93,7 +94,7 @@ class Agenda:
                 # Work that ends during the read may still be in what it returns.
                 busy = set(self._under_way)
                 due, next_due_at = await self._database.read(
-                    partial(_read, int(self._clock()), list(self._held))
+                    partial(_read, self._database.shards, int(self._clock()), list(self._held))
                 )
                 for work in due:
                     if (work.server, work.kind) not in busy and len(self._under_way) < MOST_AT_ONCE:
@@ -139,5 +140,5 @@ class Agenda:
             await self._database.write(lambda tx: owed.put_off(tx, work, again_at, failures))
 
 
-def _read(now: int, held: list[str], tx: Tx) -> tuple[list[Owed], int | None]:
-    return owed.due(tx, now, 2 * MOST_AT_ONCE, but_for=held), owed.next_due_at(tx, now)
+def _read(shards: Shards, now: int, held: list[str], tx: Tx) -> tuple[list[Owed], int | None]:
+    return owed.due(tx, shards, now, 2 * MOST_AT_ONCE, but_for=held), owed.next_due_at(tx, shards, now)

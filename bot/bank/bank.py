@@ -2,17 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.books import Books
 from bot.bank.events import Event, Listeners
 from bot.place import Asker
 from bot.refusal import Refusal
-from bot.store.connection import Tx
 from bot.store.database import Database, OnCommit
-from bot.store.schema import snapshot
+from bot.store.home import Home
 from bot.store.trouble import StorageTrouble, refusing_on_trouble
+from bot.store.tx import Tx
 from bot.turns import LONG_READS, STEPS, Turns
 from bot.workers import Worker
 
@@ -66,7 +65,7 @@ class Bank:
         self, worker: Worker, asker: Asker, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """`read`, for what has too much Python in it to share the interpreter with the event loop."""
-        job = partial(_read_apart, self.database.path, asker.server, self.clock(), operation, *args, **kwargs)
+        job = partial(_read_apart, self.database.home, asker.server, self.clock(), operation, *args, **kwargs)
         return await worker.run_for(asker, job)
 
     def _write(
@@ -89,10 +88,10 @@ class Bank:
 
 
 def _read_apart(
-    path: Path, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+    home: Home, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     try:
-        with refusing_on_trouble(), snapshot(path) as tx:
+        with refusing_on_trouble(), home.snapshot() as tx:
             return operation(Books(tx, server, now), *args, **kwargs)
     except StorageTrouble as trouble:
         # Unpickling would build this kind of refusal again, with its whole message for a cause.

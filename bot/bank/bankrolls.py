@@ -4,6 +4,7 @@ A season is the bankroll that members know as their chips. Any other, such as a 
 below zero, and counts for no leaderboard, bailout or season's end.
 """
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.bank.events import ChipsMoved
@@ -37,14 +38,14 @@ class Bankroll:
 
     def wallet(self, user: int) -> int | None:
         """The member's balance, or None if they have no wallet here."""
-        return ledger.balance(self._books.tx, self._books.server, self.id, user)
+        return self._held(user)[0]
 
     def balance(self, user: int) -> int:
         """What the member can spend."""
         return self.wallet(user) or 0
 
     def staked(self, user: int) -> int:
-        return ledger.staked_by(self._books.tx, self._books.server, self.id, user)
+        return self._held(user)[1]
 
     def holding(self, user: int) -> Holding:
         return Holding(self.balance(user), self.staked(user))
@@ -54,7 +55,13 @@ class Bankroll:
 
     def open_wallet(self, user: int, amount: int) -> None:
         ledger.open_wallet(self._books.tx, self._books.server, self.id, user)
+        self._books.held.pop((self.id, user), None)
         self.move(f"start:{self.id}:{user}", "start", user, Account.TREASURY, Account.WALLET, amount)
+
+    def close_wallets(self, users: Iterable[int]) -> None:
+        """Only those that are empty."""
+        ledger.close_wallets(self._books.tx, self._books.server, self.id, users)
+        self._books.held.clear()
 
     def move(
         self,
@@ -77,7 +84,21 @@ class Bankroll:
             books.server, self.id, key, kind, books.now, user, table_id, source, target, amount, other, note
         )
         ledger.post(books.tx, entry)
+        wallet, staked = books.held.pop((self.id, user), (None, 0))
+        if wallet is not None:
+            change = {source: -amount, target: amount}
+            books.held[self.id, user] = (
+                wallet + change.get(Account.WALLET, 0),
+                staked + change.get(Account.STAKE, 0),
+            )
         books.note(ChipsMoved(books.server, user, table_id))
+
+    def _held(self, user: int) -> tuple[int | None, int]:
+        """A click asks several times, and each read would be a round trip to PostgreSQL."""
+        books = self._books
+        if (held := books.held.get((self.id, user))) is None:
+            held = books.held[self.id, user] = ledger.held(books.tx, books.server, self.id, user)
+        return held
 
 
 class CurrentSeason(Bankroll):
@@ -131,3 +152,4 @@ class CurrentSeason(Bankroll):
         books = self._books
         if books.row.importing:
             imports.apply(books.tx, books.server, self.id, books.row.importing, (user, user), books.now)
+            books.held.pop((self.id, user), None)

@@ -9,9 +9,9 @@ from bot.chips import CEILING
 from bot.messages import msg
 from bot.place import Place, Player
 from bot.refusal import Refusal
-from bot.store import ledger, members, owed, removals, servers, standings
-from bot.store.connection import Tx
+from bot.store import ledger, members, owed, removals, scores, servers
 from bot.store.members import Member
+from bot.store.tx import Tx
 
 DAY_SECONDS = 24 * 60 * 60
 NO_SERVER = 0
@@ -23,6 +23,7 @@ class Books:
         self.server = server
         self.now = int(now)
         self.events: list[Event] = []
+        self.held: dict[tuple[int, int], tuple[int | None, int]] = {}  # what `Bankroll` has read
         self._row: servers.Server | None = None
 
     @property
@@ -85,8 +86,8 @@ class Books:
     def save_and_rerank(self, member: Member) -> None:
         """For a member whose absence or ban may have begun or ended. Final standings stay as they are."""
         self.save_member(member)
-        reasons = (standings.LEFT if member.absent else 0) + (standings.BANNED if member.banned else 0)
-        standings.set_unranked(self.tx, self.server, member.user, self.season, reasons)
+        reasons = (scores.LEFT if member.absent else 0) + (scores.BANNED if member.banned else 0)
+        scores.set_unranked(self.tx, self.server, member.user, self.season, reasons)
 
     def enter(self, player: Player, *, absent: bool = False) -> Member:
         """Note whether the player is here, and open their wallet if this season they have none."""
@@ -163,12 +164,6 @@ class Books:
         """`owe`, for what is asked for all the time, and must not be put off by each request."""
         if not self.now < owed.due_at(self.tx, self.server, work.kind, work.details) <= self.now + seconds:
             self.owe(work, self.now + seconds)
-
-    def of_the_bot(self) -> "Books":
-        """The books of no server, in this transaction, for work that the bot owes itself."""
-        books = Books(self.tx, NO_SERVER, self.now)
-        books.events = self.events
-        return books
 
     def call_off(self, work: Work) -> None:
         owed.cancel(self.tx, self.server, work.kind, work.details)

@@ -9,7 +9,7 @@ import typer
 
 from bot.cli import coach, host, verify
 from bot.settings import SettingsError
-from bot.store.schema import UnusableDatabase
+from bot.store.home import UnusableDatabase
 
 
 def _show_version(wanted: bool) -> None:

@@ -13,8 +13,8 @@ import typer
 from bot import languages
 from bot.settings import load_settings
 from bot.store import backups
-from bot.store.lock import only_process
-from bot.store.schema import explained, require_ours
+from bot.store.file import File
+from bot.store.schema import explained
 
 app = typer.Typer()
 
@@ -74,9 +74,9 @@ def doctor(
 @app.command()
 def audit() -> None:
     """Recompute every wallet and open stake from the ledger. Safe while the bot runs."""
-    from bot.dealer.audit import audit_file
+    from bot.dealer.audit import audit_books
 
-    report = audit_file(load_settings().database)
+    report = audit_books(load_settings().home)
     for fault in report.faults:
         typer.echo(fault)
     verdict = f"Differences: {len(report.faults):,}." if report.faults else "The books balance."
@@ -93,31 +93,52 @@ def backup(
         str | None, typer.Argument(help="A new file, or a folder/. Default: beside the database.")
     ] = None,
 ) -> None:
-    """Copy the database. Safe while the bot runs."""
-    database = load_settings().database
-    require_ours(database)
+    """Copy the database to a SQLite file. Safe while the bot runs."""
+    settings = load_settings()
+    home, database = settings.home, settings.database
+    home.require_ours()
     with explained(Path(to or backups.folder(database)), "write the backup to"):
         copy = backups.new_name(database, "manual")
         if to:
             copy = Path(to, copy.name) if to.endswith(("/", os.sep)) or Path(to).is_dir() else Path(to)
         if copy.exists():
             sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
-        backups.save(database, copy)
+        if isinstance(home, File):
+            backups.save(database, copy)
+        else:
+            from bot.cli import copying
+
+            copying.back_up(home, copy)
     typer.echo(f"Saved {copy}")
 
 
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
     """Check a backup and put it in the database's place, keeping what it replaces. Stop the bot first."""
+    from bot.cli import copying
     from bot.dealer.audit import faults_in
     from bot.store.restore import restore as restore_backup
 
-    database = load_settings().database
-    with only_process(database):
-        kept = restore_backup(file, database, faults_in)
-    typer.echo(f"Restored {database} from {file}")
+    home, kept = load_settings().home, None
+    if isinstance(home, File):
+        with home.alone():
+            kept = restore_backup(file, home.path, faults_in)
+    else:
+        copying.restore(file, home)
+    typer.echo(f"Restored {home} from {file}")
     if kept:
         typer.echo(f"The database that it replaced is kept as {kept}")
+
+
+@app.command()
+def transfer(
+    source: Annotated[str, typer.Argument(help="A SQLite file or a PostgreSQL URL. It stays as it is.")],
+    target: Annotated[str, typer.Argument(help="Likewise, with no data yet.")],
+) -> None:
+    """Copy everything between SQLite and PostgreSQL, either way, and audit it. Stop the bot first."""
+    from bot.cli import copying
+
+    copying.transfer(source, target)
 
 
 def _discord_id(meaning: str) -> Any:
@@ -137,10 +158,10 @@ def erase(
 
     if not server and not member:
         sys.exit("Error: Say what to erase: --member ID, --server ID, or both.")
-    database = load_settings().database
-    require_ours(database)
-    with only_process(database):
-        personal.erase(database, server, member, ask=not yes)
+    home = load_settings().home
+    home.require_ours()
+    with home.alone():
+        personal.erase(home, server, member, ask=not yes)
 
 
 @app.command()
@@ -152,6 +173,6 @@ def download(
     """Save a member's data, for one who cannot get it from /privacy. Safe while the bot runs."""
     from bot.cli import personal
 
-    database = load_settings().database
-    require_ours(database)
-    personal.download(database, server, member, to)
+    home = load_settings().home
+    home.require_ours()
+    personal.download(home, server, member, to)

@@ -21,26 +21,30 @@ from bot.records.rounds import keep_records
 from bot.refusal import Refusal
 from bot.store import ledger, personal, roles, tables
 from bot.store.database import Database
-from bot.store.schema import as_if_migrated, explained
+from bot.store.home import Home
+from bot.store.schema import explained
 from bot.workers import Tasks, Worker
 
 
-def erase(database: Path, server: int | None, member: int | None, *, ask: bool) -> None:
+def erase(home: Home, server: int | None, member: int | None, *, ask: bool) -> None:
     """The caller makes sure that no bot is running, whose tables in memory would bring the data back."""
-    servers = _servers_to_erase_in(database, server, member)
+    servers = _servers_to_erase_in(home, server, member)
     whom = f"member {member} in" if member else "everything about"
     where = f"server{'s' if len(servers) > 1 else ''} {', '.join(map(str, servers))}"
     if ask:
         typer.confirm(f"Erase {whom} {where}, for good?", abort=True)
     try:
-        asyncio.run(_erase(database, servers, member))
+        with asyncio.Runner(
+            loop_factory=asyncio.SelectorEventLoop
+        ) as runner:  # as PostgreSQL needs on Windows
+            runner.run(_erase(home, servers, member))
     except Refusal as refusal:
         sys.exit(f"Error: The erasure did not finish, and can be run again. {refusal}")
     typer.echo(f"Erased {whom} {where}. Backups still hold the data, until they are removed.")
 
 
-def download(database: Path, server: int, member: int, to: Path) -> None:
-    with as_if_migrated(database) as tx:
+def download(home: Home, server: int, member: int, to: Path) -> None:
+    with home.as_if_migrated() as tx:
         if not personal.knows_member(tx, server, member):
             sys.exit(f"Error: Nothing is kept about member {member} in server {server}.")
         with explained(to, "write the new file"), to.open("xb") as file:
@@ -48,8 +52,8 @@ def download(database: Path, server: int, member: int, to: Path) -> None:
     typer.echo(f"Saved {to}")
 
 
-def _servers_to_erase_in(database: Path, server: int | None, member: int | None) -> list[int]:
-    with as_if_migrated(database) as tx:
+def _servers_to_erase_in(home: Home, server: int | None, member: int | None) -> list[int]:
+    with home.as_if_migrated() as tx:
         servers = sorted(known for known in personal.every_server(tx) if server in (None, known))
         if server and not servers:
             sys.exit(f"Error: Nothing is kept about server {server}.")
@@ -74,8 +78,8 @@ def _servers_to_erase_in(database: Path, server: int | None, member: int | None)
     return servers
 
 
-async def _erase(path: Path, servers: list[int], member: int | None) -> None:
-    async with _open_bank(path) as bank:
+async def _erase(home: Home, servers: list[int], member: int | None) -> None:
+    async with _open_bank(home) as bank:
         for server in servers:
             if member:
                 await _erase_member(bank, server, member)
@@ -101,8 +105,8 @@ async def _erase_member(bank: Bank, server: int, member: int) -> None:
 
 
 @asynccontextmanager
-async def _open_bank(path: Path) -> AsyncIterator[Bank]:
-    bank = Bank(Database(path), time.time)
+async def _open_bank(home: Home) -> AsyncIterator[Bank]:
+    bank = Bank(Database(home, shards=None), time.time)
     keep_records(bank.listeners)
     await bank.database.open()
     try:

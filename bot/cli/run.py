@@ -17,8 +17,6 @@ from bot.app import BlackjackBot
 from bot.cli.stopping import until_signalled
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings, save_token
-from bot.store.lock import only_process
-from bot.store.schema import version_of
 from bot.ui.invite import invite_link
 from bot.workers import end_processes
 from cogs.coach.strategy import draw_ahead
@@ -55,11 +53,12 @@ def run_bot() -> None:
         sys.exit(f"Error: {NO_TOKEN}")
     token = settings.token.get_secret_value()
     start_logging(settings.log_level, token)
-    with only_process(settings.database):
-        if settings.database.exists():
-            version_of(settings.database)  # Refuse a wrong file before troubling Discord.
+    # Windows's own loop cannot watch the socket of PostgreSQL's driver.
+    loop = asyncio.SelectorEventLoop if settings.database_url else None
+    with settings.home.for_a_bot():
         try:
-            asyncio.run(_serve(settings, token))
+            with asyncio.Runner(loop_factory=loop) as runner:
+                runner.run(until_signalled(_serve(settings, token), _on_stop))
         except LOGIN_TROUBLE as trouble:
             sys.exit(f"Error: {explain_login(trouble, token)}")
         finally:
@@ -79,25 +78,26 @@ def explain_login(trouble: Exception, token: str) -> str:
 
 
 async def _serve(settings: Settings, token: str) -> None:
-    bot = BlackjackBot(settings, processes=True)
+    """A bot that another process has displaced starts afresh, as the standby."""
+    while True:
+        async with BlackjackBot(settings, processes=True) as bot:
+            await bot.login(token)
+            bot.casino.tasks.start(draw_ahead(bot.casino))
+            typer.echo(f"Database: {settings.home if settings.database_url else settings.database.resolve()}")
+            typer.echo(f"Invite the bot to a server: {invite_link(bot)}")
+            # Clicks wait for the garbage collector. Spare it the imported modules, and the short-lived
+            # objects of clicks that are still under way.
+            gc.freeze()
+            gc.set_threshold(50_000)
+            await bot.connect()
+        if not bot.displaced:
+            return
+        gc.unfreeze()
 
-    async def deal() -> None:
-        await bot.login(token)
-        bot.casino.tasks.start(draw_ahead(bot.casino))
-        typer.echo(f"Database: {settings.database.resolve()}")
-        typer.echo(f"Invite the bot to a server: {invite_link(bot)}")
-        # Clicks wait for the garbage collector. Spare it the imported modules, and the short-lived
-        # objects of clicks that are still under way.
-        gc.freeze()
-        gc.set_threshold(50_000)
-        await bot.connect()
 
-    def on_stop() -> None:
-        log.info("Stopping. Open hands are saved, and resume at the next start.")
-        _exit_within(LONGEST_STOP_SECONDS)
-
-    async with bot:
-        await until_signalled(deal(), on_stop)
+def _on_stop() -> None:
+    log.info("Stopping. Open hands are saved, and resume at the next start.")
+    _exit_within(LONGEST_STOP_SECONDS)
 
 
 def _exit_within(seconds: float) -> None:

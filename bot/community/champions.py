@@ -11,12 +11,13 @@ from bot.community import grants, podiums
 from bot.community.news import SeasonWon, WeekWon, announce
 from bot.community.podiums import Podium
 from bot.community.venue import Venue
+from bot.records import scoring
 from bot.records.badges import note_feat
 from bot.records.feats import Feat
 from bot.records.grader import Grader
 from bot.records.periods import SEASON, FreezePeriods
 from bot.records.standings import note_presence
-from bot.store import history, periods, standings
+from bot.store import history, periods, scores, standings
 from bot.store.periods import SavedPeriod
 
 GRADING_SECONDS = 30  # to wait for a grader that could not finish
@@ -50,6 +51,7 @@ async def freeze_periods(
 
 async def drop_leavers(bank: Bank, venue: Venue, server: int, period: SavedPeriod) -> None:
     """Discord does not tell the bot who leaves, so it is asked about those who are about to be honoured."""
+    await scoring.catch_up(bank, server)
     for _ in range(MOST_REFILLS):
         podium = await bank.read(server, podiums.as_it_stands, period)
         known = {each.user: each.name for each in podium.honours if each.user}
@@ -80,6 +82,7 @@ def _freeze_next(books: Books) -> int | None:
 
 
 def _freeze(books: Books, period: SavedPeriod) -> None:
+    scores.catch_up(books.tx, books.server)
     podium = podiums.as_it_stands(books, period)
     periods.add_honours(books.tx, books.server, period.period, podium.honours)
     periods.save(books.tx, books.server, period._replace(frozen=1))

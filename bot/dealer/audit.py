@@ -1,15 +1,14 @@
-"""Checking that the file, the books and the saved tables all agree."""
+"""Checking that the database, the books and the saved tables all agree."""
 
 from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 
 from bot.chips import chips
 from bot.dealer.lifecycle import UNREADABLE, decode
 from bot.dealer.table import Table
 from bot.store import audit, ledger, tables
-from bot.store.connection import Tx
-from bot.store.schema import as_if_migrated, require_ours, snapshot
+from bot.store.home import Home
+from bot.store.tx import Tx
 
 
 class Report(NamedTuple):
@@ -19,20 +18,16 @@ class Report(NamedTuple):
     stakes: int
 
 
-def audit_file(path: Path) -> Report:
-    require_ours(path)
-    with snapshot(path) as tx:
-        if damage := audit.damage(tx):
+def audit_books(home: Home) -> Report:
+    home.require_ours()
+    with home.snapshot() as tx:
+        if damage := home.damage(tx):
             return Report(damage, 0, 0, 0)
-    with as_if_migrated(path) as tx:
-        return Report(_differences(tx), *audit.counts(tx))
+    with home.as_if_migrated() as tx:
+        return Report(faults_in(tx), *audit.counts(tx))
 
 
 def faults_in(tx: Tx) -> list[str]:
-    return audit.damage(tx) or _differences(tx)
-
-
-def _differences(tx: Tx) -> list[str]:
     return audit.differences(tx) + unbacked_stakes(tx)
 
 

@@ -27,8 +27,8 @@ from bot.place import Asker, Place
 from bot.records.rounds import RoundSettled
 from bot.refusal import Refusal
 from bot.store import tables
-from bot.store.connection import Tx
 from bot.store.trouble import StorageTrouble
+from bot.store.tx import Tx
 from bot.turns import STEPS, Turns
 from bot.workers import Tasks
 
@@ -138,12 +138,12 @@ class Dealer:
     async def resume(self) -> None:
         """After a start, give every open table fresh time and show it as it was saved."""
         try:
-            refs = [ref_of(saved) for saved in await self._database.read(tables.unfinished)]
+            saved = await self._database.read(lambda tx: tables.unfinished(tx, self._database.shards))
         except StorageTrouble:
             if not self._stopped:
                 self.tasks.start(self._resume_later())
             return
-        await self.take_up(refs)
+        await self.take_up([ref_of(each) for each in saved])
 
     async def take_up(self, refs: list[TableRef]) -> None:
         """Start the clocks of tables that were saved with players seated, and show them."""

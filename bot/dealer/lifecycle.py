@@ -13,8 +13,8 @@ from bot.dealer.table import News, Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
 from bot.store import tables
-from bot.store.connection import Tx
 from bot.store.ledger import Account
+from bot.store.tx import Tx
 
 log = logging.getLogger(__name__)
 

@@ -224,9 +224,11 @@ def _settle(step: Step, round_: Round) -> None:
         step.pay("payout", player.id, Account.HOUSE, box.staked + result.net)
         balance = books.bankroll(step.ref.bankroll).holding(player.id).total
         settlements.append(Settlement(player.id, index, box.staked, result, balance))
-    round_id = history.add_round(step.tx, books.server, table.shoe.id, table.number, books.now, round_)
+    history.add_round(step.tx, books.server, table.shoe.id, table.number, books.now, round_)
     bankroll = books.bankroll(step.ref.bankroll).id
-    books.note(settled := RoundSettled(books.server, step.ref.id, bankroll, round_id, tuple(settlements)))
+    books.note(
+        settled := RoundSettled(books.server, step.ref.id, bankroll, table.shoe.id, tuple(settlements))
+    )
 
     table.seats = tuple(seat for seat in table.seats if not seat.leaving)
     # A round that is over on the deal has had no picture yet in which to say who missed it.

@@ -18,8 +18,8 @@ from bot.records.badges import note_feat
 from bot.records.feats import Feat
 from bot.refusal import Refusal
 from bot.store import shoes
-from bot.store.connection import Tx
 from bot.store.shoes import SavedShoe
+from bot.store.tx import Tx
 
 MOST_WRITERS = 100
 

@@ -12,8 +12,8 @@ from bot.dealer.table import Seat, Table
 from bot.engine.shoe import Shoe, Shuffle
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.refusal import Refusal
-from bot.store.connection import Tx
 from bot.store.ledger import Account
+from bot.store.tx import Tx
 
 
 class Stale(Refusal):

@@ -19,9 +19,9 @@ from bot.chips import CHIP
 from bot.messages import msg
 from bot.refusal import Refusal
 from bot.store import history, personal
-from bot.store.connection import Tx
-from bot.store.schema import snapshot
+from bot.store.home import Home
 from bot.store.trouble import refusing_on_trouble
+from bot.store.tx import Tx
 
 MOST_ENTRIES = 4_000_000  # in the member's ledger, which is more than a million rounds make
 LARGEST_FILE_BYTES = 10 * 1024 * 1024  # Some servers allow more, but a file passes through memory.
@@ -36,10 +36,10 @@ _GZIP = 16 + zlib.MAX_WBITS
 _encode = msgspec.json.Encoder().encode
 
 
-def write_for_upload(database: Path, server: int, user: int, folder: Path, largest_bytes: int) -> list[Path]:
+def write_for_upload(home: Home, server: int, user: int, folder: Path, largest_bytes: int) -> list[Path]:
     """The files to send, in order. It takes seconds, so it is for a worker."""
     parts = _Parts(folder, min(largest_bytes, LARGEST_FILE_BYTES))
-    with refusing_on_trouble(), snapshot(database) as tx:
+    with refusing_on_trouble(), home.snapshot() as tx:
         if personal.has_more_entries_than(tx, server, user, MOST_ENTRIES):
             raise Refusal(
                 msg(

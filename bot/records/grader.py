@@ -21,12 +21,11 @@ from bot.records.badges import note_attempts
 from bot.records.feats import Attempt, attempts_in
 from bot.records.periods import of_a_past_round
 from bot.records.rounds import RoundSettled
-from bot.records.standings import FEWEST_DECISIONS
 from bot.records.stats import note_answer
 from bot.refusal import Refusal
 from bot.store import history, periods, standings
-from bot.store.connection import Tx
 from bot.store.history import Ungraded
+from bot.store.tx import Tx
 from bot.workers import Tasks, Worker
 
 log = logging.getLogger(__name__)
@@ -128,17 +127,17 @@ def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
     for play, marks in zip(plays, all_marks, strict=True):
         if not history.save_grade(tx, play, len(marks.spots), marks.cost, marks.given_up - marks.cost):
             continue
-        whose = (tx, play.server, play.user, of_a_past_round(unfrozen, play.season, play.at))
         standings.add_grades(
-            *whose,
+            tx,
+            play.server,
+            play.user,
+            of_a_past_round(unfrozen, play.season, play.at),
             decisions=marks.decisions,
             mistakes=marks.wrong,
             cost=marks.given_up,
             worth=marks.worth,
             side_cost=marks.side_cost,
         )
-        if marks.decisions:
-            standings.score_skill(*whose, FEWEST_DECISIONS)
         books = Books(tx, play.server, play.at)
         for spot in marks.spots:
             note_answer(books, play.user, spot, right=False)

@@ -10,7 +10,7 @@ from bot.bank.stored import Work
 from bot.messages import msg
 from bot.records import standings
 from bot.refusal import Refusal
-from bot.store import erasures, ledger, personal, roles
+from bot.store import erasures, ledger, personal, roles, scores
 from bot.store.ledger import Account
 
 
@@ -44,6 +44,7 @@ def erase(books: Books, user: int, request: int) -> None:
     """
     require_nothing_staked(books, user)
     books.season_bankroll.apply_import(user)
+    scores.catch_up(books.tx, books.server, (user, user))
     for bankroll, balance in ledger.wallets_of(books.tx, books.server, user).items():
         key = f"erase:{request}:{bankroll}"
         books.bankroll(bankroll).move(key, "erase", user, Account.WALLET, Account.TREASURY, balance)

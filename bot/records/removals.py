@@ -29,7 +29,7 @@ Whereabouts = Callable[[int, int], bool | None]
 
 
 class EraseServer(Work, frozen=True):
-    """The bot owes it to itself, since all that is owed to the server is erased with the rest."""
+    """Whatever else is owed to the server is erased with the rest."""
 
     kind: ClassVar[str] = "erase server"
     server: int
@@ -139,9 +139,9 @@ def _begin_if_still(books: Books, removal: Removal) -> bool:
 
 def _schedule(books: Books, removal: Removal) -> None:
     removals.save(books.tx, books.server, removal)
-    books.of_the_bot().owe(EraseServer(books.server), removal.due_at)
+    books.owe(EraseServer(books.server), removal.due_at)
 
 
 def _end(books: Books) -> None:
     removals.end(books.tx, books.server)
-    books.of_the_bot().call_off(EraseServer(books.server))
+    books.call_off(EraseServer(books.server))

@@ -23,7 +23,7 @@ class Settlement(NamedTuple):
 class RoundSettled(Event, frozen=True):
     table_id: int
     bankroll: int
-    round_id: int
+    shoe: int  # of which it is the newest round
     settlements: tuple[Settlement, ...]
 
 
@@ -38,8 +38,8 @@ def _enter_round(books: Books, settled: RoundSettled) -> None:
     tx, server, season = books.tx, books.server, books.season
     under_way = periods.for_a_round(books)
     for user, box, staked, result, balance in settled.settlements:
-        so_far = standings.add_round(tx, server, user, under_way, _tally(staked, result))
-        history.add_play(tx, server, user, season, settled.round_id, box, result.net, balance, so_far)
+        standings.add_round(tx, server, user, under_way, _tally(staked, result))
+        history.add_play(tx, server, user, season, settled.shoe, box, result.net, balance)
 
 
 def _tally(staked: int, result: Result) -> Tally:

@@ -9,14 +9,13 @@ from bot.bank.calendar import Span
 from bot.messages import msg
 from bot.records import periods
 from bot.refusal import Refusal
-from bot.store import standings
+from bot.store import scores, standings
 from bot.store.periods import SavedPeriod
 from bot.store.standings import BoardKey, Score
 
 PAGE_SIZE = 10
 MOST_ABSENTEES = 500
 PRESENCE_SECONDS = 5 * 60  # for which a member who has been looked up is taken to stay, or stay away
-FEWEST_DECISIONS = 50  # for a place on the skill board
 
 
 class Board(StrEnum):
@@ -90,9 +89,9 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     last_page = max(size - 1, 0) // PAGE_SIZE
     query = query._replace(page=min(query.page, last_page))
     offset = query.page * PAGE_SIZE
-    scores = standings.page(books.tx, key, offset, PAGE_SIZE)
+    page = standings.page(books.tx, key, offset, PAGE_SIZE)
     rows: list[Standing] = []
-    for place, score in enumerate(scores, offset + 1):
+    for place, score in enumerate(page, offset + 1):
         if not rows:
             place = standings.rank(books.tx, key, score)
         elif score.score == rows[-1].score:
@@ -101,7 +100,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
 
     caller, own = books.member(user), standings.score_of(books.tx, key, user)
     above = standings.page(books.tx, key, offset - 1, 1)[0] if offset else None
-    below = scores[-1] if query.page < last_page else None
+    below = page[-1] if query.page < last_page else None
     absentees = [] if final else standings.absentees(books.tx, key, above, below, MOST_ABSENTEES)
     return Leaderboard(
         query,
@@ -162,4 +161,4 @@ def forget(books: Books, user: int) -> None:
         if totals.mistakes:
             spoiled.append(BoardKey(books.server, period, Board.SKILL))
     standings.sit_out(books.tx, user, spoiled)
-    standings.disown_scores(books.tx, books.server, user, books.season)
+    scores.disown(books.tx, books.server, user, books.season)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx
 
 
 class Saved(NamedTuple):

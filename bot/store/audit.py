@@ -1,8 +1,7 @@
 """Recomputing every balance from the ledger."""
 
 from bot.chips import chips
-from bot.store.connection import Tx
-from bot.store.schema import missing_parts
+from bot.store.tx import Tx
 
 # An entry that is waiting to be erased is nobody's already.
 _MOVED = """WITH entries AS NOT MATERIALIZED (
@@ -18,7 +17,7 @@ def _compare(keys: str, kept: str, moved: str) -> str:
     """A query for the keys where the `kept` table and the `moved` part of the ledger disagree."""
     return f"""{_MOVED} SELECT {keys}, sum(kept), sum(due) FROM (
                    SELECT {keys}, balance AS kept, 0 AS due FROM {kept}
-                   UNION ALL SELECT {keys}, 0, amount FROM moved WHERE {moved})
+                   UNION ALL SELECT {keys}, 0, amount FROM moved WHERE {moved}) AS sides
                GROUP BY {keys} HAVING sum(kept) != sum(due)"""
 
 
@@ -71,12 +70,6 @@ def differences(tx: Tx) -> list[str]:
         for *keys, kept, due in tx.execute(query)
         if keys[0] not in half_erased
     ]
-
-
-def damage(tx: Tx) -> list[str]:
-    """What is wrong with the file itself."""
-    faults = [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]
-    return faults or [f"The {kind} {name} is missing." for kind, name in missing_parts(tx)]
 
 
 def counts(tx: Tx) -> tuple[int, int, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx
 
 
 class Progress(NamedTuple):

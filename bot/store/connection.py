@@ -4,20 +4,25 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, cast
 
 import aiosqlite
 
-T = TypeVar("T")
+from bot.store.tx import NoSuchRow, Values
 
-# What a job is handed: a connection that is inside a transaction.
-Tx = sqlite3.Connection
+T = TypeVar("T")
 
 # Short, so that a locked database is reported within Discord's three seconds.
 LOCK_WAIT_SECONDS = 1.0
 
 
-def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> sqlite3.Connection:
+class FileTx(sqlite3.Connection):
+    def change_one(self, sql: str, values: Values, /) -> None:
+        if not self.execute(sql, values).rowcount:
+            raise NoSuchRow(sql)
+
+
+def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> FileTx:
     return sqlite3.connect(
         f"{path.resolve().as_uri()}?mode={mode}",
         uri=True,
@@ -25,13 +30,14 @@ def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> sqlite3.Connection:
         isolation_level=None,
         cached_statements=256,
         check_same_thread=False,
+        factory=FileTx,
     )
 
 
 class Connection(aiosqlite.Connection):
     """An aiosqlite connection that runs whole functions, which saves a hop between threads a statement."""
 
-    def __init__(self, connector: Callable[[], sqlite3.Connection]) -> None:
+    def __init__(self, connector: Callable[[], FileTx]) -> None:
         super().__init__(connector, iter_chunk_size=64)
         # A program that never closes its bot must still be able to exit. Commits are atomic either way.
         self._thread.daemon = True
@@ -44,10 +50,10 @@ class Connection(aiosqlite.Connection):
             await asyncio.to_thread(self._thread.join)
             raise
 
-    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def run(self, work: Callable[[FileTx], T]) -> T:
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
-    def run_here(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    def run_here(self, work: Callable[[FileTx], T]) -> T:
         """On the caller's thread. The connection's own must be idle."""
-        return work(self._conn)
+        return work(cast(FileTx, self._conn))

@@ -5,31 +5,27 @@ waiting in one transaction with one disk sync, each job under its own savepoint:
 undone alone. Its caller hears the result only after the commit. The writer is a task that starts when
 there is work and ends when there is none.
 
-Jobs run on the event loop, and only the commit, which waits for the disk, on aiosqlite's thread. A
-click's statements take microseconds, while a thread would have to win back the interpreter's lock from
-the busy loop after each of them. Jobs that take longer say so, and run on the thread.
+A batch can be undone and run again, so a job changes nothing outside its transaction.
 """
 
 import asyncio
 import logging
-import os
-import sqlite3
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from bot.store.connection import LOCK_WAIT_SECONDS, Connection, Tx, connect
-from bot.store.schema import UnusableDatabase, open_for_writing, snapshot
+from bot.store.home import Home
+from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.trouble import (
     FAILING,
     RESTARTING,
-    SURELY_UNSAVED,
     CommitInDoubt,
+    Displaced,
     StorageTrouble,
     cause_of,
     refusing_on_trouble,
 )
+from bot.store.tx import Tx
 from bot.voice import english
 
 T = TypeVar("T")
@@ -61,23 +57,21 @@ class _Job(NamedTuple):
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._writer = Connection(partial(open_for_writing, path))
-        self._reader = Connection(partial(connect, path, "ro"))
+    def __init__(self, home: Home, shards: Shards | None = EVERY_SHARD) -> None:
+        """With no shards, it is for a caller who has the home `alone`."""
+        self.home, self.shards = home, shards or EVERY_SHARD
+        self.engine = home.engine(shards)
         self._waiting: list[_Job] = []
         self._short_jobs = 0  # queued since the last long one
         self._giving_way_until = 0.0
         self._writing: asyncio.Task[None] | None = None
         self._open = False
         self.trouble: str | None = None  # why the last commit failed, until one succeeds
+        self.on_displaced: Callable[[], None] = lambda: None  # when another process has taken the shards
 
     async def open(self) -> None:
-        # SQLite would open it read-only without a word, and keep to that after the cause is gone.
-        if os.access(self.path, os.R_OK) and not os.access(self.path, os.W_OK):
-            raise UnusableDatabase(f"{self.path} is read-only. Let this user write to it, and start again.")
-        await self._writer.open()
-        await self._reader.open()
+        """A standby waits here."""
+        await self.engine.open(self._check)
         self._open = True
 
     async def close(self) -> None:
@@ -85,8 +79,7 @@ class Database:
         self._open = False
         if self._writing:
             await asyncio.shield(self._writing)
-        await self._reader.close()
-        await self._writer.close()
+        await self.engine.close()
 
     async def write(self, job: Callable[[Tx], T], on_commit: OnCommit = None) -> T:
         """`on_commit` is called if the job was saved or may have been, even if its caller has gone."""
@@ -118,18 +111,22 @@ class Database:
         """Run a short job on a snapshot that has every commit so far."""
         self._require_open()
         with refusing_on_trouble():
-            return await self._reader.run(partial(_read, job))
+            return await self.engine.read(partial(_call, job))
 
     async def read_long(self, job: Callable[[Tx], T]) -> T:
         """Like `read`, on a connection of its own, so that nothing queues behind it."""
 
         def run() -> T:
-            with snapshot(self.path) as tx:
+            with self.home.snapshot() as tx:
                 return _call(job, tx)
 
         self._require_open()
         with refusing_on_trouble():
             return await asyncio.to_thread(run)
+
+    def _check(self) -> None:
+        if self._open and self._writing is None:
+            self._writing = asyncio.create_task(self._write_waiting())
 
     def _require_open(self) -> None:
         if not self._open:
@@ -137,21 +134,26 @@ class Database:
 
     async def _write_waiting(self) -> None:
         try:
-            while self._waiting:
+            while True:
                 batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
                 await self._commit(batch)
                 await asyncio.sleep(0)  # These are answered before the next batch takes the loop.
+                if not self._waiting:
+                    return
         finally:
             self._writing = None
 
     async def _commit(self, jobs: list[_Job]) -> None:
         try:
-            outcomes = await self._run(jobs)
-            await self._writer.run(_commit)
+            outcomes = await self.engine.begin(partial(_run_jobs, jobs), long=any(job.long for job in jobs))
+            await self.engine.commit()
         except Exception as error:
             cause, in_doubt = cause_of(error) or FAILING, isinstance(error, CommitInDoubt)
-            if english(cause) != self.trouble:
-                log.error("Refusing actions until %s can be written again: %r", self.path, error)
+            if isinstance(error, Displaced):
+                self._open = False
+                self.on_displaced()
+            elif cause != RESTARTING and english(cause) != self.trouble:
+                log.error("Refusing actions until %s can be written again: %r", self.home, error)
             self.trouble = english(cause)
             for index, job in enumerate(jobs):
                 maybe_saved = in_doubt and not isinstance(outcomes[index], Exception)
@@ -163,62 +165,21 @@ class Database:
         for job, outcome in zip(jobs, outcomes, strict=True):
             job.finish(outcome, saved=not isinstance(outcome, Exception))
 
-    async def _run(self, jobs: list[_Job]) -> list[Any]:
-        if not any(job.long for job in jobs):
-            try:
-                return self._writer.run_here(partial(_run_jobs, jobs))
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-        return await self._writer.run(partial(_run_patiently, jobs))
 
-
-def _run_patiently(jobs: list[_Job], db: sqlite3.Connection) -> list[Any]:
-    """Wait a moment for another program's lock, as only the thread may."""
-    db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
-    try:
-        return _run_jobs(jobs, db)
-    finally:
-        db.execute("PRAGMA busy_timeout=0").fetchall()
-
-
-def _run_jobs(jobs: list[_Job], db: sqlite3.Connection) -> list[Any]:
-    """Each job's result or exception. Raises, with all of them undone, if the storage itself fails."""
+def _run_jobs(jobs: list[_Job], tx: Tx) -> list[Any]:
+    """Each job's result or exception. Raises if the storage itself fails."""
     outcomes = []
-    db.execute("BEGIN IMMEDIATE")
-    try:
-        for job in jobs:
-            db.execute("SAVEPOINT job")
-            try:
-                outcomes.append(_call(job.work, db))
-            except Exception as error:
-                if cause_of(error):
-                    raise
-                db.execute("ROLLBACK TO job")
-                outcomes.append(error)
-            db.execute("RELEASE job")
-    except BaseException:
-        db.rollback()
-        raise
+    for job in jobs:
+        tx.execute("SAVEPOINT job")
+        try:
+            outcomes.append(_call(job.work, tx))
+        except Exception as error:
+            if cause_of(error):
+                raise
+            tx.execute("ROLLBACK TO job")
+            outcomes.append(error)
+        tx.execute("RELEASE job")
     return outcomes
-
-
-def _commit(db: sqlite3.Connection) -> None:
-    try:
-        db.execute("COMMIT")
-    except sqlite3.Error as error:
-        db.rollback()
-        if error.sqlite_errorcode in SURELY_UNSAVED:
-            raise
-        raise CommitInDoubt(error) from error
-
-
-def _read(job: Callable[[Tx], T], db: sqlite3.Connection) -> T:
-    db.execute("BEGIN")
-    try:
-        return _call(job, db)
-    finally:
-        db.rollback()
 
 
 def _call(job: Callable[[Tx], T], tx: Tx) -> T:

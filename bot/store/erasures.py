@@ -4,7 +4,7 @@
 everything up to there, and the audit counts it as nobody's. Whatever they do afterwards lies beyond it.
 """
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx
 
 # For a query whose ?1 is the server and ?2 the member: `AND id > {LAST_ENTRY}`, `AND round > {LAST_ROUND}`.
 LAST_ENTRY = "coalesce((SELECT last_entry FROM erasures WHERE server = ?1 AND user = ?2), 0)"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import msgspec
 
 from bot.engine.round import Round
-from bot.store.connection import Tx
 from bot.store.erasures import LAST_ROUND, free_a_play_number
+from bot.store.tx import Tx
 
 
 class Play(NamedTuple):
@@ -52,6 +52,16 @@ _TOURNAMENT_HAND = """SELECT hands.server, user, -tournament, hands.number, box,
                       FROM tournament_hands AS hands JOIN rounds ON rounds.id = round
                       WHERE hands.server = ? AND user = ? AND tournament = ? AND hands.number = ?"""
 
+# Asking for a new round's id would be a round trip to PostgreSQL.
+_NEWEST_ROUND = "(SELECT max(id) FROM rounds WHERE shoe = ?4)"
+_ADD_PLAY = f"""
+    INSERT INTO plays (server, user, season, number, round, box, net, balance, result)
+    VALUES (?1, ?2, ?3,
+            coalesce(?9, (SELECT coalesce(max(number), 0) + 1 FROM plays
+                          WHERE server = ?1 AND user = ?2 AND season = ?3)),
+            {_NEWEST_ROUND}, ?5, ?6, ?7,
+            (SELECT net FROM totals WHERE server = ?1 AND user = ?2 AND period = ?8))"""
+
 
 def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
     return _read(tx, f"{_PLAYS} {clause}", *values)
@@ -61,33 +71,29 @@ def _read(tx: Tx, query: str, *values: int) -> list[Play]:
     return [Play._make((*row[:-1], decode_round(row[-1]))) for row in tx.execute(query, values)]
 
 
-def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Round) -> int:
+def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Round) -> None:
     row = (server, shoe, number, at, msgspec.json.encode(round_))
-    return tx.execute("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
+    tx.execute("INSERT INTO rounds (server, shoe, number, at, record) VALUES (?, ?, ?, ?, ?)", row)
 
 
 def add_play(
-    tx: Tx, server: int, user: int, season: int, round_id: int, box: int, net: int, balance: int, result: int
+    tx: Tx, server: int, user: int, season: int, shoe: int, box: int, net: int, balance: int
 ) -> None:
+    """In the shoe's newest round, which must be in the member's totals already."""
     freed = free_a_play_number(tx, server, user, season)
-    tx.execute(
-        """INSERT INTO plays (server, user, season, number, round, box, net, balance, result)
-           VALUES (?1, ?2, ?3,
-               coalesce(?9, (SELECT coalesce(max(number), 0) + 1 FROM plays
-                             WHERE server = ?1 AND user = ?2 AND season = ?3)),
-               ?4, ?5, ?6, ?7, ?8)""",
-        (server, user, season, round_id, box, net, balance, result, freed),
-    )
+    tx.execute(_ADD_PLAY, (server, user, season, shoe, box, net, balance, str(season), freed))
 
 
 def add_tournament_hand(
-    tx: Tx, server: int, user: int, tournament: int, round_id: int, box: int, net: int, stack: int
+    tx: Tx, server: int, user: int, tournament: int, shoe: int, box: int, net: int, stack: int
 ) -> None:
+    """In the shoe's newest round."""
     tx.execute(
-        """INSERT INTO tournament_hands (server, user, tournament, number, round, box, net, stack)
-           VALUES (?1, ?2, ?3, (SELECT coalesce(max(number), 0) + 1 FROM tournament_hands
-                                WHERE server = ?1 AND user = ?2 AND tournament = ?3), ?4, ?5, ?6, ?7)""",
-        (server, user, tournament, round_id, box, net, stack),
+        f"""INSERT INTO tournament_hands (server, user, tournament, number, round, box, net, stack)
+            VALUES (?1, ?2, ?3, (SELECT coalesce(max(number), 0) + 1 FROM tournament_hands
+                                 WHERE server = ?1 AND user = ?2 AND tournament = ?3),
+                    {_NEWEST_ROUND}, ?5, ?6, ?7)""",
+        (server, user, tournament, shoe, box, net, stack),
     )
 
 
@@ -128,11 +134,11 @@ def results_after(
     tx: Tx, server: int, user: int, season: int, numbers: Sequence[int]
 ) -> list[tuple[int, int]]:
     """(number, the season's result by then) for those of the member's rounds."""
-    listed = ", ".join(f"?{place}" for place in range(4, 4 + len(numbers)))
+    listed = ", ".join(f"?{place}" for place in range(4, 5 + len(numbers)))
     return tx.execute(
         f"""SELECT number, result FROM plays WHERE server = ?1 AND user = ?2 AND season = ?3
             AND round > {LAST_ROUND} AND number IN ({listed}) ORDER BY number""",
-        (server, user, season, *numbers),
+        (server, user, season, 0, *numbers),  # SQL has no empty list.
     ).fetchall()
 
 
@@ -170,7 +176,8 @@ def weak_spots(tx: Tx, server: int, user: int) -> dict[str, int]:
 
 def weigh_spot(tx: Tx, server: int, user: int, spot: str, change: int, heaviest: int) -> None:
     tx.execute(
-        """INSERT INTO weak_spots VALUES (?1, ?2, ?3, max(?4, 0))
-           ON CONFLICT DO UPDATE SET weight = max(min(weight + ?4, ?5), 0)""",
-        (server, user, spot, change, heaviest),
+        """INSERT INTO weak_spots VALUES (?1, ?2, ?3, ?6) ON CONFLICT (server, user, spot) DO UPDATE
+           SET weight = CASE WHEN weak_spots.weight + ?4 > ?5 THEN ?5
+                             WHEN weak_spots.weight + ?4 < 0 THEN 0 ELSE weak_spots.weight + ?4 END""",
+        (server, user, spot, change, heaviest, max(change, 0)),
     )

@@ -1,8 +1,11 @@
 """Imported balances, staged beside the books until they are applied."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store import ledger, scores
+from bot.store.ledger import Account, Entry
+from bot.store.tx import Tx
 
 
 class Import(NamedTuple):
@@ -33,13 +36,9 @@ def staged_ids(tx: Tx, server: int) -> list[int]:
     return [import_id for (import_id,) in rows]
 
 
-def stage(tx: Tx, import_id: int, rows_json: str) -> None:
-    """Add rows, given as a JSON array of [user, balance, name]."""
-    tx.execute(
-        """INSERT INTO import_rows SELECT ?, json_extract(value, '$[0]'), json_extract(value, '$[1]'),
-           json_extract(value, '$[2]') FROM json_each(?)""",
-        (import_id, rows_json),
-    )
+def stage(tx: Tx, import_id: int, rows: Iterable[tuple[int, int, str]]) -> None:
+    """Add rows of (user, balance, name)."""
+    tx.executemany("INSERT INTO import_rows VALUES (?, ?, ?, ?)", [(import_id, *row) for row in rows])
 
 
 def stage_wallets(tx: Tx, import_id: int, server: int, season: int) -> None:
@@ -101,35 +100,40 @@ def next_users(tx: Tx, import_id: int, limit: int) -> tuple[int, int] | None:
     """The first and last user of the next rows."""
     first, last = tx.execute(
         """SELECT min(user), max(user)
-           FROM (SELECT user FROM import_rows WHERE import = ? ORDER BY user LIMIT ?)""",
+           FROM (SELECT user FROM import_rows WHERE import = ? ORDER BY user LIMIT ?) AS next_rows""",
         (import_id, limit),
     ).fetchone()
     return None if first is None else (first, last)
 
 
+_RAISE, _LOWER = (Account.TREASURY, Account.WALLET), (Account.WALLET, Account.TREASURY)
 _ROWS = "import = :import AND import_rows.user BETWEEN :first AND :last"
-_APPLY = (
+_OPEN = (
     f"""INSERT INTO members (server, user, name) SELECT :server, user, name FROM import_rows WHERE {_ROWS}
-        ON CONFLICT DO UPDATE SET name = excluded.name WHERE name = ''""",
+        ON CONFLICT (server, user) DO UPDATE SET name = excluded.name WHERE members.name = ''""",
     f"""INSERT INTO wallets SELECT :server, user, :season, 0 FROM import_rows WHERE {_ROWS}
         ON CONFLICT DO NOTHING""",
-    f"""INSERT INTO ledger
-            (server, bankroll, key, kind, at, user, table_id, source, target, amount, other, note)
-        SELECT :server, :season, 'import:' || :import || ':' || user, 'import', :at, user, 0,
-               iif(change > 0, 'treasury', 'wallet'), iif(change > 0, 'wallet', 'treasury'), abs(change),
-               (SELECT admin FROM imports WHERE id = :import), ''
-        FROM (SELECT user, import_rows.balance - wallets.balance AS change
-              FROM import_rows CROSS JOIN wallets USING (user)
-              WHERE {_ROWS} AND server = :server AND bankroll = :season)
-        WHERE change != 0""",
+    f"""INSERT INTO unscored SELECT :server, user, CAST(:season AS TEXT) FROM import_rows WHERE {_ROWS}
+        ON CONFLICT DO NOTHING""",
 )
+_CHANGES = f"""
+    SELECT user, (SELECT admin FROM imports WHERE id = :import), import_rows.balance - (
+        SELECT balance FROM wallets WHERE server = :server AND user = import_rows.user AND bankroll = :season)
+    FROM import_rows WHERE {_ROWS} ORDER BY user"""
 
 
 def apply(tx: Tx, server: int, season: int, import_id: int, users: tuple[int, int], at: int) -> None:
     """Set the wallets of a range of users, through the ledger, and take their rows off the stage."""
-    values = {"server": server, "season": season, "import": import_id, "at": at}
-    for statement in _APPLY:
-        tx.execute(statement, values | {"first": users[0], "last": users[1]})
+    values = {"server": server, "season": season, "import": import_id, "first": users[0], "last": users[1]}
+    for statement in _OPEN:
+        tx.execute(statement, values)
+    for user, admin, change in tx.execute(_CHANGES, values).fetchall():
+        if change:
+            key, accounts = f"import:{import_id}:{user}", _RAISE if change > 0 else _LOWER
+            ledger.post(
+                tx, Entry(server, season, key, "import", at, user, 0, *accounts, abs(change), admin, "")
+            )
+    scores.catch_up(tx, server, users)
     discard(tx, import_id, users)
 
 

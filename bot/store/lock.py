@@ -6,7 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bot.store.schema import UnusableDatabase, explained
+from bot.store.home import UnusableDatabase
+from bot.store.schema import explained
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx, upsert
 
 
 class Member(NamedTuple):
@@ -26,7 +26,7 @@ class Member(NamedTuple):
 
 _COLUMNS = ", ".join(Member._fields)
 _LOAD = f"SELECT {_COLUMNS} FROM members WHERE server = ? AND user = ?"
-_SAVE = f"INSERT OR REPLACE INTO members (server, {_COLUMNS}) VALUES (?{',?' * len(Member._fields)})"
+_SAVE = upsert("members", ("server", "user"), Member._fields[1:])
 
 
 def load(tx: Tx, server: int, user: int) -> Member:

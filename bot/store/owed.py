@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.shards import Shards
+from bot.store.tx import Tx
 
 
 class Owed(NamedTuple):
@@ -39,22 +40,23 @@ def cancel(tx: Tx, server: int, kind: str, details: str) -> None:
     tx.execute("DELETE FROM owed WHERE server = ? AND kind = ? AND details = ?", (server, kind, details))
 
 
-def due(tx: Tx, now: int, limit: int, but_for: Collection[str] = ()) -> list[Owed]:
+def due(tx: Tx, shards: Shards, now: int, limit: int, but_for: Collection[str] = ()) -> list[Owed]:
     """The oldest work of each kind in each server, so that one server's backlog hides nobody else's."""
     columns, kinds = ", ".join(Owed._fields), ", ".join("?" * (len(but_for) + 1))
     rows = tx.execute(
         f"""SELECT {columns} FROM (
                 SELECT {columns},
                        row_number() OVER (PARTITION BY server, kind ORDER BY due_at, details) AS turn
-                FROM owed WHERE due_at <= ? AND kind NOT IN ({kinds})) AS waiting
+                FROM owed WHERE due_at <= ? AND kind NOT IN ({kinds}) AND {shards.own_rows}) AS waiting
             WHERE turn = 1 ORDER BY due_at, server, kind LIMIT ?""",
         (now, "", *but_for, limit),  # SQL has no empty list.
     )
     return [Owed(*row) for row in rows]
 
 
-def next_due_at(tx: Tx, after: int) -> int | None:
-    due_at: int | None = tx.execute("SELECT min(due_at) FROM owed WHERE due_at > ?", (after,)).fetchone()[0]
+def next_due_at(tx: Tx, shards: Shards, after: int) -> int | None:
+    query = f"SELECT min(due_at) FROM owed WHERE due_at > ? AND {shards.own_rows}"
+    due_at: int | None = tx.execute(query, (after,)).fetchone()[0]
     return due_at
 
 

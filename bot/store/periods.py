@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx
 
 
 class SavedPeriod(NamedTuple):
@@ -95,9 +95,9 @@ def prune_totals(tx: Tx, server: int, period: str, most: int) -> bool:
 
 
 def prune_scores(tx: Tx, server: int, period: str, most: int) -> bool:
-    if _prune(tx, "scores", "server, user, period, board", server, period, most):
+    if _prune(tx, "bands", "server, period, board, band", server, period, most):
         return True
-    return _prune(tx, "bands", "server, period, board, band", server, period, most)
+    return _prune(tx, "scores", "server, user, period, board", server, period, most)
 
 
 def _prune(tx: Tx, table: str, key: str, server: int, period: str, most: int) -> bool:

@@ -7,8 +7,8 @@ table, or a new column of members, has its place here. In each query ?1 is the s
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bot.store.connection import Tx
 from bot.store.erasures import LAST_ENTRY, LAST_ROUND
+from bot.store.tx import Tx
 
 Record = dict[str, Any]
 
@@ -47,7 +47,7 @@ _FIRST_SHOES = "(SELECT id FROM shoes WHERE server = ?1 ORDER BY id LIMIT 20)"
 
 # A server is erased in this order, so a table comes before any through which its rows are found.
 TABLES = (
-    Holds("owed", "server, kind, details"),
+    Holds("owed", "server, kind, details", of_server="server = ?1 AND kind != 'erase server'"),
     Holds(
         "tables",
         "id",
@@ -100,7 +100,19 @@ TABLES = (
         member_columns=("user",),
         section="scores",
         download=f"SELECT period, board, score FROM scores WHERE {_OWN}",
-        erase=(f"DELETE FROM scores WHERE {_OWN}",),
+        erase=(
+            f"""UPDATE bands SET members = members - 1 WHERE (server, period, board, band) IN (
+                    SELECT server, period, board, band FROM scores WHERE {_OWN} AND unranked = 0)""",
+            f"DELETE FROM scores WHERE {_OWN}",
+        ),
+    ),
+    Holds(
+        "unscored",
+        "server, user, period",
+        member_columns=("user",),
+        section="periods_to_be_scored",
+        download=f"SELECT period FROM unscored WHERE {_OWN}",
+        erase=(f"DELETE FROM unscored WHERE {_OWN}",),
     ),
     Holds(
         "sitting_out",

@@ -3,8 +3,8 @@
 import json
 from typing import NamedTuple
 
-from bot.store.connection import Tx
 from bot.store.database import Database
+from bot.store.tx import Tx
 
 
 class Posted(NamedTuple):
@@ -34,9 +34,9 @@ class Postings:
         statement = """UPDATE tables SET message = ?, ping = ?, copies = ?, shown_in = ?, needs_redraw = 1
                        WHERE id = ?"""
         values = (posted.message, posted.ping, json.dumps(posted.copies), posted.shown_in, table_id)
-        await self._database.write(lambda tx: tx.execute(statement, values).rowcount)
+        await self._database.write(lambda tx: tx.execute(statement, values))
 
     async def mark_drawn(self, table_id: int) -> None:
         """Nothing is left to do to the table's messages, until somebody is seated."""
         statement = "UPDATE tables SET needs_redraw = 0 WHERE id = ? AND needs_redraw = 1"
-        await self._database.write(lambda tx: tx.execute(statement, (table_id,)).rowcount)
+        await self._database.write(lambda tx: tx.execute(statement, (table_id,)))

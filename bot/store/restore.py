@@ -5,9 +5,11 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot.store import audit, backups, shoes
-from bot.store.connection import Tx
-from bot.store.schema import UnusableDatabase, explained, open_for_writing, require_ours, snapshot
+from bot.store import backups, shoes
+from bot.store.file import File
+from bot.store.home import UnusableDatabase
+from bot.store.schema import damage, explained, open_for_writing, snapshot
+from bot.store.tx import Tx
 
 _SUFFIXES = ("", "-wal", "-shm")
 
@@ -17,7 +19,7 @@ def restore(backup: Path, database: Path, faults_in: Callable[[Tx], list[str]]) 
     with explained(backup, "restore"):
         if not backup.is_file():
             raise UnusableDatabase(f"There is no backup at {backup}.")
-    require_ours(backup)
+    File(backup).require_ours()
     if database.exists() and backup.samefile(database):
         raise UnusableDatabase(f"{backup} is the database itself, so nothing was restored.")
     database = database.resolve()  # A link stays a link, and SQLite's log is beside its target.
@@ -27,9 +29,9 @@ def restore(backup: Path, database: Path, faults_in: Callable[[Tx], list[str]]) 
             _remove(staged)  # The log of a restore that was cut short would be applied to this one.
             backups.save(backup, staged)
             with snapshot(staged) as tx:  # A migration cannot be run on a damaged file.
-                _require_none(audit.damage(tx), backup)
+                _require_none(damage(tx), backup)
             with closing(open_for_writing(staged, back_up=False)) as db:
-                _require_none(faults_in(db), backup)
+                _require_none(damage(db) or faults_in(db), backup)
                 shoes.spoil_unfinished(db)
             kept = _set_aside(database)
             staged.replace(database)

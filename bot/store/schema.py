@@ -1,4 +1,4 @@
-"""Recognising our database, and bringing an older one up to date."""
+"""Recognising our SQLite file, and bringing an older one up to date."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.store import backups
-from bot.store.connection import Tx, connect
+from bot.store.connection import FileTx, connect
+from bot.store.home import UnusableDatabase
+from bot.store.tx import Tx
 
 APPLICATION_ID = int.from_bytes(b"BJ21")
 OLDEST_SQLITE = (3, 37)  # for STRICT tables
@@ -19,10 +21,6 @@ OLDEST_SQLITE = (3, 37)  # for STRICT tables
 # than by default, for a log of about 33 MB. A long reader makes the log grow past that, and the limit
 # cuts it back afterwards.
 _WHILE_RUNNING = "PRAGMA busy_timeout=0; PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=34000000;"
-
-
-class UnusableDatabase(Exception):
-    """The file cannot be used. The text is one line for the host."""
 
 
 def migrations() -> list[str]:
@@ -84,26 +82,43 @@ def version_of(path: Path) -> int:
     return version
 
 
-def missing_parts(tx: Tx) -> list[tuple[str, str]]:
-    """The tables, indexes and triggers that the file's version should have, and it lacks."""
+def damage(tx: Tx) -> list[str]:
+    if faults := [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]:
+        return faults
     version = tx.execute("PRAGMA user_version").fetchall()[0][0]
-    return sorted(_parts_made_by("\n".join(migrations()[:version])) - _parts(tx))
+    missing = _parts_made_by("\n".join(migrations()[:version])) - _parts(tx)
+    return [f"The {kind} {name} is missing." for kind, name in sorted(missing)]
 
 
 @cache
 def _parts_made_by(script: str) -> frozenset[tuple[str, str]]:
-    with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript(script)
+    with closing(_model(script)) as model:
         return _parts(model)
+
+
+def tables() -> dict[str, tuple[list[str], list[str]]]:
+    """Each table of today's schema, with its columns and its primary key."""
+    with closing(_model("\n".join(migrations()))) as model:
+        names = sorted(name for kind, name in _parts(model) if kind == "table" and name != "sqlite_sequence")
+        columns = "SELECT name FROM pragma_table_info(?) ORDER BY cid"
+        key = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+        return {
+            name: (
+                [row[0] for row in model.execute(columns, (name,))],
+                [row[0] for row in model.execute(key, (name,))],
+            )
+            for name in names
+        }
+
+
+def _model(script: str) -> FileTx:
+    model = sqlite3.connect(":memory:", factory=FileTx)
+    model.executescript(script)
+    return model
 
 
 def _parts(tx: Tx) -> frozenset[tuple[str, str]]:
     return frozenset(tx.execute("SELECT type, name FROM sqlite_schema"))
-
-
-def require_ours(path: Path) -> None:
-    if not version_of(path):
-        raise UnusableDatabase(f"{path} is empty: no bot has used it.")
 
 
 def require_sqlite() -> None:
@@ -111,7 +126,7 @@ def require_sqlite() -> None:
         raise UnusableDatabase(f"This Python has SQLite {sqlite3.sqlite_version}; 3.37 or later is needed.")
 
 
-def open_for_writing(path: Path, *, back_up: bool = True) -> sqlite3.Connection:
+def open_for_writing(path: Path, *, back_up: bool = True) -> FileTx:
     """Open the database, making it or migrating it first if need be."""
     require_sqlite()
     with explained(path):

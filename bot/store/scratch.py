@@ -1,4 +1,4 @@
-"""Folders for files on their way in or out. They hold members' data, so they stay beside the database."""
+"""Folders for files on their way in or out. They hold members' data, so they stay beside a SQLite file."""
 
 import glob
 import shutil
@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 
 
 @contextmanager
-def scratch_folder(database: Path) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=_prefix(database), dir=database.parent) as name:
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    with TemporaryDirectory(prefix=_prefix(beside), dir=beside.parent) as name:
         yield Path(name)
 
 
-def clear_scratch(database: Path) -> None:
+def clear_scratch(beside: Path) -> None:
     """Remove the folders that a killed process left."""
-    for folder in database.parent.glob(f"{glob.escape(_prefix(database))}*"):
+    for folder in beside.parent.glob(f"{glob.escape(_prefix(beside))}*"):
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _prefix(database: Path) -> str:
-    return f"{database.name}.scratch-"
+def _prefix(beside: Path) -> str:
+    return f"{beside.name}.scratch-"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx, upsert
 
 
 class Server(NamedTuple):
@@ -24,6 +24,7 @@ class LoggedChange(NamedTuple):
 
 _COLUMNS = ", ".join(Server._fields)
 _LOAD = f"SELECT {_COLUMNS} FROM servers WHERE server = ?"
+_SAVE = upsert("servers", ("server",), Server._fields)
 
 
 def load(tx: Tx, server: int) -> Server:
@@ -32,9 +33,7 @@ def load(tx: Tx, server: int) -> Server:
 
 
 def save(tx: Tx, server: int, row: Server) -> None:
-    tx.execute(
-        f"INSERT OR REPLACE INTO servers (server, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", (server, *row)
-    )
+    tx.execute(_SAVE, (server, *row))
 
 
 def channel_settings(tx: Tx, server: int, channel: int, parent: int) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.tx import Tx
 
 
 class SavedShoe(NamedTuple):
@@ -48,7 +48,8 @@ def unfinished(tx: Tx, table_id: int) -> list[SavedShoe]:
 
 def finished(tx: Tx, table_id: int, offset: int, limit: int) -> list[SavedShoe]:
     rows = tx.execute(
-        f"{_SELECT} WHERE table_id = ? AND retired_at AND salt != '' ORDER BY number DESC LIMIT ? OFFSET ?",
+        f"""{_SELECT} WHERE table_id = ? AND retired_at != 0 AND salt != ''
+            ORDER BY number DESC LIMIT ? OFFSET ?""",
         (table_id, limit, offset),
     )
     return [SavedShoe(*row) for row in rows]
@@ -67,7 +68,7 @@ def retire(tx: Tx, shoe: int, at: int) -> None:
 
 
 def spoil_unfinished(tx: Tx) -> None:
-    tx.execute("UPDATE shoes SET spoiled = 1 WHERE NOT retired_at")
+    tx.execute("UPDATE shoes SET spoiled = 1 WHERE retired_at = 0")
 
 
 def spoil_at_idle_tables(tx: Tx, server: int, channel: int, bankroll: int = 0) -> None:

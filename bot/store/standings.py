@@ -1,16 +1,13 @@
-"""Running totals and ranks. The first migration explains `scores` and `bands`, and a later one `unranked`."""
+"""Running totals and ranks. `scores.py` keeps what is ranked."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.store.connection import Tx
-from bot.store.periods import STILL_RANKED
+from bot.store import scores
+from bot.store.tx import Tx
 
 # A season, a month and a week.
 Periods = tuple[str, str, str]
-
-# The reasons that add up to a score's `unranked`.
-LEFT, BANNED, SITTING_OUT = 1, 2, 4
 
 
 class Totals(NamedTuple):
@@ -37,8 +34,7 @@ class Totals(NamedTuple):
 
     @property
     def accuracy(self) -> int:
-        """In hundredths of a percent. This is the score on the skill board."""
-        return 10_000 * self.right // self.decisions
+        return scores.accuracy(self.decisions, self.mistakes)
 
 
 class Extremes(NamedTuple):
@@ -81,7 +77,6 @@ _SCORES = f"""SELECT user, (SELECT name FROM members WHERE server = ?1 AND user 
               FROM scores WHERE {_BOARD}"""
 _TOTALS = ", ".join(Totals._fields)
 _MEMBER = "server = ?1 AND user = ?2"
-_UNDER_WAY = f"(period = ?3 OR period IN {STILL_RANKED})"  # given the season
 _BEST_FIRST = "ORDER BY band DESC, score DESC, user"
 
 _FIRST_ROUND = "1, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15"
@@ -100,19 +95,19 @@ _ADD_ROUND = f"""
         best_streak = CASE WHEN {_STREAK} > totals.best_streak THEN {_STREAK} ELSE totals.best_streak END,
         worst_streak = CASE WHEN -{_STREAK} > totals.worst_streak THEN -{_STREAK}
                             ELSE totals.worst_streak END"""
+_NOTE_EXTREMES = f"""
+    UPDATE totals SET peak = CASE WHEN net > peak THEN net ELSE peak END,
+                      peak_round = CASE WHEN net > peak THEN rounds ELSE peak_round END,
+                      low = CASE WHEN net < low THEN net ELSE low END,
+                      low_round = CASE WHEN net < low THEN rounds ELSE low_round END
+    WHERE {_MEMBER} AND period = ?3 AND net NOT BETWEEN low AND peak"""
 
 
-def add_round(tx: Tx, server: int, user: int, periods: Periods, tally: Tally) -> int:
-    """Returns the member's result from play this season."""
+def add_round(tx: Tx, server: int, user: int, periods: Periods, tally: Tally) -> None:
     won, lost = int(tally.net > 0), int(tally.net < 0)
     tx.execute(_ADD_ROUND, (server, user, *periods, *tally, max(tally.net, 0), won - lost, won, lost))
-    season, key = f"{_MEMBER} AND period = ?3", (server, user, periods[0])
-    result, peak, low = tx.execute(f"SELECT net, peak, low FROM totals WHERE {season}", key).fetchone()
-    if result > peak:
-        tx.execute(f"UPDATE totals SET peak = net, peak_round = rounds WHERE {season}", key)
-    elif result < low:
-        tx.execute(f"UPDATE totals SET low = net, low_round = rounds WHERE {season}", key)
-    return int(result)
+    tx.execute(_NOTE_EXTREMES, (server, user, periods[0]))
+    scores.note_change(tx, server, user, *periods)
 
 
 def add_grades(
@@ -133,18 +128,8 @@ def add_grades(
            WHERE server = ? AND user = ? AND period IN (?, ?, ?)""",
         (decisions, mistakes, cost, worth, side_cost, server, user, *periods),
     )
-
-
-def score_skill(tx: Tx, server: int, user: int, periods: Periods, fewest_decisions: int) -> None:
-    """Rank the member's accuracy wherever they have decided enough."""
-    query = f"""SELECT period, {_TOTALS} FROM totals
-                WHERE {_MEMBER} AND period IN (?3, ?4, ?5) AND decisions >= ?6"""
-    rows = tx.execute(query, (server, user, *periods, fewest_decisions)).fetchall()
-    tx.executemany(
-        """INSERT INTO scores (server, user, period, board, score) VALUES (?1, ?2, ?3, 'skill', ?4)
-           ON CONFLICT (server, user, period, board) DO UPDATE SET score = ?4 WHERE scores.score != ?4""",
-        [(server, user, period, Totals(*so_far).accuracy) for period, *so_far in rows],
-    )
+    if decisions:
+        scores.note_change(tx, server, user, *periods)
 
 
 def totals(tx: Tx, server: int, user: int, period: str) -> Totals:
@@ -162,24 +147,24 @@ def extremes(tx: Tx, server: int, user: int, season: int) -> Extremes:
 def server_totals(tx: Tx, server: int, period: str) -> tuple[int, int, int]:
     """(players, rounds played by them, wagered). It reads a row for each member, so it can be long."""
     players, rounds, wagered = tx.execute(
-        "SELECT count(*), total(rounds), total(wagered) FROM totals WHERE server = ? AND period = ?",
+        """SELECT count(*), coalesce(sum(rounds), 0), coalesce(sum(CAST(wagered AS DOUBLE PRECISION)), 0)
+           FROM totals WHERE server = ? AND period = ?""",
         (server, period),
     ).fetchone()
     return players, int(rounds), int(wagered)
 
 
 def size(tx: Tx, board: BoardKey) -> int:
-    return int(tx.execute(f"SELECT total(members) FROM bands WHERE {_BOARD}", board).fetchone()[0])
+    return int(tx.execute(f"SELECT coalesce(sum(members), 0) FROM bands WHERE {_BOARD}", board).fetchone()[0])
 
 
 def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
     """Skip whole bands to get near `offset`, and rows only within the last of them."""
     bands = tx.execute(
-        f"SELECT band, members FROM bands WHERE {_BOARD} AND members ORDER BY band DESC", board
+        f"SELECT band, members FROM bands WHERE {_BOARD} AND members > 0 ORDER BY band DESC", board
     )
     for band, members in bands:
         if offset < members:
-            bands.close()
             query = f"{_SCORES} AND unranked = 0 AND band <= ?4 {_BEST_FIRST} LIMIT ?5 OFFSET ?6"
             return [Score(*row) for row in tx.execute(query, (*board, band, limit, offset))]
         offset -= members
@@ -189,7 +174,7 @@ def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
 def absentees(tx: Tx, board: BoardKey, highest: Score | None, lowest: Score | None, limit: int) -> list[int]:
     """Members who left, and would be between these scores if they came back."""
     top, bottom = highest.band if highest else 2**31, lowest.band if lowest else -(2**31)
-    query = f"""SELECT user FROM scores WHERE {_BOARD} AND unranked = {LEFT} AND band BETWEEN ?4 AND ?5
+    query = f"""SELECT user FROM scores WHERE {_BOARD} AND unranked = {scores.LEFT} AND band BETWEEN ?4 AND ?5
                 {_BEST_FIRST} LIMIT ?6"""
     return [row[0] for row in tx.execute(query, (*board, bottom, top, limit))]
 
@@ -201,19 +186,10 @@ def score_of(tx: Tx, board: BoardKey, user: int) -> Score | None:
 
 def rank(tx: Tx, board: BoardKey, score: Score) -> int:
     """One more than the number of higher scores, so ties share a rank."""
-    query = f"""SELECT 1 + (SELECT total(members) FROM bands WHERE {_BOARD} AND band > ?4)
+    query = f"""SELECT 1 + (SELECT coalesce(sum(members), 0) FROM bands WHERE {_BOARD} AND band > ?4)
                 + (SELECT count(*) FROM scores
                    WHERE {_BOARD} AND unranked = 0 AND band = ?4 AND score > ?5)"""
     return int(tx.execute(query, (*board, score.band, score.score)).fetchone()[0])
-
-
-def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> None:
-    """Give the member's scores that are not final these reasons. Sitting out stays as it is."""
-    tx.execute(
-        f"""UPDATE scores SET unranked = (unranked & {SITTING_OUT}) + ?4
-            WHERE {_MEMBER} AND {_UNDER_WAY} AND (unranked & {LEFT + BANNED}) != ?4""",
-        (server, user, str(season), reasons),
-    )
 
 
 def sit_out(tx: Tx, user: int, boards: Iterable[BoardKey]) -> None:
@@ -233,13 +209,3 @@ def is_sitting_out(tx: Tx, board: BoardKey, user: int) -> bool:
 
 def end_sitting_out(tx: Tx, server: int, period: str) -> None:
     tx.execute("DELETE FROM sitting_out WHERE server = ? AND period = ?", (server, period))
-
-
-def disown_scores(tx: Tx, server: int, user: int, season: int) -> None:
-    """The member's places in finished periods pass to nobody, and so outlast their other scores."""
-    (lowest,) = tx.execute("SELECT min(user) FROM scores WHERE server = ?", (server,)).fetchone()
-    tx.execute(
-        f"""UPDATE scores SET user = ?4
-            WHERE {_MEMBER} AND NOT {_UNDER_WAY} AND unranked = 0""",
-        (server, user, str(season), min(lowest or 0, 0) - 1),
-    )

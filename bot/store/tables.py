@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.store.connection import Tx
+from bot.store.shards import EVERY_SHARD, Shards
+from bot.store.tx import NoSuchRow, Tx
 
 
 class SavedTable(NamedTuple):
@@ -36,9 +37,9 @@ def load(tx: Tx, table_id: int) -> SavedTable | None:
     return SavedTable(*row) if row else None
 
 
-def unfinished(tx: Tx) -> list[SavedTable]:
+def unfinished(tx: Tx, shards: Shards = EVERY_SHARD) -> list[SavedTable]:
     """Tables with somebody seated or whose messages may not have been seen to since."""
-    return _where(tx, "live = 1 OR needs_redraw = 1")
+    return _where(tx, f"(live = 1 OR needs_redraw = 1) AND {shards.own_rows} ORDER BY id")
 
 
 def in_channel(tx: Tx, server: int, channel: int, owner: int = 0) -> list[SavedTable]:
@@ -65,5 +66,7 @@ def _where(tx: Tx, clause: str, *values: int | str) -> list[SavedTable]:
 
 
 def save(tx: Tx, table: SavedTable) -> None:
-    if not tx.execute(_SAVE, table).rowcount:
-        raise StaleTable(f"revision {table.revision} does not follow the saved one")
+    try:
+        tx.change_one(_SAVE, table)
+    except NoSuchRow:
+        raise StaleTable(f"revision {table.revision} does not follow the saved one") from None

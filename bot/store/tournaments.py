@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.place import Place, Player
-from bot.store.connection import Tx
+from bot.store.tx import Tx, upsert
 
 
 class Phase(StrEnum):
@@ -68,15 +68,8 @@ _UNENDED = "phase IN ('open', 'playing')"
 _OF_ENTRANTS = Entrant._fields[:-1]
 
 
-def _upsert(table: str, key: tuple[str, ...], others: tuple[str, ...]) -> str:
-    columns = (*key, *others)
-    return f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
-               ON CONFLICT ({", ".join(key)})
-               DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in others)}"""
-
-
-_SAVE = _upsert("tournaments", SavedTournament._fields[:2], SavedTournament._fields[2:])
-_SAVE_ENTRANT = _upsert("entrants", ("server", "tournament", "ticket"), _OF_ENTRANTS[1:])
+_SAVE = upsert("tournaments", SavedTournament._fields[:2], SavedTournament._fields[2:])
+_SAVE_ENTRANT = upsert("entrants", ("server", "tournament", "ticket"), _OF_ENTRANTS[1:])
 
 
 def _tournaments(tx: Tx, clause: str, *values: int) -> list[SavedTournament]:

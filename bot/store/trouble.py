@@ -6,17 +6,20 @@ from contextlib import contextmanager
 
 from bot.messages import Message, msg
 from bot.refusal import Refusal
-from bot.store.schema import UnusableDatabase
+from bot.store.home import UnusableDatabase
 
 RESTARTING = msg("the bot is restarting")
 FAILING = msg("the bot's database is failing")
-_LOCKED = msg("another program has locked the bot's database")
+LOCKED = msg("another program has locked the bot's database")
+FULL = msg("the bot's disk is full")
+READ_ONLY = msg("the bot's database is read-only")
+OUT_OF_REACH = msg("the bot cannot open its database")
 _CAUSES = {
-    sqlite3.SQLITE_FULL: msg("the bot's disk is full"),
-    sqlite3.SQLITE_BUSY: _LOCKED,
-    sqlite3.SQLITE_LOCKED: _LOCKED,
-    sqlite3.SQLITE_READONLY: msg("the bot's database is read-only"),
-    sqlite3.SQLITE_CANTOPEN: msg("the bot cannot open its database"),
+    sqlite3.SQLITE_FULL: FULL,
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_LOCKED: LOCKED,
+    sqlite3.SQLITE_READONLY: READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: OUT_OF_REACH,
     sqlite3.SQLITE_IOERR: msg("the bot's disk is full or failing"),
 }
 # A commit that fails in any other way, such as at the disk's sync, may have reached the file all the same.
@@ -47,6 +50,21 @@ class StorageTrouble(Refusal):
         super().__init__(message)
 
 
+class ServerTrouble(Exception):
+    """PostgreSQL failed, or the way to it did. The text is for the host, and `cause` for players."""
+
+    def __init__(self, text: str, cause: Message = OUT_OF_REACH) -> None:
+        super().__init__(text)
+        self.cause = cause
+
+
+class Displaced(ServerTrouble):
+    """Another process has had this one's shards, so nothing in its memory can be trusted."""
+
+    def __init__(self) -> None:
+        super().__init__("another process has taken over", RESTARTING)
+
+
 class CommitInDoubt(Exception):
     """Raised from the error of a commit that may have gone through."""
 
@@ -55,6 +73,8 @@ def cause_of(error: BaseException | None) -> Message | None:
     """What is wrong with the storage, if that is what the error, or the one behind it, is about."""
     if isinstance(error, CommitInDoubt | UnusableDatabase):
         error = error.__cause__
+    if isinstance(error, ServerTrouble):
+        return error.cause
     return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 

@@ -110,7 +110,7 @@ def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]
     after = []
     for user, box, _, result, stack in settled.settlements:
         history.add_tournament_hand(
-            books.tx, books.server, user, tournament.number, settled.round_id, box, result.net, stack
+            books.tx, books.server, user, tournament.number, settled.shoe, box, result.net, stack
         )
         out_at = table.number if stack < table.terms.min_bet else 0
         after.append(

@@ -43,7 +43,8 @@ class Heat(Contested):
         contender = contest_at(step).of(user)
         if not step.table.seats:
             raise Refusal(msg("This table has finished."))
-        if contender is None:
+        # The table hears of a deletion a moment after its stack has gone.
+        if contender is None or step.books.bankroll(step.ref.bankroll).wallet(user) is None:
             raise Refusal(msg("You have no seat at this table, but anybody can watch."))
         if contender.out_at:
             raise Refusal(msg("You are out: your stack is below the minimum bet."))

@@ -8,7 +8,7 @@ from bot.community.podiums import MOST_ON_A_BOARD, PLACES, PRIZE, TOURNAMENT
 from bot.dealer.kinds import TableRef, ref_of
 from bot.records.badges import note_feat
 from bot.records.feats import Feat
-from bot.store import ledger, periods, shoes, tables, tournaments
+from bot.store import periods, shoes, tables, tournaments
 from bot.store.ledger import Account
 from bot.store.periods import Honour, SavedPeriod
 from bot.store.tournaments import Entrant, Phase, SavedTournament
@@ -105,5 +105,5 @@ def _clear_up(books: Books, tournament: SavedTournament) -> None:
     for each in entrants:
         key, stack = f"stack back:{tournament.number}:{each.ticket}", bankroll.balance(each.user)
         bankroll.move(key, "stack back", each.user, Account.WALLET, Account.TREASURY, stack)
-    ledger.close_wallets(books.tx, books.server, bankroll.id, (each.user for each in entrants))
+    bankroll.close_wallets(each.user for each in entrants)
     shoes.spoil_at_idle_tables(books.tx, books.server, tournament.channel, bankroll.id)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 
 import discord
 
@@ -11,6 +12,7 @@ from bot.messages import Message, layout, msg, msg_in
 from bot.ui.pictures.cards import draw_card
 from bot.ui.retrying import keep_trying
 from bot.ui.shortcut import application_emojis, create_application_emoji
+from bot.ui.trouble import DISCORD_TROUBLE
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,9 @@ def count(cards: tuple[Card, ...], *, split: bool = False) -> Message:
     return layout("{points}", points=points)
 
 
+LOOK_AGAIN_SECONDS = 30
+
+
 class Faces:
     def __init__(self) -> None:
         self._emojis: dict[str, str] = {}
@@ -61,6 +66,16 @@ class Faces:
 
         await keep_trying(lambda: self._upload_missing(client), complain)
         log.info("The card pictures are ready.")
+
+    async def wait_for_upload(self, client: discord.Client) -> None:
+        """For a process that leaves the uploading to another."""
+        while True:
+            with suppress(*DISCORD_TROUBLE):
+                self.use(await application_emojis(client))
+            if self._emojis:
+                log.info("The card pictures are ready.")
+                return
+            await asyncio.sleep(LOOK_AGAIN_SECONDS)
 
     def use(self, emojis: Mapping[str, str]) -> None:
         """Switch to the pictures, if these emojis include them all."""

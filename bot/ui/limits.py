@@ -34,7 +34,9 @@ class Pacer:
     PER_SECOND = 30
     PER_SECOND_FOR_SERVER = 20  # So a server with hundreds of tables to redraw leaves room for the others.
 
-    def __init__(self) -> None:
+    def __init__(self, share: float = 1) -> None:
+        """The limit is the whole bot's, so a process gets the `share` of it that it has of the shards."""
+        self._share = share
         self._next_free = 0.0
         self._next_free_for: OrderedDict[int, float] = OrderedDict()  # least recent first
 
@@ -44,7 +46,7 @@ class Pacer:
             servers.popitem(last=False)
         servers[server] = max(servers.pop(server, 0), clock()) + 1 / self.PER_SECOND_FOR_SERVER
         await _pause(servers[server] - clock() - self.BURST / self.PER_SECOND_FOR_SERVER)
-        self._next_free = max(self._next_free, clock()) + 1 / self.PER_SECOND
+        self._next_free = max(self._next_free, clock()) + 1 / (self.PER_SECOND * self._share)
         await _pause(self._next_free - clock() - self.BURST / self.PER_SECOND)
 
 

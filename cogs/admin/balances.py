@@ -5,6 +5,7 @@ import discord
 from bot.balances.export import export_balances
 from bot.balances.limits import require_small
 from bot.messages import msg, plural
+from bot.records import scoring
 from bot.refusal import Refusal
 from bot.ui.feature import Feature, command, describe
 from bot.ui.trouble import DISCORD_TROUBLE
@@ -16,6 +17,7 @@ class BalanceCommands(Feature):
     async def export(self, interaction: discord.Interaction) -> None:
         casino = self.casino
         async with casino.answering(interaction) as reply, casino.files.take(reply.asker):
+            await scoring.catch_up(casino.bank, reply.server)
             size, files = await casino.bank.read_in(
                 casino.bulk, reply.asker, export_balances, interaction.filesize_limit
             )

@@ -6,7 +6,7 @@ from typing import Literal
 from discord import ButtonStyle
 
 from bot.messages import Message, joined, msg
-from bot.records import privacy
+from bot.records import privacy, scoring
 from bot.records.download import write_for_upload
 from bot.store.scratch import scratch_folder
 from bot.ui.casino import Casino
@@ -72,8 +72,9 @@ def _about_big_wins(quiet: bool) -> list[Component]:
 @route("privacy:download")
 async def download(casino: Casino, reply: Reply) -> None:
     async with casino.files.take(reply.asker):
-        with scratch_folder(casino.bank.database.path) as folder:
-            whose = casino.bank.database.path, reply.server, reply.player.id
+        await scoring.try_to_catch_up(casino.bank, reply.server)
+        with scratch_folder(casino.bank.database.engine.scratch) as folder:
+            whose = casino.bank.database.home, reply.server, reply.player.id
             largest_bytes = reply.interaction.filesize_limit
             files = await casino.bulk.run_for(reply.asker, write_for_upload, *whose, folder, largest_bytes)
             for part, file in enumerate(files, 1):

@@ -5,9 +5,10 @@ from functools import partial
 
 from bot.messages import Message, layout, msg, plural
 from bot.place import Player
-from bot.records import standings
-from bot.records.standings import FEWEST_DECISIONS, PAGE_SIZE, Board, Leaderboard, Period, Query
+from bot.records import scoring, standings
+from bot.records.standings import PAGE_SIZE, Board, Leaderboard, Period, Query
 from bot.refusal import Refusal
+from bot.store.scores import FEWEST_DECISIONS
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, divider, pager, select, text
 from bot.ui.reply import Reply
@@ -80,6 +81,7 @@ ROUTES = (choose_board, choose_period, turn_page)
 async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
     if query.board is Board.SKILL:
         await casino.grader.catch_up(reply.server)
+    await scoring.try_to_catch_up(casino.bank, reply.server)
     return await casino.bank.read(
         reply.server, standings.leaderboard, reply.player.id, query, reply.player.name
     )

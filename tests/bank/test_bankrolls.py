@@ -9,6 +9,7 @@ from bot.dealer import betting, dealing, lifecycle
 from bot.dealer.kinds import SHARED, TableRef, main_table
 from bot.place import Place, Player
 from bot.store.ledger import Account
+from bot.store.postgres.link import StatementFailed
 from tests.club import said
 
 ANA_WINS = "Ts 9c Kh 8d"
@@ -45,7 +46,7 @@ async def test_a_key_that_was_used_fails_the_whole_action(club_with):
 
         bank = club.env.bot.casino.bank
         await bank.write(club.guild.id, grant, "first")
-        with pytest.raises(sqlite3.IntegrityError):
+        with pytest.raises((sqlite3.IntegrityError, StatementFailed), match=r"(?i)unique"):
             await bank.write(club.guild.id, grant, "second", "first")
 
         assert await club.balance(club.ana) == 1001

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from bot.store import servers
 from bot.store.database import Database
+from bot.store.file import File
 from tests.bench.floor import Floor
 
 
 class DurableFloor(Floor):
     async def setup_hook(self):
-        self.database = Database(Path(os.environ["BLACKJACK_DATABASE"]))
+        self.database = Database(File(Path(os.environ["BLACKJACK_DATABASE"])))
         await self.database.open()
         await super().setup_hook()
 

@@ -12,6 +12,7 @@ from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
 from bot.place import Place, Player
 from bot.records.rounds import keep_records
+from bot.store import scores
 from bot.store.ledger import Account
 from bot.store.schema import migrations, open_for_writing
 
@@ -45,6 +46,7 @@ def seeded(members, rounds, advance=lambda: None):
                 db.executescript("BEGIN")  # which commits first
                 advance()
         # A bot grades as it goes. Without this, it would start by grading the whole history.
+        scores.catch_up(db, SERVER)
         db.executescript("UPDATE plays SET mistakes = 0, cost = 0")
     return partial.rename(path)
 

@@ -60,8 +60,12 @@ async def until_it_changes(page, act):
     raise AssertionError("Nothing changed")
 
 
+def button_in(where, label):
+    return where.get_by_role("button", name=re.compile(rf"^\W*{label}$"))  # after any symbol
+
+
 async def press(page, label):
-    await until_it_changes(page, page.get_by_role("button", name=label, exact=True).click)
+    await until_it_changes(page, button_in(page, label).click)
 
 
 async def type_line(page, line):
@@ -111,7 +115,7 @@ async def test_a_round_of_the_demo(tmp_path):
             await press(page, "Deal")
             await expect(table).to_contain_text(re.compile(r"Insurance\?|Your turn|Another round"))
             for label in ("No insurance", "Stand"):  # The shuffle is real, so either may not come up.
-                if await (button := table.get_by_role("button", name=label, exact=True)).count():
+                if await (button := button_in(table, label)).count():
                     await press(page, label)
                     await expect(button).to_have_count(0)
 

@@ -8,9 +8,9 @@ import pytest
 
 from bot.cli import demo as demo_module
 from bot.cli.demo import PLAYERS, keep_going, open_demo
-from bot.dealer.audit import audit_file
 from bot.ui.reply import Reply
 from tests.club import buttons, said
+from tests.databases import faults as books_faults
 from tests.shoes import fixed
 from tests.tournaments.helpers import Event
 
@@ -29,7 +29,7 @@ async def test_it_opens_with_the_same_few_days_of_real_play():
             boards.append(said(await ana.slash(demo.channel, "leaderboard")))
             stats = said(await ana.slash(demo.channel, "stats"))
             daily = said(await ana.slash(demo.channel, "daily"))
-            faults = audit_file(demo.env.bot.casino.bank.database.path).faults
+            faults = books_faults(demo.env.bot.casino.bank.database.home.path)
 
     assert boards[0] == boards[1] and all(name in boards[0] for name in PLAYERS)
     assert "80 rounds" in stats and "Accuracy" in stats

@@ -4,7 +4,8 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from tests.club import said, tamper
+from tests.club import said
+from tests.databases import tamper
 
 HOUR, DAY = 3600, 24 * 3600
 # Twenty against seventeen, and then a ten. So standing wins, and hitting loses.

@@ -15,8 +15,8 @@ from tests.community.helpers import (
     wait_until,
     with_news,
 )
+from tests.databases import query
 from tests.discord.test_standings import board, ranking
-from tests.privacy.helpers import query
 
 MONDAY = at("01-05")
 

@@ -13,7 +13,8 @@ from bot.engine import Rules
 from bot.engine.round import Move
 from bot.ui.pictures import strategy
 from cogs.coach.strategy import draw_ahead
-from tests.club import buttons, options, parts, refused, said, tamper
+from tests.club import buttons, options, parts, refused, said
+from tests.databases import empty, tamper
 
 SIXTEEN = "Ts Td 6h 9c 5d "  # against a ten; a hit makes 21
 
@@ -48,7 +49,7 @@ async def test_a_hint_knows_nothing_of_the_hole_card_or_the_order(club_with, dat
             await club.admin("rules", decks=1)
             await club.deal()
             hints.append(refused(await club.press(club.ana, "Hint")))
-        database.unlink()
+        empty(database)
     assert hints[0] == hints[1]
 
 

@@ -11,6 +11,7 @@ from bot.app import create_bot
 from bot.dealer import playing
 from bot.settings import Settings
 from tests.club import buttons, refused, said
+from tests.databases import as_setting
 
 WIN = "Ts 9d 6h 8c 4d " * 2  # 16 against 17, and a hit makes 20
 CALLBACK = "/interactions/*/callback"
@@ -192,7 +193,7 @@ async def test_cards_are_uploaded_once_and_commands_synced_once(club_with):
 
 
 async def test_cards_are_text_until_their_pictures_are_up(database):
-    bot = create_bot(Settings(database=database))
+    bot = create_bot(Settings(**as_setting(database)))
     env = simcord.Env(bot)
     env.inject_error("POST", "/applications/*/emojis", status=500)
     await env.start()
@@ -234,6 +235,7 @@ async def test_a_bug_gives_the_player_a_reference_that_is_in_the_log(club_with, 
         assert "[Ts][6h][4d]" in club.text
 
 
+@pytest.mark.sqlite
 async def test_a_locked_database_refuses_the_click_and_recovers(club_with, database, logged_errors):
     async with club_with(WIN) as club:
         await club.deal()

@@ -3,14 +3,13 @@
 import hashlib
 import json
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from bot.engine.proof import ProofError, verify_record
 from bot.engine.shoe import fair_shuffle
-from tests.club import options, refused, said, tamper
+from tests.club import options, refused, said
+from tests.databases import query, tamper
 
 DAY = 24 * 60 * 60
 
@@ -106,8 +105,9 @@ async def test_the_secret_stays_in_until_the_shoe_is_retired(club_with, database
     caplog.set_level("DEBUG", "bot")
     async with club_with(shuffle=fair_shuffle) as club:
         await play_round(club, [club.ana])
-        with closing(sqlite3.connect(database)) as db:
-            secret, next_secret = [row[0].hex() for row in db.execute("SELECT secret FROM shoes ORDER BY id")]
+        secret, next_secret = [
+            row[0].hex() for row in query(database, "SELECT secret FROM shoes ORDER BY id")
+        ]
         page = (await club.slash(club.ana, "history")).response
         await club.ana.select(page, options(page))
         assert "still in play" in refused(await club.ana.click(page, label="Check this shoe"))

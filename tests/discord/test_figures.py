@@ -80,7 +80,7 @@ def test_accuracy_is_rounded_to_a_tenth_and_only_a_faultless_record_is_100(right
 
 
 async def test_accuracy_is_the_same_in_stats_and_on_the_board(club_with, monkeypatch):
-    monkeypatch.setattr("bot.records.grader.FEWEST_DECISIONS", 3)
+    monkeypatch.setattr("bot.store.scores.FEWEST_DECISIONS", 3)
     async with club_with(WIN + STAND_ON_11 + WIN) as club:
         await play(club, club.ana, 10, 10, 10)
         assert "Accuracy 66.7% (2 of 3)" in said(await club.slash(club.ana, "stats"))

@@ -4,9 +4,7 @@ import asyncio
 import csv
 import gzip
 import re
-import sqlite3
 import threading
-from contextlib import closing
 
 import pytest
 
@@ -15,6 +13,7 @@ from bot.balances.limits import MAX_BYTES
 from bot.balances.read import read_file
 from tests.balances.files import ANA, HERE, SAMPLES, THERE
 from tests.club import buttons, options, parts, refused, said
+from tests.databases import query
 
 WIN = "Ts 9d Kh 8c " * 2
 
@@ -59,8 +58,7 @@ async def exported(club):
 
 
 def count(database, table):
-    with closing(sqlite3.connect(database)) as db:
-        return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+    return query(database, f"SELECT count(*) FROM {table}")[0][0]
 
 
 async def test_other_bots_files_take_one_upload_and_one_tap(club_with):

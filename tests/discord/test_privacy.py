@@ -2,13 +2,11 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from tests.club import refused, said
-from tests.privacy.helpers import choose
+from tests.privacy.helpers import choose, tables_naming
 
 DAY = 24 * 60 * 60
 WIN = "Ts 9d Kh 8c " * 2
@@ -53,11 +51,8 @@ async def test_deleting_leaves_a_minimal_record_that_resets_nothing(club_with, d
 
         assert "Your user id stays" in said(await zoe.click(confirmation, label="Yes, delete it"))
 
-        with closing(sqlite3.connect(database)) as db:
-            dump = list(db.iterdump())
-            assert not any(b"Zoe" in state for (state,) in db.execute("SELECT state FROM tables"))
-        assert not any("Zoe" in line for line in dump)
-        assert {line.split('"')[1] for line in dump if str(zoe.id) in line} == {
+        assert not tables_naming(database, "Zoe")
+        assert tables_naming(database, zoe.id) == {
             "members",
             "wallets",
             "changes",

@@ -13,6 +13,7 @@ from bot.settings import Settings
 from bot.ui.commands import as_for_discord
 from bot.voice import Voice
 from tests.catalogue import CATALOGUE, collect, read, sentences_in, translations
+from tests.databases import as_setting
 from tests.languages.faults import faults_in
 from tests.loopback.commands import check_commands
 
@@ -60,7 +61,7 @@ def test_each_kind_of_fault_is_found():
 
 
 async def test_commands_keep_their_names_and_fit_with_every_translation(database):
-    bot = create_bot(Settings(database=database))
+    bot = create_bot(Settings(**as_setting(database)))
     await bot.add_features()
     commands = await as_for_discord(bot.tree)
 

@@ -54,6 +54,8 @@ class Gateway:
         self.silent = False  # Set it, and a bot that hangs up gets no answer.
         self._discord = discord
         self._sessions = {}
+        self._duplicates = []  # (shard, session): Discord lets a shard be connected twice, and tells both.
+        self.identified = []  # (time.monotonic(), shard)
         self._connections = set()
 
     def shard_of(self, guild_id):
@@ -63,6 +65,9 @@ class Gateway:
         """Send any event to the guild's shard. As on Discord, it is lost if the shard has no session."""
         if session := self._sessions.get(self.shard_of(guild_id)):
             session.dispatch(event, data)
+        for shard, session in self._duplicates:
+            if shard == self.shard_of(guild_id):
+                session.dispatch(event, data)
 
     def drop(self, shard=None, *, resumable=True):
         """Cut one shard's connection, or all. If it cannot resume, what it missed is lost."""
@@ -99,6 +104,7 @@ class Gateway:
             for session in self._sessions.values():
                 if session.connection is connection:
                     session.connection = None
+            self._duplicates = [each for each in self._duplicates if each[1].connection is not connection]
         return socket
 
     async def _receive(self, connection, payload):
@@ -118,6 +124,9 @@ class Gateway:
 
     def _identify(self, connection, shard):
         discord = self._discord
+        if (older := self._sessions.get(shard)) and older.connection:
+            self._duplicates.append((shard, older))
+        self.identified.append((time.monotonic(), shard))
         session = self._sessions[shard] = Session(connection)
         guilds = [guild for guild in discord.guilds.values() if guild.shard == shard and guild.has_bot]
         ready = {

@@ -14,6 +14,10 @@ import psutil
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def as_variable(database):
+    return {"BLACKJACK_DATABASE" if isinstance(database, Path) else "BLACKJACK_DATABASE_URL": database}
+
+
 class BotProcess:
     """Use it with `async with`. After a stop, `start()` runs it again on the same directory and database.
 
@@ -44,7 +48,9 @@ class BotProcess:
 
     @property
     def database(self):
-        return Path(self.env.get("BLACKJACK_DATABASE") or self.directory / "blackjack.db")
+        """A path, or a PostgreSQL URL."""
+        path = Path(self.env.get("BLACKJACK_DATABASE") or self.directory / "blackjack.db")
+        return self.env.get("BLACKJACK_DATABASE_URL") or path
 
     @property
     def output(self):
@@ -127,6 +133,9 @@ class BotProcess:
         await self.discord.until(lambda: not any(map(self._is_ours, psutil.pids())), seconds)
         return await self.wait()
 
+    def signal(self, signal_number):
+        self._process.send_signal(signal_number)
+
     async def kill(self):
         return await self._stop(signal.SIGKILL, 10)
 
@@ -175,7 +184,7 @@ class BotProcess:
         }
         ours = {
             "DISCORD_TOKEN": self.discord.token,
-            "BLACKJACK_DATABASE": self.database,
+            **as_variable(self.database),
             "PYTHONPATH": ROOT,
             "PYTHONUNBUFFERED": 1,
         }

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from bot.bank import agenda
-from bot.dealer.audit import audit_file
 from bot.store import erasures
-from tests.club import said, tamper
-from tests.privacy.helpers import choose, query, repeat_history, tables_naming
+from tests.club import said
+from tests.databases import faults as books_faults
+from tests.databases import query, tamper
+from tests.privacy.helpers import choose, repeat_history, tables_naming
 
 WIN, LOSS = "Ts 9d Kh 8c ", "Ts 9d 6h Tc "
 OLD_ROUNDS = 30
@@ -72,7 +73,7 @@ async def test_the_books_balance_after_every_step(club_with, database, monkeypat
         steps = 0
 
         while query(database, "SELECT * FROM erasures"):
-            assert audit_file(database).faults == []
+            assert books_faults(database) == []
             await club.wait(3600)
             steps += 1
 
@@ -85,7 +86,7 @@ async def test_a_restart_finishes_it_and_new_play_is_kept(club_with, database, m
         await delete_a_long_history(club, database)
         await play_again(club, rounds=5)
         meanwhile, shown = await downloaded(club), await pages(club)
-        assert audit_file(database).faults == []
+        assert books_faults(database) == []
 
         await let_it_finish(club, monkeypatch)
 

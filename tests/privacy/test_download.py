@@ -3,14 +3,15 @@
 import gzip
 import json
 import tracemalloc
+from contextlib import closing
 
 import pytest
 
 from bot.records import download
 from bot.store import personal
-from bot.store.schema import snapshot
 from tests.club import refused, said
-from tests.privacy.helpers import choose, query, repeat_history
+from tests.databases import connect, home_of, is_file
+from tests.privacy.helpers import choose, repeat_history
 
 WIN = "Ts 9d Kh 8c"
 
@@ -76,7 +77,7 @@ async def test_memory_does_not_grow_with_the_history(club_with, database, tmp_pa
     repeat_history(database, club.guild.id, club.ana.id, 150)
     tracemalloc.start()
     try:
-        (file,) = download.write_for_upload(database, club.guild.id, club.ana.id, tmp_path, 10**7)
+        (file,) = download.write_for_upload(home_of(database), club.guild.id, club.ana.id, tmp_path, 10**7)
         _, peak_bytes = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -89,12 +90,14 @@ async def test_it_is_of_one_moment_and_lets_the_log_be_emptied_meanwhile(club_wi
         await play_rounds(club, database, 10)
         whole = await club.download(await choose(club, club.ana, "Download my data"))
         monkeypatch.setattr(personal, "ROWS_A_PAGE", 3)
-        with snapshot(database) as tx:
+        with home_of(database).snapshot() as tx:
             pieces, begun = download.document(tx, club.guild.id, club.ana.id), b""
             while b'"kind"' not in begun:
                 begun += next(pieces)
 
             await club.press(club.ana, "Same bet", "Stand")
 
-            assert query(database, "PRAGMA wal_checkpoint(TRUNCATE)") == [(0, 0, 0)]
+            if is_file(database):
+                with closing(connect(database)) as db:
+                    assert db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall() == [(0, 0, 0)]
             assert begun + b"".join(pieces) == whole

@@ -7,12 +7,13 @@ import pytest
 from simcord.backend import serializers
 
 from bot.app import create_bot
-from bot.dealer.audit import audit_file
 from bot.settings import Settings
 from bot.store import personal
-from tests.club import refused, tamper
+from tests.club import refused
 from tests.community.helpers import wait_long
-from tests.privacy.helpers import query, tables_naming
+from tests.databases import as_setting, query, tamper
+from tests.databases import faults as books_faults
+from tests.privacy.helpers import tables_naming
 
 DAY = 24 * 60 * 60
 WIN = "Ts 9d Kh 8c " * 2
@@ -170,7 +171,7 @@ async def test_the_host_can_turn_it_off(quiet_club, database, at_first):
         await remove(club)
         del club.env.backend.guilds[club.guild.id]
         await club.env.restart_bot(
-            create_bot(Settings(database=database, erase_removed_servers=False, backups=0))
+            create_bot(Settings(**as_setting(database), erase_removed_servers=False, backups=0))
         )
 
         await wait_long(club, 31 * DAY)
@@ -195,7 +196,7 @@ async def test_a_server_that_comes_back_too_late_waits_and_starts_afresh(quiet_c
 
         assert "being erased" in refused(await club.bet(club.ana))
         assert "being erased" in refused(await club.admin("table", min_bet=7))
-        assert audit_file(database).faults == []
+        assert books_faults(database) == []
 
         await club.restart()
         await club.wait(DAY + 60)

@@ -5,16 +5,17 @@ import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
 
 from bot.app import create_bot
-from bot.dealer.audit import audit_file
 from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
 from bot.ui.commands import as_for_discord
+from tests.databases import as_setting, faults, query
 from tests.loopback import routes
+from tests.loopback.process import as_variable
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
 from tests.process import rigged
 from tests.process.crowd import CLOCKS
-from tests.process.witness import picture, query, saved_tables, tables_in
+from tests.process.witness import picture, saved_tables, tables_in
 
 # Only a test that is failing waits this long.
 PATIENCE_SECONDS = 60
@@ -68,7 +69,7 @@ class House:
 
     async def register_commands(self):
         """As a start would, without one."""
-        bot = create_bot(Settings(database=self.bot.database))
+        bot = create_bot(Settings(**as_setting(self.bot.database)))
         await bot.add_features()
         commands = await as_for_discord(bot.tree)
         routes.put_commands(self.discord, routes.Call({}, commands, [], {}))
@@ -78,7 +79,7 @@ class House:
 
     async def command(self, *argv, **env):
         """Another `blackjack-dealer` on the same database, with no token unless given. (exit code, output)"""
-        env = {"BLACKJACK_DATABASE": self.bot.database, "DISCORD_TOKEN": None} | env
+        env = as_variable(self.bot.database) | {"DISCORD_TOKEN": None} | env
         async with WarmBotProcess(self.discord, argv=[str(part) for part in argv], env=env) as process:
             process.spawn()
             return await process.wait(PATIENCE_SECONDS), process.output
@@ -118,7 +119,7 @@ class House:
         return [amount for (amount,) in query(self.bot.database, sql, player.id, kind)]
 
     def audit(self):
-        assert not audit_file(self.bot.database).faults
+        assert not faults(self.bot.database)
 
     @contextmanager
     def database_locked(self):

@@ -1,4 +1,4 @@
-"""Bugs in tournaments that the audit cannot see, to show that the kill test's own checks can fail."""
+"""Bugs that the audit cannot see, to show that the kill tests' own checks can fail."""
 
 from bot.store.ledger import Account
 from bot.tournaments import pool, ranking
@@ -38,3 +38,13 @@ def ping_at_every_stage():
 
 # By the subject of the fault that each must cause.
 BUGS = {"wallet": pay_twice, "shares": share_wrongly, "podium": announce_twice, "pings": ping_at_every_stage}
+
+
+def come_back_without_the_lock():
+    from bot.store.postgres import locks
+
+    locks.claim_again = lambda *_: True
+
+
+# For the failover run.
+OWNERS_BUGS = {"unlocked": come_back_without_the_lock}

@@ -11,10 +11,13 @@ it, the first of them even while it runs:
 - `impatient`: short waits for, and between, the tries at syncing commands and uploading cards.
 - `always-late`: an answer that is not ready at once is deferred.
 - `leaky-bug`: `/history` fails with an error that quotes the file's text.
+- `real-times`: on PostgreSQL, the real waits for a silent owner and between identifies.
+- `silent-seconds`: otherwise, how long an owner may be silent. Without it, a slow machine loses no lock.
 - `planted-bugs`: the names of some of those in `planted.py`.
 """
 
 import asyncio
+import os
 import time
 from functools import partial
 from pathlib import Path
@@ -25,7 +28,7 @@ from bot.cli import run
 from bot.engine.shoe import fair_shuffle
 from bot.records import stats
 from bot.store import backups, schema
-from bot.ui import commands, reply, retrying, shortcut
+from bot.ui import cards, commands, reply, retrying, shortcut
 from bot.ui.screens import screen
 from cogs.coach import rules as coach
 from tests.process import planted
@@ -50,6 +53,15 @@ class HastyBot(BlackjackBot):
         await super().setup_hook()
 
 
+def hurry_postgres():
+    from bot.store.postgres import engine, locks
+
+    engine.TICK_SECONDS, engine.STANDBY_RETRY_SECONDS, engine.IDENTIFY_SECONDS = 0.05, 0.05, 0.3
+    locks.SILENT_SECONDS = float(given.read_text()) if (given := Path("silent-seconds")).exists() else 600
+    engine.LONGEST_SILENCE_SECONDS = locks.SILENT_SECONDS
+    cards.LOOK_AGAIN_SECONDS = 0.1
+
+
 def main():
     run.BlackjackBot = partial(HastyBot, shuffle=shuffle)
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
@@ -69,7 +81,9 @@ def main():
         stats.past_rounds = lambda *_: {}[leak.read_text()]
     if (bugs := Path("planted-bugs")).exists():
         for name in bugs.read_text().split():
-            planted.BUGS[name]()
+            (planted.BUGS | planted.OWNERS_BUGS)[name]()
+    if "BLACKJACK_DATABASE_URL" in os.environ and not Path("real-times").exists():
+        hurry_postgres()
     # Long enough that a slow machine still stops in good order, so that tests can tell when it did not.
     run.LONGEST_STOP_SECONDS = 20
     if Path("slow-backups").exists():

@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 from bot.store.schema import migrations
-from tests.club import tamper
+from tests.databases import tamper
 from tests.process.house import WINNER, open_house, told
 
 # Ana has split eights against a dealer's 17, and drawn a 3 to the first. A double and a stand win 300.

@@ -3,14 +3,15 @@
 import re
 import shutil
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from bot.store import backups
-from tests.club import tamper
+from tests.databases import query, tamper
 from tests.process.house import ELEVEN, WINNER, told
 from tests.process.sample import NEWEST_SAMPLE, sample_path
-from tests.process.witness import picture, query
+from tests.process.witness import picture
 
 TAMPERING = {
     "the wallet of member": "UPDATE wallets SET balance = balance + 1",
@@ -18,7 +19,7 @@ TAMPERING = {
     "the house account": "UPDATE accounts SET balance = 0 WHERE account = 'house'",
     "staked in the books": "UPDATE tables SET live = 0, untidy = 0",
     "unreadable": "UPDATE tables SET state = x'00'",
-    "trigger post_to_wallet is missing": "DROP TRIGGER post_to_wallet",
+    "index ledger_by_key is missing": "DROP INDEX ledger_by_key",
     "table ledger is missing": "DROP TABLE ledger",
     "saved table is unreadable": """UPDATE tables
         SET state = CAST(json_set(CAST(state AS TEXT), '$.seats[0].box', 5) AS BLOB)""",
@@ -87,7 +88,7 @@ async def test_a_restored_round_plays_on_and_then_its_shoes_are_retired(house, t
     code, output = await house.command("restore", copy)
 
     assert code == 0
-    kept = re.search(r"kept as (.+)", output)[1]
+    kept = Path(re.search(r"kept as (.+)", output)[1])
     assert query(kept, "SELECT amount FROM ledger WHERE kind = 'payout'") == [(200_00,)]
     assert house.entries(house.ana, "payout") == []
     await house.start()

@@ -4,10 +4,9 @@ import time
 
 import pytest
 
-from tests.club import tamper
 from tests.community.helpers import end_the_week
+from tests.databases import query, tamper
 from tests.process.house import WINNER, told
-from tests.process.witness import query
 
 
 async def kill_once(house, fault):

@@ -9,9 +9,8 @@ import pytest
 from bot.app import PERMISSIONS
 from bot.cli.doctor import examine
 from tests.bench.stage import with_id
-from tests.club import tamper
+from tests.databases import query, tamper
 from tests.loopback.process import BotProcess
-from tests.privacy.helpers import query
 from tests.process.house import PATIENCE_SECONDS
 from tests.process.sample import sample_path
 

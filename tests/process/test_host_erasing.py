@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from tests.privacy.helpers import query, tables_naming
+from tests.databases import query
+from tests.privacy.helpers import tables_naming
 from tests.process.house import WINNER, told
 from tests.process.sample import sample_path
 

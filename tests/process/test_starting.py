@@ -15,7 +15,7 @@ import aiohttp
 import pytest
 
 from bot.cli import run
-from tests.club import tamper
+from tests.databases import tamper
 from tests.loopback.process import ROOT, BotProcess
 from tests.process.house import ELEVEN, WINNER, anything_of, told
 from tests.process.witness import picture

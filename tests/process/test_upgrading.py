@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from bot.store.schema import migrations, version_of
+from tests.databases import query
 from tests.process.house import ELEVEN, told
 from tests.process.sample import sample_path
-from tests.process.witness import picture, query
+from tests.process.witness import picture
 
 NEWEST = len(migrations())
 

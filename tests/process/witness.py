@@ -1,16 +1,14 @@
 """What players were shown, read from the messages' text, and checked against the database file."""
 
 import re
-import sqlite3
 from collections import Counter, defaultdict
-from contextlib import closing
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bot.dealer.lifecycle import decode
+from tests.databases import query
 from tests.loopback.limits import flatten
 from tests.loopback.wire import BUTTON
 
@@ -69,12 +67,6 @@ def picture(message, you="You"):
 
 def _hundredths(figure):
     return int(Decimal(figure.replace(",", "")) * 100)
-
-
-def query(database, sql, *parameters):
-    """Read-only, so that the log of a killed bot is left for the next one to recover."""
-    with closing(sqlite3.connect(f"{Path(database).as_uri()}?mode=ro", uri=True)) as db:
-        return db.execute(sql, parameters).fetchall()
 
 
 def saved_tables(database):

@@ -16,11 +16,14 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
     parser.add_argument("--actions", type=int, default=1_000_000, help="at least this many in all")
     parser.add_argument("--seed", type=int, default=1, help="the first of consecutive seeds")
+    parser.add_argument("--postgres", action="store_true", help="on a PostgreSQL of its own")
     options = parser.parse_args()
 
     total, started = Counter(), time.monotonic()
     for seed, done in enumerate(range(0, options.actions, ACTIONS_PER_SEED), options.seed):
-        counts, digest = simulate(seed, min(options.actions - done, ACTIONS_PER_SEED))
+        counts, digest = simulate(
+            seed, min(options.actions - done, ACTIONS_PER_SEED), postgres=options.postgres
+        )
         total += counts
         print(f"seed {seed}: ok, digest {digest[:12]}", flush=True)
     print(table_of(total))

@@ -2,9 +2,13 @@
 
 import asyncio
 import sqlite3
+from functools import partial
 from unittest.mock import patch
 
 from bot.store.database import Database
+from bot.store.postgres.engine import PostgresEngine
+from bot.store.trouble import FULL, LOCKED, CommitInDoubt, ServerTrouble
+from tests.databases import home_of
 from tests.simulation.clock import now
 
 FAULTS = ("in a job", "at the commit", "after the commit")
@@ -66,21 +70,75 @@ class _Connection:
             self._queued -= 1
 
     def run_here(self, work):
-        return self._disk.run(work, self._db) if self is self._disk._writer else work(self._db)
+        return self._disk.run(work, self._db) if self is self._disk.engine._writer else work(self._db)
+
+
+class _Postgres(PostgresEngine):
+    """The real one, whose connection is really lost at the chosen point."""
+
+    def __init__(self, disk, address, shards):
+        super().__init__(address, shards)
+        self._disk = disk
+
+    async def _keep_watch(self, check):
+        pass  # Its thread would write at moments that no seed decides.
+
+    async def begin(self, work, *, long):
+        disk = self._disk
+        self._fault, cuts = disk.next_fault(), disk.random.choice([1, 1, 2, 0])
+
+        def attempt(link):
+            nonlocal cuts
+            disk.done = []
+            if self._fault == "locked":
+                raise ServerTrouble("a simulated failure", LOCKED)
+            outcomes = work(link)
+            if self._fault == "in a job":
+                if not cuts:
+                    raise ServerTrouble("a simulated failure", FULL)
+                # The engine connects again, and runs the same jobs once more.
+                cuts, self._fault = cuts - 1, self._fault if cuts > 1 else None
+                link.cut()
+                link.execute("SELECT 1")
+            return outcomes
+
+        return await super().begin(attempt, long=long)
+
+    async def commit(self):
+        await asyncio.sleep(self._disk.random.uniform(0, 0.004))
+        if self._fault == "at the commit":
+            self._writer.cut()
+        await super().commit()
+        self._disk.tell_of_commit()
+        if self._fault == "after the commit":
+            self._writer.cut()
+            raise CommitInDoubt from ServerTrouble("a simulated failure")
+
+    async def read(self, job):
+        await asyncio.sleep(self._disk.random.uniform(0, 0.004))
+        return await super().read(job)
+
+
+async def without_waiting(work):
+    """In place of `drive`, since the simulation's loop watches no socket."""
+    return work()
 
 
 class Disk(Database):
     """Calls `on_commit(task, result)` for each job that reached the file, whatever its caller was told."""
 
-    def __init__(self, path, random, counts, on_commit):
-        with patch("bot.store.database.Connection", lambda connector: _Connection(connector, self)):
-            super().__init__(path)
+    def __init__(self, database, random, counts, on_commit):
+        with (
+            patch("bot.store.file.Connection", lambda connector: _Connection(connector, self)),
+            patch("bot.store.postgres.home.PostgresEngine", partial(_Postgres, self)),
+        ):
+            super().__init__(home_of(database))
         self.random, self._counts, self._on_commit = random, counts, on_commit
         self.faults = []  # for the next transactions, where None lets one through
         self.locked_until = 0
         self.dying = False  # Nothing more is written after the last of the faults.
         self.failed_at = 0
-        self._done = []
+        self.done = []
         self._transaction = None
 
     async def _queue(self, job, on_commit, *, long):
@@ -88,7 +146,7 @@ class Disk(Database):
 
         def watched(tx):
             result = job(tx)
-            self._done.append((task, result))
+            self.done.append((task, result))
             return result
 
         return await super()._queue(watched, on_commit, long=long)
@@ -96,27 +154,33 @@ class Disk(Database):
     def run(self, work, db):
         """The writer calls twice: to run a batch of jobs, and then to commit it."""
         if not db.in_transaction:
-            self._transaction, self._done = self._with_fault(db), []
+            self._transaction, self.done = self._with_fault(db), []
             return work(self._transaction)
         try:
             work(self._transaction)
         except Exception:
             if not getattr(self._transaction, "committed", False):
-                self._done = []
+                self.done = []
             raise
         finally:
-            self._counts["commit", "shared by several jobs"] += len(self._done) > 1
-            for task, result in self._done:
-                self._on_commit(task, result)
+            self.tell_of_commit()
         return None
 
+    def tell_of_commit(self):
+        self._counts["commit", "shared by several jobs"] += len(self.done) > 1
+        for task, result in self.done:
+            self._on_commit(task, result)
+
     def _with_fault(self, db):
+        fault = self.next_fault()
+        return Failing(db, fault, self.random.randint(2, 20)) if fault else db
+
+    def next_fault(self):
         if now() < self.locked_until or (self.dying and not self.faults):
             fault = "locked"
         else:
             fault = self.faults.pop(0) if self.faults else None
         self._counts["commit", f"failed {fault}" if fault else "ok"] += 1
-        if not fault:
-            return db
-        self.failed_at = now()
-        return Failing(db, fault, self.random.randint(2, 20))
+        if fault:
+            self.failed_at = now()
+        return fault

@@ -10,7 +10,6 @@ from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.dealer import betting, dealing, playing
-from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import main_table
 from bot.dealer.pit_boss import PitBoss
@@ -20,6 +19,8 @@ from bot.place import Place, Player
 from bot.records.rounds import keep_records
 from bot.store.database import Database
 from bot.workers import Tasks, Worker
+from tests.databases import faults as books_faults
+from tests.databases import home_of
 from tests.shoes import fixed
 
 SERVER = 1
@@ -33,7 +34,7 @@ CARDS = "5s 9d 6h 8c Th 7s 7d 7h 7c"
 class House:
     def __init__(self, path):
         self.path = path
-        self.database, self.tasks, self.worker = Database(path), Tasks(), Worker()
+        self.database, self.tasks, self.worker = Database(home_of(path)), Tasks(), Worker()
         self.bank = Bank(self.database, self.clock)
         self.dealer = Dealer(self.bank, fixed(CARDS))
         self.pit_boss = PitBoss(self.bank, self.dealer)
@@ -114,4 +115,4 @@ async def open_house(path):
         await house.tasks.stop()
         await house.database.close()
         house.worker.close()
-    assert audit_file(path).faults == []
+    assert books_faults(path) == []

@@ -2,12 +2,15 @@
 
 import asyncio
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from tests.postgres.cluster import shared_cluster
 from tests.simulation.clock import VirtualLoop
+from tests.simulation.disk import without_waiting
 from tests.simulation.shop import telling_the_model
 from tests.simulation.tournaments import advance_telling_the_model
 from tests.simulation.world import World
@@ -20,11 +23,18 @@ class SimulationFailed(AssertionError):
     pass
 
 
-def simulate(seed, actions):
+@contextmanager
+def _new_file():
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder, "blackjack.db")
+
+
+def simulate(seed, actions, *, postgres=False):
     """Returns the counts by (kind, outcome), and a digest of the final ledger and rounds."""
     secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
     with (
-        tempfile.TemporaryDirectory() as folder,
+        shared_cluster().empty_database() if postgres else _new_file() as database,
+        patch("bot.store.postgres.engine.drive", without_waiting),
         patch("bot.dealer.shuffling.secrets", secrets),
         patch("bot.tournaments.stages.secrets", secrets),
         patch("bot.tournaments.running.advance", advance_telling_the_model),
@@ -32,11 +42,13 @@ def simulate(seed, actions):
         patch.multiple("bot.store.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
     ):
-        world = World(Path(folder, "blackjack.db"), seed)
+        world = World(database, seed)
         try:
             return world.counts, runner.run(world.run(actions))
         except Exception as error:
             raise SimulationFailed(
                 f"Seed {seed} failed after {world.sent} actions: {error!r}\n"
                 f"Replay it with: python -m tests.simulation --actions {actions} --seed {seed}"
+                + " --postgres"
+                * postgres
             ) from error

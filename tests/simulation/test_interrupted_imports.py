@@ -81,6 +81,7 @@ async def test_a_bet_made_before_its_row_is_applied_is_not_overwritten(database)
         assert await house.chips(last) == (7, 70)
 
 
+@pytest.mark.sqlite
 async def test_a_confirmation_that_fails_after_going_through_is_finished(database, monkeypatch):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
@@ -96,6 +97,7 @@ async def test_a_confirmation_that_fails_after_going_through_is_finished(databas
         assert await is_finished(house)
 
 
+@pytest.mark.sqlite
 async def test_a_confirmation_that_was_not_saved_can_be_given_again(database):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)

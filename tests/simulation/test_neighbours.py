@@ -26,7 +26,7 @@ async def test_the_reader_and_long_writes_go_by_turns(database, way):
         servers = [BUSY] * 30 + [QUIET]
         await asyncio.gather(*(ask(server, lambda books: served.append(books.server)) for server in servers))
 
-    assert served.index(QUIET) == 1
+    assert served.index(QUIET) <= 1  # PostgreSQL serves two reads at once.
 
 
 async def test_a_change_to_many_tables_lets_another_servers_action_in(database):
@@ -93,6 +93,7 @@ async def test_a_server_with_many_long_computations_is_moved_aside_for_a_while()
         worker.close()
 
 
+@pytest.mark.sqlite
 async def test_the_write_ahead_log_shrinks_after_a_long_reader(database):
     log = database.with_name(f"{database.name}-wal")
     async with open_house(database) as house:

@@ -1,6 +1,8 @@
 """A few short seeds, and proof that the simulation notices the bugs it is there to find."""
 
 from collections import Counter
+from functools import partial
+from uuid import uuid4
 
 import pytest
 from msgspec.structs import replace
@@ -14,11 +16,18 @@ from bot.dealer.view import view_of
 from bot.store import history
 from bot.store.ledger import Account
 from bot.tournaments import pool
+from tests.databases import is_file
+from tests.simulation import run
 from tests.simulation.report import missing, table_of
-from tests.simulation.run import SimulationFailed, simulate
+from tests.simulation.run import SimulationFailed
 
 
-def test_the_books_hold_through_every_kind_of_action_and_failure():
+@pytest.fixture
+def simulate(database):
+    return partial(run.simulate, postgres=not is_file(database))
+
+
+def test_the_books_hold_through_every_kind_of_action_and_failure(simulate):
     # Any change to the bot changes what a seed does, so go on until the rarest kinds have come up.
     counts = Counter()
     for seed in range(1, 21):
@@ -30,7 +39,7 @@ def test_the_books_hold_through_every_kind_of_action_and_failure():
     assert missing(counts) == []
 
 
-def test_a_seed_replays_the_same_run():
+def test_a_seed_replays_the_same_run(simulate):
     assert simulate(4, 150) == simulate(4, 150) != simulate(5, 150)
 
 
@@ -114,10 +123,10 @@ def pay_a_prize_twice(monkeypatch):
 def let_tournament_chips_reach_a_wallet(monkeypatch):
     record = history.add_tournament_hand
 
-    def leaky(tx, server, user, tournament, round_id, box, net, stack):
-        record(tx, server, user, tournament, round_id, box, net, stack)
+    def leaky(tx, server, user, tournament, shoe, box, net, stack):
+        record(tx, server, user, tournament, shoe, box, net, stack)
         season = Books(tx, server, 0).season_bankroll
-        season.pay_out(f"leak:{round_id}:{box}", "payout", user, Account.TREASURY, max(net, 0))
+        season.pay_out(f"leak:{uuid4()}", "payout", user, Account.TREASURY, max(net, 0))
 
     monkeypatch.setattr(history, "add_tournament_hand", leaky)
 
@@ -134,7 +143,8 @@ def set_no_timers(monkeypatch):
         (count_a_double_tap_twice, "counted twice|a hand that it had not seen"),
         (
             keep_memory_after_a_failed_commit,
-            "StaleTable|before it was saved|differs from what was saved|moved by itself|ran out early",
+            "StaleTable|before it was saved|differs from what was saved|moved by itself|ran out early"
+            "|changed a stake",
         ),
         (refund_a_round_that_timed_out, "A dealt round was dropped"),
         (show_the_hole_card, "holds the hole card"),
@@ -144,7 +154,7 @@ def set_no_timers(monkeypatch):
         (set_no_timers, "clock has stopped|is stuck"),
     ],
 )
-def test_a_planted_bug_fails_the_run_and_names_its_seed(monkeypatch, plant, noticed):
+def test_a_planted_bug_fails_the_run_and_names_its_seed(simulate, monkeypatch, plant, noticed):
     plant(monkeypatch)
 
     with pytest.raises(SimulationFailed, match=noticed) as failure:

@@ -16,10 +16,12 @@ from bot.dealer import betting, playing, shuffling
 from bot.engine.round import Move
 from bot.refusal import Refusal
 from bot.store import connection, tables
-from bot.store import database as store
+from bot.store import file as store
 from bot.store.trouble import StorageTrouble
 from tests.simulation.disk import Failing, sqlite_error
 from tests.simulation.house import ANA, BEN, HERE, SERVER, THERE, open_house
+
+pytestmark = pytest.mark.sqlite
 
 
 @pytest.fixture
@@ -51,9 +53,9 @@ async def locked(house):
 @asynccontextmanager
 async def read_only(house):
     """A file's permissions mean nothing once it is open, so this has SQLite itself refuse."""
-    await house.database._writer.run(lambda db: db.execute("PRAGMA query_only=ON").close())
+    await house.database.engine._writer.run(lambda db: db.execute("PRAGMA query_only=ON").close())
     yield "read-only"
-    await house.database._writer.run(lambda db: db.execute("PRAGMA query_only=OFF").close())
+    await house.database.engine._writer.run(lambda db: db.execute("PRAGMA query_only=OFF").close())
 
 
 every_trouble = pytest.mark.parametrize("trouble", [full_disk, locked, read_only])
@@ -134,6 +136,7 @@ import asyncio, os, sys
 from pathlib import Path
 from bot.store import schema
 from bot.store.database import Database
+from bot.store.file import File
 
 path, scripts = Path(sys.argv[1]), schema.migrations()
 schema.migrations = lambda: scripts  # The checkout may be closed to the user below.
@@ -141,7 +144,7 @@ if os.getuid() == 0:
     os.setuid(65534)  # Permissions do not bind root.
 schema.open_for_writing(path).close()
 path.chmod(0o400)
-asyncio.run(Database(path).open())
+asyncio.run(Database(File(path)).open())
 """
 
 
@@ -169,7 +172,7 @@ async def test_tables_resume_even_if_the_first_look_at_them_fails(database, monk
     async with open_house(database) as house:
         dealt = await house.deal(HERE, ANA)
 
-    def failing(tx):
+    def failing(tx, shards):
         monkeypatch.undo()
         raise sqlite_error(sqlite3.SQLITE_BUSY)
 

@@ -20,7 +20,6 @@ from bot.bank.bank import Bank
 from bot.community import shop
 from bot.community.steward import Steward
 from bot.dealer import floor, lifecycle
-from bot.dealer.audit import audit_file
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import EXTRA, TableRef, main_table
 from bot.dealer.pit_boss import PitBoss
@@ -28,13 +27,16 @@ from bot.dealer.step import Stale, Step
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import fair_shuffle
 from bot.place import Place
+from bot.records import scoring
 from bot.records.privacy import finish_erasures
 from bot.records.rounds import keep_records
 from bot.refusal import Refusal
-from bot.store.connection import connect
+from bot.store import scores
 from bot.store.trouble import StorageTrouble
 from bot.tournaments.director import Director
 from bot.workers import Worker
+from tests.databases import connect
+from tests.databases import faults as books_faults
 from tests.simulation import checks
 from tests.simulation.actions import ADMIN, Actions
 from tests.simulation.clicks import Request
@@ -62,8 +64,8 @@ class Attempt:
 
 
 class World:
-    def __init__(self, path, seed):
-        self.path, self.random, self.counts = path, Random(seed), Counter()
+    def __init__(self, database, seed):
+        self.database, self.random, self.counts = database, Random(seed), Counter()
         self.users = [10**17 + number for number in range(PLAYERS)]
         self.servers = [Server(100 * number) for number in range(1, SERVERS + 1)]
         self.tables = {}
@@ -87,15 +89,16 @@ class World:
         with self._watching_the_log():
             await self._start()
             try:
-                with closing(connect(self.path, "ro")) as self.tx:
+                with closing(connect(self.database, "ro")) as self.tx:
                     await self._play(actions)
                     await self._finish()
                     rows = [
-                        self.tx.execute(f"SELECT * FROM {name}").fetchall() for name in ("ledger", "rounds")
+                        self.tx.execute(f"SELECT * FROM {name} ORDER BY id").fetchall()
+                        for name in ("ledger", "rounds")
                     ]
             finally:
                 await self._stop()
-        faults = audit_file(self.path).faults
+        faults = books_faults(self.database)
         assert not faults, faults
         return hashlib.sha256(repr(rows).encode()).hexdigest()
 
@@ -121,7 +124,7 @@ class World:
         return next(each for each in self.servers if each.id == server).events[number]
 
     async def _start(self):
-        self.disk = Disk(self.path, self.random, self.counts, self._committed)
+        self.disk = Disk(self.database, self.random, self.counts, self._committed)
         await self.disk.open()
         self.bank = Bank(self.disk, now)
         self.dealer, self._agenda = Dealer(self.bank, fair_shuffle), Agenda(self.bank)
@@ -335,6 +338,8 @@ class World:
     async def _audit(self):
         self.disk.faults, self.disk.locked_until = [], 0
         for server in self.servers:
+            while scores.next_unscored(self.tx, server.id, 0, 1):  # A timer may settle a round meanwhile.
+                await scoring.catch_up(self.bank, server.id)
             checks.leaderboards(self.tx, server, self.random, self.counts)
         checks.books(self.tx, self.servers)
         self.counts["checked", "audit"] += 1

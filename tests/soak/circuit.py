@@ -2,8 +2,9 @@
 
 import asyncio
 
+from tests.databases import query
 from tests.process.contests import calls_to_play, contest, heats_in
-from tests.process.witness import cards_on_show, picture, query, saved_tables
+from tests.process.witness import cards_on_show, picture, saved_tables
 from tests.soak import payouts
 from tests.soak.events import PATIENCE_SECONDS, Event, Progress, Terms
 

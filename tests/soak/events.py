@@ -7,11 +7,11 @@ from collections import deque
 from enum import IntEnum
 from typing import NamedTuple
 
-from tests.club import tamper
+from tests.databases import query, tamper
 from tests.loopback.wire import CREATE_PUBLIC_THREADS
 from tests.process.contests import contest, heats_in
 from tests.process.crowd import CLOCKS, MOVES
-from tests.process.witness import picture, query
+from tests.process.witness import picture
 
 PATIENCE_SECONDS = 120
 _DONE_ALREADY = {"Join": "already", "Withdraw": "You are not in"}  # by a click whose answer a kill cut off

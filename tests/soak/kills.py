@@ -15,13 +15,13 @@ from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
-from bot.dealer.audit import audit_file
 from bot.dealer.table import Table
+from tests.databases import faults, query
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
 from tests.process import planted, rigged
 from tests.process.crowd import CLOCKS, Party, gather_parties
-from tests.process.witness import Ledger, Witness, cards_on_show, picture, query, saved_tables, tables_in
+from tests.process.witness import Ledger, Witness, cards_on_show, picture, saved_tables, tables_in
 from tests.soak.circuit import Circuit
 from tests.soak.events import PATIENCE_SECONDS, Progress
 
@@ -109,7 +109,7 @@ class Soak:
         Ledger(self.bot.database).catch_up().confirm(self.witness.results)
         self.figures["actions"] = sum(party.actions for party in self.parties)
         self.figures["results shown, each in the ledger once"] = len(self.witness.results)
-        self.figures["ledger entries"] = audit_file(self.bot.database).entries
+        self.figures["ledger entries"] = query(self.bot.database, "SELECT count(*) FROM ledger")[0][0]
         self.figures["stray copies of a table"] = sum(
             copies - 1
             for party in self.parties
@@ -143,7 +143,7 @@ class Soak:
             kept = saved[table_id].revision
             assert shown <= kept, f"revision {shown} was shown, and only {kept} is saved"
             self.figures["tables killed between saving and showing"] += shown < kept
-        assert not (faults := audit_file(self.bot.database).faults), faults
+        assert not (found := faults(self.bot.database)), found
         assert not self.discord.violations, self.discord.violations
         self.discord.requests.clear()
         assert " ERROR " not in self.bot.output, "the bot logged an error"

@@ -5,8 +5,8 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
+from tests.databases import query
 from tests.process.contests import calls_to_play
-from tests.process.witness import query
 
 PODIUM = "## 🏆 The podium"
 CHIP = 100

@@ -8,7 +8,7 @@ from bot.engine.proof import verify_record
 from bot.engine.shoe import fair_shuffle
 from tests.club import buttons, options, parts, refused, said
 from tests.community.helpers import posts, with_news
-from tests.privacy.helpers import query
+from tests.databases import query
 from tests.tournaments.helpers import Event, balances, pings, stacks, tens
 
 
@@ -194,7 +194,7 @@ async def test_after_three_more_hands_a_lot_from_the_shoes_secret_decides(club_w
         for _ in range(4):
             await event.hand(club.ana, club.ben)
         seats = re.findall(r"(\w+) 1,000 · by lot, as seat (\d)", said(event.all_tables[0]))
-        ((secret,),) = query(database, "SELECT secret FROM shoes WHERE retired_at")
+        ((secret,),) = query(database, "SELECT secret FROM shoes WHERE retired_at > 0")
         drawn = sorted(seats, key=lambda each: hmac.digest(secret, f"lot:{each[1]}".encode(), "sha256"))
         assert [name for name, _ in event.places] == [name for name, _ in reversed(drawn)]
 

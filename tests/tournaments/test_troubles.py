@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from bot.dealer.audit import audit_file
-from tests.club import said, tamper
+from bot.cli.copying import back_up
+from tests.club import refused, said
 from tests.community.helpers import DAY, be_down_until, moments, posts
-from tests.privacy.helpers import choose, query, tables_naming
+from tests.databases import faults, home_of, tamper
+from tests.privacy.helpers import choose, tables_naming
 from tests.tournaments.helpers import Event, balances, pings, stacks, tens
 
 
@@ -159,6 +160,15 @@ async def test_the_audit_proves_the_pool_and_the_prizes(club_with, database, tmp
     async with club_with(shuffle=tens) as club:
         event = await Event.under_way(club, club.ana, club.ben, hands=1)
         await event.hand(club.ana, club.ben, ana=10)
-        query(database, f"VACUUM INTO '{tmp_path / 'copy.db'}'")
+        back_up(home_of(database), tmp_path / "copy.db")
     tamper(tmp_path / "copy.db", fault)
-    assert found in " ".join(audit_file(tmp_path / "copy.db").faults)
+    assert found in " ".join(faults(tmp_path / "copy.db"))
+
+
+async def test_a_bet_that_comes_before_the_table_hears_of_a_deletion_is_refused(club_with, monkeypatch):
+    monkeypatch.setattr("bot.dealer.pit_boss.PitBoss._forget", lambda *_: None)
+    async with club_with(shuffle=tens) as club:
+        event = await Event.under_way(club, club.ana, club.ben, club.cho)
+        await choose(club, club.ana, "Delete my data", "Yes, delete it")
+
+        assert "no seat at this table" in refused(await event.tap(club.ana, "Min 10"))

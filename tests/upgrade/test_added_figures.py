@@ -3,6 +3,8 @@
 import shutil
 from itertools import accumulate
 
+import pytest
+
 from bot.bank.books import Books
 from bot.records import standings
 from bot.records.stats import stats
@@ -12,6 +14,7 @@ from bot.store.standings import extremes
 from tests.upgrade.test_first_release import ORIGINAL
 
 
+@pytest.mark.sqlite
 def test_old_rounds_are_charted_and_old_stakes_and_bans_count_on_the_chips_board(database):
     charted = staked = banned = 0
     with as_if_migrated(shutil.copyfile(ORIGINAL, database)) as tx:

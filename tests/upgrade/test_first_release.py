@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.databases import is_file
+from tests.loopback.process import as_variable
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
 from tests.upgrade.figures import differences
@@ -24,7 +26,7 @@ async def command(database):
     async with Loopback() as discord:
 
         async def run(*argv, exit_code=0):
-            env = {"BLACKJACK_DATABASE": database, "DISCORD_TOKEN": None}
+            env = as_variable(database) | {"DISCORD_TOKEN": None}
             async with WarmBotProcess(discord, argv=[str(part) for part in argv], env=env) as process:
                 process.spawn()
                 assert await process.wait(60) == exit_code
@@ -62,12 +64,16 @@ async def answer_to_an_unknown_button(world):
         pytest.param("clocks", id="hands that nobody comes back to play themselves out"),
     ],
 )
-async def test_after_the_upgrade(visit, database, command, logged_errors):
-    await repeat_visit(visit, ORIGINAL, database)
+async def test_after_the_upgrade(visit, database, command, tmp_path, logged_errors):
+    if not is_file(database):
+        await command("transfer", shutil.copyfile(ORIGINAL, tmp_path / "old.db"), database)
+
+    await repeat_visit(visit, ORIGINAL if is_file(database) else None, database)
 
     assert "The books balance" in await command("audit")
 
 
+@pytest.mark.sqlite
 async def test_audit_and_doctor_read_the_old_file_and_leave_it_as_it_is(database, command):
     shutil.copyfile(ORIGINAL, database)
 
@@ -77,6 +83,7 @@ async def test_audit_and_doctor_read_the_old_file_and_leave_it_as_it_is(database
     assert database.read_bytes() == ORIGINAL.read_bytes()
 
 
+@pytest.mark.sqlite
 async def test_a_backup_of_the_old_file_is_restored_and_played_on(database, command, tmp_path, logged_errors):
     shutil.copyfile(ORIGINAL, database)
     await command("backup", tmp_path / "copy.db")

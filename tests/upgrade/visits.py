@@ -11,7 +11,8 @@ from tests.upgrade.world import answer_to, open_world, text_of
 
 @asynccontextmanager
 async def come_back(saved, original, database, seconds_later):
-    shutil.copyfile(original, database)
+    if original:
+        shutil.copyfile(original, database)
     seconds = saved["stopped_after"] + seconds_later
     async with open_world(database, seconds, saved["messages"].values(), saved["emojis"]) as world:
         yield world

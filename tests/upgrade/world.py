@@ -145,7 +145,8 @@ class World:
 @asynccontextmanager
 async def open_world(database, seconds=0, messages=(), emojis=()):
     """The bot starts `seconds` into SimCord's calendar, with these messages and emojis in Discord already."""
-    bot = create_bot(Settings(database=database, backups=0))
+    setting = "database" if isinstance(database, Path) else "database_url"
+    bot = create_bot(Settings(**{setting: database}, backups=0))
     stand_in = discord.AutoShardedClient(intents=discord.Intents(guilds=True), shard_count=1)
     try:
         async with simcord.run(stand_in) as env:

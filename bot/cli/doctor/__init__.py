@@ -34,7 +34,7 @@ async def examine(channel: int | None = None) -> bool:
         report.add(failure("Settings", str(error)))
         return False
     sources = "the environment and .env" if Path(".env").is_file() else "the environment"
-    report.add(well("Settings", f"read from {sources}"), check_database(settings.database))
+    report.add(well("Settings", f"read from {sources}"), check_database(settings))
     if settings.token is None:
         report.add(failure("Token", NO_TOKEN), failure("Discord", "cannot be checked without a token."))
     else:

@@ -5,17 +5,27 @@ import shutil
 from pathlib import Path
 
 from bot.cli.doctor.findings import Finding, failure, well
-from bot.dealer.audit import audit_file
-from bot.store.schema import UnusableDatabase, explained, require_sqlite
+from bot.dealer.audit import audit_books
+from bot.settings import Settings
+from bot.store.file import File
+from bot.store.home import Home, UnusableDatabase
+from bot.store.schema import explained, require_sqlite
 
 LEAST_FREE_BYTES = 50_000_000
 
 
-def check_database(path: Path) -> Finding:
+def check_database(settings: Settings) -> Finding:
     try:
-        with explained(path):
+        home = settings.home
+        if not isinstance(home, File):
+            return (
+                well("Database", f"{home} gets its tables at the first run.")
+                if home.is_new()
+                else _audit(home)
+            )
+        with explained(home.path):
             require_sqlite()
-            return _check_file(path)
+            return _check_file(home.path)
     except UnusableDatabase as error:
         return failure("Database", str(error))
 
@@ -32,12 +42,16 @@ def _check_file(path: Path) -> Finding:
         return failure("Database", f"the disk of {folder} is nearly full. Free some space.")
     if not is_there or not path.stat().st_size:
         return well("Database", f"{path} will be made at the first run.")
-    if faults := audit_file(path).faults:
+    return _audit(File(path))
+
+
+def _audit(home: Home) -> Finding:
+    if faults := audit_books(home).faults:
         advice = (
             "`blackjack-dealer audit` lists every fault, and `blackjack-dealer restore` brings back a backup."
         )
         return failure("Database", f"{faults[0]} {advice}")
-    return well("Database", f"{path} is whole, and its books balance.")
+    return well("Database", f"{home} is whole, and its books balance.")
 
 
 def _exists(path: Path) -> bool:

@@ -7,14 +7,15 @@ import discord
 from bot.cli.doctor.findings import Finding, warning, well
 from bot.settings import Settings
 from bot.store import personal, removals
-from bot.store.connection import Tx
-from bot.store.schema import UnusableDatabase, as_if_migrated, explained
+from bot.store.home import UnusableDatabase
+from bot.store.schema import explained
+from bot.store.tx import Tx
 
 
 async def check_servers(client: discord.Client, settings: Settings) -> list[Finding]:
     joined = {guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)}
     try:
-        with explained(settings.database), as_if_migrated(settings.database) as tx:
+        with explained(settings.database), settings.home.as_if_migrated() as tx:
             left = sorted(personal.every_server(tx) - joined)
             findings = [_about(tx, server, client, settings) for server in left]
     except UnusableDatabase:

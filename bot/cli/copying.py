@@ -1,0 +1,68 @@
+"""The host's commands that copy row by row: a transfer, and a backup of PostgreSQL or a restore to it."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from bot.dealer.audit import faults_in
+from bot.store import shoes
+from bot.store.file import File
+from bot.store.home import Home, UnusableDatabase
+from bot.store.postgres.address import home_at
+from bot.store.transfer import copy
+from bot.store.tx import Tx
+
+
+def transfer(source_given: str, target_given: str) -> None:
+    source, target = _home(source_given), _home(target_given)
+    if source_given == target_given:
+        raise UnusableDatabase("The source and the target are the same, so nothing was copied.")
+    source.require_ours()
+    with source.alone():
+        rows = _copy(source, target, faults_in)
+    typer.echo(f"Copied {rows:,} rows from {source} to {target}. The books balance.")
+    names = ["BLACKJACK_DATABASE", "BLACKJACK_DATABASE_URL"]
+    wanted, other = names if isinstance(target, File) else reversed(names)
+    typer.echo(f"To play on, put the target in {wanted}, and leave {other} empty.")
+
+
+def back_up(home: Home, to: Path) -> None:
+    """It gets its name only once it is whole. Books that do not balance are worth keeping too."""
+    to.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=to.parent, prefix=".backup-") as folder:
+        _copy(home, File(draft := Path(folder, to.name)), lambda _: [])
+        draft.replace(to)
+
+
+def restore(backup: Path, home: Home) -> None:
+    def finish(tx: Tx) -> list[str]:
+        shoes.spoil_unfinished(tx)
+        return faults_in(tx)
+
+    _copy(File(backup), home, finish)
+
+
+def _home(given: str) -> Home:
+    """Whatever might hold a password is taken for a URL, since a path is printed."""
+    if re.search(r"(?i)://|^postgres(ql)?:|password=", given):
+        return home_at(given.strip())
+    return File(Path(given))
+
+
+def _copy(source: Home, target: Home, finish: Callable[[Tx], list[str]]) -> int:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Copying", total=None)
+
+        def check(tx: Tx) -> list[str]:
+            progress.update(bar, description="Checking")
+            return finish(tx)
+
+        return copy(
+            source, target, check, lambda done, rows: progress.update(bar, completed=done, total=rows)
+        )

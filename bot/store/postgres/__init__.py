@@ -1,0 +1,1 @@
+"""PostgreSQL as the data's home. All but `address` needs the extra `postgres`."""

@@ -1,0 +1,58 @@
+"""A PostgreSQL URL, whose password must reach no log and no error."""
+
+import re
+from urllib.parse import unquote
+
+from bot.store.home import Home, UnusableDatabase
+
+ADVICE = (
+    "a URL like postgresql://user:password@host:5432/name, with any @, /, % or space in the password "
+    "written as %40, %2F, %25 or %20"
+)
+
+_HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::\d{1,5})?"
+# Stricter than libpq, which would take the rest of a password with an @ or a / for the host, and quote it.
+_URL = re.compile(
+    rf"""(?i:postgres(?:ql)?)(?:\+\w+)?://
+         (?P<rest>(?:[^:@/\s]*(?::(?P<password>[^@/\s]*))?@)?
+                  (?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?\s]*)?)
+                  (?:\?[^@\s]*)?)""",
+    re.VERBOSE,
+)
+
+
+class Address:
+    def __init__(self, url: str) -> None:
+        """Raises `ValueError`. A driver after the scheme, as SQLAlchemy writes it, is dropped."""
+        parts = _URL.fullmatch(url)
+        if not parts or re.search(r"%(?![0-9A-Fa-f]{2})|%00", url):
+            raise ValueError("not a PostgreSQL URL")
+        self.url = f"postgresql://{parts['rest']}"
+        self._place = parts["place"]
+        typed = filter(None, [parts["password"], *re.findall(r"[?&]\w*password=([^&]*)", url)])
+        self._secrets = [form for each in typed for form in (each, unquote(each))]
+
+    def __repr__(self) -> str:
+        return f"PostgreSQL at {self._place or 'its default place'}"
+
+    def one_line(self, error: BaseException) -> str:
+        """libpq's first line, which has the cause."""
+        line = " ".join(str(error).partition("\n")[0].split()).removeprefix("connection failed: ")
+        for secret in self._secrets:
+            line = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "[password]", line)
+        return line.rstrip(".")
+
+
+def home_at(url: str) -> Home:
+    try:
+        address = Address(url)
+    except ValueError:
+        raise UnusableDatabase(f"A PostgreSQL database must be given as {ADVICE}.") from None
+    try:
+        from bot.store.postgres.home import Postgres
+    except ImportError:
+        raise UnusableDatabase(
+            "PostgreSQL needs the `postgres` extra: install blackjack-dealer[postgres]. "
+            "In a checkout: uv run --extra postgres blackjack-dealer ..."
+        ) from None
+    return Postgres(address)

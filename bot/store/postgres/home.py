@@ -1,0 +1,89 @@
+"""A PostgreSQL database as the data's home."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from bot.store.home import UnusableDatabase
+from bot.store.postgres import locks, schema
+from bot.store.postgres.address import Address
+from bot.store.postgres.engine import PostgresEngine
+from bot.store.postgres.link import Link, explained
+from bot.store.shards import Shards
+from bot.store.tx import Tx
+
+_IMPORT_IDS = "pg_get_serial_sequence('imports', 'id')"
+_NUMBERED = ("changes", "imports", "ledger", "rounds", "shoes")
+
+
+@dataclass(frozen=True)
+class Postgres:
+    address: Address
+
+    def __str__(self) -> str:
+        return str(self.address)
+
+    def engine(self, shards: Shards | None) -> PostgresEngine:
+        return PostgresEngine(self.address, shards)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Tx]:
+        with self._link() as link:
+            link.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield link
+
+    @contextmanager
+    def as_if_migrated(self) -> Iterator[Tx]:
+        with self.snapshot() as tx:
+            if schema.version_of(tx, self.address) < max(schema.migrations()):
+                raise UnusableDatabase(f"This version has not used {self} yet. Run the bot once.")
+            yield tx
+
+    def is_new(self) -> bool:
+        with self.snapshot() as tx:
+            return not schema.version_of(tx, self.address)
+
+    def require_ours(self) -> None:
+        if self.is_new():
+            raise UnusableDatabase(f"{self} is empty: no bot has used it.")
+
+    def damage(self, tx: Tx) -> list[str]:
+        return schema.damage(tx)
+
+    @contextmanager
+    def for_a_bot(self) -> Iterator[None]:
+        self.is_new()
+        yield
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        with explained(self.address):
+            link = Link(self.address)
+        with closing(link):
+            with explained(self.address):
+                locks.be_alone(link, self.address)
+            yield
+
+    def last_import(self, tx: Tx) -> int:
+        return int(tx.execute(f"SELECT coalesce(pg_sequence_last_value({_IMPORT_IDS}), 0)").fetchone()[0])
+
+    @contextmanager
+    def filling(self, last_import: int) -> Iterator[Tx]:
+        with self._link() as link:
+            link.execute("BEGIN")
+            schema.migrate(link, schema.version_of(link, self.address))
+            locks.displace_everybody(link)
+            yield link
+            for table in _NUMBERED:
+                ids, least = (
+                    f"pg_get_serial_sequence('{table}', 'id')",
+                    last_import if table == "imports" else 0,
+                )
+                link.execute(f"SELECT setval({ids}, greatest(max(id), ?, 1)) FROM {table}", (least,))
+            link.execute("COMMIT")
+            link.flush()
+
+    @contextmanager
+    def _link(self) -> Iterator[Link]:
+        with explained(self.address), closing(Link(self.address)) as link:
+            yield link

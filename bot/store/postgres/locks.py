@@ -1,0 +1,115 @@
+"""Who owns a shard, as PostgreSQL's advisory locks decide.
+
+A process holds its locks on the one connection that it writes through. They end with that connection, so a
+process that has lost them cannot write.
+"""
+
+from bot.store.home import UnusableDatabase
+from bot.store.postgres import schema
+from bot.store.postgres.address import Address
+from bot.store.postgres.link import Link
+from bot.store.shards import Shards
+
+# A living process speaks every second. One that is frozen, or whose machine is gone, keeps its locks until
+# another ends its connection.
+SILENT_SECONDS = 6
+
+# A lock's number. Those below `_COUNT` are shards. Every process shares `_COUNT` plus its number of shards.
+_COUNT, _ALONE, _SET_UP = 1_000_000, 2_000_000, 2_000_001
+
+# Two bots can share a database, each in a schema of its own.
+_LOCK = f"{schema.OWN_SCHEMA}::int, ?::int"
+_OTHERS = f"""locktype = 'advisory' AND granted AND classid = {schema.OWN_SCHEMA}
+              AND pid != pg_backend_pid()
+              AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+_PRESENT = f"SELECT objid::bigint FROM pg_locks WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE}"
+_END_THE_SILENT = f"""
+    SELECT pg_terminate_backend(pid, 1000) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE - 1} AND usename = session_user
+    AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => ?)"""
+
+
+def join(link: Link, address: Address, shards: Shards, process: str) -> None:
+    """Become one of the bot's processes, as an owner or a standby, with the schema up to date."""
+    # The server may not have noticed that this process's last connection is gone, or finished its commit.
+    query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = ?"
+    link.execute(f"{query} AND pid != pg_backend_pid()", (process,))
+    link.execute("SELECT set_config('application_name', ?, false)", (process,))
+    link.flush()
+    present = _begin_setting_up(link)
+    if _ALONE in present:
+        raise UnusableDatabase(
+            f"A transfer, a restore or an erasure is using {address}. Start after it ends."
+        )
+    if others := present - {_COUNT + shards.count}:
+        theirs, ours = (count or "empty" for count in (others.pop() - _COUNT, shards.count))
+        raise UnusableDatabase(
+            f"BLACKJACK_SHARDS is {ours} here, and {theirs} in a process that is using {address}. "
+            "To change it, stop them all first."
+        )
+    version = schema.version_of(link, address)
+    if present and version < max(schema.migrations()):
+        raise UnusableDatabase(
+            f"An older version is using {address}. To upgrade, stop all its processes first."
+        )
+    schema.migrate(link, version)
+    schema.spoil_shoes_if_restored(link)
+    _end_setting_up(link, _COUNT + shards.count)
+
+
+def be_alone(link: Link, address: Address) -> None:
+    if _begin_setting_up(link):
+        raise UnusableDatabase(f"Another blackjack-dealer is already using {address}. Stop it first.")
+    _end_setting_up(link, _ALONE)
+
+
+def claim(link: Link, shards: Shards, process: str) -> bool:
+    """Take all of these shards, or none."""
+    if not _lock_all(link, shards):
+        link.execute(_END_THE_SILENT, (SILENT_SECONDS,))
+        link.flush()
+        return False
+    link.execute("DELETE FROM shard_owners WHERE shards != ?", (shards.count,))
+    link.executemany(
+        """INSERT INTO shard_owners VALUES (?, ?, ?)
+           ON CONFLICT (shard) DO UPDATE SET process = excluded.process""",
+        [(shard, shards.count, process) for shard in shards.ids],
+    )
+    link.flush()
+    return True
+
+
+def claim_again(link: Link, shards: Shards, process: str) -> bool:
+    """On a new connection. False if anybody else has had one of them since."""
+    query = "SELECT count(*) FROM shard_owners WHERE process = ?"
+    return _lock_all(link, shards) and link.execute(query, (process,)).fetchone()[0] == len(shards.ids)
+
+
+def displace_everybody(link: Link) -> None:
+    """So that a bot which was only cut off does not come back with old tables in its memory."""
+    link.execute("DELETE FROM shard_owners")
+    link.flush()
+
+
+def _lock_all(link: Link, shards: Shards) -> bool:
+    """In order, so that of two processes which try at once, one gets them."""
+    for taken, shard in enumerate(shards.ids):
+        if not link.execute(f"SELECT pg_try_advisory_lock({_LOCK})", (shard,)).fetchone()[0]:
+            link.executemany(f"SELECT pg_advisory_unlock({_LOCK})", [(each,) for each in shards.ids[:taken]])
+            link.flush()
+            return False
+    return True
+
+
+def _begin_setting_up(link: Link) -> set[int]:
+    """One process at a time. Returns the locks by which the others are present."""
+    link.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+    link.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SET_UP,))
+    link.execute(_END_THE_SILENT, (SILENT_SECONDS,))
+    return {lock for (lock,) in link.execute(_PRESENT)}
+
+
+def _end_setting_up(link: Link, lock: int) -> None:
+    link.execute(f"SELECT pg_advisory_lock_shared({_LOCK})", (lock,))
+    link.execute("COMMIT")
+    link.flush()

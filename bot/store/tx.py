@@ -1,0 +1,49 @@
+"""What a job is handed: a connection inside a transaction, to either kind of database.
+
+Queries are written in the SQL that SQLite and PostgreSQL share, with `?`, `?1` or `:name` for values.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
+
+Values = Sequence[Any] | Mapping[str, Any]
+
+
+class NoSuchRow(Exception):
+    """A statement that had to change a row found none."""
+
+
+class Rows(Protocol):
+    """On PostgreSQL, the first look at them is a round trip. A statement that nobody looks at costs none."""
+
+    @property
+    def rowcount(self) -> int: ...
+
+    @property
+    def description(self) -> Sequence[Sequence[Any]]:
+        """For each column, a sequence that begins with its name."""
+
+    def fetchone(self) -> Any: ...
+
+    def fetchall(self) -> list[Any]: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+
+class Tx(Protocol):
+    def execute(self, sql: str, values: Values = ..., /) -> Rows: ...
+
+    def executemany(self, sql: str, rows: Iterable[Values], /) -> object: ...
+
+    def change_one(self, sql: str, values: Values, /) -> None:
+        """Raises `NoSuchRow` unless it changes a row. Unlike a look at `rowcount`, it costs no round trip."""
+
+    def rollback(self) -> None: ...
+
+
+def upsert(table: str, key: Sequence[str], others: Sequence[str]) -> str:
+    """A statement that saves a row, given the values of its key and then the others."""
+    columns = (*key, *others)
+    return f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
+               ON CONFLICT ({", ".join(key)})
+               DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in others)}"""

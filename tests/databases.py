@@ -1,0 +1,54 @@
+"""Looking into a database from outside. One is given as the path of a SQLite file, or a PostgreSQL URL."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from bot.dealer.audit import audit_books
+from bot.store import schema
+from bot.store.file import File
+from bot.store.postgres.address import Address, home_at
+from bot.store.postgres.link import Link
+
+
+def is_file(database):
+    return isinstance(database, Path)
+
+
+def home_of(database):
+    return File(database) if is_file(database) else home_at(database)
+
+
+def as_setting(database):
+    return {"database" if is_file(database) else "database_url": database}
+
+
+def faults(database):
+    return audit_books(home_of(database)).faults
+
+
+def connect(database, mode="rw"):
+    if is_file(database):
+        return sqlite3.connect(f"{database.as_uri()}?mode={mode}", uri=True, isolation_level=None)
+    link = Link(Address(database))
+    link.one_by_one = True
+    return link
+
+
+def query(database, statement, *values):
+    """Read-only, so that the log of a killed bot is left for the next one to recover."""
+    with closing(connect(database, "ro")) as db:
+        return db.execute(statement, values).fetchall()
+
+
+def tamper(database, script):
+    with closing(connect(database)) as db:
+        if is_file(database):
+            db.executescript(script)
+        else:
+            for statement in filter(str.strip, script.replace("x'00'", "'\\x00'").split(";")):
+                db.execute(statement)
+
+
+def empty(database):
+    tamper(database, "".join(f"DELETE FROM {table};" for table in schema.tables()))

@@ -1,0 +1,164 @@
+"""What differs on PostgreSQL: the schema, the pipeline, what is remembered, and copying."""
+
+import asyncio
+import shutil
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+
+from bot.dealer.audit import faults_in
+from bot.store import imports, members, schema, servers
+from bot.store.database import Database
+from bot.store.home import UnusableDatabase
+from bot.store.members import Member
+from bot.store.postgres import schema as postgres_schema
+from bot.store.postgres.link import StatementFailed
+from bot.store.shards import Shards
+from bot.store.transfer import copy
+from bot.store.tx import NoSuchRow
+from tests.databases import home_of, query, tamper
+
+DATA = Path(__file__).parents[1] / "data"
+TYPES = {"INTEGER": "bigint", "TEXT": "text", "BLOB": "bytea", "REAL": "double precision"}
+
+
+@asynccontextmanager
+async def opened(database, *shards):
+    store = Database(home_of(database), *shards)
+    await store.open()
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+def transfer(source, target):
+    return copy(home_of(source), home_of(target), faults_in, lambda *_: None)
+
+
+def contents(database):
+    with home_of(database).as_if_migrated() as tx:
+        return {
+            table: tx.execute(
+                f"SELECT {', '.join(columns)} FROM {table} ORDER BY {', '.join(key)}"
+            ).fetchall()
+            for table, (columns, key) in schema.tables().items()
+        }
+
+
+async def test_both_schemas_have_the_same_columns_and_indexes(postgres_url, tmp_path):
+    assert max(postgres_schema.migrations()) == len(schema.migrations())
+    async with opened(postgres_url), opened(file := tmp_path / "casino.db"):
+        pass
+    here = "table_schema = current_schema() AND table_name = ?"
+    for table in schema.tables():
+        columns = query(file, """SELECT name, type, "notnull" OR pk FROM pragma_table_info(?)""", table)
+        theirs = f"""SELECT column_name::text, data_type::text, is_nullable = 'NO'
+                     FROM information_schema.columns WHERE {here} ORDER BY ordinal_position"""
+        assert query(postgres_url, theirs, table) == [
+            (name, TYPES[kind], must) for name, kind, must in columns
+        ]
+    indexes = query(file, "SELECT name FROM sqlite_schema WHERE type = 'index' AND sql NOT NULL")
+    theirs = "SELECT indexname FROM pg_indexes WHERE schemaname = current_schema() AND indexname !~ '_pkey$'"
+    assert set(query(postgres_url, theirs)) == set(indexes)
+
+
+async def test_a_job_that_fails_late_in_the_pipeline_is_undone_alone(postgres_url):
+    def job(user, *then):
+        def work(tx):
+            members.save(tx, 1, Member(user, "Ana"))
+            for statement in then:
+                tx.change_one(statement, ())
+            return members.load(tx, 1, user - 1).name
+
+        return work
+
+    jobs = [
+        job(1),
+        job(2, "INSERT INTO wallets VALUES (1, 2, 1, -1)"),
+        job(3),
+        job(4, "DELETE FROM stakes"),
+        job(5),
+    ]
+    async with opened(postgres_url) as store:
+        outcomes = await asyncio.gather(*map(store.write, jobs), return_exceptions=True)
+
+    assert [type(each) for each in outcomes[1::2]] == [StatementFailed, NoSuchRow] and outcomes[::2] == [
+        ""
+    ] * 3
+    assert query(postgres_url, "SELECT user FROM members ORDER BY user") == [(1,), (3,), (5,)]
+
+
+async def test_what_is_remembered_follows_writes_and_forgets_those_that_are_undone(postgres_url):
+    def season(tx):
+        return servers.load(tx, 1).season
+
+    def begin_season(number, *, fail=False):
+        def work(tx):
+            servers.save(tx, 1, servers.Server(number))
+            assert season(tx) == number and not fail
+
+        return work
+
+    async with opened(postgres_url) as store:
+        jobs = [season, begin_season(2), season, begin_season(3, fail=True), season]
+        outcomes = await asyncio.gather(*map(store.write, jobs), return_exceptions=True)
+
+        assert [*outcomes[::2], await store.write(season)] == [1, 2, 2, 2]
+
+
+@pytest.mark.parametrize("name", ["user ? :x $1 %s", "'); DROP TABLE members; --", "\\x00", "日本🃏"])
+async def test_text_stays_text(postgres_url, name):
+    async with opened(postgres_url) as store:
+        await store.write(lambda tx: members.save(tx, 1, Member(2**63 - 1, name + "\0.")))
+
+        assert (await store.read(lambda tx: members.load(tx, 1, 2**63 - 1))).name == name + "\ufffd."
+
+
+async def test_processes_book_their_identifies_one_after_another(postgres_url, monkeypatch):
+    monkeypatch.setattr("bot.store.postgres.engine.IDENTIFY_SECONDS", 1000)
+    async with opened(postgres_url, Shards(2, (0,))) as one, opened(postgres_url, Shards(2, (1,))) as two:
+        waits = await asyncio.gather(*(each.engine.book_identify() for each in (one, two, one)))
+
+    assert [round(each / 1000) for each in sorted(waits)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "original",
+    sorted(DATA.rglob("*.db")),
+    ids=lambda path: path.stem,
+)
+def test_a_file_of_any_version_goes_there_and_back_whole(postgres_url, tmp_path, monkeypatch, original):
+    monkeypatch.setattr("bot.store.transfer.ROWS_A_PAGE", 7)
+    shutil.copyfile(original, source := tmp_path / "source.db")
+
+    rows = transfer(source, postgres_url)
+
+    assert rows == transfer(postgres_url, back := tmp_path / "back.db") > 0
+    assert contents(source) == contents(postgres_url) == contents(back)
+    assert source.read_bytes() == original.read_bytes()
+
+
+async def test_an_imports_id_is_not_used_again_after_a_transfer(postgres_url, tmp_path):
+    def begin_and_end(tx):
+        imports.end(tx, import_id := imports.begin(tx, 1, 1, 0, 0, 1, ""))
+        return import_id
+
+    ids, homes = [], [tmp_path / "first.db", postgres_url, tmp_path / "last.db"]
+    for database in homes:
+        if ids:
+            transfer(homes[homes.index(database) - 1], database)
+        async with opened(database) as store:
+            ids += [await store.write(begin_and_end) for _ in range(2)]
+
+    assert ids == [1, 2, 3, 4, 5, 6]
+
+
+def test_books_that_do_not_balance_are_not_copied(postgres_url, tmp_path):
+    shutil.copyfile(DATA / "schema-1.db", source := tmp_path / "source.db")
+    tamper(source, "UPDATE wallets SET balance = balance + 1")
+
+    with pytest.raises(UnusableDatabase, match=r"nothing was copied.*the wallet of member"):
+        transfer(source, postgres_url)
+    assert home_of(postgres_url).is_new()
