@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 import discord
+import yarl
 from aiohttp import web
 from discord import app_commands
 from discord.ext import commands
@@ -202,6 +203,10 @@ class BlackjackBot(commands.AutoShardedBot):
             let_discord_count_shards(self)
         await super().launch_shards()
 
+    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        if not self.is_closed():  # discord.py would go on trying for ever.
+            await super().launch_shard(gateway, shard_id, initial=initial)
+
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         if (seconds := await self._database.engine.book_identify()) is None:
             await super().before_identify_hook(shard_id, initial=initial)
@@ -210,7 +215,7 @@ class BlackjackBot(commands.AutoShardedBot):
 
     def _step_down(self) -> None:
         if not self._stopping:
-            log.warning("Another process has taken over, so this one stops dealing.")
+            log.warning("Another process may have taken over, so this one stops dealing.")
             self.displaced = True
             self._stopping = asyncio.create_task(self._stop())
 

@@ -216,3 +216,44 @@ def test_a_folder_named_like_the_env_file_is_passed_over(tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_BACKUPS", "3")
     (tmp_path / ".env").mkdir()
     assert load_settings().backups == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "ids"), [("0,1", (0, 1)), ("0-3", (0, 1, 2, 3)), (" 5, 1 - 2,1,", (1, 2, 5))]
+)
+def test_shard_ids_are_a_list_or_ranges(typed, ids):
+    others = "BLACKJACK_DATABASE_URL=postgres://host/casino\nBLACKJACK_SHARDS=6\n"
+    assert load(f"{others}BLACKJACK_SHARD_IDS={typed}\n").shard_ids == ids
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("SHARDS=4 SHARD_IDS=3-1", "like 0,1 or 0-3"),
+        ("SHARDS=4 SHARD_IDS=0-99999999999", "like 0,1 or 0-3"),
+        ("SHARDS=4 SHARD_IDS=1-4", "from 0 to 3"),
+        ("SHARD_IDS=0", "needs BLACKJACK_SHARDS"),
+        ("SHARDS=4 SHARD_IDS=0", "needs BLACKJACK_DATABASE_URL"),
+        ("DATABASE=a.db DATABASE_URL=postgres://host/casino", "both set"),
+        ("DATABASE_URL=postgres://ana:secret", "postgresql://user:password@host"),
+    ],
+)
+def test_shards_and_databases_that_do_not_fit_together(lines, cause):
+    with pytest.raises(SettingsError, match=cause) as refused:
+        load("".join(f"BLACKJACK_{line}\n" for line in lines.split()))
+    assert "secret" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgres://u:p%40ss@db.example.org:5432/casino?sslmode=require&channel_binding=require",
+        "postgresql+asyncpg://u.project:a$b!c@[::1]/casino",
+        "postgresql://u@one:5432,two:5432/casino?target_session_attrs=read-write",
+        "postgresql:///casino?host=/var/run/postgresql",
+    ],
+)
+def test_urls_as_hosts_hand_them_out(url):
+    settings = load(f'BLACKJACK_DATABASE_URL="{url}"\n')
+    assert settings.database_url.get_secret_value().partition("://")[2] == url.partition("://")[2]
+    assert str(settings.home).endswith("/casino") and "@" not in f"{settings.home} {settings!r}"

@@ -80,8 +80,9 @@ class Bankroll:
         if not amount:
             return
         books = self._books
+        accounts = str(source), str(target)  # SQLite's driver is slow to take an enum.
         entry = ledger.Entry(
-            books.server, self.id, key, kind, books.now, user, table_id, source, target, amount, other, note
+            books.server, self.id, key, kind, books.now, user, table_id, *accounts, amount, other, note
         )
         ledger.post(books.tx, entry)
         wallet, staked = books.held.pop((self.id, user), (None, 0))

@@ -1,5 +1,6 @@
 """The host's commands that copy row by row: a transfer, and a backup of PostgreSQL or a restore to it."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +21,7 @@ from bot.store.tx import Tx
 
 def transfer(source_given: str, target_given: str) -> None:
     source, target = _home(source_given), _home(target_given)
-    if source_given == target_given:
+    if source_given == target_given or source == target:
         raise UnusableDatabase("The source and the target are the same, so nothing was copied.")
     source.require_ours()
     with source.alone():
@@ -49,9 +50,11 @@ def restore(backup: Path, home: Home) -> None:
 
 def _home(given: str) -> Home:
     """Whatever might hold a password is taken for a URL, since a path is printed."""
-    if re.search(r"(?i)://|^postgres(ql)?:|password=", given):
+    if re.search(r"(?i)://|^postgres(ql)?:|password=|^[^/\\]*:(?!\\).*@", given):
         return home_at(given.strip())
-    return File(Path(given))
+    if given.endswith(("/", os.sep)) or Path(given).is_dir():
+        raise UnusableDatabase(f"{given} is a folder. Name a file, such as {Path(given, 'blackjack.db')}.")
+    return File(Path(given).absolute())
 
 
 def _copy(source: Home, target: Home, finish: Callable[[Tx], list[str]]) -> int:

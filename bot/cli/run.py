@@ -17,6 +17,8 @@ from bot.app import BlackjackBot
 from bot.cli.stopping import until_signalled
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings, save_token
+from bot.store.home import Home, UnusableDatabase
+from bot.store.trouble import cause_of
 from bot.ui.invite import invite_link
 from bot.workers import end_processes
 from cogs.coach.strategy import draw_ahead
@@ -37,6 +39,7 @@ NO_CERTIFICATES_ON_MACOS = (
 )
 NO_CERTIFICATES = "Install the package ca-certificates, or name a file of certificates in SSL_CERT_FILE."
 LONGEST_STOP_SECONDS = 5
+RETRY_SECONDS = 3
 LOGIN_TROUBLE = (discord.DiscordException, aiohttp.ClientError, OSError)
 
 
@@ -93,6 +96,18 @@ async def _serve(settings: Settings, token: str) -> None:
         if not bot.displaced:
             return
         gc.unfreeze()
+        while not await asyncio.to_thread(_is_within_reach, settings.home):
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+def _is_within_reach(home: Home) -> bool:
+    try:
+        home.is_new()
+    except UnusableDatabase as error:
+        if not cause_of(error):
+            raise
+        return False
+    return True
 
 
 def _on_stop() -> None:

@@ -44,6 +44,7 @@ async def freeze_periods(
     if period is None or period.ends_at > bank.clock():
         return period.ends_at if period else None
     await grader.catch_up(server)
+    await scoring.catch_up(bank, server)
     if has_champions and not period.cut:
         await drop_leavers(bank, venue, server, period)
     return await bank.write(server, _freeze_next)

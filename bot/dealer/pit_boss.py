@@ -25,6 +25,7 @@ from bot.dealer.step import Step
 from bot.dealer.table import News, Table
 from bot.messages import Message, msg, msg_in
 from bot.place import Place, Player
+from bot.records import scoring
 from bot.refusal import Refusal
 from bot.store import shoes, tables
 from bot.store.trouble import StorageTrouble
@@ -119,6 +120,7 @@ class PitBoss:
             closing = [ref for ref in self._tables(server) if ref.plays_for_the_season]
             idle = await self._bank.read(server, _idle_tables)
             await self._dealer.announce_all(closing, _close_for_the_season)
+            await scoring.catch_up(self._bank, server)
             await self._bank.write(server, admin.end_season, admin_id, season, keep_wallets)
             await self._dealer.announce_all(set(idle) - set(closing), _close_for_the_season)
 

@@ -18,11 +18,14 @@ from bot.store.home import Home
 from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.trouble import (
     FAILING,
+    OUT_OF_REACH,
+    READ_ONLY,
     RESTARTING,
     CommitInDoubt,
     Displaced,
     StorageTrouble,
     cause_of,
+    is_in_doubt,
     refusing_on_trouble,
 )
 from bot.store.tx import Tx
@@ -148,7 +151,7 @@ class Database:
             outcomes = await self.engine.begin(partial(_run_jobs, jobs), long=any(job.long for job in jobs))
             await self.engine.commit()
         except Exception as error:
-            cause, in_doubt = cause_of(error) or FAILING, isinstance(error, CommitInDoubt)
+            cause = cause_of(error) or FAILING
             if isinstance(error, Displaced):
                 self._open = False
                 self.on_displaced()
@@ -156,10 +159,11 @@ class Database:
                 log.error("Refusing actions until %s can be written again: %r", self.home, error)
             self.trouble = english(cause)
             for index, job in enumerate(jobs):
-                maybe_saved = in_doubt and not isinstance(outcomes[index], Exception)
-                job.finish(StorageTrouble(cause, in_doubt=in_doubt), saved=maybe_saved)
+                maybe_saved = isinstance(error, CommitInDoubt) and not isinstance(outcomes[index], Exception)
+                job.finish(StorageTrouble(cause, in_doubt=is_in_doubt(error)), saved=maybe_saved)
             return
-        if self.trouble:
+        # A check writes nothing, so it shows only that there is a writer again.
+        if self.trouble and (jobs or self.trouble in map(english, (OUT_OF_REACH, READ_ONLY))):
             log.info("The database can be written again.")
             self.trouble = None
         for job, outcome in zip(jobs, outcomes, strict=True):

@@ -18,6 +18,7 @@ from bot.store import schema
 from bot.store.connection import LOCK_WAIT_SECONDS, Connection, FileTx, connect
 from bot.store.home import UnusableDatabase
 from bot.store.lock import only_process
+from bot.store.remembering import Memory
 from bot.store.shards import Shards
 from bot.store.trouble import SURELY_UNSAVED, CommitInDoubt
 from bot.store.tx import Tx
@@ -81,6 +82,8 @@ class FileEngine:
         self.scratch = self._path = path
         self._writer = Connection(partial(schema.open_for_writing, path))
         self._reader = Connection(partial(connect, path, "ro"))
+        self._memory = Memory()
+        self._version: object = None
 
     async def open(self, check: Callable[[], None]) -> None:
         # SQLite would open it read-only without a word, and keep to that after the cause is gone.
@@ -94,6 +97,7 @@ class FileEngine:
         await self._writer.close()
 
     async def begin(self, work: Callable[[Tx], T], *, long: bool) -> T:
+        work = partial(self._with_memory, work)
         if not long:
             try:
                 return self._writer.run_here(partial(_begin, work))
@@ -110,6 +114,12 @@ class FileEngine:
 
     async def book_identify(self) -> None:
         return None
+
+    def _with_memory(self, work: Callable[[Tx], T], tx: Tx) -> T:
+        """The file's version changes when another program has written to it."""
+        if (version := tx.execute("PRAGMA data_version").fetchall()) != self._version:
+            self._version, self._memory = version, Memory()
+        return work(self._memory.over(tx))
 
 
 def _begin_patiently(work: Callable[[Tx], T], db: FileTx) -> T:

@@ -37,13 +37,13 @@ _BOARDS_OF_TOTALS = ("profit", "hands_won", "blackjacks", "biggest_win", "streak
 _DUE = "due.server = ?1 AND due.user BETWEEN ?2 AND ?3"
 _SAME_MEMBER = "server = due.server AND user = due.user"
 _SOURCES = f"""
-    SELECT due.user, due.period, coalesce(absent * {LEFT} + banned * {BANNED}, 0),
+    SELECT due.user, due.period,
+           coalesce((SELECT absent * {LEFT} + banned * {BANNED} FROM members WHERE {_SAME_MEMBER}), 0),
            (SELECT balance + (SELECT coalesce(sum(balance), 0) FROM stakes
                               WHERE {_SAME_MEMBER} AND bankroll = wallets.bankroll)
             FROM wallets WHERE {_SAME_MEMBER} AND CAST(bankroll AS TEXT) = due.period),
            decisions, mistakes, net, wins, blackjacks, biggest_win, best_streak
-    FROM unscored AS due LEFT JOIN totals USING (server, user, period) LEFT JOIN members USING (server, user)
-    WHERE {_DUE}"""
+    FROM unscored AS due LEFT JOIN totals USING (server, user, period) WHERE {_DUE}"""
 # SQLite takes a CROSS JOIN in the order given.
 _OF_THE_DUE = f"""unscored AS due CROSS JOIN {{}} AS found WHERE {_DUE}
                   AND found.server = due.server AND found.user = due.user AND found.period = due.period"""

@@ -59,14 +59,20 @@ class ServerTrouble(Exception):
 
 
 class Displaced(ServerTrouble):
-    """Another process has had this one's shards, so nothing in its memory can be trusted."""
+    """Another process may have had this one's shards, so nothing in its memory can be trusted."""
 
     def __init__(self) -> None:
-        super().__init__("another process has taken over", RESTARTING)
+        super().__init__("another process may have taken over", RESTARTING)
 
 
 class CommitInDoubt(Exception):
     """Raised from the error of a commit that may have gone through."""
+
+
+def is_in_doubt(error: BaseException) -> bool:
+    """Discord sends a click to a process that is cut off, and to the standby that has replaced it."""
+    is_cut_off = isinstance(error, ServerTrouble) and error.cause in (OUT_OF_REACH, RESTARTING)
+    return is_cut_off or isinstance(error, CommitInDoubt)
 
 
 def cause_of(error: BaseException | None) -> Message | None:
@@ -84,5 +90,5 @@ def refusing_on_trouble() -> Iterator[None]:
         yield
     except Exception as error:
         if cause := cause_of(error):
-            raise StorageTrouble(cause) from error
+            raise StorageTrouble(cause, in_doubt=is_in_doubt(error)) from error
         raise

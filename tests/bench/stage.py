@@ -132,6 +132,8 @@ async def open_stage(entry_point=REAL, *, table=None, database=None, tables=200,
     """`table` is the baselines' message; `database` is a seeded file, which is copied."""
     with tempfile.TemporaryDirectory(prefix="bench-") as folder:
         env = {"BLACKJACK_DATABASE": Path(folder, "bench.db"), "BLACKJACK_BACKUPS": 0} | (env or {})
+        if "BLACKJACK_DATABASE_URL" in env:
+            del env["BLACKJACK_DATABASE"]
         if database:
             shutil.copy(database, env["BLACKJACK_DATABASE"])
         if table:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 import psycopg
+import pytest
 
 USER, PASSWORD = "dealer", "hunter2-not-for-logs"
 MISSING = "PostgreSQL's server is not installed: on Debian, `apt-get install postgresql`."
@@ -75,6 +76,23 @@ class Cluster:
         yield f"{self.url()}?options=-csearch_path%3D{name}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"DROP SCHEMA {name} CASCADE")
+
+    @contextmanager
+    def behind_a_pooler(self, mode):
+        if not (program := shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")):
+            pytest.skip("PgBouncer is not installed.")
+        port = free_port()
+        (self._folder / "users").write_text(f'"{USER}" "{PASSWORD}"\n')
+        (self._folder / "pooler.ini").write_text(
+            f"[databases]\ncasino=host=127.0.0.1 port={self.port}\n[pgbouncer]\npool_mode={mode}\n"
+            f"listen_addr=127.0.0.1\nlisten_port={port}\nunix_socket_dir=\nauth_type=plain\nauth_file=users\n"
+        )
+        with subprocess.Popen([program, "pooler.ini"], stderr=subprocess.PIPE, **self._as) as pooler:
+            try:
+                assert any(b"process up" in line for line in pooler.stderr)
+                yield self.url().replace(str(self.port), str(port))
+            finally:
+                pooler.kill()
 
     def dump_and_restore(self, url):
         """With PostgreSQL's own tools, in the same place."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import pytest
@@ -16,8 +16,9 @@ from bot.store.postgres import schema as postgres_schema
 from bot.store.postgres.link import StatementFailed
 from bot.store.shards import Shards
 from bot.store.transfer import copy
+from bot.store.trouble import StorageTrouble
 from bot.store.tx import NoSuchRow
-from tests.databases import home_of, query, tamper
+from tests.databases import connect, home_of, query, tamper
 
 DATA = Path(__file__).parents[1] / "data"
 TYPES = {"INTEGER": "bigint", "TEXT": "text", "BLOB": "bytea", "REAL": "double precision"}
@@ -162,3 +163,27 @@ def test_books_that_do_not_balance_are_not_copied(postgres_url, tmp_path):
     with pytest.raises(UnusableDatabase, match=r"nothing was copied.*the wallet of member"):
         transfer(source, postgres_url)
     assert home_of(postgres_url).is_new()
+
+
+async def test_a_locked_table_is_trouble_until_a_real_write_gets_through(postgres_url):
+    def save(tx):
+        servers.save(tx, 1, servers.Server())
+
+    async with opened(postgres_url) as store:
+        with closing(connect(postgres_url)) as other:
+            other.execute("BEGIN")
+            other.execute("LOCK servers")
+            with pytest.raises(StorageTrouble, match="locked"):
+                await store.write(save)
+            store._check()
+            await store._writing
+            assert "locked" in store.trouble
+        await store.write(save)
+        assert store.trouble is None
+
+
+async def test_a_long_read_gives_up_on_a_server_that_does_not_answer(postgres_url, monkeypatch):
+    monkeypatch.setattr("bot.store.postgres.home.LONGEST_QUERY_SECONDS", 0.05)
+    async with opened(postgres_url) as store:
+        with pytest.raises(StorageTrouble):
+            await store.read_long(lambda tx: tx.execute("SELECT pg_sleep(100)").fetchall())

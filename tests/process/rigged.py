@@ -8,11 +8,13 @@ it, the first of them even while it runs:
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
 - `slow-backups`: the same for a backup.
 - `draw-ahead`: the default chart is drawn at the start, as for a host. Without it, a test saves the time.
-- `impatient`: short waits for, and between, the tries at syncing commands and uploading cards.
+- `impatient`: short waits for, and between, the tries at syncing commands and uploading cards, and for
+  a PostgreSQL that is out of reach.
 - `always-late`: an answer that is not ready at once is deferred.
 - `leaky-bug`: `/history` fails with an error that quotes the file's text.
 - `real-times`: on PostgreSQL, the real waits for a silent owner and between identifies.
 - `silent-seconds`: otherwise, how long an owner may be silent. Without it, a slow machine loses no lock.
+- `slow-identifies`: three seconds between them.
 - `planted-bugs`: the names of some of those in `planted.py`.
 """
 
@@ -54,11 +56,14 @@ class HastyBot(BlackjackBot):
 
 
 def hurry_postgres():
-    from bot.store.postgres import engine, locks
+    from bot.store.postgres import engine, locks, pool
 
-    engine.TICK_SECONDS, engine.STANDBY_RETRY_SECONDS, engine.IDENTIFY_SECONDS = 0.05, 0.05, 0.3
+    pool.TICK_SECONDS, engine.STANDBY_RETRY_SECONDS, engine.IDENTIFY_SECONDS = 0.05, 0.05, 0.3
     locks.SILENT_SECONDS = float(given.read_text()) if (given := Path("silent-seconds")).exists() else 600
-    engine.LONGEST_SILENCE_SECONDS = locks.SILENT_SECONDS
+    pool.LONGEST_SILENCE_SECONDS = locks.SILENT_SECONDS
+    engine.LONGEST_CUT_OFF_SECONDS, run.RETRY_SECONDS = 0.2 if Path("impatient").exists() else 600, 0.05
+    if Path("slow-identifies").exists():
+        engine.IDENTIFY_SECONDS = 3
     cards.LOOK_AGAIN_SECONDS = 0.1
 
 

@@ -101,7 +101,7 @@ async def test_an_owner_that_was_replaced_and_is_alone_again_forgets_its_tables(
     house.bot.signal(signal.SIGCONT)
 
     await says(house, house.bot, "Dealing.", times=2)
-    assert "Another process has taken over" in house.bot.output
+    assert "may have taken over" in house.bot.output
     await told(house.ana.click(table, "Stand"))
     assert house.entries(house.ana, "settle") == [100]
 
@@ -168,7 +168,7 @@ async def test_play_goes_on_through_cut_connections_and_a_restart_of_the_databas
 
             own.stop(crash=True)
             for answer in (house.ana.click(table, "Stand"), house.ana.slash(house.channel, "balance")):
-                assert "cannot open its database" in (await told(answer)).text
+                assert "may not have been saved: the bot cannot open" in (await told(answer)).text
             assert (await health(port))[0] == 503
             own.start()
             await told(house.ana.click(table, "Stand"))
@@ -177,6 +177,53 @@ async def test_play_goes_on_through_cut_connections_and_a_restart_of_the_databas
             assert house.discord.gateway.counts["identify"] == 1
             assert "Traceback" not in house.bot.output and PASSWORD not in house.bot.output
             house.audit()
+
+
+async def test_an_owner_that_stays_cut_off_leaves_discord_and_comes_back_later(cluster):
+    with Cluster() as own:
+        async with open_house(env={"BLACKJACK_DATABASE_URL": own.url()}) as house:
+            (house.bot.directory / "impatient").touch()
+            await house.start()
+            table = await house.deal(WINNER)
+            own.stop()
+            await house.until(lambda: not house.discord.gateway._connections)
+            own.start()
+
+            await says(house, house.bot, "Dealing.", times=2)
+            await told(house.ana.click(table, "Stand"))
+            assert house.entries(house.ana, "payout") == [200]
+
+
+async def test_a_process_that_is_displaced_between_two_identifies_starts_again(cluster, postgres_url):
+    async with open_house(shards=2, env={"BLACKJACK_DATABASE_URL": postgres_url}) as house:
+        (house.bot.directory / "slow-identifies").touch()
+        house.bot.spawn()
+        await house.until(lambda: house.discord.gateway.identified)
+        tamper(postgres_url, "DELETE FROM shard_owners")
+        cluster.cut_connections()
+
+        await says(house, house.bot, "Database: ", times=2)
+
+
+async def test_a_standby_for_more_shards_than_its_owner_has_says_that_some_are_idle(postgres_url):
+    env = {"BLACKJACK_DATABASE_URL": postgres_url, "BLACKJACK_SHARDS": 2, "BLACKJACK_SHARD_IDS": 0}
+    async with open_house(shards=2, env=env) as house:
+        house.bot.spawn()
+        await says(house, house.bot, "Dealing.")
+        async with another(
+            house, BLACKJACK_SHARD_IDS="0-1", BLACKJACK_HEALTH_PORT=(port := free_port())
+        ) as spare:
+            await says(house, spare, "Nobody runs these shards: 1.")
+
+            assert (await health(port))[0] == 503
+
+
+@pytest.mark.parametrize(("mode", "works"), [("transaction", False), ("session", True)])
+async def test_a_pooler_must_keep_sessions(house, cluster, mode, works):
+    with cluster.behind_a_pooler(mode) as url:
+        _, output = await house.command("doctor", BLACKJACK_DATABASE_URL=url)
+
+    assert ("ok    Database" in output) == works != ("session mode" in output)
 
 
 async def test_a_database_that_does_not_answer_blocks_nothing_and_is_given_up(house, cluster, postgres_url):
@@ -217,6 +264,8 @@ async def test_each_way_of_not_getting_in_is_one_line_without_the_password(house
     for url, cause in causes.items():
         line = await house.refusal("run", BLACKJACK_DATABASE_URL=url, DISCORD_TOKEN=house.discord.token)
         assert cause in line and PASSWORD not in line
+    line = await house.refusal("transfer", "a.db", good.removeprefix("postgresql://"))
+    assert "postgresql://user" in line and PASSWORD not in line
     assert "both set" in await house.refusal("audit", BLACKJACK_DATABASE="a.db")
     line = await house.refusal("audit", BLACKJACK_DATABASE=good, BLACKJACK_DATABASE_URL=None)
     assert "goes in BLACKJACK_DATABASE_URL" in line and PASSWORD not in line

@@ -79,9 +79,8 @@ class _Postgres(PostgresEngine):
     def __init__(self, disk, address, shards):
         super().__init__(address, shards)
         self._disk = disk
-
-    async def _keep_watch(self, check):
-        pass  # Its thread would write at moments that no seed decides.
+        # Its thread would write at moments that no seed decides.
+        self._pool.keep_watch = lambda _: asyncio.sleep(0)
 
     async def begin(self, work, *, long):
         disk = self._disk
@@ -98,7 +97,7 @@ class _Postgres(PostgresEngine):
                     raise ServerTrouble("a simulated failure", FULL)
                 # The engine connects again, and runs the same jobs once more.
                 cuts, self._fault = cuts - 1, self._fault if cuts > 1 else None
-                link.cut()
+                self._writer.cut()
                 link.execute("SELECT 1")
             return outcomes
 

@@ -35,6 +35,7 @@ def simulate(seed, actions, *, postgres=False):
     with (
         shared_cluster().empty_database() if postgres else _new_file() as database,
         patch("bot.store.postgres.engine.drive", without_waiting),
+        patch("bot.store.postgres.pool.drive", without_waiting),
         patch("bot.dealer.shuffling.secrets", secrets),
         patch("bot.tournaments.stages.secrets", secrets),
         patch("bot.tournaments.running.advance", advance_telling_the_model),

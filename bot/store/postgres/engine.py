@@ -1,53 +1,42 @@
-"""A running bot's connections to PostgreSQL: the writer, which holds the shards, and a few readers."""
+"""A running bot's writer on PostgreSQL. Its connection holds the shards, or stands by for them."""
 
 import asyncio
 import hashlib
 import logging
 import tempfile
-import threading
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakSet
 
 from bot.store.home import UnusableDatabase
-from bot.store.postgres import locks, schema
+from bot.store.postgres import locks, pool, schema
 from bot.store.postgres.address import Address
 from bot.store.postgres.link import Link, StatementFailed, explained
-from bot.store.postgres.remembering import RememberingLink
 from bot.store.postgres.waiting import drive
+from bot.store.remembering import Memory
 from bot.store.shards import Shards
-from bot.store.trouble import READ_ONLY, RESTARTING, CommitInDoubt, Displaced, ServerTrouble
+from bot.store.trouble import READ_ONLY, CommitInDoubt, Displaced, ServerTrouble
 from bot.store.tx import Tx
 from bot.workers import Tasks
 
 T = TypeVar("T")
-L = TypeVar("L", bound=Link)
 log = logging.getLogger(__name__)
 
-READERS = 3
-TICK_SECONDS = 1.0
-FOR_EVER_SECONDS = 1e10
-LONGEST_SILENCE_SECONDS = 15  # of the server, before a connection is given up
-# A write waits this long for a new connection. If a standby has taken over meanwhile, its answer to the
-# click reaches Discord before this process's refusal.
-RECONNECT_WAITS = (0.2, 0.4, 0.8)
 # After the server's restart, so that the owner gets back first and nobody has to identify again.
 STANDBY_RETRY_SECONDS = 3.0
+# An owner that is cut off cannot tell whether a standby has taken over, so in the end it steps down.
+LONGEST_CUT_OFF_SECONDS = 30
 IDENTIFY_SECONDS = 5.5  # Discord allows one in five.
 
-# Each query was written for an index, and is planned once, perhaps while its table is still empty.
-_PLANNING = ("enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit")
-_SETTINGS = dict.fromkeys(_PLANNING, "off") | {
-    "plan_cache_mode": "force_generic_plan",
-    "default_transaction_isolation": "read committed",
-    "idle_in_transaction_session_timeout": "30s",
-}
 _BOOK_IDENTIFY = """UPDATE last_identify SET at = greatest(at + make_interval(secs => ?), now())
                     RETURNING extract(epoch FROM at - now())::float8"""
+_HALF_HELD = (
+    "Nobody runs these shards: {}. A process takes all of its BLACKJACK_SHARD_IDS or none, "
+    "and another has some. Give a standby the same ones as its owner."
+)
 
 
 class PostgresEngine:
@@ -57,88 +46,54 @@ class PostgresEngine:
         own = hashlib.sha256(f"{address} {shards}".encode()).hexdigest()[:12]
         self.scratch = Path(tempfile.gettempdir(), f"blackjack-{own}")
         self.standing_by = False
-        self._writer: RememberingLink | None = None
+        self._pool, self._watch = pool.Pool(address), Tasks()
+        self._writer: Link | None = None
+        self._memory = Memory()
+        self._cut_off_seconds = 0.0
         self._displaced = False
-        self._idle_readers: list[Link] = []
-        self._reading = asyncio.Semaphore(READERS)
-        self._links: WeakSet[Link] = WeakSet()
-        self._watch = Tasks()
-        self._closed = threading.Event()
 
     async def open(self, check: Callable[[], None]) -> None:
+        def on_tick() -> None:
+            is_cut_off = self._writer and self._writer.closed
+            self._cut_off_seconds = self._cut_off_seconds + pool.TICK_SECONDS if is_cut_off else 0
+            check()  # It also shows the other processes that this one is alive.
+
         with explained(self._address):
             self._writer = await self._join()
-        self._watch.start(self._keep_watch(check))
-        while not await self._claim():
-            await asyncio.sleep(TICK_SECONDS if self.standing_by else STANDBY_RETRY_SECONDS)
-        if self.standing_by:
-            log.info("Taking over.")
-        self.standing_by = False
+        self._watch.start(self._pool.keep_watch(on_tick))
+        if self._shards:
+            await self._stand_by(self._shards)
 
     async def close(self) -> None:
         await self._watch.stop()
-        self._hang_up()
+        self._pool.hang_up()
 
     async def begin(self, work: Callable[[Tx], T], *, long: bool) -> T:
-        for seconds in (0, *RECONNECT_WAITS):
-            try:
-                return await drive(partial(_begin, await self._live_writer(), work))
-            except ServerTrouble as trouble:
-                if (
-                    self._displaced
-                    or trouble.cause == RESTARTING
-                    or (self._writer and not self._writer.closed)
-                ):
-                    raise
-                last_trouble = trouble
-            await asyncio.sleep(seconds)
-        raise last_trouble
+        async def attempt() -> T:
+            return await drive(partial(_begin, await self._live_writer(), self._memory, work))
+
+        return await pool.patiently(attempt)
 
     async def commit(self) -> None:
         assert self._writer
         try:
             await drive(partial(_commit, self._writer))
         except (ServerTrouble, StatementFailed) as error:
-            raise CommitInDoubt(error) from (_closing() if self._closed.is_set() else error)
+            raise CommitInDoubt(error) from (self._pool.closing or error)
 
     async def read(self, job: Callable[[Tx], T]) -> T:
-        async with self._reading:
-            while True:
-                is_fresh = not self._idle_readers
-                link = await self._connect(Link) if is_fresh else self._idle_readers.pop()
-                try:
-                    return await drive(partial(_read, link, job))
-                except ServerTrouble:
-                    if is_fresh or not link.closed:  # Otherwise it may have been cut while it was idle.
-                        raise
-                finally:
-                    if not link.closed:
-                        self._idle_readers.append(link)
+        return await self._pool.read(job)
 
     async def book_identify(self) -> float:
         try:
-            link = await self._connect(Link)
-            try:
-                return float(
-                    await drive(lambda: link.execute(_BOOK_IDENTIFY, (IDENTIFY_SECONDS,)).fetchone()[0])
-                )
-            finally:
-                link.close()
+            with closing(await self._pool.connect(Link)) as link:
+                booked = await drive(link.execute(_BOOK_IDENTIFY, (IDENTIFY_SECONDS,)).fetchone)
         except ServerTrouble:
             return IDENTIFY_SECONDS
+        return float(booked[0])
 
-    async def _connect(self, kind: type[L]) -> L:
-        link = await asyncio.to_thread(kind, self._address)
-        if self._closed.is_set():
-            link.close()
-            raise _closing()
-        self._links.add(link)
-        link.executemany("SELECT set_config(?, ?, false)", _SETTINGS.items())
-        await drive(link.flush)
-        return link
-
-    async def _join(self) -> RememberingLink:
-        link = await self._connect(RememberingLink)
+    async def _join(self) -> Link:
+        link = await self._pool.connect(Link)
         try:
             await drive(partial(self._set_up, link))
         except BaseException:
@@ -161,38 +116,47 @@ class PostgresEngine:
         )
         link.flush()
 
-    async def _claim(self) -> bool:
-        if not self._shards:
-            return True
-        try:
-            with explained(self._address):
-                if not self._writer or self._writer.closed:
-                    self._writer = await self._join()
-                if await drive(partial(locks.claim, self._writer, self._shards, self._process)):
-                    return True
-        except UnusableDatabase as error:
-            if not isinstance(trouble := error.__cause__, ServerTrouble) or trouble.cause == READ_ONLY:
-                raise
-            if self.standing_by:
-                log.warning("The standby tries again until it gets through. %s", error)
-            if self._writer:
-                self._writer.close()
-            self.standing_by = False
-            return False
-        if not self.standing_by:
-            log.info("Standing by: another process has these shards.")
-        self.standing_by = True
-        return False
+    async def _stand_by(self, shards: Shards) -> None:
+        """Until it has the shards."""
+        said = ""
+        while True:
+            try:
+                if not (held := await self._claim(shards)):
+                    break
+                idle = ", ".join(str(shard) for shard in shards.ids if shard not in held)
+                news = _HALF_HELD.format(idle) if idle else "Standing by: another process has these shards."
+                self.standing_by, seconds = not idle, pool.TICK_SECONDS
+            except UnusableDatabase as error:
+                if not isinstance(trouble := error.__cause__, ServerTrouble) or trouble.cause == READ_ONLY:
+                    raise
+                news = f"The standby tries again until it gets through. {error}"
+                self.standing_by, seconds = False, STANDBY_RETRY_SECONDS
+            if news != said:
+                log.log(logging.INFO if self.standing_by else logging.WARNING, "%s", said := news)
+            await asyncio.sleep(seconds)
+        if said:
+            log.info("Taking over.")
+        self.standing_by = False
 
-    async def _live_writer(self) -> RememberingLink:
+    async def _claim(self, shards: Shards) -> set[int]:
+        with explained(self._address):
+            if not self._writer or self._writer.closed:
+                self._writer = await self._join()
+            try:
+                return await drive(partial(locks.claim, self._writer, shards, self._process))
+            except ServerTrouble:
+                self._writer.close()  # with any lock that it got
+                raise
+
+    async def _live_writer(self) -> Link:
         if self._writer and not self._writer.closed:
             return self._writer
-        if self._shards and not self._displaced:
+        if self._shards and not self._displaced and self._cut_off_seconds < LONGEST_CUT_OFF_SECONDS:
             with suppress(UnusableDatabase):  # A newer version has come, or another number of shards.
                 link = await self._join()
                 try:
                     if await drive(partial(locks.claim_again, link, self._shards, self._process)):
-                        self._writer = link
+                        self._writer, self._memory = link, Memory()
                         return link
                 finally:
                     if self._writer is not link:
@@ -200,78 +164,32 @@ class PostgresEngine:
         self._displaced = True
         raise Displaced
 
-    async def _keep_watch(self, check: Callable[[], None]) -> None:
-        """Show that this process is alive, and give up on a server that is not.
 
-        The ticks come from a thread, since a simulated Discord waits out every timer of the loop.
-        """
-        loop = asyncio.get_running_loop()
-
-        def tick() -> None:
-            for link in self._links:
-                link.count_silence(TICK_SECONDS, LONGEST_SILENCE_SECONDS)
-            if not self._closed.is_set():
-                check()
-
-        def keep_ticking() -> None:
-            with suppress(RuntimeError):  # The loop is closed.
-                while not self._closed.wait(TICK_SECONDS):
-                    loop.call_soon_threadsafe(tick)
-
-        threading.Thread(target=keep_ticking, daemon=True).start()
-        try:
-            await asyncio.sleep(FOR_EVER_SECONDS)
-        finally:  # A bot whose tasks are cancelled lets go of its shards, even if nobody closes it.
-            self._hang_up()
-
-    def _hang_up(self) -> None:
-        self._closed.set()
-        for link in self._links:
-            link.close()
-
-
-def _closing() -> ServerTrouble:
-    return ServerTrouble("the connections are being closed", RESTARTING)
-
-
-def _begin(link: RememberingLink, work: Callable[[Tx], T]) -> T:
+def _begin(link: Link, memory: Memory, work: Callable[[Tx], T]) -> T:
     """An error in a pipeline may be an earlier job's, so then all are run again, a statement at a time."""
     for one_by_one in (False, True):
         link.one_by_one = one_by_one
         try:
-            link.begin()
-            result = work(link)
+            link.execute("BEGIN")
+            result = work(memory.over(link))
             link.flush()
         except ServerTrouble as trouble:
             if trouble.cause == READ_ONLY:  # After a failover, the URL may lead to another server.
                 link.close()
-            _undo(link)
+            link.rollback()
             raise
         except Exception:
             was_late = link.failed
-            _undo(link)
+            link.rollback()
             if not was_late:
                 raise
         else:
             if not link.failed:
                 return result
-            _undo(link)
+            link.rollback()
     raise AssertionError("A statement that is sent alone fails in its own place.")
 
 
 def _commit(link: Link) -> None:
     link.execute("COMMIT")
     link.flush()
-
-
-def _read(link: Link, job: Callable[[Tx], T]) -> T:
-    try:
-        link.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        return job(link)
-    finally:
-        _undo(link)
-
-
-def _undo(link: Link) -> None:
-    if not link.closed:
-        link.rollback()

@@ -9,9 +9,13 @@ from bot.store.postgres import locks, schema
 from bot.store.postgres.address import Address
 from bot.store.postgres.engine import PostgresEngine
 from bot.store.postgres.link import Link, explained
+from bot.store.schema import tables
 from bot.store.shards import Shards
 from bot.store.tx import Tx
 
+LONGEST_QUERY_SECONDS = 120
+
+_BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _IMPORT_IDS = "pg_get_serial_sequence('imports', 'id')"
 _NUMBERED = ("changes", "imports", "ledger", "rounds", "shoes")
 
@@ -29,19 +33,22 @@ class Postgres:
     @contextmanager
     def snapshot(self) -> Iterator[Tx]:
         with self._link() as link:
-            link.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            link.patience_seconds = LONGEST_QUERY_SECONDS  # Or a bot's worker could wait for ever.
+            link.execute(_BEGIN_SNAPSHOT)
             yield link
 
     @contextmanager
     def as_if_migrated(self) -> Iterator[Tx]:
-        with self.snapshot() as tx:
-            if schema.version_of(tx, self.address) < max(schema.migrations()):
+        with self._link() as link:
+            link.execute(_BEGIN_SNAPSHOT)
+            if schema.version_of(link, self.address) < max(schema.migrations()):
                 raise UnusableDatabase(f"This version has not used {self} yet. Run the bot once.")
-            yield tx
+            yield link
 
     def is_new(self) -> bool:
-        with self.snapshot() as tx:
-            return not schema.version_of(tx, self.address)
+        with self._link() as one, self._link() as other:
+            locks.require_sessions(one, other, self.address)
+            return not schema.version_of(one, self.address)
 
     def require_ours(self) -> None:
         if self.is_new():
@@ -80,6 +87,7 @@ class Postgres:
                     last_import if table == "imports" else 0,
                 )
                 link.execute(f"SELECT setval({ids}, greatest(max(id), ?, 1)) FROM {table}", (least,))
+            link.execute(f"ANALYZE {', '.join(tables())}")  # for the plans that a bot makes at its start
             link.execute("COMMIT")
             link.flush()
 

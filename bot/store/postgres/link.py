@@ -2,9 +2,11 @@
 
 Statements go into libpq's pipeline, and are sent together when somebody looks at a result or calls `flush`.
 So a click's dozen statements take one round trip, and an error can come out later than its statement.
-psycopg's cursors would triple what a statement costs, so this uses its `pq` layer.
+It uses psycopg's `pq` layer, whose waits can be handed to the event loop.
 """
 
+import itertools
+import secrets
 import socket
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -98,8 +100,9 @@ class Link:
         self._pq = self._connection.pgconn
         self._pq.enter_pipeline_mode()
         self._prepared: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
-        self._names_used = 0
+        self._names = map(f"s{secrets.token_hex(4)}_{{}}".format, itertools.count())  # A pooler mixes them.
         self._unsent: list[_Answer | tuple[bytes, tuple[int, ...]]] = []  # a statement, or its preparing
+        self.patience_seconds: float | None = None  # for a wait that blocks
         self.one_by_one = False  # Then each error comes out of its own statement.
         self.failed = False  # A statement has, since the last rollback, at a moment that was not its own.
         self._silent_seconds: float | None = None  # while it waits for the server
@@ -138,6 +141,8 @@ class Link:
         self._send(sql, values, must_change=True)
 
     def rollback(self) -> None:
+        if self.closed:
+            return
         with suppress(StatementFailed, NoSuchRow):
             self.flush()
         self.failed = False
@@ -154,7 +159,7 @@ class Link:
             results = self._exchange(len(unsent))
         except BaseException as error:
             self.close()  # It is part-way through the answers.
-            if isinstance(error, psycopg.Error):
+            if isinstance(error, psycopg.Error | TimeoutError):
                 raise ServerTrouble(self._address.one_line(error)) from None
             raise
         first_error: Exception | None = None
@@ -180,8 +185,7 @@ class Link:
         kinds, texts = dialect.encode(values)
         try:
             if (name := self._prepared.get(key := (statement.sql, kinds))) is None:
-                self._names_used += 1
-                name = self._prepared[key] = b"s%d" % self._names_used
+                name = self._prepared[key] = next(self._names).encode()
                 self._pq.send_prepare(name, statement.sql, kinds)
                 self._unsent.append(key)
             self._pq.send_query_prepared(name, texts)
@@ -214,7 +218,7 @@ class Link:
     def _wait(self, *, to_write: bool) -> None:
         self._silent_seconds = 0
         try:
-            wait(self._pq.socket, to_write=to_write)
+            wait(self._pq.socket, to_write=to_write, most_seconds=self.patience_seconds)
         finally:
             self._silent_seconds = None
         self._pq.consume_input()

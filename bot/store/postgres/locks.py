@@ -4,10 +4,11 @@ A process holds its locks on the one connection that it writes through. They end
 process that has lost them cannot write.
 """
 
+from bot.store import shoes
 from bot.store.home import UnusableDatabase
 from bot.store.postgres import schema
 from bot.store.postgres.address import Address
-from bot.store.postgres.link import Link
+from bot.store.postgres.link import Link, StatementFailed
 from bot.store.shards import Shards
 
 # A living process speaks every second. One that is frozen, or whose machine is gone, keeps its locks until
@@ -22,7 +23,6 @@ _LOCK = f"{schema.OWN_SCHEMA}::int, ?::int"
 _OTHERS = f"""locktype = 'advisory' AND granted AND classid = {schema.OWN_SCHEMA}
               AND pid != pg_backend_pid()
               AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
-_PRESENT = f"SELECT objid::bigint FROM pg_locks WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE}"
 _END_THE_SILENT = f"""
     SELECT pg_terminate_backend(pid, 1000) FROM pg_locks JOIN pg_stat_activity USING (pid)
     WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE - 1} AND usename = session_user
@@ -53,8 +53,23 @@ def join(link: Link, address: Address, shards: Shards, process: str) -> None:
             f"An older version is using {address}. To upgrade, stop all its processes first."
         )
     schema.migrate(link, version)
-    schema.spoil_shoes_if_restored(link)
+    if schema.was_restored(link):
+        shoes.spoil_unfinished(link)  # They may have been finished, and their secrets shown, since the dump.
+        displace_everybody(link)
     _end_setting_up(link, _COUNT + shards.count)
+
+
+def require_sessions(one: Link, other: Link, address: Address) -> None:
+    """A pooler that hands out a session for each transaction would hand out the locks with it."""
+    try:
+        pids = [link.execute("SELECT pg_backend_pid()").fetchone() for link in (one, one, other, one, other)]
+    except StatementFailed:  # It was prepared in another session.
+        pids = []
+    if len(set(pids)) != 2 or not pids[0] == pids[1] == pids[3] or pids[2] != pids[4]:
+        raise UnusableDatabase(
+            f"{address} pools its connections by the transaction, and the bot needs a session of its own. "
+            "Use the direct URL, or the pooler's session mode."
+        )
 
 
 def be_alone(link: Link, address: Address) -> None:
@@ -63,12 +78,12 @@ def be_alone(link: Link, address: Address) -> None:
     _end_setting_up(link, _ALONE)
 
 
-def claim(link: Link, shards: Shards, process: str) -> bool:
-    """Take all of these shards, or none."""
-    if not _lock_all(link, shards):
+def claim(link: Link, shards: Shards, process: str) -> set[int]:
+    """Take all of these shards, or none. Returns those of them that others have."""
+    while not _lock_all(link, shards):
         link.execute(_END_THE_SILENT, (SILENT_SECONDS,))
-        link.flush()
-        return False
+        if held := _locks_of_others(link) & set(shards.ids):
+            return held
     link.execute("DELETE FROM shard_owners WHERE shards != ?", (shards.count,))
     link.executemany(
         """INSERT INTO shard_owners VALUES (?, ?, ?)
@@ -76,7 +91,7 @@ def claim(link: Link, shards: Shards, process: str) -> bool:
         [(shard, shards.count, process) for shard in shards.ids],
     )
     link.flush()
-    return True
+    return set()
 
 
 def claim_again(link: Link, shards: Shards, process: str) -> bool:
@@ -106,7 +121,11 @@ def _begin_setting_up(link: Link) -> set[int]:
     link.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
     link.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SET_UP,))
     link.execute(_END_THE_SILENT, (SILENT_SECONDS,))
-    return {lock for (lock,) in link.execute(_PRESENT)}
+    return {lock for lock in _locks_of_others(link) if _COUNT <= lock <= _ALONE}
+
+
+def _locks_of_others(link: Link) -> set[int]:
+    return {lock for (lock,) in link.execute(f"SELECT objid::bigint FROM pg_locks WHERE {_OTHERS}")}
 
 
 def _end_setting_up(link: Link, lock: int) -> None:

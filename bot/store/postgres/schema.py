@@ -3,7 +3,6 @@
 import re
 from importlib.resources import files
 
-from bot.store import shoes
 from bot.store.home import UnusableDatabase
 from bot.store.postgres.address import Address
 from bot.store.tx import Tx
@@ -61,12 +60,12 @@ def migrate(tx: Tx, version: int) -> None:
             )
 
 
-def spoil_shoes_if_restored(tx: Tx) -> None:
-    """They may have been finished, and their secrets shown, after the dump was taken."""
-    statement = """UPDATE blackjack_schema SET written_by = pg_current_xact_id()::xid
-                   WHERE NOT written_by = xmin"""
-    if tx.execute(statement).rowcount:
-        shoes.spoil_unfinished(tx)
+def was_restored(tx: Tx) -> bool:
+    """From a dump, since this was last asked."""
+    statement = (
+        "UPDATE blackjack_schema SET written_by = pg_current_xact_id()::xid WHERE NOT written_by = xmin"
+    )
+    return bool(tx.execute(statement).rowcount)
 
 
 def damage(tx: Tx) -> list[str]:

@@ -32,15 +32,16 @@ async def drive(work: Callable[[], T]) -> T:
     return result
 
 
-def wait(socket: int, *, to_write: bool) -> None:
-    """Until it can be read, or else written if that is wanted."""
+def wait(socket: int, *, to_write: bool, most_seconds: float | None) -> None:
+    """Until it can be read, or else written if that is wanted. The limit is for a wait that blocks."""
     current = getcurrent()
     if isinstance(current, _Driven) and current.parent:
         current.parent.switch(socket, to_write)
         return
     with selectors.DefaultSelector() as selector:
         selector.register(socket, selectors.EVENT_READ | (selectors.EVENT_WRITE if to_write else 0))
-        selector.select()
+        if not selector.select(most_seconds):
+            raise TimeoutError("the server does not answer")
 
 
 async def _until_ready(socket: int, to_write: bool) -> None:

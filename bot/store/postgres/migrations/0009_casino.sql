@@ -1,5 +1,5 @@
 -- The tables as SQLite's ninth migration leaves them. Those migrations explain the columns.
--- Text is sorted by its bytes, as in SQLite. An index ends in `id` where SQLite's does so by itself.
+-- Text is sorted by its bytes, as in SQLite. SQLite ends each index in the row's key by itself.
 
 CREATE TABLE accounts (
     server   bigint NOT NULL,
@@ -371,7 +371,7 @@ CREATE TABLE totals (
     side_cost    float8 NOT NULL DEFAULT 0,
     PRIMARY KEY (server, user, period)
 );
-CREATE INDEX totals_by_period ON totals (server, period);
+CREATE INDEX totals_by_period ON totals (server, period, user);
 
 CREATE TABLE tournament_hands (
     server     bigint NOT NULL,
