@@ -1,7 +1,7 @@
 """What the writer has read from tables that seldom change.
 
-Only a shard's owner writes its rows, so an answer holds until the writer changes that table. It spares a click
-four queries or so, each of which would be a round trip to PostgreSQL.
+Only a shard's owner writes its rows, so an answer holds until the writer changes that table. It spares a
+click four queries or so, each of which would be a round trip to PostgreSQL.
 """
 
 import re

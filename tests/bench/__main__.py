@@ -16,6 +16,7 @@ from tests.bench import measures, release
 from tests.bench.measures import LARGE, SMALL
 from tests.bench.monday import monday
 from tests.bench.neighbour import neighbour
+from tests.bench.postgres import postgres
 from tests.bench.seed import seeded
 from tests.bench.tournament import tournament
 from tests.upgrade.first_release import NoHistory
@@ -24,22 +25,30 @@ MEASURES = measures.MEASURES | {
     "neighbour": neighbour,
     "monday": monday,
     "tournament": tournament,
+    "postgres": postgres,
     "release": release.click_cpu,
     "migration": release.migration,
 }
-AT_LEAST = {"rate_to_floor": 0.6, "rate_to_usual": 2, "solo_to_channels_rate": 0.9}
+AT_LEAST = {
+    "rate_to_floor": 0.6,
+    "rate_to_usual": 2,
+    "solo_to_channels_rate": 0.9,
+    "rate_to_first_release": 1.2,
+    "postgres_rate_to_sqlite": 0.4,
+}
 AT_MOST = {
     "requests_a_click": 1,
-    "p99_to_allowed": 1,
-    "busy_p99_to_allowed": 3,
-    "cpu_2000_to_200_tables": 1.25,
-    "cpu_large_to_small": 1.25,
+    "p50_to_durable": 1.5,
+    "p99_to_durable": 1.25,
+    "distant_p99_ms": 100,
+    "cpu_2000_to_200_tables": 1.1,
+    "cpu_large_to_small": 1.1,
     "board_large_to_small": 3,
     "last_board_large_to_small": 3,
     "last_page_large_to_small": 3,
     "stats_large_to_small": 3,
     "cpu_to_first_release": 1.1,
-    "kb_a_live_table": 40,
+    "kb_a_live_table": 12,
     "growth_over_clicks": 1.05,
     "seconds_to_answer_200": 2,
     "slowest_click_while_resuming_ms": 2000,

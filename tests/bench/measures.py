@@ -50,7 +50,7 @@ async def _let_the_coach_catch_up(stage):
     await stage.players[0].member.slash(stage.players[0].channel, "history").settled(60)
 
 
-async def _take_turns(stages):
+async def take_turns(stages):
     """Each stage's median rate and CPU time a click, under its name."""
     turns = {name: [] for name in stages}
     for _ in range(TURNS):
@@ -79,7 +79,7 @@ async def clicks():
         await durable.rush(1000)
         await warm_up(bot)
         before = bot.discord.counts.total()
-        found = await _take_turns({"floor_": floor, "usual_": usual, "": bot})
+        found = await take_turns({"floor_": floor, "usual_": usual, "": bot})
         found["requests_a_click"] = (bot.discord.counts.total() - before) / (TURNS * CLICKS_A_TURN)
         rate, streamed = found["floor_rate"] / 4, {"floor_": floor, "durable_": durable, "": bot}
         times = {name: [] for name in streamed}
@@ -91,13 +91,11 @@ async def clicks():
     found["disk_sync_ms"] = disk_sync_ms()
     for name, seconds in times.items():
         found |= {f"{name}p50_ms": median(seconds) * 1000, f"{name}p99_ms": p99_ms(seconds)}
-    allowed = found["floor_p99_ms"] + 3 * found["disk_sync_ms"]
     return found | {
         "rate_to_floor": found["rate"] / found["floor_rate"],
         "rate_to_usual": found["rate"] / found["usual_rate"],
-        "p99_to_allowed": found["p99_ms"] / allowed,
-        "durable_p99_to_allowed": found["durable_p99_ms"] / allowed,
-        "busy_p99_to_allowed": found["busy_p99_ms"] / allowed,
+        "p50_to_durable": found["p50_ms"] / found["durable_p50_ms"],
+        "p99_to_durable": found["p99_ms"] / found["durable_p99_ms"],
     }
 
 
@@ -107,7 +105,7 @@ async def solo():
         await alone.seat(500, partial(SoloPlayer, channel=alone.guild.channel()))
         for stage in (channels, alone):
             await warm_up(stage)
-        found = await _take_turns({"500_channels_": channels, "500_solo_": alone})
+        found = await take_turns({"500_channels_": channels, "500_solo_": alone})
     return found | {"solo_to_channels_rate": found["500_solo_rate"] / found["500_channels_rate"]}
 
 
@@ -168,7 +166,7 @@ async def size():
         for stage, tables in ((many, 2000), (few, 200), (old, 200)):
             await stage.seat(tables)
             await warm_up(stage)
-        turns = await _take_turns({"2000_tables_": many, "small_": few, "large_": old})
+        turns = await take_turns({"2000_tables_": many, "small_": few, "large_": old})
         found |= {figure: value for figure, value in turns.items() if figure.endswith("cpu_us")}
     pages = ("board", "last_board", "last_page", "stats")
     return found | {

@@ -9,6 +9,7 @@ import tempfile
 import time
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from statistics import harmonic_mean
 from unittest.mock import patch
 
 from tests.bench.measures import LARGE, warm_up
@@ -64,27 +65,32 @@ async def click_cpu():
         with patch("tests.loopback.routes.check_commands"):
             first = await stack.enter_async_context(open_stage(env=_environment()))
         today = await stack.enter_async_context(open_stage())
-        seconds = {first: 0, today: 0}
+        seconds, rates = {first: 0, today: 0}, {first: [], today: []}
         order = list(seconds)
         for stage in order:
             await warm_up(stage)
         for _ in range(TURNS):
             for stage in order:
-                seconds[stage] += await _cpu_of_a_turn(stage)
+                rate, cpu_seconds = await _take_a_turn(stage)
+                seconds[stage] += cpu_seconds
+                rates[stage].append(rate)
             order.reverse()
     return {
         "first_release_cpu_us": seconds[first] / (TURNS * CLICKS_A_TURN) * 1e6,
         "today_cpu_us": seconds[today] / (TURNS * CLICKS_A_TURN) * 1e6,
         "cpu_to_first_release": seconds[today] / seconds[first],
+        "first_release_rate": harmonic_mean(rates[first]),
+        "today_rate": harmonic_mean(rates[today]),
+        "rate_to_first_release": harmonic_mean(rates[today]) / harmonic_mean(rates[first]),
     }
 
 
-async def _cpu_of_a_turn(stage):
-    """It includes the grading of the turn's rounds, which /history waits for."""
+async def _take_a_turn(stage):
+    """(clicks a second, CPU seconds). The CPU includes grading the turn's rounds, which /history waits for."""
     before, player = stage.bot.cpu_seconds, stage.players[0]
-    await stage.rush(CLICKS_A_TURN)
+    rate, _ = await stage.rush(CLICKS_A_TURN)
     await player.member.slash(player.channel, "history").settled(60)
-    return stage.bot.cpu_seconds - before
+    return rate, stage.bot.cpu_seconds - before
 
 
 async def migration():
