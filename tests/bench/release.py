@@ -86,7 +86,7 @@ async def click_cpu():
 
 
 async def _take_a_turn(stage):
-    """(clicks a second, CPU seconds). The CPU includes grading the turn's rounds, which /history waits for."""
+    """(clicks a second, CPU seconds). The CPU includes the grading, which /history waits for."""
     before, player = stage.bot.cpu_seconds, stage.players[0]
     rate, _ = await stage.rush(CLICKS_A_TURN)
     await player.member.slash(player.channel, "history").settled(60)
