@@ -8,6 +8,7 @@ from bot.dealer.step import Stale, Step
 from bot.messages import msg
 from bot.refusal import Refusal
 from bot.ui.casino import Casino
+from bot.ui.layout import Form
 from bot.ui.reply import Reply
 
 
@@ -36,6 +37,15 @@ async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Ste
         await catch_up(casino, reply, ref)
         raise
     await casino.screens.answer_click(reply, view, after_round=after_round)
+
+
+async def ask(casino: Casino, reply: Reply, ref: TableRef, open_form: Callable[[Step], Form]) -> None:
+    try:
+        form = await casino.dealer.ask(ref, open_form)
+    except Stale:
+        await catch_up(casino, reply, ref)
+        raise
+    await reply.ask(form)
 
 
 async def catch_up(casino: Casino, reply: Reply, ref: TableRef) -> None:

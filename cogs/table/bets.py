@@ -6,14 +6,14 @@ from bot.chips import CHIP
 from bot.dealer import betting
 from bot.dealer.bet_sizes import Size, Wager
 from bot.dealer.preparing import prepare, require_terms_seen, terms_tag
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import Step
 from bot.messages import msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from cogs.table import side_bets
-from cogs.table.acting import act, catch_up, find
+from cogs.table.acting import act, ask, find
 from cogs.table.offers import offering_a_way_in
 from cogs.table.permissions import require_permissions
 
@@ -66,12 +66,7 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int) -> None:
             extras=side_bets.form_lines(last_sides) if limits.side_bets else (),
         )
 
-    try:
-        form = await casino.dealer.ask(ref, open_form)
-    except Stale:
-        await catch_up(casino, reply, ref)
-        raise
-    await reply.ask(form)
+    await ask(casino, reply, ref, open_form)
 
 
 @route("table:{table_id}:amount:{terms}")

@@ -2,7 +2,7 @@
 
 from bot.chips import CHIP
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import Step
 from bot.messages import joined, msg
 from bot.tournaments import contested, heats, sheets
 from bot.tournaments.contested import Tap
@@ -10,7 +10,7 @@ from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from cogs.table.acting import act, catch_up, find
+from cogs.table.acting import act, ask, find
 from cogs.table.bets import LONGEST_BET
 
 
@@ -53,13 +53,7 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int, after_hand: i
             default=str(contender.last_bet // CHIP) if contender.last_bet else None,
         )
 
-    ref = await find(casino, reply, table_id)
-    try:
-        form = await casino.dealer.ask(ref, open_form)
-    except Stale:
-        await catch_up(casino, reply, ref)
-        raise
-    await reply.ask(form)
+    await ask(casino, reply, await find(casino, reply, table_id), open_form)
 
 
 @route("contest:{table_id}:back")
