@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -183,6 +184,17 @@ def new_database():
 
 
 @asynccontextmanager
+async def _commands_in_english():
+    """Registering their translations would take half of each test's time, and has tests of its own."""
+
+    async def untranslated(tree):
+        return [command.to_dict(tree) for command in tree.get_commands()]
+
+    with patch("bot.ui.commands.as_for_discord", untranslated):
+        yield
+
+
+@asynccontextmanager
 async def open_club(database, cards="", shuffle=None, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
     bots = []
@@ -195,7 +207,7 @@ async def open_club(database, cards="", shuffle=None, **settings):
         return bots[-1]
 
     try:
-        async with simcord.run(make_bot()) as env:
+        async with _commands_in_english(), simcord.run(make_bot()) as env:
             club = Club(env, make_bot)
             give_locales(env, lambda user: club.locales.get(user, "en-US"))
             yield club
