@@ -50,6 +50,13 @@ ECONOMY = {
 }
 SETTINGS = {"rules": RULES, "table": TABLE, "economy": ECONOMY}
 
+SEASON_ENDED = object()
+
+
+def end_season_telling_the_model(books, *args, end_season=admin.end_season):
+    end_season(books, *args)
+    return SEASON_ENDED
+
 
 class Actions(Entrants):
     def pick(self, table):
@@ -200,8 +207,8 @@ class Actions(Entrants):
             with self.world.closing(server):
                 await self.world.pit_boss.end_season(server.id, ADMIN, season, keep_wallets)
 
-        def effect(_, at):
-            if self.world.attempt.commits == 2:  # The first only checks that the season can end.
+        def effect(result, at):
+            if result is SEASON_ENDED:  # Its other commits check that it can end, and score the members.
                 server.end_season(season, keep_wallets)
                 self.world.counts["end season", "wallets kept"] += keep_wallets
 

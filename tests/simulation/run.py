@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from tests.postgres.cluster import shared_cluster
+from tests.simulation.actions import end_season_telling_the_model
 from tests.simulation.clock import VirtualLoop
 from tests.simulation.disk import without_waiting
 from tests.simulation.shop import telling_the_model
@@ -39,6 +40,7 @@ def simulate(seed, actions, *, postgres=False):
         patch("bot.dealer.shuffling.secrets", secrets),
         patch("bot.tournaments.stages.secrets", secrets),
         patch("bot.tournaments.running.advance", advance_telling_the_model),
+        patch("bot.bank.admin.end_season", end_season_telling_the_model),
         patch("bot.community.role_desk._close_order", telling_the_model),
         patch.multiple("bot.store.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
