@@ -111,9 +111,12 @@ _ROWS = "import = :import AND import_rows.user BETWEEN :first AND :last"
 _OPEN = (
     f"""INSERT INTO members (server, user, name) SELECT :server, user, name FROM import_rows WHERE {_ROWS}
         ON CONFLICT (server, user) DO UPDATE SET name = excluded.name WHERE members.name = ''""",
-    f"""INSERT INTO wallets SELECT :server, user, :season, 0 FROM import_rows WHERE {_ROWS}
-        ON CONFLICT DO NOTHING""",
+    # A new wallet is ranked even if it stays empty. That of a member who has deleted their data is not.
     f"""INSERT INTO unscored SELECT :server, user, CAST(:season AS TEXT) FROM import_rows WHERE {_ROWS}
+        AND NOT EXISTS (SELECT 1 FROM wallets
+                        WHERE server = :server AND user = import_rows.user AND bankroll = :season)
+        ON CONFLICT DO NOTHING""",
+    f"""INSERT INTO wallets SELECT :server, user, :season, 0 FROM import_rows WHERE {_ROWS}
         ON CONFLICT DO NOTHING""",
 )
 _CHANGES = f"""

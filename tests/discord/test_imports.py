@@ -333,3 +333,15 @@ async def test_the_preview_points_out_an_id_that_may_be_nobodys(club_with, odd, 
         sound = "id,balance\n123456789012345678,5"
         assert "⚠️" not in said(await import_file(club, sound))
         assert re.search(f"⚠️ {doubt}.* {odd}", said(await import_file(club, f"{sound}\n{odd},6")))
+
+
+async def test_an_import_of_nothing_ranks_a_newcomer_and_not_a_member_who_deleted_their_data(club_with):
+    async with club_with() as club:
+        await club.slash(club.ana, "daily")
+        page = (await club.slash(club.ana, "privacy")).response
+        for label in ("Delete my data", "Yes, delete it"):
+            await club.ana.click(page, label=label)
+        await preview_of(club, f"id,balance\n{club.ana.id},0\n{club.ben.id},0")
+        await confirm(club)
+
+        assert await exported(club) == {club.ben.id: 0}

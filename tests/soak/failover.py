@@ -165,6 +165,9 @@ class Failover:
             broken
         )
         self.discord.requests.clear()
+        for log in (process.output for pair in self.pairs for process in pair):
+            assert "Traceback" not in log, log[max(log.find("Traceback") - 1000, 0) :][:5000]
+            assert PASSWORD not in log
 
     async def finish(self):
         """Every channel's table comes to show what is saved, and every result is in the ledger once."""
@@ -176,7 +179,6 @@ class Failover:
         await self.until(lambda: all(map(shows_what_is_saved, self.parties)))
         for process in sorted((each for pair in self.pairs for each in pair), key=is_dealing):
             assert await process.terminate(PATIENCE_SECONDS) == 0
-            assert "Traceback" not in process.output and PASSWORD not in process.output
         self.check()
         Ledger(self.database).catch_up().confirm(self.witness.results)
         for shard in range(SHARDS):
