@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 
 import discord
-import yarl
 from aiohttp import web
 from discord import app_commands
 from discord.ext import commands
@@ -129,6 +128,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._health: web.AppRunner | None = None
         self._connected: dict[int, bool] = {}  # by shard, once it has connected
         self._resumed = False
+        self._launching: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
 
         bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(database.shards.share), Faces()
@@ -201,11 +201,17 @@ class BlackjackBot(commands.AutoShardedBot):
     async def launch_shards(self) -> None:
         if self._settings.shards is None:
             let_discord_count_shards(self)
-        await super().launch_shards()
+        self._launching = asyncio.create_task(super().launch_shards())
+        try:
+            await asyncio.wait([self._launching])
+        finally:
+            self._launching.cancel()
+        if not self.displaced:
+            self._launching.result()
 
-    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
-        if not self.is_closed():  # discord.py would go on trying for ever.
-            await super().launch_shard(gateway, shard_id, initial=initial)
+    def is_closed(self) -> bool:
+        """A displaced bot answers nothing more, since the same clicks reach the one that took over."""
+        return self.displaced or super().is_closed()
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         if (seconds := await self._database.engine.book_identify()) is None:
@@ -217,6 +223,8 @@ class BlackjackBot(commands.AutoShardedBot):
         if not self._stopping:
             log.warning("Another process may have taken over, so this one stops dealing.")
             self.displaced = True
+            if self._launching:  # discord.py would go on trying for ever.
+                self._launching.cancel()
             self._stopping = asyncio.create_task(self._stop())
 
     async def close(self) -> None:

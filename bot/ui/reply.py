@@ -112,6 +112,9 @@ class Reply:
                 await self.say(self._explanation(error))
         except DISCORD_TROUBLE as trouble:
             self.note_trouble(trouble)
+        except RuntimeError:  # aiohttp's word for a session that was closed meanwhile
+            if not self.interaction.client.is_closed():
+                raise
         finally:
             self._timer.cancel()
             self._metrics.answer_seconds.observe(asyncio.get_running_loop().time() - self._arrived)

@@ -85,6 +85,7 @@ async def test_a_frozen_owner_is_replaced_and_wakes_as_the_standby(house):
         await says(house, house.bot, "Standing by")
 
         assert picture(table).cards["ana"] == ["5s", "6h", "2s"]
+        assert "Traceback" not in house.bot.output and not house.discord.violations
     await says(house, house.bot, "Dealing.", times=2)
     await asyncio.sleep(0.4)  # past a double tap
     await told(house.ana.click(table, "Stand"))
@@ -203,6 +204,7 @@ async def test_a_process_that_is_displaced_between_two_identifies_starts_again(c
         cluster.cut_connections()
 
         await says(house, house.bot, "Database: ", times=2)
+        assert "Traceback" not in house.bot.output
 
 
 async def test_a_standby_for_more_shards_than_its_owner_has_says_that_some_are_idle(postgres_url):
