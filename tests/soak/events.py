@@ -162,7 +162,8 @@ class Event:
     async def _race(self):
         async def take_a_turn(member):
             table = self._racing[member]
-            if table is None or self._chance.random() < 0.05:
+            # The race may have closed, and taken the table's buttons away, since the last turn.
+            if table is None or not contest(table) or self._chance.random() < 0.05:
                 answer = await self._told(member.click(self.message, "Play"))
             else:
                 answer = await self._act(member, table.snapshot())
