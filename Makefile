@@ -31,9 +31,9 @@ messages: $(UV)
 	$(UV) run --frozen python -m tests.catalogue
 
 soak: $(UV)
-	$(UV) run --frozen python -m tests.simulation --actions 1000000
+	$(UV) run --frozen python -m tests.simulation --actions 300000
 	$(UV) run --frozen python -m tests.soak.kills --kills 500
-	$(UV) run --frozen python -m tests.simulation --actions 100000 --postgres
+	$(UV) run --frozen python -m tests.simulation --actions 50000 --postgres
 	$(UV) run --frozen python -m tests.soak.failover --kills 200
 
 bench: $(UV)

@@ -155,7 +155,7 @@ class Table:
             assert kept.items() <= dealt.items(), "A bet was left out of the deal, or changed."
         sent_back = any(self._is_sent_back(view, seat.user, at) for seat in before.seats)
         if actor is None and not self.server.closing and not sent_back and picture(view) != picture(before):
-            assert at >= before.deadline - 0.001, "A clock ran out early."
+            assert at >= before.deadline - 0.001, f"A clock ran out early, at {at}: {before} became {view}"
             self._counts["timeout", before.phase.value if before.playing else "betting"] += 1
 
     def _settle(self, view, at, rules):

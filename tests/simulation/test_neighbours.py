@@ -18,7 +18,8 @@ from tests.simulation.house import open_house
 BUSY, QUIET = 1, 2
 
 
-@pytest.mark.parametrize("way", ["read", "write_long"])
+# PostgreSQL serves two reads at once, in an order that the network decides.
+@pytest.mark.parametrize("way", [pytest.param("read", marks=pytest.mark.sqlite), "write_long"])
 async def test_the_reader_and_long_writes_go_by_turns(database, way):
     served = []
     async with open_house(database) as house:
@@ -26,7 +27,7 @@ async def test_the_reader_and_long_writes_go_by_turns(database, way):
         servers = [BUSY] * 30 + [QUIET]
         await asyncio.gather(*(ask(server, lambda books: served.append(books.server)) for server in servers))
 
-    assert served.index(QUIET) <= 1  # PostgreSQL serves two reads at once.
+    assert served.index(QUIET) == 1
 
 
 async def test_a_change_to_many_tables_lets_another_servers_action_in(database):
