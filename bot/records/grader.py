@@ -10,6 +10,7 @@ import logging
 import time
 from collections import Counter
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from bot.bank.bank import Bank
@@ -31,6 +32,7 @@ from bot.workers import Tasks, Worker
 log = logging.getLogger(__name__)
 
 BATCH = 32
+SAVED_AT_ONCE = 8  # Each can take a round trip to PostgreSQL, for which clicks wait.
 TURN_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets through its batch
 
 
@@ -81,7 +83,9 @@ class Grader:
                     return
                 boxes = [(play.record, play.box) for play in plays]
                 marks = await self._worker.run_for(Asker(server), mark, boxes)
-                await self._database.write(partial(_save, plays[: len(marks)], marks))
+                for first in range(0, len(marks), SAVED_AT_ONCE):
+                    some = marks[first : first + SAVED_AT_ONCE]
+                    await self._database.write(partial(_save, plays[first : first + len(some)], some))
                 if len(marks) == len(plays) < BATCH:
                     return
         except Refusal:
@@ -124,9 +128,9 @@ def _mark(record: bytes, box: int) -> Marks:
 
 def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
     unfrozen = periods.unfrozen(tx, plays[0].server)
-    for play, marks in zip(plays, all_marks, strict=True):
-        if not history.save_grade(tx, play, len(marks.spots), marks.cost, marks.given_up - marks.cost):
-            continue
+    marked = list(zip(plays, all_marks, strict=True))
+    grades = [(play, len(marks.spots), marks.cost, marks.given_up - marks.cost) for play, marks in marked]
+    for play, marks in compress(marked, history.save_grades(tx, grades)):
         standings.add_grades(
             tx,
             play.server,

@@ -1,6 +1,6 @@
 """Finished rounds, each member's part in them, and what the coach made of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -157,16 +157,21 @@ def ungraded(tx: Tx, server: int, limit: int) -> list[Ungraded]:
     return [Ungraded(*row) for row in rows]
 
 
-def save_grade(tx: Tx, play: Ungraded, mistakes: int, cost: int, timeout_cost: int) -> bool:
-    """False if the play is graded already, or its member has deleted it."""
-    saved = tx.execute(
-        f"""UPDATE plays SET mistakes = ?5, cost = ?6, timeout_cost = ?7
-            WHERE server = ?1 AND user = ?2 AND season = ?3 AND number = ?4
-            AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?8
-            RETURNING round > {LAST_ROUND}""",
-        (play.server, play.user, play.season, play.number, mistakes, cost, timeout_cost, play.shoe),
-    )
-    return any(in_view for (in_view,) in saved.fetchall())
+def save_grades(tx: Tx, graded: Iterable[tuple[Ungraded, int, int, int]]) -> list[bool]:
+    """Given each play with its mistakes, their cost and that of its timeouts.
+
+    False for a play that is graded already, or that its member has deleted.
+    """
+    save = """UPDATE plays SET mistakes = ?6, cost = ?7, timeout_cost = ?8
+              WHERE server = ?1 AND user = ?2 AND season = ?3 AND number = ?4
+              AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?5"""
+    rows = [(*play[:4], play.shoe, *grade) for play, *grade in graded]
+    # All are sent before any is looked at, which makes one round trip.
+    sent = [tx.execute(f"{save} AND round > {LAST_ROUND}", row) for row in rows]
+    in_view = [each.rowcount > 0 for each in sent]
+    # A play that is waiting to be erased must not come up for grading again.
+    tx.executemany(save, [row for row, saved in zip(rows, in_view, strict=True) if not saved])
+    return in_view
 
 
 def weak_spots(tx: Tx, server: int, user: int) -> dict[str, int]:
