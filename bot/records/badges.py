@@ -212,8 +212,11 @@ def note_feat(books: Books, user: int, feat: Feat, *, succeeded: bool = True) ->
     note_attempts(books, user, [Attempt(feat, succeeded)])
 
 
-def note_attempts(books: Books, user: int, attempts: Iterable[Attempt]) -> None:
-    before = badges.load(books.tx, books.server, user)
+def note_attempts(
+    books: Books, user: int, attempts: Iterable[Attempt], loaded: dict[str, Progress] | None = None
+) -> None:
+    """`loaded` is the member's progress, for a caller that has read it already. It is kept up to date."""
+    before = badges.load(books.tx, books.server, user) if loaded is None else loaded
     after = dict(before)
     for feat, succeeded in attempts:
         for badge in _FOR_FEAT[feat]:
@@ -223,6 +226,7 @@ def note_attempts(books: Books, user: int, attempts: Iterable[Attempt]) -> None:
                 after[badge.key] = Progress(progress, books.now if progress >= badge.goal else 0)
     changed = {key: now for key, now in after.items() if now != before.get(key, Progress())}
     badges.save(books.tx, books.server, user, changed)
+    before.update(changed)
 
 
 async def note_seen(bank: Bank, server: int, user: int, feat: Feat) -> None:

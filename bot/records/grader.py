@@ -24,7 +24,7 @@ from bot.records.periods import of_a_past_round
 from bot.records.rounds import RoundSettled
 from bot.records.stats import note_answer
 from bot.refusal import Refusal
-from bot.store import history, periods, standings
+from bot.store import badges, history, periods, standings
 from bot.store.history import Ungraded
 from bot.store.tx import Tx
 from bot.workers import Tasks, Worker
@@ -32,7 +32,6 @@ from bot.workers import Tasks, Worker
 log = logging.getLogger(__name__)
 
 BATCH = 32
-SAVED_AT_ONCE = 8  # Each can take a round trip to PostgreSQL, for which clicks wait.
 TURN_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets through its batch
 
 
@@ -83,9 +82,7 @@ class Grader:
                     return
                 boxes = [(play.record, play.box) for play in plays]
                 marks = await self._worker.run_for(Asker(server), mark, boxes)
-                for first in range(0, len(marks), SAVED_AT_ONCE):
-                    some = marks[first : first + SAVED_AT_ONCE]
-                    await self._database.write(partial(_save, plays[first : first + len(some)], some))
+                await self._database.write(partial(_save, plays[: len(marks)], marks))
                 if len(marks) == len(plays) < BATCH:
                     return
         except Refusal:
@@ -130,6 +127,7 @@ def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
     unfrozen = periods.unfrozen(tx, plays[0].server)
     marked = list(zip(plays, all_marks, strict=True))
     grades = [(play, len(marks.spots), marks.cost, marks.given_up - marks.cost) for play, marks in marked]
+    progress = badges.load_each(tx, plays[0].server, {play.user for play, marks in marked if marks.attempts})
     for play, marks in compress(marked, history.save_grades(tx, grades)):
         standings.add_grades(
             tx,
@@ -146,4 +144,4 @@ def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
         for spot in marks.spots:
             note_answer(books, play.user, spot, right=False)
         if marks.attempts:
-            note_attempts(books, play.user, marks.attempts)
+            note_attempts(books, play.user, marks.attempts, progress[play.user])

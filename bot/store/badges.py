@@ -12,8 +12,17 @@ class Progress(NamedTuple):
 
 
 def load(tx: Tx, server: int, user: int) -> dict[str, Progress]:
-    query = "SELECT badge, progress, earned_at FROM badges WHERE server = ? AND user = ?"
-    return {badge: Progress(*rest) for badge, *rest in tx.execute(query, (server, user))}
+    return load_each(tx, server, {user})[user]
+
+
+def load_each(tx: Tx, server: int, users: set[int]) -> dict[int, dict[str, Progress]]:
+    """By member, in one round trip."""
+    query = f"""SELECT user, badge, progress, earned_at FROM badges
+                WHERE server = ? AND user IN ({", ".join("?" * (len(users) + 1))})"""
+    found: dict[int, dict[str, Progress]] = {user: {} for user in users}
+    for user, badge, *rest in tx.execute(query, (server, -1, *users)):  # SQL has no empty list.
+        found[user][badge] = Progress(*rest)
+    return found
 
 
 def save(tx: Tx, server: int, user: int, changed: Mapping[str, Progress]) -> None:
