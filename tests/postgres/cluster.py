@@ -102,7 +102,8 @@ class Cluster:
 
     def start(self):
         settings = {"port": self.port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}
-        settings["fsync"] = "on" if self._durable else "off"
+        # A vacuum changes plans at a moment that no seed decides.
+        settings["fsync"] = settings["autovacuum"] = "on" if self._durable else "off"
         command = [programs() / "postgres", "-D", "data", *(f"--{k}={v}" for k, v in settings.items())]
         with (self._folder / "log").open("ab") as log:
             self._server = subprocess.Popen(command, stderr=log, start_new_session=True, **self._as)
