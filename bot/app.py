@@ -40,6 +40,7 @@ from bot.ui.billboard import DiscordBillboard
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.chat import Chat
+from bot.ui.clock import DiscordClock
 from bot.ui.commands import Tree
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.layout import Panel
@@ -56,6 +57,7 @@ from bot.workers import Tasks, TwoLaneWorker, Worker
 from cogs.admin.commands import Admin, Staff
 from cogs.coach.commands import Coach
 from cogs.community.commands import Community
+from cogs.community.lobby import lobby
 from cogs.community.news import news_panel
 from cogs.community.snags import let_go_of_deleted
 from cogs.fair.commands import Fair
@@ -93,10 +95,6 @@ def create_bot(settings: Settings, *, shuffle: Shuffle = fair_shuffle) -> "Black
     return BlackjackBot(settings, shuffle)
 
 
-def _now() -> float:
-    return discord.utils.utcnow().timestamp()
-
-
 def _draw_table(faces: Faces, view: TableView) -> Panel:
     return table_panel(faces, view) if view.ref.plays_for_the_season else contest_panel(faces, view)
 
@@ -106,6 +104,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self, settings: Settings, shuffle: Shuffle = fair_shuffle, *, processes: bool = False
     ) -> None:
         """With `processes`, the coach and the charts run outside this process (see `Worker`)."""
+        self._clock = clock = DiscordClock()
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -117,6 +116,7 @@ class BlackjackBot(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             shard_count=settings.shards or 1,
+            http_trace=clock.response_watcher(),
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         chat = Chat()
@@ -131,19 +131,20 @@ class BlackjackBot(commands.AutoShardedBot):
         self._launching: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
 
-        bank, tasks, pacer, faces = Bank(database, _now), Tasks(), Pacer(database.shards.share), Faces()
+        bank, tasks, pacer, faces = Bank(database, clock), Tasks(), Pacer(database.shards.share), Faces()
         dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank)
         slow, bulk = TwoLaneWorker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
+        clock.on_corrected = self._agenda.look
         self._backup = DailyBackup(bank, self._agenda, settings.backups)
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
         scoring.keep_up(bank, tasks)
         finish_erasures(bank, self._agenda)
         draw, remind = partial(_draw_table, faces), partial(reminder, faces)
-        equipment = Equipment(self, _now, draw, remind, pacer, Postings(database), chat)
-        pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(_now, pacer)
-        venue = DiscordVenue(self, news_panel, voices, pacer, presence)
+        equipment = Equipment(self, clock, draw, remind, pacer, Postings(database), chat)
+        pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(clock, pacer)
+        venue = DiscordVenue(self, news_panel, lobby, voices, pacer, presence)
         steward = Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable)
         self._director = Director(bank, dealer, steward, DiscordBillboard(venue, event_panel))
         self.casino = Casino(
@@ -156,11 +157,12 @@ class BlackjackBot(commands.AutoShardedBot):
             venue=venue,
             screens=Screens(equipment, bank.listeners),
             chat=chat,
-            hints=Asides(_now),
+            clock=clock,
+            hints=Asides(clock),
             voices=voices,
             faces=faces,
             presence=presence,
-            flood=FloodGuard(_now),
+            flood=FloodGuard(clock),
             metrics=Metrics(),
             tasks=tasks,
             quick=Worker(own_process=processes),
@@ -189,6 +191,7 @@ class BlackjackBot(commands.AutoShardedBot):
             self._health = await serve_health(*address, casino, self._database, self._gateway_up)
         await self.add_features()
         await self._database.open()
+        await casino.screens.note_restart()
         clear_scratch(self._database.engine.scratch)
         if self._database.shards.leads:
             await self._tree.register()

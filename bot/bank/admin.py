@@ -163,14 +163,28 @@ def _too_much_to_take(player: Player, holding: Holding) -> Refusal:
     )
 
 
-def set_ban(books: Books, admin: int, player: Player, banned: bool, reason: str, seconds: int = 0) -> int:
+def set_ban(
+    books: Books,
+    admin: int,
+    player: Player,
+    banned: bool,
+    reason: str,
+    seconds: int = 0,
+    *,
+    by_staff: bool = False,
+) -> int:
     """Returns when the ban ends, or 0 if it does not. Banning a member again changes only that."""
     member, until = books.member(player.id), books.now + seconds if seconds else 0
-    if member.banned and banned and until == member.banned_until:
+    if by_staff and member.ban_rank:
+        raise Refusal(
+            msg("An admin banned {member:name}, so only an admin can change that.", member=player.name)
+        )
+    by_admin = banned and not by_staff
+    if member.banned and banned and (until, by_admin) == (member.banned_until, member.ban_rank):
         raise Refusal(msg("{member:name} is already banned.", member=player.name))
     if not member.banned and not banned:
         raise Refusal(msg("{member:name} is not banned.", member=player.name))
-    books.save_and_rerank(member._replace(banned=banned, banned_until=until))
+    books.save_and_rerank(member._replace(banned=banned, banned_until=until, ban_rank=by_admin))
     books.record(admin, Banned(until) if banned else Unbanned(), player.id, reason)
     books.note(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
     if until:

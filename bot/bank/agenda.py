@@ -30,7 +30,7 @@ Handler = Callable[[int, W], Awaitable[int | None]]
 
 MOST_AT_ONCE = 16  # and only one of each kind in each server
 RETRY_SECONDS = 30
-LONGEST_WAIT_SECONDS = 3600  # A timer does not follow the system's clock, which may be put right meanwhile.
+LONGEST_WAIT_SECONDS = 3600
 STEPS_A_TURN = 50
 
 
@@ -56,7 +56,7 @@ class Agenda:
         self._started = False
         self._looking = False
         self._look_again = False
-        bank.listeners.after(WorkOwed, lambda _: self._look())
+        bank.listeners.after(WorkOwed, lambda _: self.look())
 
     def handle(self, kind: type[W], handler: Handler[W]) -> None:
         self._handlers[kind.kind] = handler
@@ -68,11 +68,11 @@ class Agenda:
 
     def note_connected(self) -> None:
         self._held.clear()
-        self._look()
+        self.look()
 
     def start(self) -> None:
         self._started = True
-        self._look()
+        self.look()
 
     async def stop(self) -> None:
         self._started = False
@@ -80,7 +80,8 @@ class Agenda:
             self._timer.cancel()
         await self._tasks.stop()
 
-    def _look(self) -> None:
+    def look(self) -> None:
+        """Start whatever is due, and set the timer for the next."""
         self._look_again = True
         if self._started and not self._looking:
             self._looking = True
@@ -91,13 +92,14 @@ class Agenda:
         try:
             while self._look_again:
                 self._look_again = False
-                # Work that ends during the read may still be in what it returns.
-                busy = set(self._under_way)
+                now, held, busy = int(self._clock()), list(self._held), list(self._under_way)
                 due, next_due_at = await self._database.read(
-                    partial(_read, self._database.shards, int(self._clock()), list(self._held))
+                    partial(_read, self._database.shards, now, held, busy)
                 )
                 for work in due:
-                    if (work.server, work.kind) not in busy and len(self._under_way) < MOST_AT_ONCE:
+                    if (work.server, work.kind) in self._under_way:
+                        self._look_again = True  # This server's backlog may have hidden other servers' work.
+                    else:
                         self._under_way.add((work.server, work.kind))
                         self._tasks.start(self._do(work))
             wait_seconds = LONGEST_WAIT_SECONDS if next_due_at is None else next_due_at - self._clock()
@@ -111,7 +113,7 @@ class Agenda:
         if self._timer:
             self._timer.cancel()
         if self._started:
-            self._timer = asyncio.get_running_loop().call_later(seconds, self._look)
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.look)
 
     async def _do(self, work: Owed) -> None:
         log_about(work.server or None, None)
@@ -121,7 +123,7 @@ class Agenda:
             await asyncio.sleep(RETRY_SECONDS)  # The row cannot be put off either, so it is held here.
         finally:
             self._under_way.remove((work.server, work.kind))
-            self._look()
+            self.look()
 
     async def _attempt(self, work: Owed) -> None:
         failures = 0
@@ -140,5 +142,7 @@ class Agenda:
             await self._database.write(lambda tx: owed.put_off(tx, work, again_at, failures))
 
 
-def _read(shards: Shards, now: int, held: list[str], tx: Tx) -> tuple[list[Owed], int | None]:
-    return owed.due(tx, shards, now, 2 * MOST_AT_ONCE, but_for=held), owed.next_due_at(tx, shards, now)
+def _read(
+    shards: Shards, now: int, held: list[str], busy: list[tuple[int, str]], tx: Tx
+) -> tuple[list[Owed], int | None]:
+    return owed.due(tx, shards, now, MOST_AT_ONCE - len(busy), held, busy), owed.next_due_at(tx, shards, now)

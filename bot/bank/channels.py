@@ -4,6 +4,7 @@ import json
 from typing import ClassVar
 
 from bot.bank.books import Books
+from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
 from bot.messages import Message, joined, layout, msg, msg_in, plural
 from bot.place import Place
@@ -117,3 +118,4 @@ def _keep_allowed(books: Books, existing: set[int]) -> None:
 def _save_allowed(books: Books, channels: list[int]) -> None:
     settings = json.loads(books.row.settings) | {"channels": channels}
     books.save_row(books.row._replace(settings=json.dumps(settings)))
+    books.note(SettingsChanged(books.server))

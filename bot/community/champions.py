@@ -16,11 +16,12 @@ from bot.records.badges import note_feat
 from bot.records.feats import Feat
 from bot.records.grader import Grader
 from bot.records.periods import SEASON, FreezePeriods
-from bot.records.standings import note_presence
+from bot.records.standings import Board, note_presence
 from bot.store import history, periods, scores, standings
 from bot.store.periods import SavedPeriod
+from bot.store.standings import BoardKey
 
-GRADING_SECONDS = 30  # to wait for a grader that could not finish
+RETRY_SECONDS = 30  # while the grader or the end of a season has yet to finish
 MOST_REFILLS = 5  # A leaver lets the next member on to the podium, who may have left too.
 ROWS_A_STEP = 200
 # Every server in a time zone ends its week at once, and the podiums go first.
@@ -75,8 +76,10 @@ def _freeze_next(books: Books) -> int | None:
     """Returns when to carry on."""
     period = _next_to_end(books)
     if period and period.ends_at <= books.now:
+        if 0 < books.row.season_ends_at <= period.ends_at:  # The hands that its end settles count here.
+            return books.now + RETRY_SECONDS
         if any(play.at <= period.ends_at for play in history.ungraded(books.tx, books.server, 1)):
-            return books.now + GRADING_SECONDS
+            return books.now + RETRY_SECONDS
         _freeze(books, period)
         period = _next_to_end(books)
     return period.ends_at if period else None
@@ -93,12 +96,13 @@ def _freeze(books: Books, period: SavedPeriod) -> None:
         return
     books.owe(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
     books.owe(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
-    if period.span == Span.WEEK and podium.honours:
+    was_played = standings.size(books.tx, BoardKey(books.server, period.period, Board.PROFIT)) > 0
+    if period.span == Span.WEEK and was_played and not period.cut:
         _honour_the_week(books, podium)
 
 
 def _honour_the_week(books: Books, podium: Podium) -> None:
-    _award(books, Feat.WEEKS_PODIUM, [each.user for each in podium.places if each.score > 0])
+    _award(books, Feat.WEEKS_PODIUM, [each.user for each in podium.places])
     _award(books, Feat.WEEKS_SKILL, [each.user for each in podium.most_skilful])
     winners = [each.user for each in podium.winners if each.user]
     _award(books, Feat.WEEK_WON, winners)
@@ -108,14 +112,8 @@ def _honour_the_week(books: Books, podium: Podium) -> None:
 
 
 def _honour_the_season(books: Books, podium: Podium) -> None:
-    season = podium.period.season
-    players = [
-        each.user
-        for each in podium.winners
-        if standings.totals(books.tx, books.server, each.user, str(season)).rounds
-    ]
-    _award(books, Feat.SEASON_WON, players)
-    announce(books, f"season:{season}", SeasonWon(season))
+    _award(books, Feat.SEASON_WON, [each.user for each in podium.winners])
+    announce(books, f"season:{podium.period.season}", SeasonWon(podium.period.season))
 
 
 def _award(books: Books, feat: Feat, users: list[int]) -> None:

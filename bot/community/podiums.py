@@ -29,21 +29,25 @@ class Podium(NamedTuple):
 
     @property
     def winners(self) -> list[Honour]:
-        """Losing the least wins nothing."""
-        return [each for each in self.places if each.rank == 1 and each.score > 0]
+        return [each for each in self.places if each.rank == 1]
 
 
 def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
     if period.span != SEASON and period.cut:
         return Podium(period, [])  # Part of a week is no championship.
     # Where wallets are kept, the chips board would crown the same member for ever.
-    by_chips = period.span == SEASON and not books.terms.community.keep_wallets
+    by_chips = period.span == SEASON and not period.kept_wallets
     places = _leaders(books, period, Board.CHIPS if by_chips else Board.PROFIT, PLACES)
     return Podium(period, places + _leaders(books, period, Board.SKILL, 1))
 
 
 def _leaders(books: Books, period: SavedPeriod, board: Board, lowest_rank: int) -> list[Honour]:
-    scores = standings.page(books.tx, BoardKey(books.server, period.period, board), 0, MOST_ON_A_BOARD)
+    """A medal takes a profit from play, so that dailies or the smallest loss win none."""
+    key = BoardKey(books.server, period.period, board)
+    if board is Board.CHIPS:
+        scores = standings.best_in_profit(books.tx, key, MOST_ON_A_BOARD)
+    else:
+        scores = [each for each in standings.page(books.tx, key, 0, MOST_ON_A_BOARD) if each.score > 0]
     ranked = [
         Honour(
             board,

@@ -62,7 +62,7 @@ class RoleDesk:
         """Returns what holds up the next one."""
         offer, grant, order = await self._bank.read(server, _file, user, role)
         if order:
-            obstacle = await self._give(server, user, offer if offer and offer.price else None)
+            obstacle = await self._give(server, user, offer if offer and offer.is_on_sale else None)
             await self._bank.write(server, _close_order, order, obstacle, first_try)
             return obstacle if obstacle is Obstacle.NO_ANSWER else None
         if grant and grant.has_lapsed(int(self._bank.clock())):
@@ -98,6 +98,7 @@ def _close_order(books: Books, order: Order, obstacle: Obstacle | None, first_tr
     elif obstacle is not Obstacle.NO_ANSWER or books.now >= order.at + PATIENCE_SECONDS:
         shop.refund(books, order, obstacle, in_doubt=not first_try)
     _note(books, order.role, obstacle)
+    shop.forget_if_unheld(books, order.role)
 
 
 def _note_given(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
@@ -111,6 +112,7 @@ def _note_given(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
 def _note_taken(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
     if obstacle in (None, Obstacle.MEMBER_GONE) and _file(books, grant.user, grant.role).grant == grant:
         roles.remove_grant(books.tx, books.server, grant.user, grant.role)
+        shop.forget_if_unheld(books, grant.role)
     if obstacle:  # Taking a role back needs less than giving it, so success here mends no snag.
         _note(books, grant.role, obstacle)
 

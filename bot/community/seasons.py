@@ -79,11 +79,20 @@ def give_notice(books: Books) -> int | None:
     return None
 
 
+def correct_the_notice(books: Books) -> None:
+    """A notice says what becomes of the wallets, so it is given again when that changes."""
+    ends_at = books.row.season_ends_at
+    if books.now < ends_at <= books.now + NOTICE_SECONDS:
+        key = f"notice:{books.season}:{ends_at}:{books.now}:{books.terms.community.keep_wallets}"
+        announce(books, key, SeasonEnding(books.season, ends_at))
+
+
 async def end_season(bank: Bank, pit_boss: PitBoss, venue: Venue, server: int, _: EndSeason) -> int | None:
-    row = await bank.read(server, lambda books: books.row)
+    row, keep_wallets = await bank.read(server, lambda books: (books.row, books.terms.community.keep_wallets))
     if not 0 < row.season_ends_at <= bank.clock():
         return row.season_ends_at or None
-    await drop_leavers(bank, venue, server, SavedPeriod(str(row.season), SEASON, 0, row.season, 0, 0))
+    season = SavedPeriod(str(row.season), SEASON, 0, row.season, 0, 0, kept_wallets=keep_wallets)
+    await drop_leavers(bank, venue, server, season)
     now_due, keep_wallets = await bank.read(
         server, lambda books: (books.row.season_ends_at, books.terms.community.keep_wallets)
     )

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 from bot.bank.admin import THE_DEALER
 from bot.bank.books import Books
 from bot.bank.configure import Difference
+from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
 from bot.bank.terms import Community, Seasons
 from bot.community import grants, seasons, shop, snags
@@ -68,6 +69,8 @@ def change(books: Books, admin: int, values: Mapping[str, Any]) -> Community:
     before = books.terms.community
     after = replace(before, **values)
     _require_one_use_each(books, after)
+    for name in ("staff_role", "cashier_role"):
+        _require_nobody_bought(books, values.get(name, 0))
     differences = tuple(
         Difference(name, old, getattr(after, name))
         for name, old in asdict(before).items()
@@ -77,10 +80,13 @@ def change(books: Books, admin: int, values: Mapping[str, Any]) -> Community:
         layer = json.loads(books.row.settings) | {"community": msgspec.to_builtins(after)}
         books.save_row(books.row._replace(settings=json.dumps(layer)))
         books.record(admin, CommunityChanged(differences))
+        books.note(SettingsChanged(books.server))
     if after.time_zone != before.time_zone:
         periods.follow_time_zone(books)
     if (after.time_zone, after.seasons) != (before.time_zone, before.seasons):
         seasons.follow_settings(books, only_the_zone=after.seasons == before.seasons)
+    if after.keep_wallets != before.keep_wallets:
+        seasons.correct_the_notice(books)
     if "announcements" in values:
         snags.drop(books, before.announcements)
         books.owe(PostNews(), books.now)
@@ -106,6 +112,16 @@ def _require_one_use_each(books: Books, settings: Community) -> None:
                 "Nothing was changed: {role:role} cannot be the champion's role and have rights in the "
                 "casino too.",
                 role=settings.champion_role,
+            )
+        )
+
+
+def _require_nobody_bought(books: Books, role: int) -> None:
+    if role and roles.is_held_or_ordered(books.tx, books.server, role):
+        raise Refusal(
+            msg(
+                "Nothing was changed: members have bought or won {role:role}, so it cannot have rights.",
+                role=role,
             )
         )
 
@@ -146,6 +162,7 @@ def lose_role(books: Books, role: int) -> None:
     if uses:
         change(books, THE_DEALER, dict.fromkeys(uses, 0))
     roles.remove_grants_of(books.tx, books.server, role)
+    roles.remove_offer(books.tx, books.server, role)
     for loss in losses:
         snags.note(books, role, loss)
 

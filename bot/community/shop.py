@@ -2,7 +2,6 @@
 
 from typing import ClassVar, NamedTuple
 
-from bot.bank.amounts import parse_exact, without_currency
 from bot.bank.bankrolls import Holding
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.stored import Change
@@ -48,6 +47,7 @@ class Window(NamedTuple):
     """The shop as one member sees it."""
 
     wares: list[Offer]
+    withdrawn: list[Offer]  # no longer on sale, and still the member's
     held: dict[int, Grant]  # by role, as is the next
     orders: dict[int, Order]
     holding: Holding
@@ -58,12 +58,18 @@ def term(days: int) -> Message:
 
 
 def wares(books: Books) -> dict[int, Offer]:
-    return {role: offer for role, offer in roles.offers(books.tx, books.server).items() if offer.price}
+    return {role: offer for role, offer in roles.offers(books.tx, books.server).items() if offer.is_on_sale}
 
 
 def window(books: Books, user: int) -> Window:
-    orders = roles.orders_of(books.tx, books.server, user)
-    return Window(list(wares(books).values()), _held(books, user), orders, books.holding(user))
+    offers, held = roles.offers(books.tx, books.server).values(), _held(books, user)
+    return Window(
+        [offer for offer in offers if offer.is_on_sale],
+        [offer for offer in offers if offer.withdrawn and offer.role in held],
+        held,
+        roles.orders_of(books.tx, books.server, user),
+        books.holding(user),
+    )
 
 
 def _held(books: Books, user: int) -> dict[int, Grant]:
@@ -71,9 +77,7 @@ def _held(books: Books, user: int) -> dict[int, Grant]:
     return {role: grant for role, grant in granted.items() if not grant.has_lapsed(books.now)}
 
 
-def sell(books: Books, admin: int, role: int, typed_price: str, days: int) -> Offer:
-    """List a role, or change its terms. What has been bought already stays as it was bought."""
-    price = parse_exact(without_currency(typed_price, books.terms.economy.currency))
+def require_sellable(books: Books, role: int, price: int) -> None:
     settings, on_sale = books.terms.community, wares(books)
     if not price:
         raise Refusal(msg("The price must be more than 0."))
@@ -85,18 +89,29 @@ def sell(books: Books, admin: int, role: int, typed_price: str, days: int) -> Of
         raise Refusal(
             msg("The shop holds at most {most} roles. `/casino unsell` makes room.", most=MOST_WARES)
         )
-    roles.save_offer(books.tx, books.server, offer := Offer(role, admin, price, days))
+
+
+def sell(books: Books, admin: int, role: int, price: int, days: int) -> None:
+    """List a role, or change its terms. What has been bought already stays as it was bought."""
+    require_sellable(books, role, price)
+    roles.save_offer(books.tx, books.server, Offer(role, admin, price, days))
     snags.drop(books, role)
     books.record(admin, Listed(role, price, days))
-    return offer
 
 
 def unsell(books: Books, admin: int, role: int) -> None:
-    if role not in wares(books):
+    if (offer := wares(books).get(role)) is None:
         raise Refusal(msg("{role:role} is not on sale.", role=role))
-    roles.remove_offer(books.tx, books.server, role)
+    roles.save_offer(books.tx, books.server, offer._replace(withdrawn=1))
+    forget_if_unheld(books, role)
     snags.drop(books, role)
     books.record(admin, Delisted(role))
+
+
+def forget_if_unheld(books: Books, role: int) -> None:
+    offer = roles.offers(books.tx, books.server).get(role)
+    if offer and offer.withdrawn and not roles.is_held_or_ordered(books.tx, books.server, role):
+        roles.remove_offer(books.tx, books.server, role)
 
 
 def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool) -> None:
@@ -132,8 +147,8 @@ def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool)
 def reclaim(books: Books, user: int, role: int) -> None:
     """For a role that was bought and is missing, as it is after leaving the server and coming back."""
     held = _held(books, user).get(role)
-    if held is None or role not in wares(books):
-        raise Refusal(msg("That role is no longer yours, or no longer on sale."))
+    if held is None:
+        raise Refusal(msg("That role is no longer yours."))
     grants.owe(books, held._replace(given=0))
 
 

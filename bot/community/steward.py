@@ -7,8 +7,8 @@ from bot.bank import admin
 from bot.bank.admin import LiftBan
 from bot.bank.agenda import Agenda, Handler, W
 from bot.bank.bank import Bank
-from bot.bank.events import SeasonOver
-from bot.community import big_wins, champions, crier, seasons, settings
+from bot.bank.events import SeasonOver, SettingsChanged
+from bot.community import big_wins, champions, crier, lobby, seasons, settings
 from bot.community.grants import SettleRole
 from bot.community.news import PostNews
 from bot.community.role_desk import RoleDesk
@@ -36,6 +36,8 @@ class Steward:
         self.role_desk = RoleDesk(bank, venue)
         bank.listeners.during(RoundSettled, big_wins.note_round)
         bank.listeners.during(SeasonOver, seasons.schedule_the_next)
+        bank.listeners.during(SettingsChanged, lobby.schedule_redraws)
+        self.handle(lobby.RedrawLobby, partial(lobby.redraw, bank, venue))
         self.handle(FreezePeriods, partial(champions.freeze_periods, bank, grader, venue))
         self.handle(champions.Prune, partial(champions.prune, bank))
         self.handle(seasons.GiveNotice, lambda server, _: bank.write(server, seasons.give_notice))

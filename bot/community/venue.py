@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from bot.community.news import Post
+from bot.place import Place
 
 DOUBT_SECONDS = 60  # before Discord is asked again, when it did not answer
 SNAG_SECONDS = 3600  # and when it takes an admin to mend something
@@ -49,6 +50,14 @@ _SNAGS = {
 }
 
 
+class Lobby(NamedTuple):
+    """Which buttons it has."""
+
+    table: bool
+    solo: bool
+    daily: bool
+
+
 class Venue(Protocol):
     async def look_up(self, server: int, users: Iterable[int]) -> dict[int, str | None]:
         """The names of those whom Discord could be asked about, with None for a leaver."""
@@ -60,3 +69,5 @@ class Venue(Protocol):
 
     async def post(self, server: int, post: Post) -> Obstacle | None:
         """One that may have got through already is looked for first."""
+
+    async def redraw_lobby(self, place: Place, message: int, lobby: Lobby) -> Obstacle | None: ...

@@ -7,7 +7,7 @@ Periods follow one another with no gap and never come back, whatever the zone or
 from typing import ClassVar
 
 from bot.bank.books import Books
-from bot.bank.calendar import Span, date_of, start_of
+from bot.bank.calendar import Span, date_of, day_at, start_of
 from bot.bank.events import SeasonOver
 from bot.bank.stored import Work
 from bot.store import periods, standings
@@ -60,7 +60,12 @@ def follow_time_zone(books: Books) -> None:
 
 def end_with_the_season(books: Books, over: SeasonOver) -> None:
     """The week and the month start afresh too, unless that would cut a championship in two."""
-    _save(books, SavedPeriod(str(over.season), SEASON, 0, over.season, 0, books.now, cut=1))
+    _save(
+        books,
+        SavedPeriod(
+            str(over.season), SEASON, 0, over.season, 0, books.now, cut=1, kept_wallets=over.keep_wallets
+        ),
+    )
     standings.end_sitting_out(books.tx, books.server, str(over.season))
     if not books.terms.community.weeks_outlast_seasons:
         unfrozen = periods.unfrozen(books.tx, books.server)
@@ -69,10 +74,16 @@ def end_with_the_season(books: Books, over: SeasonOver) -> None:
                 _save(books, running._replace(ends_at=books.now, cut=1))
 
 
+def _now(books: Books) -> int:
+    """What is settled while a season's end is overdue, such as the hands that it closes, counts before it."""
+    ends_at = books.row.season_ends_at
+    return min(books.now, ends_at - 1) if ends_at else books.now
+
+
 def _running(books: Books, unfrozen: list[SavedPeriod], span: Span) -> SavedPeriod | None:
     for each in reversed(unfrozen):
         if each.span == span:
-            return each if books.now < each.ends_at and not each.cut else None
+            return each if _now(books) < each.ends_at and not each.cut else None
     return None
 
 
@@ -82,7 +93,7 @@ def _open(books: Books, span: Span) -> SavedPeriod:
 
 
 def _next(books: Books, span: Span) -> SavedPeriod:
-    first_day = span.first_day(books.today)
+    first_day = span.first_day(day_at(_now(books), books.time_zone))
     if before := periods.latest(books.tx, books.server, span):
         first_day = max(first_day, before.first_day if before.cut else span.after(before.first_day))
     return _new(books, span, first_day)
@@ -91,7 +102,7 @@ def _next(books: Books, span: Span) -> SavedPeriod:
 def _new(books: Books, span: Span, first_day: int) -> SavedPeriod:
     name = f"{books.season} {date_of(first_day):{_NAMES[span]}}"
     ends_at = start_of(span.after(first_day), books.time_zone)
-    return SavedPeriod(name, span, first_day, books.season, books.now, ends_at)
+    return SavedPeriod(name, span, first_day, books.season, _now(books), ends_at)
 
 
 def _save(books: Books, period: SavedPeriod) -> None:

@@ -22,6 +22,7 @@ class Member(NamedTuple):
     daily_until: int = 0
     banned_until: int = 0
     quiet: int = 0
+    ban_rank: int = 0  # 1 if an admin placed the ban, and 0 if staff did
 
 
 _COLUMNS = ", ".join(Member._fields)

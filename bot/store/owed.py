@@ -1,6 +1,7 @@
 """Work that is owed. A row is removed only once its work is done."""
 
 from collections.abc import Collection
+from itertools import chain
 from typing import NamedTuple
 
 from bot.store.shards import Shards
@@ -40,16 +41,19 @@ def cancel(tx: Tx, server: int, kind: str, details: str) -> None:
     tx.execute("DELETE FROM owed WHERE server = ? AND kind = ? AND details = ?", (server, kind, details))
 
 
-def due(tx: Tx, shards: Shards, now: int, limit: int, but_for: Collection[str] = ()) -> list[Owed]:
-    """The oldest work of each kind in each server, so that one server's backlog hides nobody else's."""
-    columns, kinds = ", ".join(Owed._fields), ", ".join("?" * (len(but_for) + 1))
+def due(
+    tx: Tx, shards: Shards, now: int, limit: int, held: Collection[str], busy: Collection[tuple[int, str]]
+) -> list[Owed]:
+    """The oldest, leaving out the `held` kinds and the `busy` pairs of a server and a kind.
+
+    The order is that of an index, so the cost does not grow with the number of servers that are due.
+    """
+    not_held, not_busy = "AND kind != ? " * len(held), "AND NOT (server = ? AND kind = ?) " * len(busy)
     rows = tx.execute(
-        f"""SELECT {columns} FROM (
-                SELECT {columns},
-                       row_number() OVER (PARTITION BY server, kind ORDER BY due_at, details) AS turn
-                FROM owed WHERE due_at <= ? AND kind NOT IN ({kinds}) AND {shards.own_rows}) AS waiting
-            WHERE turn = 1 ORDER BY due_at, server, kind LIMIT ?""",
-        (now, "", *but_for, limit),  # SQL has no empty list.
+        f"""SELECT {", ".join(Owed._fields)} FROM owed
+            WHERE due_at <= ? AND {shards.own_rows} {not_held} {not_busy}
+            ORDER BY due_at, server, kind, details LIMIT ?""",
+        (now, *held, *chain(*busy), limit),
     )
     return [Owed(*row) for row in rows]
 

@@ -17,6 +17,7 @@ class SavedPeriod(NamedTuple):
     ends_at: int
     cut: int = 0
     frozen: int = 0
+    kept_wallets: int = 0  # at a season's end
 
 
 class Honour(NamedTuple):
@@ -62,7 +63,7 @@ def honoured(tx: Tx, server: int, span: str, offset: int, limit: int) -> list[Sa
 
 def save(tx: Tx, server: int, period: SavedPeriod) -> None:
     tx.execute(
-        f"""INSERT INTO periods (server, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+        f"""INSERT INTO periods (server, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (server, period)
             DO UPDATE SET ends_at = excluded.ends_at, cut = excluded.cut, frozen = excluded.frozen""",
         (server, *period),

@@ -178,6 +178,7 @@ TABLES = (
         erase=(f"DELETE FROM tournament_hands WHERE {_OWN}",),
     ),
     Holds("tournaments", "server, number"),
+    Holds("lobbies", "server, message"),
     Holds("snags", "server, subject, what"),
     Holds(
         "offered_roles",
@@ -194,6 +195,11 @@ TABLES = (
         section="roles",
         download=f"SELECT role, until FROM granted_roles WHERE {_OWN}",
         erase=(
+            # An anonymous row records that somebody still holds the role, so it cannot be given rights.
+            f"""INSERT INTO granted_roles (server, user, role, given, until)
+                SELECT server, 0, role, 1, 0 FROM granted_roles WHERE {_OWN} AND until = 0
+                AND role NOT IN (SELECT role FROM offered_roles WHERE server = ?1 AND price = 0)
+                ON CONFLICT DO NOTHING""",
             f"""DELETE FROM granted_roles WHERE {_OWN} AND until = 0
                 AND role NOT IN (SELECT role FROM offered_roles WHERE server = ?1 AND price = 0)""",
         ),

@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+from bot.store import tables
 from bot.store.database import Database
 from bot.store.tx import Tx
 
@@ -29,6 +30,11 @@ class Postings:
 
     async def load(self, table_id: int) -> Posted:
         return await self._database.read(lambda tx: load(tx, table_id))
+
+    async def unfinished(self) -> set[int]:
+        """The tables whose messages were being seen to when the bot last stopped."""
+        saved = await self._database.read(lambda tx: tables.unfinished(tx, self._database.shards))
+        return {each.id for each in saved}
 
     async def save(self, table_id: int, posted: Posted) -> None:
         statement = """UPDATE tables SET message = ?, ping = ?, copies = ?, shown_in = ?, needs_redraw = 1

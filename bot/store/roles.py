@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.tx import Tx
+from bot.store.tx import Tx, upsert
 
 
 class Offer(NamedTuple):
@@ -12,6 +12,11 @@ class Offer(NamedTuple):
     admin: int
     price: int = 0
     days: int = 0
+    withdrawn: int = 0  # from the shop, while buyers still hold it
+
+    @property
+    def is_on_sale(self) -> bool:
+        return bool(self.price) and not self.withdrawn
 
 
 class Grant(NamedTuple):
@@ -49,12 +54,7 @@ def offers(tx: Tx, server: int) -> dict[int, Offer]:
 
 
 def save_offer(tx: Tx, server: int, offer: Offer) -> None:
-    tx.execute(
-        """INSERT INTO offered_roles (server, role, admin, price, days) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (server, role)
-           DO UPDATE SET admin = excluded.admin, price = excluded.price, days = excluded.days""",
-        (server, *offer),
-    )
+    tx.execute(upsert("offered_roles", ("server", "role"), Offer._fields[1:]), (server, *offer))
 
 
 def remove_offer(tx: Tx, server: int, role: int) -> None:
@@ -68,6 +68,12 @@ def grants_to(tx: Tx, server: int, user: int) -> dict[int, Grant]:
 
 def grants_of(tx: Tx, server: int, role: int) -> list[Grant]:
     return [Grant(*row) for row in tx.execute(f"{_GRANTS} AND role = ? ORDER BY user", (server, role))]
+
+
+def is_held_or_ordered(tx: Tx, server: int, role: int) -> bool:
+    query = """SELECT 1 FROM granted_roles WHERE server = ?1 AND role = ?2
+               UNION ALL SELECT 1 FROM orders WHERE server = ?1 AND role = ?2 AND obstacle = '' LIMIT 1"""
+    return bool(tx.execute(query, (server, role)).fetchall())
 
 
 def save_grant(tx: Tx, server: int, grant: Grant) -> None:

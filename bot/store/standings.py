@@ -171,6 +171,14 @@ def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
     return []
 
 
+def best_in_profit(tx: Tx, board: BoardKey, limit: int) -> list[Score]:
+    """The top of the board, among the members whose play in its period made a profit."""
+    query = f"""{_SCORES} AND unranked = 0 AND user IN (
+                    SELECT user FROM totals WHERE server = ?1 AND period = ?2 AND net > 0)
+                {_BEST_FIRST} LIMIT ?4"""
+    return [Score(*row) for row in tx.execute(query, (*board, limit))]
+
+
 def absentees(tx: Tx, board: BoardKey, highest: Score | None, lowest: Score | None, limit: int) -> list[int]:
     """Members who left, and would be between these scores if they came back."""
     top, bottom = highest.band if highest else 2**31, lowest.band if lowest else -(2**31)

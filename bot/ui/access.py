@@ -5,10 +5,14 @@ from enum import Flag, auto
 import discord
 
 from bot.bank.bank import Bank
+from bot.bank.books import Books
 from bot.bank.terms import Community
-from bot.messages import msg
+from bot.messages import Message, msg
 from bot.refusal import Refusal
+from bot.store import roles
 from bot.ui.limits import FloodGuard
+
+_FOR_ADMINS = msg("That needs the **Manage Server** permission.")
 
 
 class Right(Flag):
@@ -25,41 +29,60 @@ def require_calm(flood: FloodGuard, interaction: discord.Interaction) -> None:
 
 
 def is_admin(interaction: discord.Interaction) -> bool:
-    return interaction.permissions.manage_guild or interaction.permissions.administrator
+    return _manages(interaction.permissions)
 
 
 def require_admin(interaction: discord.Interaction) -> None:
     """A server can open `/casino` to anybody, and a button outlives a role, so every use is checked."""
     if not is_admin(interaction):
-        raise Refusal(msg("That needs the **Manage Server** permission."))
+        raise Refusal(_FOR_ADMINS)
 
 
 async def rights_of(bank: Bank, interaction: discord.Interaction) -> Right:
+    """A ban suspends them, and a role that was bought or won gives none."""
     if is_admin(interaction):
         return Right.STAFF | Right.CASHIER
-    settings, member = await _settings(bank, interaction), interaction.user
-    rights = Right(0)
-    for right, role in _roles(settings).items():
-        if role and isinstance(member, discord.Member) and member.get_role(role):
-            rights |= right
-    return rights
+    member = interaction.user
+
+    def read(books: Books) -> Right:
+        rights = Right(0)
+        if not isinstance(member, discord.Member) or books.member(member.id).banned:
+            return rights
+        for right, role in _roles(books.terms.community).items():
+            if member.get_role(role) and role not in roles.grants_to(books.tx, books.server, member.id):
+                rights |= right
+        return rights
+
+    return await bank.read(interaction.guild_id or 0, read)
 
 
-async def require_right(bank: Bank, interaction: discord.Interaction, any_of: Right, over: int = 0) -> None:
-    """`over` is the member whom it is used on, which only an admin can be themselves."""
+async def require_right(
+    bank: Bank, interaction: discord.Interaction, any_of: Right, over: discord.abc.User | None = None
+) -> None:
+    """`over` is the member whom it is used on. Only an admin can use it on an admin, or on themselves."""
     if not await rights_of(bank, interaction) & any_of:
-        named = _roles(await _settings(bank, interaction))
-        if not (roles := sorted({named[right] for right in any_of} - {0})):
-            require_admin(interaction)
-        raise Refusal(
-            msg("That needs the **Manage Server** permission, or the role {roles:role or}.", roles=roles)
-        )
-    if over == interaction.user.id and not is_admin(interaction):
+        raise Refusal(await bank.read(interaction.guild_id or 0, _why_not, interaction.user.id, any_of))
+    if over is None or is_admin(interaction):
+        return
+    if over.id == interaction.user.id:
         raise Refusal(msg("You cannot do that to yourself. Ask an admin."))
+    if isinstance(over, discord.Member) and any(
+        _manages(held) for held in (over.resolved_permissions, over.guild_permissions) if held is not None
+    ):
+        raise Refusal(msg("Only an admin can do that to an admin."))
 
 
-async def _settings(bank: Bank, interaction: discord.Interaction) -> Community:
-    return await bank.read(interaction.guild_id or 0, lambda books: books.terms.community)
+def _manages(held: discord.Permissions) -> bool:
+    return held.manage_guild or held.administrator
+
+
+def _why_not(books: Books, user: int, any_of: Right) -> Message:
+    named = _roles(books.terms.community)
+    if not (needed := sorted({named[right] for right in any_of} - {0})):
+        return _FOR_ADMINS
+    if books.member(user).banned:
+        return msg("You cannot do that while you are banned from the casino.")
+    return msg("That needs the **Manage Server** permission, or the role {roles:role or}.", roles=needed)
 
 
 def _roles(settings: Community) -> dict[Right, int]:

@@ -14,6 +14,7 @@ from bot.turns import Turns
 from bot.ui.asides import Asides
 from bot.ui.cards import Faces
 from bot.ui.chat import Chat
+from bot.ui.clock import DiscordClock
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
@@ -35,6 +36,7 @@ class Casino:
     venue: DiscordVenue
     screens: Screens
     chat: Chat
+    clock: DiscordClock
     hints: Asides
     voices: Voices
     faces: Faces
@@ -50,4 +52,5 @@ class Casino:
     contact: str | None  # how to reach the host
 
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
+        self.clock.note_interaction(interaction)
         return Reply(interaction, self.voices, self.metrics, self.chat, public=public)

@@ -177,6 +177,8 @@ class Reply:
             raise Refusal(
                 msg("The file is larger than Discord allows, even compressed. Ask the bot's host for it.")
             )
+        if not (self._answered or self._deferral):
+            self._defer()  # The upload can take longer than the three seconds of a first response.
         await self._send(False, {"content": (await self.voice()).say(caption)}, {filename: data})
 
     async def update(self, panel: Panel) -> None:

@@ -30,6 +30,11 @@ def objection_to(role: discord.Role, admin: discord.Member) -> Obstacle | None:
     return None
 
 
+def has_hidden_channels(guild: discord.Guild) -> bool:
+    """Discord withholds the overwrites of a channel that the bot cannot see."""
+    return not all(each.permissions_for(guild.me).view_channel for each in guild.channels)
+
+
 def out_of_reach(role: discord.Role) -> Obstacle | None:
     """Discord would refuse, and it counts each refusal toward a ban of the host's address."""
     dealer = role.guild.me

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import discord
 
 from bot.community.news import Post
-from bot.community.venue import Obstacle
+from bot.community.venue import Lobby, Obstacle
 from bot.messages import Message, msg
 from bot.place import Place
 from bot.ui.layout import Panel
@@ -44,7 +44,7 @@ _GONE: dict[int | None, Obstacle] = {
 }
 _GIVEN, _TAKEN = msg("Won or bought in the casino"), msg("No longer held in the casino")
 
-Postable = discord.TextChannel | discord.VoiceChannel | discord.Thread
+Postable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
 
 
 def can_post_in(channel: Postable) -> bool:
@@ -63,12 +63,14 @@ class DiscordVenue:
         self,
         client: discord.Client,
         draw: Callable[[Post], Panel],
+        draw_lobby: Callable[[Lobby], Panel],
         voices: Voices,
         pacer: Pacer,
         presence: Presence,
     ) -> None:
         self._client = client
         self._draw = draw
+        self._draw_lobby = draw_lobby
         self._voices = voices
         self._pacer = pacer
         self._presence = presence
@@ -111,6 +113,9 @@ class DiscordVenue:
     async def post(self, server: int, post: Post) -> Obstacle | None:
         posted = await self.post_panel(server, post.channel, self._draw(post), post.key, post.tried_at)
         return posted if isinstance(posted, Obstacle) else None
+
+    async def redraw_lobby(self, place: Place, message: int, lobby: Lobby) -> Obstacle | None:
+        return await self.edit_panel(place, message, self._draw_lobby(lobby))
 
     async def post_panel(
         self, server: int, channel_id: int, panel: Panel, key: str, tried_at: int = 0

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.messages import msg
 from bot.ui.feature import for_discord
 from cogs.admin import balances, books, import_preview, language, ledger, members, seasons, tables
-from cogs.admin.community import setup
+from cogs.admin.community import offering, setup
 from cogs.admin.community.commands import CommunityCommands
 from cogs.admin.settings.commands import SettingCommands
 
@@ -28,7 +28,14 @@ class Admin(
 ):
     """The tree lets only those with Manage Server through to it."""
 
-    routes = (*ledger.ROUTES, *books.ROUTES, *seasons.ROUTES, *import_preview.ROUTES, *setup.ROUTES)
+    routes = (
+        *ledger.ROUTES,
+        *books.ROUTES,
+        *seasons.ROUTES,
+        *import_preview.ROUTES,
+        *setup.ROUTES,
+        *offering.ROUTES,
+    )
 
 
 class Staff(

@@ -26,7 +26,7 @@ _KINDS = {
     "daily": msg_in("ledger", "daily"),
     "bailout": msg_in("ledger", "bailout"),
     "gift": msg_in("ledger", "gift"),
-    "admin": msg_in("ledger", "admin"),
+    "admin": msg_in("ledger", "adjustment"),
     "import": msg_in("ledger", "import"),
     "erase": msg_in("ledger", "erase"),
     "bet": msg_in("ledger", "bet"),

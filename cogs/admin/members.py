@@ -7,7 +7,7 @@ from bot.bank import admin
 from bot.bank.admin import Adjustment
 from bot.bank.bankrolls import CURRENT_SEASON
 from bot.messages import joined, msg
-from bot.ui.access import Right, require_right
+from bot.ui.access import Right, is_admin, require_right
 from bot.ui.feature import Feature, choices, command, describe
 from bot.ui.reply import User, human
 from bot.ui.wording import held
@@ -95,14 +95,21 @@ class MemberCommands(Feature):
         duration: str = "0",
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
             player = human(member)
             until = await self.casino.bank.write(
-                reply.server, admin.set_ban, reply.player.id, player, True, reason, int(duration) * 3600
+                reply.server,
+                admin.set_ban,
+                reply.player.id,
+                player,
+                True,
+                reason,
+                int(duration) * 3600,
+                by_staff=not is_admin(interaction),
             )
             banned = msg(
                 "**{member:name}** is banned from betting, claiming and gifts, and is not ranked. "
-                "A bet already placed plays out.",
+                "A hand that has been dealt plays out.",
                 member=player.name,
             )
             await reply.say(joined(" ", banned, msg("The ban ends {at:date}.", at=until) if until else None))
@@ -116,16 +123,24 @@ class MemberCommands(Feature):
         reason: Range[str, 1, LONGEST_REASON] = "",
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
             player = human(member)
-            await self.casino.bank.write(reply.server, admin.set_ban, reply.player.id, player, False, reason)
+            await self.casino.bank.write(
+                reply.server,
+                admin.set_ban,
+                reply.player.id,
+                player,
+                False,
+                reason,
+                by_staff=not is_admin(interaction),
+            )
             await reply.say(msg("**{member:name}** can play again.", member=player.name))
 
     async def _adjust(
         self, interaction: discord.Interaction, how: Adjustment, user: User, typed: str, reason: str
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.CASHIER, over=user.id)
+            await require_right(self.casino.bank, interaction, Right.CASHIER, over=user)
             player, absent = human(user), not isinstance(user, discord.Member)
             change, holding = await self.casino.bank.write(
                 reply.server,

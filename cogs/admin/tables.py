@@ -22,7 +22,7 @@ class TableCommands(Feature):
     @describe(member=msg("Whose seat"))
     async def unseat(self, interaction: discord.Interaction, member: discord.User) -> None:
         async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF)
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
             player = human(member)
             await self.casino.pit_boss.free_seats(reply.server, player, reply.player.id)
             await reply.say(

@@ -1,8 +1,8 @@
-"""The lobby: a message that stays as it is, with a button for each thing that a member comes to do."""
+"""The lobby: a message with a button for each thing that a member comes to do."""
 
 from discord import ButtonStyle
 
-from bot.bank.terms import Terms
+from bot.community.venue import Lobby
 from bot.messages import msg
 from bot.records.standings import Board, Period
 from bot.ui.casino import Casino
@@ -31,8 +31,8 @@ async def to_the_daily(casino: Casino, reply: Reply) -> None:
 ROUTES = (to_the_table, to_the_daily)
 
 
-def lobby(terms: Terms) -> Panel:
-    """It gives no limit or amount, which a later setting would make untrue."""
+def lobby(offered: Lobby) -> Panel:
+    table = with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary))
     solo = with_emoji("🎴", button(msg("Solo hand"), open_solo.id()))
     daily = with_emoji("🎁", button(msg("Daily"), to_the_daily.id(), ButtonStyle.success))
     board = button(msg("Leaderboard"), turn_page.id(NOBODYS, Board.CHIPS, Period.SEASON, 0, 0))
@@ -41,10 +41,7 @@ def lobby(terms: Terms) -> Panel:
             msg("## ♦️ The blackjack lobby"),
             msg("Beat the dealer without going over 21. It is all play money."),
         ),
-        row(
-            with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary)),
-            solo if terms.table.solo else None,
-        ),
-        row(daily if terms.economy.daily else None, with_emoji("🏆", board)),
+        row(table, solo if offered.solo else None) if offered.table else None,
+        row(daily if offered.daily else None, with_emoji("🏆", board)),
         text(small(msg("New here? `/help` explains the game."))),
     )

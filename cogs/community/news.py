@@ -47,7 +47,7 @@ def _week(podium: Podium) -> Panel:
         text(
             msg("## 🏆 The week's podium"), small(msg("{week}, by profit", week=period_name(podium.period)))
         ),
-        text(*podium_lines(podium)),
+        text(*podium_lines(podium)) if podium.honours else None,
         text(verdict),
         row(button(msg("Hall of fame"), open_hall.id())),
         colour=GOLD,
@@ -56,7 +56,7 @@ def _week(podium: Podium) -> Panel:
 
 def _season(post: Post, podium: Podium) -> Panel:
     season = podium.period.season
-    board = Board.PROFIT if post.settings.keep_wallets else Board.CHIPS
+    board = Board.PROFIT if podium.period.kept_wallets else Board.CHIPS
     if board is Board.PROFIT:
         measure = msg("By profit")
         fresh = msg("Season {season} has begun, and everybody keeps their {currency}.", season=season + 1)
@@ -65,7 +65,7 @@ def _season(post: Post, podium: Podium) -> Panel:
         fresh = msg("Season {season} has begun, and everybody starts afresh.", season=season + 1)
     return Panel(
         text(msg("## 🏁 Season {season} is over", season=season), small(measure) if podium.places else None),
-        text(*(podium_lines(podium) or [msg("Nobody played.")])),
+        text(None if podium.places else msg("Nobody beat the house."), *podium_lines(podium)),
         text(joined(" ", fresh, _next_end(post) if post.season_ends_at else None)),
         row(button(msg("Final standings"), turn_page.id(NOBODYS, board, Period.SEASON, season, 0))),
         colour=GOLD,

@@ -38,9 +38,11 @@ async def show_window(casino: Casino, reply: Reply) -> None:
     window = await casino.bank.read(reply.server, shop.window, reply.player.id)
     refunded = [order for order in window.orders.values() if not order.is_open][:3]
     lines = [_ware(offer, window) for offer in window.wares] or [msg("Nothing is on sale yet.")]
+    lines += [_ware(offer, window) for offer in window.withdrawn[: shop.MOST_WARES]]
     if not window.wares and is_admin(reply.interaction):
         lines.append(small(msg("`/casino sell` puts a role in the shop.")))
-    menu = {str(offer.role): _label(reply, offer) for offer in window.wares}
+    lost = [offer for offer in window.withdrawn if not _has(reply, offer.role)]
+    menu = {str(offer.role): _label(reply, offer) for offer in [*lost, *window.wares][: shop.MOST_WARES]}
     await reply.show(
         Panel(
             text(msg("## 🛍️ Shop"), msg("You have {held}.", held=held(window.holding))),
@@ -58,7 +60,7 @@ async def show_window(casino: Casino, reply: Reply) -> None:
 @route("shop:choose")
 async def choose(casino: Casino, reply: Reply) -> None:
     window, role = await casino.bank.read(reply.server, shop.window, reply.player.id), int(reply.chosen)
-    offer = next((each for each in window.wares if each.role == role), None)
+    offer = next((each for each in [*window.wares, *window.withdrawn] if each.role == role), None)
     if offer is None:
         raise Refusal(msg("That role is no longer on sale."))
     words, action = _terms(reply, offer, window)
@@ -104,7 +106,7 @@ def _terms(reply: Reply, offer: Offer, window: Window) -> tuple[Message, Compone
     if grant and not has_role:
         words = msg("You have paid for this role and do not have it. Getting it back is free.")
         return words, button(msg("Get it back"), reclaim.id(offer.role), ButtonStyle.success)
-    if has_role and not (grant and grant.until):
+    if has_role and (offer.withdrawn or not (grant and grant.until)):
         return msg("You have this role already."), None
     price = msg("It costs **{price:amount}**, {term}.", price=offer.price, term=term(offer.days))
     if wallet < offer.price:
@@ -125,6 +127,8 @@ def _ware(offer: Offer, window: Window) -> Message:
     line = layout(
         "{role:role} · **{price:chips}** {term}", role=offer.role, price=offer.price, term=term(offer.days)
     )
+    if offer.withdrawn:
+        line = layout("{role:role}", role=offer.role)
     order, grant, note = window.orders.get(offer.role), window.held.get(offer.role), None
     if order and order.is_open:
         note = msg("On its way to you")
@@ -136,7 +140,7 @@ def _ware(offer: Offer, window: Window) -> Message:
 def _label(reply: Reply, offer: Offer) -> Message:
     role = reply.interaction.guild.get_role(offer.role) if reply.interaction.guild else None
     name = layout("{name}", name=role.name[:LONGEST_NAME]) if role else None
-    return dotted(name, layout("{price:chips}", price=offer.price))
+    return dotted(name, msg("Yours") if offer.withdrawn else layout("{price:chips}", price=offer.price))
 
 
 def _yours(role: int, grant: Grant | None) -> Message:

@@ -1,13 +1,18 @@
 """Work that is owed is done when it falls due, whatever happens in between."""
 
+import asyncio
+from collections import Counter
 from typing import ClassVar
 
 import pytest
 
 from bot.bank.agenda import RETRY_SECONDS, Agenda
+from bot.bank.books import Books
+from bot.bank.events import WorkOwed
 from bot.bank.stored import Work
 from bot.messages import msg
 from bot.refusal import Refusal
+from bot.store import owed
 
 
 class Chore(Work, frozen=True):
@@ -63,3 +68,32 @@ async def test_an_action_that_is_undone_owes_nothing(club_with, attempts):
         await club.wait(7200)
 
         assert attempts == []
+
+
+@pytest.mark.sqlite
+async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with, attempts, monkeypatch):
+    """Counted in SQLite's own steps, which do not depend on the machine."""
+    steps, due = Counter(), owed.due
+
+    def counting_steps(tx, *arguments):
+        tx.set_progress_handler(lambda: steps.update([servers]), 100)
+        try:
+            return due(tx, *arguments)
+        finally:
+            tx.set_progress_handler(None, 0)
+
+    def owe_in_each(books):
+        for server in range(1, servers + 1):
+            Books(books.tx, server, books.now).owe(Chore(), books.now)
+        books.note(WorkOwed(0))
+
+    async with club_with() as club:
+        attempts.append("no failure")
+        monkeypatch.setattr(owed, "due", counting_steps)
+        for servers in (100, 800):
+            attempts[1:] = []
+            await club.env.bot.casino.bank.write(0, owe_in_each)
+            while len(attempts) <= servers:
+                await asyncio.sleep(0.01)
+
+    assert steps[800] / 800 < 2 * steps[100] / 100

@@ -121,7 +121,7 @@ async def test_a_season_ended_by_hand_is_announced_and_may_keep_wallets(club_wit
         await club.boss.click(prompt, label="Yes, end the season")
 
         (post,) = news.history()
-        assert places(said(post)) == [("🥇", "Ben", "+200"), ("🥈", "Ana", "-100")]
+        assert places(said(post)) == [("🥇", "Ben", "+200")]
         assert [await club.balance(who) for who in (club.ana, club.ben)] == [900, 1200]
         assert buttons(post) == ["Final standings"]
         final = (await club.cho.click(post, label="Final standings")).response
@@ -147,6 +147,61 @@ async def test_an_outage_over_two_ends_closes_one_season_and_settles_its_open_ha
         await be_down_until(club, at("03-10"))
         await club.wait(DAY)
 
-        assert headings(news) == ["Season 1 is over"]
-        assert places(posts(news)[0]) == [("🥇", "Ana", "1,100")]
+        assert headings(news) == ["The week's podium", "Season 1 is over"]
+        assert places(posts(news)[1]) == [("🥇", "Ana", "1,100")]
         assert await club.balance(club.ana) == 1000
+
+
+async def test_a_seasons_medals_take_a_profit_from_play(club_with):
+    async with club_with(CARDS) as club:
+        news = await with_news(club)
+        for who in (club.ana, club.ben):
+            await club.grant(who, 9000)
+        await score(club, ben=-100, cho=50)
+
+        await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
+
+        assert places(posts(news)[0]) == [("🥇", "Cho", "1,050")]
+
+
+async def test_a_hand_that_a_seasons_end_settles_at_midnight_counts_for_the_week_before(club_with):
+    async with club_with(CARDS) as club:
+        await wait_until(club, at("05-20"))
+        news = await with_news(club, seasons="monthly")
+        await wait_until(club, at("05-31 23:58"))  # a Sunday
+        await club.deal()
+
+        await wait_until(club, at("06-01 00:01"))
+
+        week = next(post for post in posts(news) if "week's podium" in post)
+        assert places(week) == [("🥇", "Ana", "+100")]
+        assert ranking(await board(club, by="profit", period="week")) == []
+        assert ranking(await board(club, by="profit", period="last_month")) == [("1", "Ana", "+100")]
+
+
+async def test_a_prompt_that_is_out_of_date_ends_nothing_and_a_post_tells_what_happened(club_with):
+    async with club_with(CARDS) as club:
+        news = await with_news(club)
+        await score(club, ana=100)
+        prompt = (await club.admin("end-season")).response
+        await club.admin("community", keep_wallets=True)
+
+        await club.boss.click(prompt, label="Yes, end the season")
+
+        assert "everybody keeps their chips" in said(prompt) and posts(news) == []
+        club.env.inject_error("POST", f"/channels/{news.id}/messages", status=503, times=1)
+        await club.boss.click(prompt, label="Yes, end the season")
+        await club.admin("community", keep_wallets=False)
+        await club.wait(120)
+        assert "everybody keeps their chips" in posts(news)[0] and await club.balance(club.ana) == 1100
+
+
+async def test_a_notice_is_given_again_when_it_no_longer_holds_for_the_wallets(club_with):
+    async with club_with(CARDS) as club:
+        news = await with_news(club, seasons="monthly", keep_wallets=True)
+        await wait_until(club, at("01-31 01:00"))
+
+        await club.admin("community", keep_wallets=False)
+
+        first, second = posts(news)
+        assert "Everybody keeps" in first and "Everybody then starts afresh" in second

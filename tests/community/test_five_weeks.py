@@ -43,6 +43,7 @@ def podium(nets):
     return [
         ("🥇🥈🥉"[sum(other > net for other in nets.values())], name.title(), f"{net:+,}")
         for name, net in ranked
+        if net > 0
     ]
 
 
@@ -90,7 +91,9 @@ async def test_every_podium_role_and_season_is_right(club_with):
             if over and server is york:
                 final = sorted(york.balances.items(), key=lambda each: -each[1])
                 assert [each[1:] for each in places(posts(york.news)[-1])] == [
-                    (name.title(), f"{balance:,}") for name, balance in final
+                    (name.title(), f"{balance:,}")
+                    for name, balance in final
+                    if sum(week.get(name, 0) for week in york.weeks) > 0
                 ]
                 york.balances = {}
             elif over:

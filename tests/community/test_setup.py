@@ -1,5 +1,6 @@
 """Setting up: the three questions, the lobby, the time zone, and what an admin is told."""
 
+import discord
 import pytest
 
 from tests.club import buttons, refused, said
@@ -123,3 +124,43 @@ async def test_manage_roles_is_asked_for_only_with_a_role_feature_and_the_crown_
         await club.permit(dealers, manage_roles=True)
         await club.wait(3600)
         assert club.holders(crown) == ["Ana"]
+
+
+async def set_up_as_it_is(club, channel):
+    page = (await club.boss.slash(channel, "casino setup")).response
+    for label in ("Keep it as it is",) * 3 + ("No announcements",):
+        await club.boss.click(page, label=label)
+    return page
+
+
+async def test_the_lobby_follows_the_settings_across_a_restart(club_with):
+    async with club_with() as club:
+        await set_up_as_it_is(club, club.channel)
+        await club.restart()
+
+        def lobby():
+            (posted,) = (each for each in club.channel.history() if not each.flags.ephemeral)
+            return posted
+
+        await club.admin("table", solo=False)
+        await club.admin("economy", daily=0)
+        assert buttons(lobby()) == ["Table", "Leaderboard"]
+        await club.admin("language", language="de")
+        assert buttons(lobby())[0] == "Tisch"
+        await club.admin("channels", allow=club.guild.create_text_channel("lounge"))
+        assert len(buttons(lobby())) == 1
+
+
+async def test_a_set_up_in_a_private_channel_asks_where_the_lobby_goes(club_with):
+    async with club_with() as club:
+        closed, opened = (discord.PermissionOverwrite(view_channel=each) for each in (False, True))
+        office = club.guild.create_text_channel(
+            "office", overwrites={club.guild.default_role: closed, club.admins: opened}
+        )
+        await club.env.settle()
+
+        page = await set_up_as_it_is(club, office)
+
+        assert "Where does the lobby go?" in said(page) and posts(office) == []
+        await club.boss.select(page, [club.channel])
+        assert "The casino is open" in said(page) and "blackjack lobby" in posts(club.channel)[0]

@@ -134,3 +134,53 @@ async def test_only_a_harmless_role_that_the_admin_could_assign_is_listed(club_w
         await club.admin("community", staff_role=staff)
         assert "has rights in the casino" in refused(await club.admin("sell", role=staff, price="1"))
         assert "Nothing is on sale" in said(await club.slash(club.ana, "shop"))
+
+
+async def test_a_role_that_left_the_shop_shows_its_end_to_its_buyer_who_can_get_it_back(club_with):
+    async with club_with() as club:
+        role, ends = await on_sale(club, days=2), int(club.env.now().timestamp()) + 2 * DAY
+        await buy(club, club.ana, role)
+        await club.admin("unsell", role=role)
+        await club.env.bot.http.remove_role(club.guild.id, club.ana.id, role.id)
+
+        assert f"<@&{role.id}>\n-# Yours until <t:{ends}" in said(await club.slash(club.ana, "shop"))
+        assert str(role.id) not in said(await club.slash(club.ben, "shop"))
+        assert "is yours again" in await buy(club, club.ana, role)
+        assert club.holders(role) == ["Ana"] and await club.balance(club.ana) == 700
+        await wait_until(club, ends + 1)
+        assert club.holders(role) == [] and str(role.id) not in said(await club.slash(club.ana, "shop"))
+        assert "Saved" in said(await club.admin("community", cashier_role=role))
+
+
+@pytest.mark.parametrize("buyer_deletes_their_data", [False, True])
+async def test_a_role_that_was_bought_cannot_be_given_rights(club_with, buyer_deletes_their_data):
+    async with club_with() as club:
+        role = await on_sale(club)
+        await buy(club, club.ana, role)
+        if buyer_deletes_their_data:
+            page = (await club.slash(club.ana, "privacy")).response
+            for label in ("Delete my data", "Yes, delete it"):
+                await club.ana.click(page, label=label)
+        await club.admin("unsell", role=role)
+
+        for setting in ("cashier_role", "staff_role"):
+            assert "members have bought" in refused(await club.admin("community", **{setting: role}))
+
+
+async def test_a_role_is_offered_only_once_the_admin_knows_that_a_hidden_channel_is_unchecked(club_with):
+    async with club_with() as club:
+        ware, crown = await new_role(club), await new_role(club, "Crown")
+        hidden = discord.PermissionOverwrite(view_channel=False)
+        club.guild.create_text_channel("hidden", overwrites={club.guild.default_role: hidden})
+        await club.env.settle()
+
+        selling = (await club.admin("sell", role=ware, price="300")).response
+        crowning = (await club.admin("community", champion_role=crown)).response
+
+        assert all("cannot see some channels" in said(each) for each in (selling, crowning))
+        assert "Nothing is on sale" in said(await club.slash(club.ana, "shop"))
+        assert "`champion_role` off" in said(await club.admin("community"))
+        for question in (selling, crowning):
+            await club.boss.click(question, label="Yes, offer it")
+        assert f"<@&{ware.id}> · 300" in said(await club.slash(club.ana, "shop"))
+        assert f"`champion_role` <@&{crown.id}>" in said(await club.admin("community"))

@@ -72,3 +72,41 @@ async def test_freeing_a_seat_returns_an_undealt_bet_and_stands_a_dealt_hand(clu
 
         assert [await club.balance(who) for who in (club.ana, club.ben)] == [1100, 1000]
         assert "The table is open" in club.text
+
+
+async def test_nobody_acts_on_or_overrules_an_admin(club_with):
+    async with club_with(CARDS) as club:
+        staff, cashier = await appointed(club, "staff_role"), await appointed(club, "cashier_role")
+        await club.bet(club.boss)
+        await club.admin("ban", member=club.ana)
+
+        answers = [
+            await club.slash(staff, "staff ban", member=club.boss),
+            await club.slash(staff, "staff unseat", member=club.boss),
+            await club.slash(cashier, "staff take", member=club.boss, amount="all", reason="test"),
+            await club.slash(staff, "staff ban", member=club.ana, duration="1"),
+            await club.slash(staff, "staff unban", member=club.ana),
+        ]
+
+        assert all("only an admin" in refused(each).lower() for each in answers)
+        assert "Boss bets 100" in club.text and await club.balance(club.boss) == 900
+        await club.wait(HOUR + 1)
+        assert "banned" in refused(await club.bet(club.ana))
+
+
+async def test_a_ban_suspends_the_rights_of_staff(club_with):
+    async with club_with() as club:
+        staff = await appointed(club, "staff_role")
+        await club.admin("ban", member=staff)
+
+        assert "while you are banned" in refused(await club.slash(staff, "staff ban", member=club.ana))
+        await club.admin("unban", member=staff)
+        assert "Ana is banned" in said(await club.slash(staff, "staff ban", member=club.ana))
+
+
+async def test_the_ledger_does_not_call_a_cashier_an_admin(club_with):
+    async with club_with() as club:
+        cashier = await appointed(club, "cashier_role")
+        await club.slash(cashier, "staff give", member=club.ana, amount="5", reason="test")
+
+        assert f"+5 · adjustment by <@{cashier.id}>" in said(await club.admin("ledger", member=club.ana))

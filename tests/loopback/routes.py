@@ -209,11 +209,11 @@ def create_message(discord, call):
 
 
 def get_messages(discord, call):
-    """Those that follow `after`, newest first."""
-    channel = _channel(discord, call)
+    """Those that follow `after`, or else the last ones. Newest first."""
+    channel, limit = _channel(discord, call), int(call.query.get("limit", 50))
     channel.require(READ_HISTORY)
-    following = [each.payload for each in channel.messages.values() if each.id > int(call.query["after"])]
-    return following[: int(call.query.get("limit", 50))][::-1]
+    found = [each.payload for each in channel.messages.values() if each.id > int(call.query.get("after", 0))]
+    return (found[:limit] if "after" in call.query else found[-limit:])[::-1]
 
 
 def get_message(discord, call):

@@ -15,14 +15,18 @@ it, the first of them even while it runs:
 - `real-times`: on PostgreSQL, the real waits for a silent owner and between identifies.
 - `silent-seconds`: otherwise, how long an owner may be silent. Without it, a slow machine loses no lock.
 - `slow-identifies`: three seconds between them.
+- `clock-error`: the seconds by which the machine's clock is ahead. It is read even while the bot runs.
 - `planted-bugs`: the names of some of those in `planted.py`.
 """
 
 import asyncio
 import os
 import time
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+
+import discord
 
 from bot import cli
 from bot.app import BlackjackBot
@@ -67,7 +71,15 @@ def hurry_postgres():
     cards.LOOK_AGAIN_SECONDS = 0.1
 
 
+def misset_the_clock(error):
+    real_time = time.time
+    time.time = lambda: real_time() + float(error.read_text() or 0)
+    discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time(), UTC)
+
+
 def main():
+    if (error := Path("clock-error")).exists():
+        misset_the_clock(error)
     run.BlackjackBot = partial(HastyBot, shuffle=shuffle)
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
     if Path("impatient").exists():

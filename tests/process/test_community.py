@@ -1,12 +1,15 @@
 """Posts and roles when the process is killed between Discord's doing a thing and the bot's hearing of it."""
 
+import re
 import time
 
+import discord
 import pytest
 
 from tests.community.helpers import end_the_week
 from tests.databases import query, tamper
-from tests.process.house import WINNER, told
+from tests.process.house import WINNER, anything_of, told
+from tests.process.witness import tables_in
 
 
 async def kill_once(house, fault):
@@ -58,3 +61,18 @@ async def test_a_role_that_landed_as_the_bot_died_is_paid_for_once_and_kept(hous
     assert role.holders == {house.ana}
     assert (house.entries(house.ana, "shop"), house.entries(house.ana, "shop refund")) == ([300], [])
     house.audit()
+
+
+@pytest.mark.parametrize("options", [{}, {"bet": "10"}], ids=["empty", "seated"])
+async def test_a_copy_of_a_table_that_was_posted_as_the_bot_died_leaves_one_table(house, options):
+    await house.start()
+    await told(house.ana.slash(house.channel, "blackjack", **options))
+    await house.until(lambda: query(house.bot.database, "SELECT 1 FROM tables WHERE message != 0"))
+
+    second = house.ben.slash(house.channel, "blackjack", **options)
+    await kill_once(house, house.faults.hold("POST", anything_of(second), after=True))
+    assert len(tables_in(house.channel)) == 2
+    await house.start()
+
+    await house.until(lambda: len(tables_in(house.channel)) == 1)
+    assert discord.Permissions(int(re.search(r"permissions=(\d+)", house.bot.output)[1])).read_message_history

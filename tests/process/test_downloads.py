@@ -1,7 +1,8 @@
-"""Pressing Download again and again."""
+"""Files on a slow uplink."""
 
 import pytest
 
+from tests.loopback.interactions import DEFERS
 from tests.process.house import anything_of, told
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -23,3 +24,18 @@ async def test_a_member_gets_one_download_at_a_time_and_others_still_get_theirs(
     assert not second.files
     slow_upload.remove()
     assert all(answer.files for answer in await told(first, second))
+
+
+async def test_a_file_is_never_the_first_response_which_has_three_seconds(running):
+    house = running
+    menu = (await told(house.ana.slash(house.channel, "privacy"))).message
+
+    for answer in await told(
+        house.ana.click(menu, "Download"), house.admin.slash(house.channel, "casino export")
+    ):
+        (first,) = (
+            each
+            for each in house.discord.requests
+            if each.path.endswith(f"{answer.interaction.token}/callback")
+        )
+        assert first.body["type"] in DEFERS and answer.files

@@ -42,7 +42,7 @@ from tests.simulation.actions import ADMIN, Actions
 from tests.simulation.clicks import Request
 from tests.simulation.clock import now
 from tests.simulation.disk import FAULTS, Disk
-from tests.simulation.model import CHIP, DAY, Server
+from tests.simulation.model import DAY, Server
 from tests.simulation.shop import WARES, Answered, NoGrader, Till, Venue
 from tests.simulation.tables import Table, picture
 from tests.simulation.tournaments import Advanced, Billboard
@@ -158,7 +158,7 @@ class World:
     async def _play(self, actions):
         await self._open_side_tables()
         for server, (role, _, price, days) in product(self.servers, WARES):
-            await self.bank.write(server.id, shop.sell, ADMIN, role, str(price // CHIP), days)
+            await self.bank.write(server.id, shop.sell, ADMIN, role, price, days)
         for table in list(self.tables.values()) * 2:
             await self._send(self.actions.configure(table), "first")
         audited = 0

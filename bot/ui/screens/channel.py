@@ -4,7 +4,7 @@ Beyond what tokens can do, it is edited with the bot's own permissions and poste
 its older copies are removed. The ids of its messages are saved, so that a restart can finish all that.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import discord
@@ -13,9 +13,11 @@ from bot.dealer.table import News
 from bot.dealer.view import TableView
 from bot.messages import Message, msg
 from bot.store.postings import Posted
-from bot.ui.reply import pinging
+from bot.store.trouble import StorageTrouble
+from bot.ui.reply import Reply, pinging
 from bot.ui.screens.screen import Chore, Equipment, Screen, revision_on
 from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, is_final
+from bot.ui.venue import Postable
 from bot.ui.wording import link
 from bot.workers import Tasks
 
@@ -41,6 +43,16 @@ class ChannelScreen(Screen):
         self._saved = posted
         self._unconfirmed: list[discord.Interaction] = []  # whose failed response may have posted a copy
         self._lost = 0  # the message that Discord no longer knows
+        self._may_have_stray_copy = False
+
+    def note_restart(self) -> None:
+        self._may_have_stray_copy = True
+
+    async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
+        if as_new_message and not self.view.seats:
+            with suppress(StorageTrouble):
+                await self._save()  # A restart looks at an empty table only if it is marked as unfinished.
+        await super().answer(reply, as_new_message=as_new_message)
 
     def claim_move(self, after_round: int) -> bool:
         """Whether a click between rounds should bring the table down. It follows the chat once a round."""
@@ -61,7 +73,7 @@ class ChannelScreen(Screen):
         """Of two copies of the table, the newer one stays."""
         self._equipment.chat.note_own(message)
         older, newer = sorted((message, self.message))
-        if older and older != newer:
+        if older and older != newer and older not in self._copies:
             self._copies.append(older)
         super().adopt(newer)
 
@@ -72,6 +84,8 @@ class ChannelScreen(Screen):
             return self._take_down
         if self.behind and self.message:
             return super()._next_chore() or self._edit
+        if self._may_have_stray_copy:
+            return self._find_stray_copies
         if self.behind and self.view.seats and not self._delivery.in_flight:
             return self._post
         if self._saved != self._posted:
@@ -152,6 +166,22 @@ class ChannelScreen(Screen):
             self.adopt_unseen(response.id)
         del self._unconfirmed[0]
 
+    async def _find_stray_copies(self) -> None:
+        client = self._equipment.client
+        channel = client.get_channel(self._channel_id)
+        if isinstance(channel, Postable) and channel.permissions_for(channel.guild.me).read_message_history:
+            await self._pace()
+            try:
+                recent = [message async for message in self._channel.history(limit=100)]
+            except discord.HTTPException as trouble:
+                if not is_final(trouble):
+                    raise
+                recent = []
+            for message in recent:
+                if message.author == client.user and _has_button_of(message.components, self.view.ref.id):
+                    self.adopt_unseen(message.id)
+        self._may_have_stray_copy = False
+
     async def _post(self) -> None:
         await self._pace()
         if self.message or self._delivery.in_flight:
@@ -202,3 +232,12 @@ class ChannelScreen(Screen):
                 await self._channel.send(self._voice.say(reminder), allowed_mentions=pinging(users))
             ).id
             self._equipment.chat.note_own(self._ping)
+
+
+def _has_button_of(components: Iterable[object], table_id: int) -> bool:
+    """The second part of the id of a table's button is the table's id."""
+    return any(
+        f":{table_id}:" in (getattr(each, "custom_id", None) or "")
+        or _has_button_of(getattr(each, "children", ()), table_id)
+        for each in components
+    )

@@ -96,6 +96,9 @@ class Screen:
             self._retry.cancel()
             self._retry = None
 
+    def note_restart(self) -> None:
+        """The bot may have been killed between posting a copy of the table and saving its id."""
+
     def adopt(self, message: int) -> None:
         """Take this message as the table's."""
         if message != self.message:

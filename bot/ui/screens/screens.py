@@ -17,8 +17,12 @@ class Screens:
     def __init__(self, equipment: Equipment, listeners: Listeners) -> None:
         self._equipment = equipment
         self._screens: dict[int, Screen] = {}  # by table
+        self._interrupted: set[int] = set()  # tables that have not been shown since the start
         self._tasks = Tasks()
         listeners.after(TableChanged, lambda changed: self._tasks.start(self.redraw(changed.view)))
+
+    async def note_restart(self) -> None:
+        self._interrupted = await self._equipment.postings.unfinished()
 
     async def redraw(self, view: TableView) -> None:
         """Show a change that no click on the table will."""
@@ -83,6 +87,9 @@ class Screens:
             self._screens.setdefault(view.ref.id, await self._new_screen(view))
         screen = self._screens[view.ref.id]
         screen.note(view)
+        if view.ref.id in self._interrupted:
+            self._interrupted.remove(view.ref.id)
+            screen.note_restart()
         return screen
 
     async def _new_screen(self, view: TableView) -> Screen:

@@ -8,10 +8,10 @@ from discord.app_commands import Choice, Range
 from bot.bank.amounts import parse_exact, without_currency
 from bot.bank.calendar import zone_named, zones_like
 from bot.community import settings, shop
-from bot.messages import joined, layout, msg
+from bot.messages import layout, msg
 from bot.refusal import Refusal
 from bot.ui.feature import Feature, choices, command, describe
-from cogs.admin.community import setup, status
+from cogs.admin.community import offering, setup, status
 
 MOST_SUGGESTIONS = 25
 _CAN_BE_OFF = ("announcements", *settings.ROLES)
@@ -52,8 +52,10 @@ class CommunityCommands(Feature):
         turn_off: str | None = None,
     ) -> None:
         async with self.casino.answering(interaction) as reply:
+            question = None
             if champion_role:
-                status.require_fit_to_offer(reply, champion_role)
+                role = offering.require_fit_to_offer(reply, champion_role.id)
+                question = offering.question_about(role, offering.give_to_champions.id(role.id))
             if any(role and role.is_default() for role in (staff_role, cashier_role)):
                 raise Refusal(msg("Nothing was changed: that would give the right to everybody."))
             currency = (await reply.voice()).currency
@@ -72,7 +74,13 @@ class CommunityCommands(Feature):
                     msg("Nothing was changed: `{name:raw}` is both set and turned off.", name=turn_off)
                 )
             values = {name: value for name, value in given.items() if value is not None}
-            await status.change(self.casino, reply, values | ({turn_off: 0} if turn_off else {}))
+            values |= {turn_off: 0} if turn_off else {}
+            if question:
+                del values["champion_role"]
+            if values or not question:
+                await status.change(self.casino, reply, values)
+            if question:
+                await reply.send(question)
 
     @community.autocomplete("time_zone")
     async def suggest_zones(self, interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
@@ -93,17 +101,13 @@ class CommunityCommands(Feature):
         days: Range[int, 1, shop.MOST_DAYS] | None = None,
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            status.require_fit_to_offer(reply, role)
-            offer = await self.casino.bank.write(
-                reply.server, shop.sell, reply.player.id, role.id, reply.amount(price), days or 0
-            )
-            listed = msg(
-                "{role:role} is in `/shop` at **{price:amount}**, {term}.",
-                role=role.id,
-                price=offer.price,
-                term=shop.term(offer.days),
-            )
-            await reply.say(joined("\n", listed, *await status.warnings(self.casino, reply, about=role.id)))
+            offered = offering.require_fit_to_offer(reply, role.id)
+            amount = parse_exact(without_currency(reply.amount(price), (await reply.voice()).currency))
+            await self.casino.bank.read(reply.server, shop.require_sellable, role.id, amount)
+            if question := offering.question_about(offered, offering.sell.id(role.id, amount, days or 0)):
+                await reply.send(question)
+            else:
+                await offering.sell(self.casino, reply, role.id, amount, days or 0)
 
     @command(msg("Take a role out of the shop. Those who bought it keep it."))
     @describe(role=msg("One that is on sale"))

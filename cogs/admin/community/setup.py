@@ -7,10 +7,10 @@ import discord
 from discord import ButtonStyle, ChannelType
 
 from bot.bank import channels, language
-from bot.bank.books import Books
 from bot.bank.calendar import zone_named
 from bot.bank.terms import Terms
 from bot.community import settings
+from bot.community.lobby import lobby_in, note_posted
 from bot.community.venue import Obstacle
 from bot.messages import Message, joined, layout, msg
 from bot.place import Place
@@ -171,13 +171,38 @@ async def announce_in(casino: Casino, reply: Reply) -> None:
 
 @route("setup:lobby", for_admins=True)
 async def finish(casino: Casino, reply: Reply) -> None:
-    terms, coming = await casino.bank.read(reply.server, lambda books: (books.terms, status.coming_up(books)))
-    channel = _place_for_the_lobby(reply, terms)
-    here = await casino.bank.read(reply.server, Books.terms_at, Place(reply.server, channel))
+    if channel := _public_place_for_the_lobby(reply, await _terms(casino, reply)):
+        await post_lobby(casino, reply, channel)
+        return
+    await reply.update(
+        Panel(
+            text(msg("## Where does the lobby go?"), msg("Choose a channel that your members can see.")),
+            select_channels(choose_lobby_channel.id(), _TEXT_CHANNELS, prompt=msg("Choose a channel")),
+            colour=GOLD,
+        )
+    )
+
+
+@route("setup:lobby:choose", for_admins=True)
+async def choose_lobby_channel(casino: Casino, reply: Reply) -> None:
+    await post_lobby(casino, reply, int(reply.chosen))
+
+
+@route("setup:lobby:{channel}", for_admins=True)
+async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
+    terms, coming, offered = await casino.bank.read(
+        reply.server, lambda books: (books.terms, status.coming_up(books), lobby_in(books, channel))
+    )
+    if not offered.table:
+        raise Refusal(
+            msg("The lobby needs a text channel where play is allowed. `/casino channels` can allow one.")
+        )
     # The key is this set-up's own, so a double tap posts one lobby.
     key = f"lobby:{reply.interaction.message.id if reply.interaction.message else 0}"
-    posted = await casino.venue.post_panel(reply.server, channel, lobby(here), key)
+    posted = await casino.venue.post_panel(reply.server, channel, lobby(offered), key)
     obstacle = posted if isinstance(posted, Obstacle) else None
+    if not isinstance(posted, Obstacle):
+        await casino.bank.write(reply.server, note_posted, channel, posted)
     warnings = await status.warnings(casino, reply)
     if obstacle:
         trouble = _no_lobby(reply, channel, obstacle)
@@ -202,7 +227,9 @@ async def finish(casino: Casino, reply: Reply) -> None:
         Panel(
             text(heading, *facts),
             *map(text, warnings),
-            row(button(msg("Post the lobby"), finish.id(), ButtonStyle.primary)) if obstacle else None,
+            row(button(msg("Post the lobby"), post_lobby.id(channel), ButtonStyle.primary))
+            if obstacle
+            else None,
             text(msg("### If you want more"), *more),
         )
     )
@@ -219,6 +246,8 @@ ROUTES = (
     ask_where_to_announce,
     announce_in,
     finish,
+    choose_lobby_channel,
+    post_lobby,
 )
 
 
@@ -242,20 +271,20 @@ def _time_in(zone: str, now: float) -> str:
     return f"{datetime.fromtimestamp(now, ZoneInfo(zone)):%H:%M}"
 
 
-def _place_for_the_lobby(reply: Reply, terms: Terms) -> int:
+def _public_place_for_the_lobby(reply: Reply, terms: Terms) -> int | None:
     """Its buttons deal in its own channel, so that must be one where play is allowed."""
-    here, client = reply.place.parent or reply.place.channel, reply.interaction.client
-    allowed = [channel for channel in (here, *terms.channels) if terms.allows(Place(reply.server, channel))]
-    return next(
-        (each for each in allowed if isinstance(client.get_channel(each), discord.TextChannel)), allowed[0]
-    )
+    here = reply.place.parent or reply.place.channel
+    for channel in map(reply.interaction.client.get_channel, (here, *terms.channels)):
+        if (
+            isinstance(channel, discord.TextChannel)
+            and terms.allows(Place(reply.server, channel.id))
+            and channel.permissions_for(channel.guild.default_role).view_channel
+        ):
+            return channel.id
+    return None
 
 
 def _no_lobby(reply: Reply, channel: int, obstacle: Obstacle) -> Message:
     if obstacle is Obstacle.NO_ANSWER:
         return msg("⚠️ Discord did not answer. Try again.")
-    if not isinstance(reply.interaction.client.get_channel(channel), discord.TextChannel):
-        return msg(
-            "⚠️ The lobby needs a text channel where play is allowed. `/casino channels` can allow one."
-        )
     return warning(reply.interaction, Snag(channel, Obstacle.CANNOT_POST))

@@ -13,16 +13,15 @@ from bot.community import settings, snags
 from bot.community.venue import Obstacle
 from bot.messages import Message, layout, msg
 from bot.records import periods
-from bot.refusal import Refusal
 from bot.store import roles
 from bot.store.snags import Snag
 from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
-from bot.ui.roles import objection_to, out_of_reach
+from bot.ui.roles import out_of_reach
 from bot.ui.venue import can_post_in
-from cogs.community.snags import explained, let_go_of_deleted, warning
+from cogs.community.snags import let_go_of_deleted, warning
 
 # Only an attempt to give the role finds these out.
 _FOUND_BY_TRYING = (Obstacle.BEYOND_THE_ADMIN, Obstacle.POWERFUL, Obstacle.ROLE_REFUSED)
@@ -34,25 +33,6 @@ class _InUse(NamedTuple):
     snags: list[Snag]
 
 
-def require_fit_to_offer(reply: Reply, chosen: discord.Role) -> None:
-    if uninvited := not_invited(reply.interaction):
-        raise Refusal(uninvited)
-    admin = reply.interaction.user
-    assert isinstance(admin, discord.Member)
-    objection = objection_to(chosen, admin)
-    if objection is Obstacle.BEYOND_THE_ADMIN:
-        raise Refusal(
-            msg(
-                "You can offer only a role that you could assign yourself. That takes **Manage Roles**, "
-                "and a "
-                "role of your own above {role:role}.",
-                role=chosen.id,
-            )
-        )
-    if objection:
-        raise Refusal(explained(reply.interaction, Snag(chosen.id, objection)))
-
-
 async def change(casino: Casino, reply: Reply, values: Mapping[str, Any]) -> None:
     await let_go_of_deleted(casino, reply.interaction.client.get_guild(reply.server))
     before = await casino.bank.write(reply.server, settings.change, reply.player.id, values)
@@ -61,7 +41,7 @@ async def change(casino: Casino, reply: Reply, values: Mapping[str, Any]) -> Non
     )
     notes = [*_idle_settings(after), *await warnings(casino, reply)]
     receipt = msg("-# Saved.") if after != before else msg("-# Nothing has changed.")
-    await reply.send(
+    await reply.show(
         Panel(
             text(msg("## Community"), *_listed(after, before)),
             divider(),

@@ -1,0 +1,60 @@
+"""The bot's one source of time, which is Discord's.
+
+A machine's own clock can be weeks out, as after a Raspberry Pi's boot, and going by it would end seasons
+and erase servers. Discord sends the time with every response, and logging in comes before any dated work.
+Between responses the time is counted on the monotonic clock, which nothing sets.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from email.utils import parsedate_to_datetime
+
+import aiohttp
+import discord
+
+log = logging.getLogger(__name__)
+
+TOLERANCE_SECONDS = 5  # A `Date` has whole seconds, and takes a moment to arrive.
+
+
+class DiscordClock:
+    """Call it for the time in Unix seconds. Until Discord has said otherwise, that is the machine's."""
+
+    def __init__(self) -> None:
+        self.on_corrected: Callable[[], None] = lambda: None
+        self._offset: float | None = None  # from the monotonic clock
+        self._last_date = ""
+
+    def __call__(self) -> float:
+        if self._offset is None:
+            return discord.utils.utcnow().timestamp()
+        return time.monotonic() + self._offset
+
+    def response_watcher(self) -> aiohttp.TraceConfig:
+        """For discord.py's `http_trace`."""
+        trace = aiohttp.TraceConfig()
+        trace.on_request_end.append(self._note_response)
+        return trace
+
+    def note_interaction(self, interaction: discord.Interaction) -> None:
+        sent_at = interaction.created_at.timestamp()
+        error = self() - sent_at
+        # One that seems old may only have been delivered late, so a response's `Date` is trusted over it.
+        if error < -TOLERANCE_SECONDS or (error > TOLERANCE_SECONDS and not self._last_date):
+            self._correct(sent_at)
+
+    async def _note_response(self, _: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+        date = ended.response.headers.get("Date")
+        if not date or date == self._last_date:
+            return
+        self._last_date, sent_at = date, parsedate_to_datetime(date).timestamp()
+        if abs(self() - sent_at) > TOLERANCE_SECONDS:
+            self._correct(sent_at)
+        elif self._offset is None:
+            self._offset = self() - time.monotonic()
+
+    def _correct(self, now: float) -> None:
+        log.warning("The clock was %+d seconds from Discord's, which the bot goes by.", self() - now)
+        self._offset = now - time.monotonic()
+        self.on_corrected()
