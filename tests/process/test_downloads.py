@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.loopback.interactions import DEFERS
 from tests.process.house import anything_of, told
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -38,4 +37,4 @@ async def test_a_file_is_never_the_first_response_which_has_three_seconds(runnin
             for each in house.discord.requests
             if each.path.endswith(f"{answer.interaction.token}/callback")
         )
-        assert first.body["type"] in DEFERS and answer.files
+        assert first.body["type"] in (5, 6) and answer.files  # the two ways to defer
