@@ -16,7 +16,7 @@ from bot.coach.edge import OPENING_HANDS, Opening, opening
 from bot.coach.hands import near_charlie
 from bot.coach.values import ranked
 from bot.engine.cards import VALUE, Total, total
-from bot.engine.round import Move
+from bot.engine.round import Move, is_sure_of_charlie
 from bot.engine.rules import Rules
 
 UPCARDS = (*VALUES[1:], ACE)
@@ -97,9 +97,10 @@ def strategy_chart(rules: Rules) -> Chart:
         return tuple(_total_cell(rules, hand, upcard) for upcard in UPCARDS)
 
     def long_rows(cards: int, lowest: int, *, soft: bool) -> dict[int, Row]:
+        highest = 21 if soft and cards + 1 == rules.charlie else 20
         return {
             points: tuple(_long_cell(rules, cards, Total(points, soft), upcard) for upcard in UPCARDS)
-            for points in range(lowest, 21)
+            for points in range(lowest, highest + 1)
         }
 
     return Chart(
@@ -117,9 +118,9 @@ def strategy_chart(rules: Rules) -> Chart:
 
 
 def chart_move(rules: Rules, position: Position) -> Move | None:
-    """What the chart says, from the one cell that it takes. It has nothing on insurance or a total of 21."""
+    """What the chart says, from the one cell that it takes. It omits insurance and finished hands."""
     hand, upcard = total(position.cards), VALUE[position.upcard]
-    if position.asks_insurance or hand not in _HANDS_OF:
+    if position.asks_insurance or (hand.points >= 21 and not is_sure_of_charlie(rules, position.cards)):
         return None
     if Move.SPLIT in position.moves:
         return _pair_cell(rules, VALUE[position.cards[0]], upcard).move_among(position.moves)

@@ -11,7 +11,7 @@ from bot.coach.chart import card_name
 from bot.coach.counts import ACE, ONE_DECK, VALUES, as_cards
 from bot.coach.hands import near_charlie
 from bot.engine.cards import DECK, VALUE, Card, total
-from bot.engine.round import INSURANCE_MOVES, Move, hand_moves
+from bot.engine.round import INSURANCE_MOVES, Move, hand_moves, is_finished
 from bot.engine.rules import Rules
 
 INSURANCE = "insurance"
@@ -96,7 +96,7 @@ def _long_hands(rules: Rules) -> Iterator[tuple[_Hand, int]]:
     """Each hand close to a Charlie that has a move to make, with each upcard that one deck has left."""
     for cards in near_charlie(rules):
         for values in combinations_with_replacement(VALUES, cards):
-            if sum(values) < 21 and total(as_cards(values)).points < 21:
+            if sum(values) < 21 and not is_finished(rules, as_cards(values), 1):
                 left = [held - values.count(value) for value, held in zip(VALUES, ONE_DECK, strict=True)]
                 if min(left) >= 0:
                     yield from ((values, upcard) for upcard in VALUES if left[upcard - 1])

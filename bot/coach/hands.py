@@ -28,7 +28,7 @@ class Worth(NamedTuple):
     """Each move's value, for each row of `draws(hard)` added to the hand."""
 
     stand: Floats
-    hit: Floats  # followed by the best play; minus infinity at 21 and for a Charlie, which end the hand
+    hit: Floats  # followed by the best play; minus infinity where the hand has ended
     double: Floats
 
     def drawing(self, played: float, row: int = 0) -> Drawing:
@@ -76,7 +76,8 @@ def solve(rules: Rules, dealer: Dealer, hard: int, has_ace: bool, cards: int, sh
         # With no odds of any draw, the loop below leaves this hit value as it is.
         odds[row], busts[row], double[row] = 0, refilled.hit[0], refilled.double[0]
 
-    hit = np.where((points == 21) | are_charlies(rules, held), -np.inf, busts)
+    sure_of_charlie = (points > hards) & (held + 1 == rules.charlie)
+    hit = np.where(((points == 21) & ~sure_of_charlie) | are_charlies(rules, held), -np.inf, busts)
     best = stand.copy()
     for level in reversed(tree.levels):
         hit[level] += (odds[level] * best[tree.after[level]]).sum(axis=1)

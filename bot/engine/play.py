@@ -36,10 +36,11 @@ def deal(
     *,
     together: bool = False,
     side_stakes: Sequence[SideStakes] = (),
+    soft_21_plays_on: bool = True,
 ) -> Round:
     """Deal a round from position `start` of the shoe. It can be over at once.
 
-    `side_stakes` is empty, or has an entry for each bet.
+    `side_stakes` is empty, or has an entry for each bet. `soft_21_plays_on` is off only to replay a record.
     """
     draw = _Draw(shoe, start, start)
     firsts, upcard = [draw() for _ in bets], draw()
@@ -53,7 +54,10 @@ def deal(
         boxes = tuple(
             _with_side_bets(box, stakes, upcard) for box, stakes in zip(boxes, side_stakes, strict=True)
         )
-    round_ = Round(rules, together, start, draw.position, Phase.INSURANCE, (upcard, hole), boxes)
+    plays_on = soft_21_plays_on and bool(rules.charlie)
+    round_ = Round(
+        rules, together, start, draw.position, Phase.INSURANCE, (upcard, hole), boxes, (), plays_on
+    )
     return _move_on(round_, draw)
 
 
@@ -75,7 +79,7 @@ def play(
     if round_.phase is Phase.INSURANCE:
         after = replace(before, insurance=round_.price(box, move))
     else:
-        after = _play_hand(round_.rules, before, move, draw)
+        after = _play_hand(round_, before, move, draw)
     decision = Decision(box, move, before.cards_in_play, len(before.hands), could_pay, timed_out, hint)
     round_ = replace(
         round_,
@@ -108,12 +112,14 @@ def _hand(rules: Rules, cards: tuple[Card, ...], bet: int, hands: int) -> Hand:
     return Hand(cards, bet, is_finished(rules, cards, hands))
 
 
-def _play_hand(rules: Rules, box: Box, move: Move, draw: _Draw) -> Box:
-    hands = list(box.hands)
+def _play_hand(round_: Round, box: Box, move: Move, draw: _Draw) -> Box:
+    rules, hands = round_.rules, list(box.hands)
     index = box.active or 0
     hand = hands[index]
     if move is Move.HIT:
         hands[index] = _hand(rules, (*hand.cards, draw()), hand.bet, len(hands))
+        if not round_.soft_21_plays_on and total(hands[index].cards).points == 21:
+            hands[index] = replace(hands[index], done=True)
     elif move is Move.DOUBLE:
         hands[index] = Hand((*hand.cards, draw()), hand.bet * 2, done=True)
     elif move is Move.SPLIT:

@@ -17,8 +17,19 @@ from bot.engine.rules import Rules
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
 from bot.engine.side_bets import Line, SideBet, SideStakes
 
-# A shoe that had none of these rules and no side bet is written in format 1, which every release can check.
-_RULES_OF_FORMAT_2 = ("resplit_aces", "hit_split_aces", "charlie")
+# A record is written in the oldest format that can hold it, so that older releases can check it too.
+# A released format never changes: a new rule needs a new one.
+_FIRST_RULES = (
+    *("decks", "penetration", "hit_soft_17", "peek", "blackjack_pays", "double", "double_after_split"),
+    *("split", "max_hands", "insurance", "surrender"),
+)
+_SECOND_RULES = (*_FIRST_RULES, "resplit_aces", "hit_split_aces", "charlie")
+Format = Literal[1, 2, 3]
+RULES_OF_FORMAT: dict[Format, tuple[str, ...]] = {
+    1: _FIRST_RULES,
+    2: _SECOND_RULES,  # It also added side bets.
+    3: _SECOND_RULES,  # It added `soft_21_plays_on`.
+}
 
 
 class ProofError(ValueError):
@@ -50,17 +61,18 @@ class SeatRecord(_Strict, omit_defaults=True):
     side_bets: list[SideBetRecord] = []
 
 
-class RoundRecord(_Strict):
+class RoundRecord(_Strict, omit_defaults=True):
     number: Annotated[int, Meta(ge=1)]
     rules: Rules
     together: bool
     moves: list[tuple[int, Move]]  # seats count from 1
     dealer: list[str]
     seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=7)]
+    soft_21_plays_on: bool = False
 
 
 class ShoeRecord(_Strict):
-    format: Literal[1, 2]
+    format: Format
     commitment: str
     secret: str
     salt: str
@@ -83,7 +95,7 @@ def write_record(shoe: Shoe, rounds: Iterable[tuple[int, Round]]) -> bytes:
     """The record of a shoe as it was really dealt. Amounts are in chips."""
     played = [_round_record(number, round_) for number, round_ in rounds]
     record = ShoeRecord(
-        format=2 if any(map(_needs_format_2, played)) else 1,
+        format=max(map(_oldest_format, played), default=1),
         commitment=commitment(shoe.secret),
         secret=shoe.secret.hex(),
         salt=shoe.salt,
@@ -93,10 +105,7 @@ def write_record(shoe: Shoe, rounds: Iterable[tuple[int, Round]]) -> bytes:
     )
     document = msgspec.to_builtins(record)
     for written, round_ in zip(document["rounds"], record.rounds, strict=True):
-        written["rules"] = msgspec.structs.asdict(round_.rules)  # in full, defaults too
-        if record.format == 1:
-            for name in _RULES_OF_FORMAT_2:
-                del written["rules"][name]
+        written["rules"] = {name: getattr(round_.rules, name) for name in RULES_OF_FORMAT[record.format]}
     return json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 
@@ -124,9 +133,10 @@ def verify_record(data: bytes) -> ShoeRecord:
     return record
 
 
-def _needs_format_2(round_: RoundRecord) -> bool:
-    has_side_bets = any(seat.side_bets for seat in round_.seats)
-    return has_side_bets or any(getattr(round_.rules, name) for name in _RULES_OF_FORMAT_2)
+def _oldest_format(round_: RoundRecord) -> Format:
+    at_least = 3 if round_.soft_21_plays_on else 2 if any(seat.side_bets for seat in round_.seats) else 1
+    in_use = set(msgspec.to_builtins(round_.rules))  # which leaves out the rules that have their default
+    return min(each for each, rules in RULES_OF_FORMAT.items() if each >= at_least and in_use <= set(rules))
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -139,7 +149,15 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _replay(place: str, claimed: RoundRecord, shoe: Shoe, start: int) -> Round:
     bets = [seat.bet * CHIP for seat in claimed.seats]
     sides = [_side_stakes(f"{place}, seat {number}", seat) for number, seat in enumerate(claimed.seats, 1)]
-    round_ = deal(claimed.rules, bets, shoe, start, together=claimed.together, side_stakes=sides)
+    round_ = deal(
+        claimed.rules,
+        bets,
+        shoe,
+        start,
+        together=claimed.together,
+        side_stakes=sides,
+        soft_21_plays_on=claimed.soft_21_plays_on,
+    )
     for number, (seat, move) in enumerate(claimed.moves, 1):
         try:
             round_ = play(round_, shoe, seat - 1, move)
@@ -160,7 +178,9 @@ def _side_stakes(place: str, seat: SeatRecord) -> SideStakes:
 def _round_record(number: int, round_: Round) -> RoundRecord:
     moves = [(decision.box + 1, decision.move) for decision in round_.decisions]
     seats = [_seat_record(round_, box) for box in round_.boxes]
-    return RoundRecord(number, round_.rules, round_.together, moves, list(round_.dealer), seats)
+    return RoundRecord(
+        number, round_.rules, round_.together, moves, list(round_.dealer), seats, round_.soft_21_plays_on
+    )
 
 
 def _seat_record(round_: Round, box: Box) -> SeatRecord:

@@ -106,6 +106,8 @@ class Round(Struct, frozen=True, array_like=True):
     dealer: tuple[Card, ...]  # the upcard, the hole card, then any draws
     boxes: tuple[Box, ...]
     decisions: tuple[Decision, ...] = ()
+    # See `is_sure_of_charlie`. Older rounds stood on every 21, and have to be replayed that way.
+    soft_21_plays_on: bool = False
 
     def __repr__(self) -> str:
         return f"<Round of {len(self.boxes)} boxes, {self.phase}>"  # The hole card must not reach a log.
@@ -142,10 +144,15 @@ def is_charlie(rules: Rules, cards: tuple[Card, ...]) -> bool:
     return len(cards) == rules.charlie and total(cards).points <= 21
 
 
+def is_sure_of_charlie(rules: Rules, cards: tuple[Card, ...]) -> bool:
+    """A soft hand cannot bust, so one card short of a Charlie it wins with any card, even at 21."""
+    return len(cards) + 1 == rules.charlie and total(cards).soft
+
+
 def is_finished(rules: Rules, cards: tuple[Card, ...], hands: int) -> bool:
     """Whether a hand has no choice left: at 21 or over, as a Charlie, or as a split ace with its one card."""
     if total(cards).points >= 21 or len(cards) == rules.charlie:
-        return True
+        return not is_sure_of_charlie(rules, cards)
     return hands > 1 and _gets_one_card(rules, cards) and not _may_split(rules, cards, hands)
 
 

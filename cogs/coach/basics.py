@@ -11,5 +11,5 @@ CARDS = msg(
     "Number cards count as their number, J, Q and K as 10, and an ace as 1 or 11. "
     "A hand is **soft** while an ace counts as 11, so one more card cannot bust it. Any other is **hard**."
 )
-HIT = msg("**Hit** to take another card, as often as you like.")
+HIT = msg("**Hit** to take another card.")
 STAND = msg("**Stand** to keep your hand and end your turn.")

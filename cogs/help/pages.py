@@ -84,6 +84,8 @@ def _the_game(terms: Terms) -> list[Component]:
     if terms.table.hints:
         moves.append(sentence(terms.table, "hints"))
     game = bullets(GOAL, THE_DEAL, CARDS, sentence(rules, "hit_soft_17"), sentence(rules, "blackjack_pays"))
+    if rules.charlie:
+        game += bullets(sentence(rules, "charlie"))
     return [text(msg("### The game"), *game), text(msg("### Your turn"), *bullets(*moves))]
 
 

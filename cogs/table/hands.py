@@ -117,6 +117,8 @@ class Hands:
 
     def _hand(self, box: Box, number: int) -> Message:
         cards = box.hands[number].cards
+        if not box.hands[number].done and total(cards).points == 21:  # A plain 21 would say not to hit.
+            return self._cards(cards, msg("soft {points}", points=21))
         return self._cards(cards, count(cards, split=len(box.hands) > 1))
 
     def _cards(self, cards: Iterable[Card], points: Message) -> Message:

@@ -94,9 +94,14 @@ class Plain:
     def hit(self, hard, ace, held, shoe):
         return self.then(self.best, hard, ace, held, shoe)
 
+    def has_ended(self, hard, ace, held):
+        if held + 1 == self.rules.charlie:
+            return hard >= 21
+        return points(hard, ace) >= 21 or held == self.rules.charlie
+
     def best(self, hard, ace, held, shoe):
         stand = self.stand(hard, ace, held, shoe)
-        if points(hard, ace) >= 21 or held == self.rules.charlie:
+        if self.has_ended(hard, ace, held):
             return stand
         return max(stand, self.hit(hard, ace, held, shoe))
 
@@ -109,7 +114,7 @@ class Plain:
             return {"stand": wins / stakes * (1 - self.ends(shoe).get(22, 0))}
         values = {"stand": self.stand(hard, ace, len(hand), shoe)}
         one_card = hands > 1 and hand[0] == 1 and not self.rules.hit_split_aces
-        if total == 21 or one_card or len(hand) == self.rules.charlie:
+        if one_card or self.has_ended(hard, ace, len(hand)):
             return values
         values["hit"] = self.hit(hard, ace, len(hand), shoe)
         if len(hand) == 2 and self.rules.may_double(total, soft=total != hard, after_split=hands > 1):

@@ -18,7 +18,6 @@ from bot.coach.answers import answer
 from bot.coach.chart import UPCARDS, strategy_chart
 from bot.coach.drill import pose, spot_of
 from bot.engine import PRESETS, Rules
-from bot.engine.cards import total
 from bot.engine.round import Move, hand_moves
 from bot.ui.pictures.strategy import describe_near_charlie, describe_strategy, draw_strategy
 from bot.voice import english
@@ -110,7 +109,7 @@ def test_the_picture_the_words_and_the_command_line_all_give_those_rows():
 
     assert "With 4 cards, 1 short of a Charlie" in CliRunner().invoke(app, ["chart", "--charlie", "5"]).stdout
     printed = json.loads(CliRunner().invoke(app, ["chart", "--charlie", "5", "--json"]).stdout)
-    assert printed["by_cards"]["4"]["soft"]["19"] == ["H"] * 10
+    assert printed["by_cards"]["4"]["soft"]["19"] == printed["by_cards"]["4"]["soft"]["21"] == ["H"] * 10
 
 
 @pytest.mark.parametrize("charlie", [5, 7])
@@ -122,6 +121,6 @@ def test_a_drill_poses_long_hands_that_can_be_dealt_and_brings_back_a_missed_one
     assert {spot_of(each, rules) for each in posed if len(each.cards) == charlie - 2} == {missed}
     for each in posed:
         assert each.asks_insurance or all(
-            total(each.cards[:held]).points < 21 for held in range(2, len(each.cards) + 1)
+            Move.HIT in hand_moves(rules, each.cards[:held], 1) for held in range(2, len(each.cards) + 1)
         )
     assert {len(pose(Rules(), {missed: 3}, rng).cards) for _ in range(50)} == {2}

@@ -10,13 +10,16 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import msgspec
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli.verify import app
 from bot.engine import Rules
 from bot.engine.cards import DECK
-from bot.engine.proof import write_record
+from bot.engine.play import deal, play
+from bot.engine.proof import RULES_OF_FORMAT, write_record
+from bot.engine.round import Move, Phase, Round
 from bot.engine.shoe import Shoe, fair_shuffle
 from tests.engine.test_rounds import play_shoe
 
@@ -163,7 +166,7 @@ def seat_with_side_bets(record):
     [
         (Rules(), False, 1),
         (Rules(), True, 2),
-        (Rules(charlie=5), False, 2),
+        (Rules(charlie=5), False, 3),
         (Rules(resplit_aces=True), False, 2),
         (Rules(hit_split_aces=True), False, 2),
     ],
@@ -172,8 +175,29 @@ def test_a_record_has_the_oldest_format_that_can_hold_it(tmp_path, rules, side_b
     shoe = Shoe.shuffled(bytes(32), "salt", 6)
     data = write_record(shoe, enumerate(play_shoe(random.Random(1), rules, shoe, side_bets=side_bets), 1))
     assert json.loads(data)["format"] == written_in
-    assert (b"charlie" in data, b"side_bets" in data) == (written_in == 2, side_bets)
+    assert (b"charlie" in data, b"side_bets" in data) == (written_in > 1, side_bets)
     assert check(tmp_path, data).exit_code == 0
+
+
+def test_every_rule_has_a_format_that_holds_it():
+    assert set(RULES_OF_FORMAT[max(RULES_OF_FORMAT)]) == set(Rules.__struct_fields__)
+
+
+def test_a_round_that_began_when_every_21_stood_ends_and_verifies_that_way(tmp_path):
+    released = (Path(__file__).parents[1] / "data" / "shoe-format-2.json").read_bytes()
+    stored = """[{"decks":1,"insurance":"off","charlie":5},false,0,5,"play",["6d","8s"],
+        [[1000,[[["4c","Ad","Ac"],1000,false,false]],0,[]]],[[0,"hit",["4c","Ad"],1,true,false,null]]]"""
+    shoe = Shoe.shuffled(bytes(32), "439", 1)
+
+    old = play(msgspec.json.decode(stored, type=Round), shoe, 0, Move.HIT)  # to a soft 21 of four cards
+
+    assert json.loads(write_record(shoe, [(1, old)])) == json.loads(released)
+    assert check(tmp_path, released).exit_code == 0
+    new = deal(old.rules, [1000], shoe, old.position)
+    while new.phase is not Phase.OVER:
+        new = play(new, shoe, 0, Move.STAND)
+    mixed = write_record(shoe, [(1, old), (2, new)])
+    assert (json.loads(mixed)["format"], check(tmp_path, mixed).exit_code) == (3, 0)
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,11 @@ def test_the_moves_of_a_split_ace(rules, second, moves):
         (CHARLIE, "2s Td 3h Tc 2d 2c 3c", "hit hit hit", "charlie", 100),
         (CHARLIE, "2s 6d 3h Tc 4d 4c Kc", "hit hit hit", "bust", -100),
         (Rules(charlie=6), "2s Td 3h Tc 2d 2c 3c", "hit hit hit stand", "lose", -100),
+        # A soft 21 plays on only when it is one card short, where it cannot bust.
+        (CHARLIE, "As Td 2h Tc 3d 5c Kc", "hit hit hit", "charlie", 100),
+        (CHARLIE, "As Td 2h Tc 3d 5c", "hit hit stand", "win", 100),
+        (CHARLIE, "Ts Td 2h Tc 4d 5c", "hit hit", "win", 100),
+        (Rules(charlie=6), "As Td 2h Tc 3d 5c", "hit hit", "win", 100),
         # A Charlie of 21 wins where the same total in two cards pushes.
         (CHARLIE, "2s 6d 2h Tc 3d 2c 4c Kc 9s Ks 5h", "split hit hit hit hit", "charlie push", 100),
         (Rules(charlie=5, peek=False), "2s Td 3h Ac 2d 2c 3c", "hit hit hit", "lose", -100),
