@@ -33,7 +33,7 @@ from babel.numbers import NumberPattern
 
 from bot.chips import CHIP
 from bot.markup import custom_emoji_name, is_visible, one_line, plain, when
-from bot.messages import Message, Value, msg, msg_in, plural
+from bot.messages import Message, Value, layout, msg, msg_in, plural
 
 DEFAULT_CURRENCY = "chips"
 
@@ -167,6 +167,8 @@ class Voice:
 
     def _amount(self, hundredths: int) -> Message:
         if self.currency != DEFAULT_CURRENCY:
+            if abs(hundredths) == CHIP and self.currency[-1:].isalpha():  # Its singular is not known.
+                return layout("{amount:chips} × {currency}", amount=hundredths)
             return msg("{amount:chips} {currency}", amount=hundredths)
         whole, part = divmod(abs(hundredths), CHIP)
         if part:  # gettext's plurals are for whole numbers alone.

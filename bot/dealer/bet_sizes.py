@@ -1,6 +1,7 @@
 """Bets that go by an earlier one: Same bet, ×2 and ½, and `x2` or `+50` as typed."""
 
 import re
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -25,6 +26,11 @@ class Wager(NamedTuple):
     bet: int  # 0 for none
     sides: SideStakes = NO_SIDES
 
+    def scaled(self, scale: Callable[[int], int]) -> "Wager":
+        """Halving never takes a side bet away."""
+        sides = {side: max(_whole(scale(stake)), CHIP) for side, stake in self.sides.placed.items()}
+        return Wager(scale(self.bet), SideStakes.of(sides))
+
 
 class Size(StrEnum):
     SAME = "same"
@@ -44,6 +50,18 @@ def within(amount: int, limits: TableTerms, balance: int) -> int:
     return max(limits.min_bet, _whole(min(amount, limits.max_bet, balance)))
 
 
+def wager_within(wanted: Wager, limits: TableTerms, balance: int) -> Wager:
+    """`within`, with side bets. If the wallet cannot cover them all, all shrink in proportion."""
+    bet = within(wanted.bet, limits, limits.max_bet)
+    sides = {side: min(stake, bet) for side, stake in wanted.sides.placed.items() if limits.side_bets}
+    on_the_side = sum(sides.values())
+    if bet + on_the_side > balance:
+        bet = within(bet * balance // (bet + on_the_side), limits, balance)
+        left = max(balance - bet, 0)
+        sides = {side: min(_whole(stake * left // on_the_side), bet) for side, stake in sides.items()}
+    return Wager(bet, SideStakes.of(sides))
+
+
 def last_bet_played(books: Books, user: int) -> Wager:
     """At any of the server's tables."""
     plays = history.newest_plays(books.tx, books.server, user, 0, 1)
@@ -56,6 +74,22 @@ def wager_on(box: Box) -> Wager:
 
 def is_sum(typed: str) -> bool:
     return _parts(typed) is not None
+
+
+def typed_wager(typed: str, earlier: Wager, limits: TableTerms, balance: int) -> Wager:
+    """`work_out`, with the earlier bet's side bets. `x2` and `/2` do what the buttons ×2 and ½ do."""
+    parts = _parts(typed)
+    assert parts is not None
+    left, sign, right = parts
+    bet = work_out(typed, earlier.bet)
+    if left is not None:
+        return Wager(bet)
+    if not limits.side_bets:
+        earlier = Wager(earlier.bet)
+    if sign in "+-":
+        return Wager(bet, earlier.sides)
+    wanted = earlier.scaled(lambda stake: work_out(typed, stake))
+    return wager_within(wanted, limits, balance) if parse_exact(right) == 2 * CHIP else wanted
 
 
 def work_out(typed: str, last_bet: int) -> int:

@@ -9,6 +9,7 @@ from bot.dealer.preparing import prepare
 from bot.dealer.side_stakes import Asked
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import News, Seat
+from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.messages import msg, plural
 from bot.place import Player
 from bot.refusal import Refusal
@@ -56,15 +57,17 @@ def bet(
 ) -> None:
     """Take a seat and stake a bet, typed or as an amount, in place of any that the player had waiting.
 
-    `offer_id` is the same for both taps of a double tap on an offer, so that it counts once.
+    An offer is spent by its first use at any table, since the stake's ledger key holds `offer_id`.
     """
     terms, table, kind = prepare(step), step.table, step.ref.kind
+    if key := f"offer:{offer_id}" if offer_id else "":
+        step.books.require_first_time(key)
     if table.playing and not kind.takes_bookings:
         raise Stale(msg("Finish this hand first. No new bet was taken."))
     kind.require_open(terms, step.place)
     step.books.admit(player)
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
-    if bet_id in (seat.bet_id, seat.changed_id) or (offer_id and offer_id == seat.changed_id):
+    if bet_id in (seat.bet_id, seat.changed_id):
         raise Stale(msg("That bet has been placed already."))
     wager = _wager(step, seat, asked, sides or {}, terms)
     if not table.has_room_for(player.id, terms.table.seats):
@@ -77,10 +80,10 @@ def bet(
             table.crowded_at = step.now
         table.seats += (seat,)
     if seat.bet:
-        seat.changed_id = offer_id or bet_id
+        seat.changed_id = bet_id
     else:
-        seat.bet_id, seat.changed_id = bet_id, offer_id
-    step.restake(seat, *wager)
+        seat.bet_id, seat.changed_id = bet_id, 0
+    step.restake(seat, *wager, key)
     seat.name, seat.leaving, seat.away = player.name, False, False
     table.typing = tuple(user for user in table.typing if user != player.id)
     dealing.deal_if_ready(step)
@@ -89,7 +92,7 @@ def bet(
 def bet_again(step: Step, player: Player, size: Size, after_round: int, bet_id: int) -> None:
     """Same bet, ×2 or ½. Each goes by the last bet that was dealt, so a double tap changes nothing more."""
     usual, sides = last_bet(step, player.id)
-    wanted = Wager(size.of(usual or bet_sizes.starter_bet(prepare(step))), side_stakes.scaled(sides, size))
+    wanted = Wager(usual or bet_sizes.starter_bet(prepare(step)), sides).scaled(size.of)
     bet_in_one_tap(step, player, wanted, after_round, bet_id)
 
 
@@ -100,10 +103,9 @@ def bet_in_one_tap(step: Step, player: Player, wanted: Wager, after_round: int, 
     if not (just_missed and step.ref.kind.takes_bookings):
         dealing.require_betting(step, after_round)
     seat, limits = table.seat_of(player.id) or Seat(*player), prepare(step).table
-    amount = bet_sizes.within(wanted.bet, limits, step.balance(player.id) + seat.staked)
-    sides = {side: min(stake, amount) for side, stake in wanted.sides.placed.items() if limits.side_bets}
-    if (amount, sides) != (seat.bet, seat.sides.placed):
-        bet(step, player, amount, bet_id, sides=sides)
+    amount, sides = bet_sizes.wager_within(wanted, limits, step.balance(player.id) + seat.staked)
+    if (amount, sides) != (seat.bet, seat.sides):
+        bet(step, player, amount, bet_id, sides=sides.placed)
     elif not table.playing and step.ref.kind.deals_now(table):
         dealing.deal(step)
     else:
@@ -139,26 +141,37 @@ def last_bet(step: Step, user: int) -> Wager:
 
 def bet_to_go_by(step: Step, user: int) -> Wager:
     """What the Bet form opens with, and what `x2` doubles."""
-    seat = step.table.seat_of(user)
-    return Wager(seat.bet, seat.sides) if seat and seat.bet else last_bet(step, user)
+    return seat_wager(step.table.seat_of(user)) or last_bet(step, user)
+
+
+def seat_wager(seat: Seat | None) -> Wager | None:
+    """The one that is waiting, or else the last that was dealt to."""
+    if seat and seat.bet:
+        return Wager(seat.bet, seat.sides)
+    return Wager(seat.last_bet, seat.last_sides) if seat and seat.last_bet else None
 
 
 def _wager(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms) -> Wager:
     balance = step.balance(seat.user) + seat.staked
     try:
-        amount = _amount(step, seat, asked, terms, balance)
-        return Wager(amount, side_stakes.to_go_with(amount, sides, terms, balance))
+        amount, carried_over = _read(step, seat, asked, sides, terms, balance)
+        return Wager(amount, side_stakes.to_go_with(amount, {**carried_over.placed, **sides}, terms, balance))
     except Refusal as refusal:
         if not step.ref.plays_for_the_season:
             raise  # Only a season has a bailout to offer.
         raise with_way_back(step.books, seat.user, refusal, counted=seat.staked) from None
 
 
-def _amount(step: Step, seat: Seat, asked: str | int, terms: Terms, balance: int) -> int:
-    lowest, highest = terms.table.min_bet, terms.table.max_bet
+def _read(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms, balance: int) -> Wager:
+    """The bet, with the side bets that `x2` or `+50` carries over: those that `sides` does not name."""
+    lowest, highest, carried_over = terms.table.min_bet, terms.table.max_bet, NO_SIDES
     if isinstance(asked, str):
         typed = without_currency(asked, terms.economy.currency)
         if not bet_sizes.is_sum(typed):
-            return parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
-        asked = bet_sizes.work_out(typed, bet_to_go_by(step, seat.user).bet)
-    return check_amount(asked, balance=balance, lowest=lowest, highest=highest)
+            return Wager(parse_amount(typed, balance=balance, lowest=lowest, highest=highest))
+        earlier = bet_to_go_by(step, seat.user)
+        unnamed = SideStakes.of(
+            {side: each for side, each in earlier.sides.placed.items() if side not in sides}
+        )
+        asked, carried_over = bet_sizes.typed_wager(typed, Wager(earlier.bet, unnamed), terms.table, balance)
+    return Wager(check_amount(asked, balance=balance, lowest=lowest, highest=highest), carried_over)

@@ -58,7 +58,7 @@ def take_back(step: Step, seat: Seat) -> None:
 def _deal(step: Step) -> None:
     table, kind = step.table, step.ref.kind
     kind.line_up(step)
-    missed = tuple(seat.player for seat in table.seats if not seat.bet)
+    missed = tuple(seat.player for seat in table.waited_for)
     betting = []
     for seat in table.seats:
         if seat.bet and not kind.keeps_seats and step.books.is_barred(seat.user):

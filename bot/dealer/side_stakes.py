@@ -6,7 +6,6 @@ from typing import TypeAlias
 from bot.bank.amounts import TooFewChips, check_amount, is_nothing, parse_amount, without_currency
 from bot.bank.terms import Terms
 from bot.chips import CHIP
-from bot.dealer.bet_sizes import Size
 from bot.engine.side_bets import NO_SIDES, SIDE_BET_NAMES, SideBet, SideStakes
 from bot.messages import joined, layout, msg
 from bot.refusal import Refusal
@@ -36,13 +35,6 @@ def to_go_with(bet: int, asked: Asked, terms: Terms, balance: int) -> SideStakes
             )
         )
     return sides
-
-
-def scaled(sides: SideStakes, size: Size) -> SideStakes:
-    """Halving never takes one away."""
-    return SideStakes.of(
-        {side: max(size.of(stake) // CHIP, 1) * CHIP for side, stake in sides.placed.items()}
-    )
 
 
 def _stake(side: SideBet, asked: str | int, bet: int, terms: Terms) -> int:

@@ -47,12 +47,14 @@ class Step:
         """What the player can stake from this table's bankroll."""
         return self.books.bankroll(self.ref.bankroll).balance(user)
 
-    def move(self, kind: str, user: int, source: Account, target: Account, amount: int) -> None:
-        """The key holds the revision, so a step that moves chips always takes up its revision."""
+    def move(
+        self, kind: str, user: int, source: Account, target: Account, amount: int, key: str = ""
+    ) -> None:
+        """The usual key holds the revision, so a step that moves chips always takes up its revision."""
         if not amount:
             return
         self.movements += 1
-        key = f"{self.ref.id:x}:{self.revision}:{self.movements}"
+        key = key or f"{self.ref.id:x}:{self.revision}:{self.movements}"
         bankroll = self.books.bankroll(self.ref.bankroll)
         bankroll.move(key, kind, user, source, target, amount, table_id=self.ref.id)
 
@@ -69,14 +71,17 @@ class Step:
         if balance > CEILING:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)
 
-    def restake(self, seat: Seat, bet: int, sides: SideStakes = NO_SIDES) -> None:
-        """Put this in place of what the seat has waiting. Refunds come first, to pay for the rest."""
-        changes = {"bet": bet - seat.bet, "side bet": sides.total - seat.sides.total}
-        if back := -sum(change for change in changes.values() if change < 0):
-            # It may be about to be staked again, so the ceiling waits.
-            self.move("refund", seat.user, Account.STAKE, Account.WALLET, back)
-        for kind, change in changes.items():
-            self.stake(kind, seat.user, max(change, 0))
+    def restake(self, seat: Seat, bet: int, sides: SideStakes = NO_SIDES, key: str = "") -> None:
+        """Put this in place of what the seat has waiting. Refunds come first, to pay for the rest.
+
+        A bet with a ledger `key` is staked in full, so that the key is used even if the amount is unchanged.
+        """
+        bet_kept, sides_kept = 0 if key else min(bet, seat.bet), min(sides.total, seat.sides.total)
+        back = seat.staked - bet_kept - sides_kept
+        # It may be about to be staked again, so the ceiling waits.
+        self.move("refund", seat.user, Account.STAKE, Account.WALLET, back)
+        self.move("bet", seat.user, Account.WALLET, Account.STAKE, bet - bet_kept, key)
+        self.stake("side bet", seat.user, sides.total - sides_kept)
         if back:
             self._keep_to_the_ceiling(seat.user)
         seat.bet, seat.sides = bet, sides

@@ -78,13 +78,16 @@ class Table(Feature):
             limits, currency = books.terms_at(place).table, books.terms.economy.currency
             amount = without_currency(dialect.completed(typed), currency)
             seat = None if is_solo else floor.shared_seat(books, place, user)
-            waiting = seat.bet if seat else 0  # which a new bet replaces
+            balance = books.balance(user) + (seat.staked if seat else 0)  # A new bet replaces a waiting one.
             if bet_sizes.is_sum(amount):
-                to_go_by = waiting or (seat and seat.last_bet) or bet_sizes.last_bet_played(books, user).bet
-                amount = chips(bet_sizes.work_out(amount, to_go_by))
+                earlier = betting.seat_wager(seat) or bet_sizes.last_bet_played(books, user)
+                wager = bet_sizes.typed_wager(amount, earlier, limits, balance)
+                if wager.sides.total:  # A plain figure would drop them.
+                    return [(amount, amount)]
+                amount = chips(wager.bet)
             return suggest(
                 amount,
-                balance=books.balance(user) + (seat.staked if seat else 0),
+                balance=balance,
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
                 voice=voice,

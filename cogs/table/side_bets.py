@@ -24,8 +24,9 @@ def from_options(reply: Reply, bet: str | None, pairs: str | None, plus3: str | 
 
 
 def from_form(reply: Reply) -> dict[SideBet, str]:
+    """A line that was left empty means no side bet, whatever the last round had."""
     typed = reply.all_typed
-    return {side: reply.amount(typed[name]) for side, name in OPTIONS.items() if typed.get(name)}
+    return {side: reply.amount(typed[name]) for side, name in OPTIONS.items() if name in typed}
 
 
 def form_lines(last: SideStakes) -> tuple[Extra, ...]:

@@ -1,5 +1,7 @@
 """A full table, and the extra ones beside it."""
 
+import pytest
+
 from bot.dealer import floor
 from tests.club import buttons, options, refused, said
 from tests.table.helpers import WIN, live, public, tap, type_bet
@@ -50,6 +52,29 @@ async def test_a_double_tap_on_another_table_bets_once(club_with):
         offer = await fill(club)
         assert "already" in refused(await tap(club, club.ben, offer, "Another table", "Another table"))
         assert len(club.tables()) == 2
+
+
+@pytest.mark.parametrize("second", ["Another table", "Solo hand"])
+async def test_an_offer_is_spent_by_its_first_use(club_with, second):
+    async with club_with(WIN) as club:
+        offer = await fill(club)
+        await tap(club, club.ben, offer, "Another table")
+        assert "already" in refused(await tap(club, club.ben, offer, second))
+        await tap(club, club.ben, second_table(club), "Leave")
+        await club.restart()
+
+        assert "already" in refused(await tap(club, club.ben, offer, second))
+        assert said(await club.slash(club.ben, "balance")) == "You have 1,000 chips."
+
+
+async def test_an_offer_is_spent_even_if_the_same_bet_was_waiting(club_with):
+    async with club_with(WIN) as club:
+        first, second = await fill(club), (await club.bet(club.ben, 200)).response
+        await tap(club, club.ben, first, "Another table")
+        await tap(club, club.ben, second, "Another table")
+
+        assert "already" in refused(await tap(club, club.ben, second, "Solo hand"))
+        assert "800 chips, and 200 more" in said(await club.slash(club.ben, "balance"))
 
 
 async def test_an_offer_made_under_other_rules_stakes_nothing(club_with):
@@ -116,7 +141,10 @@ async def test_whoever_waits_out_a_round_is_offered_solo(club_with):
         await club.deal()
         assert "Solo" in buttons((await club.bet(club.ben)).response)
         note = (await club.bet(club.cho, 30)).response
+        as_offered = live(club, note)
 
         await tap(club, club.cho, note, "Solo hand for 30 meanwhile")
 
         assert "Hit" in buttons(live(club, note)) and "Cho bets 30" in club.text
+        await tap(club, club.cho, note, "Stand", "Same bet", "Stand")
+        assert "already" in refused(await club.press_old(club.cho, as_offered, "Solo hand for 30 meanwhile"))

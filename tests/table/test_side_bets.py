@@ -86,10 +86,49 @@ async def test_one_tap_repeats_and_scales_them_and_the_form_drops_them(club_with
         await ana.click(table, label="Stand")
 
         await club.grant(ana, 59)
-        assert "comes to 60" in refused(await ana.click(table, label="Same bet"))
+        await ana.click(table, label="Same bet")
+        assert "bet 39" in said(table) and "\n21+3: -20\n" in said(table)
+        await ana.click(table, label="Stand")
+        await club.grant(ana, 59)
         await club.admin("table", side_bets=False)
         await ana.click(table, label="Same bet")
         assert "21+3" not in said(table)
+
+
+@pytest.mark.parametrize(
+    ("wallet", "locale", "options", "staked"),
+    [
+        (2000, "en-US", {"bet": "x2"}, (800, 100, 100)),
+        (2000, "de", {"bet": "doppelt"}, (800, 100, 100)),
+        (2000, "ja", {"bet": "2倍"}, (800, 100, 100)),
+        (2000, "en-US", {"bet": "/2"}, (200, 25, 25)),
+        (2000, "en-US", {"bet": "x3", "pairs": "0"}, (1200, 0, 150)),
+        (2000, "en-US", {"bet": "+50"}, (450, 50, 50)),
+        (2000, "en-US", {"bet": "400x2"}, (800, 0, 0)),
+        (500, "en-US", {"bet": "x2"}, (400, 50, 50)),
+        (500, "en-US", None, (400, 50, 50)),
+        (1, "en-US", None, (1, 0, 0)),
+    ],
+)
+async def test_a_bet_that_goes_by_the_last_one_keeps_its_side_bets(
+    club_with, wallet, locale, options, staked
+):
+    async with club_with("Ts 9d Kh Jc " * 2) as club:
+        ana = club.ana
+        table = (await club.slash(ana, "solo", bet="400", pairs="50", plus3="50")).response
+        await ana.click(table, label="Stand")
+        await club.grant(ana, wallet)
+        club.locales[ana.id] = locale
+        if options:
+            (suggested,) = await ana.autocomplete(club.channel, "solo", "bet", options["bet"])
+            await club.slash(ana, "solo", **options | {"bet": suggested["value"]})
+        else:
+            await ana.click(table, label="×2")
+        del club.locales[ana.id]
+
+        shown = said(await club.slash(ana, "solo")).replace(",", "")
+        found = (re.search(rf"{name}(\d+)", shown) for name in ("bet ", "Pairs: -", r"21\+3: -"))
+        assert tuple(int(each[1]) if each else 0 for each in found) == staked
 
 
 async def test_a_changed_or_withdrawn_bet_takes_its_side_bets_with_it(club_with):
