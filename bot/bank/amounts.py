@@ -21,7 +21,7 @@ _WORDS = ("min", "half", "all", "max")
 _USUAL_BETS = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000)
 _LONGEST = 100  # Discord's limit on an autocomplete choice, and far more than any amount needs.
 
-_PUNCTUATION = {"٫": ".", "٬": ",", "٪": "%", "−": "-", "–": "-", "’": "'"}
+_PUNCTUATION = {"٫": ".", "٬": ",", "٪": "%", "−": "-", "–": "-", "’": "'", "。": ".", "、": ","}
 _NUMBER = re.compile(
     r"""(?P<whole>
             [0-9]*

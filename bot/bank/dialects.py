@@ -2,6 +2,7 @@
 
 A member's text is put into the English form that `amounts.py` reads. English forms work for everybody,
 so a figure is read in every way that is open to its typist, and is refused if the readings differ.
+A unit stays a unit (`2,5 mil` becomes `2.5k`), so that it cannot run together with what follows, as in `1k5`.
 """
 
 import re
@@ -16,7 +17,7 @@ from bot.bank.amounts import plain_figures
 from bot.languages import language_for, locale_of, nearest
 from bot.messages import Message, msg, msg_in
 from bot.refusal import Refusal
-from bot.voice import Voice
+from bot.voice import Voice, english
 
 # In a catalogue, each is a list with commas of whatever players would type for it.
 _WORDS = {
@@ -24,6 +25,7 @@ _WORDS = {
     "half": msg_in("typed as an amount", "half"),
     "all": msg_in("typed as an amount", "all"),
     "max": msg_in("typed as an amount", "max"),
+    "x2": msg_in("typed as an amount", "double"),
 }
 _SCALES = {
     10**3: ("k", msg_in("typed after a number, for thousands", "k")),
@@ -34,12 +36,14 @@ _CURRENCY = msg_in("typed after an amount, for the default currency", "chip, chi
 
 _LONGEST = 100
 _CYRILLIC_X = "\N{CYRILLIC SMALL LETTER HA}"
+_IDEOGRAPHS = "〇一二三四五六七八九十百千万萬億"
+_DIGIT = rf"[\d{_IDEOGRAPHS}]"
 # Not the digits of a custom emoji's name or id.
 _FIGURE = re.compile(
-    r"(?<![\w:.,'])(?P<times>x ?)?(?P<number>\d(?:[\d.,']| (?=\d))*)(?: ?(?P<unit>[^\W\d_]+\.?))?"
+    rf"(?<![\w:.,'])(?P<times>x ?)?(?P<number>{_DIGIT}(?:{_DIGIT}|[.,']| (?={_DIGIT}))*)"
+    r"(?: ?(?P<unit>[^\W\d_]+\.?))?"
 )
 _THOUSANDS_ALONE = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_IDEOGRAPHS = "〇一二三四五六七八九十百千万萬億"
 
 
 class Dialect:
@@ -51,7 +55,9 @@ class Dialect:
         self._decimal_marks = {"."} | {get_decimal_symbol(each) for each in locales}
         self._group_marks = {get_group_symbol(each) for each in locales}
         self._meanings = {
-            _folded(word): meaning for meaning, words in _WORDS.items() for word in self._listed(words)
+            _folded(word): meaning
+            for meaning, words in _WORDS.items()
+            for word in (english(words), *self._listed(words))
         }
         self._scales: dict[str, set[int]] = {}
         for scale, (letter, words) in _SCALES.items():
@@ -69,12 +75,11 @@ class Dialect:
             return text
         typed = self._currency.sub("", plain_figures(text))
         # Discord sends a choice's label in place of its value when the command is edited or pasted.
-        typed = re.sub(r"(?<=\d) \([^()]+\)$", "", typed)
-        if meaning := self._meanings.get(_folded(typed)):
+        typed = re.sub(r"(?<=\d \()[^()]+(?=\)$)", lambda word: self._meaning(word[0]) or word[0], typed)
+        if meaning := self._meaning(typed):
             return meaning
         typed = re.sub(r"^% ?([\d.,]+)$", r"\1%", typed)
-        typed = re.sub(rf"(?i)^[x{_CYRILLIC_X}](?= ?\d)|(?<=\d){_CYRILLIC_X}$", "x", typed)
-        typed = re.sub(rf"[\d.,]*[{_IDEOGRAPHS}][\d{_IDEOGRAPHS}]*", _from_ideographs, typed)
+        typed = re.sub(rf"(?i)^[x{_CYRILLIC_X}](?= ?\d)|(?<={_DIGIT})[{_CYRILLIC_X}倍]$", "x", typed)
         return _FIGURE.sub(self._figure, typed)
 
     def completed(self, text: str) -> str:
@@ -83,26 +88,29 @@ class Dialect:
         meanings = {meaning for word, meaning in self._meanings.items() if begun and word.startswith(begun)}
         return meanings.pop() if len(meanings) == 1 else self.in_english(text)
 
+    def _meaning(self, word: str) -> str | None:
+        return self._meanings.get(_folded(word))
+
     def _listed(self, words: Message) -> list[str]:
         return [word.strip() for word in self._voice.label(words).split(",")]
 
     def _figure(self, found: re.Match[str]) -> str:
         number, unit = found["number"], found["unit"] or ""
         scales = self._scales.get(_folded(unit))
-        if not scales and _THOUSANDS_ALONE.fullmatch(number):
+        if not number.isascii():
+            values = set() if scales else _from_ideographs(number)
+        elif not scales and _THOUSANDS_ALONE.fullmatch(number):
             # No amount has three decimals, but only the typist's own mark is sure to be for thousands.
             if number[-4] not in self._group_marks:
                 return found[0] if number[-4] == "." else _refuse(_readings(number, ".", ","))
             values = {Decimal(re.sub(r"\D", "", number))}
         else:
-            values = {
-                value * scale for value in _readings(number, *self._decimal_marks) for scale in scales or (1,)
-            }
-        if len(values) > 1:
-            _refuse(values)
+            values = _readings(number, *self._decimal_marks)
         if not values:
             return found[0]
-        rest = "" if scales or not unit else f" {unit}"
+        if len(amounts := {value * scale for value in values for scale in scales or (1,)}) > 1:
+            _refuse(amounts)
+        rest = _SCALES[min(scales)][0] if scales else f" {unit}".rstrip()
         return f"{found['times'] or ''}{values.pop().normalize():f}{rest}"
 
 
@@ -133,9 +141,9 @@ def _refuse(values: set[Decimal]) -> NoReturn:
     raise Refusal(msg("That could mean {readings:raw or}. Type the one that you mean.", readings=readings))
 
 
-def _from_ideographs(found: re.Match[str]) -> str:
-    """`1万5000`, `2.5万` or `五百`."""
-    parts = re.findall(r"[\d.,]+|\D", found[0])
+def _from_ideographs(figure: str) -> set[Decimal]:
+    """The readings of `1万5000`, `2.5万` or `五百`."""
+    parts = re.findall(r"[\d.,]+|\D", figure)
     total = section = Decimal(0)
     number: Decimal | None = None
     ceilings = {True: Decimal("inf"), False: Decimal(10_000)}  # for the large units, and for the small
@@ -143,12 +151,12 @@ def _from_ideographs(found: re.Match[str]) -> str:
         worth = Decimal(int(unicodedata.numeric(part))) if part in _IDEOGRAPHS else None
         if worth is None or worth < 10:
             if number is not None or not (values := _readings(part, ".") if worth is None else {worth}):
-                return found[0]
+                return set()
             number = values.pop()
             continue
         is_large = worth >= 10_000
         if worth >= ceilings[is_large]:
-            return found[0]
+            return set()
         if is_large:
             total, section = total + ((section + (number or 0)) or int(number is None)) * worth, Decimal(0)
             ceilings = {True: worth, False: Decimal(10_000)}
@@ -157,7 +165,7 @@ def _from_ideographs(found: re.Match[str]) -> str:
         number = None
     last_unit, total = min(ceilings.values()), total + section
     if number and total and number >= last_unit:
-        return found[0]
+        return set()
     if number and total and number < 10 and last_unit > 100:  # 1万5 is said for 15,000.
-        _refuse({total + number, total + number * last_unit / 10})
-    return f"{(total + (number or 0)).normalize():f}"
+        return {total + number, total + number * last_unit / 10}
+    return {total + (number or 0)}

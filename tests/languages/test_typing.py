@@ -1,5 +1,9 @@
 """Amounts as each language types them."""
 
+import random
+import re
+from fractions import Fraction
+
 import discord
 import pytest
 from hypothesis import given
@@ -28,6 +32,8 @@ BETS = {
     "ja": {
         "0.5万": 5000,
         "五百": 500,
+        "\uff10。\uff15万": 5000,
+        "\uff11、\uff15\uff10\uff10": 1500,
         "2千500": 2500,
         "\uff11\uff10\uff10枚": 100,
         "全部": 8000,
@@ -99,13 +105,61 @@ def test_any_figure_is_read_or_refused(locale, typed):
         assert refusal.message
 
 
+@pytest.mark.parametrize("typed", ["1k5", "2k500", "0.1k 500", "1k.5", "1k k", "1万k", "5 五百", "100 (000)"])
+def test_two_figures_never_run_together(typed):
+    for locale in ("en-US", "de", "ja"):
+        with pytest.raises(Refusal):
+            chips_in(typed, locale)
+
+
+@pytest.mark.parametrize(
+    ("locale", "point", "group", "units"),
+    [
+        ("en-US", ".", ",", {"k": 10**3, "m": 10**6}),
+        ("de", ",", ".", {"k": 10**3, "Mio": 10**6}),
+        ("ru", ",", " ", {"тыс": 10**3, "млн": 10**6}),
+        ("ja", ".", ",", {"k": 10**3, "m": 10**6}),
+    ],
+)
+def test_an_amount_is_read_whole_or_not_at_all(locale, point, group, units):
+    def plainly(text):
+        """What it can mean as one figure and at most one unit, with its own marks or English ones."""
+        figure, unit = re.fullmatch(rf"(.*?) ?({'|'.join(units)})?\.?", " ".join(text.split())).groups()
+        for mark in {point, "."}:
+            whole, _, decimals = figure.partition(mark)
+            if re.fullmatch(
+                r"\d*|\d{1,3}([., ]\d{3})+|\d\d?(,\d\d)+,\d{3}", whole
+            ) and decimals.isdecimal() == (mark in figure):
+                digits = re.sub(r"\D", "", whole) + decimals
+                yield Fraction(int(digits or -1), 10 ** len(decimals)) * units.get(unit, 1)
+
+    rng, read = random.Random(1), 0
+    for _ in range(3000):
+        text = "".join(rng.choices(["1", "25", "500", "0", point, group, " ", *units], k=rng.randint(1, 5)))
+        try:
+            amount = parse_exact(dialect_of(locale).in_english(text))
+        except Refusal:
+            continue
+        assert Fraction(amount, CHIP) in set(plainly(text)), text
+        read += 1
+    assert read > 500
+
+
+async def test_a_grant_of_1k5_moves_nothing(club_with):
+    async with club_with() as club:
+        assert "not an amount" in refused(
+            await club.admin("give", member=club.ana, amount="1k5", reason="test")
+        )
+        assert await club.balance(club.ana) == 1000
+
+
 @pytest.mark.parametrize("path", translations(), ids=lambda path: path.stem)
 def test_every_word_in_a_catalogue_means_what_it_is_listed_for(path):
     worth = {"k": 2e3, "m": 2e6, "b": 2e9, "chip, chips": 2}
     for entry in (each for each in read(path) if (each.context or "").startswith("typed")):
         for word in map(str.strip, entry.string.split(",")):
             if entry.id not in worth:
-                assert dialect_of(path.stem).in_english(word) == entry.id
+                assert dialect_of(path.stem).in_english(word) == {"double": "x2"}.get(entry.id, entry.id)
             elif (path.stem, word) != ("tr", "b"):  # which is refused, as English has it for billions
                 assert chips_in(f"2 {word}", path.stem) == worth[entry.id], word
 
