@@ -44,6 +44,8 @@ async def test_four_answers_open_the_casino_and_each_of_the_lobbys_buttons_leads
         ("são paulo", "`America/Sao_Paulo`"),
         (" europe/BERLIN ", "`Europe/Berlin`"),
         ("UTC+2", "An offset will not do"),
+        ("GMT+2", "Africa/Johannesburg"),
+        ("東京", "`Asia/Tokyo`"),
         ("../../etc/passwd", "is not a time zone"),
     ],
 )

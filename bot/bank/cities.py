@@ -1,0 +1,40 @@
+"""Large cities and everyday names of countries that neither the time zone database nor Babel has.
+
+A name that is listed under two zones, or that is also another zone's, is refused as ambiguous.
+"""
+
+OTHER_PLACES = {
+    "Africa/Cairo": "Giza",
+    "Africa/Johannesburg": "Cape Town, Durban, Pretoria",
+    "Africa/Lagos": "Abuja, Kano, Ibadan",
+    "America/Bogota": "Medellín, Cali",
+    "America/Chicago": "Houston, Dallas, Austin, San Antonio, Minneapolis, New Orleans, Nashville, USA, US",
+    "America/Denver": "Salt Lake City, Albuquerque, USA, US",
+    "America/Edmonton": "Calgary",
+    "America/Los_Angeles": "San Francisco, Seattle, San Diego, Las Vegas, Sacramento, California, USA, US",
+    "America/Mexico_City": "Guadalajara, Puebla, CDMX",
+    "America/New_York": "New York City, NYC, Washington DC, Boston, Miami, Atlanta, Georgia, USA, US",
+    "America/Sao_Paulo": "Rio de Janeiro, Brasília, Belo Horizonte, Curitiba, Porto Alegre",
+    "America/Toronto": "Ottawa, Québec",
+    "Asia/Dubai": "Abu Dhabi, UAE",
+    "Asia/Ho_Chi_Minh": "Hanoi",
+    "Asia/Karachi": "Lahore, Islamabad",
+    "Asia/Kolkata": "Mumbai, Bombay, Delhi, New Delhi, Bengaluru, Bangalore, Chennai, Hyderabad, Pune",
+    "Asia/Seoul": "Busan, Korea",
+    "Asia/Shanghai": "Beijing, Peking, Pékin, Пекин, 北京, Shenzhen, Guangzhou, Chengdu, Wuhan",
+    "Asia/Tokyo": "Osaka, 大阪, Kyoto, 京都, Yokohama, 横浜, Nagoya, 名古屋, Sapporo, 札幌, Fukuoka, 福岡",
+    "Australia/Sydney": "Canberra",
+    "Europe/Athens": "Thessaloniki",
+    "Europe/Berlin": "Munich, München, Hamburg, Cologne, Köln, Frankfurt, Stuttgart, Düsseldorf",
+    "Europe/Istanbul": "Ankara, İzmir, Turkey",
+    "Europe/Kyiv": "Kharkiv, Odesa, Lviv",
+    "Europe/Lisbon": "Porto",
+    "Europe/London": "Manchester, Liverpool, Glasgow, Edinburgh, UK, England, Scotland, Wales",
+    "Europe/Madrid": "Barcelona, Valencia, Seville, Sevilla, Bilbao, Málaga, Córdoba",
+    "Europe/Moscow": "Saint Petersburg, St Petersburg, Санкт-Петербург, Kazan, Казань",
+    "Europe/Paris": "Lyon, Marseille, Toulouse, Lille, Bordeaux",
+    "Europe/Rome": "Milan, Milano, Naples, Napoli, Turin, Torino",
+    "Europe/Warsaw": "Kraków",
+    "Europe/Zurich": "Geneva, Genève, Bern",
+    "Pacific/Auckland": "Wellington",
+}
