@@ -67,6 +67,7 @@ class Wishes(NamedTuple):
     max_bet: int | None = None
     window: str | None = None
     repeat_days: int = 0
+    locale: str = "en-GB"  # the organiser's, by which `start` is read
 
 
 def plan_of(tournament: SavedTournament) -> Plan:
@@ -95,7 +96,9 @@ def plan_for(wishes: Wishes, terms: Terms, now: int) -> Plan:
         hints=False,
         side_bets=False,
     )
-    start = times.parse_start(wishes.start or _START[wishes.format], now, terms.community.time_zone)
+    start = times.parse_start(
+        wishes.start or _START[wishes.format], now, terms.community.time_zone, wishes.locale
+    )
     hands = wishes.hands or _HANDS[wishes.format]
     return Plan(wishes.format, stack, hands, terms.rules, table, _window(wishes), wishes.repeat_days, start)
 

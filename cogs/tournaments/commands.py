@@ -84,6 +84,7 @@ class Tournaments(
             max_bet=_in_hundredths(max_bet),
             window=window,
             repeat_days=_REPEATS.get(repeat, 0),
+            locale=interaction.locale.value,
         )
         bank = self.casino.bank
         async with self.casino.answering(interaction, public=True) as reply:

@@ -6,7 +6,7 @@ import discord
 from discord.app_commands import Choice, Range
 
 from bot.bank.amounts import parse_exact, without_currency
-from bot.bank.calendar import zone_named, zones_like
+from bot.bank.zones import zone_named, zones_like
 from bot.community import settings, shop
 from bot.messages import joined, layout, msg
 from bot.refusal import Refusal
@@ -58,7 +58,7 @@ class CommunityCommands(Feature):
                 raise Refusal(msg("Nothing was changed: that would give the right to everybody."))
             currency = (await reply.voice()).currency
             given: dict[str, Any] = {
-                "time_zone": time_zone and zone_named(time_zone),
+                "time_zone": time_zone and zone_named(time_zone, interaction.locale.value),
                 "announcements": announcements and announcements.id,
                 "champion_role": champion_role and champion_role.id,
                 "seasons": seasons,
@@ -76,7 +76,7 @@ class CommunityCommands(Feature):
 
     @community.autocomplete("time_zone")
     async def suggest_zones(self, interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-        zones = zones_like(typed) if typed.strip() else setup.COMMON_ZONES
+        zones = zones_like(typed, interaction.locale.value) if typed.strip() else setup.COMMON_ZONES
         return [Choice(name=zone, value=zone) for zone in zones[:MOST_SUGGESTIONS]]
 
     @command(msg("Put a role in the shop, or change its price."))

@@ -8,8 +8,8 @@ from discord import ButtonStyle, ChannelType
 
 from bot.bank import channels, language
 from bot.bank.books import Books
-from bot.bank.calendar import zone_named
 from bot.bank.terms import Terms
+from bot.bank.zones import zone_named
 from bot.community import settings
 from bot.community.venue import Obstacle
 from bot.messages import Message, joined, layout, msg
@@ -138,7 +138,7 @@ async def type_zone(casino: Casino, reply: Reply) -> None:
     if reply.typed is not None:
         await _set_zone(casino, reply, reply.typed)
         return
-    advice = msg("A large city that has your time, in English, or the name of a time zone.")
+    advice = msg("Your country or a large city, or the name of a time zone.")
     await reply.ask(Form(type_zone.id(), msg("Time zone"), msg("City"), advice, LONGEST_ZONE))
 
 
@@ -234,7 +234,8 @@ async def _terms(casino: Casino, reply: Reply) -> Terms:
 
 
 async def _set_zone(casino: Casino, reply: Reply, typed: str) -> None:
-    await casino.bank.write(reply.server, settings.change, reply.player.id, {"time_zone": zone_named(typed)})
+    zone = zone_named(typed, reply.interaction.locale.value)
+    await casino.bank.write(reply.server, settings.change, reply.player.id, {"time_zone": zone})
     await ask_where_to_announce(casino, reply)
 
 
