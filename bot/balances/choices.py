@@ -25,14 +25,15 @@ class Choices(NamedTuple):
     columns: tuple[int, ...] = ()  # to add up as the balance; none leaves it to their names
     server: str | None = None  # whose rows to take; None leaves it to the server that is importing
     scale: Fraction = Fraction(1)
+    set_everybody: bool = False  # even if the file is this server's own export
 
     def to_json(self) -> str:
-        return msgspec.json.encode([self.columns, self.server, str(self.scale)]).decode()
+        return msgspec.json.encode([self.columns, self.server, str(self.scale), self.set_everybody]).decode()
 
     @classmethod
     def from_json(cls, stored: str) -> "Choices":
-        columns, server, scale = msgspec.json.decode(stored)
-        return cls(tuple(columns), server, Fraction(scale))
+        columns, server, scale, *later = msgspec.json.decode(stored)
+        return cls(tuple(columns), server, Fraction(scale), *later)
 
 
 def parse_scale(text: str) -> Fraction:

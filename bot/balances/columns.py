@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from bot.balances.export_code import CODE_COLUMN, is_code
 from bot.balances.ids import is_long_id, unmarked
 from bot.balances.numbers import find_convention, is_amount, is_blank, read_amount
 from bot.balances.problems import Unreadable, quoted, refusal
@@ -46,17 +47,37 @@ class Holds(Enum):
     BANK = auto()
 
 
-_MONEY = "(balances?|bal|chips?|cash|money|coins?|amount|credits?|points|funds|gold|currency)"
-_OWNER = "(user|member|player|economy|eco|account|profile|data|current)?"
+def _any_of(*words: str) -> str:
+    return f"({'|'.join(words)})"
+
+
+OWNERS = ("user", "member", "player", "economy", "eco", "account", "profile", "data", "current")
+_OWNER = f"{_any_of(*OWNERS)}?"
+# The second line of each has the words of home-made bots in other languages.
+_MONEY = _any_of(
+    "balances?|bal|chips?|cash|money|coins?|amount|credits?|points|funds|gold|currency",
+    "saldo|dinheiro|dinero|moedas|monedas|argent|solde|geld|münzen|bakiye|баланс|деньги|монеты",
+)
+_POCKET = _any_of(
+    "cash|wallet|purse|pocket|hand",
+    "carteira|cartera|billetera|efectivo|portefeuille|bargeld|cüzdan|кошел[её]к|наличные|財布|所持金",
+)
+_BANK = _any_of(
+    "bank|banked|savings|vault|safe|stash|deposit|deposited",
+    "banco|banque|banca|banka|cofre|ahorros|poupan[çc]a|[ée]pargne|tresor|банк|銀行|預金",
+)
 _HOLDS = {
     Holds.BALANCE: re.compile(f"{_OWNER}balance"),
     Holds.TOTAL: re.compile(f"{_OWNER}{_MONEY}?(total|networth){_MONEY}?(balance)?"),
-    Holds.POCKET: re.compile(f"{_OWNER}{_MONEY}?(in|on)?(cash|wallet|purse|pocket|hand){_MONEY}?"),
-    Holds.BANK: re.compile(
-        f"{_OWNER}{_MONEY}?(in)?(bank|banked|savings|vault|safe|stash|deposit|deposited){_MONEY}?"
-    ),
+    Holds.POCKET: re.compile(f"{_OWNER}{_MONEY}?(in|on)?{_POCKET}{_MONEY}?"),
+    Holds.BANK: re.compile(f"{_OWNER}{_MONEY}?(in)?{_BANK}{_MONEY}?"),
     Holds.CURRENCY: re.compile(f"{_OWNER}{_MONEY}(amount|balance)?"),
 }
+_NOT_MONEY = re.compile(
+    "xp|level|lvl|rank|position|daily|weekly|last|time|date|cooldown|streak|(?<!ac)count|messages|wins|won|loss"
+    "|lost|games|played|earned|spent|wagered|limit|max|space|capacity|discriminator|version|^rep|^id$|^v$"
+)
+_EARLIEST_TIME = 1_400_000_000  # A larger number is more likely a Unix time than a bank.
 
 
 class Columns(NamedTuple):
@@ -67,6 +88,9 @@ class Columns(NamedTuple):
     numeric: list[int]  # those that an admin may choose as the balance
     balance: tuple[int, ...]  # those that add up to it, or none if the admin has to say
     parts: tuple[int, ...] = ()  # if the balance is a total, the columns that it should be the sum of
+
+    staked: int | None = None  # in an export: what was on tables, beside `balance`
+    code: int | None = None  # in an export
 
     def label(self, column: int) -> Message:
         if self.header[column].strip():
@@ -80,6 +104,7 @@ class Table(Protocol):
     columns: Columns
     sample: Sequence[Cells]
     delimiter: str
+    is_sparse: bool  # Its columns come from separate lists, so a row need not have a balance.
     notes: list[Message]  # for the preview, about what was passed over
     warnings: list[Message]  # likewise, about what the file lacks
     footnote: Message | None  # for a refusal that names rows
@@ -89,6 +114,9 @@ class Table(Protocol):
 
     def check(self, row: int, cells: Cells, amounts: Sequence[int]) -> None:
         """Raise `Unreadable` if the row's cells may have slipped out of their columns."""
+
+    def is_text(self, cell: str) -> bool:
+        """Whether the file's format says that the cell is text, and no number."""
 
 
 def column_key(name: str) -> str:
@@ -106,10 +134,24 @@ def holds(key: str) -> Holds | None:
     return next((kind for kind, pattern in _HOLDS.items() if pattern.fullmatch(key)), None)
 
 
+def may_be_money(key: str) -> bool:
+    """For a name that is not known, which may be a bot's own word for its currency or its bank."""
+    return bool(key) and not holds(key) and not _NOT_MONEY.search(key)
+
+
 def is_header(cells: list[str]) -> bool:
-    """Whether the row names both an id and a balance."""
+    """Whether the row names both an id and a balance, or a key and a value."""
     keys = [column_key(cell) for cell in cells]
-    return any(key in IDS for key in keys) and any(map(holds, keys))
+    return (any(key in IDS for key in keys) and any(map(holds, keys))) or bool(key_and_value(cells))
+
+
+def key_and_value(header: list[str]) -> tuple[int, int] | None:
+    """Their columns, if these are the headings of a key-value store."""
+    named = {column_key(name): at for at, name in enumerate(header) if name.strip()}
+    keys = [named[name] for name in ("id", "key") if name in named]
+    values = [named[name] for name in ("json", "value", "data") if name in named]
+    is_ordinary = any(holds(name) or name in SERVERS or name in _SURE_IDS for name in named)
+    return (keys[0], values[0]) if keys and values and not is_ordinary else None
 
 
 def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_row: int) -> Columns:
@@ -124,7 +166,8 @@ def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_r
         twice = quoted(header[user])
         raise refusal(msg("Row {row}: two columns are named {name}. Rename one.", row=header_row, name=twice))
 
-    others = [at for at in range(len(header)) if at not in (user, server)]
+    code = _code_column(keys, filled)
+    others = [at for at in range(len(header)) if at not in (user, server, code)]
     name = next((at for key in NAMES for at in others if keys[at] == key), None)
     numeric = [at for at in others if at != name and _has_amounts(filled[at], named=bool(holds(keys[at])))]
     if any(header):
@@ -135,7 +178,37 @@ def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_r
         words = [at for at in words if at not in balance and not is_long_id(filled[at][0])]
         # With more, nothing tells a name from a date or a note.
         name = words[0] if len(words) == 1 and _mostly_words(filled[words[0]]) else None
-    return Columns(header, user, name, server, sorted({*numeric, *balance}), balance, parts)
+
+    staked = None
+    if code is not None or "staked" in keys:
+        # Whatever an admin has added to an export beside `balance` is no part of it.
+        if keys.count("balance") == 1:
+            balance, parts = (keys.index("balance"),), ()
+            staked = next((at for at in numeric if keys[at] == "staked"), None)
+    elif len(balance) == 1 and not parts and _may_have_a_bank(keys, balance[0], numeric, sample):
+        balance = ()
+    return Columns(header, user, name, server, sorted({*numeric, *balance}), balance, parts, staked, code)
+
+
+def _code_column(keys: list[str], filled: list[list[str]]) -> int | None:
+    with_codes = (at for at, cells in enumerate(filled) if any(map(is_code, cells)))
+    named = (at for at, key in enumerate(keys) if key == column_key(CODE_COLUMN))
+    return next(with_codes, next(named, None))
+
+
+def _may_have_a_bank(keys: list[str], balance: int, numeric: list[int], sample: Sequence[Cells]) -> bool:
+    """Whether a column with an unknown name holds more than somebody's balance, as a bank would."""
+    if holds(keys[balance]) in (None, Holds.TOTAL):
+        return False
+    unknown = [at for at in numeric if may_be_money(keys[at])]
+    return any(
+        _size(cells[balance]) < _size(cells[at]) < _EARLIEST_TIME for cells in sample for at in unknown
+    )
+
+
+def _size(cell: str) -> float:
+    """Roughly, since the file's decimal mark is not known yet."""
+    return float(re.sub(r"[.,]\d\d?$|\D", "", cell) or 0)
 
 
 def _server_column(keys: list[str], filled: list[list[str]], here: int) -> int | None:

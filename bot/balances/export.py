@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.balances.export_code import new_export_id
 from bot.balances.write import write_balances
 from bot.bank.books import Books
 from bot.messages import msg
@@ -28,6 +29,5 @@ def export_balances(books: Books, upload_limit: int) -> Export:
                 limit=MAX_MEMBERS,
             )
         )
-    return Export(
-        size, write_balances(ledger.all_balances(books.tx, books.server, books.season), upload_limit)
-    )
+    rows = ledger.all_balances(books.tx, books.server, books.season)
+    return Export(size, write_balances(rows, new_export_id(books.server, books.season), upload_limit))

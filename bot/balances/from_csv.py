@@ -57,6 +57,8 @@ class _Reader:
 
 
 class CsvTable:
+    is_sparse = False
+
     def __init__(self, text: str, here: int) -> None:
         if max(text.count("\n"), text.count("\r")) > MAX_LINES:
             raise Refusal(msg("That file has too many lines. The limit is {limit}.", limit=MAX_LINES))
@@ -110,6 +112,9 @@ class CsvTable:
                     columns=self._width,
                 )
             )
+
+    def is_text(self, cell: str) -> bool:
+        return False
 
     def _padded(self, cells: list[str]) -> list[str]:
         return cells if len(cells) >= self._width else cells + [""] * (self._width - len(cells))

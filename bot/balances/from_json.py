@@ -12,20 +12,23 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from bot.balances import limits
+from bot.balances import key_value, limits
 from bot.balances.columns import (
     IDS,
     LONGEST_HEADING,
     NAMES,
+    OWNERS,
     SAMPLE_ROWS,
     SERVERS,
     Cells,
     column_key,
     find_columns,
     holds,
+    may_be_money,
 )
 from bot.balances.ids import is_long_id, looks_too_short
-from bot.balances.json_text import parse_json
+from bot.balances.joined_keys import Regrouped, without_ids
+from bot.balances.json_text import Number
 from bot.balances.numbers import is_amount
 from bot.balances.problems import first_few, quoted, refusal
 from bot.messages import Message, msg
@@ -56,18 +59,27 @@ class _Section:
         first = (member.fields for member in self.members[:SAMPLE_ROWS])
         return {name for fields in first for name, value in fields.items() if _is_balance(name, value)}
 
+    def has_unknown_amounts(self) -> bool:
+        first = self.members[0].fields.items() if self.bare else ()
+        return any(may_be_money(column_key(name)) and is_amount(_cell(value)) for name, value in first)
+
 
 class JsonTable:
-    delimiter = ","
-
-    def __init__(self, text: str, here: int) -> None:
+    def __init__(self, documents: list[Any], here: int, delimiter: str = ",") -> None:
+        self.delimiter = delimiter
         self.footnote: Message | None = msg("In a JSON file, each member's entry counts as a row.")
         self._here = str(here)
         self._sections: defaultdict[tuple[str, ...], _Section] = defaultdict(_Section)
-        documents = parse_json(text)
         self._walk(documents, (), ())
 
         used = self._sections_with_balances()
+        # Lists of amounts under unknown names become columns too, so that the admin can choose them.
+        unknown = [
+            each for each in self._sections.values() if each not in used and each.has_unknown_amounts()
+        ]
+        self.is_sparse = used[0].bare and bool(unknown)
+        if self.is_sparse:
+            used += unknown
         self.notes = list(self._about_sections(used))
         self.warnings = list(_about_pages(documents))
         self._members = _merged(used) if len(used) > 1 else used[0].members
@@ -100,6 +112,9 @@ class JsonTable:
     def check(self, row: int, cells: Cells, amounts: Sequence[int]) -> None:
         """JSON names every value, so none can slip into another column."""
 
+    def is_text(self, cell: str) -> bool:
+        return not isinstance(cell, Number)
+
     def _about_sections(self, used: list[_Section]) -> Iterator[Message]:
         taken = {_section_name(path): None for path, found in self._sections.items() if found in used}
         left_out = {_section_name(path): None for path, found in self._sections.items() if found not in used}
@@ -113,8 +128,10 @@ class JsonTable:
     def _walk(self, node: Any, path: tuple[str, ...], ids: tuple[str, ...]) -> None:
         """`path` has the keys that lead here, with `*` for each id, and `ids` has those ids."""
         if isinstance(node, list):
-            self._walk_list(node, path, ids)
-            return
+            if (stored := key_value.from_list(node, self._here)) is None:
+                self._walk_list(node, path, ids)
+                return
+            node = stored
         fields = _flattened(node)
         if _id_field(fields, IDS) is not None and _is_member(node, fields):
             self._add(path, ids, "", fields)
@@ -130,8 +147,8 @@ class JsonTable:
                 self._add((*path, "*"), ids, "", _flattened(value))  # It is filed under a name.
             elif isinstance(value, dict | list):
                 self._walk(value, (*path, key), ids)
-            elif mostly_ids:
-                self._section((*path, key))
+            elif mostly_ids or isinstance(node, Regrouped):
+                self._section((*path, without_ids(key)))
 
     def _walk_list(self, items: list[Any], path: tuple[str, ...], ids: tuple[str, ...]) -> None:
         limits.require_few_rows(len(items))
@@ -237,7 +254,8 @@ def _flattened(node: Fields, levels: int = _LEVELS_SEARCHED) -> Fields:
     fields = {}
     for name, value in node.items():
         inner = _flattened(value, levels - 1) if isinstance(value, dict) and not is_long_id(name) else {}
-        if not holds(column_key(name)):  # Anything inside `bank` may be the amount.
+        # Anything inside `bank` may be the amount, and anything beside `economy.cash` a part of it.
+        if not (holds(column_key(name)) or (column_key(name) in OWNERS and _has_balance(inner))):
             inner = {key: item for key, item in inner.items() if _is_known(key.rpartition(".")[2])}
         outer = name[:LONGEST_HEADING]  # It is copied for each field inside.
         fields.update({f"{outer}.{key}": item for key, item in inner.items()} or {name: value})

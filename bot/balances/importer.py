@@ -15,6 +15,7 @@ import msgspec
 from bot.balances.choices import Choices
 from bot.balances.compare import Comparison, compare
 from bot.balances.limits import USUAL_UPLOAD_BYTES
+from bot.balances.plan import plan_import, update_for_play
 from bot.balances.read import read_file
 from bot.balances.report import Report
 from bot.balances.unpack import packed
@@ -28,6 +29,7 @@ from bot.messages import Message, msg, plural
 from bot.place import Asker
 from bot.refusal import Refusal
 from bot.store import imports
+from bot.store.imports import Method, StagedRow
 from bot.store.scratch import scratch_folder
 from bot.workers import Worker
 
@@ -116,13 +118,14 @@ class Importer:
 def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:
     """This runs in the worker. What is large is left in `folder`, so the bot never holds all of it."""
     reading = read_file(data, books.server, choices)
-    rows = reading.rows
-    rows.sort()  # In the order of the tables' keys, they are the quickest to look up and to write.
+    reading.rows.sort()  # In the order of the tables' keys, they are the quickest to look up and to write.
+    plan = plan_import(books, reading)
+    rows = plan.rows
     with (folder / "rows").open("wb") as file:
         for first in range(0, len(rows), STAGE_ROWS):
             file.write(msgspec.json.encode(rows[first : first + STAGE_ROWS]) + b"\n")
     (folder / "upload").write_bytes(packed(data))
-    return _Sheet(books.season, reading.report, compare(books, reading, upload_limit))
+    return _Sheet(books.season, reading.report, compare(books, reading, plan, upload_limit))
 
 
 def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing: int | None) -> int:
@@ -130,14 +133,16 @@ def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing:
         _drop(books, replacing)
     for old in imports.staged_ids(books.tx, books.server)[MOST_PREVIEWS - 1 :]:
         _drop(books, old)
-    size = sheet.comparison.size
-    import_id = imports.begin(books.tx, books.server, admin, books.now, size, sheet.season, choices.to_json())
+    size, method = sheet.comparison.size, sheet.report.method
+    import_id = imports.begin(
+        books.tx, books.server, admin, books.now, size, sheet.season, choices.to_json(), method
+    )
     books.owe(TidyImport(import_id), books.now + DAY_SECONDS)
     return import_id
 
 
 def _stage_rows(books: Books, import_id: int, chunk: bytes) -> None:
-    imports.stage(books.tx, import_id, msgspec.json.decode(chunk))
+    imports.stage(books.tx, import_id, msgspec.json.decode(chunk, type=list[StagedRow]))
 
 
 def _keep_part(books: Books, import_id: int, part: int, data: bytes) -> None:
@@ -186,12 +191,14 @@ def _confirmable(books: Books, import_id: int) -> imports.Import:
 
 def _confirm(books: Books, admin: int, import_id: int) -> int:
     found = _confirmable(books, import_id)
-    if not found.size:
+    if not found.size and found.method != Method.EDITS:
         raise Refusal(msg("Make the choice that the preview asks for first."))
     books.require_no_import()
-    books.record(admin, Imported(found.size))
+    update_for_play(books, found)
+    size = imports.count_rows(books.tx, import_id)  # A member's deletion takes their row out.
+    books.record(admin, Imported(size))
     _switch_on(books, import_id)
-    return found.size
+    return size
 
 
 def _carry_wallets(books: Books, over: SeasonOver) -> None:

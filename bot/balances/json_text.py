@@ -4,10 +4,12 @@ import json
 import re
 from collections import Counter
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from bot.balances import limits
-from bot.balances.problems import quoted, refusal
+from bot.balances.joined_keys import nested
+from bot.balances.problems import refusal, repeated_key
 from bot.messages import msg
 from bot.refusal import Refusal
 
@@ -16,12 +18,18 @@ _START = re.compile(r"""\s*(\{\s*(["'}/]|\w+\s*:)|\[\s*([\[{\]/]|("[^"]*"|\d+)\s
 _SPACE = re.compile(r"\s*")
 
 
+class Number(str):
+    """A whole number that the file has without quotes."""
+
+    __slots__ = ()
+
+
 def is_json(text: str) -> bool:
     start = _START.match(text)
     return bool(start) and (not text.lstrip().startswith("/") or text.rstrip().endswith(("}", "]")))
 
 
-def parse_json(text: str) -> list[Any]:
+def parse_json(text: str, here: str) -> list[Any]:
     """The file's one document, or its many if it has one on each line."""
     if sum(map(text.count, ",[{")) > limits.MAX_JSON_VALUES:
         raise Refusal(
@@ -29,7 +37,11 @@ def parse_json(text: str) -> list[Any]:
         )
     # Numbers stay text, since an id has more digits than a float holds.
     decoder = json.JSONDecoder(
-        object_pairs_hook=_object, parse_int=str, parse_float=_decimal, parse_constant=str, strict=False
+        object_pairs_hook=partial(_object, here),
+        parse_int=Number,
+        parse_float=_decimal,
+        parse_constant=str,
+        strict=False,
     )
     documents: list[Any] = []
     position = 0
@@ -69,15 +81,15 @@ def _too_deep() -> Refusal:
     )
 
 
-def _object(pairs: list[tuple[str, Any]]) -> Any:
+def _object(here: str, pairs: list[tuple[str, Any]]) -> Any:
     limits.require_few_rows(len(pairs))
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise refusal(msg("The key {key} is repeated in that JSON file. Keep one of them.", key=quoted(key)))
+        raise repeated_key(key)
     if len(pairs) == 1 and pairs[0][0].startswith(("$number", "$oid", "$date")):
         return pairs[0][1]  # MongoDB wraps a number as {"$numberLong": "5"}.
-    return fields
+    return nested(fields, here)
 
 
 def _decimal(number: str) -> str:

@@ -11,10 +11,14 @@ _UTF_8_MISREAD = re.compile(f"[Â-ÅÎ-Ñ×-Ù][{_CONTINUATION}]|[à-ô][{_CONTI
 _LOST_LETTERS = re.compile("[\0\x80-\x9f\ufffd\ud800-\udfff]|^[? ]{2,}$")
 
 # An accent as western European names have them: in a word of plain letters, and seldom beside another.
-_SMALL_ACCENT = "(?:ç[ãõ]|ää|öö|[öü]ß|œ(?=[uil])|ì(?![a-z])|[àáâãäåæçèéêëíîïñòóôõöøùúûüßšž])"
+# A byte that is another letter in central Europe (õ is ő, ø is ř, è is č) counts only in western spellings.
+_SMALL_ACCENT = (
+    "(?:ç[ãõ]|ää|öö|[öü]ß|œ(?=[uil])|ã(?=[eo])|õ(?=es)|ñ(?=[aeiou])|è(?=[lmnrstv]es?\\b)|[æø](?=[gjlmnrv])"
+    "|(?<=[a-z]{3}[lr])ò\\b|(?<=[ao])ï|[áâäåçéëíîóôöúüßšž])"
+)
 _WESTERN_ACCENT = re.compile(
     f"(?<=[A-Za-z]){_SMALL_ACCENT}(?![À-ÿ])"
-    "|(?<![a-zÀ-ÿ])[ÀÁÂÃÄÅÆÇÉÊËÍÎÑÓÔÕÖØÚÜŠŽ](?=[A-Za-z])"
+    "|(?<![a-zÀ-ÿ])(?:[ÁÂÄÅÇÉËÍÎÓÔÖÚÜŠŽ](?=[A-Za-z])|Ø(?=[rsy]))"
     "|(?<=[A-Z]{2})[ÁÉËÍÓ](?![À-ÿ])"
     "|(?<![A-Za-zÀ-ÿ])[áäåéíóöøúü](?=[a-z])"
     "|(?<=[A-Za-z])(?:’(?=[A-Za-z])|[™®]$)"

@@ -44,6 +44,10 @@ def refusal(*causes: Message | None) -> Refusal:
     return Refusal(joined("\n", msg("Nothing was imported."), *causes))
 
 
+def repeated_key(key: str) -> Refusal:
+    return refusal(msg("The key {key} is repeated in that file. Keep one of them.", key=quoted(key)))
+
+
 def first_few(names: list[Message]) -> list[Message]:
     """A list that is short enough to show, and says how many it lacks."""
     if len(names) <= _NAMES_SHOWN:

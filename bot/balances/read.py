@@ -7,18 +7,19 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from bot.balances import ids, names
+from bot.balances import export_code, ids, key_value, names
 from bot.balances.choices import EVERY_SERVER, NO_SERVER, Choices
-from bot.balances.columns import MOST_PARTS, Cells, Table, column_key, late_server_column
+from bot.balances.columns import MOST_PARTS, Cells, Table, late_server_column
+from bot.balances.export_code import ExportCode
 from bot.balances.from_csv import CsvTable
 from bot.balances.from_json import JsonTable
-from bot.balances.json_text import is_json
+from bot.balances.json_text import is_json, parse_json
 from bot.balances.limits import require_few_rows
 from bot.balances.numbers import Convention, find_convention, is_blank, read_amount
 from bot.balances.problems import Problems, Unreadable, quoted, refusal
 from bot.balances.report import OutOfRange, Remarks, Report, report
 from bot.balances.unpack import unpack
-from bot.balances.write import EXPORT_HEADER, unescape
+from bot.balances.write import unescape
 from bot.chips import CEILING, CHIP
 from bot.messages import msg
 
@@ -34,6 +35,7 @@ class Row(NamedTuple):
 class Reading(NamedTuple):
     rows: list[Row]  # none while the report has a question
     out_of_range: list[OutOfRange]
+    codes: dict[int, ExportCode]  # by member, for the rows that this server exported
     report: Report
 
 
@@ -41,28 +43,42 @@ def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Rea
     """Read the file for the server `here`, or raise a `Refusal` that names the first few problems."""
     choices = choices or Choices()
     text, is_unicode = unpack(data)
-    table: Table = JsonTable(text, here) if is_json(text) else CsvTable(text, here)
+    table = _table(text, here)
     del text
     if table.columns.server is None:
         table.columns = table.columns._replace(server=late_server_column(table, _counted(table), here))
 
     servers = Counter(_server_of(table, cells) for _, cells in _counted(table))
     server = _chosen_server(choices.server, servers, here)
+    code, staked = table.columns.code, table.columns.staked
+    is_own_export = code is not None and any(
+        export_code.is_from(here, cells[code]) for _, cells in table.rows()
+    )
     amounts = choices.columns or table.columns.balance
+    if staked is not None and not choices.columns and (choices.set_everybody or not is_own_export):
+        amounts = (*amounts, staked)  # Or a bet that was on a table during the export would be lost.
     if not table.columns.numeric:
         raise refusal(msg("That file has members' ids, but no column of balances. Name one `balance`."))
     if not set(amounts) <= set(table.columns.numeric) or len(amounts) > MOST_PARTS:
         raise refusal(msg("Choose up to {limit} columns that hold amounts.", limit=MOST_PARTS))
 
-    reader = _RowReader(table, server, amounts, choices.scale)
+    reader = _RowReader(table, server, amounts, choices.scale, here if is_own_export else None)
     rows = _without_garbled_names(reader.read(), reader.remarks, is_unicode) if server and amounts else []
-    is_export = [column_key(name) for name in table.columns.header[:4]] == list(
-        map(column_key, EXPORT_HEADER)
-    )
-    used = Choices(amounts, server, choices.scale)
-    return Reading(
-        rows, reader.remarks.out_of_range, report(table, here, servers, used, reader.remarks, is_export)
-    )
+    used = choices._replace(columns=amounts, server=server)
+    told = report(table, here, servers, used, reader.remarks, is_own_export)
+    return Reading(rows, reader.remarks.out_of_range, reader.codes, told)
+
+
+def _table(text: str, here: int) -> Table:
+    if is_json(text):
+        return JsonTable(parse_json(text, str(here)), here)
+    table = CsvTable(text, here)
+    stored = key_value.from_table(table, str(here))
+    if stored is None:
+        return table
+    regrouped = JsonTable([stored], here, table.delimiter)
+    regrouped.footnote = msg("All the keys of one member count as one row.")
+    return regrouped
 
 
 def _counted(table: Table) -> Iterator[tuple[int, Cells]]:
@@ -90,8 +106,18 @@ def _chosen_server(asked: str | None, servers: Counter[str], here: int) -> str |
 class _RowReader:
     """Turns one server's rows into balances."""
 
-    def __init__(self, table: Table, server: str | None, amounts: tuple[int, ...], scale: Fraction) -> None:
+    def __init__(
+        self,
+        table: Table,
+        server: str | None,
+        amounts: tuple[int, ...],
+        scale: Fraction,
+        exporter: int | None,
+    ) -> None:
+        """`exporter` is the server whose export codes are to be read."""
         self.remarks = Remarks()
+        self.codes: dict[int, ExportCode] = {}
+        self._exporter = exporter
         self._table = table
         self._server = server
         self._amounts = amounts
@@ -107,7 +133,11 @@ class _RowReader:
         rows: list[Row] = []
         rows_by_user: dict[int, int] = {}
         bare_ids: list[int] = []
+        numeric_ids: list[int] = []  # those that a spreadsheet may have held as numbers
         for row, cells in self._rows():
+            if table.is_sparse and all(is_blank(cells[column]) for column in self._amounts):
+                self.remarks.without_balance += 1
+                continue
             try:
                 table.check(row, cells, self._amounts)
                 user, marked_as_text = ids.read_id(cells[columns.user], row)
@@ -115,17 +145,22 @@ class _RowReader:
                     raise _repeated(user, row, first)
                 if not marked_as_text:
                     bare_ids.append(user)
+                    if not table.is_text(cells[columns.user]):
+                        numeric_ids.append(user)
+                self._read_code(user, row, cells)
                 balance = self._balance(user, row, cells, convention)
             except Unreadable as problem:
                 self._problems.add(row, problem.message)
                 continue
             rows.append(Row(user, balance, "" if columns.name is None else _name(cells[columns.name])))
 
-        self._check_for_rounding(bare_ids, rows_by_user)
+        self._check_for_rounding(bare_ids, numeric_ids, rows_by_user)
         if self._problems.count:
             raise self._problems.refusal(table.footnote)
+        if not rows:
+            raise refusal(msg("That file has members' ids, but no column of balances. Name one `balance`."))
         self.remarks.short_ids = [row.user for row in rows if ids.looks_too_short(row.user)][:3]
-        self.remarks.rounded_ids = [user for user in bare_ids if ids.looks_rounded(user)][:3]
+        self.remarks.rounded_ids = [user for user in numeric_ids if ids.looks_rounded(user)][:3]
         return rows
 
     def _rows(self) -> Iterator[tuple[int, Cells]]:
@@ -134,9 +169,17 @@ class _RowReader:
             return table.rows()
         return ((row, cells) for row, cells in table.rows() if _server_of(table, cells) == server)
 
+    def _read_code(self, user: int, row: int, cells: Cells) -> None:
+        column = self._table.columns.code
+        if self._exporter is None or column is None or is_blank(cells[column]):
+            return
+        code = export_code.read_code(cells[column], user, row)
+        if export_code.is_from(self._exporter, code.text):
+            self.codes[user] = code
+
     def _balance(self, user: int, row: int, cells: Cells, convention: Convention) -> int:
         written = [cells[column] for column in self._amounts if not is_blank(cells[column])]
-        if not written:
+        if all(is_blank(cells[at]) for at in self._amounts if at != self._table.columns.staked):
             raise Unreadable(msg("Row {row}: the balance is missing. Write 0 for none.", row=row))
         if len(written) < len(self._amounts):
             self.remarks.empty_parts += 1
@@ -157,8 +200,10 @@ class _RowReader:
             self.remarks.rounded_amounts += 1
         return balance
 
-    def _check_for_rounding(self, bare_ids: list[int], rows_by_user: dict[int, int]) -> None:
-        if zeroed := ids.rounded(bare_ids):
+    def _check_for_rounding(
+        self, bare_ids: list[int], numeric_ids: list[int], rows_by_user: dict[int, int]
+    ) -> None:
+        if zeroed := ids.rounded(numeric_ids):
             row = rows_by_user[zeroed[0]]
             problem = msg(
                 "Row {row}: a spreadsheet rounded the id {user:raw}. Format the id column as text and "

@@ -13,6 +13,7 @@ from bot.balances.numbers import is_blank
 from bot.balances.problems import excerpt, first_few, quoted
 from bot.chips import CEILING
 from bot.messages import Message, layout, msg, plural
+from bot.store.imports import Method
 
 MENU_LENGTH = 25  # as in Discord
 
@@ -31,6 +32,7 @@ class Remarks:
     short_ids: list[int] = field(default_factory=list)  # the first few that look like row numbers
     rounded_ids: list[int] = field(default_factory=list)  # and that may be rounded, but too few to be sure
     empty_parts: int = 0
+    without_balance: int = 0
     unequal_totals: int = 0
     rounded_amounts: int = 0
     garbled_names: int = 0
@@ -44,11 +46,12 @@ class Report(NamedTuple):
     columns: dict[int, Message]  # those that can be chosen, with their labels for a menu
     servers: dict[str, Message]  # likewise, the largest first
     has_more_servers: bool  # than a menu holds
-    is_export: bool  # of this bot
+    is_own_export: bool
+    method: Method
 
 
 def report(
-    table: Table, here: int, servers: Counter[str], used: Choices, remarks: Remarks, is_export: bool
+    table: Table, here: int, servers: Counter[str], used: Choices, remarks: Remarks, is_own_export: bool
 ) -> Report:
     question = None
     if used.server is None:
@@ -64,8 +67,15 @@ def report(
         columns=_column_menu(table, used),
         servers=_server_menu(str(here), servers, used.server),
         has_more_servers=len(servers) >= MENU_LENGTH,
-        is_export=is_export,
+        is_own_export=is_own_export,
+        method=Method.WALLETS if question else _method(table, used, is_own_export),
     )
+
+
+def _method(table: Table, used: Choices, is_own_export: bool) -> Method:
+    if is_own_export and not used.set_everybody:
+        return Method.EDITS
+    return Method.TOTALS if table.columns.staked in used.columns else Method.WALLETS
 
 
 def _about_columns(table: Table, used: Choices) -> Iterator[Message]:
@@ -78,7 +88,7 @@ def _about_columns(table: Table, used: Choices) -> Iterator[Message]:
     else:
         yield msg("Ids are from {ids}, and balances are the sum of {columns:and}.", ids=user, columns=amounts)
 
-    taken = {columns.user, columns.name, columns.server, *used.columns}
+    taken = {columns.user, columns.name, columns.server, columns.code, *used.columns}
     left_out = [
         column
         for column, name in enumerate(columns.header)
@@ -113,6 +123,8 @@ def _about_amounts(used: Choices, remarks: Remarks) -> Iterator[Message]:
     elif used.scale != 1:
         written = f"{Decimal(used.scale.numerator) / used.scale.denominator:,.12g}"
         yield msg("Every amount is multiplied by {factor:raw}.", factor=written)
+    if remarks.without_balance:
+        yield msg("Members left out because they have no balance: {count}.", count=remarks.without_balance)
     if remarks.empty_parts:
         yield plural(
             "In {count} row, an empty cell counts as 0.",

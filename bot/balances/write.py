@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from bot.balances import limits
+from bot.balances.export_code import CODE_COLUMN, write_code
 from bot.chips import CHIP, chips
 
-EXPORT_HEADER = ("user_id", "name", "balance", "staked")
+EXPORT_HEADER = ("user_id", "name", "balance", "staked", CODE_COLUMN)
 
 _BATCH_ROWS = 1_000
 _COMPRESSION = 4  # Higher levels take much longer, and ids hardly shrink.
@@ -27,10 +28,13 @@ _LIKE_A_NUMBER = re.compile(r"'*[$(.]?[0-9][-0-9 .,:/%)eE]*")
 
 
 def write_balances(
-    rows: Iterable[tuple[int, str, int, int]], upload_limit: int = limits.USUAL_UPLOAD_BYTES
+    rows: Iterable[tuple[int, str, int, int]], export_id: str, upload_limit: int = limits.USUAL_UPLOAD_BYTES
 ) -> dict[str, bytes]:
     """Write (user, name, balance, staked) rows."""
-    cells = ((user, name, bare(balance), bare(staked)) for user, name, balance, staked in rows)
+    cells = (
+        (user, name, bare(balance), bare(staked), write_code(export_id, user, balance, staked))
+        for user, name, balance, staked in rows
+    )
     return write_table("balances", EXPORT_HEADER, cells, upload_limit)
 
 

@@ -1,11 +1,18 @@
 """Imported balances, staged beside the books until they are applied."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from bot.store import ledger, scores
 from bot.store.ledger import Account, Entry
 from bot.store.tx import Tx
+
+
+class Method(StrEnum):
+    WALLETS = "wallets"  # The file's amounts become the wallets, and bets on tables come on top.
+    TOTALS = "totals"  # An export's amounts count bets, so bets that are on tables now are part of them.
+    EDITS = "edits"  # Edited rows move the present wallets.
 
 
 class Import(NamedTuple):
@@ -17,13 +24,42 @@ class Import(NamedTuple):
     state: str  # staged, confirmed or dropped
     season: int  # in which the preview was made
     choices: str
+    method: str
 
 
-def begin(tx: Tx, server: int, admin: int, at: int, size: int, season: int, choices: str) -> int:
+class StagedRow(NamedTuple):
+    user: int
+    balance: int
+    name: str
+    # The rest are for an edited row of the server's own export.
+    code: str | None = None
+    edited_from: int | None = None  # the row's amount as exported, or as last imported
+    edited_to: int | None = None
+    wallet: int | None = None  # at the preview, if `balance` is to follow it until the confirmation
+
+
+class ExportedMember(NamedTuple):
+    is_deleted: bool
+    edited_to: int | None  # by the last import of their row of that export
+
+
+_STAGED_COLUMNS = ", ".join(StagedRow._fields)
+
+
+def begin(
+    tx: Tx,
+    server: int,
+    admin: int,
+    at: int,
+    size: int,
+    season: int,
+    choices: str,
+    method: Method = Method.WALLETS,
+) -> int:
     [(import_id,)] = tx.execute(
-        """INSERT INTO imports (server, admin, at, size, state, season, choices)
-           VALUES (?, ?, ?, ?, 'staged', ?, ?) RETURNING id""",
-        (server, admin, at, size, season, choices),
+        """INSERT INTO imports (server, admin, at, size, state, season, choices, method)
+           VALUES (?, ?, ?, ?, 'staged', ?, ?, ?) RETURNING id""",
+        (server, admin, at, size, season, choices, str(method)),
     ).fetchall()
     return int(import_id)
 
@@ -36,15 +72,15 @@ def staged_ids(tx: Tx, server: int) -> list[int]:
     return [import_id for (import_id,) in rows]
 
 
-def stage(tx: Tx, import_id: int, rows: Iterable[tuple[int, int, str]]) -> None:
-    """Add rows of (user, balance, name)."""
-    tx.executemany("INSERT INTO import_rows VALUES (?, ?, ?, ?)", [(import_id, *row) for row in rows])
+def stage(tx: Tx, import_id: int, rows: Iterable[StagedRow]) -> None:
+    statement = f"INSERT INTO import_rows (import, {_STAGED_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    tx.executemany(statement, [(import_id, *row) for row in rows])
 
 
 def stage_wallets(tx: Tx, import_id: int, server: int, season: int) -> None:
     """A season's final balances. Members who deleted their data have no score, and start afresh."""
     tx.execute(
-        """INSERT INTO import_rows SELECT ?1, user, score, '' FROM scores
+        """INSERT INTO import_rows (import, user, balance, name) SELECT ?1, user, score, '' FROM scores
            WHERE server = ?2 AND period = ?3 AND board = 'chips'""",
         (import_id, server, str(season)),
     )
@@ -96,6 +132,49 @@ def balance(tx: Tx, import_id: int, user: int) -> int | None:
     return row[0] if row else None
 
 
+def count_rows(tx: Tx, import_id: int) -> int:
+    return int(tx.execute("SELECT count(*) FROM import_rows WHERE import = ?", (import_id,)).fetchone()[0])
+
+
+def set_balance(tx: Tx, import_id: int, user: int, amount: int) -> None:
+    tx.execute("UPDATE import_rows SET balance = ? WHERE import = ? AND user = ?", (amount, import_id, user))
+
+
+def exported_member(tx: Tx, server: int, user: int, code: str) -> ExportedMember | None:
+    """None if the server has never had the member. Whoever was exported has a score, until a deletion."""
+    row = tx.execute(
+        """SELECT name = '' AND NOT EXISTS (SELECT 1 FROM scores WHERE server = ?1 AND user = ?2)
+                            AND NOT EXISTS (SELECT 1 FROM unscored WHERE server = ?1 AND user = ?2),
+                  (SELECT edited_to FROM imported_edits WHERE server = ?1 AND user = ?2 AND code = ?3)
+           FROM members WHERE server = ?1 AND user = ?2""",
+        (server, user, code),
+    ).fetchone()
+    return ExportedMember(bool(row[0]), row[1]) if row else None
+
+
+def has_outdated_edits(tx: Tx, server: int, import_id: int) -> bool:
+    """Whether another import has applied an edit of the same exported row since this one was staged."""
+    query = """SELECT 1 FROM import_rows AS staged WHERE import = ?2 AND edited_from != (
+                   SELECT edited_to FROM imported_edits
+                   WHERE server = ?1 AND user = staged.user AND code = staged.code) LIMIT 1"""
+    return bool(tx.execute(query, (server, import_id)).fetchall())
+
+
+def moved_wallets(
+    tx: Tx, server: int, season: int, import_id: int, starting_chips: int
+) -> list[tuple[StagedRow, int]]:
+    """The edits whose wallets have changed since the preview, each with that change."""
+    rows = tx.execute(
+        f"""SELECT * FROM (
+                SELECT {_STAGED_COLUMNS}, coalesce((
+                    SELECT balance FROM wallets WHERE server = ?1 AND user = staged.user AND bankroll = ?2
+                ), ?4) - wallet AS moved FROM import_rows AS staged WHERE import = ?3
+            ) AS edits WHERE moved != 0""",
+        (server, season, import_id, starting_chips),
+    )
+    return [(StagedRow(*row), moved) for *row, moved in rows]
+
+
 def next_users(tx: Tx, import_id: int, limit: int) -> tuple[int, int] | None:
     """The first and last user of the next rows."""
     first, last = tx.execute(
@@ -119,6 +198,10 @@ _OPEN = (
     f"""INSERT INTO wallets SELECT :server, user, :season, 0 FROM import_rows WHERE {_ROWS}
         ON CONFLICT DO NOTHING""",
 )
+_RECORD_EDITS = f"""
+    INSERT INTO imported_edits SELECT :server, user, code, edited_to FROM import_rows
+    WHERE {_ROWS} AND code IS NOT NULL
+    ON CONFLICT (server, user, code) DO UPDATE SET edited_to = excluded.edited_to"""
 _CHANGES = f"""
     SELECT user, (SELECT admin FROM imports WHERE id = :import), import_rows.balance - (
         SELECT balance FROM wallets WHERE server = :server AND user = import_rows.user AND bankroll = :season)
@@ -128,7 +211,7 @@ _CHANGES = f"""
 def apply(tx: Tx, server: int, season: int, import_id: int, users: tuple[int, int], at: int) -> None:
     """Set the wallets of a range of users, through the ledger, and take their rows off the stage."""
     values = {"server": server, "season": season, "import": import_id, "first": users[0], "last": users[1]}
-    for statement in _OPEN:
+    for statement in (*_OPEN, _RECORD_EDITS):
         tx.execute(statement, values)
     for user, admin, change in tx.execute(_CHANGES, values).fetchall():
         if change:

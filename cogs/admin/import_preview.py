@@ -10,6 +10,7 @@ from bot.balances.compare import Comparison, Difference
 from bot.balances.importer import Preview
 from bot.balances.report import Report
 from bot.messages import Message, layout, msg, plural
+from bot.store.imports import Method
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Component, Form, Panel, button, download, row, select, select_several, text
 from bot.ui.reply import Reply
@@ -17,6 +18,8 @@ from bot.ui.router import route
 from bot.ui.wording import name_or_mention, small
 
 _LONGEST_TYPED = 40
+_TOO_RICH_BETS = 1_000  # A balance of so many of the largest bets was probably earned on another scale.
+_ONLY_EDITS, _EVERYBODY = "edits", "everybody"
 
 
 @route("import:{import_id}:confirm", for_admins=True)
@@ -31,6 +34,12 @@ async def confirm_import(casino: Casino, reply: Reply, import_id: int) -> None:
 async def cancel_import(casino: Casino, reply: Reply, import_id: int) -> None:
     await casino.importer.cancel(reply.server, import_id)
     await reply.update(Panel(text(msg("Cancelled. No balance has changed."))))
+
+
+@route("import:{import_id}:method", for_admins=True)
+async def choose_method(casino: Casino, reply: Reply, import_id: int) -> None:
+    everybody = reply.chosen == _EVERYBODY
+    await _read_again(casino, reply, import_id, lambda choices: choices._replace(set_everybody=everybody))
 
 
 @route("import:{import_id}:columns", for_admins=True)
@@ -65,7 +74,15 @@ async def type_scale(casino: Casino, reply: Reply, import_id: int) -> None:
     await _read_again(casino, reply, import_id, lambda choices: choices._replace(scale=scale))
 
 
-ROUTES = (confirm_import, cancel_import, choose_columns, choose_server, type_server, type_scale)
+ROUTES = (
+    confirm_import,
+    cancel_import,
+    choose_method,
+    choose_columns,
+    choose_server,
+    type_server,
+    type_scale,
+)
 
 
 async def _read_again(
@@ -89,13 +106,14 @@ async def show_preview(reply: Reply, preview: Preview) -> None:
 
 def _panel(preview: Preview, files: list[str]) -> Panel:
     report, comparison = preview.report, preview.comparison
-    notes = text(*map(small, report.notes)) if report.notes else None
+    remarks = [*report.notes, *_about_the_export(comparison)]
+    notes = text(*map(small, remarks)) if remarks else None
     if report.question:
         question = text(msg("### One choice before the import"), report.question)
         return Panel(question, notes, *_controls(preview.id, report), colour=GOLD)
     warnings = list(_warnings(report, comparison))
     return Panel(
-        text(*_summary(comparison)),
+        text(*_summary(report.method, comparison)),
         notes,
         text(*warnings) if warnings else None,
         text(*_changes(comparison)),
@@ -106,7 +124,11 @@ def _panel(preview: Preview, files: list[str]) -> Panel:
     )
 
 
-def _summary(comparison: Comparison) -> Iterator[Message]:
+def _summary(method: Method, comparison: Comparison) -> Iterator[Message]:
+    if method == Method.EDITS:
+        yield plural("### Import {count} edit?", "### Import {count} edits?", count=comparison.size)
+        yield msg("Each edit is added to the member's present balance, so play since the export is kept.")
+        return
     yield plural("### Import {count} balance?", "### Import {count} balances?", count=comparison.size)
     if not comparison.replaced:
         yield msg("The total is **{total:amount}**.", total=comparison.total)
@@ -118,11 +140,22 @@ def _summary(comparison: Comparison) -> Iterator[Message]:
         total=comparison.total,
         replaced=comparison.replaced_total,
     )
-    if comparison.staked:
+    if comparison.staked and method == Method.WALLETS:
         yield msg(
             "What is on a table ({staked:amount}) stays there, on top of the imported balance.",
             staked=comparison.staked,
         )
+
+
+def _about_the_export(comparison: Comparison) -> Iterator[Message]:
+    if comparison.export_season:
+        yield msg("This export is from season {season}.", season=comparison.export_season)
+    if comparison.imported_before:
+        yield msg(
+            "Edits left out because they were imported before: {count}.", count=comparison.imported_before
+        )
+    if comparison.deleted:
+        yield msg("Members left out because they have deleted their data: {count}.", count=comparison.deleted)
 
 
 def _warnings(report: Report, comparison: Comparison) -> Iterator[Message]:
@@ -130,18 +163,38 @@ def _warnings(report: Report, comparison: Comparison) -> Iterator[Message]:
         yield layout("⚠️ {warning}", warning=warning)
     # The report's last warnings are the ones about these.
     for each in comparison.out_of_range:
-        member, balance = name_or_mention(each.user, each.name), each.new - each.staked
+        member, balance = name_or_mention(each.user, each.name), each.new
+        if report.method != Method.TOTALS:
+            balance -= each.staked
         yield layout(
             "- {member}: `{written:raw}` → {balance:chips}",
             member=member,
             written=each.out_of_range,
             balance=balance,
         )
-    if report.is_export and comparison.overwritten:
+    if comparison.cut_short:
         yield msg(
-            "⚠️ This is an export, so anybody who has played since goes back to the balance in it. "
-            "To avoid that, keep only the rows that you changed."
+            "⚠️ Edits that are cut short, because a wallet cannot give or hold that much: {count}. "
+            "Bets on tables are not taken.",
+            count=comparison.cut_short,
         )
+    if comparison.richest >= _TOO_RICH_BETS * comparison.max_bet:
+        yield msg(
+            "⚠️ A balance of {richest:chips} dwarfs the largest bet, {max_bet:chips}. "
+            "**Scale amounts** can shrink every balance in the file.",
+            richest=comparison.richest,
+            max_bet=comparison.max_bet,
+        )
+    if comparison.overwritten:
+        yield plural(
+            "⚠️ {count} member goes back to the balance in the file, whatever they have won or lost since.",
+            "⚠️ {count} members go back to the balance in the file, whatever they have won or lost since.",
+            comparison.overwritten,
+        )
+        if report.method == Method.TOTALS and not report.is_own_export:
+            yield msg(
+                "To keep their play, edit a new `/casino export` and leave its `export_code` column in."
+            )
 
 
 def _changes(comparison: Comparison) -> Iterator[Message]:
@@ -179,6 +232,10 @@ def _change(each: Difference) -> Message:
 
 
 def _controls(import_id: int, report: Report) -> Iterator[Component]:
+    if report.is_own_export:
+        methods = {_ONLY_EDITS: msg("Apply only the edits"), _EVERYBODY: msg("Set everybody to the file")}
+        method = _EVERYBODY if report.used.set_everybody else _ONLY_EDITS
+        yield select(choose_method.id(import_id), methods, chosen=method)
     if report.servers:
         chosen = report.used.server or ""
         yield select(choose_server.id(import_id), report.servers, chosen=chosen, prompt=msg("Whose rows?"))

@@ -40,6 +40,10 @@ from tests.balances.files import (
         ("currency-amount.csv", 9_150, "from `UserId`, and balances from `CurrencyAmount`"),
         ("no-header.csv", 300, "from column 1, and balances from column 2"),
         ("two-servers.csv", 150, "This server's rows are used.\n1 other row is left out."),
+        ("key-value.csv", 9_450, "the sum of `money` and `bank`"),
+        ("key-value.csv", 9_450, "left out: `daily`"),
+        ("joined-keys.json", 9_450, "left out: `rewards`"),
+        ("banco.json", 9_450, "the sum of `coins` and `banco`"),
         ("debtor.csv", 9_150 + CEILING // CHIP, "1 balance is negative"),
     ],
 )
@@ -67,6 +71,8 @@ def test_each_sample_gives_its_total(name, total, note):
         "id,balance,total\nANA,9150,20000",
         "id,bank\nANA,9150",
         "id,wallet,stash\nANA,150,9000",
+        "id,carteira,banco\nANA,150,9000",
+        "id,coins,xp,last_work,gems\nANA,9150,20000,1767000000,7",
         "Konto,Name,Coins\nANA,Ana,9150",
         "ANA,Ana,9150",
         "Ana,ANA,9150",
@@ -89,6 +95,9 @@ def test_the_balance_is_the_total_or_the_sum_of_its_parts(text):
         ('{"ANA": {"bank": {"level": 7, "stored": 9150}}}', ["bank.level (7)", "bank.stored (9150)"]),
         ("id,balance,balance\nANA,7,9150", ["balance (7)", "balance (9150)"]),
         ("Benutzer;Stufe;Guthaben\nANA;7;9150", ["Stufe (7)", "Guthaben (9150)"]),
+        ("id,coins,skarbiec\nANA,7,9150", ["coins (7)", "skarbiec (9150)"]),
+        ('{"ANA": {"eco": {"coins": 7, "skarbiec": 9150}}}', ["eco.coins (7)", "eco.skarbiec (9150)"]),
+        ("ID,json\ncoins_ANA,7\nskarbiec_ANA,9150", ["coins (7)", "skarbiec (9150)"]),
         ("ANA,7,9150", ["Column 2 (7)", "Column 3 (9150)"]),
         ('{"ANA": {"xp": 7, "shekels": 9150}}', ["xp (7)", "shekels (9150)"]),
     ],
@@ -201,6 +210,43 @@ def test_json_shapes(text):
     assert chips_in(read(text)) == {ANA: 9150}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,json\nmoney_HERE_ANA,150\nbank_ANA_HERE,9000\nmoney_THERE_ANA,1\nmoney_HERE_BEN,300\nbank_HERE,5",
+        "key;value\nTHERE-ANA.cash;150\nTHERE-ANA.bank;9.000\nTHERE-BEN.cash;300\nprefix_THERE;!",
+        'ID,json\nANA,"{""cash"":150,""bank"":9000}"\nBEN,"{""cash"":300}"',
+        'ID,json\nuser_ANA,"""{\\""cash\\"":9150}"""\nuser_BEN,"{""cash"":300}"',
+        'ID,json\neconomy,"{""ANA"":9150,""BEN"":300}"\nprefix,"""!"""',
+        'rowid,ID,json\n1,money_ANA,"""9150"""\n2,money_BEN,300\n3,daily_CAL,5',
+        '[{"ID": "money_ANA", "data": 9150}, {"ID": "money_BEN", "data": 300}]',
+        '[{"id": "ANA", "value": {"cash": 9150}}, {"id": "BEN", "value": {"cash": 300}}]',
+        '[["HERE:ANA", 9150], ["HERE:BEN", 300]]',
+        '{"HERE": {"money_ANA": 150, "bank_ANA": 9000, "money_BEN": 300}}',
+        '{"cash": {"ANA_THERE": 9150, "BEN_THERE": 300}, "married_ANA_BEN": 1}',
+        '{"ANA": {"cash": 9150, "warned_THERE": 1}, "BEN": {"cash": 300}}',
+    ],
+)
+def test_keys_with_ids_inside(text):
+    assert chips_in(read(text)) == {ANA: 9150, BEN: 300}
+
+
+def test_a_member_who_is_only_in_another_list_is_left_out_with_a_word():
+    reading = read("ID,json\nmoney_ANA,9\nwarns_BEN,2", columns=(1,))
+    assert chips_in(reading) == {ANA: 9}
+    assert "have no balance: 1" in told(reading)
+
+
+def test_a_key_that_names_no_member_is_pointed_out():
+    assert "left out: `money_undefined`" in told(read("ID,json\nmoney_ANA,1\nmoney_undefined,2"))
+
+
+def test_an_id_in_quotes_in_json_was_not_rounded_by_a_spreadsheet():
+    assert not read('{"ANA": 1, "512345678901234000": 2}').report.warnings
+    assert chips_in(read('[{"id": "512345678901234000", "cash": 2}]')) == {512345678901234000: 2}
+    assert "Perhaps rounded" in told(read('[{"id": ANA, "cash": 1}, {"id": 512345678901234000, "cash": 2}]'))
+
+
 def test_json_with_one_member_on_each_line():
     assert chips_in(read('{"id": ANA, "cash": 1}\n{"id": BEN, "cash": 1.125}\n')) == {ANA: 1, BEN: 1.13}
 
@@ -235,6 +281,11 @@ def test_what_json_holds_beside_the_balances_is_named():
         ('{"ANA": 1, "ANA": 2}', f"key `{ANA}` is repeated"),
         ('[{"id": ANA, "cash": 1}, {"id": ANA, "cash": 2}]', "Row 2.* repeated from row 1.\nIn a JSON file"),
         ('{"ANA": {"cash": 1},\n"BEN": {"cash"', "cut short at line 2"),
+        ('{"money_THERE_ANA": 1}', "which id in .* is the member's"),
+        ("ID,json\nmoney_ANA,1\nmoney_ANA,2", "key .* is repeated"),
+        ("ID,json\nmoney_ANA,1,250", "Row 2: a comma splits"),
+        ("ID,json\nmoney_ANA,1\nBEN,{cash", "Row 3: the JSON in it is damaged"),
+        ("id,balance,staked\nANA,,0", "Row 2: the balance is missing"),
         ("{'ANA': 1}", "single quotes"),
         ('{"ANA": {"cash": 1}, "BEN": {"xp": 1}}', "Row 2: the balance is missing"),
         ('{"ANA": {"cash": 1}, "Ben": {"cash": 1}}', "Row 2: `Ben` is not a Discord user id"),
@@ -332,11 +383,10 @@ def test_an_export_that_calc_opened_and_saved_has_every_id_and_name():
     reading = read((SAMPLES / "saved-by-calc.csv").read_bytes())
     assert reading.rows == [
         Row(1123456789012345678, CEILING - 1, "Zoë"),
-        Row(ANA, 250_075, "=1+1"),
+        Row(ANA, 260_075, "=1+1"),
         Row(BEN, 100_000, "007"),
         Row(81234567890123457, 5, "ليلى"),
         Row(612345678901234000, 0, "1/2"),
         Row(712345678901234511, 125, 'Иван, "Big"'),
     ]
-    assert reading.report.is_export
     assert not reading.report.warnings

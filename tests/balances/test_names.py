@@ -18,6 +18,10 @@ from tests.balances.files import ANA, BEN, CAL, read, told, with_ids
         (["Γιώργος"], "cp1253"),
         (["Michał", "Jędrzej"], "cp1250"),
         (["Dvořák"], "cp1250"),
+        *(
+            ([name], "cp1250")
+            for name in ("Győző", "Szűcs", "Kovač", "Petrović", "Kamiński", "Přemysl", "Věra")
+        ),
         (["Ayşe"], "cp1254"),
         (["王伟"], "gbk"),
         (["Zo\ufffd", "ZoÃ«", "????", "Ð˜Ð²Ð°Ð½"], "utf-8"),

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from bot.balances.export_code import new_export_id
 from bot.balances.limits import MAX_BYTES
 from bot.balances.names import is_garbled
 from bot.balances.read import Row, read_file
@@ -21,7 +22,7 @@ def read_balances(data):
 
 
 def export(rows):
-    return write_balances(rows)["balances.csv"]
+    return write_balances(rows, new_export_id(1, 1))["balances.csv"]
 
 
 def read(text, encoding="utf-8"):
@@ -168,7 +169,9 @@ def test_the_size_limits(monkeypatch):
 
 def test_an_export_has_plain_numbers_and_a_byte_order_mark():
     data = export([(ANA, "=1+1", 100_750, 1_000_000)])
-    assert data.decode() == f"\ufeffuser_id,name,balance,staked\r\n'{ANA},'=1+1,1007.5,10000\r\n"
+    assert data.decode().startswith(
+        f"\ufeffuser_id,name,balance,staked,export_code\r\n'{ANA},'=1+1,1007.5,10000,x"
+    )
 
 
 @pytest.mark.parametrize("name", ["a;5", "a\t5"])
@@ -197,7 +200,7 @@ AMOUNTS = st.integers(0, CEILING)
 def test_an_export_holds_no_formula_and_reads_back_the_same(rows):
     data = export(rows)
 
-    assert read_balances(data) == [Row(user, balance, name) for user, name, balance, _ in rows]
+    assert read_file(data, here=1).rows == [Row(user, balance, name) for user, name, balance, _ in rows]
     for delimiter in ",;\t":
         for cells in csv.reader(io.StringIO(data.decode(), newline=""), delimiter=delimiter):
             assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)

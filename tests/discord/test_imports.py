@@ -109,20 +109,12 @@ async def test_the_preview_lists_the_changes_largest_first_and_all_of_them_in_a_
         assert changes[3] == [f"'{club.ana.id}", "Ana", "1000", "1050", "50", "100", ""]
 
 
-async def test_an_edited_export_shows_whom_it_would_roll_back(club_with):
-    async with club_with(WIN) as club:
-        await club.grant(club.ben, 5)
-        await club.deal()
-        export = await club.download(await club.admin("export"))
-        untouched = said(await preview_of(club, export))
-        assert "No balance changes." in untouched
-        assert "goes back" not in untouched
-        await club.press(club.ana, "Stand")
-
-        preview = said(await preview_of(club, export.replace(b"Ben,5", b"Ben,50")))
-
-        assert "- Ana: 1,100 → 900 (-200)\n- Ben: 5 → 50 (+45)" in preview
-        assert "anybody who has played since goes back" in preview
+async def test_balances_that_dwarf_the_largest_bet_are_pointed_out(club_with):
+    async with club_with() as club:
+        preview = await preview_of(club, f"id,balance\n{club.ana.id},100000000")
+        assert "⚠️ A balance of 100,000,000 dwarfs the largest bet, 10,000." in said(preview)
+        await answer(club, "Scale amounts", "1/1000")
+        assert "⚠️" not in said(newest(club))
 
 
 async def test_debts_and_infinite_balances_are_listed_before_the_admin_agrees(club_with):
@@ -226,7 +218,7 @@ async def test_a_deletion_takes_the_kept_file_with_it(club_with, database, monke
 
         assert count(database, "import_files") == 0
         assert "Send it again" in refused(await answer(club, "Scale amounts", "10"))
-        await club.boss.click(preview, label="Confirm import")
+        assert "Imported 1 balance." in said(await club.boss.click(preview, label="Confirm import"))
         assert await exported(club) == {club.ben.id: 8}
 
 
@@ -321,7 +313,8 @@ async def test_an_export_moves_a_server(club_with):
 
         await other.boss.click((await import_file(other, exported)).response, label="Confirm import")
 
-        assert await other.download(await other.admin("export")) == exported
+        moved = await other.download(await other.admin("export"))
+        assert re.sub(rb",x.*", b"", moved) == re.sub(rb",x.*", b"", exported)
         assert len(exported.splitlines()) == 1201
 
 

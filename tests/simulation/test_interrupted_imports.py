@@ -5,6 +5,8 @@ import asyncio
 import pytest
 
 from bot.balances import importer
+from bot.balances.export_code import new_export_id
+from bot.balances.write import write_balances
 from bot.bank import agenda
 from bot.bank.books import DAY_SECONDS
 from bot.place import Player
@@ -79,6 +81,16 @@ async def test_a_bet_made_before_its_row_is_applied_is_not_overwritten(database)
 
         assert await is_finished(house)
         assert await house.chips(last) == (7, 70)
+
+
+async def test_an_export_restores_a_lost_database_with_its_bets(database):
+    rows = [(user, "Zoe", 70_00, 7_00) for user in USERS]
+    export = write_balances(rows, new_export_id(SERVER, season=3))["balances.csv"]
+    async with open_house(database) as house:
+        preview = await house.importer.stage(SERVER, ADMIN, export)
+        await house.importer.confirm(SERVER, ADMIN, preview.id)
+
+        assert await balances(house) == {77}
 
 
 @pytest.mark.sqlite

@@ -1,0 +1,69 @@
+"""A key-value store's one table, saved as CSV or as a JSON list, read as the object that it stands for."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bot.balances.columns import Table, key_and_value
+from bot.balances.joined_keys import is_joined, nested
+from bot.balances.json_text import parse_json
+from bot.balances.limits import require_few_rows
+from bot.balances.problems import Unreadable, refusal, repeated_key
+from bot.messages import msg
+from bot.refusal import Refusal
+
+
+def from_table(table: Table, here: str) -> dict[str, Any] | None:
+    """None if it is an ordinary table."""
+    if not (found := key_and_value(table.columns.header)):
+        return None
+    key, value = found
+    if not any(is_joined(cells[key].strip()) or _is_json(cells[value]) for _, cells in table.rows()):
+        return None
+    pairs: list[tuple[str, Any]] = []
+    for row, cells in table.rows():
+        require_few_rows(len(pairs) + 1)
+        try:
+            table.check(row, cells, [value])
+            pairs.append((cells[key].strip(), _decoded(cells[value], here)))
+        except Unreadable as problem:
+            raise refusal(problem.message) from None
+        except Refusal:
+            raise refusal(msg("Row {row}: the JSON in it is damaged or cut short.", row=row)) from None
+    return _as_object(pairs, here)
+
+
+def from_list(items: list[Any], here: str) -> dict[str, Any] | None:
+    """For `[{"id": key, "value": …}]` and `[[key, …]]`. None if it is an ordinary list."""
+    pairs, only_pairs = [], all(isinstance(item, dict) and len(item) == 2 for item in items)
+    for item in items:
+        if isinstance(item, dict) and (found := key_and_value(list(item))):
+            values = list(item.values())
+            item = [values[at] for at in found]
+        if not (isinstance(item, list) and len(item) == 2 and isinstance(item[0], str)):
+            return None
+        pairs.append(item)
+    if not any(
+        is_joined(key) or _is_json(value) or (only_pairs and isinstance(value, dict)) for key, value in pairs
+    ):
+        return None
+    return _as_object(((key, _decoded(value, here)) for key, value in pairs), here)
+
+
+def _is_json(value: Any) -> bool:
+    return isinstance(value, str) and value.lstrip().startswith(("{", "[", '"'))
+
+
+def _decoded(value: Any, here: str) -> Any:
+    """Some versions of quick.db encode a value twice, and the text inside may be no JSON at all."""
+    if _is_json(value):
+        value = parse_json(value, here)[0]
+    return parse_json(value, here)[0] if isinstance(value, str) and value.startswith('{"') else value
+
+
+def _as_object(pairs: Iterable[tuple[str, Any]], here: str) -> dict[str, Any]:
+    fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise repeated_key(key)
+        fields[key] = value
+    return nested(fields, here)
