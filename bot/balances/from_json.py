@@ -277,7 +277,12 @@ def _has_balance(node: Any) -> bool:
 
 
 def _is_balance(name: str, value: Any) -> bool:
-    return isinstance(value, str) and holds(column_key(name)) is not None and is_amount(value)
+    return isinstance(value, str) and holds(column_key(name)) is not None and _is_like_an_amount(value)
+
+
+def _is_like_an_amount(value: str) -> bool:
+    """A bank of `9k` is an amount to refuse, and no word to pass over."""
+    return is_amount(value) or value[:1].isdecimal()
 
 
 def _is_member(node: Fields, fields: Fields) -> bool:

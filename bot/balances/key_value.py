@@ -1,9 +1,9 @@
 """A key-value store's one table, saved as CSV or as a JSON list, read as the object that it stands for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from bot.balances.columns import Table, key_and_value
+from bot.balances.columns import Cells, Table, key_and_value
 from bot.balances.joined_keys import is_joined, nested
 from bot.balances.json_text import parse_json
 from bot.balances.limits import require_few_rows
@@ -14,22 +14,39 @@ from bot.refusal import Refusal
 
 def from_table(table: Table, here: str) -> dict[str, Any] | None:
     """None if it is an ordinary table."""
-    if not (found := key_and_value(table.columns.header)):
+    columns = table.columns
+    if found := key_and_value(columns.header):
+        key, value = found
+        if not any(is_joined(cells[key].strip()) or _is_json(cells[value]) for _, cells in table.rows()):
+            return None
+        return _as_object(_pairs(table, key, [value], lambda cells: _decoded(cells[value], here)), here)
+
+    # Some bots have ordinary columns under a key such as `<server>-<user>`.
+    if columns.server is not None or not all(
+        is_joined(cells[columns.user].strip()) for cells in table.sample
+    ):
         return None
-    key, value = found
-    if not any(is_joined(cells[key].strip()) or _is_json(cells[value]) for _, cells in table.rows()):
-        return None
-    pairs: list[tuple[str, Any]] = []
-    for row, cells in table.rows():
-        require_few_rows(len(pairs) + 1)
+    named = {name: at for at, name in enumerate(columns.header) if at != columns.user}
+    if len(named) < len(columns.header) - 1:
+        return None  # Two columns with one name cannot both be fields.
+    pairs = _pairs(
+        table, columns.user, columns.numeric, lambda cells: {name: cells[named[name]] for name in named}
+    )
+    return _as_object(pairs, here)
+
+
+def _pairs(
+    table: Table, key: int, amounts: list[int], value_of: Callable[[Cells], Any]
+) -> Iterator[tuple[str, Any]]:
+    for count, (row, cells) in enumerate(table.rows(), 1):
+        require_few_rows(count)
         try:
-            table.check(row, cells, [value])
-            pairs.append((cells[key].strip(), _decoded(cells[value], here)))
+            table.check(row, cells, amounts)
+            yield cells[key].strip(), value_of(cells)
         except Unreadable as problem:
             raise refusal(problem.message) from None
         except Refusal:
             raise refusal(msg("Row {row}: the JSON in it is damaged or cut short.", row=row)) from None
-    return _as_object(pairs, here)
 
 
 def from_list(items: list[Any], here: str) -> dict[str, Any] | None:

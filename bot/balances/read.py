@@ -70,13 +70,13 @@ def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Rea
 
 
 def _table(text: str, here: int) -> Table:
-    if is_json(text):
-        return JsonTable(parse_json(text, str(here)), here)
-    table = CsvTable(text, here)
+    table = JsonTable(parse_json(text, str(here)), here) if is_json(text) else CsvTable(text, here)
     stored = key_value.from_table(table, str(here))
     if stored is None:
         return table
     regrouped = JsonTable([stored], here, table.delimiter)
+    regrouped.notes += table.notes
+    regrouped.warnings += table.warnings
     regrouped.footnote = msg("All the keys of one member count as one row.")
     return regrouped
 
