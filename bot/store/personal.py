@@ -238,6 +238,14 @@ TABLES = (
         erase=(f"DELETE FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",),
     ),
     Holds(
+        "imported_edits",
+        "server, user, code",
+        member_columns=("user",),
+        section="imported_edits",
+        download=f"SELECT code, edited_to AS balance FROM imported_edits WHERE {_OWN}",
+        erase=(f"DELETE FROM imported_edits WHERE {_OWN}",),
+    ),
+    Holds(
         "import_files",
         "import, part",
         of_server=_OF_IMPORTS,
