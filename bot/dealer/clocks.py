@@ -9,8 +9,8 @@ _DRIFT_SECONDS = 1  # A timer may ring a little before the system clock says tha
 
 
 def deadline(table: Table, kind: Kind) -> float | None:
-    """When the table goes on without those it is waiting for. An empty table has no deadline."""
-    if not table.seats:
+    """When the table goes on without those it is waiting for. An empty or unseen one has no deadline."""
+    if not table.seats or (table.contest and table.contest.unseen_since):
         return None
     started = table.clock_started
     if not table.playing:

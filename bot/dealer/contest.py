@@ -19,10 +19,11 @@ class Contender(Struct, frozen=True, omit_defaults=True):
     stack: int  # after the last hand, so it tells nothing of a sealed bet
     user: int = 0
     name: str = ""
-    out_at: int = 0  # the hand that left less than the minimum bet
+    out_at: int = 0  # the hand that left less than the minimum bet; below 0, see `tournaments/ranking.py`
     last_bet: int = 0
     box: int | None = None  # in the last round that was settled
     late: bool = False  # The dealer has bet for them on this hand.
+    never_bet: bool = False  # The dealer has bet for them on every hand so far.
     missed: int = 0  # hands in a row in which they let a clock run out
     absent: bool = False  # Nobody waits for them.
     marks: tuple[int, ...] = ()  # What they rank by, once the regular hands are over. More is better.
@@ -43,6 +44,10 @@ class Contest(Struct, frozen=True, omit_defaults=True):
     closes_at: int = 0  # for a race
     over: bool = False  # It was played to its end.
     last_shoe: int = 0
+    unseen_since: int = 0  # The table has had no message yet, so its clock has not started.
+    # These two are set only in a view.
+    race_closed: bool = False
+    called_off: bool = False
 
     def of(self, user: int) -> Contender | None:
         return next((each for each in self.contenders if each.user == user), None)

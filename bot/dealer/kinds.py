@@ -69,7 +69,7 @@ class Kind(ABC):
         return
 
     def review(self, step: "Step") -> None:
-        """Somebody who is named at the table may have been barred or erased."""
+        """Somebody who is named at the table may have been barred, disqualified or erased."""
         return
 
     def after_round(self, step: "Step", settled: "RoundSettled") -> None:

@@ -3,6 +3,7 @@
 import logging
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.dealer import clocks, dealing, playing, shuffling
 from bot.dealer.kinds import TableRef
@@ -87,7 +88,14 @@ def wake(step: Step) -> None:
     elif (ping_at := clocks.wake_at(table, kind)) is not None and step.now >= ping_at:
         for seat in table.waited_for:
             if not seat.pinged:
-                seat.pinged = seat.slow = True
+                seat.pinged, seat.slow = True, not step.books.is_barred(seat.user)
+
+
+def start_clock(step: Step) -> None:
+    """A tournament's table has been posted, so its players can see it."""
+    table = step.table
+    if table.contest and table.contest.unseen_since:
+        table.contest, table.clock_started = replace(table.contest, unseen_since=0), step.now
 
 
 def close(step: Step, why: News = News.CLOSED) -> None:

@@ -63,7 +63,7 @@ def _pieces(tx: Tx, server: int, user: int) -> Iterator[tuple[bytes, str]]:
     yield _OPENING, ""
     for holds, records in personal.everything(tx, server, user):
         has_rounds = holds.table in ("plays", "tournament_hands")
-        lines = map(_encode, map(_with_cards, records) if has_rounds else records)
+        lines = map(_encode, map(_with_cards, records) if has_rounds else map(_name_bankroll, records))
         first = next(lines, b"")
         if first or holds.section in _ALWAYS:
             yield _list_opening(holds.section), ""
@@ -75,6 +75,13 @@ def _pieces(tx: Tx, server: int, user: int) -> Iterator[tuple[bytes, str]]:
 
 def _list_opening(section: str) -> bytes:
     return b',\n"%s": [\n' % section.encode()
+
+
+def _name_bankroll(record: dict[str, Any]) -> dict[str, Any]:
+    """A tournament's own chips are stored under minus its number, in place of a season."""
+    if record.get("season", 0) < 0:
+        record["tournament"] = -record.pop("season")
+    return record
 
 
 def _with_cards(played: dict[str, Any]) -> dict[str, Any]:

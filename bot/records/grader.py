@@ -13,6 +13,8 @@ from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
+import msgspec
+
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
@@ -25,7 +27,7 @@ from bot.records.rounds import RoundSettled
 from bot.records.stats import note_answer
 from bot.refusal import Refusal
 from bot.store import badges, history, periods, standings
-from bot.store.history import Ungraded
+from bot.store.history import Play, Ungraded
 from bot.store.tx import Tx
 from bot.workers import Tasks, Worker
 
@@ -66,6 +68,19 @@ class Grader:
             # That run may have read its last batch before those rounds ended.
             await self._caught_up[server].wait()
         await self._wake(server).wait()
+
+    async def grade_tournament_hands(self, asker: Asker, plays: list[Play]) -> list[Play]:
+        """The same plays, with mistakes marked. These grades count for nothing, so they are not saved."""
+        graded = list(plays)
+        waiting = [index for index, play in enumerate(plays) if play.season < 0]
+        while waiting:
+            boxes = [(msgspec.json.encode(plays[index].round), plays[index].box) for index in waiting]
+            for marks in await self._worker.run_for(asker, mark, boxes):
+                index = waiting.pop(0)
+                graded[index] = plays[index]._replace(
+                    mistakes=len(marks.spots), cost=marks.cost, timeout_cost=marks.given_up - marks.cost
+                )
+        return graded
 
     def _wake(self, server: int) -> asyncio.Event:
         if server not in self._caught_up:

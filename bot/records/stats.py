@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.messages import msg
+from bot.place import Player
 from bot.refusal import Refusal
 from bot.store import history, standings
 from bot.store.history import Play
@@ -19,6 +20,7 @@ class Stats(NamedTuple):
     totals: Totals
     holding: Holding
     results: list[tuple[int, int]]  # (round, the result from play by then), from round 0
+    tournament_hands: int  # in any season; they are in no other figure
 
     @property
     def not_from_play(self) -> int:
@@ -35,7 +37,7 @@ def stats(books: Books, user: int) -> Stats:
         evenly = (totals.rounds * step // CHART_POINTS for step in range(CHART_POINTS + 1))
         numbers = [*evenly, extremes.peak_round, extremes.low_round]
         results = [(0, 0), *history.results_after(*whose, books.season, numbers)]
-    return Stats(books.season, totals, books.holding(user), results)
+    return Stats(books.season, totals, books.holding(user), results, history.count_tournament_hands(*whose))
 
 
 class Rounds(NamedTuple):
@@ -70,6 +72,10 @@ def past_round(books: Books, user: int, season: int, number: int) -> Play:
             )
         )
     return play
+
+
+def players_of(books: Books, play: Play) -> dict[int, Player]:
+    return history.players_of(books.tx, play)
 
 
 def weak_spots(books: Books, user: int) -> dict[str, int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from bot.engine.round import Round
+from bot.place import Player
 from bot.store.erasures import LAST_ROUND, free_a_play_number
 from bot.store.tx import Tx
 
@@ -27,6 +28,7 @@ class Play(NamedTuple):
     round_number: int
     at: int
     round: Round
+    play_off: int = 0  # its number among the hands of a tournament's play-off
 
 
 class Ungraded(NamedTuple):
@@ -48,8 +50,9 @@ _PLAYS = f"""SELECT plays.server, user, season, plays.number, box, net, balance,
 
 
 _TOURNAMENT_HAND = """SELECT hands.server, user, -tournament, hands.number, box, net, stack, NULL, NULL, 0,
-                             shoe, rounds.number, at, record
+                             shoe, rounds.number, at, record, plan
                       FROM tournament_hands AS hands JOIN rounds ON rounds.id = round
+                      JOIN tournaments AS t ON t.server = hands.server AND t.number = tournament
                       WHERE hands.server = ? AND user = ? AND tournament = ? AND hands.number = ?"""
 
 # Asking for a new round's id would be a round trip to PostgreSQL.
@@ -64,11 +67,16 @@ _ADD_PLAY = f"""
 
 
 def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
-    return _read(tx, f"{_PLAYS} {clause}", *values)
+    rows = tx.execute(f"{_PLAYS} {clause}", values)
+    return [Play._make((*row[:-1], decode_round(row[-1]), 0)) for row in rows]
 
 
-def _read(tx: Tx, query: str, *values: int) -> list[Play]:
-    return [Play._make((*row[:-1], decode_round(row[-1]))) for row in tx.execute(query, values)]
+def _tournament_hand(tx: Tx, server: int, user: int, tournament: int, number: int) -> Play | None:
+    if not (row := tx.execute(_TOURNAMENT_HAND, (server, user, tournament, number)).fetchone()):
+        return None
+    *columns, record, plan = row
+    hand = Play._make((*columns, decode_round(record), 0))
+    return hand._replace(play_off=max(hand.round_number - msgspec.json.decode(plan)["hands"], 0))
 
 
 def add_round(tx: Tx, server: int, shoe: int, number: int, at: int, round_: Round) -> None:
@@ -119,9 +127,33 @@ def newest_plays(tx: Tx, server: int, user: int, offset: int, limit: int) -> lis
 
 def play(tx: Tx, server: int, user: int, season: int, number: int) -> Play | None:
     if season < 0:
-        return next(iter(_read(tx, _TOURNAMENT_HAND, server, user, -season, number)), None)
+        return _tournament_hand(tx, server, user, -season, number)
     clause = "AND season = ?3 AND plays.number = ?4"
     return next(iter(_plays(tx, clause, server, user, season, number)), None)
+
+
+def players_of(tx: Tx, played: Play) -> dict[int, Player]:
+    """Who was in that round, by box, but for those who have deleted their data."""
+    if played.season < 0:
+        query = """SELECT box, hands.user, name FROM entrants
+                   JOIN tournament_hands AS hands ON hands.server = ?1 AND hands.user = entrants.user
+                   JOIN members ON members.server = ?1 AND members.user = hands.user
+                   WHERE entrants.server = ?1 AND entrants.tournament = ?3 AND round = (
+                       SELECT round FROM tournament_hands
+                       WHERE server = ?1 AND user = ?2 AND tournament = ?3 AND number = ?4)"""
+    else:
+        query = """SELECT box, user, name FROM plays
+                   JOIN members USING (server, user) LEFT JOIN erasures USING (server, user)
+                   WHERE round > coalesce(last_round, 0) AND round = (
+                       SELECT round FROM plays
+                       WHERE server = ?1 AND user = ?2 AND season = ?3 AND number = ?4)"""
+    rows = tx.execute(query, (played.server, played.user, abs(played.season), played.number))
+    return {box: Player(user, name) for box, user, name in rows}
+
+
+def count_tournament_hands(tx: Tx, server: int, user: int) -> int:
+    query = "SELECT count(*) FROM tournament_hands WHERE server = ? AND user = ?"
+    return int(tx.execute(query, (server, user)).fetchone()[0])
 
 
 def costliest_plays(tx: Tx, server: int, user: int, season: int, offset: int, limit: int) -> list[Play]:

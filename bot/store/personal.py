@@ -121,7 +121,7 @@ TABLES = (
         section="sitting_out",
         download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
         stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake, "
-        "and the tournaments that were being played.",
+        "and the tournaments that were being played or that staff removed the member from.",
     ),
     Holds("bands", "server, period, board, band"),
     Holds("periods", "server, period"),
@@ -160,7 +160,7 @@ TABLES = (
             # Or deleting would give a second attempt at a race.
             f"""INSERT INTO sitting_out (server, user, period, board)
                 SELECT server, user, 'tournament ' || tournament, 'prize' FROM entrants
-                WHERE {_OWN} AND user != 0
+                WHERE {_OWN} AND user != 0 AND stage > 0
                 AND tournament IN (SELECT number FROM tournaments WHERE server = ?1 AND phase = 'playing')""",
             f"UPDATE entrants SET user = 0, to_call = 0 WHERE {_OWN} AND user != 0",
         ),

@@ -44,6 +44,10 @@ class SavedTournament(NamedTuple):
     def has_ended(self) -> bool:
         return self.phase not in (Phase.OPEN, Phase.PLAYING)
 
+    @property
+    def was_called_off(self) -> bool:
+        return self.phase in (Phase.TOO_FEW, Phase.CANCELLED)
+
 
 class Entrant(NamedTuple):
     ticket: int
@@ -118,6 +122,18 @@ def entrants(tx: Tx, tournament: SavedTournament) -> list[Entrant]:
 
 def entrant(tx: Tx, tournament: SavedTournament, user: int) -> Entrant | None:
     return next(iter(_entrants(tx, tournament, "AND user = ? AND user != 0", user)), None)
+
+
+def winners(tx: Tx, tournament: SavedTournament) -> list[Entrant]:
+    return _entrants(tx, tournament, "AND place = 1")
+
+
+def with_out_at(tx: Tx, tournament: SavedTournament, out_at: int) -> list[Entrant]:
+    return _entrants(tx, tournament, "AND out_at = ?", out_at)
+
+
+def banned_or_gone(tx: Tx, tournament: SavedTournament) -> list[Entrant]:
+    return _entrants(tx, tournament, "AND user != 0 AND (banned != 0 OR absent != 0)")
 
 
 def holders(tx: Tx, tournament: SavedTournament, tickets: Iterable[int]) -> dict[int, Entrant]:

@@ -21,6 +21,7 @@ from bot.records.rounds import RoundSettled
 from bot.refusal import Refusal
 from bot.store import history, tables, tournaments
 from bot.store.tournaments import SavedTournament
+from bot.tournaments import ranking
 from bot.tournaments.organising import find, require_not_ended
 from bot.tournaments.plan import plan_of
 
@@ -45,6 +46,14 @@ class Contested(Kind):
 
     def require_open(self, terms: Terms, place: Place) -> None:
         raise Refusal(msg("This is a tournament's table. `/blackjack` finds you an ordinary one."))
+
+    def on_show(self, step: Step) -> Table:
+        table = step.table.draft()
+        if table.contest and not table.seats:
+            closed = 0 < table.contest.closes_at <= step.now
+            called_off = tournament_of(step).was_called_off
+            table.contest = replace(table.contest, race_closed=closed, called_off=called_off)
+        return table
 
     @abstractmethod
     def contender_for(self, step: Step, user: int) -> Contender:
@@ -107,25 +116,36 @@ def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]
     """Enter the hand in its players' history and in the standings, and return them as it leaves them."""
     books, table, tournament = step.books, step.table, tournament_of(step)
     assert table.round is not None
+    rows = tournaments.holders(books.tx, tournament, (each.ticket for each in by_user.values()))
     after = []
     for user, box, _, result, stack in settled.settlements:
         history.add_tournament_hand(
             books.tx, books.server, user, tournament.number, settled.shoe, box, result.net, stack
         )
         out_at = table.number if stack < table.terms.min_bet else 0
+        if rows[by_user[user].ticket].out_at == ranking.DISQUALIFIED:
+            out_at = ranking.DISQUALIFIED
         after.append(
             replace(by_user[user], stack=stack, out_at=out_at, last_bet=table.round.boxes[box].bet, box=box)
         )
-    rows = tournaments.holders(books.tx, tournament, (each.ticket for each in after))
     tournaments.save_entrants(
         books.tx,
         tournament,
         (
-            rows[each.ticket]._replace(stack=each.stack, out_at=each.out_at, hands=table.number)
+            rows[each.ticket]._replace(
+                stack=each.stack, out_at=forfeit_reason(each) or each.out_at, hands=table.number
+            )
             for each in after
         ),
     )
     return after
+
+
+def forfeit_reason(contender: Contender) -> int:
+    """As `ranking.forfeit_reason` is for an entrant."""
+    if contender.out_at < 0:
+        return contender.out_at
+    return ranking.NO_BET if contender.never_bet else 0
 
 
 def _kind(step: Step) -> Contested:

@@ -1,9 +1,11 @@
-"""Joining a tournament, and withdrawing from it."""
+"""Joining a tournament, and every way of leaving it: by choice, a break, a ban, a deletion or staff."""
+
+from typing import NamedTuple
 
 from bot.bank.amounts import TooFewChips
 from bot.bank.books import Books
 from bot.bank.economy import with_way_back
-from bot.bank.events import MemberErased
+from bot.bank.events import MemberBarred, MemberErased
 from bot.community.podiums import PRIZE
 from bot.messages import msg
 from bot.place import Player
@@ -11,9 +13,16 @@ from bot.refusal import Refusal
 from bot.store import standings, tournaments
 from bot.store.standings import BoardKey
 from bot.store.tournaments import Entrant, Phase, SavedTournament
-from bot.tournaments import pool, work
-from bot.tournaments.organising import find, period_of, require_not_ended
+from bot.tournaments import pool, ranking, work
+from bot.tournaments.organising import Organised, find, meant, period_of, require_not_ended
 from bot.tournaments.plan import MOST_ENTRANTS, Format, plan_of
+
+
+class Entries(NamedTuple):
+    """What a break or a deletion would do to a member's entries, by tournament number."""
+
+    withdrawn: list[int]
+    forfeited: list[int]
 
 
 def join(books: Books, number: int, player: Player) -> None:
@@ -25,8 +34,8 @@ def join(books: Books, number: int, player: Player) -> None:
         raise Refusal(msg("You are in tournament {number} already.", number=number))
     if not _takes_entries(books, tournament):
         raise Refusal(msg("It is too late to join tournament {number}.", number=number))
-    if standings.is_sitting_out(books.tx, BoardKey(books.server, period_of(tournament), PRIZE), player.id):
-        raise Refusal(msg("You have had your one attempt at this race."))
+    if standings.is_sitting_out(books.tx, _prize_board(tournament), player.id):
+        raise Refusal(msg("You are out of tournament {number}, and have only one attempt.", number=number))
     if tournaments.count_entrants(books.tx, tournament) >= (most := MOST_ENTRANTS[plan.format]):
         raise Refusal(msg("The tournament is full: it takes {most} entrants.", most=most))
     if (balance := books.balance(player.id)) < tournament.buy_in:
@@ -64,14 +73,91 @@ def require_entrant(books: Books, tournament: SavedTournament, user: int) -> Ent
     raise Refusal(msg("You are not in tournament {number}, but anybody can watch.", number=tournament.number))
 
 
+def require_not_disqualified(tournament: SavedTournament, entrant: Entrant) -> None:
+    if entrant.out_at == ranking.DISQUALIFIED:
+        raise Refusal(msg("You were removed from tournament {number}.", number=tournament.number))
+
+
+def entries_of(books: Books, user: int) -> list[tuple[SavedTournament, Entrant]]:
+    """In the tournaments that have not ended, unless the member has been disqualified."""
+    return [
+        (tournament, entrant)
+        for tournament in tournaments.unended(books.tx, books.server)
+        if (entrant := tournaments.entrant(books.tx, tournament, user))
+        and entrant.out_at != ranking.DISQUALIFIED
+    ]
+
+
+def at_stake(books: Books, user: int, *, keeps_results: bool) -> Entries:
+    """A break `keeps_results`, so it costs nothing where the member has no more hands to play."""
+    entries = Entries([], [])
+    for tournament, entrant in entries_of(books, user):
+        if _can_withdraw(books, tournament, entrant):
+            entries.withdrawn.append(tournament.number)
+        elif not keeps_results or _has_hands_left(tournament, entrant):
+            entries.forfeited.append(tournament.number)
+    return entries
+
+
+def remove(books: Books, admin: int, number: int | None, player: Player) -> tuple[int, bool]:
+    """Returns the tournament's number, and whether the buy-in went back. They cannot join it again."""
+    tournament = meant(books, number, [Phase.OPEN, Phase.PLAYING])
+    entrant = tournaments.entrant(books.tx, tournament, player.id)
+    if entrant is None or entrant.out_at == ranking.DISQUALIFIED:
+        raise Refusal(
+            msg("{member:name} is not in tournament {number}.", member=player.name, number=tournament.number)
+        )
+    books.record(admin, Organised("remove", tournament.number), player.id)
+    if refunded := _can_withdraw(books, tournament, entrant):
+        _strike_off(books, tournament, entrant)
+        standings.sit_out(books.tx, player.id, [_prize_board(tournament)])
+    else:
+        disqualify(books, tournament, entrant)
+    return tournament.number, refunded
+
+
+def bar(books: Books, barred: MemberBarred) -> None:
+    """A ban or a break withdraws the member while that is possible. After that, a ban disqualifies them."""
+    for tournament, entrant in entries_of(books, barred.user):
+        if _can_withdraw(books, tournament, entrant):
+            _strike_off(books, tournament, entrant)
+        elif books.member(barred.user).banned:
+            disqualify(books, tournament, entrant)
+        else:
+            work.run_now(books, tournament.number)  # A table that is not posted yet must not ping them.
+
+
 def forget(books: Books, _: MemberErased) -> None:
-    """Before the start an erased member is struck off. After it they stay, as nobody, and rank last."""
+    """An erased member is withdrawn if that is still possible, or else stays as nobody and ranks last."""
     for tournament in tournaments.unended(books.tx, books.server):
         for entrant in tournaments.entrants(books.tx, tournament):
-            if not entrant.user and tournament.phase == Phase.OPEN:
+            if not entrant.user and _can_withdraw(books, tournament, entrant):
                 _strike_off(books, tournament, entrant)
             elif not entrant.user:
+                work.run_now(books, tournament.number)
                 work.show_soon(books, tournament.number)
+
+
+def disqualify(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
+    """Their buy-in stays in the pool. The director tells their table."""
+    tournaments.save_entrants(books.tx, tournament, [entrant._replace(out_at=ranking.DISQUALIFIED)])
+    work.run_now(books, tournament.number)
+    work.show_soon(books, tournament.number)
+
+
+def _prize_board(tournament: SavedTournament) -> BoardKey:
+    return BoardKey(tournament.server, period_of(tournament), PRIZE)
+
+
+def _can_withdraw(books: Books, tournament: SavedTournament, entrant: Entrant) -> bool:
+    return _takes_entries(books, tournament) and not entrant.stage
+
+
+def _has_hands_left(tournament: SavedTournament, entrant: Entrant) -> bool:
+    plan = plan_of(tournament)
+    if plan.format is Format.RACE:
+        return not entrant.out_at and entrant.hands < plan.hands
+    return entrant.stage == tournament.stage and entrant.table_place <= ranking.GO_ON
 
 
 def _takes_entries(books: Books, tournament: SavedTournament) -> bool:

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from bot.bank.books import Books
+from bot.bank.admin import THE_DEALER
+from bot.bank.books import DAY_SECONDS, Books
 from bot.dealer import dealing, playing, shuffling
 from bot.dealer.contest import PLAY_OFF_HANDS, Contender, Contest
 from bot.dealer.kinds import KINDS
@@ -13,13 +14,14 @@ from bot.place import Player
 from bot.records.rounds import RoundSettled
 from bot.refusal import Refusal
 from bot.store import tournaments
-from bot.tournaments import ranking, work
-from bot.tournaments.contested import Contested, contest_at, record_hand, tournament_of
+from bot.tournaments import organising, ranking, work
+from bot.tournaments.contested import Contested, contest_at, forfeit_reason, record_hand, tournament_of
 
 ARRIVAL_SECONDS = 120  # for the first bet, since everybody has to find the table
 SHORTEST_BET_SECONDS = 30  # A tournament's bet takes more thought than a channel's.
 PAUSE_SECONDS = 10  # between hands while nobody is waited for, so that the result can be read
 MOST_MISSED = 2
+LONGEST_UNSEEN_SECONDS = DAY_SECONDS  # If a table cannot be posted for this long, the buy-ins go back.
 SEALED = 1  # in place of a bet's amount, in a view
 
 
@@ -46,6 +48,8 @@ class Heat(Contested):
         # The table hears of a deletion a moment after its stack has gone.
         if contender is None or step.books.bankroll(step.ref.bankroll).wallet(user) is None:
             raise Refusal(msg("You have no seat at this table, but anybody can watch."))
+        if contender.out_at == ranking.DISQUALIFIED:
+            raise Refusal(msg("You were removed from tournament {number}.", number=-step.ref.bankroll))
         if contender.out_at:
             raise Refusal(msg("You are out: your stack is below the minimum bet."))
         if not step.table.seat_of(user):
@@ -65,29 +69,41 @@ class Heat(Contested):
 
     def review(self, step: Step) -> None:
         table = step.table
+        if table.contest is None:
+            return
         if not table.seats:
+            _note_disqualified(step)
+            return
+        if 0 < table.contest.unseen_since < step.now - LONGEST_UNSEEN_SECONDS:
+            if not (tournament := tournament_of(step)).has_ended:
+                organising.cancel(step.books, THE_DEALER, tournament.number)
             return
         _note_who_is_here(step)
         if table.playing:
             playing.advance(step, table.playing)
             return
-        table.seats = tuple(seat for seat in table.seats if contest_at(step).of(seat.user))
-        if len(table.seats) < 2:
+        _unseat_those_out(step)
+        if _are_enough(table, len(table.seats)):
+            dealing.deal_if_ready(step)
+        else:
             for seat in table.seats:
                 step.return_bet(seat)
             _go_on(step)
-        else:
-            dealing.deal_if_ready(step)
 
     def line_up(self, step: Step) -> None:
         """Whoever has no bet in bets the minimum."""
         _note_who_is_here(step)
-        step.table.seats = tuple(seat for seat in step.table.seats if contest_at(step).of(seat.user))
+        _unseat_those_out(step)
         for seat in step.table.seats:
-            if not seat.bet and (contender := contest_at(step).of(seat.user)):
+            contender = contest_at(step).of(seat.user)
+            assert contender is not None
+            if seat.bet:
+                _change(step, replace(contender, never_bet=False))
+            else:
                 seat.bet = step.table.terms.min_bet
                 step.stake("bet", seat.user, seat.bet)
-                _change(step, replace(contender, late=True))
+                never_bet = contender.never_bet or not step.table.number
+                _change(step, replace(contender, late=True, never_bet=never_bet))
         if not step.table.seats:
             _go_on(step)
 
@@ -105,7 +121,7 @@ class Heat(Contested):
         _go_on(step)
 
     def on_show(self, step: Step) -> Table:
-        table = step.table.draft()
+        table = super().on_show(step)
         for seat in table.seats:
             seat.bet = SEALED if seat.bet else 0
         if table.contest and not table.seats:
@@ -136,6 +152,8 @@ def seats_for(contenders: list[Contender], everybody: int, hands_played: int) ->
 
 
 def marks_of(contender: Contender) -> ranking.Marks:
+    if reason := forfeit_reason(contender):
+        return ranking.marks(contender.stack, reason)
     return contender.marks or ranking.marks(contender.stack, contender.out_at)
 
 
@@ -145,16 +163,38 @@ def _change(step: Step, *changed: Contender) -> None:
     step.table.contest = replace(contest, contenders=tuple(ranked))
 
 
+def _are_enough(table: Table, players: int) -> bool:
+    """To play on. The last one left still gets a first hand, since nobody wins without a bet."""
+    return players >= (2 if table.number else 1)
+
+
+def _unseat_those_out(step: Step) -> None:
+    still_in = {each.user for each in contest_at(step).contenders if not each.out_at}
+    for seat in step.table.seats:
+        if seat.user not in still_in:
+            step.return_bet(seat)
+    step.table.seats = tuple(seat for seat in step.table.seats if seat.user in still_in)
+
+
+def _note_disqualified(step: Step) -> None:
+    contest = contest_at(step)
+    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
+    for each in contest.contenders:
+        row = rows[each.ticket]
+        if row.out_at == ranking.DISQUALIFIED and row.stage == contest.stage and each.out_at >= 0:
+            _change(step, replace(each, out_at=ranking.DISQUALIFIED))
+
+
 def _note_who_is_here(step: Step) -> None:
+    _note_disqualified(step)
     bankroll = step.books.bankroll(step.ref.bankroll)
     for each in contest_at(step).contenders:
         if not each.user:
             continue
         if bankroll.wallet(each.user) is None:  # It goes when a member deletes their data.
-            marks = ranking.marks(0, ranking.ERASED) if each.marks else ()
-            _change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED, marks=marks))
+            _change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED))
             continue
-        absent = each.missed >= MOST_MISSED or is_away(step.books, each.user)
+        absent = each.missed >= MOST_MISSED or each.out_at < 0 or is_away(step.books, each.user)
         _change(step, replace(each, absent=absent))
         if seat := step.table.seat_of(each.user):
             seat.away = seat.leaving = absent  # The dealer stands for a seat that is leaving.
@@ -164,7 +204,7 @@ def _go_on(step: Step) -> None:
     """Between hands: seat those who play the next one, or finish."""
     table, contest, tournament = step.table, contest_at(step), tournament_of(step)
     to_play = [each for each in contest.contenders if not each.out_at]
-    if len(to_play) < 2 or table.number >= contest.hands:
+    if not _are_enough(table, len(to_play)) or table.number >= contest.hands:
         _change(step, *(replace(each, marks=marks_of(each)) for each in contest.contenders))
         level = [each for tier in ties(contest_at(step)) for each in tier if not each.out_at]
         to_play = level if table.number < contest.hands + PLAY_OFF_HANDS else []
@@ -172,9 +212,9 @@ def _go_on(step: Step) -> None:
     if not to_play:
         _draw_lots(step)
         table.contest = replace(contest_at(step), over=True)
-        ranked = table.contest.contenders
-        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in ranked))
-        placed = (rows[each.ticket]._replace(table_place=place) for place, each in enumerate(ranked, 1))
+        ranked = ranking.with_places(ranking.tiers(table.contest.contenders, marks_of))
+        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in contest.contenders))
+        placed = (rows[each.ticket]._replace(table_place=place) for place, tier in ranked for each in tier)
         tournaments.save_entrants(step.tx, tournament, placed)
         work.run_now(step.books, tournament.number)
     if not table.seats:
@@ -183,9 +223,8 @@ def _go_on(step: Step) -> None:
 
 
 def ties(contest: Contest) -> list[list[Contender]]:
-    return ranking.ties_that_matter(
-        ranking.tiers(contest.contenders, marks_of), contest.places, final=contest.final
-    )
+    can_win = [each for each in contest.contenders if not forfeit_reason(each)]
+    return ranking.ties_that_matter(ranking.tiers(can_win, marks_of), contest.places, final=contest.final)
 
 
 def _draw_lots(step: Step) -> None:

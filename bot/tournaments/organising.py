@@ -9,7 +9,7 @@ from bot.dealer.kinds import SHARED
 from bot.messages import Message, msg, msg_in
 from bot.place import Place
 from bot.refusal import Refusal
-from bot.store import standings, tournaments
+from bot.store import postings, standings, tables, tournaments
 from bot.store.tournaments import Phase, SavedTournament
 from bot.tournaments import pool, times, work
 from bot.tournaments.plan import MOST_OPEN, Format, Wishes, buy_in_for, plan_for, plan_of
@@ -19,7 +19,7 @@ FEWEST_ENTRANTS = 2
 
 class Organised(Change, frozen=True):
     kind: ClassVar[str] = "tournament"
-    how: Literal["create", "start", "cancel"]
+    how: Literal["create", "start", "cancel", "remove"]
     number: int
     added: int = 0
 
@@ -38,6 +38,8 @@ class Organised(Change, frozen=True):
                 return msg_in("log", "start tournament {number} early", number=self.number)
             case "cancel":
                 return msg_in("log", "cancel tournament {number}", number=self.number)
+            case "remove":
+                return msg_in("log", "remove from tournament {number}", number=self.number)
 
 
 def find(books: Books, number: int) -> SavedTournament:
@@ -83,8 +85,20 @@ def open_the_next(books: Books, tournament: SavedTournament) -> None:
         work.show_now(books, _open(books, THE_DEALER, tournament, starts_at).number)
 
 
+def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament | None:
+    """The repeat that is open for sign-up, if any. A plan holds its first start, so it tells series apart."""
+
+    def series(of: SavedTournament) -> tuple[str, int, int, int]:
+        return of.plan, of.channel, of.buy_in, of.added
+
+    unended = tournaments.unended(books.tx, books.server)
+    return next(
+        (each for each in unended if each.phase == Phase.OPEN and series(each) == series(tournament)), None
+    )
+
+
 def start_early(books: Books, admin: int, number: int | None) -> SavedTournament:
-    tournament = _meant(books, number, [Phase.OPEN])
+    tournament = meant(books, number, [Phase.OPEN])
     if tournament.phase != Phase.OPEN:
         raise Refusal(msg("Tournament {number} has started already.", number=tournament.number))
     if tournaments.count_entrants(books.tx, tournament) < FEWEST_ENTRANTS:
@@ -114,22 +128,40 @@ def begin(books: Books, tournament: SavedTournament, at: int) -> SavedTournament
     return tournament
 
 
-def cancel(books: Books, admin: int, number: int | None) -> SavedTournament:
-    tournament = _meant(books, number, [Phase.OPEN, Phase.PLAYING])
+def cancel(books: Books, admin: int, number: int | None, keep_repeating: bool = False) -> SavedTournament:
+    tournament = meant(books, number, [Phase.OPEN, Phase.PLAYING])
     books.record(admin, Organised("cancel", tournament.number))
+    if keep_repeating and tournament.phase == Phase.OPEN:
+        open_the_next(books, tournament)
     return call_off(books, tournament, Phase.CANCELLED)
 
 
 def lose_channel(books: Books, channel: int) -> None:
-    """Nobody could be dealt to there. One that has started goes on to its end."""
+    """No table can be posted there any more. Those that were posted play on by their clocks."""
     for tournament in tournaments.unended(books.tx, books.server):
-        if tournament.phase == Phase.OPEN and channel in (tournament.channel, tournament.parent):
+        if channel in (tournament.channel, tournament.parent) and _needs_a_post(books, tournament):
             cancel(books, THE_DEALER, tournament.number)
 
 
+def _needs_a_post(books: Books, tournament: SavedTournament) -> bool:
+    live = tables.live_in(books.tx, books.server, tournament.bankroll)
+    return tournament.phase == Phase.OPEN or any(
+        not table.owner and not postings.load(books.tx, table.id).message for table in live
+    )
+
+
 def call_off(books: Books, tournament: SavedTournament, why: Phase) -> SavedTournament:
+    """Every buy-in goes back, and the entrants are pinged."""
     pool.give_all_back(books, tournament)
+    entrants = tournaments.entrants(books.tx, tournament)
+    tournaments.save_entrants(
+        books.tx, tournament, (each._replace(to_call=1) for each in entrants if each.user)
+    )
     return end(books, tournament, why)
+
+
+def called_off(number: int) -> Message:
+    return msg("Tournament {number} was called off, and every buy-in went back.", number=number)
 
 
 def end(books: Books, tournament: SavedTournament, phase: Phase) -> SavedTournament:
@@ -146,9 +178,7 @@ def require_not_ended(tournament: SavedTournament) -> None:
     if tournament.phase == Phase.OVER:
         raise Refusal(msg("Tournament {number} is over.", number=tournament.number))
     if tournament.has_ended:
-        raise Refusal(
-            msg("Tournament {number} was called off, and every buy-in went back.", number=tournament.number)
-        )
+        raise Refusal(called_off(tournament.number))
 
 
 def _open(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
@@ -163,7 +193,7 @@ def _open(books: Books, admin: int, like: SavedTournament, starts_at: int) -> Sa
     return tournament
 
 
-def _meant(books: Books, number: int | None, phases: list[Phase]) -> SavedTournament:
+def meant(books: Books, number: int | None, phases: list[Phase]) -> SavedTournament:
     """The number can be left out while there is only one to choose from."""
     if number is not None:
         require_not_ended(tournament := find(books, number))

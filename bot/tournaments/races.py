@@ -16,7 +16,7 @@ from bot.store import tables, tournaments
 from bot.store.tournaments import Entrant, SavedTournament
 from bot.tournaments import contested, ranking, work
 from bot.tournaments.contested import Contested, contest_at, tournament_of
-from bot.tournaments.entering import require_entrant
+from bot.tournaments.entering import require_entrant, require_not_disqualified
 from bot.tournaments.plan import Plan, plan_of
 
 
@@ -32,7 +32,9 @@ class Race(Contested):
     def contender_for(self, step: Step, user: int) -> Contender:
         tournament, contest = tournament_of(step), contest_at(step)
         (contender,) = contest.contenders
-        if require_entrant(step.books, tournament, user).ticket != contender.ticket:
+        entrant = require_entrant(step.books, tournament, user)
+        require_not_disqualified(tournament, entrant)
+        if entrant.ticket != contender.ticket:
             raise Refusal(msg("This table is from before you withdrew. Press **Play** for your new one."))
         if contest.over:
             raise Refusal(msg("You have had your one attempt at this race."))
@@ -84,17 +86,16 @@ def own_table(books: Books, tournament: SavedTournament, entrant: Entrant) -> Ta
 
 
 def has_finished(entrant: Entrant, plan: Plan) -> bool:
-    return bool(entrant.out_at) or entrant.hands >= plan.hands
+    return entrant.out_at > 0 or entrant.hands >= plan.hands
 
 
 def at_the_close(entrants: list[Entrant], plan: Plan) -> list[list[Entrant]]:
-    """In tiers, best first, with their unplayed hands paid for."""
+    """Those who can win, in tiers, best first, with their unplayed hands paid for."""
     closed = []
     for each in entrants:
-        stack, out_at = ranking.after_unplayed_hands(each.stack, each.hands, plan.hands, plan.table.min_bet)
-        closed.append(
-            each._replace(stack=stack, out_at=out_at)
-            if each.user
-            else each._replace(stack=0, out_at=ranking.ERASED)
-        )
+        if not ranking.forfeit_reason(each):
+            stack, out_at = ranking.after_unplayed_hands(
+                each.stack, each.hands, plan.hands, plan.table.min_bet
+            )
+            closed.append(each._replace(stack=stack, out_at=out_at))
     return ranking.tiers(closed, lambda each: ranking.marks(each.stack, each.out_at))

@@ -9,12 +9,17 @@ from typing import TypeVar
 
 from bot.bank.terms import MOST_SEATS
 from bot.chips import CHIP
+from bot.store.tournaments import Entrant
 
 T = TypeVar("T")
 Marks = tuple[int, ...]  # What somebody ranks by. More is better.
 
 GO_ON = 2  # from each table
-ERASED = -1  # in place of the hand at which they went out, so that they rank last
+
+# Reasons to rank last and win nothing. They are stored in `out_at`, in place of a hand's number.
+ERASED = -1
+NO_BET = -2  # They placed no bet themselves at their last table.
+DISQUALIFIED = -3  # They were banned, were removed by staff, or left the server.
 
 _SHARES = ((8, (50, 30, 20)), (5, (65, 35)), (0, (100,)))  # in percent, from this many entrants
 _STILL_IN = 10**9
@@ -27,8 +32,17 @@ def draw(entrants: Sequence[T], chance: Random) -> list[list[T]]:
 
 
 def marks(stack: int, out_at: int) -> Marks:
-    """Those who are out rank below all others, later ones first."""
-    return out_at or _STILL_IN, stack
+    """Those who are out rank below the others, later ones first. Those who cannot win share last place."""
+    return (0, 0) if out_at < 0 else (out_at or _STILL_IN, stack)
+
+
+def forfeit_reason(entrant: Entrant) -> int:
+    """Why they cannot win as things stand, or 0."""
+    if not entrant.user:
+        return ERASED
+    if entrant.out_at < 0:
+        return entrant.out_at
+    return 0 if entrant.hands else NO_BET
 
 
 def after_unplayed_hands(stack: int, played: int, hands: int, min_bet: int) -> tuple[int, int]:
@@ -73,9 +87,13 @@ def prizes(pool: int, entrants: int) -> list[int]:
     return [pool - sum(others), *others]
 
 
-def share_out(pool: int, sizes: Sequence[int]) -> list[int]:
-    """Everybody's prize, given the sizes of the tiers. A tier shares its places' prizes evenly."""
-    by_place = prizes(pool, sum(sizes))
+def share_out(pool: int, sizes: Sequence[int], forfeited: int = 0) -> list[int]:
+    """The prizes of those who can win, given the sizes of their tiers.
+
+    A tier shares its places' prizes evenly. First place takes any prize that nobody is left to win.
+    """
+    by_place = prizes(pool, sum(sizes) + forfeited)
+    by_place[0] += sum(by_place[sum(sizes) :])
     won: list[int] = []
     for size in sizes:
         won += [sum(by_place[len(won) : len(won) + size]) // size] * size

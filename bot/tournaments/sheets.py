@@ -12,7 +12,7 @@ from bot.store import postings, tables, tournaments
 from bot.store.postings import Posted
 from bot.store.tournaments import Entrant, Phase, SavedTournament
 from bot.tournaments import pool, races, ranking, stages
-from bot.tournaments.entering import require_entrant
+from bot.tournaments.entering import require_entrant, require_not_disqualified
 from bot.tournaments.organising import find, require_not_ended
 from bot.tournaments.plan import Format, Plan, plan_of
 
@@ -86,11 +86,12 @@ def table_for(books: Books, number: int, user: int) -> TableRef:
     tournament = find(books, number)
     require_not_ended(tournament)
     entrant = require_entrant(books, tournament, user)
+    require_not_disqualified(tournament, entrant)
     if not tournament.stage:
         raise Refusal(msg("Play begins {at:when}, and you will be pinged.", at=tournament.starts_at))
     if plan_of(tournament).format is Format.RACE:
         return races.own_table(books, tournament, entrant)
-    if entrant.stage < tournament.stage or entrant.table_place > ranking.GO_ON:
+    if entrant.stage < tournament.stage or (entrant.table_place and not _goes_on(books, tournament, entrant)):
         raise Refusal(msg("You did not go on from your table, but anybody can watch the others."))
     if entrant.table_place:
         raise Refusal(
@@ -116,6 +117,11 @@ def tables_of(books: Books, user: int) -> list[Listed]:
     return found
 
 
+def _goes_on(books: Books, tournament: SavedTournament, entrant: Entrant) -> bool:
+    at_tables = stages.at_the_tables(tournaments.entrants(books.tx, tournament), tournament.stage)
+    return entrant in stages.going_on(at_tables)
+
+
 def _line(books: Books, tournament: SavedTournament) -> Line:
-    entrants = tournaments.entrants(books.tx, tournament)
-    return Line(tournament, len(entrants), [each.player for each in entrants if each.place == 1])
+    winners = [each.player for each in tournaments.winners(books.tx, tournament)]
+    return Line(tournament, tournaments.count_entrants(books.tx, tournament), winners)

@@ -24,27 +24,35 @@ def at_the_tables(entrants: list[Entrant], stage: int) -> list[list[Entrant]]:
     """Each table's entrants, best first. One that a fault has cleared ranks by its stacks as they were."""
 
     def rank(each: Entrant) -> tuple[int, ...]:
-        return (
-            -each.table_number,
-            -each.table_place,
-            *ranking.marks(each.stack, each.out_at if each.user else ranking.ERASED),
-        )
+        return -each.table_number, not ranking.forfeit_reason(each), *_at_own_table(each)
 
     in_stage = sorted((each for each in entrants if each.stage == stage), key=rank, reverse=True)
     return [list(table) for _, table in groupby(in_stage, lambda each: each.table_number)]
 
 
 def going_on(tables: list[list[Entrant]]) -> list[Entrant]:
-    return [each for table in tables for each in table[: ranking.GO_ON]]
+    """Two from each, or more if a disqualification after the last hand has left a tie across the line."""
+    found = []
+    for table in tables:
+        ranked = ranking.tiers([each for each in table if not ranking.forfeit_reason(each)], _at_own_table)
+        found += [
+            each for place, tier in ranking.with_places(ranked) if place <= ranking.GO_ON for each in tier
+        ]
+    return found
 
 
 def final_order(entrants: list[Entrant], last_stage: int) -> list[list[Entrant]]:
-    """In tiers: the final table one by one, and the others by the stage that they reached."""
-    (final,) = at_the_tables(entrants, last_stage)
-    others = [each for each in entrants if each.stage < last_stage]
-    # A finalist can delete their data between the last hand and the prizes.
-    finalists = sorted(final, key=lambda each: not each.user)
-    return [[each] for each in finalists] + ranking.tiers(others, lambda each: (each.stage,))
+    """Those who can win, in tiers: the finalists by their table, and the others by the stage they reached."""
+    return ranking.tiers(
+        [each for each in entrants if not ranking.forfeit_reason(each)],
+        lambda each: (each.stage, *(_at_own_table(each) if each.stage == last_stage else ())),
+    )
+
+
+def _at_own_table(entrant: Entrant) -> ranking.Marks:
+    return (
+        (-entrant.table_place,) if entrant.table_place else (0, *ranking.marks(entrant.stack, entrant.out_at))
+    )
 
 
 def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> None:
@@ -57,12 +65,17 @@ def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> 
     )
     for number, table in enumerate(drawn, 1):
         contenders = [_contender(books, tournament, each, seat) for seat, each in enumerate(table, 1)]
-        here = [each for each in contenders if each.user]
-        in_order = (*here, *(each for each in contenders if not each.user))
-        contest = Contest(tournament.number, plan.hands, in_order, tournament.stage, final, places)
+        here = [each for each in contenders if not each.out_at]
+        in_order = (*here, *(each for each in contenders if each.out_at))
+        contest = Contest(
+            tournament.number, plan.hands, in_order, tournament.stage, final, places, unseen_since=books.now
+        )
         ref = ref_for(tournament, tournament.stage, number)
         contested.open_table(books, tournament, ref, contest, heats.seats_for(here, len(table), 0), number)
-        seated = (Entrant(each.ticket, each.user, tournament.stage, number, plan.stack) for each in table)
+        seated = (
+            Entrant(each.ticket, each.user, tournament.stage, number, plan.stack, out_at=each.out_at)
+            for each in contenders
+        )
         tournaments.save_entrants(books.tx, tournament, seated)
     tournaments.save(books.tx, tournament)
     work.show_now(books, tournament.number)
@@ -78,4 +91,5 @@ def _contender(books: Books, tournament: SavedTournament, entrant: Entrant, seat
         ends = (Account.TREASURY, Account.WALLET) if held < stack else (Account.WALLET, Account.TREASURY)
         key = f"fresh stack:{tournament.number}:{tournament.stage}:{entrant.ticket}"
         bankroll.move(key, "fresh stack", entrant.user, *ends, abs(stack - held))
-    return Contender(entrant.ticket, seat, stack, *entrant.player, absent=heats.is_away(books, entrant.user))
+    out_at, absent = min(entrant.out_at, 0), heats.is_away(books, entrant.user)
+    return Contender(entrant.ticket, seat, stack, *entrant.player, out_at, absent=absent)

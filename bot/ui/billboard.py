@@ -1,9 +1,11 @@
 """A tournament's message in its channel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from bot.community.venue import Obstacle
-from bot.messages import msg
+from bot.messages import layout, msg
+from bot.store.tournaments import SavedTournament
+from bot.tournaments.organising import called_off
 from bot.tournaments.sheets import Sheet
 from bot.ui.layout import Panel
 from bot.ui.venue import DiscordVenue
@@ -31,12 +33,18 @@ class DiscordBillboard:
             tournament.server, tournament.channel, self._draw(sheet), key_of(sheet), tournament.unposted_at
         )
 
-    async def call(self, sheet: Sheet, users: list[int]) -> None:
-        tournament = sheet.tournament
-        words = msg(
-            "{players:member list} the race is on, until {at:date}. {link}",
-            players=users,
-            at=tournament.ends_at,
-            link=link(msg("Go to the race"), tournament.server, tournament.channel, tournament.message),
-        )
+    async def call(self, tournament: SavedTournament, users: list[int]) -> None:
+        if tournament.has_ended:
+            words = layout("{players:member list} {news}", players=users, news=called_off(tournament.number))
+        else:
+            words = msg(
+                "{players:member list} the race is on, until {at:date}. {link}",
+                players=users,
+                at=tournament.ends_at,
+                link=link(msg("Go to the race"), tournament.server, tournament.channel, tournament.message),
+            )
         await self._venue.ping(tournament.place, words, users)
+
+    async def find_leavers(self, server: int, users: Collection[int]) -> list[int]:
+        names = await self._venue.look_up(server, users, fresh=True)
+        return [user for user, name in names.items() if name is None]

@@ -5,10 +5,13 @@ from typing import Literal
 
 from discord import ButtonStyle
 
+from bot.bank.books import Books
 from bot.messages import Message, joined, msg
 from bot.records import privacy, scoring
 from bot.records.download import write_for_upload
 from bot.store.scratch import scratch_folder
+from bot.tournaments import entering
+from bot.tournaments.entering import Entries
 from bot.ui.casino import Casino
 from bot.ui.host import host_lines
 from bot.ui.layout import RED, Component, Panel, button, row, text
@@ -34,7 +37,8 @@ _KEPT = msg(
 
 @route("privacy:menu")
 async def show_menu(casino: Casino, reply: Reply) -> None:
-    quiet = await casino.bank.read(reply.server, lambda books: books.member(reply.player.id).quiet)
+    member = await casino.bank.read(reply.server, Books.member, reply.player.id)
+    on_break = member.break_until > casino.bank.clock()
     summary = msg(
         "The dealer keeps your user id and display name, your balance and its changes, the rounds you play, "
         "your badges and honours, and the roles that you buy or win. It cannot read your messages. You "
@@ -48,7 +52,8 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
                 button(msg("Download my data"), download.id()),
                 button(msg("Delete my data"), ask_to_erase.id(), ButtonStyle.danger),
             ),
-            *_about_big_wins(bool(quiet)),
+            *_about_big_wins(bool(member.quiet)),
+            text(_break_runs(member.break_until)) if on_break else None,
             text(msg("**Take a break** from playing, for")),
             row(*(button(label, ask_to_take_break.id(days)) for days, (label, _) in _BREAKS.items())),
         )
@@ -94,34 +99,108 @@ def _caption(part: int, parts: int) -> Message:
 @route("privacy:delete")
 async def ask_to_erase(casino: Casino, reply: Reply) -> None:
     await casino.bank.read(reply.server, privacy.require_nothing_staked, reply.player.id)
+    entries = await casino.bank.read(reply.server, entering.at_stake, reply.player.id, keeps_results=False)
     loss = msg("Your {currency}, rounds, statistics, badges and name in this server will be gone for good.")
-    question, warning = msg("### Delete your data?"), joined(" ", loss, _KEPT)
-    await reply.update(_confirm(question, warning, msg("Yes, delete it"), erase.id()))
+    warning = joined(
+        "\n",
+        *(msg("You will be withdrawn from tournament {number}.", number=each) for each in entries.withdrawn),
+        *(
+            msg("⚠️ You will lose your place in tournament {number}, with any buy-in and prize.", number=each)
+            for each in entries.forfeited
+        ),
+        joined(" ", loss, _KEPT),
+    )
+    yes = erase_with_entries.id(tag) if (tag := _tag(entries)) else erase.id()
+    await reply.update(_confirm(msg("### Delete your data?"), warning, msg("Yes, delete it"), yes))
 
 
 @route("privacy:erase")
 async def erase(casino: Casino, reply: Reply) -> None:
+    await erase_with_entries(casino, reply, "")
+
+
+@route("privacy:erase:{shown}")
+async def erase_with_entries(casino: Casino, reply: Reply, shown: str) -> None:
+    user = reply.player.id
+
+    def erase_if_as_shown(books: Books) -> bool:
+        is_second_tap = not books.member(user).name
+        now = _tag(entering.at_stake(books, user, keeps_results=False))
+        if now != shown and (now or not is_second_tap):
+            return False
+        privacy.erase(books, user, reply.interaction.id)
+        return True
+
     # Mistakes that are not graded yet must not be a way up the skill board.
     await casino.grader.catch_up(reply.server)
-    await casino.bank.write_long(reply.server, privacy.erase, reply.player.id, reply.interaction.id)
-    await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))
+    if await casino.bank.write_long(reply.server, erase_if_as_shown):
+        await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))
+    else:
+        await ask_to_erase(casino, reply)
 
 
 @route("privacy:break:{days}")
 async def ask_to_take_break(casino: Casino, reply: Reply, days: Days) -> None:
     _, question = _BREAKS[days]
-    warning = msg("You will not be able to bet, claim or give. Nobody can end it early, not even an admin.")
-    await reply.update(_confirm(question, warning, msg("Yes, start my break"), take_break.id(days)))
+    entries = await casino.bank.read(reply.server, entering.at_stake, reply.player.id, keeps_results=True)
+    warning = joined(
+        "\n",
+        msg("You will not be able to bet, claim or give. Nobody can end it early, not even an admin."),
+        *(
+            msg("You will be withdrawn from tournament {number}, and get any buy-in back.", number=each)
+            for each in entries.withdrawn
+        ),
+        *(
+            msg("⚠️ You cannot play in tournament {number} meanwhile, and get no buy-in back.", number=each)
+            for each in entries.forfeited
+        ),
+    )
+    yes = take_break_with_entries.id(days, tag) if (tag := _tag(entries)) else take_break.id(days)
+    await reply.update(_confirm(question, warning, msg("Yes, start my break"), yes))
 
 
 @route("privacy:rest:{days}")
 async def take_break(casino: Casino, reply: Reply, days: Days) -> None:
-    until = await casino.bank.write(reply.server, privacy.take_break, reply.player.id, days)
-    news = msg("Your break runs until {until:date}. Your {currency} will be here.", until=until)
-    await reply.update(Panel(text(news)))
+    await take_break_with_entries(casino, reply, days, "")
 
 
-ROUTES = (show_menu, choose_quiet, download, ask_to_erase, erase, ask_to_take_break, take_break)
+@route("privacy:rest:{days}:{shown}")
+async def take_break_with_entries(casino: Casino, reply: Reply, days: Days, shown: str) -> None:
+    user = reply.player.id
+
+    def start_if_as_shown(books: Books) -> int | None:
+        is_second_tap = books.member(user).break_until > books.now
+        now = _tag(entering.at_stake(books, user, keeps_results=True))
+        if now != shown and not (is_second_tap and shown.endswith(now)):
+            return None
+        return privacy.take_break(books, user, days)
+
+    if until := await casino.bank.write(reply.server, start_if_as_shown):
+        await reply.update(Panel(text(_break_runs(until))))
+    else:
+        await ask_to_take_break(casino, reply, days)
+
+
+ROUTES = (
+    show_menu,
+    choose_quiet,
+    download,
+    ask_to_erase,
+    erase,
+    erase_with_entries,
+    ask_to_take_break,
+    take_break,
+    take_break_with_entries,
+)
+
+
+def _tag(entries: Entries) -> str:
+    """What a prompt said about tournaments, for its button's id: those withdrawn, then those forfeited."""
+    return "".join([*(f"w{each}" for each in entries.withdrawn), *(f"f{each}" for each in entries.forfeited)])
+
+
+def _break_runs(until: int) -> Message:
+    return msg("Your break runs until {until:date}. Your {currency} will be here.", until=until)
 
 
 def _confirm(question: Message, warning: Message, label: Message, custom_id: str) -> Panel:

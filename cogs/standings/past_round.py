@@ -7,6 +7,7 @@ from bot.coach.grading import Grade, grade
 from bot.engine.payouts import settle
 from bot.engine.round import MOVE_NAMES, Decision, Move, Round
 from bot.messages import Message, joined, layout, msg, msg_in
+from bot.place import Player
 from bot.records import badges, stats
 from bot.records.feats import Feat
 from bot.store.history import Play
@@ -31,8 +32,14 @@ IN_A_LIST = {
 
 
 def title(play: Play, this_season: int) -> Message:
+    if play.play_off:
+        return msg(
+            "Play-off hand {number} of tournament {tournament}", number=play.play_off, tournament=-play.season
+        )
     if play.season < 0:
-        return msg("Hand {number} of tournament {tournament}", number=play.number, tournament=-play.season)
+        return msg(
+            "Hand {number} of tournament {tournament}", number=play.round_number, tournament=-play.season
+        )
     if play.season == this_season:
         return msg("Round {number}", number=play.number)
     return msg("Round {number} of season {season}", number=play.number, season=play.season)
@@ -65,6 +72,7 @@ async def show_chosen(casino: Casino, reply: Reply, user: int, back_id: str) -> 
 
 async def show(casino: Casino, reply: Reply, user: int, season: int, number: int, back_id: str) -> None:
     play = await casino.bank.read(reply.server, stats.past_round, user, season, number)
+    players = await casino.bank.read(reply.server, stats.players_of, play)
     grades = await casino.slow.run_for(reply.asker, grade, play.round)
     own = user == reply.player.id
     heading = [
@@ -85,19 +93,21 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
         for draw, graded in ((casino.faces, True), (as_text, True), (as_text, False)):
             moves = [_decision(*pair, draw) for pair in made] if graded else [_moves(play.round, play.box)]
             decisions = text(whose if made else None, *moves, balance)
-            yield Panel(text(*heading, *_cards(play, draw, own)), divider(), decisions, buttons)
+            yield Panel(text(*heading, *_cards(play, players, draw, own)), divider(), decisions, buttons)
 
     await reply.show(FirstThatFits(forms))
     if own:
         await badges.note_seen(casino.bank, reply.server, user, Feat.ROUND_REVIEWED)
 
 
-def _cards(play: Play, draw: Draw, own: bool) -> list[Message]:
+def _cards(play: Play, players: dict[int, Player], draw: Draw, own: bool) -> list[Message]:
     round_ = play.round
     lines = [msg("**Dealer** {cards:raw} {points}", cards=draw(round_.dealer), points=count(round_.dealer))]
     for index, box in enumerate(round_.boxes):
         result, seat = settle(round_, box), index + 1
-        if index != play.box:
+        if index != play.box and index in players:
+            lines.append(dotted(msg("**Seat {seat}**", seat=seat), wording.name_or_mention(*players[index])))
+        elif index != play.box:
             lines.append(msg("**Seat {seat}**", seat=seat))
         elif own:
             lines.append(msg("**Seat {seat} (you)**", seat=seat))

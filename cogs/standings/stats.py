@@ -34,9 +34,14 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
     actions = row(*buttons, button(msg("All badges"), show_all.id(player.id)))
     badges = text(*in_brief(await casino.bank.read(reply.server, collection, player.id)))
     if not found.results:
-        await reply.send(
-            Panel(text(*heading, msg("No rounds played this season yet.")), badges, actions), public=True
-        )
+        nothing = msg("No rounds played this season yet.")
+        if found.tournament_hands:
+            nothing = plural(
+                "{count} tournament hand in all, and no ordinary round this season yet.",
+                "{count} tournament hands in all, and no ordinary round this season yet.",
+                count=found.tournament_hands,
+            )
+        await reply.send(Panel(text(*heading, nothing), badges, actions), public=True)
         return
     locale = str((await reply.voice(public=True)).language.locale)
     chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.results, locale)

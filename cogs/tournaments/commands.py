@@ -9,7 +9,7 @@ from bot.bank.terms import LARGEST_BET
 from bot.chips import CHIP
 from bot.messages import joined, msg
 from bot.refusal import Refusal
-from bot.tournaments import director, organising, sheets
+from bot.tournaments import director, entering, organising, sheets
 from bot.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, Wishes, plan_of
 from bot.tournaments.sheets import Sheet
 from bot.tournaments.times import LONGEST_TEXT
@@ -17,6 +17,7 @@ from bot.ui.access import Right, require_right, rights_of
 from bot.ui.billboard import key_of
 from bot.ui.feature import Feature, choices, command, describe, for_discord
 from bot.ui.invite import not_invited
+from bot.ui.reply import human
 from bot.ui.venue import mark_of
 from cogs.table.permissions import missing_permissions
 from cogs.tournaments import event, listing, play, standings
@@ -116,18 +117,42 @@ class Tournaments(
             await reply.say(msg("Tournament {number} has started.", number=started.number))
 
     @command(msg("For staff: cancel a tournament, and give every buy-in back."))
-    @describe(number=_WHICH)
+    @describe(number=_WHICH, keep_repeating=msg("Skip only this date of a tournament that repeats"))
     async def cancel(
-        self, interaction: discord.Interaction, number: Range[int, 1, _MOST_CHIPS] | None = None
+        self,
+        interaction: discord.Interaction,
+        number: Range[int, 1, _MOST_CHIPS] | None = None,
+        keep_repeating: bool = False,
     ) -> None:
+        bank = self.casino.bank
         async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF)
-            ended = await self.casino.bank.write(reply.server, organising.cancel, reply.player.id, number)
+            await require_right(bank, interaction, Right.STAFF)
+            ended = await bank.write(reply.server, organising.cancel, reply.player.id, number, keep_repeating)
             done = msg(
                 "Tournament {number} is cancelled, and every buy-in has gone back.", number=ended.number
             )
-            series = msg("Its repeat is still open.") if ended.stage else msg("It no longer repeats.")
+            series = msg("It no longer repeats.")
+            if next_ := await bank.read(reply.server, organising.next_in_series, ended):
+                series = msg("The next one starts {at:date}.", at=next_.starts_at)
             await reply.say(joined(" ", done, series if plan_of(ended).repeat_days else None))
+
+    @command(msg("For staff: remove an entrant from a tournament."))
+    @describe(member=msg("Whom to remove"), number=_WHICH)
+    async def remove(
+        self,
+        interaction: discord.Interaction,
+        member: discord.User,
+        number: Range[int, 1, _MOST_CHIPS] | None = None,
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
+            player = human(member)
+            number, refunded = await self.casino.bank.write(
+                reply.server, entering.remove, reply.player.id, number, player
+            )
+            done = msg("**{member:name}** is out of tournament {number}.", member=player.name, number=number)
+            buy_in = msg("Any buy-in has gone back.") if refunded else msg("Any buy-in stays in the pool.")
+            await reply.say(joined(" ", done, buy_in))
 
 
 def _in_hundredths(whole: int | None) -> int | None:

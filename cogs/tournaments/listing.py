@@ -2,7 +2,7 @@
 
 from bot.messages import Message, joined, layout, msg, plural
 from bot.store.tournaments import Phase
-from bot.tournaments import sheets
+from bot.tournaments import entering, sheets
 from bot.tournaments.plan import plan_of
 from bot.tournaments.sheets import Line
 from bot.ui.casino import Casino
@@ -21,12 +21,18 @@ MOST_WINNERS = 3
 async def show_page(casino: Casino, reply: Reply, page: int) -> None:
     coming = [] if page else await casino.bank.read(reply.server, sheets.coming)
     past = await casino.bank.read(reply.server, sheets.past, page * PAGE_SIZE, PAGE_SIZE + 1)
+    entries = await casino.bank.read(reply.server, entering.entries_of, reply.player.id)
+    entered = {tournament.number for tournament, _ in entries}
     more, past = len(past) > PAGE_SIZE, past[:PAGE_SIZE]
     options = {str(each.tournament.number): _name(each) for each in coming + past}
     nothing = msg("No tournament is open. Staff can make one with `/tournament create`.")
     await reply.show(
         Panel(
-            text(msg("## 🏆 Tournaments"), *map(_coming, coming), None if coming or page else nothing),
+            text(
+                msg("## 🏆 Tournaments"),
+                *(_coming(each, entered) for each in coming),
+                None if coming or page else nothing,
+            ),
             text(msg("### Finished"), *map(_past, past)) if past else None,
             select(open_chosen.id(), options, prompt=msg("Open a tournament")) if options else None,
             pager(show_page.id, page, more=more) if page or more else None,
@@ -54,12 +60,13 @@ def _entry(line: Line, state: Message, *facts: Message) -> Message:
     return joined("\n", dotted(layout("**{name}**", name=_name(line)), state), small(details))
 
 
-def _coming(line: Line) -> Message:
+def _coming(line: Line, entered: set[int]) -> Message:
     tournament = line.tournament
     if tournament.phase == Phase.OPEN:
         state = msg("starts {at:when}", at=tournament.starts_at)
     else:
         state = msg("closes {at:when}", at=tournament.ends_at) if tournament.ends_at else msg("being played")
+    state = dotted(state, msg("✅ you are in") if tournament.number in entered else None)
     buy_in = msg("buy-in {buy_in:chips}", buy_in=tournament.buy_in)
     return _entry(line, state, buy_in, layout("{channel:channel}", channel=tournament.channel))
 
@@ -70,5 +77,5 @@ def _past(line: Line) -> Message:
     elif line.winners:
         state = msg("won by {winners:and}", winners=words.short_names(line.winners))
     else:
-        state = msg("cancelled") if line.tournament.phase == Phase.CANCELLED else msg("too few entrants")
+        state = msg("cancelled") if line.tournament.phase == Phase.CANCELLED else msg("too few players")
     return _entry(line, state, layout("{at:when}", at=line.tournament.ends_at))

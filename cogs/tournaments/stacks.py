@@ -4,9 +4,11 @@ from bot.dealer.contest import Contender, Contest
 from bot.dealer.view import TableView
 from bot.messages import Message, joined, layout, msg
 from bot.tournaments import heats
+from bot.tournaments.contested import forfeit_reason
 from bot.ui.wording import dotted, small
 from cogs.community.podium import MEDALS
 from cogs.table.names import Names
+from cogs.tournaments.words import FORFEITS
 
 GOES_ON, LEVEL, BEHIND = "🟢", "🟡", "⚪"
 
@@ -47,11 +49,25 @@ class Stacks:
         contest = self._contest
         if not contest.over:
             return msg("This table was closed before its last hand.")
+        leaders = [each for sign, each in self._signed() if sign != BEHIND]
+        if not leaders:
+            return msg("Nobody wins at this table.")
         if contest.final:
-            return msg("🏆 **{winner:name}** wins the tournament.", winner=contest.contenders[0].name)
-        best = self._names.all_bold(each.player for each in contest.contenders[: contest.places])
+            winners = [each for each in leaders if heats.marks_of(each) == heats.marks_of(leaders[0])]
+            if winners[1:]:  # The winner was disqualified after the last hand.
+                return msg("🏆 {players:and} share first place.", players=self._in_bold(winners))
+            return msg("🏆 **{winner:name}** wins the tournament.", winner=winners[0].name)
+        best = self._in_bold(leaders)
         after = msg("**My table** leads to the next one, once every table has finished.")
-        return joined("\n", msg("{players:and} go on.", players=best), small(after))
+        who = (
+            msg("{players:and} go on.", players=best)
+            if best[1:]
+            else msg("{player} goes on.", player=best[0])
+        )
+        return joined("\n", who, small(after))
+
+    def _in_bold(self, contenders: list[Contender]) -> list[Message]:
+        return self._names.all_bold(each.player for each in contenders)
 
     def _signed(self) -> list[tuple[str, Contender]]:
         return [(self._sign(place, each), each) for place, each in enumerate(self._contest.contenders, 1)]
@@ -59,7 +75,7 @@ class Stacks:
     def _sign(self, place: int, contender: Contender) -> str:
         if contender.ticket in self._level:
             return LEVEL
-        if place > self._contest.places:
+        if place > self._contest.places or forfeit_reason(contender):
             return BEHIND
         return MEDALS[place] if self._contest.final else GOES_ON
 
@@ -71,10 +87,12 @@ class Stacks:
         seats = {seat.user: seat for seat in self._view.seats}
         seat = seats.get(contender.user)
         is_last = seat is not None and seat is self._view.seats[-1]
+        out = msg("out") if contender.out_at else None
         return [
-            msg("out") if contender.out_at else None,
+            None if seat else FORFEITS.get(forfeit_reason(contender), out),
             msg("by lot, as seat {seat}", seat=contender.seat) if contender.by_lot else None,
             msg("🔒 has bet") if seat and seat.bet else None,
             msg("💤 away") if seat and contender.absent else None,
+            msg("cannot win without a bet") if seat and contender.never_bet and not seat.bet else None,
             msg("acts last") if is_last else None,
         ]

@@ -10,6 +10,7 @@ from bot.dealer.view import TableView
 from bot.engine.round import Phase
 from bot.messages import Message, layout, msg, msg_in
 from bot.tournaments.contested import Tap
+from bot.tournaments.organising import called_off
 from bot.ui import wording
 from bot.ui.cards import Draw
 from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text
@@ -32,8 +33,9 @@ def contest_panel(faces: Draw, view: TableView) -> Panel:
 
 def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
     contest = view.contest
-    if contest is None:
-        return Panel(text(msg("This table has finished.")), colour=GREY, container_id=container_id(view))
+    if contest is None or contest.called_off:
+        news = called_off(contest.tournament) if contest else msg("This table has finished.")
+        return Panel(text(news), colour=GREY, container_id=container_id(view))
     first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view, contest)]
     in_play, title = _is_in_play(view, contest), None if view.ref.kind.private else _title(view, contest)
     heading = small(dotted(title, _hand(contest, view.number), shoe_state(view) if in_play else None))
@@ -50,7 +52,7 @@ def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
 
 
 def _is_in_play(view: TableView, contest: Contest) -> bool:
-    return not contest.over if view.ref.kind.private else bool(view.seats)
+    return not (contest.over or contest.race_closed) if view.ref.kind.private else bool(view.seats)
 
 
 def _title(view: TableView, contest: Contest) -> Message:
@@ -90,7 +92,9 @@ def _heat(view: TableView, contest: Contest, names: Names) -> list[Message | Non
     if not view.seats:
         return [*stacks.in_full(), stacks.verdict()]
     call = msg("**{hand}:** place your bets.", hand=_hand(contest, view.number + 1))
-    clock, until = duration(view.seconds_allowed), view.deadline or 0
+    if view.deadline is None:
+        return [*stacks.in_full(), call]
+    clock, until = duration(view.seconds_allowed), view.deadline
     closes = msg("⏱️ {clock} to bet, or it is the minimum · cards {until:when}", clock=clock, until=until)
     return [*stacks.in_full(), call, small(closes)]
 
@@ -103,17 +107,18 @@ def _race(view: TableView, contest: Contest, names: Names) -> list[Message | Non
             *Status(view, names).turn(),
         ]
     stack = msg("Your stack: **{stack:chips}**", stack=own.stack)
+    if contest.race_closed:
+        return [stack, msg("The race has closed.")]
+    if own.out_at < 0:
+        return [stack, msg("You were removed from tournament {number}.", number=contest.tournament)]
     if contest.over:
         done = (
             msg("You are out: your stack is below the minimum bet.")
             if own.out_at
             else msg("You have finished.")
         )
-        return [
-            stack,
-            done,
-            small(msg("The places are known when the race closes, {at:when}.", at=contest.closes_at)),
-        ]
+        # This message may never be edited again, so it has to stay true after the close.
+        return [stack, done, small(msg("Results: {at:date}, under **Standings**.", at=contest.closes_at))]
     call = msg("**{hand}:** place your bet.", hand=_hand(contest, view.number + 1))
     closes = msg(
         "Take your time: the race closes {at:when}, and **Play** brings you back here.", at=contest.closes_at

@@ -8,6 +8,7 @@ from bot.messages import Message, joined, layout, msg, plural
 from bot.place import Player
 from bot.store.tournaments import Entrant, Phase
 from bot.tournaments import ranking
+from bot.tournaments.organising import FEWEST_ENTRANTS
 from bot.tournaments.plan import MOST_ENTRANTS, Format
 from bot.tournaments.sheets import AtTable, Sheet
 from bot.ui import wording
@@ -15,6 +16,7 @@ from bot.ui.wording import dotted, small, told_apart
 from cogs.community.podium import MEDALS
 
 FORMATS = {Format.TABLES: msg("At the tables"), Format.RACE: msg("A race")}
+FORFEITS = {ranking.NO_BET: msg("placed no bet"), ranking.DISQUALIFIED: msg("removed")}
 MOST_NAMES = 12  # in a sentence
 LONGEST_NAME = 16  # in a list of many
 
@@ -64,7 +66,12 @@ def terms(sheet: Sheet) -> list[Message]:
         lowest=plan.table.min_bet,
         highest=plan.table.max_bet,
     )
-    return [how, hands, small(wording.rules_line(plan.rules))]
+    return [
+        how,
+        hands,
+        small(msg("Whoever places no bet wins nothing.")),
+        small(wording.rules_line(plan.rules)),
+    ]
 
 
 def entered(sheet: Sheet) -> Message:
@@ -124,7 +131,7 @@ def table(sheet: Sheet, at: AtTable, most: int) -> Message:
 def places(sheet: Sheet, entrants: Sequence[Entrant]) -> list[Message]:
     lines = []
     for each, name in zip(entrants, told_apart([each.player for each in entrants]), strict=True):
-        if each.place in MEDALS:
+        if each.place in MEDALS and each.out_at >= 0:
             who = layout("{medal:raw} **{name}**", medal=MEDALS[each.place], name=name)
         else:
             who = layout("**{place}.** {name}", place=each.place, name=name)
@@ -135,7 +142,9 @@ def places(sheet: Sheet, entrants: Sequence[Entrant]) -> list[Message]:
 
 def called_off(sheet: Sheet) -> Message:
     why = msg("It was cancelled.")
-    if sheet.tournament.phase == Phase.TOO_FEW:
+    if sheet.tournament.phase == Phase.TOO_FEW and len(sheet.entrants) >= FEWEST_ENTRANTS:
+        why = msg("It was called off for lack of players.")
+    elif sheet.tournament.phase == Phase.TOO_FEW:
         why = msg("It was called off, with fewer than two entrants.")
     return joined(
         " ", why, msg("Every buy-in went back.") if sheet.tournament.buy_in and sheet.entrants else None
@@ -152,12 +161,18 @@ def short_names(players: Iterable[Player]) -> list[Message]:
 
 
 def _how_far(sheet: Sheet, entrant: Entrant) -> Message | None:
-    if not entrant.user or entrant.out_at == ranking.ERASED:
+    if not entrant.user:
         return None
+    if entrant.out_at < 0:
+        return FORFEITS.get(entrant.out_at)
     if sheet.plan.format is Format.TABLES and entrant.stage < sheet.tournament.stage:
         return msg("stage {stage}", stage=entrant.stage)
+    if entrant.out_at > sheet.plan.hands:
+        return msg("out at play-off hand {hand}", hand=entrant.out_at - sheet.plan.hands)
     if entrant.out_at:
         return msg("out at hand {hand}", hand=entrant.out_at)
+    if entrant.hands > sheet.plan.hands:
+        return msg("stack {stack:chips} after a play-off", stack=entrant.stack)
     return msg("stack {stack:chips}", stack=entrant.stack)
 
 

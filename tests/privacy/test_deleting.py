@@ -121,3 +121,13 @@ async def test_a_deleted_round_is_never_graded_into_a_fresh_record(club_with, da
         data = await downloaded(club)
         assert {(totals["decisions"], totals["mistakes"]) for totals in data["totals"]} == {(1, 0)}
         assert data["weak_spots"] == []
+
+
+async def test_a_past_round_names_the_other_players_until_they_delete_their_data(club_with):
+    async with club_with("Ts " * 6) as club:
+        await club.deal(club.ana, club.ben)
+        await club.press(club.ana, "Stand")
+        await club.press(club.ben, "Stand")
+        assert "Seat 2 · Ben" in said(await club.admin("ledger", member=club.ana, round=1))
+        await choose(club, club.ben, "Delete my data", "Yes, delete it")
+        assert "Seat 2\n" in said(await club.admin("ledger", member=club.ana, round=1))

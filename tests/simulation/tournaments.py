@@ -1,6 +1,7 @@
 """Tournaments in the simulation: what entrants do, and what each is owed by the cards that were shown."""
 
 import asyncio
+import math
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from bot.store import tournaments
 from bot.tournaments import contested, entering, heats, organising, running, sheets
 from bot.tournaments.contested import Tap
 from bot.tournaments.plan import Format, Wishes
+from bot.tournaments.ranking import DISQUALIFIED
 from tests.simulation.clicks import Clicks, Request, named
 from tests.simulation.model import CHIP
 from tests.simulation.tables import result_of
@@ -26,6 +28,7 @@ class Advanced(NamedTuple):
     at: int | None
     to_play: tuple
     to_close: tuple
+    to_look_up: frozenset
     tournament: tournaments.SavedTournament
     entrants: list
 
@@ -33,8 +36,8 @@ class Advanced(NamedTuple):
 _advance = running.advance
 
 
-def advance_telling_the_model(books, number):
-    next_, tournament = _advance(books, number), organising.find(books, number)
+def advance_telling_the_model(books, number, *looked_up):
+    next_, tournament = _advance(books, number, *looked_up), organising.find(books, number)
     return Advanced(*next_, tournament, tournaments.entrants(books.tx, tournament))
 
 
@@ -49,8 +52,12 @@ class Billboard:
     async def post(self, sheet):
         return self._random.choice([7, 7, Obstacle.NO_ANSWER])
 
-    async def call(self, sheet, users):
+    async def call(self, tournament, users):
         await asyncio.sleep(self._random.uniform(0, 0.01))
+
+    async def find_leavers(self, server, users):
+        await asyncio.sleep(self._random.uniform(0, 0.01))
+        return []
 
 
 class Event:
@@ -66,6 +73,10 @@ class Event:
         self.stacks = {}  # by (table, ticket)
         self.marks = {}  # by (stage, ticket): (when they went out, their stack) after the regular hands
         self.played = Counter()  # hands, by ticket
+        self.closes_at = math.inf  # for a race
+        self.bettors = set()  # (stage, ticket), for those who were dealt to on a bet of their own
+        self.removed = set()  # tickets
+        self._waiting_bets = set()  # (table, ticket)
         self._settled = set()
 
     @property
@@ -89,13 +100,33 @@ class Event:
         assert not any(view.number for view in self._tables_of(ticket)), "A member withdrew after a hand."
         self._pay(self.users.pop(ticket), self.wishes.buy_in)
 
-    def erase(self, user):
+    def _can_withdraw(self, ticket, at):
+        if not self.is_race:
+            return not self.started
+        return at < self.closes_at and not any(view.number for view in self._tables_of(ticket))
+
+    def bar(self, user, at, *, for_good):
+        """A break, or else a ban or a removal by staff."""
+        if (ticket := self.ticket_of(user)) and not self.ended:
+            self._counts["tournament", "entrant barred"] += 1
+            if self._can_withdraw(ticket, at):
+                self.withdraw(user)
+            elif for_good:
+                self.removed.add(ticket)
+
+    def erase(self, user, at):
         if (ticket := self.ticket_of(user)) and not self.ended:
             self._counts["tournament", "entrant erased"] += 1
-            if self.started:
-                self.users[ticket] = 0
-            else:
+            if self._can_withdraw(ticket, at):
                 del self.users[ticket]
+            else:
+                self.users[ticket] = 0
+
+    def start(self, tournament):
+        self.started, self.closes_at = True, tournament.ends_at
+
+    def bet(self, view, user):
+        self._waiting_bets.add((view.ref.id, self.ticket_of(user)))
 
     def call_off(self):
         assert not self.ended, "A tournament ended twice."
@@ -105,17 +136,36 @@ class Event:
 
     def advance(self, advanced):
         phase = advanced.tournament.phase
-        self.started |= phase != "open"
-        if self.ended or phase in ("open", "playing"):
+        if phase != "open" and not self.started:
+            self.start(advanced.tournament)
+        if self.ended:
             return
+        # The bot looks for leavers only as a stage ends, and one may be back by the last.
+        gone = {ticket for ticket, user in self.users.items() if user in self.server.absent}
+        self.removed |= {each.ticket for each in advanced.entrants if each.out_at == DISQUALIFIED} & gone
+        if phase in ("open", "playing"):
+            return
+        self.removed |= gone
         self._counts["tournament", f"{self.wishes.format} {phase}"] += 1
-        assert (len(self.users) < 2) == (phase == "too few"), "Too few played, or enough were sent home."
+        last_stage = advanced.tournament.stage
+        stages = {each.ticket: each.stage for each in advanced.entrants}
+        can_win = {
+            ticket
+            for ticket, user in self.users.items()
+            if user and ticket not in self.removed and (stages[ticket], ticket) in self.bettors
+        }
+        was_played = len(self.users) >= 2 and any(stages[ticket] == last_stage for ticket in can_win)
+        assert was_played == (phase == "over"), "Nobody played and it was won, or players were sent home."
         if phase == "too few":
             self.call_off()
             return
         self.ended = True
         places = {each.ticket: each.place for each in advanced.entrants}
         assert places.keys() == self.users.keys(), "The places are not the entrants'."
+        assert all(places[ticket] == len(can_win) + 1 for ticket in places.keys() - can_win), (
+            "An entrant who cannot win is not last."
+        )
+        places = {ticket: places[ticket] for ticket in can_win}
         self._require_earned(places)
         for ticket, prize in self._prizes(places).items():
             self._pay(self.users[ticket], prize)
@@ -144,6 +194,8 @@ class Event:
             assert MIN_BET <= box.bet <= had, "A bet is outside the limits."
             stack = self.stacks[view.ref.id, ticket] = had + net
             self.played[ticket] += 1
+            if (view.ref.id, ticket) in self._waiting_bets:
+                self.bettors.add((contest.stage, ticket))
             if view.number <= self.wishes.hands:
                 self.marks[contest.stage, ticket] = STILL_IN if stack >= MIN_BET else view.number, stack
         assert view.number <= self.wishes.hands + (0 if self.is_race else 3), "There was a hand too many."
@@ -167,7 +219,7 @@ class Event:
         return stage, out_at, stack
 
     def _require_earned(self, places):
-        standings = {ticket: self._standing(ticket) for ticket, user in self.users.items() if user}
+        standings = {ticket: self._standing(ticket) for ticket in places}
         last_stage = max(view.contest.stage for view in self.views.values()) if self.views else 1
         for one, better in standings.items():
             for other, worse in standings.items():
@@ -177,11 +229,11 @@ class Event:
                     assert places[one] < places[other], "A place does not follow from the stacks."
 
     def _prizes(self, places):
-        pool = (self.wishes.added + self.wishes.buy_in * len(places)) // CHIP
+        pool = (self.wishes.added + self.wishes.buy_in * len(self.users)) // CHIP
         shares = {**dict.fromkeys((2, 3, 4), ()), **dict.fromkeys((5, 6, 7), (35,))}.get(
-            len(places), (30, 20)
+            len(self.users), (30, 20)
         )
-        by_place = [pool * share // 100 * CHIP for share in shares]
+        by_place = [pool * share // 100 * CHIP for share in shares][: len(places) - 1]
         by_place.insert(0, pool * CHIP - sum(by_place))
         level = Counter(places.values())
         won = {
@@ -221,6 +273,16 @@ class Entrants(Clicks):
             )
         if chance < 0.04:
             return self.erase(table, entrant)
+        if chance < 0.045:
+            return self._ask(
+                table,
+                "remove entrant",
+                lambda _, at: event.bar(entrant, at, for_good=True),
+                entering.remove,
+                ADMIN,
+                event.number,
+                named(entrant),
+            )
         if chance < 0.08 or not (event.started or crowd):
             return self._ask(
                 table, "join", lambda _, at: event.join(user, at), entering.join, event.number, named(user)
@@ -229,7 +291,7 @@ class Entrants(Clicks):
             return self._ask(
                 table,
                 "start",
-                lambda *_: setattr(event, "started", True),
+                lambda started, _: event.start(started),
                 organising.start_early,
                 ADMIN,
                 event.number,
@@ -280,11 +342,15 @@ class Entrants(Clicks):
         def admit(_, at):
             table.server.admit(user, at)
 
+        def bet(_, at):
+            table.server.admit(user, at)
+            event.bet(view, user)
+
         if self.random.random() < 0.1:
             return Request("come back", self._act(view, heats.come_back, named(user)), admit)
         asked = self.random.choice([*Tap, Tap.MIN, "half", "17", "9"])
         return Request(
-            "contest bet", self._act(view, contested.bet, named(user), asked, view.number, self._id()), admit
+            "contest bet", self._act(view, contested.bet, named(user), asked, view.number, self._id()), bet
         )
 
     def _move_at(self, view, user):

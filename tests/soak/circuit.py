@@ -122,5 +122,5 @@ class Circuit:
             self._figures["tournament actions"] += event.actions
             self._figures["prizes shown, each paid once"] += sum(each.prize > 0 for each in places)
             pinged = len(calls_to_play(event.versions))
-            self._figures["entrants pinged once"] += pinged
+            self._figures["entrants pinged"] += pinged
             self._figures["entrants of a race whose ping a kill lost"] += terms.entrants - pinged

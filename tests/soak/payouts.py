@@ -18,6 +18,7 @@ class Placed(NamedTuple):
     name: str
     place: int
     prize: int  # in hundredths
+    played: bool
 
 
 def places_on(message):
@@ -25,7 +26,14 @@ def places_on(message):
     for medal, medallist, place, name, rest in _PLACE.findall(message.text):
         won = re.search(r"wins \*\*([\d,.]+)", rest)
         prize = int(Decimal(won[1].replace(",", "")) * CHIP) if won else 0
-        places.append(Placed(medallist or name, _MEDALS.index(medal) + 1 if medal else int(place), prize))
+        places.append(
+            Placed(
+                medallist or name,
+                _MEDALS.index(medal) + 1 if medal else int(place),
+                prize,
+                "placed no bet" not in rest,
+            )
+        )
     return places
 
 
@@ -40,10 +48,10 @@ async def final_places(event):
 
 
 def prizes_due(terms, places):
-    """By the rules, for entrants who finished in these places. Those who are level share theirs."""
+    """By the rules, for those who played and finished in these places. Those who are level share theirs."""
     pool = terms.buy_in * terms.entrants + terms.prize
     percents = (50, 30, 20) if terms.entrants >= 8 else (65, 35) if terms.entrants >= 5 else (100,)
-    chips = [pool * percent // 100 for percent in percents]
+    chips = [pool * percent // 100 for percent in percents[: len(places)]]
     chips[0] += pool - sum(chips)
     level = Counter(places)
     due = [sum(chips[place - 1 : place - 1 + level[place]]) * CHIP // level[place] for place in places]
@@ -56,14 +64,16 @@ def faults_of(event, places):
     faults, calls = [], calls_to_play(event.versions)
     if sorted(each.name for each in places) != sorted(each.name for each in event.entrants):
         faults.append(f"entrants: the places are {places}")
-    if [each.prize for each in places] != (due := prizes_due(event.terms, [each.place for each in places])):
+    played = [each.place for each in places if each.played]
+    due = prizes_due(event.terms, played) + [0] * (len(places) - len(played))
+    if [each.prize for each in places] != due:
         faults.append(f"shares: the rules give {due}, and the message {places}")
     if (podiums := len({each.id for each in event.versions if each.text.startswith(PODIUM)})) != 1:
         faults.append(f"podium: posted {podiums} times")
-    # A race's call is marked as made before it is sent, so a kill may lose it. A table must be posted.
-    fewest = 0 if event.terms.format == "race" else 1
+    # A race's call is marked as made before it is sent, so a kill may lose it. Each table pings once.
+    fewest, most = (0, 1) if event.terms.format == "race" else (1, 1 + (event.terms.entrants > 7))
     for member in event.members.values():
-        if not (fewest <= calls[member.id] <= 1 if member in event.entrants else not calls[member.id]):
+        if not (fewest <= calls[member.id] <= most if member in event.entrants else not calls[member.id]):
             faults.append(f"pings: {member.name} had {calls[member.id]}")
     return [f"{fault}, in tournament {event.number}: {event.terms}" for fault in faults]
 

@@ -5,7 +5,7 @@ import pytest
 from bot.tournaments.plan import MOST_ENTRANTS, Format
 from tests.club import options, refused, said
 from tests.community.helpers import DAY, at, be_down_until, moments, new_role, wait_until
-from tests.tournaments.helpers import Event, balances, public, tens
+from tests.tournaments.helpers import Event, balances, pings, public, tens
 
 
 async def test_a_format_is_enough(club_with):
@@ -88,13 +88,16 @@ async def test_too_few_entrants_or_a_cancellation_give_everything_back(club_with
 
         event = await Event.under_way(club, ana, ben, format=format, prize=500)
         if format == "race":
-            await ana.click(await event.own_table(ana), label="Max 500")
+            await ana.click(own_table := await event.own_table(ana), label="Max 500")
         else:
             await event.tap(ana, "Max 500")
             await event.tap(ben, "Min 10")
         await club.slash(club.boss, "tournament cancel")
         assert "It was cancelled" in event.text
-        assert not event.tables
+        assert pings(club) == [[ana.id], [ana.id, ben.id], [ana.id, ben.id]]
+        assert "was called off" in public(club.channel)[-1].content
+        table = own_table if format == "race" else public(event.threads[0])[0]
+        assert said(table) == "Tournament 2 was called off, and every buy-in went back."
         assert await balances(club, ana, ben) == [1000, 1000]
         assert "pools" not in said(await club.admin("house"))
         assert "was called off" in refused(await club.slash(club.boss, "tournament cancel", number=2))
@@ -120,6 +123,30 @@ async def test_a_weekly_tournament_keeps_its_time_of_day_until_it_is_cancelled(c
         assert len(public(club.channel)) == 3
 
 
+async def test_one_date_can_be_skipped_and_a_cancellation_says_what_comes_next(club_with):
+    async with club_with() as club:
+        start = moments((await Event.create(club, repeat="daily")).text)[0]
+        skipped = refused(await club.slash(club.boss, "tournament cancel", keep_repeating=True))
+        assert moments(skipped) == [start + DAY] == moments(Event(club, 2).text)[:1]
+        for who in (club.ana, club.ben):
+            await Event(club, 2).press(who, "Join")
+        await club.slash(club.boss, "tournament start")
+        for number in (3, 2):
+            assert "no longer repeats" in refused(
+                await club.slash(club.boss, "tournament cancel", number=number)
+            )
+
+
+async def test_the_message_follows_the_settings(club_with):
+    async with club_with() as club:
+        event = await Event.create(club)
+        await club.wait(15)
+        await club.admin("community", time_zone="Asia/Tokyo")
+        await club.admin("economy", currency="gems")
+        assert "Buy-in 100 gems" in event.text
+        assert "(Asia/Tokyo)" in event.text
+
+
 async def test_the_list_shows_what_is_coming_and_what_has_finished(club_with):
     async with club_with(shuffle=tens) as club:
         assert "No tournament is open" in refused(await club.slash(club.ana, "tournament list"))
@@ -133,3 +160,5 @@ async def test_the_list_shows_what_is_coming_and_what_has_finished(club_with):
         await club.cho.click((await club.cho.select(listed, ["2"])).response, label="Join")
         await club.wait(15)
         assert "Entered (1): Cho" in Event(club, 2).text
+        assert "you are in" in said(await club.slash(club.cho, "tournament list"))
+        assert "you are in" not in said(await club.slash(club.ana, "tournament list"))

@@ -32,8 +32,8 @@ async def test_a_race_is_played_alone_and_stays_sealed_until_the_close(club_with
         )
 
         await club.wait(60)
-        assert "🥇 Ben · stack 980 · wins 300\n🥈 Cho · stack 970\n🥉 Ana · stack 863" in event.text
-        assert await balances(club, ana, ben, cho) == [900, 1200, 900]
+        assert "🥇 Cho · stack 970 · wins 300\n🥈 Ana · stack 863\n3. Ben · placed no bet" in event.text
+        assert await balances(club, ana, ben, cho) == [900, 900, 1200]
         assert len(pings(club)) == 1
 
 
@@ -69,9 +69,10 @@ async def test_a_hand_that_is_open_at_the_close_stands_and_every_shoe_opens(club
         event = await Event.under_way(club, ana, ben, format="race", window="10m", hands=5)
         idle = await event.race(ben, 0)
         await club.wait(500)
-        await ana.click(await event.own_table(ana), label="Max 500")
+        await ana.click(open_hand := await event.own_table(ana), label="Max 500")
         await club.wait(105)
         assert "🥇 Ana · stack 1,460 · wins 200\n🥈 Ben · stack 970" in event.text
+        assert "The race has closed." in said(open_hand)
         assert "is over" in refused(await ben.click(idle, label="Same bet"))
         history = (await club.slash(ben, "history")).response
         await ben.select(history, ["-1:1"])
@@ -89,15 +90,18 @@ async def test_those_who_are_out_rank_last_and_later_ones_first(club_with):
         assert [name for name, _ in event.places] == ["Cho", "Ben", "Ana"]
 
 
-async def test_a_break_stops_play_and_deleting_gives_no_second_attempt(club_with, database):
+async def test_a_ban_stops_play_and_deleting_gives_no_second_attempt(club_with, database):
     async with club_with(shuffle=tens) as club:
         ana, ben, cho = club.players[:3]
         event = await Event.under_way(club, ana, ben, cho, format="race", window="10m", buy_in=0, prize=90)
         await event.race(ana, 0)
         await choose(club, ana, "Delete my data", "Yes, delete it")
         assert "one attempt" in refused(await event.press(ana, "Join"))
+        table = await event.race(ben, 0)
+        await event.race(cho, 500)
         await club.admin("ban", member=ben)
-        assert "banned" in refused(await ben.click(await event.own_table(ben), label="Min 10"))
+        await club.admin("unban", member=ben)
+        assert "removed" in refused(await ben.click(table, label="Min 10"))
         await club.wait(605)
-        assert event.places == [("Ben", 45), ("Cho", 45), ("A player", 0)]
+        assert event.places == [("Cho", 90), ("A player", 0), ("Ben", 0)]
         assert tables_naming(database, ana.id) <= {"members", "wallets"}

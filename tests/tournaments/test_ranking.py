@@ -30,7 +30,7 @@ def test_the_draw_favours_no_seat():
 def test_every_size_comes_to_one_final_and_ranks_the_rest_by_stage():
     for size in EVERY_SIZE:
         chance, stage = Random(size), 0
-        everybody = {ticket: Entrant(ticket, ticket) for ticket in range(1, size + 1)}
+        everybody = {ticket: Entrant(ticket, ticket, hands=1) for ticket in range(1, size + 1)}
         still_in, tables = list(everybody.values()), []
         while len(tables) != 1:
             stage += 1

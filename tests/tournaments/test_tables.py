@@ -67,7 +67,7 @@ async def test_heats_send_two_on_with_fresh_stacks(club_with):
             each.name for each in (*first[:2], *second[:2])
         )
         assert sorted(user for message in pings(club) for user in message) == sorted(
-            each.id for each in club.players
+            each.id for each in (*club.players, *finalists)
         )
 
 
@@ -167,15 +167,6 @@ async def test_the_table_stops_waiting_for_an_absent_player_until_they_are_back(
         assert len(pings(club)) == 1
 
 
-async def test_an_absent_player_can_win(club_with):
-    async with club_with(shuffle=tens) as club:
-        event = await Event.under_way(club, club.ana, club.ben, hands=1)
-        await club.admin("ban", member=club.ben)
-        await event.tap(club.ana, "Min 10")
-        await event.tap(club.ana, "Hit")
-        assert event.places == [("Ben", 200), ("Ana", 0)]
-
-
 async def test_only_those_who_are_level_on_the_line_play_off(club_with):
     async with club_with(shuffle=tens) as club:
         ana, ben, cho = trio = club.players[:3]
@@ -186,6 +177,19 @@ async def test_only_those_who_are_level_on_the_line_play_off(club_with):
         await event.hand(ana, ben)
         await event.hand(ana, ben, ana=500)
         assert event.places == [("Ben", 300), ("Ana", 0), ("Cho", 0)]
+        assert "Ana · stack 500 after a play-off" in event.text
+        history = said(await club.slash(ana, "history"))
+        assert re.search(r"Play-off hand 2 of tournament 1 .*\n.*1 mistake", history)
+        assert history.count("mistake") == 1
+        assert "3 tournament hands" in said(await club.slash(ana, "stats"))
+
+
+async def test_equal_stacks_share_an_unpaid_place(club_with):
+    async with club_with(shuffle=tens) as club:
+        trio = club.players[:3]
+        event = await Event.under_way(club, *trio, hands=1)
+        await event.hand(*trio, ben=10, cho=10)
+        assert "🥈 Ben · stack 990\n🥈 Cho · stack 990" in event.text
 
 
 async def test_after_three_more_hands_a_lot_from_the_shoes_secret_decides(club_with, database):
@@ -220,6 +224,7 @@ async def test_every_hand_is_in_the_history_and_its_shoe_can_be_checked(club_wit
     async with club_with(shuffle=fair_shuffle) as club:
         event = await Event.under_way(club, club.ana, club.ben, hands=2)
         assert "Your table in tournament 1" in repr(parts((await club.slash(club.ana, "fair")).response))
+        await event.tap(club.ana, "Min 10")
         await event.run_out()
         history = (await club.slash(club.ana, "history")).response
         assert options(history)[-2:] == ["-1:2", "-1:1"]

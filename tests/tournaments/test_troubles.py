@@ -1,7 +1,9 @@
 """A tournament finishes, and pays once, whatever happens around it."""
 
+import asyncio
 import json
 
+import discord
 import pytest
 
 from bot.cli.copying import back_up
@@ -16,11 +18,12 @@ async def test_it_ends_with_everybody_absent_and_a_restart_at_every_turn(club_wi
     async with club_with(shuffle=tens) as club:
         await club.admin("table", turn_seconds=10)
         event = await Event.under_way(club, *club.players[:2], hands=1)
+        await event.tap(club.ana, "Min 10")
         for _ in range(20):
             if not event.places:
                 await club.restart()
                 await club.wait(125)
-        assert sorted(await balances(club, club.ana, club.ben)) == [900, 1100]
+        assert await balances(club, club.ana, club.ben) == [1100, 900]
         assert (len(event.threads), len(event.all_tables), len(pings(club))) == (1, 1, 1)
         assert sum("podium" in post for post in posts(club.channel)) == 1
 
@@ -67,6 +70,40 @@ async def test_a_table_is_in_the_channel_without_the_right_to_a_thread_or_once_i
         assert "Your turn, Ana" in club.text
 
 
+async def test_no_clock_starts_until_the_table_is_posted(club_with, monkeypatch):
+    create_thread = discord.TextChannel.create_thread
+
+    async def rate_limited(channel, **options):
+        await asyncio.sleep(900)
+        return await create_thread(channel, **options)
+
+    monkeypatch.setattr(discord.TextChannel, "create_thread", rate_limited)
+    async with club_with(shuffle=tens) as club:
+        ana, ben, cho = club.players[:3]
+        event = await Event.under_way(club, ana, ben, cho, hands=1)
+        await choose(club, cho, "A day", "Yes, start my break")
+        for _ in range(10):
+            await club.wait(100)
+        assert "Hand 1 of 1: place your bets" in said(event.tables[0])
+        assert pings(club) == [[ana.id, ben.id]]
+        await club.wait(25)
+        assert "Your turn" in said(event.tables[0])
+
+
+async def test_a_table_that_cannot_be_posted_is_not_played_and_the_buy_ins_go_back(club_with):
+    async with club_with(shuffle=tens) as club:
+        event = await Event.create(club, club.ana, club.ben, starts_in="1m")
+        await club.deny_threads()
+        club.env.inject_error(
+            "POST", f"/channels/{club.channel.id}/messages", status=403, code=50013, times=None
+        )
+        for seconds in (65, 600):
+            await club.wait(seconds)
+        assert "0 of 10 hands played" in event.text
+        await be_down_until(club, club.env.now().timestamp() + DAY)
+        assert await balances(club, club.ana, club.ben) == [1000, 1000]
+
+
 async def test_a_deleted_channel_refunds_before_the_start_and_pays_after_it(club_with):
     async with club_with(shuffle=tens) as club:
         ana, ben, cho = club.players[:3]
@@ -106,7 +143,9 @@ async def test_a_member_who_deletes_their_data_is_struck_off_or_ranks_last(club_
         assert [each["hands"] for each in data["tournament_hands"]] == [
             [{"cards": ["Ts", "Ts"], "bet": 1000}]
         ]
+        assert [each.get("season") or f"t{each['tournament']}" for each in data["wallets"]] == ["t1", 1]
 
+        assert "lose your place in tournament 1" in said(await choose(club, cho, "Delete my data"))
         await choose(club, cho, "Delete my data", "Yes, delete it")
         assert [name for _, name, _ in stacks(event.tables[0])] == ["Ana", "Ben", "A player"]
         assert "Cho" not in said(event.tables[0])

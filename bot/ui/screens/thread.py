@@ -10,7 +10,7 @@ from bot.messages import msg
 from bot.store.postings import Posted
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
-from bot.ui.screens.screen import Equipment, Screen
+from bot.ui.screens.screen import Chore, Equipment, Screen
 from bot.ui.trouble import DISCORD_TROUBLE, THREAD_ARCHIVED, is_final
 from bot.workers import Tasks
 
@@ -61,11 +61,20 @@ class ThreadScreen(ChannelScreen):
 
     @property
     def _pinged_by_a_post(self) -> list[int]:
-        """Entrants are pinged once: by their first table, as it is first posted."""
+        """Entrants are pinged once by each of their tables, as it is first posted."""
         view = self.view
-        if self._was_posted or self._lost or view.number or not view.contest or view.contest.stage > 1:
+        if self._was_posted or self._lost or view.number:
             return []
         return [seat.user for seat in view.seats if not seat.away]
+
+    def _next_chore(self) -> Chore | None:
+        if chore := super()._next_chore():
+            return chore
+        contest = self.view.contest
+        return self._start_clock if self.message and contest and contest.unseen_since else None
+
+    async def _start_clock(self) -> None:
+        self.note(await self._equipment.start_clock(self.view.ref))
 
     async def _post(self) -> None:
         if not self._shown_in:
