@@ -147,13 +147,15 @@ async def test_the_message_follows_the_settings(club_with):
         assert "(Asia/Tokyo)" in event.text
 
 
-async def test_the_list_shows_what_is_coming_and_what_has_finished(club_with):
+async def test_the_list_shows_what_is_coming_and_what_has_finished(club_with, monkeypatch):
     async with club_with(shuffle=tens) as club:
         assert "No tournament is open" in refused(await club.slash(club.ana, "tournament list"))
         played = await Event.under_way(club, club.ana, club.ben, hands=1)
         await played.hand(club.ana, club.ben, ana=10)
         await Event.create(club, format="race")
-        listed = (await club.slash(club.cho, "tournament list")).response
+        with monkeypatch.context() as patch:  # The list must not load every entrant.
+            patch.delattr("bot.store.tournaments.entrants")
+            listed = (await club.slash(club.cho, "tournament list")).response
         assert "Tournament 2 · starts" in said(listed)
         assert "### Finished\nTournament 1 · won by Ben" in said(listed)
         assert options(listed) == ["2", "1"]
