@@ -16,6 +16,7 @@ from bot.bank.bank import Bank
 from bot.bank.channels import drop_channel
 from bot.community.steward import Steward
 from bot.daily_backup import DailyBackup
+from bot.dealer import lifecycle
 from bot.dealer.dealer import Dealer
 from bot.dealer.pit_boss import PitBoss
 from bot.dealer.view import TableView
@@ -141,7 +142,8 @@ class BlackjackBot(commands.AutoShardedBot):
         scoring.keep_up(bank, tasks)
         finish_erasures(bank, self._agenda)
         draw, remind = partial(_draw_table, faces), partial(reminder, faces)
-        equipment = Equipment(self, _now, draw, remind, pacer, Postings(database), chat)
+        start_clock = partial(dealer.act, action=lifecycle.start_clock)
+        equipment = Equipment(self, _now, draw, remind, pacer, Postings(database), chat, start_clock)
         pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(_now, pacer)
         venue = DiscordVenue(self, news_panel, voices, pacer, presence)
         steward = Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable)

@@ -24,13 +24,18 @@ class Presence:
         # For each leaderboard message being checked, the interaction whose page it now shows.
         self.showing: dict[int, int] = {}
 
-    async def look_up(self, guild: discord.Guild, users: Iterable[int]) -> dict[int, str | None]:
-        """The names, or None for a leaver or a bot, of those users who have not been looked up lately."""
+    async def look_up(
+        self, guild: discord.Guild, users: Iterable[int], *, fresh: bool = False
+    ) -> dict[int, str | None]:
+        """The names, or None for a leaver or a bot, of those users who have not been looked up lately.
+
+        With `fresh`, of all of them.
+        """
         now = self._clock()
         while self._looked_up and next(iter(self._looked_up.values())) + PRESENCE_SECONDS <= now:
             self._looked_up.popitem(last=False)
-        due = [user for user in users if (guild.id, user) not in self._looked_up]
-        self._looked_up.update(((guild.id, user), now) for user in due)
+        due = [user for user in users if fresh or (guild.id, user) not in self._looked_up]
+        self._looked_up.update(((guild.id, user), now) for user in due if not fresh)
         names: dict[int, str | None] = {}
         for user in due:
             try:

@@ -73,9 +73,11 @@ class DiscordVenue:
         self._pacer = pacer
         self._presence = presence
 
-    async def look_up(self, server: int, users: Iterable[int]) -> dict[int, str | None]:
+    async def look_up(
+        self, server: int, users: Iterable[int], *, fresh: bool = False
+    ) -> dict[int, str | None]:
         guild = self._client.get_guild(server)
-        return await self._presence.look_up(guild, users) if guild else {}
+        return await self._presence.look_up(guild, users, fresh=fresh) if guild else {}
 
     async def give_role(self, server: int, user: int, role: int, admin: int) -> Obstacle | None:
         found = self._role_in_reach(server, role)

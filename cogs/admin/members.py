@@ -7,6 +7,7 @@ from bot.bank import admin
 from bot.bank.admin import Adjustment
 from bot.bank.bankrolls import CURRENT_SEASON
 from bot.messages import joined, msg
+from bot.tournaments import entering
 from bot.ui.access import Right, require_right
 from bot.ui.feature import Feature, choices, command, describe
 from bot.ui.reply import User, human
@@ -97,6 +98,7 @@ class MemberCommands(Feature):
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
             player = human(member)
+            entries = await self.casino.bank.read(reply.server, entering.entries_of, member.id)
             until = await self.casino.bank.write(
                 reply.server, admin.set_ban, reply.player.id, player, True, reason, int(duration) * 3600
             )
@@ -105,7 +107,10 @@ class MemberCommands(Feature):
                 "A bet already placed plays out.",
                 member=player.name,
             )
-            await reply.say(joined(" ", banned, msg("The ban ends {at:date}.", at=until) if until else None))
+            out = [msg("They are out of tournament {number}.", number=each.number) for each, _ in entries]
+            await reply.say(
+                joined(" ", banned, *out, msg("The ban ends {at:date}.", at=until) if until else None)
+            )
 
     @command(msg("Lift a ban."))
     @describe(member=msg("Whose ban"), reason=_REASON)

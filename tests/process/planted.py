@@ -32,12 +32,12 @@ def announce_twice():
     DiscordVenue.post = post_again
 
 
-def ping_at_every_stage():
-    ThreadScreen._pinged_by_a_post = property(lambda screen: [seat.user for seat in screen.view.seats])
+def ping_nobody():
+    ThreadScreen._pinged_by_a_post = property(lambda screen: [])
 
 
 # By the subject of the fault that each must cause.
-BUGS = {"wallet": pay_twice, "shares": share_wrongly, "podium": announce_twice, "pings": ping_at_every_stage}
+BUGS = {"wallet": pay_twice, "shares": share_wrongly, "podium": announce_twice, "pings": ping_nobody}
 
 
 def come_back_without_the_lock():

@@ -125,15 +125,21 @@ class Actions(Entrants):
         banned = table.server.banned
         user, ban = (min(banned), False) if banned else (self._seated(table), True)
         call = self._write(table, admin.set_ban, ADMIN, named(user), ban, "")
-        return Request(
-            "ban" if ban else "unban", call, lambda *_: (banned.add if ban else banned.remove)(user)
-        )
+
+        def effect(_, at):
+            (banned.add if ban else banned.remove)(user)
+            for event in table.server.events.values() if ban else ():
+                event.bar(user, at, for_good=True)
+
+        return Request("ban" if ban else "unban", call, effect)
 
     def take_break(self, table):
         user, until = self._anybody(table), table.server.break_until
 
         def effect(_, at):
             until[user] = max(until[user], at + DAY)
+            for event in table.server.events.values():
+                event.bar(user, at, for_good=user in table.server.banned)
 
         return Request("break", self._write(table, privacy.take_break, user, 1), effect)
 
@@ -157,7 +163,7 @@ class Actions(Entrants):
             assert all(buyer != user for buyer, _ in self.world.tills[server.id].orders), (
                 "An order was erased."
             )
-            server.erase(user)
+            server.erase(user, at)
             query = "SELECT 1 FROM erasures WHERE server = ? AND user = ?"
             owed = self.world.tx.execute(query, (server.id, user)).fetchall()
             self.world.counts["delete data", "finished later"] += bool(owed)

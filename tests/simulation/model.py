@@ -102,7 +102,7 @@ class Server:
     def refund(self, user, amount):
         self.set(user, min(self.balance(user) + amount, CEILING))
 
-    def erase(self, user):
+    def erase(self, user, at):
         assert not self.staked[user], f"Member {user} deleted their data with chips on a table."
         if user in self.wallets[self.season]:
             self.set(user, 0)
@@ -111,7 +111,7 @@ class Server:
             self.wallets[season].pop(user, None)
             self.anonymous.add((season, user))
         for event in self.events.values():
-            event.erase(user)
+            event.erase(user, at)
         for rows in self.staged.values():
             rows.pop(user, None)
         self.wiped[user].append(self.history.pop(user, []))

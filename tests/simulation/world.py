@@ -115,6 +115,8 @@ class World:
             checks.on_disk(self.tx, view)
         if view.contest:
             self._event(view.place.server, view.contest.tournament).shown[view.ref.id] = view
+            if view.contest.unseen_since:  # as its screen does
+                self.dealer.tasks.start(self.dealer.announce_all([view.ref], lifecycle.start_clock))
             return
         table = self.tables[view.ref.id]
         if not table.shown or view.revision >= table.shown.revision:

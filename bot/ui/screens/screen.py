@@ -13,6 +13,7 @@ from typing import NamedTuple
 import discord
 
 from bot.bank.bank import Clock
+from bot.dealer.kinds import TableRef
 from bot.dealer.view import TableView
 from bot.languages import SOURCE, language_for
 from bot.logs import log_about
@@ -58,6 +59,7 @@ class Equipment(NamedTuple):
     pacer: Pacer
     postings: Postings
     chat: Chat
+    start_clock: Callable[[TableRef], Awaitable[TableView]]  # of a table that was waiting to be posted
 
 
 class Screen:
