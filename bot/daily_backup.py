@@ -1,18 +1,23 @@
-"""The daily backup of a SQLite file, as work that the bot owes its host."""
+"""The daily backup, as work that the bot owes its host."""
 
 import asyncio
 import logging
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from bot.bank.agenda import RETRY_SECONDS, Agenda
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
 from bot.bank.stored import Work
-from bot.store import backups
+from bot.store.backups import BackupPlan, folder, save_daily
 from bot.store.file import File
-from bot.store.home import UnusableDatabase
+from bot.store.home import Home, UnusableDatabase
 from bot.store.schema import explained
+from bot.store.transfer import save_backup
 from bot.store.trouble import StorageTrouble
+from bot.workers import Worker
 
 log = logging.getLogger(__name__)
 
@@ -24,15 +29,17 @@ class TakeBackup(Work, frozen=True):
 
 
 class DailyBackup:
-    def __init__(self, bank: Bank, agenda: Agenda, keep: int) -> None:
-        self._bank = bank
-        self._keep = keep if isinstance(bank.database.home, File) else 0
+    def __init__(self, bank: Bank, agenda: Agenda, plan: BackupPlan, *, own_process: bool = False) -> None:
+        self._bank, self._plan = bank, plan
+        self._is_file = isinstance(bank.database.home, File)
+        # PostgreSQL is copied row by row in Python, which in a thread would slow clicks.
+        self._own_process = own_process and not self._is_file
         agenda.handle(TakeBackup, self._take)
 
     async def begin(self, *, new_database: bool) -> None:
         """At each start, since the host may have turned backups on, or removed today's."""
-        due_at = self._tomorrow() if new_database else 0
-        while self._keep:
+        due_at = self._tomorrow() if new_database and self._is_file else 0
+        while self._plan.days and self._bank.database.shards.leads:
             try:
                 await self._bank.write(NO_SERVER, Books.owe, TakeBackup(), due_at)
             except StorageTrouble:
@@ -41,13 +48,12 @@ class DailyBackup:
                 return
 
     async def _take(self, server: int, work: TakeBackup) -> int | None:
-        home = self._bank.database.home
-        if not self._keep or not isinstance(home, File):
+        if not self._plan.days:
             return None
-        path, now, tomorrow = home.path, self._bank.clock(), self._tomorrow()
+        now, tomorrow = self._bank.clock(), self._tomorrow()
         try:
-            with explained(path, "back up"):
-                if copy := await asyncio.to_thread(backups.save_daily, path, now, self._keep):
+            with closing(Worker(own_process=self._own_process)) as worker:
+                if copy := await worker.run(_save, self._bank.database.home, self._plan, now):
                     log.info("Saved the daily backup as %s.", copy)
         except UnusableDatabase as error:
             log.error("There is no backup today, and it is tried again in an hour. %s", error)
@@ -57,3 +63,8 @@ class DailyBackup:
     def _tomorrow(self) -> int:
         """At 01:00 UTC."""
         return (int(self._bank.clock()) // DAY_SECONDS + 1) * DAY_SECONDS + HOUR_SECONDS
+
+
+def _save(home: Home, plan: BackupPlan, now: float) -> Path | None:
+    with explained(folder(plan.database), "write a backup to"):
+        return save_daily(plan, now, partial(save_backup, home))

@@ -17,7 +17,7 @@ async def serve_health(
     registry = casino.metrics.registry
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
         "gateway_up": ("Whether every shard of this process is connected to Discord.", gateway_up),
-        "database_up": ("Whether the last commit succeeded.", lambda: database.trouble is None),
+        "database_up": ("Whether the last write succeeded.", lambda: database.trouble is None),
         "live_tables": ("Tables with somebody seated.", lambda: len(casino.dealer.live)),
     }
     if not isinstance(database.home, File):

@@ -4,19 +4,20 @@ The token or a password can be pasted anywhere by mistake, so no error here quot
 """
 
 import io
+import json
 import os
 import re
-import tempfile
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-import charset_normalizer
 import platformdirs
+from dotenv import set_key
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bot.store.backups import BackupPlan
 from bot.store.file import File
 from bot.store.home import Home
 from bot.store.postgres import address
@@ -30,7 +31,6 @@ _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}")
 _PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
 MOST_SHARDS = 99_999
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 # PowerShell's >> adds UTF-16 to a UTF-8 file, and an editor may show nothing amiss.
 _MIXED = "If it looks right, the file mixes encodings: write it afresh as UTF-8."
 _BOTH_DATABASES = f"{_PREFIX}DATABASE and {_PREFIX}DATABASE_URL are both set. Leave one of them empty."
@@ -60,7 +60,9 @@ class Settings(BaseSettings):
     )
     database: Path = Field(default_factory=_default_database, description="the path of a file, not a folder")
     database_url: SecretStr | None = Field(default=None, description=address.ADVICE)
-    backups: int = Field(default=7, ge=0, description="a whole number of daily backups, or 0 for none")
+    backups: int | None = Field(
+        default=None, ge=0, description="a whole number of daily backups, or 0 for none"
+    )
     health_port: int | None = Field(default=None, ge=1, le=65535, description="a port from 1 to 65535")
     health_host: str = Field(
         default="127.0.0.1",
@@ -96,6 +98,14 @@ class Settings(BaseSettings):
             if self.database_url
             else File(self.database)
         )
+
+    @property
+    def backup_plan(self) -> BackupPlan:
+        """PostgreSQL usually has its host's backups, so it gets daily ones only on request."""
+        if not self.database_url:
+            return BackupPlan(self.database, 7 if self.backups is None else self.backups)
+        name = address.Address(self.database_url.get_secret_value()).file_name
+        return BackupPlan(self.database.parent / "postgres" / name, self.backups or 0)
 
     @property
     def own_shards(self) -> Shards:
@@ -148,12 +158,13 @@ class Settings(BaseSettings):
     @field_validator("database")
     @classmethod
     def _expanded_path(cls, path: Path) -> Path:
-        if re.match(r"(?i)postgres(ql)?(\+\w+)?:", str(path)):  # A path is printed, and this has a password.
+        path = Path(os.path.expandvars(path))
+        if address.is_url(str(path)):  # A path is printed, and a URL can hold a password.
             raise SettingsError(
-                f"{_PREFIX}DATABASE is for a SQLite file. A URL goes in {_PREFIX}DATABASE_URL."
+                f"{_PREFIX}DATABASE is for a SQLite file. A PostgreSQL URL goes in {_PREFIX}DATABASE_URL."
             )
         try:
-            path = Path(os.path.expandvars(path)).expanduser()
+            path = path.expanduser()
             os.fsencode(path)
             if path.is_dir():
                 raise ValueError("this is a folder")
@@ -166,6 +177,13 @@ class Settings(BaseSettings):
         except OSError:
             pass  # Opening the database explains a path that cannot be reached.
         return path
+
+    @field_validator("contact")
+    @classmethod
+    def _no_password(cls, contact: str | None) -> str | None:
+        if contact and re.search(r"://[^/\s]*:\S*@", contact):
+            raise ValueError("members would see this URL's password")
+        return contact
 
     @field_validator("log_level")
     @classmethod
@@ -218,25 +236,16 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
 def save_token(token: str, env_file: Path) -> None:
     """Put the token in the file, which only its owner can then read. Raises `SettingsError`."""
     try:
-        line = f"{_TOKEN}={_strip_token(token)}"
-    except ValueError:
-        raise SettingsError("That is not a bot token. Paste the token alone, as Discord shows it.") from None
-    text = _read_text(env_file)
-    old_line = rf"(?im)^[ \t]*(?:export[ \t]+)?{_TOKEN}[ \t]*=.*"
-    text, replaced = re.subn(old_line, lambda _: line, text)
-    if not replaced:
-        text += f"\n{line}\n" if text and not text.endswith("\n") else f"{line}\n"
-
-    target = env_file.resolve()
-    try:
-        # The draft is owner-only before the token is in it, and a failed write loses no settings.
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".env-") as folder:
-            draft = Path(folder, "draft")
-            draft.touch(mode=0o600)
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(target)
+        env_file.touch()
+        env_file.chmod(0o600)
+        encoding = json.detect_encoding(env_file.read_bytes())
+        set_key(env_file.resolve(), _TOKEN, _strip_token(token), quote_mode="never", encoding=encoding)
     except OSError as error:
         raise SettingsError(f"{env_file} cannot be written: {error.strerror}.") from None
+    except UnicodeError:
+        raise SettingsError(f"{env_file} cannot be written. Save it as UTF-8, and try again.") from None
+    except ValueError:
+        raise SettingsError("That is not a bot token. Paste the token alone, as Discord shows it.") from None
 
 
 def _bare_value(entry: _Entry) -> str:
@@ -255,20 +264,12 @@ def _strip_token(pasted: str) -> str:
 
 
 def _read_text(env_file: Path) -> str:
+    """UTF-8 or UTF-16. A legacy code page is never guessed: its letters become U+FFFD."""
     try:
-        data = b"" if env_file.is_dir() else env_file.read_bytes()  # A venv can have this name.
-    except FileNotFoundError:
-        return ""
+        data = env_file.read_bytes() if env_file.exists() and not env_file.is_dir() else b""  # or a venv
     except OSError as error:
         raise SettingsError(f"{env_file} cannot be read: {error.strerror}.") from None
-    # Tokens and paths look nothing like prose, and would mislead it. So it weighs only the first bytes,
-    # which hold a name or a comment, and rules an encoding out only if the whole file does not decode.
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=len("BLACKJACK_CONTACT="), threshold=1
-    ).best()
-    if text is None:
-        raise SettingsError(f"{env_file} mixes encodings or is not text. Save it again as UTF-8.")
-    return re.sub(r"\r\n?", "\n", str(text))
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace").read()
 
 
 def _read_entries(env_file: Path) -> list[_Entry]:
@@ -311,6 +312,8 @@ def _check_name(entry: _Entry, *, have_token: bool) -> None:
         # The database's path, for one, is printed at start.
         if holds_token and name != _TOKEN:
             raise SettingsError(f"{name} {place} holds what looks like a token. That goes in {_TOKEN}.")
+        if "\N{REPLACEMENT CHARACTER}" in value:
+            raise SettingsError(f"{name} {place} has a letter that cannot be read. Save the file as UTF-8.")
         return
 
     if name.startswith(_PREFIX):

@@ -51,7 +51,7 @@ def test_settings_take_arguments_then_the_environment_and_no_file(monkeypatch):
     assert Settings(token=" ").token is None
 
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -74,6 +74,43 @@ def test_a_short_file_keeps_its_accents(encoding):
         assert load(f"BLACKJACK_DATABASE=/home/{name}/b.db\n", encoding).database.parent.name == name
         assert load(f"# The bot of {name}\r\nDISCORD_TOKEN={TOKEN}\r\n", encoding) == Settings(token=TOKEN)
     assert load("", encoding) == Settings()
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("José", "cp1252"), ("Иван", "cp1251"), ("山田", "cp932")])
+def test_a_legacy_code_page_is_never_guessed(name, encoding):
+    assert load(f"# {name}\nOWNER={name}\nDISCORD_TOKEN={TOKEN}", encoding) == Settings(token=TOKEN)
+    with pytest.raises(SettingsError, match=r"BLACKJACK_DATABASE on line 1 .* Save the file as UTF-8"):
+        load(f"BLACKJACK_DATABASE=/home/{name}/b.db", encoding)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://ana:secret@host/casino",
+        "jdbc:postgresql://host/casino?password=secret",
+        "ana:secret@host/casino",
+        "host=db password = secret",
+        "$DATABASE_URL",
+    ],
+)
+def test_a_url_is_never_a_path(monkeypatch, url):
+    monkeypatch.setenv("DATABASE_URL", "postgres://ana:secret@host/casino")
+    with pytest.raises(SettingsError, match="goes in BLACKJACK_DATABASE_URL") as refused:
+        load(f"BLACKJACK_DATABASE={url}")
+    assert "secret" not in str(refused.value)
+
+
+@pytest.mark.parametrize("path", ["C:/Users/ana@work/b.db", r"C:\ana@work\b.db", "/srv/ana@work/12:30.db"])
+def test_a_path_is_not_taken_for_a_url(path):
+    assert load(f"BLACKJACK_DATABASE={path}").database == Path(path)
+
+
+def test_each_postgres_database_has_backups_of_its_own_and_only_on_request():
+    urls = ["ana:old@host/casino", "ana:new@host/casino", "ana:old@host/other", "ben:old@host/casino"]
+    plans = [Settings(database_url=f"postgres://{url}").backup_plan for url in urls]
+
+    assert plans[0] == plans[1] and len(set(plans)) == 3
+    assert (plans[0].days, Settings().backup_plan.days) == (0, 7)
 
 
 @pytest.mark.parametrize("name", ["5€", "™x", "ÀÉÎ", "Иван", "日本", "ليلى", "🃏"])
@@ -150,6 +187,8 @@ def test_the_environment_wins_unless_it_is_empty(monkeypatch):
         (f"BLACKJACK_CONTACT={'Ana ' * 51}", "BLACKJACK_CONTACT .* 200"),
         ('BLACKJACK_CONTACT="Ana\nBen"', "BLACKJACK_CONTACT .* one line"),
         (f"BLACKJACK_CONTACT={TOKEN}", "BLACKJACK_CONTACT .* looks like a token"),
+        ("BLACKJACK_CONTACT=postgres://ana:secret@host/casino", "BLACKJACK_CONTACT .* email address"),
+        ("BLACKJACK_DATABASE_URL=postgres://host/casino&password=secret", "must be a URL like"),
         ("BLACKJACK_ERASE_REMOVED_SERVERS=30", "BLACKJACK_ERASE_REMOVED_SERVERS .* true or false"),
         ("BLACKJACK_DATABASE=.", "BLACKJACK_DATABASE .* not a folder"),
         ("BLACKJACK_DATABSE=x", "BLACKJACK_DATABSE .* Did you mean BLACKJACK_DATABASE"),
@@ -199,7 +238,7 @@ def test_saving_a_token_keeps_the_other_lines_and_locks_the_file(before, after):
 
     save_token(f"Bot {TOKEN}\n", file)
 
-    assert file.read_text(encoding="utf-8") == after.format(TOKEN)
+    assert file.read_text(encoding="utf-16" if before else "utf-8") == after.format(TOKEN)
     assert list(Path().iterdir()) == [file]
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
 

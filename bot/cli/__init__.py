@@ -10,6 +10,7 @@ import typer
 from bot.cli import coach, host, verify
 from bot.settings import SettingsError
 from bot.store.home import UnusableDatabase
+from bot.store.postgres.address import is_url
 
 
 def _show_version(wanted: bool) -> None:
@@ -26,7 +27,26 @@ def _options(
     """Declares the options that come before a command."""
 
 
+def _refuse_urls(arguments: list[str]) -> None:
+    """Before they are parsed, since an error about a path or a stray argument would quote the password."""
+    match arguments:
+        case ["transfer", "--", _, _]:
+            return
+        case ["transfer", source, target] if not source.startswith("-") and not target.startswith("-"):
+            return
+        case ["doctor", "--channel", _]:
+            return
+        case ["doctor", option] if option.startswith("--channel="):
+            return
+    if any(map(is_url, arguments)):
+        sys.exit(
+            "Error: Only `transfer SOURCE TARGET` takes a database's URL. Other commands take files, and use "
+            "the database in BLACKJACK_DATABASE_URL."
+        )
+
+
 def main() -> None:
+    _refuse_urls(sys.argv[1:])
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it has a code page that may lack the letters of a path or of the bot's name.
         sys.stdout.reconfigure(errors="backslashreplace")

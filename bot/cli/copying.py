@@ -1,10 +1,9 @@
 """The host's commands that copy row by row: a transfer, and a backup of PostgreSQL or a restore to it."""
 
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import typer
 from rich.console import Console
@@ -14,8 +13,8 @@ from bot.dealer.audit import faults_in
 from bot.store import shoes
 from bot.store.file import File
 from bot.store.home import Home, UnusableDatabase
-from bot.store.postgres.address import home_at
-from bot.store.transfer import copy
+from bot.store.postgres.address import home_at, is_url
+from bot.store.transfer import OnProgress, copy, save_backup
 from bot.store.tx import Tx
 
 
@@ -33,11 +32,8 @@ def transfer(source_given: str, target_given: str) -> None:
 
 
 def back_up(home: Home, to: Path) -> None:
-    """It gets its name only once it is whole. Books that do not balance are worth keeping too."""
-    to.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=to.parent, prefix=".backup-") as folder:
-        _copy(home, File(draft := Path(folder, to.name)), lambda _: [])
-        draft.replace(to)
+    with _progress_bar() as progress:
+        save_backup(home, to, progress)
 
 
 def restore(backup: Path, home: Home) -> None:
@@ -50,7 +46,7 @@ def restore(backup: Path, home: Home) -> None:
 
 def _home(given: str) -> Home:
     """Whatever might hold a password is taken for a URL, since a path is printed."""
-    if re.search(r"(?i)://|^postgres(ql)?:|password=|^[^/\\]*:(?!\\).*@", given):
+    if is_url(given):
         return home_at(given.strip())
     if given.endswith(("/", os.sep)) or Path(given).is_dir():
         raise UnusableDatabase(f"{given} is a folder. Name a file, such as {Path(given, 'blackjack.db')}.")
@@ -58,14 +54,15 @@ def _home(given: str) -> Home:
 
 
 def _copy(source: Home, target: Home, finish: Callable[[Tx], list[str]]) -> int:
+    with _progress_bar() as progress:
+        return copy(source, target, finish, progress)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[OnProgress]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Copying", total=None)
-
-        def check(tx: Tx) -> list[str]:
-            progress.update(bar, description="Checking")
-            return finish(tx)
-
-        return copy(
-            source, target, check, lambda done, rows: progress.update(bar, completed=done, total=rows)
+        yield lambda done, rows: progress.update(
+            bar, completed=done, total=rows, description="Copying" if done < rows else "Checking"
         )

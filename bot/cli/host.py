@@ -90,12 +90,14 @@ def audit() -> None:
 @app.command()
 def backup(
     to: Annotated[
-        str | None, typer.Argument(help="A new file, or a folder/. Default: beside the database.")
+        str | None, typer.Argument(help="A new file, or a folder/. Default: the backup folder.")
     ] = None,
 ) -> None:
     """Copy the database to a SQLite file. Safe while the bot runs."""
+    from bot.cli import copying
+
     settings = load_settings()
-    home, database = settings.home, settings.database
+    home, database = settings.home, settings.backup_plan.database
     home.require_ours()
     with explained(Path(to or backups.folder(database)), "write the backup to"):
         copy = backups.new_name(database, "manual")
@@ -103,12 +105,7 @@ def backup(
             copy = Path(to, copy.name) if to.endswith(("/", os.sep)) or Path(to).is_dir() else Path(to)
         if copy.exists():
             sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
-        if isinstance(home, File):
-            backups.save(database, copy)
-        else:
-            from bot.cli import copying
-
-            copying.back_up(home, copy)
+        copying.back_up(home, copy)
     typer.echo(f"Saved {copy}")
 
 

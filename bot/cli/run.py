@@ -81,7 +81,7 @@ def explain_login(trouble: Exception, token: str) -> str:
 
 
 async def _serve(settings: Settings, token: str) -> None:
-    """A bot that another process has displaced starts afresh, as the standby."""
+    """After a takeover or a restore the bot starts afresh, as the standby if there is an owner."""
     while True:
         async with BlackjackBot(settings, processes=True) as bot:
             await bot.login(token)
@@ -96,18 +96,20 @@ async def _serve(settings: Settings, token: str) -> None:
         if not bot.displaced:
             return
         gc.unfreeze()
-        while not await asyncio.to_thread(_is_within_reach, settings.home):
-            await asyncio.sleep(RETRY_SECONDS)
+        await _wait_for_database(settings.home)
 
 
-def _is_within_reach(home: Home) -> bool:
-    try:
-        home.is_new()
-    except UnusableDatabase as error:
-        if not cause_of(error):
-            raise
-        return False
-    return True
+async def _wait_for_database(home: Home) -> None:
+    logged = ""
+    while True:
+        try:
+            return await asyncio.to_thread(home.require_complete)
+        except UnusableDatabase as error:
+            if not cause_of(error):
+                raise
+            if str(error) != logged:
+                log.warning("Waiting for the database. %s", logged := str(error))
+        await asyncio.sleep(RETRY_SECONDS)
 
 
 def _on_stop() -> None:

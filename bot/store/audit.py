@@ -55,6 +55,12 @@ _CHECKS = {
             SELECT server, -table_id AS number, amount AS kept, 0 AS due FROM ledger WHERE kind = 'prize'
             UNION ALL SELECT server, tournament, 0, prize FROM entrants
         ) AS prizes GROUP BY server, number HAVING sum(kept) != sum(due)""",
+    "server {}, season {}, which is not the current one: the stake of member {}": """
+        SELECT server, bankroll, user, balance, 0 FROM stakes LEFT JOIN servers USING (server)
+        WHERE bankroll > 0 AND bankroll != coalesce(season, 1) AND balance != 0""",
+    "server {}, season {}, which has not begun: the wallet of member {}": """
+        SELECT server, bankroll, user, balance, 0 FROM wallets LEFT JOIN servers USING (server)
+        WHERE bankroll > coalesce(season, 1) AND balance != 0""",
     "server {}, season {}: what came from a tournament's table": """
         SELECT ledger.server, ledger.bankroll, sum(amount), 0 FROM ledger JOIN tables ON tables.id = table_id
         WHERE table_id < 0 AND ledger.bankroll > 0 GROUP BY ledger.server, ledger.bankroll""",

@@ -1,11 +1,20 @@
 """Copies of the database, taken while it is in use."""
 
+import glob
 import os
+import shutil
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.store.connection import connect
+
+
+class BackupPlan(NamedTuple):
+    database: Path  # Backups are named after it, in a folder beside it. For PostgreSQL it is only a name.
+    days: int  # how many daily backups to keep
 
 
 def folder(database: Path) -> Path:
@@ -37,17 +46,20 @@ def save(database: Path, copy: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def save_daily(database: Path, now: float, keep: int) -> Path | None:
-    """Take today's backup unless it exists, then remove all but the newest `keep`."""
+def save_daily(plan: BackupPlan, now: float, write: Callable[[Path], None]) -> Path | None:
+    """Take today's backup unless it exists, then remove all but the newest."""
+    database, keep = plan
     prefix = f"{database.stem}-daily-"
     earlier = sorted(path for path in folder(database).glob("*.db") if path.name.startswith(prefix))
     if any(path.name.startswith(f"{prefix}{datetime.fromtimestamp(now, UTC):%Y%m%d}") for path in earlier):
         return None
-    for unfinished in folder(database).glob("*.db.partial*"):  # left by a bot that was killed
-        if unfinished.name.startswith(prefix):
+    for unfinished in folder(database).glob(f"{glob.escape(prefix)}*.db.partial*"):  # of a killed bot
+        if unfinished.is_dir():
+            shutil.rmtree(unfinished)
+        else:
             unfinished.unlink()
     copy = new_name(database, "daily", now)
-    save(database, copy)
+    write(copy)
     for old in [*earlier, copy][:-keep]:
         old.unlink()
     return copy

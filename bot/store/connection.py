@@ -1,10 +1,12 @@
 """Opening SQLite files."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar, cast
+from urllib.parse import quote
 
 import aiosqlite
 
@@ -23,8 +25,9 @@ class FileTx(sqlite3.Connection):
 
 
 def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> FileTx:
+    # Not `as_uri`, which makes a host of the server in a Windows network path, and SQLite refuses a host.
     return sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode={mode}",
+        f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode={mode}",
         uri=True,
         timeout=LOCK_WAIT_SECONDS,
         isolation_level=None,

@@ -69,8 +69,8 @@ class Database:
         self._giving_way_until = 0.0
         self._writing: asyncio.Task[None] | None = None
         self._open = False
-        self.trouble: str | None = None  # why the last commit failed, until one succeeds
-        self.on_displaced: Callable[[], None] = lambda: None  # when another process has taken the shards
+        self.trouble: str | None = None  # why the last commit failed, until something is written
+        self.on_displaced: Callable[[], None] = lambda: None  # after a takeover or a restore
 
     async def open(self) -> None:
         """A standby waits here."""
@@ -162,12 +162,17 @@ class Database:
                 maybe_saved = isinstance(error, CommitInDoubt) and not isinstance(outcomes[index], Exception)
                 job.finish(StorageTrouble(cause, in_doubt=is_in_doubt(error)), saved=maybe_saved)
             return
-        # A check writes nothing, so it shows only that there is a writer again.
-        if self.trouble and (jobs or self.trouble in map(english, (OUT_OF_REACH, READ_ONLY))):
+        if self.trouble and self._shows_recovery(outcomes):
             log.info("The database can be written again.")
             self.trouble = None
         for job, outcome in zip(jobs, outcomes, strict=True):
             job.finish(outcome, saved=not isinstance(outcome, Exception))
+
+    def _shows_recovery(self, outcomes: list[Any]) -> bool:
+        """A commit that saves nothing succeeds on a full disk too. It shows only that there is a writer."""
+        if self.trouble in (english(OUT_OF_REACH), english(READ_ONLY)):
+            return True
+        return self.engine.wrote and not any(isinstance(outcome, Exception) for outcome in outcomes)
 
 
 def _run_jobs(jobs: list[_Job], tx: Tx) -> list[Any]:

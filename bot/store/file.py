@@ -5,25 +5,34 @@ click's statements take microseconds, while a thread would have to win back the 
 the busy loop after each of them. Jobs that take longer say so, and run on the thread.
 """
 
+import logging
 import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from bot.store import schema
+from bot.store import schema, shoes
 from bot.store.connection import LOCK_WAIT_SECONDS, Connection, FileTx, connect
 from bot.store.home import UnusableDatabase
 from bot.store.lock import only_process
 from bot.store.remembering import Memory
 from bot.store.shards import Shards
-from bot.store.trouble import SURELY_UNSAVED, CommitInDoubt
+from bot.store.trouble import SURELY_UNSAVED, CommitInDoubt, Displaced
 from bot.store.tx import Tx
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# Each checkpoint holds up a commit, so a large database gets a long write-ahead log: 33 MB.
+LONGEST_LOG_PAGES = 8000
+SMALL_DATABASE_LOG_PAGES = 256
+LOG_STEP_PAGES = 32
+PAGE_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,9 @@ class File:
     def require_ours(self) -> None:
         if not schema.version_of(self.path):
             raise UnusableDatabase(f"{self.path} is empty: no bot has used it.")
+
+    def require_complete(self) -> None:
+        """SQLite restores in one transaction, so there is nothing to wait for."""
 
     def damage(self, tx: Tx) -> list[str]:
         return schema.damage(tx)
@@ -77,13 +89,14 @@ class File:
 
 class FileEngine:
     standing_by = False
+    wrote = False
 
     def __init__(self, path: Path) -> None:
         self.scratch = self._path = path
-        self._writer = Connection(partial(schema.open_for_writing, path))
+        self._writer = Connection(self._connect)
         self._reader = Connection(partial(connect, path, "ro"))
         self._memory = Memory()
-        self._version: object = None
+        self._data_version = self._schema_version = self._log_pages = 0
 
     async def open(self, check: Callable[[], None]) -> None:
         # SQLite would open it read-only without a word, and keep to that after the cause is gone.
@@ -97,14 +110,14 @@ class FileEngine:
         await self._writer.close()
 
     async def begin(self, work: Callable[[Tx], T], *, long: bool) -> T:
-        work = partial(self._with_memory, work)
+        run = partial(self._run, work)
         if not long:
             try:
-                return self._writer.run_here(partial(_begin, work))
+                return self._writer.run_here(partial(_begin, run))
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                     raise
-        return await self._writer.run(partial(_begin_patiently, work))
+        return await self._writer.run(partial(_begin_patiently, run))
 
     async def commit(self) -> None:
         await self._writer.run(_commit)
@@ -115,14 +128,46 @@ class FileEngine:
     async def book_identify(self) -> None:
         return None
 
-    def _with_memory(self, work: Callable[[Tx], T], tx: Tx) -> T:
-        """The file's version changes when another program has written to it."""
-        if (version := tx.execute("PRAGMA data_version").fetchall()) != self._version:
-            self._version, self._memory = version, Memory()
-        return work(self._memory.over(tx))
+    def _connect(self) -> FileTx:
+        db = schema.open_for_writing(self._path)
+        self._schema_version = _pragma(db, "schema_version")
+        return db
+
+    def _run(self, work: Callable[[Tx], T], db: FileTx) -> T:
+        self._notice_other_writers(db)
+        self._limit_log(db)
+        changes = db.total_changes
+        result = work(self._memory.over(db))
+        self.wrote = db.total_changes != changes
+        return result
+
+    def _notice_other_writers(self, db: FileTx) -> None:
+        """Another program's write changes the data version, and its `.restore` the schema version too."""
+        if (version := _pragma(db, "data_version")) == self._data_version:
+            return
+        if _pragma(db, "schema_version") != self._schema_version:
+            shoes.spoil_unfinished(db)  # Their secrets may have been shown since the backup.
+            db.execute("COMMIT")
+            log.warning("Another program has restored or rebuilt %s.", self._path)
+            raise Displaced
+        self._data_version, self._memory = version, Memory()
+
+    def _limit_log(self, db: FileTx) -> None:
+        """The write-ahead log grows no larger than the database, nor takes much of the free space."""
+        free_pages = shutil.disk_usage(self._path).free // PAGE_BYTES
+        pages = max(_pragma(db, "page_count"), SMALL_DATABASE_LOG_PAGES)
+        pages = max(min(pages, free_pages // 4, LONGEST_LOG_PAGES) // LOG_STEP_PAGES, 1) * LOG_STEP_PAGES
+        if pages != self._log_pages:
+            self._log_pages = _pragma(db, f"wal_autocheckpoint={pages}")
+            # A long reader makes the log grow further, and this cuts it back afterwards.
+            _pragma(db, f"journal_size_limit={(pages + LOG_STEP_PAGES) * PAGE_BYTES}")
 
 
-def _begin_patiently(work: Callable[[Tx], T], db: FileTx) -> T:
+def _pragma(db: FileTx, pragma: str) -> int:
+    return int(db.execute(f"PRAGMA {pragma}").fetchall()[0][0])
+
+
+def _begin_patiently(work: Callable[[FileTx], T], db: FileTx) -> T:
     """Wait a moment for another program's lock, as only the thread may."""
     db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
     try:
@@ -131,7 +176,7 @@ def _begin_patiently(work: Callable[[Tx], T], db: FileTx) -> T:
         db.execute("PRAGMA busy_timeout=0").fetchall()
 
 
-def _begin(work: Callable[[Tx], T], db: FileTx) -> T:
+def _begin(work: Callable[[FileTx], T], db: FileTx) -> T:
     db.execute("BEGIN IMMEDIATE")
     try:
         return work(db)
@@ -146,6 +191,8 @@ def _commit(db: FileTx) -> None:
     except sqlite3.Error as error:
         db.rollback()
         if error.sqlite_errorcode in SURELY_UNSAVED:
+            with suppress(sqlite3.Error):  # It may be the log that has filled the disk.
+                _pragma(db, "wal_checkpoint(TRUNCATE)")
             raise
         raise CommitInDoubt(error) from error
 

@@ -20,6 +20,7 @@ class Engine(Protocol):
 
     scratch: Path  # Scratch folders are named after it, and lie beside it.
     standing_by: bool
+    wrote: bool  # whether the last transaction changed a row
 
     async def open(self, check: Callable[[], None]) -> None:
         """Return once this process may write. `check` asks for a write, to see that it still can."""
@@ -54,6 +55,9 @@ class Home(Protocol):
         """Whether no bot has used it. Refuses a database that is newer, or not ours."""
 
     def require_ours(self) -> None: ...
+
+    def require_complete(self) -> None:
+        """Refuses a database that is out of reach, or that another program is still restoring."""
 
     def damage(self, tx: Tx) -> list[str]:
         """What is wrong with the database itself."""

@@ -1,7 +1,8 @@
 """What the writer has read from tables that seldom change.
 
-Only a shard's owner writes its rows, so an answer holds until the writer changes that table. It spares a
-click four queries or so, each of which would be a round trip to PostgreSQL.
+It spares a click four queries or so, each of which would be a round trip to PostgreSQL. An answer holds until
+the writer changes that table, unless a host edits it by hand. SQLite says when that has happened. On
+PostgreSQL the query is sent all the same, without waiting, and the answers are compared before the commit.
 """
 
 import re
@@ -38,25 +39,32 @@ class Memory:
     def __init__(self) -> None:
         self.answers: defaultdict[str, dict[tuple[str, Values], Rows]] = defaultdict(dict)  # by table
 
-    def over(self, tx: Tx) -> Tx:
+    def over(self, tx: Tx, *, verify: bool = False) -> "RememberingTx":
         """For the length of one transaction."""
-        return _Remembering(tx, self)
+        return RememberingTx(tx, self, verify)
 
 
-class _Remembering:
-    def __init__(self, tx: Tx, memory: Memory) -> None:
-        self._tx, self._answers = tx, memory.answers
+class RememberingTx:
+    def __init__(self, tx: Tx, memory: Memory, verify: bool) -> None:
+        self._tx, self._answers, self._verify = tx, memory.answers, verify
         self._written: set[str] = set()  # What is read of these may yet be undone.
+        self._compared: dict[tuple[str, Values], tuple[Rows, Rows]] = {}  # remembered, and current
+
+    def was_outdated(self) -> bool:
+        return any(old.fetchall() != current.fetchall() for old, current in self._compared.values())
 
     def execute(self, sql: str, values: Values = (), /) -> Rows:
         table = self._note(sql)
         if not table or table in self._written or not isinstance(values, tuple):
             return self._tx.execute(sql, values)
-        answers = self._answers[table]
-        if (rows := answers.get((sql, values))) is None:
+        answers, query = self._answers[table], (sql, values)
+        if (rows := answers.get(query)) is None:
             if len(answers) >= MOST_REMEMBERED:
                 answers.clear()
-            rows = answers[sql, values] = _Remembered(self._tx.execute(sql, values))
+            rows = answers[query] = _Remembered(self._tx.execute(sql, values))
+            self._compared.setdefault(query, (rows, rows))
+        elif self._verify and query not in self._compared:
+            self._compared[query] = rows, self._tx.execute(sql, values)
         return rows
 
     def executemany(self, sql: str, rows: Iterable[Values], /) -> None:

@@ -17,12 +17,6 @@ APPLICATION_ID = int.from_bytes(b"BJ21")
 OLDEST_SQLITE = (3, 37)  # for STRICT tables
 
 
-# The event loop never waits for a lock. Each checkpoint holds up a commit, so they are made rarer
-# than by default, for a log of about 33 MB. A long reader makes the log grow past that, and the limit
-# cuts it back afterwards.
-_WHILE_RUNNING = "PRAGMA busy_timeout=0; PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=34000000;"
-
-
 def migrations() -> list[str]:
     """The scripts in order. A database's version is how many of them it has had."""
     scripts = [file for file in (files("bot.store") / "migrations").iterdir() if file.name.endswith(".sql")]
@@ -148,7 +142,7 @@ def open_for_writing(path: Path, *, back_up: bool = True) -> FileTx:
                     f"BEGIN IMMEDIATE; {pending}\n"
                     f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={len(scripts)}; COMMIT;"
                 )
-            db.executescript(_WHILE_RUNNING)
+            db.executescript("PRAGMA busy_timeout=0;")  # The event loop never waits for a lock.
         except BaseException:
             db.close()
             if copy and version_of(path) == version:

@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.store.trouble import refusing_on_trouble
+
 
 @contextmanager
 def scratch_folder(beside: Path) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=_prefix(beside), dir=beside.parent) as name:
+    """A disk that fills up meanwhile is a `StorageTrouble`."""
+    with refusing_on_trouble(), TemporaryDirectory(prefix=_prefix(beside), dir=beside.parent) as name:
         yield Path(name)
 
 

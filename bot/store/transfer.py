@@ -1,18 +1,21 @@
 """Copying everything from one database to another, of either kind."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from bot.store import schema
+from bot.store import backups, schema
+from bot.store.file import File
 from bot.store.home import Home, UnusableDatabase
 from bot.store.tx import Tx
 
 ROWS_A_PAGE = 2000
 
-Progress = Callable[[int, int], None]  # given the rows that are copied, and all that there are
+OnProgress = Callable[[int, int], None]  # given the rows that are copied, and all that there are
 
 
-def copy(source: Home, target: Home, finish: Callable[[Tx], list[str]], progress: Progress) -> int:
+def copy(source: Home, target: Home, finish: Callable[[Tx], list[str]], progress: OnProgress) -> int:
     """Returns the number of rows. They are kept only if `finish` finds no fault in them.
 
     The source is read as of one moment, and is not changed.
@@ -38,6 +41,17 @@ def copy(source: Home, target: Home, finish: Callable[[Tx], list[str]], progress
             ]
             _require_none(lost or finish(new), source)
     return copied
+
+
+def save_backup(home: Home, to: Path, progress: OnProgress = lambda done, rows: None) -> None:
+    """As a SQLite file, which gets its name only once it is whole. Books that do not balance are kept too."""
+    if isinstance(home, File):
+        backups.save(home.path, to)
+        return
+    to.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=to.parent, prefix=f"{to.name}.partial-") as folder:
+        copy(home, File(draft := Path(folder, to.name)), lambda _: [], progress)
+        draft.replace(to)
 
 
 def _require_none(faults: list[str], source: Home) -> None:

@@ -1,5 +1,6 @@
 """Telling a failing disk or database from a bug, and saying which it is."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,6 +50,10 @@ class StorageTrouble(Refusal):
             )
         super().__init__(message)
 
+    def __reduce__(self) -> tuple[type[Refusal], tuple[Message]]:
+        """From a worker process. The default would pass the whole message as the cause."""
+        return Refusal, (self.message,)
+
 
 class ServerTrouble(Exception):
     """PostgreSQL failed, or the way to it did. The text is for the host, and `cause` for players."""
@@ -59,7 +64,7 @@ class ServerTrouble(Exception):
 
 
 class Displaced(ServerTrouble):
-    """Another process may have had this one's shards, so nothing in its memory can be trusted."""
+    """Another process may have had these shards, or a backup was restored, so memory cannot be trusted."""
 
     def __init__(self) -> None:
         super().__init__("another process may have taken over", RESTARTING)
@@ -81,6 +86,8 @@ def cause_of(error: BaseException | None) -> Message | None:
         error = error.__cause__
     if isinstance(error, ServerTrouble):
         return error.cause
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return FULL
     return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 

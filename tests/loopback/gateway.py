@@ -51,6 +51,7 @@ class Gateway:
         self.shards = shards
         self.ready_at = {}  # By shard: time.monotonic() at its latest READY.
         self.counts = Counter()  # Of "identify" and "resume".
+        self.sockets_opened = 0
         self.silent = False  # Set it, and a bot that hangs up gets no answer.
         self._discord = discord
         self._sessions = {}
@@ -89,6 +90,7 @@ class Gateway:
         await socket.prepare(request)
         connection = Connection(socket, request.transport)
         self._connections.add(connection)
+        self.sockets_opened += 1
         writer = asyncio.create_task(connection.write_frames())
         connection.send(HELLO, {"heartbeat_interval": 41_250})
         try:

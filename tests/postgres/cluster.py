@@ -94,11 +94,31 @@ class Cluster:
             finally:
                 pooler.kill()
 
-    def dump_and_restore(self, url):
-        """With PostgreSQL's own tools, in the same place."""
+    def dump(self, url):
         schema = url.rpartition("%3D")[2]
-        dump = subprocess.check_output([programs() / "pg_dump", "-Fc", "-n", schema, self.url()])
-        subprocess.run([programs() / "pg_restore", "--clean", "-d", self.url()], input=dump, check=True)
+        return subprocess.check_output([programs() / "pg_dump", "-Fc", "-n", schema, self.url()])
+
+    def restore(self, dump, *options):
+        subprocess.run([programs() / "pg_restore", *options, "-d", self.url()], input=dump, check=True)
+
+    def promote(self):
+        """Start a new timeline, as a failover and a restore to a point in time both do."""
+        self.stop()
+        (self._folder / "data" / "standby.signal").touch()
+        self.start()
+        self.administer("SELECT pg_promote()")
+
+    def use_tls(self):
+        """Returns its certificate, which is for 127.0.0.1 and signed by itself."""
+        command = (
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1 "
+            "-keyout data/server.key -out data/server.crt"
+        )
+        subprocess.run(command.split(), check=True, capture_output=True, **self._as)
+        self.administer("ALTER SYSTEM SET ssl = on")
+        self.stop()
+        self.start()
+        return self._folder / "data" / "server.crt"
 
     def start(self):
         settings = {"port": self.port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}

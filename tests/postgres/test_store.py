@@ -1,14 +1,21 @@
 """What differs on PostgreSQL: the schema, the pipeline, what is remembered, and copying."""
 
 import asyncio
+import os
 import shutil
+import ssl
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from bot.bank.agenda import Agenda
+from bot.bank.bank import Bank
+from bot.daily_backup import DailyBackup
 from bot.dealer.audit import faults_in
 from bot.store import imports, members, schema, servers
+from bot.store.backups import BackupPlan
 from bot.store.database import Database
 from bot.store.home import UnusableDatabase
 from bot.store.members import Member
@@ -18,7 +25,8 @@ from bot.store.shards import Shards
 from bot.store.transfer import copy
 from bot.store.trouble import StorageTrouble
 from bot.store.tx import NoSuchRow
-from tests.databases import connect, home_of, query, tamper
+from tests.databases import connect, faults, home_of, query, tamper
+from tests.postgres.cluster import PASSWORD, Cluster
 
 DATA = Path(__file__).parents[1] / "data"
 TYPES = {"INTEGER": "bigint", "TEXT": "text", "BLOB": "bytea", "REAL": "double precision"}
@@ -187,3 +195,44 @@ async def test_a_long_read_gives_up_on_a_server_that_does_not_answer(postgres_ur
     async with opened(postgres_url) as store:
         with pytest.raises(StorageTrouble):
             await store.read_long(lambda tx: tx.execute("SELECT pg_sleep(100)").fetchall())
+
+
+async def test_a_silent_owner_is_replaced_though_the_login_has_a_default_role(cluster, monkeypatch):
+    cluster.administer(f"CREATE USER app PASSWORD '{PASSWORD}' IN ROLE dealer")
+    cluster.administer("ALTER USER app SET role = dealer")
+    cluster.administer("CREATE DATABASE roles OWNER dealer")
+    monkeypatch.setattr("bot.store.postgres.locks.SILENT_SECONDS", 0)
+    monkeypatch.setattr("bot.store.postgres.pool.TICK_SECONDS", 600)
+
+    async with opened(url := cluster.url("roles", "app")), asyncio.timeout(60), opened(url) as standby:
+        assert await standby.write(lambda tx: tx.execute("SELECT current_user::text").fetchone()) == (
+            "dealer",
+        )
+
+
+def test_the_systems_certificates_are_those_that_python_finds(cluster, monkeypatch):
+    with Cluster() as own, patch.dict(os.environ):
+        os.environ.pop("SSL_CERT_FILE", None)
+        paths = ssl.get_default_verify_paths()._replace(cafile=str(own.use_tls()))
+        monkeypatch.setattr("ssl.get_default_verify_paths", lambda: paths)
+
+        assert home_of(f"{own.url()}?sslrootcert=system").is_new()
+
+
+async def test_daily_backups_are_taken_on_request(postgres_url, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    (folder / "casino-daily-19700101-010000.db").touch()
+    (folder / "casino-daily-19700102-010000.db.partial-killed").mkdir()
+    async with opened(postgres_url) as store:
+        await store.write(lambda tx: members.save(tx, 1, Member(2, "Ana")))
+        agenda = Agenda(bank := Bank(store, lambda: 3 * 86400))
+        backup = DailyBackup(bank, agenda, BackupPlan(tmp_path / "casino.db", 1), own_process=True)
+        agenda.start()
+        await backup.begin(new_database=True)
+        while query(postgres_url, "SELECT due_at FROM owed") == [(0,)]:
+            await asyncio.sleep(0.02)
+        await agenda.stop()
+
+    [copy] = folder.iterdir()
+    assert copy.name == "casino-daily-19700104-000000.db" and copy.stat().st_mode & 0o077 == 0
+    assert query(copy, "SELECT name FROM members") == [("Ana",)] and faults(copy) == []

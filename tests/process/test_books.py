@@ -2,13 +2,19 @@
 
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
+from bot.cli import main
 from bot.store import backups
-from tests.databases import query, tamper
+from bot.store.connection import connect
+from tests.databases import faults, query, tamper
 from tests.process.house import ELEVEN, WINNER, told
 from tests.process.sample import NEWEST_SAMPLE, sample_path
 from tests.process.witness import picture
@@ -53,6 +59,16 @@ async def test_audit_and_restore_find_tampering(house, sample, finding):
     assert code == 1 and finding in output and "Differences:" in output
     elsewhere = sample.with_name("new.db")
     assert "fails its audit" in await house.refusal("restore", sample, BLACKJACK_DATABASE=elsewhere)
+
+
+def test_audit_finds_chips_in_a_season_that_has_not_begun(tmp_path):
+    database = shutil.copyfile(NEWEST_SAMPLE, tmp_path / "blackjack.db")
+    for table in ("ledger", "accounts", "wallets", "stakes"):
+        tamper(database, f"UPDATE {table} SET bankroll = bankroll + 50 WHERE bankroll > 0")
+
+    found = "\n".join(faults(database))
+
+    assert "which is not the current one: the stake" in found and "which has not begun: the wallet" in found
 
 
 @pytest.mark.parametrize("argv", [["audit"], ["backup"], ["restore", "absent.db"], ["restore", "x" * 300]])
@@ -100,6 +116,47 @@ async def test_a_restored_round_plays_on_and_then_its_shoes_are_retired(house, t
     old, new = query(copy, secrets), query(house.bot.database, secrets)
     assert len(old) == len(new) == 2 and not set(old) & set(new)
     house.audit()
+
+
+async def test_a_restore_under_a_running_bot_starts_it_again_and_retires_the_shoes(house, tmp_path):
+    await house.start()
+    table = await house.deal(WINNER)
+    backups.save(house.bot.database, copy := tmp_path / "copy.db")
+    await told(house.ana.click(table, "Stand"))
+    with closing(sqlite3.connect(copy)) as source, closing(sqlite3.connect(house.bot.database)) as target:
+        source.backup(target)  # as the shell's `.restore` does
+
+    house.ben.slash(house.channel, "daily")
+
+    await house.until(lambda: house.bot.output.count("Dealing.") == 2 and not picture(table).results)
+    assert query(house.bot.database, "SELECT DISTINCT spoiled FROM shoes") == [(1,)]
+    await told(house.ana.click(table, "Stand"))
+    assert house.entries(house.ana, "payout") == [200]
+    house.audit()
+
+
+@pytest.mark.parametrize(
+    "argv", ["backup URL", "restore URL", "audit URL", "transfer a.db b.db URL", "erase --server=URL", "URL"]
+)
+def test_a_url_in_the_wrong_place_is_not_printed(monkeypatch, tmp_path, argv):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        "sys.argv", ["", *argv.replace("URL", "postgresql://ana:secret@127.0.0.1/db").split()]
+    )
+
+    with pytest.raises(SystemExit, match="BLACKJACK_DATABASE_URL") as refused:
+        main()
+
+    assert "secret" not in str(refused.value) and not list(tmp_path.iterdir())
+
+
+def test_a_windows_network_path_makes_a_uri_that_sqlite_takes(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # Here the whole of it is one file's name.
+    share = PureWindowsPath(r"\\nas\my share\50% #1?.db")
+
+    connect(SimpleNamespace(resolve=lambda: share), "rwc").close()
+
+    assert [file.name for file in tmp_path.iterdir()] == [str(share)]
 
 
 async def test_a_restored_bet_is_returned_since_it_is_older_than_the_new_shoes_secret(house, tmp_path):
@@ -171,6 +228,7 @@ def test_there_is_one_daily_backup_for_each_utc_day(tmp_path):
     database = shutil.copyfile(sample_path(1), tmp_path / "blackjack.db")
 
     def save(day, hour):
-        return backups.save_daily(database, datetime(2030, 1, day, hour, tzinfo=UTC).timestamp(), keep=7)
+        now = datetime(2030, 1, day, hour, tzinfo=UTC).timestamp()
+        return backups.save_daily(backups.BackupPlan(database, 7), now, partial(backups.save, database))
 
     assert [bool(save(*when)) for when in ((1, 0), (1, 23), (2, 0))] == [True, False, True]

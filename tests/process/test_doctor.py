@@ -2,6 +2,8 @@
 
 import shutil
 import sys
+import time
+from email.utils import formatdate
 from types import SimpleNamespace
 
 import pytest
@@ -52,6 +54,14 @@ async def test_the_token(doctor, house):
     assert "Discord rejected" in await doctor(DISCORD_TOKEN=f"{house.discord.token}x")
     house.faults.reset("*", "*", probability=1)
     assert "Cannot reach Discord" in await doctor()
+
+
+@pytest.mark.parametrize(("hours", "finding"), [(-35 * 24, "5 weeks ahead of"), (3, "3 hours behind")])
+async def test_a_wrong_clock(doctor, monkeypatch, hours, finding):
+    date = formatdate(time.time() + hours * 3600, usegmt=True)
+    monkeypatch.setattr("aiohttp.web_response.rfc822_formatted_time", lambda: date)
+
+    assert (await doctor()).startswith(f"warn  Clock: this machine's is {finding} Discord's. The bot goes by")
 
 
 async def test_an_interactions_endpoint(doctor, house):

@@ -11,7 +11,7 @@ import pytest
 
 from bot.settings import Settings
 from bot.store.home import UnusableDatabase
-from tests.databases import faults, query, tamper
+from tests.databases import faults, home_of, query, tamper
 from tests.loopback.warm import WarmBotProcess
 from tests.postgres.cluster import PASSWORD, Cluster, free_port
 from tests.postgres.relay import Relay
@@ -324,11 +324,89 @@ async def test_shoes_that_were_restored_from_a_dump_are_retired(house, cluster, 
     await house.stop()
     assert query(postgres_url, "SELECT DISTINCT spoiled FROM shoes") == [(0,)]
 
-    cluster.dump_and_restore(postgres_url)
+    cluster.restore(cluster.dump(postgres_url), "--clean")
     await house.start()
 
     assert query(postgres_url, "SELECT DISTINCT spoiled FROM shoes") == [(1,)]
     house.audit()
+
+
+async def test_a_restore_under_a_running_bot_is_waited_for_and_then_played_from(house, cluster, postgres_url):
+    await house.start()
+    table = await house.deal(WINNER)
+    dump = cluster.dump(postgres_url)
+    await told(house.ana.click(table, "Stand"))
+    async with another(house) as standby:
+        await says(house, standby, "Standing by")
+
+        tamper(postgres_url, f"DROP SCHEMA {postgres_url.rpartition('%3D')[2]} CASCADE")
+        cluster.restore(dump, "--section=pre-data", "--section=data")
+        for process in (house.bot, standby):
+            await says(house, process, "during a restore")
+        assert query(postgres_url, "SELECT DISTINCT spoiled FROM shoes") == [(0,)]
+        cluster.restore(dump, "--section=post-data")
+
+        await house.until(lambda: not picture(table).results)
+        assert query(postgres_url, "SELECT DISTINCT spoiled FROM shoes") == [(1,)]
+        await told(house.ana.click(table, "Stand"))
+        assert house.entries(house.ana, "payout") == [200]
+        assert "Traceback" not in house.bot.output + standby.output
+    house.audit()
+
+
+async def test_a_new_timeline_retires_the_shoes_once_and_loses_no_open_hand(cluster):
+    spoiled = "SELECT DISTINCT spoiled FROM shoes WHERE retired_at = 0"
+    with Cluster() as own:
+        async with open_house(env={"BLACKJACK_DATABASE_URL": own.url()}) as house:
+            await house.start()
+            table = await house.deal(WINNER)
+            revision = picture(table).revision
+
+            own.promote()
+
+            await house.until(lambda: picture(table).revision > revision)
+            assert query(own.url(), spoiled) == [(1,)]
+            await told(house.ana.click(table, "Stand"))
+            assert house.entries(house.ana, "payout") == [200]
+            await house.stop()
+            await house.start()
+            assert query(own.url(), spoiled) == [(0,)]
+            house.audit()
+
+
+async def test_a_shard_opens_no_socket_before_its_turn_to_identify(house, postgres_url):
+    gateway = house.discord.gateway
+    await house.start()
+    tamper(postgres_url, "UPDATE last_identify SET at = now() + interval '1 hour'")
+
+    gateway.drop()
+    await house.until(lambda: gateway.counts["resume"])  # which needs no turn
+    booked = "SELECT at::text FROM last_identify"
+    before = query(postgres_url, booked)
+    gateway.drop(resumable=False)  # It tries to resume, on a third socket.
+    await house.until(lambda: query(postgres_url, booked) != before)
+    await house.stop()
+    before = query(postgres_url, booked)
+    house.bot.spawn()
+    await house.until(lambda: query(postgres_url, booked) != before)
+
+    assert (gateway.sockets_opened, gateway.counts["identify"]) == (3, 1)
+
+
+async def test_doctor_and_run_refuse_a_user_who_could_not_play(house, cluster):
+    cluster.administer(f"CREATE USER guest PASSWORD '{PASSWORD}'")
+    cluster.administer("CREATE DATABASE shared OWNER dealer")
+    guest, owner = cluster.url("shared", "guest"), cluster.url("shared")
+
+    async def finding(url):
+        return (await house.command("doctor", BLACKJACK_DATABASE_URL=url))[1].partition("FAIL  Database: ")[2]
+
+    assert (await finding(guest)).startswith("The user guest may not create tables")
+    assert "GRANT CREATE" in await house.refusal("run", BLACKJACK_DATABASE_URL=guest, DISCORD_TOKEN="token")
+    assert "is read-only" in await finding(f"{owner}?options=-cdefault_transaction_read_only%3Don")
+    with home_of(owner).filling(0) as tx:
+        tx.execute("GRANT SELECT ON ALL TABLES IN SCHEMA public TO guest")
+    assert "may not change the table accounts" in await finding(guest)
 
 
 async def test_a_transfer_there_and_back_carries_an_open_hand_on(house, postgres_url, tmp_path):

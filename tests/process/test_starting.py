@@ -49,6 +49,17 @@ async def test_it_states_its_version(house):
     assert await house.command("--version") == (0, f"blackjack-dealer {released}\n")
 
 
+async def test_a_shard_that_has_lost_its_session_identifies_again_and_plays_on(house):
+    await house.start()
+    table = await house.deal(WINNER)
+
+    house.discord.gateway.drop(resumable=False)
+
+    await house.until(lambda: house.discord.gateway.counts["identify"] == 2)
+    await told(house.ana.click(table, "Stand"))
+    assert house.entries(house.ana, "payout") == [200]
+
+
 async def test_a_missing_token_is_one_line(house):
     assert "DISCORD_TOKEN is not set" in await house.refusal("run")
     assert not house.discord.requests

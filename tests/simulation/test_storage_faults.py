@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -33,10 +34,10 @@ async def house(database, monkeypatch):
 
 @asynccontextmanager
 async def full_disk(house):
-    """The system refuses to write the log past its present size. Python ignores the signal for that."""
+    """The system refuses to write to any file. Python ignores the signal for that."""
     resource = pytest.importorskip("resource")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (Path(f"{house.path}-wal").stat().st_size, before[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, before[1]))
     try:
         yield "disk is full"
     finally:
@@ -115,6 +116,41 @@ async def test_a_refused_first_bet_leaves_no_table_behind(house, trouble):
 
     assert await house.chips(ANA) == (1000, 0)
     assert len(house.dealer.live) == 0
+
+
+async def test_a_full_disk_stays_trouble_until_something_is_saved(house):
+    dealt = await house.deal(HERE, ANA)
+    async with full_disk(house) as cause:
+        with pytest.raises(StorageTrouble):
+            await house.bank.write(SERVER, economy.claim_daily, ANA)
+        await house.dealer.ask(HERE, shuffling.promises)
+        assert cause in house.database.trouble
+
+    await house.move(dealt, ANA, Move.DOUBLE)
+    assert house.database.trouble is None
+
+
+@pytest.mark.parametrize(("free_bytes", "largest_log_bytes"), [(10**11, 1_200_000), (600_000, 300_000)])
+async def test_the_log_is_small_beside_a_small_database_or_on_a_full_disk(
+    house, monkeypatch, free_bytes, largest_log_bytes
+):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=free_bytes))
+    await house.sql("INSERT INTO import_files VALUES (1, 1, x'')")
+    for _ in range(100):
+        await house.sql("UPDATE import_files SET data = randomblob(30000)")
+
+    assert Path(f"{house.path}-wal").stat().st_size < largest_log_bytes
+
+
+async def test_a_log_that_has_filled_the_disk_gives_its_space_back(house, monkeypatch):
+    commit = store._commit
+    monkeypatch.setattr(store, "_commit", lambda db: commit(Failing(db, "at the commit")))
+    assert Path(f"{house.path}-wal").stat().st_size
+
+    with pytest.raises(StorageTrouble, match="disk is full"):
+        await house.bank.write(SERVER, economy.claim_daily, ANA)
+
+    assert Path(f"{house.path}-wal").stat().st_size == 0
 
 
 async def test_a_database_that_fills_up_within_a_job_saves_none_of_its_batch(house):

@@ -7,7 +7,8 @@ import discord
 
 from bot.cli.doctor import application
 from bot.cli.doctor.channel import try_channel
-from bot.cli.doctor.database import check_database
+from bot.cli.doctor.clock import ClockCheck
+from bot.cli.doctor.database import check_database, describe_backups
 from bot.cli.doctor.findings import Report, failure, well
 from bot.cli.doctor.servers import check_servers
 from bot.cli.run import LOGIN_TROUBLE, NO_TOKEN, explain_login
@@ -34,7 +35,7 @@ async def examine(channel: int | None = None) -> bool:
         report.add(failure("Settings", str(error)))
         return False
     sources = "the environment and .env" if Path(".env").is_file() else "the environment"
-    report.add(well("Settings", f"read from {sources}"), check_database(settings))
+    report.add(well("Settings", f"read from {sources}"), check_database(settings), describe_backups(settings))
     if settings.token is None:
         report.add(failure("Token", NO_TOKEN), failure("Discord", "cannot be checked without a token."))
     else:
@@ -44,7 +45,8 @@ async def examine(channel: int | None = None) -> bool:
 
 async def _examine_discord(report: Report, settings: Settings, token: str, channel: int | None) -> None:
     logging.getLogger("discord").setLevel(logging.ERROR)  # It warns of missing voice support.
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+    clock = ClockCheck()
+    async with discord.Client(intents=discord.Intents(guilds=True), http_trace=clock.trace) as client:
         try:
             await client.login(token)
         except LOGIN_TROUBLE as trouble:
@@ -56,5 +58,6 @@ async def _examine_discord(report: Report, settings: Settings, token: str, chann
                 report.add(*await check(client, settings))
             except LOGIN_TROUBLE as trouble:
                 report.add(failure(subject, explain_login(trouble, token)))
+        report.add(*clock.findings())
         if channel:
             await try_channel(report, client, channel)

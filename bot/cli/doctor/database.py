@@ -7,6 +7,7 @@ from pathlib import Path
 from bot.cli.doctor.findings import Finding, failure, well
 from bot.dealer.audit import audit_books
 from bot.settings import Settings
+from bot.store import backups
 from bot.store.file import File
 from bot.store.home import Home, UnusableDatabase
 from bot.store.schema import explained, require_sqlite
@@ -18,16 +19,23 @@ def check_database(settings: Settings) -> Finding:
     try:
         home = settings.home
         if not isinstance(home, File):
-            return (
-                well("Database", f"{home} gets its tables at the first run.")
-                if home.is_new()
-                else _audit(home)
-            )
+            with home.for_a_bot():
+                if home.is_new():
+                    return well("Database", f"{home} gets its tables at the first run.")
+                return _audit(home)
         with explained(home.path):
             require_sqlite()
             return _check_file(home.path)
     except UnusableDatabase as error:
         return failure("Database", str(error))
+
+
+def describe_backups(settings: Settings) -> Finding:
+    database, days = settings.backup_plan
+    folder = backups.folder(database)
+    if days:
+        return well("Backups", f"one a day goes to {folder}, which keeps the newest {days}.")
+    return well("Backups", f"none is taken daily. BLACKJACK_BACKUPS=7 would keep a week's in {folder}.")
 
 
 def _check_file(path: Path) -> Finding:

@@ -1,5 +1,6 @@
 """A PostgreSQL URL, whose password must reach no log and no error."""
 
+import hashlib
 import re
 from urllib.parse import unquote
 
@@ -15,10 +16,20 @@ _HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::\d{1,5})?"
 _URL = re.compile(
     rf"""(?i:postgres(?:ql)?)(?:\+\w+)?://
          (?P<rest>(?:[^:@/\s]*(?::(?P<password>[^@/\s]*))?@)?
-                  (?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?\s]*)?)
+                  (?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?=\s]*)?)
                   (?:\?[^@\s]*)?)""",
     re.VERBOSE,
 )
+
+
+def is_url(given: str) -> bool:
+    """Whether it is a URL or a connection string of any kind, even after `Path` has merged its slashes."""
+    return bool(
+        re.search(
+            r"(?i)://|^\W*[a-z][\w+.:-]+:[/\\]|^postgres(ql)?:|(password|pwd|dbname)\s*=|^[^/\\]*:(?![/\\]).*@",
+            given,
+        )
+    )
 
 
 class Address:
@@ -35,6 +46,12 @@ class Address:
     def __repr__(self) -> str:
         return f"PostgreSQL at {self._place or 'its default place'}"
 
+    @property
+    def file_name(self) -> str:
+        """For its backups. It differs between databases, users and schemas, but not between passwords."""
+        public = re.sub(r":[^@/]*@|password=[^&]*", "@", self.url)
+        return f"postgres-{hashlib.sha256(public.encode()).hexdigest()[:8]}.db"
+
     def one_line(self, error: BaseException) -> str:
         """libpq's first line, which has the cause."""
         line = " ".join(str(error).partition("\n")[0].split()).removeprefix("connection failed: ")
@@ -49,10 +66,11 @@ def home_at(url: str) -> Home:
     except ValueError:
         raise UnusableDatabase(f"A PostgreSQL database must be given as {ADVICE}.") from None
     try:
-        from bot.store.postgres.home import Postgres
+        from bot.store.postgres.home import Postgres, share_certificates
     except ImportError:
         raise UnusableDatabase(
             "PostgreSQL needs the `postgres` extra: install blackjack-dealer[postgres]. "
             "In a checkout: uv run --extra postgres blackjack-dealer ..."
         ) from None
+    share_certificates()
     return Postgres(address)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.store.home import UnusableDatabase
-from bot.store.postgres import locks, pool, schema
+from bot.store.postgres import locks, pool
 from bot.store.postgres.address import Address
 from bot.store.postgres.link import Link, StatementFailed, explained
 from bot.store.postgres.waiting import drive
@@ -33,6 +33,9 @@ IDENTIFY_SECONDS = 5.5  # Discord allows one in five.
 
 _BOOK_IDENTIFY = """UPDATE last_identify SET at = greatest(at + make_interval(secs => ?), now())
                     RETURNING extract(epoch FROM at - now())::float8"""
+# That row is written again only by a restore, or by a process that has dealt with one.
+_ROW_VERSION = "SELECT xmin::text FROM blackjack_schema"
+_HAS_WRITTEN = "SELECT pg_current_xact_id_if_assigned() IS NOT NULL"
 _HALF_HELD = (
     "Nobody runs these shards: {}. A process takes all of its BLACKJACK_SHARD_IDS or none, "
     "and another has some. Give a standby the same ones as its owner."
@@ -45,7 +48,8 @@ class PostgresEngine:
         self._process = f"blackjack-dealer {uuid.uuid4()}"
         own = hashlib.sha256(f"{address} {shards}".encode()).hexdigest()[:12]
         self.scratch = Path(tempfile.gettempdir(), f"blackjack-{own}")
-        self.standing_by = False
+        self.standing_by = self.wrote = False
+        self._row_version: list[object] = []
         self._pool, self._watch = pool.Pool(address), Tasks()
         self._writer: Link | None = None
         self._memory = Memory()
@@ -70,7 +74,7 @@ class PostgresEngine:
 
     async def begin(self, work: Callable[[Tx], T], *, long: bool) -> T:
         async def attempt() -> T:
-            return await drive(partial(_begin, await self._live_writer(), self._memory, work))
+            return await drive(partial(self._begin, await self._live_writer(), work))
 
         return await pool.patiently(attempt)
 
@@ -103,12 +107,11 @@ class PostgresEngine:
 
     def _set_up(self, link: Link) -> None:
         if self._shards:
-            locks.join(link, self._address, self._shards, self._process)
+            locks.join(link, self._address, self._shards, self._process, again=self._writer is not None)
         else:
-            link.execute("BEGIN")
-            schema.migrate(link, schema.version_of(link, self._address))
+            locks.begin_alone(link, self._address)
             link.execute("COMMIT")
-            locks.displace_everybody(link)
+        self._row_version = link.execute(_ROW_VERSION).fetchall()
         link.execute("SET lock_timeout = '1s'")  # So that it is reported within Discord's three seconds.
         link.execute(
             """SELECT set_config('synchronous_commit', 'on', false)
@@ -143,6 +146,8 @@ class PostgresEngine:
             if not self._writer or self._writer.closed:
                 self._writer = await self._join()
             try:
+                row_version = await drive(self._writer.execute(_ROW_VERSION).fetchall)
+                self._require_not_restored(self._writer, row_version)
                 return await drive(partial(locks.claim, self._writer, shards, self._process))
             except ServerTrouble:
                 self._writer.close()  # with any lock that it got
@@ -164,30 +169,42 @@ class PostgresEngine:
         self._displaced = True
         raise Displaced
 
+    def _begin(self, link: Link, work: Callable[[Tx], T]) -> T:
+        """An error in a pipeline may be an earlier job's, so then all are run again, a statement at a time.
 
-def _begin(link: Link, memory: Memory, work: Callable[[Tx], T]) -> T:
-    """An error in a pipeline may be an earlier job's, so then all are run again, a statement at a time."""
-    for one_by_one in (False, True):
-        link.one_by_one = one_by_one
-        try:
-            link.execute("BEGIN")
-            result = work(memory.over(link))
-            link.flush()
-        except ServerTrouble as trouble:
-            if trouble.cause == READ_ONLY:  # After a failover, the URL may lead to another server.
-                link.close()
-            link.rollback()
-            raise
-        except Exception:
-            was_late = link.failed
-            link.rollback()
-            if not was_late:
+        So they are if a row that they took from memory has been changed from outside.
+        """
+        for one_by_one in (False, True):
+            link.one_by_one = one_by_one
+            try:
+                link.execute("BEGIN")
+                result = work(tx := self._memory.over(link, verify=True))
+                if not link.failed:
+                    row_version, has_written = link.execute(_ROW_VERSION), link.execute(_HAS_WRITTEN)
+                    link.flush()
+                    self._require_not_restored(link, row_version.fetchall())
+                    if not tx.was_outdated():
+                        self.wrote = has_written.fetchone()[0]
+                        return result
+            except ServerTrouble as trouble:
+                if trouble.cause == READ_ONLY:  # After a failover, the URL may lead to another server.
+                    link.close()
+                link.rollback()
                 raise
-        else:
-            if not link.failed:
-                return result
+            except Exception:
+                if not link.failed:
+                    link.rollback()
+                    raise
             link.rollback()
-    raise AssertionError("A statement that is sent alone fails in its own place.")
+            self._memory = Memory()
+        raise AssertionError("A statement that is sent alone fails in its own place.")
+
+    def _require_not_restored(self, link: Link, row_version: list[object]) -> None:
+        """Joining again waits for the restore to end, retires the shoes, and displaces this process."""
+        if row_version != self._row_version:
+            log.warning("Another program has restored %s.", self._address)
+            link.close()
+            raise ServerTrouble("it has been restored")
 
 
 def _commit(link: Link) -> None:

@@ -1,8 +1,12 @@
 """A PostgreSQL database as the data's home."""
 
+import os
+import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+
+import certifi
 
 from bot.store.home import UnusableDatabase
 from bot.store.postgres import locks, schema
@@ -18,6 +22,14 @@ LONGEST_QUERY_SECONDS = 120
 _BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _IMPORT_IDS = "pg_get_serial_sequence('imports', 'id')"
 _NUMBERED = ("changes", "imports", "ledger", "rounds", "shoes")
+
+
+def share_certificates() -> None:
+    """For `sslrootcert=system`. psycopg's binary build looks only where its build machine kept them."""
+    paths = ssl.get_default_verify_paths()
+    os.environ.setdefault("SSL_CERT_FILE", paths.cafile or certifi.where())  # Windows has no such file.
+    if paths.capath:
+        os.environ.setdefault("SSL_CERT_DIR", paths.capath)
 
 
 @dataclass(frozen=True)
@@ -54,12 +66,18 @@ class Postgres:
         if self.is_new():
             raise UnusableDatabase(f"{self} is empty: no bot has used it.")
 
+    def require_complete(self) -> None:
+        with self._link() as link:
+            schema.require_complete(link, schema.timeline_of(link))
+
     def damage(self, tx: Tx) -> list[str]:
         return schema.damage(tx)
 
     @contextmanager
     def for_a_bot(self) -> Iterator[None]:
         self.is_new()
+        with self._link() as link:
+            schema.require_privileges(link, self.address, schema.version_of(link, self.address))
         yield
 
     @contextmanager
@@ -77,9 +95,7 @@ class Postgres:
     @contextmanager
     def filling(self, last_import: int) -> Iterator[Tx]:
         with self._link() as link:
-            link.execute("BEGIN")
-            schema.migrate(link, schema.version_of(link, self.address))
-            locks.displace_everybody(link)
+            locks.begin_alone(link, self.address)
             yield link
             for table in _NUMBERED:
                 ids, least = (

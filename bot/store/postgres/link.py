@@ -34,6 +34,7 @@ _DEFAULTS = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval":
 # By SQLSTATE or its class. Any other error is the statement's own fault.
 _CAUSES = {"53100": FULL, "55P03": LOCKED, "25006": READ_ONLY, "08": OUT_OF_REACH, "57": OUT_OF_REACH}
 _CAUSES |= dict.fromkeys(("25P03", "40", "53", "58", "XX"), FAILING)
+_CAUSES |= dict.fromkeys(("42P01", "42P10"), FAILING)  # A restore has dropped a table, or its key.
 
 
 class StatementFailed(Exception):

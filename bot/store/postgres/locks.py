@@ -4,7 +4,9 @@ A process holds its locks on the one connection that it writes through. They end
 process that has lost them cannot write.
 """
 
-from bot.store import shoes
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.store.home import UnusableDatabase
 from bot.store.postgres import schema
 from bot.store.postgres.address import Address
@@ -23,17 +25,20 @@ _LOCK = f"{schema.OWN_SCHEMA}::int, ?::int"
 _OTHERS = f"""locktype = 'advisory' AND granted AND classid = {schema.OWN_SCHEMA}
               AND pid != pg_backend_pid()
               AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
-_END_THE_SILENT = f"""
-    SELECT pg_terminate_backend(pid, 1000) FROM pg_locks JOIN pg_stat_activity USING (pid)
-    WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE - 1} AND usename = session_user
+_END_IF_SILENT = """
+    SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity WHERE pid = ? AND usename = session_user
     AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => ?)"""
 
 
-def join(link: Link, address: Address, shards: Shards, process: str) -> None:
+def join(link: Link, address: Address, shards: Shards, process: str, *, again: bool) -> None:
     """Become one of the bot's processes, as an owner or a standby, with the schema up to date."""
+    timeline = schema.timeline_of(link)
+    if again:  # Tables that have gone are being restored, and must not be made afresh.
+        schema.require_complete(link, timeline)
     # The server may not have noticed that this process's last connection is gone, or finished its commit.
     query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = ?"
-    link.execute(f"{query} AND pid != pg_backend_pid()", (process,))
+    with _as_login(link):
+        link.execute(f"{query} AND pid != pg_backend_pid()", (process,))
     link.execute("SELECT set_config('application_name', ?, false)", (process,))
     link.flush()
     present = _begin_setting_up(link)
@@ -52,9 +57,9 @@ def join(link: Link, address: Address, shards: Shards, process: str) -> None:
         raise UnusableDatabase(
             f"An older version is using {address}. To upgrade, stop all its processes first."
         )
-    schema.migrate(link, version)
-    if schema.was_restored(link):
-        shoes.spoil_unfinished(link)  # They may have been finished, and their secrets shown, since the dump.
+    if version:
+        schema.require_complete(link, timeline)
+    if schema.migrate(link, version, timeline):
         displace_everybody(link)
     _end_setting_up(link, _COUNT + shards.count)
 
@@ -81,7 +86,7 @@ def be_alone(link: Link, address: Address) -> None:
 def claim(link: Link, shards: Shards, process: str) -> set[int]:
     """Take all of these shards, or none. Returns those of them that others have."""
     while not _lock_all(link, shards):
-        link.execute(_END_THE_SILENT, (SILENT_SECONDS,))
+        _end_the_silent(link)
         if held := _locks_of_others(link) & set(shards.ids):
             return held
     link.execute("DELETE FROM shard_owners WHERE shards != ?", (shards.count,))
@@ -98,6 +103,14 @@ def claim_again(link: Link, shards: Shards, process: str) -> bool:
     """On a new connection. False if anybody else has had one of them since."""
     query = "SELECT count(*) FROM shard_owners WHERE process = ?"
     return _lock_all(link, shards) and link.execute(query, (process,)).fetchone()[0] == len(shards.ids)
+
+
+def begin_alone(link: Link, address: Address) -> None:
+    """Open a transaction in today's schema, for a caller who has the database alone."""
+    timeline = schema.timeline_of(link)
+    link.execute("BEGIN")
+    schema.migrate(link, schema.version_of(link, address), timeline)
+    displace_everybody(link)
 
 
 def displace_everybody(link: Link) -> None:
@@ -120,8 +133,24 @@ def _begin_setting_up(link: Link) -> set[int]:
     """One process at a time. Returns the locks by which the others are present."""
     link.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
     link.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SET_UP,))
-    link.execute(_END_THE_SILENT, (SILENT_SECONDS,))
+    _end_the_silent(link)
     return {lock for lock in _locks_of_others(link) if _COUNT <= lock <= _ALONE}
+
+
+def _end_the_silent(link: Link) -> None:
+    query = f"SELECT pid FROM pg_locks WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE - 1}"
+    pids = link.execute(query).fetchall()  # first, since the current schema can depend on the role
+    with _as_login(link):
+        link.executemany(_END_IF_SILENT, [(pid, SILENT_SECONDS) for (pid,) in pids])
+
+
+@contextmanager
+def _as_login(link: Link) -> Iterator[None]:
+    """A login may have a default role, and that role can neither see nor end the login's connections."""
+    (role,) = link.execute("SELECT current_setting('role')").fetchone()
+    link.execute("SET ROLE NONE")
+    yield
+    link.execute("SELECT set_config('role', ?, false)", (role,))
 
 
 def _locks_of_others(link: Link) -> set[int]:

@@ -3,13 +3,21 @@
 import re
 from importlib.resources import files
 
+from bot.store import shoes
 from bot.store.home import UnusableDatabase
 from bot.store.postgres.address import Address
+from bot.store.postgres.link import StatementFailed
+from bot.store.trouble import ServerTrouble
 from bot.store.tx import Tx
 
 OLDEST_POSTGRES = 15
 
 OWN_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
+
+# `written_by` is the id of the transaction that wrote its row, mixed with the server's timeline. Restoring
+# a dump changes the row's transaction, and a restore to a point in time or a failover changes the timeline.
+_STAMP = "({transaction}::xid::text::bigint # (?::bigint - 1))::text::xid"
+_UNFINISHED = "its tables are incomplete, as they are during a restore"
 
 
 def migrations() -> dict[int, str]:
@@ -40,7 +48,7 @@ def version_of(tx: Tx, address: Address) -> int:
                 "Give the bot a database of its own."
             )
         return 0
-    version: int = tx.execute("SELECT version FROM blackjack_schema").fetchone()[0]
+    version = _version(tx)
     if version > (known := max(migrations())):
         raise UnusableDatabase(
             f"{address} was written by a newer version of blackjack-dealer (schema {version}; this one knows "
@@ -49,28 +57,81 @@ def version_of(tx: Tx, address: Address) -> int:
     return version
 
 
-def migrate(tx: Tx, version: int) -> None:
-    """Inside the caller's transaction, so all or none."""
+def require_privileges(tx: Tx, address: Address, version: int) -> None:
+    """Refuses a user who could not do what a start and play will."""
+    user, schema, read_only, may_create = tx.execute(
+        """SELECT current_user::text, current_schema()::text, current_setting('transaction_read_only') = 'on',
+                  has_schema_privilege(current_schema(), 'CREATE')"""
+    ).fetchone()
+    if read_only:
+        raise UnusableDatabase(f"{address} is read-only. Use the primary server, and a user who may write.")
+    must_migrate = version < max(migrations())
+    if must_migrate and not may_create:
+        raise UnusableDatabase(
+            f"The user {user} may not create tables in {address}. As its owner, run: "
+            f'GRANT CREATE ON SCHEMA "{schema}" TO "{user}"'
+        )
+    may_write = " AND ".join(
+        f"has_table_privilege(oid, '{verb}')" for verb in ("SELECT", "INSERT", "UPDATE", "DELETE")
+    )
+    may_use = "pg_has_role(relowner, 'USAGE')" if must_migrate else may_write
+    query = f"""SELECT relname FROM pg_class
+                WHERE relnamespace = {OWN_SCHEMA} AND relkind = 'r' AND NOT ({may_use})"""
+    if denied := sorted({name for (name,) in tx.execute(query)} & _parts(version).keys()):
+        raise UnusableDatabase(
+            f"The user {user} may not change the table {denied[0]} in {address}. "
+            "Make that user the owner of the bot's tables."
+        )
+
+
+def timeline_of(tx: Tx) -> int:
+    """Outside a transaction, since a replica refuses to say, as some hosted services do."""
+    try:
+        return int(tx.execute("SELECT pg_walfile_name('0/1')").fetchone()[0][:8], 16)
+    except StatementFailed:
+        tx.rollback()
+        return 1
+
+
+def migrate(tx: Tx, version: int, timeline: int) -> bool:
+    """Inside the caller's transaction, so all or none. Returns whether the data had been restored."""
+    restored = bool(version) and _was_restored(tx, timeline)
     for number, script in migrations().items():
         if number > version:
             for statement in filter(str.strip, re.sub(r"--.*", "", script).split(";")):
                 tx.execute(statement)
-            tx.execute(
-                "UPDATE blackjack_schema SET version = ?, written_by = pg_current_xact_id()::xid", (number,)
-            )
+    if restored:
+        shoes.spoil_unfinished(tx)  # They may have been finished, and their secrets shown, since the backup.
+    if restored or version < max(migrations()):
+        stamp = _STAMP.format(transaction="pg_current_xact_id()")
+        tx.execute(
+            f"UPDATE blackjack_schema SET version = ?, written_by = {stamp}", (max(migrations()), timeline)
+        )
+    return restored
 
 
-def was_restored(tx: Tx) -> bool:
-    """From a dump, since this was last asked."""
-    statement = (
-        "UPDATE blackjack_schema SET written_by = pg_current_xact_id()::xid WHERE NOT written_by = xmin"
-    )
-    return bool(tx.execute(statement).rowcount)
+def require_complete(tx: Tx, timeline: int) -> None:
+    """`pg_restore` makes the keys and indexes last, so once they are there, the rows are too."""
+    if "blackjack_schema" not in _names(tx):
+        raise ServerTrouble(_UNFINISHED)
+    if _was_restored(tx, timeline) and (missing := damage(tx)):
+        raise ServerTrouble(f"{_UNFINISHED}. {missing[0].rstrip('.')}")
 
 
 def damage(tx: Tx) -> list[str]:
-    names, version = _names(tx), tx.execute("SELECT version FROM blackjack_schema").fetchone()[0]
-    return [f"The {kind} {name} is missing." for name, kind in _parts(version).items() if name not in names]
+    names, parts = _names(tx), _parts(_version(tx))
+    return [f"The {kind} {name} is missing." for name, kind in parts.items() if name not in names]
+
+
+def _was_restored(tx: Tx, timeline: int) -> bool:
+    query = f"SELECT 1 FROM blackjack_schema WHERE written_by = {_STAMP.format(transaction='xmin')}"
+    return not tx.execute(query, (timeline,)).fetchall()
+
+
+def _version(tx: Tx) -> int:
+    if not (row := tx.execute("SELECT version FROM blackjack_schema").fetchone()):
+        raise ServerTrouble(_UNFINISHED)
+    return int(row[0])
 
 
 def _names(tx: Tx) -> set[str]:
@@ -86,4 +147,6 @@ def _parts(version: int) -> dict[str, str]:
                 parts[name] = kind.lower()
             else:
                 del parts[name]
-    return parts
+    keyless = ("blackjack_schema", "last_identify")
+    keys = [f"{name}_pkey" for name, kind in parts.items() if kind == "table" and name not in keyless]
+    return parts | dict.fromkeys(keys, "index")
