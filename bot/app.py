@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 import discord
+import yarl
 from aiohttp import web
 from discord import app_commands
 from discord.ext import commands
@@ -49,7 +50,7 @@ from bot.ui.presence import Presence
 from bot.ui.router import Router
 from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
-from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages
+from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages, wait_before_reidentifying
 from bot.ui.translation import CommandTranslator, Voices
 from bot.ui.venue import DiscordVenue
 from bot.workers import Tasks, TwoLaneWorker, Worker
@@ -135,7 +136,7 @@ class BlackjackBot(commands.AutoShardedBot):
         dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank)
         slow, bulk = TwoLaneWorker(own_process=processes), Worker(own_process=processes)
         self._agenda = Agenda(bank)
-        self._backup = DailyBackup(bank, self._agenda, settings.backups)
+        self._backup = DailyBackup(bank, self._agenda, settings.backup_plan, own_process=processes)
         self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
         keep_records(bank.listeners)
         scoring.keep_up(bank, tasks)
@@ -208,12 +209,20 @@ class BlackjackBot(commands.AutoShardedBot):
             self._launching.cancel()
         if not self.displaced:
             self._launching.result()
+            wait_before_reidentifying(self, self._wait_to_identify, self.casino.tasks.start)
 
     def is_closed(self) -> bool:
         """A displaced bot answers nothing more, since the same clicks reach the one that took over."""
         return self.displaced or super().is_closed()
 
+    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        await self._wait_to_identify(shard_id, initial=initial)
+        await super().launch_shard(gateway, shard_id, initial=initial)
+
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """Too late to wait: the socket is open by now, and discord.py closes one that stays idle."""
+
+    async def _wait_to_identify(self, shard_id: int, *, initial: bool = False) -> None:
         if (seconds := await self._database.engine.book_identify()) is None:
             await super().before_identify_hook(shard_id, initial=initial)
         else:
@@ -221,7 +230,7 @@ class BlackjackBot(commands.AutoShardedBot):
 
     def _step_down(self) -> None:
         if not self._stopping:
-            log.warning("Another process may have taken over, so this one stops dealing.")
+            log.warning("Another process may have taken over or restored a backup, so this one starts again.")
             self.displaced = True
             if self._launching:  # discord.py would go on trying for ever.
                 self._launching.cancel()

@@ -8,7 +8,7 @@ never calls Discord: a click's caller is handed the new view, and any other chan
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import starmap
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -167,6 +167,9 @@ class Dealer:
         live.callers += 1
         try:
             async with live.lock:
+                if not live.in_doubt:
+                    with suppress(tables.StaleTable):  # It was edited from outside, and is read again.
+                        return await self._commit(live, action, not_before)
                 return await self._commit(live, action, not_before)
         finally:
             live.callers -= 1
@@ -184,8 +187,9 @@ class Dealer:
                 step, before = Step(tx, ref, now, table, shoe, self._shuffle), table
                 if table.seats:
                     step.now = clocks.keep_time(step.table, now, due)
-            result = action(step)
-            self._listeners.tell_during(step.books)
+            with lifecycle.as_on_disk(tx, ref, table):
+                result = action(step)
+                self._listeners.tell_during(step.books)
             events[:] = step.books.events
             return step, lifecycle.save(step, before), result
 

@@ -1,6 +1,8 @@
 """What happens to a table with no click: it is loaded, saved, timed out, closed or, at worst, cleared."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import msgspec
 
@@ -56,6 +58,18 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
     if tag.spoiled:
         prepare(step)
     return step, before
+
+
+@contextmanager
+def as_on_disk(tx: Tx, ref: TableRef, in_memory: Table | None) -> Iterator[None]:
+    """Raises `StaleTable` at the end if another program had changed the table or spoiled its shoe."""
+    if in_memory is None or not in_memory.seats:
+        yield
+        return
+    saved = tables.state_and_spoiled(tx, ref.id, in_memory.shoe.id)
+    yield
+    if saved.fetchall() != [(encode(in_memory), in_memory.shoe.spoiled)]:
+        raise tables.StaleTable("the saved table is not the one in memory")
 
 
 def save(step: Step, before: Table | None) -> TableView:

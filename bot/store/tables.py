@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.store.shards import EVERY_SHARD, Shards
-from bot.store.tx import NoSuchRow, Tx
+from bot.store.tx import NoSuchRow, Rows, Tx
 
 
 class SavedTable(NamedTuple):
@@ -35,6 +35,12 @@ class StaleTable(Exception):
 def load(tx: Tx, table_id: int) -> SavedTable | None:
     row = tx.execute(f"SELECT {_COLUMNS} FROM tables WHERE id = ?", (table_id,)).fetchone()
     return SavedTable(*row) if row else None
+
+
+def state_and_spoiled(tx: Tx, table_id: int, shoe: int) -> Rows:
+    """Not fetched yet, so that on PostgreSQL the query can travel with the next ones."""
+    query = "SELECT state, (SELECT spoiled FROM shoes WHERE id = ?) FROM tables WHERE id = ?"
+    return tx.execute(query, (shoe, table_id))
 
 
 def unfinished(tx: Tx, shards: Shards = EVERY_SHARD) -> list[SavedTable]:

@@ -1,12 +1,16 @@
 """The one place that reaches into discord.py's private parts. pyproject.toml holds its version for that."""
 
+import asyncio
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any
 
 import aiohttp
 import discord
+from discord.gateway import ReconnectWebSocket
 from discord.http import Route
+from discord.shard import Shard
 from discord.webhook.async_ import async_context
 
 from bot.ui.layout import Json
@@ -73,6 +77,34 @@ async def _ask_application(client: discord.Client, method: str, what: str, **bod
 
 def let_discord_count_shards(client: discord.AutoShardedClient) -> None:
     client.shard_count = None  # type: ignore[assignment]
+
+
+def wait_before_reidentifying(
+    client: discord.AutoShardedClient,
+    wait: Callable[[int], Awaitable[None]],
+    start: Callable[[Coroutine[Any, Any, None]], None],
+) -> None:
+    """A shard that has lost its session waits for its turn, and only then opens a socket.
+
+    It waits in a task of its own, since discord.py's one loop also resumes the other shards.
+    """
+    one_at_a_time = asyncio.Lock()
+
+    async def connect_in_turn(shard: Shard, request: ReconnectWebSocket | None) -> None:
+        async with one_at_a_time:
+            await wait(shard.id)
+            await (Shard.reidentify(shard, request) if request else Shard.reconnect(shard))
+
+    async def reconnect(shard: Shard, request: ReconnectWebSocket | None = None) -> None:
+        if request and request.resume:
+            await Shard.reidentify(shard, request)
+        else:
+            client.dispatch("shard_disconnect", shard.id)
+            start(connect_in_turn(shard, request))
+
+    for info in client.shards.values():
+        shard: Any = info._parent
+        shard.reconnect = shard.reidentify = partial(reconnect, shard)
 
 
 def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, int], None]) -> None:

@@ -15,6 +15,8 @@ from bot.place import Place
 from bot.store.trouble import StorageTrouble
 from bot.voice import DEFAULT_CURRENCY, Voice
 
+KEPT_SECONDS = 60  # A host may edit the settings in the database.
+
 
 class _Speech(NamedTuple):
     """A server's."""
@@ -22,6 +24,7 @@ class _Speech(NamedTuple):
     currency: str
     language: str
     by_channel: dict[int, str]
+    read_at: int = 0
 
 
 class Voices:
@@ -32,7 +35,7 @@ class Voices:
         bank.listeners.after(SettingsChanged, self._forget)
 
     async def in_public(self, place: Place) -> Voice:
-        currency, language, by_channel = await self._speech(place.server)
+        currency, language, by_channel, _ = await self._speech(place.server)
         return Voice(
             language_for(by_channel.get(place.channel) or by_channel.get(place.parent, language)), currency
         )
@@ -42,12 +45,13 @@ class Voices:
         return Voice(language_for(interaction.locale.value), speech.currency)
 
     async def _speech(self, server: int) -> _Speech:
-        if (speech := self._servers.get(server)) is None:
+        speech = self._servers.get(server)
+        if speech is None or abs(self._bank.clock() - speech.read_at) > KEPT_SECONDS:
             changes = self._changes
             try:
                 speech = await self._bank.read(server, _read_speech)
             except StorageTrouble:  # That trouble may be the very thing to be said.
-                return _Speech(DEFAULT_CURRENCY, languages.SOURCE, {})
+                return speech or _Speech(DEFAULT_CURRENCY, languages.SOURCE, {})
             if changes == self._changes:  # Otherwise it may have changed since it was read.
                 self._servers[server] = speech
         return speech
@@ -59,7 +63,7 @@ class Voices:
 
 def _read_speech(books: Books) -> _Speech:
     by_channel = {place.channel: books.terms_at(place).language for place in channels.with_settings(books)}
-    return _Speech(books.terms.economy.currency, books.terms.language, by_channel)
+    return _Speech(books.terms.economy.currency, books.terms.language, by_channel, books.now)
 
 
 class CommandTranslator(app_commands.Translator):
