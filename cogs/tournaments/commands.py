@@ -146,7 +146,7 @@ class Tournaments(
         number: Range[int, 1, _MOST_CHIPS] | None = None,
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF, over=member.id)
+            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
             player = human(member)
             number, refunded = await self.casino.bank.write(
                 reply.server, entering.remove, reply.player.id, number, player
