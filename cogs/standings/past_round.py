@@ -89,11 +89,16 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
         balance = joined("\n", msg("Stack afterwards: **{stack:chips}**", stack=play.balance), small(caveat))
 
     def forms() -> Iterator[Panel]:
-        """Pictures, then text cards, then the player's own moves in short too."""
-        for draw, graded in ((casino.faces, True), (as_text, True), (as_text, False)):
+        """Pictures, then text cards, then the player's own moves in short, then no names either."""
+        for draw, graded, named in (
+            (casino.faces, True, players),
+            (as_text, True, players),
+            (as_text, False, players),
+            (as_text, False, {}),
+        ):
             moves = [_decision(*pair, draw) for pair in made] if graded else [_moves(play.round, play.box)]
             decisions = text(whose if made else None, *moves, balance)
-            yield Panel(text(*heading, *_cards(play, players, draw, own)), divider(), decisions, buttons)
+            yield Panel(text(*heading, *_cards(play, named, draw, own)), divider(), decisions, buttons)
 
     await reply.show(FirstThatFits(forms))
     if own:

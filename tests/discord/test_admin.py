@@ -105,7 +105,7 @@ async def test_give_take_and_set_are_in_the_ledger_and_the_log(club_with):
 
         for entry in (
             "+1,000 · starting chips",
-            f"+2,500 · admin by {club.boss.mention}",
+            f"+2,500 · adjustment by {club.boss.mention}",
             "-0.5",
             "-3,499.5",
         ):

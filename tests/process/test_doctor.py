@@ -84,7 +84,7 @@ async def test_the_install_settings(doctor, house):
         ({0: link("bot")}, "", ""),
         ({0: link("bot", permissions=8)}, "", ""),
         ({0: link()}, "FAIL", "Add the scope `bot`"),
-        ({0: link("bot", permissions=2048)}, "warn", "View Channel, Attach Files, Send Messages In Threads"),
+        ({0: link("bot", permissions=2048)}, "warn", "Attach Files, Read Message History, Send Messages"),
         ({1: link()}, "FAIL", "Turn on Guild Install"),
         ({0: None, 1: link()}, "warn", "User Install"),
     ):

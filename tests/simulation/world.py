@@ -159,7 +159,7 @@ class World:
 
     async def _play(self, actions):
         await self._open_side_tables()
-        for server, (role, _, price, days) in product(self.servers, WARES):
+        for server, (role, _, price, days, _) in product(self.servers, WARES):
             await self.bank.write(server.id, shop.sell, ADMIN, role, price, days)
         for table in list(self.tables.values()) * 2:
             await self._send(self.actions.configure(table), "first")
