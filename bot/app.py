@@ -11,39 +11,46 @@ from aiohttp import web
 from discord import app_commands
 from discord.ext import commands
 
-from bot.balances.importer import Importer
-from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.channels import drop_channel
-from bot.community.steward import Steward
-from bot.daily_backup import DailyBackup
+from bot.bank.scheduler import Agenda
 from bot.dealer import lifecycle
 from bot.dealer.dealer import Dealer
-from bot.dealer.pit_boss import PitBoss
+from bot.dealer.table_admin import PitBoss
 from bot.dealer.view import TableView
 from bot.engine.shoe import Shuffle, fair_shuffle
-from bot.health import serve_health
-from bot.records import scoring
-from bot.records.grader import Grader
-from bot.records.privacy import finish_erasures
-from bot.records.removals import Removals
-from bot.records.rounds import keep_records
-from bot.refusal import Refusal
+from bot.features.backups.daily import DailyBackup
+from bot.features.community.service import Steward
+from bot.features.imports.importer import Importer
+from bot.features.privacy.member_data import finish_erasures
+from bot.features.privacy.removed_servers import Removals
+from bot.features.records import scoring
+from bot.features.records.grader import Grader
+from bot.features.records.rounds import keep_records
+from bot.features.tournaments import organising
+from bot.features.tournaments.runner import Director
+from bot.runtime.fair_queue import FILES, Turns
+from bot.runtime.workers import Tasks, TwoLaneWorker, Worker
 from bot.settings import Settings
 from bot.store.database import Database
-from bot.store.postings import Postings
+from bot.store.errors import StorageTrouble
+from bot.store.queries.postings import Postings
 from bot.store.scratch import clear_scratch
-from bot.store.trouble import StorageTrouble
-from bot.tournaments import organising
-from bot.tournaments.director import Director
-from bot.turns import FILES, Turns
-from bot.ui.asides import Asides
+from bot.text.refusal import Refusal
 from bot.ui.billboard import DiscordBillboard
 from bot.ui.cards import Faces
 from bot.ui.casino import Casino
 from bot.ui.chat import Chat
 from bot.ui.clock import DiscordClock
 from bot.ui.commands import Tree
+from bot.ui.discord_internals import (
+    let_discord_count_shards,
+    skim_clicked_messages,
+    wait_before_reidentifying,
+)
+from bot.ui.discord_port import DiscordVenue
+from bot.ui.health import serve_health
+from bot.ui.hint_messages import Asides
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.layout import Panel
 from bot.ui.limits import FloodGuard, Pacer
@@ -52,20 +59,17 @@ from bot.ui.presence import Presence
 from bot.ui.router import Router
 from bot.ui.screens.screen import Equipment
 from bot.ui.screens.screens import Screens
-from bot.ui.shortcut import let_discord_count_shards, skim_clicked_messages, wait_before_reidentifying
 from bot.ui.translation import CommandTranslator, Voices
-from bot.ui.venue import DiscordVenue
-from bot.workers import Tasks, TwoLaneWorker, Worker
 from cogs.admin.commands import Admin, Staff
 from cogs.coach.commands import Coach
+from cogs.community.admin_alerts import let_go_of_deleted
 from cogs.community.commands import Community
 from cogs.community.lobby import lobby
 from cogs.community.news import news_panel
-from cogs.community.snags import let_go_of_deleted
 from cogs.fair.commands import Fair
 from cogs.help.commands import Help
 from cogs.privacy.commands import Privacy
-from cogs.standings.commands import Standings
+from cogs.records.commands import Standings
 from cogs.table.commands import Table
 from cogs.table.message import reminder, table_panel
 from cogs.tournaments.commands import Tournaments

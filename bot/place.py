@@ -17,7 +17,7 @@ class Player(NamedTuple):
 
 
 class Asker(NamedTuple):
-    """Whose turn a piece of heavy work takes (bot/turns.py). 0 stands for no one in particular."""
+    """Whose turn a piece of heavy work takes (bot/runtime/fair_queue.py). 0 stands for no one in particular."""
 
     server: int = 0
     user: int = 0

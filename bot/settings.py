@@ -17,11 +17,11 @@ from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot.store.backups import BackupPlan
-from bot.store.file import File
-from bot.store.home import Home
+from bot.store.backend import Home
 from bot.store.postgres import address
 from bot.store.shards import EVERY_SHARD, Shards
+from bot.store.sqlite.backend import File
+from bot.store.sqlite.backups import BackupPlan
 
 __all__ = ["Settings", "SettingsError", "load_settings", "save_token"]
 

@@ -8,9 +8,9 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parents[1]
-CATALOGUE = ROOT / "bot" / "locales" / "messages.pot"
+CATALOGUE = ROOT / "bot" / "text" / "locales" / "messages.pot"
 HEADER = b"""# Every sentence that Discord shows. `make messages` writes this file.
-# bot/voice.py explains the placeholders.
+# bot/text/localizer.py explains the placeholders.
 msgid ""
 msgstr "Content-Type: text/plain; charset=utf-8\\n"
 

@@ -13,7 +13,7 @@ import simcord
 from bot.app import create_bot
 from bot.cli.demo.locales import give_locales
 from bot.settings import Settings
-from bot.store.schema import open_for_writing
+from bot.store.sqlite.schema import open_for_writing
 from tests.databases import as_setting, is_file
 from tests.databases import faults as books_faults
 from tests.shoes import fixed

@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.dealer.audit import audit_books
-from bot.store import schema
-from bot.store.file import File
 from bot.store.postgres.address import Address, home_at
-from bot.store.postgres.link import Link
+from bot.store.postgres.connection import Link
+from bot.store.sqlite import schema
+from bot.store.sqlite.backend import File
 
 
 def is_file(database):

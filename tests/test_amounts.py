@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.bank.amounts import TooFewChips, parse_amount, parse_exact, suggest
 from bot.chips import CEILING, CHIP, chips
-from bot.refusal import Refusal
+from bot.text.amounts import TooFewChips, parse_amount, parse_exact, suggest
+from bot.text.refusal import Refusal
 
 LIMITS = {"lowest": CHIP, "highest": 10_000 * CHIP}
 

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.schema import open_for_writing
+from bot.store.sqlite.schema import open_for_writing
 
 
 @pytest.mark.sqlite

@@ -5,9 +5,9 @@ from PIL import Image
 
 from bot.chips import CEILING
 from bot.engine.cards import DECK
+from bot.text.localizer import english
 from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll
 from bot.ui.pictures.cards import draw_card
-from bot.voice import english
 
 GREEN, RED, GOLD, BLUE = (0x3E, 0xD5, 0x8C), (0xFF, 0x73, 0x73), (0xFF, 0xCD, 0x54), (0x7F, 0xB8, 0xFF)
 

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot.place import Asker
-from bot.refusal import Refusal
-from bot.turns import Room, Turns
+from bot.runtime.fair_queue import Room, Turns
+from bot.text.refusal import Refusal
 from bot.ui.limits import Pacer
 
 ANA, BEN, CAT = Asker(1, 11), Asker(1, 12), Asker(1, 13)

@@ -2,17 +2,17 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from bot.bank.amounts import means_all, parse_exact, without_currency
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.bank.economy import Receipt
 from bot.bank.events import MemberBarred, MemberUnbanned, SeasonOver
 from bot.bank.stored import Change, Work
-from bot.messages import Message, layout, msg, msg_in
 from bot.place import Player
-from bot.refusal import Refusal
-from bot.store import ledger, scores, servers, standings
-from bot.store.ledger import Account
+from bot.store.queries import ledger, scores, servers, standings
+from bot.store.queries.ledger import Account
+from bot.text.amounts import means_all, parse_exact, without_currency
+from bot.text.messages import Message, layout, msg, msg_in
+from bot.text.refusal import Refusal
 
 Adjustment = Literal["give", "take", "set"]
 THE_DEALER = 0  # in place of an admin, for what happens by itself

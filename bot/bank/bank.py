@@ -7,13 +7,13 @@ from typing import Concatenate, ParamSpec, TypeVar
 from bot.bank.books import Books
 from bot.bank.events import Event, Listeners
 from bot.place import Asker
-from bot.refusal import Refusal
+from bot.runtime.fair_queue import LONG_READS, STEPS, Turns
+from bot.runtime.workers import Worker
+from bot.store.backend import Home
 from bot.store.database import Database, OnCommit
-from bot.store.home import Home
-from bot.store.trouble import StorageTrouble, refusing_on_trouble
+from bot.store.errors import StorageTrouble, refusing_on_trouble
 from bot.store.tx import Tx
-from bot.turns import LONG_READS, STEPS, Turns
-from bot.workers import Worker
+from bot.text.refusal import Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")

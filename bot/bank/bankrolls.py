@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bot.bank.events import ChipsMoved
 from bot.chips import CEILING
-from bot.store import imports, ledger
-from bot.store.ledger import Account
+from bot.store.queries import imports, ledger
+from bot.store.queries.ledger import Account
 
 if TYPE_CHECKING:
     from bot.bank.books import Books

@@ -6,12 +6,12 @@ from bot.bank.events import Event, WorkOwed
 from bot.bank.stored import Change, Work
 from bot.bank.terms import Terms, resolve
 from bot.chips import CEILING
-from bot.messages import msg
 from bot.place import Place, Player
-from bot.refusal import Refusal
-from bot.store import ledger, members, owed, removals, scores, servers
-from bot.store.members import Member
+from bot.store.queries import jobs, ledger, members, removals, scores, servers
+from bot.store.queries.members import Member
 from bot.store.tx import Tx
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 DAY_SECONDS = 24 * 60 * 60
 NO_SERVER = 0
@@ -157,13 +157,13 @@ class Books:
 
     def owe(self, work: Work, due_at: int) -> None:
         """Have the `Agenda` do it from then on. Owing the same work again only changes its time."""
-        owed.add(self.tx, self.server, work.kind, work.details, due_at)
+        jobs.add(self.tx, self.server, work.kind, work.details, due_at)
         self.note(WorkOwed(self.server))
 
     def owe_within(self, work: Work, seconds: int) -> None:
         """`owe`, for what is asked for all the time, and must not be put off by each request."""
-        if not self.now < owed.due_at(self.tx, self.server, work.kind, work.details) <= self.now + seconds:
+        if not self.now < jobs.due_at(self.tx, self.server, work.kind, work.details) <= self.now + seconds:
             self.owe(work, self.now + seconds)
 
     def call_off(self, work: Work) -> None:
-        owed.cancel(self.tx, self.server, work.kind, work.details)
+        jobs.cancel(self.tx, self.server, work.kind, work.details)

@@ -6,10 +6,10 @@ from typing import ClassVar
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
-from bot.messages import Message, joined, layout, msg, msg_in, plural
 from bot.place import Place
-from bot.refusal import Refusal
-from bot.store import servers
+from bot.store.queries import servers
+from bot.text.messages import Message, joined, layout, msg, msg_in, plural
+from bot.text.refusal import Refusal
 
 MOST_CHANNELS = 50  # so that the list fits in a message
 

@@ -12,11 +12,11 @@ from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
 from bot.bank.terms import SECTIONS, Section, Terms, resolve
-from bot.descriptions import BadValue, described
-from bot.messages import Message, joined, layout, msg, msg_in
 from bot.place import Place
-from bot.refusal import Refusal
-from bot.store import servers
+from bot.store.queries import servers
+from bot.text.descriptions import BadValue, described
+from bot.text.messages import Message, joined, layout, msg, msg_in
+from bot.text.refusal import Refusal
 
 
 class Difference(Struct, frozen=True):

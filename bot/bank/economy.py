@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from bot.bank.amounts import TooFewChips, means_all, parse_amount, without_currency
 from bot.bank.bankrolls import Holding
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import day_at, start_of
 from bot.bank.channels import lowest_minimum
 from bot.chips import CEILING, CHIP
-from bot.messages import Message, joined, msg
 from bot.place import Player
-from bot.refusal import Refusal
-from bot.store import tournaments
-from bot.store.ledger import Account
-from bot.store.members import Member
+from bot.store.queries import tournaments
+from bot.store.queries.ledger import Account
+from bot.store.queries.members import Member
+from bot.text.amounts import TooFewChips, means_all, parse_amount, without_currency
+from bot.text.messages import Message, joined, msg
+from bot.text.refusal import Refusal
 
 BONUS_DAYS = 6  # The daily stops growing on the seventh day in a row.
 STREAK_SECONDS = 2 * DAY_SECONDS  # between claims, for a streak to survive a day with none

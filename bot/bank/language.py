@@ -7,10 +7,10 @@ from bot.bank.books import Books
 from bot.bank.configure import channel_layer
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
-from bot.languages import own_name
-from bot.messages import Message, msg_in
 from bot.place import Place
-from bot.store import servers
+from bot.store.queries import servers
+from bot.text.languages import own_name
+from bot.text.messages import Message, msg_in
 
 
 class LanguageSet(Change, frozen=True):

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 import msgspec
 from msgspec import Struct
 
-from bot.messages import Message
+from bot.text.messages import Message
 
 
 class Stored(Struct, frozen=True):

@@ -7,12 +7,12 @@ import msgspec
 from msgspec import Struct
 
 from bot.chips import CHIP
-from bot.descriptions import Amount, BadValue, Name, Number, OneOf, Switch, Topic, Words
 from bot.engine.rules import Rules
-from bot.languages import SOURCE
-from bot.messages import Message, msg, msg_in, plural
 from bot.place import Place
-from bot.voice import DEFAULT_CURRENCY
+from bot.text.descriptions import Amount, BadValue, Name, Number, OneOf, Switch, Topic, Words
+from bot.text.languages import SOURCE
+from bot.text.localizer import DEFAULT_CURRENCY
+from bot.text.messages import Message, msg, msg_in, plural
 
 MOST_SEATS = 7
 LARGEST_BET = 100_000_000 * CHIP

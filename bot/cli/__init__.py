@@ -9,7 +9,7 @@ import typer
 
 from bot.cli import coach, host, verify
 from bot.settings import SettingsError
-from bot.store.home import UnusableDatabase
+from bot.store.backend import UnusableDatabase
 from bot.store.postgres.address import is_url
 
 

@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from bot.dealer.audit import faults_in
-from bot.store import shoes
-from bot.store.file import File
-from bot.store.home import Home, UnusableDatabase
+from bot.store.backend import Home, UnusableDatabase
 from bot.store.postgres.address import home_at, is_url
+from bot.store.queries import shoes
+from bot.store.sqlite.backend import File
 from bot.store.transfer import OnProgress, copy, save_backup
 from bot.store.tx import Tx
 

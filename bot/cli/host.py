@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 import typer
 
-from bot import languages
 from bot.settings import load_settings
-from bot.store import backups
-from bot.store.file import File
-from bot.store.schema import explained
+from bot.store.sqlite import backups
+from bot.store.sqlite.backend import File
+from bot.store.sqlite.schema import explained
+from bot.text import languages
 
 app = typer.Typer()
 
@@ -114,7 +114,7 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
     """Check a backup and put it in the database's place, keeping what it replaces. Stop the bot first."""
     from bot.cli import copying
     from bot.dealer.audit import faults_in
-    from bot.store.restore import restore as restore_backup
+    from bot.store.sqlite.restore import restore as restore_backup
 
     home, kept = load_settings().home, None
     if isinstance(home, File):

@@ -14,16 +14,16 @@ from bot.dealer import leaving
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import ref_of
 from bot.engine.shoe import fair_shuffle
-from bot.records import privacy, removals
-from bot.records.download import document
-from bot.records.grader import Grader
-from bot.records.rounds import keep_records
-from bot.refusal import Refusal
-from bot.store import ledger, personal, roles, tables
+from bot.features.privacy import member_data, removed_servers
+from bot.features.privacy.download import document
+from bot.features.records.grader import Grader
+from bot.features.records.rounds import keep_records
+from bot.runtime.workers import Tasks, Worker
+from bot.store.backend import Home
 from bot.store.database import Database
-from bot.store.home import Home
-from bot.store.schema import explained
-from bot.workers import Tasks, Worker
+from bot.store.queries import ledger, personal, roles, tables
+from bot.store.sqlite.schema import explained
+from bot.text.refusal import Refusal
 
 
 def erase(home: Home, server: int | None, member: int | None, *, ask: bool) -> None:
@@ -84,8 +84,8 @@ async def _erase(home: Home, servers: list[int], member: int | None) -> None:
             if member:
                 await _erase_member(bank, server, member)
             else:
-                await bank.write(server, removals.begin_erasing)
-                while await bank.write(server, removals.erase_some):
+                await bank.write(server, removed_servers.begin_erasing)
+                while await bank.write(server, removed_servers.erase_some):
                     pass
 
 
@@ -93,14 +93,14 @@ async def _erase_member(bank: Bank, server: int, member: int) -> None:
     dealer, worker = Dealer(bank, fair_shuffle), Worker()
     try:
         await Grader(bank, worker, Tasks()).catch_up(server)
-        await bank.write(server, privacy.erase, member, time.time_ns())
+        await bank.write(server, member_data.erase, member, time.time_ns())
         for saved in await bank.database.read(tables.unfinished):
             if saved.server == server:
                 await dealer.announce(ref_of(saved), lambda step: leaving.forget(step, member))
     finally:
         await dealer.stop()
         worker.close()
-    while await bank.write(server, privacy.erase_some, member):
+    while await bank.write(server, member_data.erase_some, member):
         pass
 
 

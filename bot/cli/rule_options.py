@@ -8,9 +8,9 @@ from typing import Annotated, Any, NoReturn
 import typer
 from msgspec.structs import replace
 
-from bot.descriptions import Description, Number, OneOf, described
 from bot.engine.rules import PRESETS, Rules
-from bot.voice import english
+from bot.text.descriptions import Description, Number, OneOf, described
+from bot.text.localizer import english
 
 _PANEL = "Rules (each overrides the preset)"
 

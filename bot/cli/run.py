@@ -15,12 +15,12 @@ import typer
 
 from bot.app import BlackjackBot
 from bot.cli.stopping import until_signalled
-from bot.logs import start_logging
+from bot.runtime.logs import start_logging
+from bot.runtime.workers import end_processes
 from bot.settings import Settings, load_settings, save_token
-from bot.store.home import Home, UnusableDatabase
-from bot.store.trouble import cause_of
+from bot.store.backend import Home, UnusableDatabase
+from bot.store.errors import cause_of
 from bot.ui.invite import invite_link
-from bot.workers import end_processes
 from cogs.coach.strategy import draw_ahead
 
 log = logging.getLogger(__name__)

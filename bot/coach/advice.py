@@ -12,7 +12,7 @@ from bot.coach.values import checked_shoe, expected_values, ranked
 from bot.engine.cards import VALUE, Card
 from bot.engine.round import Move
 from bot.engine.rules import Rules
-from bot.voice import english
+from bot.text.localizer import english
 
 
 class Position(Struct, frozen=True):

@@ -14,7 +14,7 @@ from bot.coach.counts import full_shoe
 from bot.coach.reasons import insurance_reason, live_insurance_reason, move_reason
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
-from bot.messages import Message, joined, msg
+from bot.text.messages import Message, joined, msg
 
 CLOSE = 0.005  # Two moves that are less than this share of the bet apart make a close call.
 _TIE = 1e-9  # A smaller gap between two moves is rounding.

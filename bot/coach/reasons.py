@@ -10,7 +10,7 @@ from bot.coach.dealer_odds import BLACKJACK, BUST, dealer_outcomes
 from bot.coach.hands import near_charlie, showdown, totals
 from bot.engine.round import Move
 from bot.engine.rules import Rules
-from bot.messages import Message, Value, layout, msg, msg_in
+from bot.text.messages import Message, Value, layout, msg, msg_in
 
 
 class Odds(NamedTuple):

@@ -8,8 +8,8 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from bot.coach.counts import ACE, TEN
-from bot.descriptions import described
 from bot.engine.rules import Rules
+from bot.text.descriptions import described
 
 # No move's value depends on these. Insurance is a bet of its own.
 NOT_IN_PLAY = ("penetration", "insurance")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from bot.chips import chips
 from bot.dealer.lifecycle import UNREADABLE, decode
 from bot.dealer.table import Table
-from bot.store import audit, ledger, tables
-from bot.store.home import Home
+from bot.store.backend import Home
+from bot.store.queries import audit, ledger, tables
 from bot.store.tx import Tx
 
 

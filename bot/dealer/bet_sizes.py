@@ -5,15 +5,15 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.bank.amounts import parse_exact, plain_figures
 from bot.bank.books import Books
 from bot.bank.terms import TableTerms, Terms
 from bot.chips import CHIP
 from bot.engine.round import Box
 from bot.engine.side_bets import NO_SIDES, SideStakes
-from bot.messages import msg
-from bot.refusal import Refusal
-from bot.store import history
+from bot.store.queries import history
+from bot.text.amounts import parse_exact, plain_figures
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 STARTER_SHARE = 20  # A first bet is a twentieth of the starting chips, which outlasts a bad run.
 

@@ -1,6 +1,5 @@
 """Between rounds: taking a seat with a bet, and changing or withdrawing that bet."""
 
-from bot.bank.amounts import check_amount, parse_amount, without_currency
 from bot.bank.economy import with_way_back
 from bot.bank.terms import Terms
 from bot.dealer import bet_sizes, dealing, side_stakes
@@ -10,9 +9,10 @@ from bot.dealer.side_stakes import Asked
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import News, Seat
 from bot.engine.side_bets import NO_SIDES, SideStakes
-from bot.messages import msg, plural
 from bot.place import Player
-from bot.refusal import Refusal
+from bot.text.amounts import check_amount, parse_amount, without_currency
+from bot.text.messages import msg, plural
+from bot.text.refusal import Refusal
 
 MOST_TYPING = 20  # One is enough to earn the extension, so more need not be stored.
 

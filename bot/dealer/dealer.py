@@ -14,23 +14,23 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.bank import Bank
 from bot.bank.events import Event
-from bot.dealer import clocks, lifecycle
+from bot.dealer import lifecycle, timeouts
 from bot.dealer.kinds import TableRef, main_table, ref_of
 from bot.dealer.live import LiveTable, LiveTables
 from bot.dealer.step import Step
 from bot.dealer.view import TableChanged, TableView
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shuffle
-from bot.logs import log_about
-from bot.messages import msg
+from bot.features.records.rounds import RoundSettled
 from bot.place import Asker, Place
-from bot.records.rounds import RoundSettled
-from bot.refusal import Refusal
-from bot.store import tables
-from bot.store.trouble import StorageTrouble
+from bot.runtime.fair_queue import STEPS, Turns
+from bot.runtime.logs import log_about
+from bot.runtime.workers import Tasks
+from bot.store.errors import StorageTrouble
+from bot.store.queries import tables
 from bot.store.tx import Tx
-from bot.turns import STEPS, Turns
-from bot.workers import Tasks
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -186,7 +186,7 @@ class Dealer:
             else:
                 step, before = Step(tx, ref, now, table, shoe, self._shuffle), table
                 if table.seats:
-                    step.now = clocks.keep_time(step.table, now, due)
+                    step.now = timeouts.keep_time(step.table, now, due)
             with lifecycle.as_on_disk(tx, ref, table):
                 result = action(step)
                 self._listeners.tell_during(step.books)
@@ -202,7 +202,7 @@ class Dealer:
         log_about(ref.place.server, ref.place.channel, view.number)
         if any(isinstance(event, RoundSettled) for event in events):
             log.debug("The round is settled.")
-        self._set_timer(live, clocks.wake_at(step.table, ref.kind))
+        self._set_timer(live, timeouts.wake_at(step.table, ref.kind))
         self.live.watch_wallets(live, step.table.watched_wallets)
         if live.in_doubt:
             # This step has called off the timer that would have shown the table, and a hint shows nothing.

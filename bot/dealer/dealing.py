@@ -1,14 +1,14 @@
 """When the cards come out, and who is left out of them."""
 
-from bot.dealer import clocks, playing, shuffling
+from bot.dealer import playing, shuffling, timeouts
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import News, Notice, Seat
 from bot.engine import play
 from bot.engine.payouts import settle
-from bot.messages import msg
 from bot.place import Player
-from bot.refusal import Refusal
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 
 def deal_early(step: Step, player: Player, after_round: int) -> None:
@@ -21,7 +21,7 @@ def deal_early(step: Step, player: Player, after_round: int) -> None:
             msg(
                 "{players:name list} can still bet. The cards come out {deadline:when} at the latest.",
                 players=[other.name for other in table.waited_for],
-                deadline=clocks.deadline(table, step.ref.kind) or 0,
+                deadline=timeouts.deadline(table, step.ref.kind) or 0,
             )
         )
     deal(step)

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from bot.bank.bankrolls import CURRENT_SEASON
 from bot.bank.terms import Terms
 from bot.dealer.table import Table
-from bot.messages import msg
 from bot.place import Place
-from bot.refusal import Refusal
-from bot.store.tables import SavedTable
+from bot.store.queries.tables import SavedTable
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 if TYPE_CHECKING:
     from bot.dealer.step import Step
-    from bot.records.rounds import RoundSettled
+    from bot.features.records.rounds import RoundSettled
 
 LAPSE_SECONDS = 60
 EXTENSION_SECONDS = 10  # for a player who is still in the Bet form
@@ -58,7 +58,7 @@ class Kind(ABC):
     def seconds_to_bet(self, table: Table) -> int:
         return table.terms.bet_seconds if table.has_bets else LAPSE_SECONDS
 
-    # An ordinary table has nothing to do at these moments. A tournament's has: see `bot/tournaments/`.
+    # An ordinary table has nothing to do at these moments. A tournament's has: see `bot/features/tournaments/`.
 
     def line_up(self, step: "Step") -> None:
         """The cards are about to come out, to the seats that have a bet afterwards."""

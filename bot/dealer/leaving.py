@@ -4,9 +4,9 @@ from bot.dealer import dealing, playing
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Notice, Seat
-from bot.messages import msg
 from bot.place import Player
-from bot.refusal import Refusal
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 NOBODY = Player(0, "")  # in place of a player whose name is not kept
 

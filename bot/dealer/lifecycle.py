@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import msgspec
 from msgspec.structs import replace
 
-from bot.dealer import clocks, dealing, playing, shuffling
+from bot.dealer import dealing, playing, shuffling, timeouts
 from bot.dealer.kinds import TableRef
 from bot.dealer.leaving import NOBODY
 from bot.dealer.preparing import prepare
@@ -15,8 +15,8 @@ from bot.dealer.step import Step
 from bot.dealer.table import News, Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
-from bot.store import tables
-from bot.store.ledger import Account
+from bot.store.queries import tables
+from bot.store.queries.ledger import Account
 from bot.store.tx import Tx
 
 log = logging.getLogger(__name__)
@@ -92,14 +92,14 @@ def wake(step: Step) -> None:
     """Do what the clock asks for by now."""
     table, kind = step.table, step.ref.kind
     kind.review(step)
-    if (deadline := clocks.deadline(table, kind)) is not None and step.now >= deadline:
+    if (deadline := timeouts.deadline(table, kind)) is not None and step.now >= deadline:
         if table.playing:
             playing.time_out(step, table.playing)
         elif table.typing and not table.extended:
             table.extended = True
         else:
             dealing.deal(step)
-    elif (ping_at := clocks.wake_at(table, kind)) is not None and step.now >= ping_at:
+    elif (ping_at := timeouts.wake_at(table, kind)) is not None and step.now >= ping_at:
         for seat in table.waited_for:
             if not seat.pinged:
                 seat.pinged, seat.slow = True, not step.books.is_barred(seat.user)

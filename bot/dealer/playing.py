@@ -12,11 +12,11 @@ from bot.engine.cards import VALUE
 from bot.engine.payouts import settle
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
-from bot.messages import joined, msg, msg_in
-from bot.records.rounds import RoundSettled, Settlement
-from bot.refusal import Refusal
-from bot.store import history
-from bot.store.ledger import Account
+from bot.features.records.rounds import RoundSettled, Settlement
+from bot.store.queries import history
+from bot.store.queries.ledger import Account
+from bot.text.messages import joined, msg, msg_in
+from bot.text.refusal import Refusal
 
 # With one clock for all seats, a move still leaves this long for the next.
 GRACE_SECONDS = 10

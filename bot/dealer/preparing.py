@@ -11,7 +11,7 @@ from bot.dealer.bet_sizes import starter_bet, within
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import News
 from bot.engine.rules import Rules
-from bot.messages import msg
+from bot.text.messages import msg
 
 
 def prepare(step: Step, *, after_round: bool = False) -> Terms:

@@ -12,14 +12,14 @@ from bot.dealer.step import Step
 from bot.dealer.table import ShoeTag
 from bot.engine.cards import DECK
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
-from bot.messages import msg
+from bot.features.records.badge_events import Feat
+from bot.features.records.badges import note_feat
 from bot.place import Player
-from bot.records.badges import note_feat
-from bot.records.feats import Feat
-from bot.refusal import Refusal
-from bot.store import shoes
-from bot.store.shoes import SavedShoe
+from bot.store.queries import shoes
+from bot.store.queries.shoes import SavedShoe
 from bot.store.tx import Tx
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 MOST_WRITERS = 100
 

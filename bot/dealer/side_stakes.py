@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from bot.bank.amounts import TooFewChips, check_amount, is_nothing, parse_amount, without_currency
 from bot.bank.terms import Terms
 from bot.chips import CHIP
 from bot.engine.side_bets import NO_SIDES, SIDE_BET_NAMES, SideBet, SideStakes
-from bot.messages import joined, layout, msg
-from bot.refusal import Refusal
+from bot.text.amounts import TooFewChips, check_amount, is_nothing, parse_amount, without_currency
+from bot.text.messages import joined, layout, msg
+from bot.text.refusal import Refusal
 
 Asked: TypeAlias = Mapping[SideBet, str | int]  # as typed, or as amounts
 

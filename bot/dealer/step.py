@@ -11,9 +11,9 @@ from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, Table
 from bot.engine.shoe import Shoe, Shuffle
 from bot.engine.side_bets import NO_SIDES, SideStakes
-from bot.refusal import Refusal
-from bot.store.ledger import Account
+from bot.store.queries.ledger import Account
 from bot.store.tx import Tx
+from bot.text.refusal import Refusal
 
 
 class Stale(Refusal):

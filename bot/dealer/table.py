@@ -10,10 +10,10 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from bot.bank.terms import TableTerms
-from bot.dealer.contest import Contest
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.engine.side_bets import NO_SIDES, SideStakes
+from bot.features.tournaments.contest import Contest
 from bot.place import Player
 
 # Posted buttons carry these in place of a count of decisions, while several players may act at once.

@@ -4,14 +4,14 @@ from msgspec import Struct
 
 from bot.bank.events import Event
 from bot.bank.terms import TableTerms
-from bot.dealer import clocks
-from bot.dealer.contest import Contest
+from bot.dealer import timeouts
 from bot.dealer.kinds import TableRef
 from bot.dealer.table import Notice, Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
 from bot.engine.round import Box, Decision, Move, Phase
 from bot.engine.rules import Rules
+from bot.features.tournaments.contest import Contest
 from bot.place import Place, Player
 
 
@@ -80,8 +80,8 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         cards_left=(shoe.size or table.rules.decks * len(DECK)) - dealt,
         seats=table.seats,
         waited_for=table.waited_for,
-        deadline=clocks.deadline(table, ref.kind),
-        seconds_allowed=clocks.seconds_allowed(table, ref.kind),
+        deadline=timeouts.deadline(table, ref.kind),
+        seconds_allowed=timeouts.seconds_allowed(table, ref.kind),
         offered=table.offered,
         unaffordable=table.unaffordable,
         dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),

@@ -11,7 +11,7 @@ from msgspec import Struct
 from bot.engine.cards import VALUE, Card, total
 from bot.engine.rules import Rules
 from bot.engine.side_bets import SideResult, SideStakes
-from bot.messages import msg_in
+from bot.text.messages import msg_in
 
 
 class Move(StrEnum):

@@ -1,11 +1,11 @@
-"""The rules that a server can change, each with its one description (bot/descriptions.py)."""
+"""The rules that a server can change, each with its one description (bot/text/descriptions.py)."""
 
 from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
-from bot.descriptions import BadValue, Number, OneOf, OneOfNumbers, Switch, Topic, Words, described
-from bot.messages import msg, msg_in, plural
+from bot.text.descriptions import BadValue, Number, OneOf, OneOfNumbers, Switch, Topic, Words, described
+from bot.text.messages import msg, msg_in, plural
 
 Payout = Literal["3:2", "6:5", "1:1", "2:1"]
 Doubling = Literal["9-11", "10-11", "any"]

@@ -9,7 +9,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.cards import RANKS, Card
-from bot.messages import msg_in
+from bot.text.messages import msg_in
 
 
 class SideBet(StrEnum):

@@ -14,9 +14,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from bot.store.home import Home
-from bot.store.shards import EVERY_SHARD, Shards
-from bot.store.trouble import (
+from bot.store.backend import Home
+from bot.store.errors import (
     FAILING,
     OUT_OF_REACH,
     READ_ONLY,
@@ -28,8 +27,9 @@ from bot.store.trouble import (
     is_in_doubt,
     refusing_on_trouble,
 )
+from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.tx import Tx
-from bot.voice import english
+from bot.text.localizer import english
 
 T = TypeVar("T")
 OnCommit = Callable[[], None] | None

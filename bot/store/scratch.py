@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.store.trouble import refusing_on_trouble
+from bot.store.errors import refusing_on_trouble
 
 
 @contextmanager

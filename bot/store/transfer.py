@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bot.store import backups, schema
-from bot.store.file import File
-from bot.store.home import Home, UnusableDatabase
+from bot.store.backend import Home, UnusableDatabase
+from bot.store.sqlite import backups, schema
+from bot.store.sqlite.backend import File
 from bot.store.tx import Tx
 
 ROWS_A_PAGE = 2000

@@ -7,9 +7,9 @@ import discord
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.terms import Community
-from bot.messages import Message, msg
-from bot.refusal import Refusal
-from bot.store import roles
+from bot.store.queries import roles
+from bot.text.messages import Message, msg
+from bot.text.refusal import Refusal
 from bot.ui.limits import FloodGuard
 
 _FOR_ADMINS = msg("That needs the **Manage Server** permission.")

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection
 
-from bot.community.venue import Obstacle
-from bot.messages import layout, msg
-from bot.store.tournaments import SavedTournament
-from bot.tournaments.organising import called_off
-from bot.tournaments.sheets import Sheet
+from bot.features.discord_port import Obstacle
+from bot.features.tournaments.organising import called_off
+from bot.features.tournaments.views import Sheet
+from bot.store.queries.tournaments import SavedTournament
+from bot.text.messages import layout, msg
+from bot.ui.discord_port import DiscordVenue
 from bot.ui.layout import Panel
-from bot.ui.venue import DiscordVenue
 from bot.ui.wording import link
 
 

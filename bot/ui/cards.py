@@ -8,11 +8,11 @@ from contextlib import suppress
 import discord
 
 from bot.engine.cards import DECK, Card, is_natural, total
-from bot.messages import Message, layout, msg, msg_in
+from bot.text.messages import Message, layout, msg, msg_in
+from bot.ui.discord_internals import application_emojis, create_application_emoji
+from bot.ui.errors import DISCORD_TROUBLE
 from bot.ui.pictures.cards import draw_card
 from bot.ui.retrying import keep_trying
-from bot.ui.shortcut import application_emojis, create_application_emoji
-from bot.ui.trouble import DISCORD_TROUBLE
 
 log = logging.getLogger(__name__)
 

@@ -4,25 +4,25 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.balances.importer import Importer
 from bot.bank.bank import Bank
-from bot.community.steward import Steward
 from bot.dealer.dealer import Dealer
-from bot.dealer.pit_boss import PitBoss
-from bot.records.grader import Grader
-from bot.turns import Turns
-from bot.ui.asides import Asides
+from bot.dealer.table_admin import PitBoss
+from bot.features.community.service import Steward
+from bot.features.imports.importer import Importer
+from bot.features.records.grader import Grader
+from bot.runtime.fair_queue import Turns
+from bot.runtime.workers import Tasks, Worker
 from bot.ui.cards import Faces
 from bot.ui.chat import Chat
 from bot.ui.clock import DiscordClock
+from bot.ui.discord_port import DiscordVenue
+from bot.ui.hint_messages import Asides
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
 from bot.ui.reply import Reply
 from bot.ui.screens.screens import Screens
 from bot.ui.translation import Voices
-from bot.ui.venue import DiscordVenue
-from bot.workers import Tasks, Worker
 
 
 @dataclass(frozen=True, kw_only=True)

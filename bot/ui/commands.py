@@ -8,14 +8,14 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot import languages
-from bot.messages import joined, msg
-from bot.refusal import Refusal
+from bot.text import languages
+from bot.text.messages import joined, msg
+from bot.text.refusal import Refusal
 from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
+from bot.ui.discord_internals import registered_commands
 from bot.ui.invite import not_invited
 from bot.ui.retrying import keep_trying
-from bot.ui.shortcut import registered_commands
 
 log = logging.getLogger(__name__)
 

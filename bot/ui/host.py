@@ -1,6 +1,6 @@
 """What the bot's host has to say to members: where the privacy policy is, and how to get in touch."""
 
-from bot.messages import Message, msg
+from bot.text.messages import Message, msg
 from bot.ui.casino import Casino
 
 

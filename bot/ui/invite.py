@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.messages import Message, msg
+from bot.text.messages import Message, msg
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
 
-from bot.messages import Message, msg
-from bot.voice import Voice
+from bot.text.localizer import Voice
+from bot.text.messages import Message, msg
 
 Json = dict[str, Any]
 Component = Callable[[Voice], Json]

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import discord
 
 from bot.bank.bank import Clock
+from bot.features.records.standings import PRESENCE_SECONDS
 from bot.place import Asker
-from bot.records.standings import PRESENCE_SECONDS
-from bot.refusal import Refusal
-from bot.turns import LOOK_UPS, Turns
+from bot.runtime.fair_queue import LOOK_UPS, Turns
+from bot.text.refusal import Refusal
+from bot.ui.errors import DISCORD_TROUBLE, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
 from bot.ui.limits import Pacer
 from bot.ui.reply import player_of
-from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
 
 
 class Presence:

@@ -16,20 +16,20 @@ from typing import Any, Self, TypeVar
 
 import discord
 
-from bot.bank.dialects import dialect_of
-from bot.logs import log_about
-from bot.markup import is_visible
-from bot.messages import Message, msg
 from bot.place import Asker, Place, Player
-from bot.refusal import Refusal
-from bot.store.trouble import StorageTrouble
+from bot.runtime.logs import log_about
+from bot.store.errors import StorageTrouble
+from bot.text.amount_locales import dialect_of
+from bot.text.localizer import Voice
+from bot.text.markup import is_visible
+from bot.text.messages import Message, msg
+from bot.text.refusal import Refusal
 from bot.ui.chat import Chat
+from bot.ui.discord_internals import Rendered, update_message
+from bot.ui.errors import DISCORD_TROUBLE, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_TROUBLE, code_of
 from bot.ui.layout import Extra, Form, Panel
 from bot.ui.metrics import Metrics
-from bot.ui.shortcut import Rendered, update_message
 from bot.ui.translation import Voices
-from bot.ui.trouble import DISCORD_TROUBLE, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_TROUBLE, code_of
-from bot.voice import Voice
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

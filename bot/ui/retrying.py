@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from itertools import chain, repeat
 
-from bot.ui.trouble import DISCORD_TROUBLE
+from bot.ui.errors import DISCORD_TROUBLE
 
 RETRY_SECONDS = (15, 60, 300)  # The last is repeated for as long as it takes.
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.community.venue import Obstacle
+from bot.features.discord_port import Obstacle
 
 _POWERS = discord.Permissions.elevated() | discord.Permissions(
     manage_nicknames=True,

@@ -17,8 +17,8 @@ from typing import Any, Generic, TypeVarTuple
 import discord
 import msgspec
 
-from bot.messages import msg
-from bot.refusal import Refusal
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 from bot.ui.access import require_admin, require_calm
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply

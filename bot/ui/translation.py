@@ -5,15 +5,15 @@ from typing import NamedTuple
 import discord
 from discord import app_commands
 
-from bot import languages
 from bot.bank import channels
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
-from bot.languages import language_for
 from bot.place import Place
-from bot.store.trouble import StorageTrouble
-from bot.voice import DEFAULT_CURRENCY, Voice
+from bot.store.errors import StorageTrouble
+from bot.text import languages
+from bot.text.languages import language_for
+from bot.text.localizer import DEFAULT_CURRENCY, Voice
 
 KEPT_SECONDS = 60  # A host may edit the settings in the database.
 

@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from bot.bank.bankrolls import Holding
 from bot.bank.calendar import Span
-from bot.community.podiums import TOURNAMENT
-from bot.descriptions import on_table
 from bot.engine.payouts import Outcome
 from bot.engine.rules import Rules
-from bot.markup import as_seen
-from bot.messages import Message, joined, layout, msg
+from bot.features.community.podiums import TOURNAMENT
 from bot.place import Player
-from bot.store.periods import SavedPeriod
+from bot.store.queries.periods import SavedPeriod
+from bot.text.descriptions import on_table
+from bot.text.markup import as_seen
+from bot.text.messages import Message, joined, layout, msg
 
 _SIGNS = {
     Outcome.BLACKJACK: "🌟",

@@ -4,9 +4,9 @@ import discord
 
 from bot.bank import admin
 from bot.bank.admin import THE_DEALER, House, LogLine
-from bot.messages import Message, joined, layout, msg, plural
+from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
-from bot.ui.feature import Feature, command
+from bot.ui.cog import Feature, command
 from bot.ui.layout import Panel, pager, text
 from bot.ui.reply import Reply
 from bot.ui.router import route

@@ -3,18 +3,20 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.messages import msg
-from bot.ui.feature import for_discord
-from cogs.admin import balances, books, import_preview, language, ledger, members, seasons, tables
-from cogs.admin.community import offering, setup
-from cogs.admin.community.commands import CommunityCommands
+from bot.text.messages import msg
+from bot.ui.cog import for_discord
+from cogs.admin import books, language, ledger, members, seasons, tables
 from cogs.admin.settings.commands import SettingCommands
+from cogs.community import offering, setup
+from cogs.community.admin_commands import CommunityCommands
+from cogs.imports import preview
+from cogs.imports.commands import BalanceCommands
 
 
 @app_commands.default_permissions(manage_guild=True)
 class Admin(
     # discord.py lists the last base's commands first.
-    balances.BalanceCommands,
+    BalanceCommands,
     seasons.SeasonCommands,
     books.BookCommands,
     tables.TableCommands,
@@ -32,7 +34,7 @@ class Admin(
         *ledger.ROUTES,
         *books.ROUTES,
         *seasons.ROUTES,
-        *import_preview.ROUTES,
+        *preview.ROUTES,
         *setup.ROUTES,
         *offering.ROUTES,
     )

@@ -2,14 +2,14 @@
 
 import discord
 
-from bot import languages
 from bot.bank import channels, language
 from bot.bank.books import Books
 from bot.bank.configure import channel_layer
-from bot.messages import Message, joined, layout, msg
 from bot.place import Place
-from bot.refusal import Refusal
-from bot.ui.feature import Feature, choices, command, describe
+from bot.text import languages
+from bot.text.messages import Message, joined, layout, msg
+from bot.text.refusal import Refusal
+from bot.ui.cog import Feature, choices, command, describe
 from bot.ui.options import Channel
 from bot.ui.wording import small
 

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import groupby
 
 from bot.engine.payouts import settle
-from bot.messages import Message, joined, layout, msg, msg_in
-from bot.records.statements import Movement, Statement, statement
-from bot.store.history import Play
-from bot.store.ledger import SHOP_KINDS, Account
+from bot.features.records.statements import Movement, Statement, statement
+from bot.store.queries.history import Play
+from bot.store.queries.ledger import SHOP_KINDS, Account
+from bot.text.messages import Message, joined, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.access import Right, require_right
 from bot.ui.casino import Casino
@@ -16,7 +16,7 @@ from bot.ui.layout import FirstThatFits, Panel, pager, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, small
-from cogs.standings import past_round
+from cogs.records import past_round
 
 PAGE_SIZE = 10
 MOST_OPTIONS = 25  # in one of Discord's menus

@@ -6,14 +6,14 @@ from discord.app_commands import Range
 from bot.bank import admin
 from bot.bank.admin import Adjustment
 from bot.bank.bankrolls import CURRENT_SEASON
-from bot.messages import joined, msg
-from bot.tournaments import entering
+from bot.features.tournaments import entering
+from bot.text.messages import joined, msg
 from bot.ui.access import Right, is_admin, require_right
-from bot.ui.feature import Feature, choices, command, describe
+from bot.ui.cog import Feature, choices, command, describe
 from bot.ui.reply import User, human
 from bot.ui.wording import held
 from cogs.admin.ledger import show_ledger
-from cogs.standings import past_round
+from cogs.records import past_round
 
 LONGEST_REASON = 120
 

@@ -3,13 +3,13 @@
 import discord
 from discord import ButtonStyle
 
-from bot.messages import joined, msg
+from bot.text.messages import joined, msg
 from bot.ui.casino import Casino
-from bot.ui.feature import Feature, command
+from bot.ui.cog import Feature, command
 from bot.ui.layout import RED, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from cogs.standings.leaderboard import check_leaders
+from cogs.records.leaderboard import check_leaders
 
 
 @route("season:{season}", for_admins=True)

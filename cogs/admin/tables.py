@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.messages import joined, msg, plural
+from bot.text.messages import joined, msg, plural
 from bot.ui.access import Right, require_right
-from bot.ui.feature import Feature, command, describe
+from bot.ui.cog import Feature, command, describe
 from bot.ui.reply import human
 
 

@@ -1,6 +1,6 @@
 """What is true at every table, for `/help` and `/rules`. The rules that vary describe themselves."""
 
-from bot.messages import msg
+from bot.text.messages import msg
 
 GOAL = msg(
     "Get closer to 21 than the dealer. Go over 21 and you **bust** and lose. "

@@ -4,7 +4,7 @@ from bot.coach.answers import answer
 from bot.dealer import playing
 from bot.dealer.kinds import TableRef
 from bot.engine.round import MOVE_NAMES
-from bot.messages import layout, msg
+from bot.text.messages import layout, msg
 from bot.ui.cards import count
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, divider, text

@@ -2,7 +2,7 @@
 
 from bot.coach.side_odds import line_ways, side_bet_edge
 from bot.engine.side_bets import LINE_NAMES, PAYS, SIDE_BET_NAMES, Line, SideBet
-from bot.messages import Message, layout, msg, plural
+from bot.text.messages import Message, layout, msg, plural
 from bot.ui.wording import bullets
 
 _DECIDED_BY = {

@@ -13,10 +13,10 @@ from bot.coach.drill import pose, spot_of
 from bot.engine.cards import parse_cards
 from bot.engine.round import INSURANCE_MOVES, MOVE_NAMES, Move, hand_moves
 from bot.engine.rules import Rules
-from bot.messages import layout, msg
-from bot.records import badges, stats
-from bot.records.feats import Feat
-from bot.refusal import Refusal
+from bot.features.records import badges, stats
+from bot.features.records.badge_events import Feat
+from bot.text.messages import layout, msg
+from bot.text.refusal import Refusal
 from bot.ui.cards import BACK, count
 from bot.ui.casino import Casino
 from bot.ui.layout import GREEN, RED, Component, Panel, button, divider, row, text

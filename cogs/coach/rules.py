@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bot.bank.books import Books
 from bot.coach import house_edge
-from bot.descriptions import explained, sentence
-from bot.messages import joined, msg
+from bot.text.descriptions import explained, sentence
+from bot.text.messages import joined, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import FirstThatFits, Panel, divider, text
 from bot.ui.reply import Reply

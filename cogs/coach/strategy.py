@@ -2,14 +2,14 @@
 
 from bot.bank.books import Books
 from bot.engine.rules import Rules
-from bot.messages import layout, msg
 from bot.place import Asker
+from bot.text.localizer import ENGLISH
+from bot.text.messages import layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, picture, text
 from bot.ui.pictures.strategy import describe_chart, describe_near_charlie, key_to, picture_and_chart
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
-from bot.voice import ENGLISH
 
 
 async def draw_ahead(casino: Casino) -> None:

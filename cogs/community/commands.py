@@ -4,18 +4,18 @@ from typing import Any
 
 import discord
 
-from bot.messages import msg
-from bot.ui.feature import Feature, command
-from cogs.community import fame, lobby, shop, snags
+from bot.text.messages import msg
+from bot.ui.cog import Feature, command
+from cogs.community import admin_alerts, hall_of_fame, lobby, shop
 
 
 class Community(Feature):
-    routes = (*fame.ROUTES, *lobby.ROUTES, *shop.ROUTES)
+    routes = (*hall_of_fame.ROUTES, *lobby.ROUTES, *shop.ROUTES)
 
     @command(msg("The hall of fame: who won each week, month, season and tournament."))
     async def champions(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
-            await fame.open_hall(self.casino, reply)
+            await hall_of_fame.open_hall(self.casino, reply)
 
     @command(msg("Spend your winnings on roles."), name="shop")
     async def show_shop(self, interaction: discord.Interaction) -> None:
@@ -24,4 +24,4 @@ class Community(Feature):
 
     @Feature.listener()
     async def on_app_command_completion(self, interaction: discord.Interaction, _: Any) -> None:
-        await snags.tell_an_admin(self.casino, interaction)
+        await admin_alerts.tell_an_admin(self.casino, interaction)

@@ -2,15 +2,15 @@
 
 from discord import ButtonStyle
 
-from bot.community.venue import Lobby
-from bot.messages import msg
-from bot.records.standings import Board, Period
+from bot.features.discord_port import Lobby
+from bot.features.records.standings import Board, Period
+from bot.text.messages import msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, button, row, text, with_emoji
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import small
-from cogs.standings.leaderboard import NOBODYS, turn_page
+from cogs.records.leaderboard import NOBODYS, turn_page
 from cogs.table import offers
 from cogs.table.commands import show_table
 from cogs.table.solo import open_solo

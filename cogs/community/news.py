@@ -1,14 +1,22 @@
 """Announcements as they are posted. They name members and never mention them, so nobody is pinged."""
 
-from bot.community.news import BigWin, Post, SeasonEnding, SeasonGoesOn, SeasonWon, TournamentWon, WeekWon
-from bot.community.podiums import Podium
-from bot.messages import Message, joined, layout, msg, plural
-from bot.records.standings import Board, Period
+from bot.features.community.news import (
+    BigWin,
+    Post,
+    SeasonEnding,
+    SeasonGoesOn,
+    SeasonWon,
+    TournamentWon,
+    WeekWon,
+)
+from bot.features.community.podiums import Podium
+from bot.features.records.standings import Board, Period
+from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.layout import GOLD, Panel, button, row, text
 from bot.ui.wording import period_name, small
-from cogs.community.fame import open_hall
+from cogs.community.hall_of_fame import open_hall
 from cogs.community.podium import names, podium_lines
-from cogs.standings.leaderboard import NOBODYS, turn_page
+from cogs.records.leaderboard import NOBODYS, turn_page
 from cogs.tournaments.standings import open_standings
 
 

@@ -1,12 +1,12 @@
 """A podium in words, for an announcement and for the hall of fame."""
 
-from bot.community.podiums import PRIZE, Podium
-from bot.messages import Message, layout, msg
+from bot.features.community.podiums import PRIZE, Podium
+from bot.features.records.standings import Board
 from bot.place import Player
-from bot.records.standings import Board
-from bot.store.periods import Honour
+from bot.store.queries.periods import Honour
+from bot.text.messages import Message, layout, msg
 from bot.ui.wording import accuracy, dotted, told_apart
-from cogs.standings.leaderboard import score_on
+from cogs.records.leaderboard import score_on
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 

@@ -3,12 +3,12 @@
 import discord
 from discord import ButtonStyle
 
-from bot.community import shop
-from bot.community.shop import Window, term
-from bot.community.venue import Obstacle
-from bot.messages import Message, joined, layout, msg
-from bot.refusal import Refusal
-from bot.store.roles import Grant, Offer, Order
+from bot.features.community import shop
+from bot.features.community.shop import Window, term
+from bot.features.discord_port import Obstacle
+from bot.store.queries.roles import Grant, Offer, Order
+from bot.text.messages import Message, joined, layout, msg
+from bot.text.refusal import Refusal
 from bot.ui.access import is_admin
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, RED, Component, Panel, button, row, select, text

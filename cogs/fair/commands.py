@@ -3,8 +3,8 @@
 import discord
 from discord.app_commands import Range
 
-from bot.messages import msg
-from bot.ui.feature import Feature, command, describe
+from bot.text.messages import msg
+from bot.ui.cog import Feature, command, describe
 from cogs.fair import pages
 
 

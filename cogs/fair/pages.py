@@ -3,20 +3,20 @@
 from functools import partial
 
 from bot.bank.books import Books
-from bot.dealer import floor, shuffling
-from bot.dealer.floor import Listed
+from bot.dealer import shuffling, table_finder
 from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
 from bot.dealer.shuffling import Promise
 from bot.dealer.step import Step
+from bot.dealer.table_finder import Listed
 from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.shoe import commitment
-from bot.markup import plain
-from bot.messages import Message, layout, msg, plural
-from bot.records import badges, finished_shoes
-from bot.records.feats import Feat
-from bot.records.finished_shoes import Finished, Revealed
-from bot.tournaments import sheets
+from bot.features.records import badges, finished_shoes
+from bot.features.records.badge_events import Feat
+from bot.features.records.finished_shoes import Finished, Revealed
+from bot.features.tournaments import views
+from bot.text.markup import plain
+from bot.text.messages import Message, layout, msg, plural
 from bot.ui.casino import Casino
 from bot.ui.layout import (
     GREEN,
@@ -53,10 +53,10 @@ async def show(
     """With no table named, it is the one where the member plays."""
 
     def choose(books: Books) -> tuple[list[Listed], TableRef]:
-        listed = floor.tables_for(books, reply.place, reply.player.id)
-        listed += sheets.tables_of(books, reply.player.id)
+        listed = table_finder.tables_for(books, reply.place, reply.player.id)
+        listed += views.tables_of(books, reply.player.id)
         named = [each.ref for each in listed if each.ref.id == table_id]
-        return listed, named[0] if named else floor.table_in_mind(books, listed, reply.player.id)
+        return listed, named[0] if named else table_finder.table_in_mind(books, listed, reply.player.id)
 
     def promised(step: Step) -> tuple[int | None, list[Promise]]:
         prepare(step)

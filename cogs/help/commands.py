@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.messages import msg
-from bot.ui.feature import Feature, command
+from bot.text.messages import msg
+from bot.ui.cog import Feature, command
 from cogs.help.pages import show_page
 
 

@@ -8,11 +8,11 @@ from discord.ext import commands
 from bot.bank.books import Books
 from bot.bank.terms import Terms
 from bot.chips import CHIP
-from bot.descriptions import explained, sentence
-from bot.messages import Message, joined, layout, msg
+from bot.text.descriptions import explained, sentence
+from bot.text.messages import Message, joined, layout, msg
 from bot.ui.access import is_admin, require_admin, rights_of
 from bot.ui.casino import Casino
-from bot.ui.feature import AnyCommand, description_of
+from bot.ui.cog import AnyCommand, description_of
 from bot.ui.host import host_lines
 from bot.ui.invite import not_invited
 from bot.ui.layout import Component, Panel, button, row, text

@@ -6,12 +6,13 @@ from typing import Literal
 from discord import ButtonStyle
 
 from bot.bank.books import Books
-from bot.messages import Message, joined, msg
-from bot.records import privacy, scoring
-from bot.records.download import write_for_upload
+from bot.features.privacy import member_data
+from bot.features.privacy.download import write_for_upload
+from bot.features.records import scoring
+from bot.features.tournaments import entering
+from bot.features.tournaments.entering import Entries
 from bot.store.scratch import scratch_folder
-from bot.tournaments import entering
-from bot.tournaments.entering import Entries
+from bot.text.messages import Message, joined, msg
 from bot.ui.casino import Casino
 from bot.ui.host import host_lines
 from bot.ui.layout import RED, Component, Panel, button, row, text
@@ -62,7 +63,7 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
 
 @route("privacy:wins:{wish}")
 async def choose_quiet(casino: Casino, reply: Reply, wish: Literal["quiet", "announce"]) -> None:
-    await casino.bank.write(reply.server, privacy.set_quiet, reply.player.id, wish == "quiet")
+    await casino.bank.write(reply.server, member_data.set_quiet, reply.player.id, wish == "quiet")
     await show_menu(casino, reply)
 
 
@@ -98,7 +99,7 @@ def _caption(part: int, parts: int) -> Message:
 
 @route("privacy:delete")
 async def ask_to_erase(casino: Casino, reply: Reply) -> None:
-    await casino.bank.read(reply.server, privacy.require_nothing_staked, reply.player.id)
+    await casino.bank.read(reply.server, member_data.require_nothing_staked, reply.player.id)
     entries = await casino.bank.read(reply.server, entering.at_stake, reply.player.id, keeps_results=False)
     loss = msg("Your {currency}, rounds, statistics, badges and name in this server will be gone for good.")
     warning = joined(
@@ -128,7 +129,7 @@ async def erase_with_entries(casino: Casino, reply: Reply, shown: str) -> None:
         now = _tag(entering.at_stake(books, user, keeps_results=False))
         if now != shown and (now or not is_second_tap):
             return False
-        privacy.erase(books, user, reply.interaction.id)
+        member_data.erase(books, user, reply.interaction.id)
         return True
 
     # Mistakes that are not graded yet must not be a way up the skill board.
@@ -173,7 +174,7 @@ async def take_break_with_entries(casino: Casino, reply: Reply, days: Days, show
         now = _tag(entering.at_stake(books, user, keeps_results=True))
         if now != shown and not (is_second_tap and shown.endswith(now)):
             return None
-        return privacy.take_break(books, user, days)
+        return member_data.take_break(books, user, days)
 
     if until := await casino.bank.write(reply.server, start_if_as_shown):
         await reply.update(Panel(text(_break_runs(until))))

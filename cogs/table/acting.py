@@ -5,8 +5,8 @@ from collections.abc import Callable
 from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Stale, Step
-from bot.messages import msg
-from bot.refusal import Refusal
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply

@@ -7,7 +7,7 @@ from bot.dealer import betting
 from bot.dealer.bet_sizes import Size, Wager
 from bot.dealer.preparing import prepare, require_terms_seen, terms_tag
 from bot.dealer.step import Step
-from bot.messages import msg
+from bot.text.messages import msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply

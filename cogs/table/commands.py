@@ -3,16 +3,16 @@
 import discord
 from discord import app_commands
 
-from bot.bank.amounts import refused_choice, suggest, without_currency
 from bot.bank.books import Books
-from bot.bank.dialects import dialect_of
 from bot.chips import chips
-from bot.dealer import bet_sizes, betting, floor
+from bot.dealer import bet_sizes, betting, table_finder
 from bot.dealer.side_stakes import Asked
-from bot.messages import msg
-from bot.refusal import Refusal
+from bot.text.amount_locales import dialect_of
+from bot.text.amounts import refused_choice, suggest, without_currency
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
-from bot.ui.feature import Feature, command, describe
+from bot.ui.cog import Feature, command, describe
 from bot.ui.reply import Reply, place_of
 from cogs.table import bets, buttons, offers, side_bets, solo
 from cogs.table.permissions import require_permissions
@@ -23,7 +23,7 @@ _BET = msg("250, 2.5k, half, 25%, x2, min, max or all")
 
 async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked | None = None) -> None:
     require_permissions(reply.interaction)
-    ref = await casino.bank.read(reply.server, floor.shared_table_for, reply.place, reply.player.id)
+    ref = await casino.bank.read(reply.server, table_finder.shared_table_for, reply.place, reply.player.id)
     if bet is None:
         view = await casino.dealer.act(ref, betting.look)
     else:
@@ -77,7 +77,7 @@ class Table(Feature):
         def suggestions(books: Books) -> list[tuple[str, str]]:
             limits, currency = books.terms_at(place).table, books.terms.economy.currency
             amount = without_currency(dialect.completed(typed), currency)
-            seat = None if is_solo else floor.shared_seat(books, place, user)
+            seat = None if is_solo else table_finder.shared_seat(books, place, user)
             balance = books.balance(user) + (seat.staked if seat else 0)  # A new bet replaces a waiting one.
             if bet_sizes.is_sum(amount):
                 earlier = betting.seat_wager(seat) or bet_sizes.last_bet_played(books, user)

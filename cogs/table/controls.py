@@ -12,7 +12,7 @@ from bot.dealer.bet_sizes import Size
 from bot.dealer.preparing import terms_tag
 from bot.dealer.view import TableView
 from bot.engine.round import MOVE_NAMES, Move, Phase
-from bot.messages import layout, msg, msg_in
+from bot.text.messages import layout, msg, msg_in
 from bot.ui.layout import Component, button, row, with_emoji
 from cogs.table import bets, buttons, solo
 from cogs.table.hands import is_crowded

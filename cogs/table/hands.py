@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.dealer.view import TableView
 from bot.engine.cards import Card, total
 from bot.engine.round import Box, Move, Phase, is_charlie
-from bot.messages import Message, joined, layout, msg, msg_in
+from bot.text.messages import Message, joined, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.cards import BACK, Draw, count
 from bot.ui.wording import dotted, small

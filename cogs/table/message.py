@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from bot.dealer.table import News
 from bot.dealer.view import TableView
-from bot.descriptions import labels
 from bot.engine.round import Phase
 from bot.engine.rules import Rules
-from bot.messages import Message, joined, layout, msg, plural
+from bot.text.descriptions import labels
+from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui import wording
 from bot.ui.cards import Draw, as_text, count
 from bot.ui.layout import GOLD, GREEN, GREY, FirstThatFits, Panel, divider, text

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from bot.dealer.view import TableView
-from bot.markup import as_seen
-from bot.messages import Message, layout
 from bot.place import Player
+from bot.text.markup import as_seen
+from bot.text.messages import Message, layout
 
 LONGEST_NAME = 32  # Discord's own limit
 

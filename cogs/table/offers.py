@@ -9,15 +9,15 @@ from contextlib import asynccontextmanager, suppress
 from discord import ButtonStyle
 
 from bot.bank.terms import TableTerms
-from bot.dealer import betting, floor
+from bot.dealer import betting, table_finder
 from bot.dealer.betting import TableFull
 from bot.dealer.preparing import require_terms_seen, terms_tag
 from bot.dealer.step import Step
 from bot.dealer.view import TableView
 from bot.engine.rules import Rules
 from bot.engine.side_bets import SideStakes
-from bot.messages import joined, msg
-from bot.refusal import Refusal
+from bot.text.messages import joined, msg
+from bot.text.refusal import Refusal
 from bot.ui import wording
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Component, Panel, button, row, text
@@ -46,10 +46,10 @@ async def another_table_with_sides(
 
     require_permissions(reply.interaction)
     async with offering_bailout(reply):
-        for attempt in range(floor.MOST_SHARED_TABLES):
+        for attempt in range(table_finder.MOST_SHARED_TABLES):
             new_id = reply.interaction.id + attempt
             ref = await casino.bank.write(
-                reply.server, floor.another_table, reply.place, reply.player.id, new_id
+                reply.server, table_finder.another_table, reply.place, reply.player.id, new_id
             )
             with suppress(TableFull):  # Others were quicker to its last seats.
                 await bring_down(casino, reply, await casino.dealer.act(ref, sit_down))

@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.messages import Message, msg, msg_in, plural
-from bot.refusal import Refusal
+from bot.text.messages import Message, msg, msg_in, plural
+from bot.text.refusal import Refusal
 
 
 def require_permissions(interaction: discord.Interaction) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.chips import CHIP
 from bot.engine.side_bets import LINE_NAMES, SIDE_BET_NAMES, SideBet, SideResult, SideStakes
-from bot.messages import Message, layout, msg
-from bot.refusal import Refusal
+from bot.text.messages import Message, layout, msg
+from bot.text.refusal import Refusal
 from bot.ui.layout import Extra
 from bot.ui.reply import Reply
 

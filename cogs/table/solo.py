@@ -2,13 +2,13 @@
 
 import discord
 
-from bot.dealer import betting, floor
+from bot.dealer import betting, table_finder
 from bot.dealer.kinds import TableRef
 from bot.dealer.side_stakes import Asked
 from bot.dealer.step import Step
 from bot.dealer.view import TableView, view_of
-from bot.messages import layout, msg
-from bot.refusal import Refusal
+from bot.text.messages import layout, msg
+from bot.text.refusal import Refusal
 from bot.ui.cards import as_text
 from bot.ui.casino import Casino
 from bot.ui.layout import GREEN, GREY, FirstThatFits, Panel, divider, text
@@ -23,7 +23,7 @@ from cogs.wallet.bailout import add_bailout_if_broke
 
 async def own_table(casino: Casino, reply: Reply) -> TableRef:
     return await casino.bank.write(
-        reply.server, floor.solo_table, reply.place, reply.player.id, reply.interaction.id
+        reply.server, table_finder.solo_table, reply.place, reply.player.id, reply.interaction.id
     )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from bot.dealer.table import News, Notice, Seat
 from bot.dealer.view import TableView
 from bot.engine.round import MOVE_NAMES, Phase
-from bot.messages import Message, joined, layout, msg, plural
 from bot.place import Player
+from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui import wording
 from bot.ui.wording import dotted, small
 from cogs.table import side_bets

@@ -7,18 +7,18 @@ from discord.ext import commands
 from bot.bank.books import Books
 from bot.bank.terms import LARGEST_BET
 from bot.chips import CHIP
-from bot.messages import joined, msg
-from bot.refusal import Refusal
-from bot.tournaments import director, entering, organising, sheets
-from bot.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, Wishes, plan_of
-from bot.tournaments.sheets import Sheet
-from bot.tournaments.times import LONGEST_TEXT
+from bot.features.tournaments import entering, organising, runner, views
+from bot.features.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, Wishes, plan_of
+from bot.features.tournaments.views import Sheet
+from bot.text.messages import joined, msg
+from bot.text.refusal import Refusal
+from bot.text.times import LONGEST_TEXT
 from bot.ui.access import Right, require_right, rights_of
 from bot.ui.billboard import key_of
-from bot.ui.feature import Feature, choices, command, describe, for_discord
+from bot.ui.cog import Feature, choices, command, describe, for_discord
+from bot.ui.discord_port import mark_of
 from bot.ui.invite import not_invited
 from bot.ui.reply import human
-from bot.ui.venue import mark_of
 from cogs.table.permissions import missing_permissions
 from cogs.tournaments import event, listing, play, standings
 
@@ -91,7 +91,7 @@ class Tournaments(
         async with self.casino.answering(interaction, public=True) as reply:
 
             def open_it(books: Books) -> Sheet:
-                return sheets.sheet(
+                return views.sheet(
                     books, organising.create(books, reply.player.id, reply.place, wishes).number
                 )
 
@@ -103,7 +103,7 @@ class Tournaments(
             _require_a_place_to_post(interaction)
             sheet = await bank.write(reply.server, open_it)
             message = await reply.send(event.event_panel(sheet, mark_of(key_of(sheet))), public=True)
-            await bank.write(reply.server, director.note_message, sheet.tournament.number, message)
+            await bank.write(reply.server, runner.note_message, sheet.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))
     @describe(number=_WHICH)

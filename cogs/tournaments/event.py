@@ -4,11 +4,11 @@ from discord import ButtonStyle
 
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
-from bot.messages import Message, joined, msg, msg_in
-from bot.store.tournaments import Phase
-from bot.tournaments import entering, sheets
-from bot.tournaments.plan import Format
-from bot.tournaments.sheets import Sheet
+from bot.features.tournaments import entering, views
+from bot.features.tournaments.plan import Format
+from bot.features.tournaments.views import Sheet
+from bot.store.queries.tournaments import Phase
+from bot.text.messages import Message, joined, msg, msg_in
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text
 from bot.ui.reply import Reply
@@ -27,7 +27,7 @@ MOST_PLACES = 7
 async def join(casino: Casino, reply: Reply, number: int) -> None:
     def enter(books: Books) -> tuple[Sheet, Holding]:
         entering.join(books, number, reply.player)
-        return sheets.sheet(books, number), books.holding(reply.player.id)
+        return views.sheet(books, number), books.holding(reply.player.id)
 
     async with offering_bailout(reply):
         sheet, holding = await casino.bank.write(reply.server, enter)
@@ -45,7 +45,7 @@ async def join(casino: Casino, reply: Reply, number: int) -> None:
 async def withdraw(casino: Casino, reply: Reply, number: int) -> None:
     def leave(books: Books) -> tuple[Sheet, Holding]:
         entering.withdraw(books, number, reply.player.id)
-        return sheets.sheet(books, number), books.holding(reply.player.id)
+        return views.sheet(books, number), books.holding(reply.player.id)
 
     sheet, holding = await casino.bank.write(reply.server, leave)
     await reply.update(event_panel(sheet))

@@ -1,10 +1,10 @@
 """`/tournament list`: what is coming, and what has finished."""
 
-from bot.messages import Message, joined, layout, msg, plural
-from bot.store.tournaments import Phase
-from bot.tournaments import entering, sheets
-from bot.tournaments.plan import plan_of
-from bot.tournaments.sheets import Line
+from bot.features.tournaments import entering, views
+from bot.features.tournaments.plan import plan_of
+from bot.features.tournaments.views import Line
+from bot.store.queries.tournaments import Phase
+from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, pager, select, text
 from bot.ui.reply import Reply
@@ -19,8 +19,8 @@ MOST_WINNERS = 3
 
 @route("tournaments:{page}")
 async def show_page(casino: Casino, reply: Reply, page: int) -> None:
-    coming = [] if page else await casino.bank.read(reply.server, sheets.coming)
-    past = await casino.bank.read(reply.server, sheets.past, page * PAGE_SIZE, PAGE_SIZE + 1)
+    coming = [] if page else await casino.bank.read(reply.server, views.coming)
+    past = await casino.bank.read(reply.server, views.past, page * PAGE_SIZE, PAGE_SIZE + 1)
     entries = await casino.bank.read(reply.server, entering.entries_of, reply.player.id)
     entered = {tournament.number for tournament, _ in entries}
     more, past = len(past) > PAGE_SIZE, past[:PAGE_SIZE]
@@ -44,7 +44,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
 @route("tournaments")
 async def open_chosen(casino: Casino, reply: Reply) -> None:
     """A private copy of its message, so that it can be played even if that is buried or gone."""
-    await reply.send(event_panel(await casino.bank.read(reply.server, sheets.sheet, int(reply.chosen))))
+    await reply.send(event_panel(await casino.bank.read(reply.server, views.sheet, int(reply.chosen))))
 
 
 ROUTES = (show_page, open_chosen)

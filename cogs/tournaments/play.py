@@ -3,9 +3,9 @@
 from bot.chips import CHIP
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
-from bot.messages import joined, msg
-from bot.tournaments import contested, heats, sheets
-from bot.tournaments.contested import Tap
+from bot.features.tournaments import heats, table_kind, views
+from bot.features.tournaments.table_kind import Tap
+from bot.text.messages import joined, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply
@@ -16,7 +16,7 @@ from cogs.table.bets import LONGEST_BET
 
 @route("tournament:{number}:table")
 async def my_table(casino: Casino, reply: Reply, number: int) -> None:
-    ref = await casino.bank.write(reply.server, sheets.table_for, number, reply.player.id)
+    ref = await casino.bank.write(reply.server, views.table_for, number, reply.player.id)
     view = await casino.dealer.act(ref, prepare)
     if ref.kind.private:
         await casino.screens.bring_down(reply, view)
@@ -38,7 +38,7 @@ async def typed_bet(casino: Casino, reply: Reply, table_id: int, after_hand: int
 @route("contest:{table_id}:bet:{after_hand}")
 async def ask_for_bet(casino: Casino, reply: Reply, table_id: int, after_hand: int) -> None:
     def open_form(step: Step) -> Form:
-        contender, limits = contested.bettor(step, reply.player.id, after_hand), step.table.terms
+        contender, limits = table_kind.bettor(step, reply.player.id, after_hand), step.table.terms
         return Form(
             typed_bet.id(table_id, after_hand),
             msg("Place your bet"),
@@ -68,6 +68,6 @@ ROUTES = (my_table, bet_in_one_tap, typed_bet, ask_for_bet, come_back)
 
 async def _bet(casino: Casino, reply: Reply, table_id: int, asked: Tap | str, after_hand: int) -> None:
     def place_bet(step: Step) -> None:
-        contested.bet(step, reply.player, asked, after_hand, reply.interaction.id)
+        table_kind.bet(step, reply.player, asked, after_hand, reply.interaction.id)
 
     await act(casino, reply, await find(casino, reply, table_id), place_bet)

@@ -1,10 +1,10 @@
 """Every stack at a heat or the final, and who would go on or be paid as things stand."""
 
-from bot.dealer.contest import Contender, Contest
 from bot.dealer.view import TableView
-from bot.messages import Message, joined, layout, msg
-from bot.tournaments import heats
-from bot.tournaments.contested import forfeit_reason
+from bot.features.tournaments import heats
+from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.table_kind import forfeit_reason
+from bot.text.messages import Message, joined, layout, msg
 from bot.ui.wording import dotted, small
 from cogs.community.podium import MEDALS
 from cogs.table.names import Names

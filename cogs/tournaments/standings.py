@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from bot.messages import Message, layout, msg
-from bot.store.tournaments import Phase
-from bot.tournaments import sheets
-from bot.tournaments.sheets import Sheet
+from bot.features.tournaments import views
+from bot.features.tournaments.views import Sheet
+from bot.store.queries.tournaments import Phase
+from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, pager, text
 from bot.ui.reply import Reply
@@ -19,7 +19,7 @@ NAMES_A_PAGE, TABLES_A_PAGE = 20, 5
 @route("tournament:{number}:standings")
 async def open_standings(casino: Casino, reply: Reply, number: int) -> None:
     """At the page that has the member on it."""
-    sheet = await casino.bank.read(reply.server, sheets.sheet, number)
+    sheet = await casino.bank.read(reply.server, views.sheet, number)
     rows = [table.entrants for table in sheet.tables] or [[each] for each in sheet.entrants]
     own = next((index for index, row in enumerate(rows) if reply.player.id in (each.user for each in row)), 0)
     await reply.send(_page(sheet, own // _page_size(sheet)))
@@ -27,7 +27,7 @@ async def open_standings(casino: Casino, reply: Reply, number: int) -> None:
 
 @route("tournament:{number}:standings:{page}")
 async def turn_page(casino: Casino, reply: Reply, number: int, page: int) -> None:
-    await reply.update(_page(await casino.bank.read(reply.server, sheets.sheet, number), page))
+    await reply.update(_page(await casino.bank.read(reply.server, views.sheet, number), page))
 
 
 ROUTES = (open_standings, turn_page)

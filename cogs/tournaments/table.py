@@ -5,12 +5,12 @@ Its rows of buttons keep the order that `cogs/table/controls.py` explains.
 
 from discord import ButtonStyle
 
-from bot.dealer.contest import PLAY_OFF_HANDS, Contest
 from bot.dealer.view import TableView
 from bot.engine.round import Phase
-from bot.messages import Message, layout, msg, msg_in
-from bot.tournaments.contested import Tap
-from bot.tournaments.organising import called_off
+from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contest
+from bot.features.tournaments.organising import called_off
+from bot.features.tournaments.table_kind import Tap
+from bot.text.messages import Message, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.cards import Draw
 from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text

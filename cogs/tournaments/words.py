@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.messages import Message, joined, layout, msg, plural
+from bot.features.tournaments import ranking
+from bot.features.tournaments.organising import FEWEST_ENTRANTS
+from bot.features.tournaments.plan import MOST_ENTRANTS, Format
+from bot.features.tournaments.views import AtTable, Sheet
 from bot.place import Player
-from bot.store.tournaments import Entrant, Phase
-from bot.tournaments import ranking
-from bot.tournaments.organising import FEWEST_ENTRANTS
-from bot.tournaments.plan import MOST_ENTRANTS, Format
-from bot.tournaments.sheets import AtTable, Sheet
+from bot.store.queries.tournaments import Entrant, Phase
+from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui import wording
 from bot.ui.wording import dotted, small, told_apart
 from cogs.community.podium import MEDALS

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from discord import ButtonStyle
 
 from bot.bank import economy
-from bot.messages import Message, joined, msg
+from bot.text.messages import Message, joined, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Component, Panel, button, row, text
 from bot.ui.reply import Reply

@@ -5,11 +5,11 @@ import discord
 from bot.bank import economy
 from bot.bank.books import Books
 from bot.bank.economy import Daily
-from bot.messages import Message, joined, msg, plural
 from bot.place import Player
-from bot.refusal import Refusal
+from bot.text.messages import Message, joined, msg, plural
+from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
-from bot.ui.feature import Feature, command, describe
+from bot.ui.cog import Feature, command, describe
 from bot.ui.reply import Reply, human
 from bot.ui.wording import held, small, told_apart
 from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailout, take_bailout_aside

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from bot.balances.choices import Choices
-from bot.balances.read import read_file
 from bot.chips import CHIP
-from bot.voice import Voice
+from bot.features.imports.choices import Choices
+from bot.features.imports.read import read_file
+from bot.text.localizer import Voice
 
 SAMPLES = Path(__file__).parents[1] / "data" / "balances"
 

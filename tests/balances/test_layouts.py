@@ -8,11 +8,11 @@ from fractions import Fraction
 
 import pytest
 
-from bot.balances.choices import EVERY_SERVER, NO_SERVER, parse_scale
-from bot.balances.columns import SAMPLE_ROWS
-from bot.balances.read import Row
 from bot.chips import CEILING, CHIP
-from bot.refusal import Refusal
+from bot.features.imports.choices import EVERY_SERVER, NO_SERVER, parse_scale
+from bot.features.imports.columns import SAMPLE_ROWS
+from bot.features.imports.read import Row
+from bot.text.refusal import Refusal
 from tests.balances.files import (
     ANA,
     BEN,

@@ -5,8 +5,8 @@ import tracemalloc
 
 import pytest
 
-from bot.balances import limits
-from bot.refusal import Refusal
+from bot.features.imports import limits
+from bot.text.refusal import Refusal
 from tests.balances.files import ANA, chips_in, read
 
 MB = 2**20

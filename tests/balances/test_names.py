@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.balances.read import Row
+from bot.features.imports.read import Row
 from tests.balances.files import ANA, BEN, CAL, read, told, with_ids
 
 

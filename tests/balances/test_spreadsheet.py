@@ -6,13 +6,13 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.balances.export_code import new_export_id
-from bot.balances.limits import MAX_BYTES
-from bot.balances.names import is_garbled
-from bot.balances.read import Row, read_file
-from bot.balances.write import write_balances
 from bot.chips import CEILING, CHIP
-from bot.refusal import Refusal
+from bot.features.imports.export_code import new_export_id
+from bot.features.imports.limits import MAX_BYTES
+from bot.features.imports.names import is_garbled
+from bot.features.imports.read import Row, read_file
+from bot.features.imports.write import write_balances
+from bot.text.refusal import Refusal
 
 ANA, BEN = 123456789012345678, 987654321098765432
 
@@ -161,7 +161,7 @@ def test_a_refusal_is_short_and_cannot_ping_or_format():
 def test_the_size_limits(monkeypatch):
     with pytest.raises(Refusal, match="20 MB"):
         read_balances(bytes(MAX_BYTES + 1))
-    monkeypatch.setattr("bot.balances.limits.MAX_ROWS", 2)
+    monkeypatch.setattr("bot.features.imports.limits.MAX_ROWS", 2)
     assert balances("12") == [1, 2]
     with pytest.raises(Refusal, match="too many rows"):
         balances("123")

@@ -8,8 +8,8 @@ from bot.chips import CHIP
 from bot.dealer import betting, dealing, lifecycle
 from bot.dealer.kinds import SHARED, TableRef, main_table
 from bot.place import Place, Player
-from bot.store.ledger import Account
-from bot.store.postgres.link import StatementFailed
+from bot.store.postgres.connection import StatementFailed
+from bot.store.queries.ledger import Account
 from tests.club import said
 
 ANA_WINS = "Ts 9c Kh 8d"

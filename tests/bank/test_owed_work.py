@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import pytest
 
-from bot.bank.agenda import RETRY_SECONDS, Agenda
 from bot.bank.books import Books
 from bot.bank.events import WorkOwed
+from bot.bank.scheduler import RETRY_SECONDS, Agenda
 from bot.bank.stored import Work
-from bot.messages import msg
-from bot.refusal import Refusal
-from bot.store import owed
+from bot.store.queries import jobs
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 
 class Chore(Work, frozen=True):
@@ -73,7 +73,7 @@ async def test_an_action_that_is_undone_owes_nothing(club_with, attempts):
 @pytest.mark.sqlite
 async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with, attempts, monkeypatch):
     """Counted in SQLite's own steps, which do not depend on the machine."""
-    steps, due = Counter(), owed.due
+    steps, due = Counter(), jobs.due
 
     def counting_steps(tx, *arguments):
         tx.set_progress_handler(lambda: steps.update([servers]), 100)
@@ -89,7 +89,7 @@ async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with
 
     async with club_with() as club:
         attempts.append("no failure")
-        monkeypatch.setattr(owed, "due", counting_steps)
+        monkeypatch.setattr(jobs, "due", counting_steps)
         for servers in (100, 800):
             attempts[1:] = []
             await club.env.bot.casino.bank.write(0, owe_in_each)

@@ -8,10 +8,10 @@ import pytest
 from babel.core import get_global
 from babel.dates import get_timezone_location
 
-from bot import languages
-from bot.bank.cities import OTHER_PLACES
-from bot.bank.zones import zone_named, zones_like
-from bot.refusal import Refusal
+from bot.text import languages
+from bot.text.cities import OTHER_PLACES
+from bot.text.refusal import Refusal
+from bot.text.zones import zone_named, zones_like
 
 
 @pytest.mark.parametrize(

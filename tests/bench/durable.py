@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from bot.store import servers
 from bot.store.database import Database
-from bot.store.file import File
+from bot.store.queries import servers
+from bot.store.sqlite.backend import File
 from tests.bench.floor import Floor
 
 

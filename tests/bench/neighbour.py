@@ -13,7 +13,7 @@ import shutil
 import time
 from statistics import median
 
-from bot.balances.limits import MAX_BYTES, MAX_ROWS
+from bot.features.imports.limits import MAX_BYTES, MAX_ROWS
 from tests.bench.measures import p99_ms, warm_up
 from tests.bench.seed import FIRST_MEMBER, SERVER, seeded
 from tests.bench.stage import Player, open_stage, with_id

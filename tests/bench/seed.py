@@ -10,11 +10,11 @@ from bot.dealer import betting, dealing, leaving, lifecycle, playing
 from bot.dealer.kinds import main_table
 from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
+from bot.features.records.rounds import keep_records
 from bot.place import Place, Player
-from bot.records.rounds import keep_records
-from bot.store import scores
-from bot.store.ledger import Account
-from bot.store.schema import migrations, open_for_writing
+from bot.store.queries import scores
+from bot.store.queries.ledger import Account
+from bot.store.sqlite.schema import migrations, open_for_writing
 
 SERVER = 1 << 60
 FIRST_MEMBER = SERVER + (1 << 40)

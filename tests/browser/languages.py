@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.cli.demo import open_demo
 from bot.engine import stacked
-from bot.languages import codes
+from bot.text.languages import codes
 from tests.browser.chromium import open_page
 from tests.browser.screenshots import Studio
 from tests.club import parts

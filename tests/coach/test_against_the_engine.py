@@ -12,11 +12,11 @@ import pytest
 from bot.chips import CHIP
 from bot.coach import expected_values
 from bot.coach.counts import VALUES, as_cards
-from bot.descriptions import described
 from bot.engine import Rules
 from bot.engine.payouts import settle
 from bot.engine.play import deal, play
 from bot.engine.round import Move, Phase
+from bot.text.descriptions import described
 from tests.engine.test_descriptions import other_values
 
 BET = 10 * CHIP

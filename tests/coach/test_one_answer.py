@@ -13,8 +13,8 @@ from bot.coach.grading import grade
 from bot.engine import PRESETS, Rules
 from bot.engine.cards import VALUE, total
 from bot.engine.round import MOVE_NAMES, PAID_MOVES, Box, Decision, Hand, Move, Phase, Round, hand_moves
+from bot.text.localizer import english
 from bot.ui.pictures.strategy import describe_strategy
-from bot.voice import english
 from tests.coach.test_chart import BUSIEST
 
 RANKS = "A23456789T"

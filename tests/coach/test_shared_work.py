@@ -11,9 +11,9 @@ from bot.coach.advice import Position, basic_values
 from bot.coach.counts import as_cards
 from bot.coach.grading import grade, worth
 from bot.coach.relevance import NOT_IN_PLAY
-from bot.descriptions import described
 from bot.engine import Rules
 from bot.engine.round import Move
+from bot.text.descriptions import described
 from tests.bench.rule_sets import random_round
 from tests.engine.test_descriptions import other_values
 

@@ -13,7 +13,7 @@ from bot.engine.cards import DECK
 from bot.engine.play import deal, play
 from bot.engine.round import Move
 from bot.engine.side_bets import SideStakes, pairs_line, plus_three_line
-from bot.records.feats import attempts_in
+from bot.features.records.badge_events import attempts_in
 from tests.engine.test_rounds import stacked_shoe
 
 

@@ -8,8 +8,8 @@ import pytest
 from babel.messages.pofile import read_po
 from PIL.ImageDraw import ImageDraw
 
-from bot.languages import codes, own_name
-from bot.voice import Language
+from bot.text.languages import codes, own_name
+from bot.text.localizer import Language
 from tests.catalogue import CATALOGUE
 from tests.club import NAMES, raw_text, refused, said
 from tests.discord.tour import CARDS, texts_in, tour
@@ -58,9 +58,9 @@ def test_no_sentence_off_the_tour_says_chips_either():
         if "chip" in re.sub(r"\{.*?\}|" + CODE, "", sentence).lower()
     }
     assert found == {
-        "bot/voice.py",
-        "bot/descriptions.py",
-        "bot/bank/dialects.py",
+        "bot/text/localizer.py",
+        "bot/text/descriptions.py",
+        "bot/text/amount_locales.py",
     }  # which name the default currency
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from bot.text.localizer import english
 from bot.ui import wording
-from bot.voice import english
 from tests.club import buttons, options, parts, refused, said
 from tests.discord.test_standings import BLACKJACK, LOSE, WIN, board, play, ranking
 
@@ -34,7 +34,7 @@ async def test_the_chart_tells_play_from_other_income_and_has_the_present_balanc
 
 
 async def test_the_peak_and_the_low_are_exact_when_the_chart_skips_their_rounds(club_with, monkeypatch):
-    monkeypatch.setattr("bot.records.stats.CHART_POINTS", 2)  # rounds 0, 3 and 6
+    monkeypatch.setattr("bot.features.records.stats.CHART_POINTS", 2)  # rounds 0, 3 and 6
     async with club_with(WIN + LOSE + LOSE + LOSE + WIN + WIN) as club:
         await play(club, club.ana, 90, 80, 20, 60, 50, 10)
         assert "6 rounds: -10. Peak +90, low -70." in chart(await club.slash(club.ana, "stats"))
@@ -80,7 +80,7 @@ def test_accuracy_is_rounded_to_a_tenth_and_only_a_faultless_record_is_100(right
 
 
 async def test_accuracy_is_the_same_in_stats_and_on_the_board(club_with, monkeypatch):
-    monkeypatch.setattr("bot.store.scores.FEWEST_DECISIONS", 3)
+    monkeypatch.setattr("bot.store.queries.scores.FEWEST_DECISIONS", 3)
     async with club_with(WIN + STAND_ON_11 + WIN) as club:
         await play(club, club.ana, 10, 10, 10)
         assert "Accuracy 66.7% (2 of 3)" in said(await club.slash(club.ana, "stats"))

@@ -5,8 +5,8 @@ import pickle
 
 import pytest
 
-from bot.refusal import Refusal
-from bot.store.trouble import FULL, StorageTrouble
+from bot.store.errors import FULL, StorageTrouble
+from bot.text.refusal import Refusal
 from tests.club import refused
 
 
@@ -14,7 +14,7 @@ def no_room(*_, **__):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
-@pytest.mark.parametrize("failing", ["tempfile.mkdtemp", "bot.records.download._Parts.write"])
+@pytest.mark.parametrize("failing", ["tempfile.mkdtemp", "bot.features.privacy.download._Parts.write"])
 async def test_a_download_names_the_cause(club_with, monkeypatch, failing):
     async with club_with() as club:
         menu = await club.slash(club.ana, "privacy")

@@ -8,9 +8,9 @@ import threading
 
 import pytest
 
-from bot.balances import importer
-from bot.balances.limits import MAX_BYTES
-from bot.balances.read import read_file
+from bot.features.imports import importer
+from bot.features.imports.limits import MAX_BYTES
+from bot.features.imports.read import read_file
 from tests.balances.files import ANA, HERE, SAMPLES, THERE
 from tests.club import buttons, options, parts, refused, said
 from tests.databases import query

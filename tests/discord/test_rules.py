@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.engine.round import MOVE_NAMES
-from bot.voice import english
+from bot.text.localizer import english
 from tests.club import refused, said
 
 ROUNDS = json.loads((Path(__file__).parents[1] / "data" / "rounds.json").read_text())

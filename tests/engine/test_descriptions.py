@@ -11,7 +11,8 @@ from typer.testing import CliRunner
 
 from bot.bank.terms import Economy, TableTerms
 from bot.cli.coach import app
-from bot.descriptions import (
+from bot.engine import PRESETS, Rules
+from bot.text.descriptions import (
     BadValue,
     Name,
     Number,
@@ -22,9 +23,8 @@ from bot.descriptions import (
     labels,
     on_table,
 )
-from bot.engine import PRESETS, Rules
-from bot.messages import joined
-from bot.voice import Voice, english
+from bot.text.localizer import Voice, english
+from bot.text.messages import joined
 
 FIELDS = [(kind, name) for kind in (Rules, TableTerms, Economy) for name in kind.__struct_fields__]
 every_field = pytest.mark.parametrize(("kind", "name"), FIELDS, ids=[name for _, name in FIELDS])

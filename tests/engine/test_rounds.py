@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.descriptions import BadValue, Number, OneOf, described
 from bot.engine import Rules, stacked
 from bot.engine.cards import DECK, is_natural
 from bot.engine.payouts import settle
@@ -17,6 +16,7 @@ from bot.engine.play import IllegalMove, deal, play, time_out
 from bot.engine.round import Move, Phase, Round
 from bot.engine.shoe import Shoe
 from bot.engine.side_bets import SideStakes, side_results
+from bot.text.descriptions import BadValue, Number, OneOf, described
 
 
 def random_rules(rng):

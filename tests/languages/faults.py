@@ -1,4 +1,4 @@
-"""What can be wrong with a catalogue. `python -m tests.languages.faults bot/locales/de.po` lists it."""
+"""What can be wrong with a catalogue. `python -m tests.languages.faults bot/text/locales/de.po` lists it."""
 
 import re
 import sys

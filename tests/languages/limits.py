@@ -1,9 +1,9 @@
 """Discord's limits, for a page that was shown once, in every language."""
 
-from bot import languages
+from bot.text import languages
+from bot.text.localizer import Voice
 from bot.ui.layout import FirstThatFits, Panel
 from bot.ui.reply import Reply
-from bot.voice import Voice
 from tests.loopback.limits import flatten
 
 _LONGEST = {"label": 80, "placeholder": 150}

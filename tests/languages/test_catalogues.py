@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import discord
 import pytest
 
-from bot import languages
 from bot.app import create_bot
-from bot.messages import layout
 from bot.settings import Settings
+from bot.text import languages
+from bot.text.localizer import Voice
+from bot.text.messages import layout
 from bot.ui.commands import as_for_discord
-from bot.voice import Voice
 from tests.catalogue import CATALOGUE, collect, read, sentences_in, translations
 from tests.databases import as_setting
 from tests.languages.faults import faults_in

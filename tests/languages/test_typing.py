@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot import languages
-from bot.bank.amounts import parse_exact
-from bot.bank.dialects import dialect_of
 from bot.chips import CHIP
-from bot.refusal import Refusal
+from bot.text import languages
+from bot.text.amount_locales import dialect_of
+from bot.text.amounts import parse_exact
+from bot.text.refusal import Refusal
 from tests.catalogue import read, translations
 from tests.club import refused, said
 from tests.community.helpers import new_role

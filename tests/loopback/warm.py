@@ -62,7 +62,7 @@ def _fork_on_request():
     """For each line on standard input, print a child's id and then its exit code."""
     for module in ("bot.cli", "bot.cli.run", "bot.cli.doctor"):
         importlib.import_module(module)
-    languages = importlib.import_module("bot.languages")
+    languages = importlib.import_module("bot.text.languages")
     for code in languages.codes():
         languages.language_for(code)
     gc.freeze()  # Or each child would copy every page by collecting garbage in it.

@@ -10,20 +10,21 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
-from bot.daily_backup import DailyBackup
+from bot.bank.scheduler import Agenda
 from bot.dealer.audit import faults_in
-from bot.store import imports, members, schema, servers
-from bot.store.backups import BackupPlan
+from bot.features.backups.daily import DailyBackup
+from bot.store.backend import UnusableDatabase
 from bot.store.database import Database
-from bot.store.home import UnusableDatabase
-from bot.store.members import Member
+from bot.store.errors import StorageTrouble
 from bot.store.postgres import schema as postgres_schema
-from bot.store.postgres.link import StatementFailed
+from bot.store.postgres.connection import StatementFailed
+from bot.store.queries import imports, members, servers
+from bot.store.queries.members import Member
 from bot.store.shards import Shards
+from bot.store.sqlite import schema
+from bot.store.sqlite.backups import BackupPlan
 from bot.store.transfer import copy
-from bot.store.trouble import StorageTrouble
 from bot.store.tx import NoSuchRow
 from tests.databases import connect, faults, home_of, query, tamper
 from tests.postgres.cluster import PASSWORD, Cluster
@@ -191,7 +192,7 @@ async def test_a_locked_table_is_trouble_until_a_real_write_gets_through(postgre
 
 
 async def test_a_long_read_gives_up_on_a_server_that_does_not_answer(postgres_url, monkeypatch):
-    monkeypatch.setattr("bot.store.postgres.home.LONGEST_QUERY_SECONDS", 0.05)
+    monkeypatch.setattr("bot.store.postgres.backend.LONGEST_QUERY_SECONDS", 0.05)
     async with opened(postgres_url) as store:
         with pytest.raises(StorageTrouble):
             await store.read_long(lambda tx: tx.execute("SELECT pg_sleep(100)").fetchall())

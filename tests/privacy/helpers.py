@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from bot.store import schema
+from bot.store.sqlite import schema
 from tests.databases import connect, is_file, query
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot.bank import agenda
-from bot.store import erasures
+from bot.bank import scheduler
+from bot.store.queries import erasures
 from tests.club import said
 from tests.databases import faults as books_faults
 from tests.databases import query, tamper
@@ -23,7 +23,7 @@ def _one_small_step_a_minute(monkeypatch):
     async def one_step(bank, server, step):
         return int(bank.clock()) + 3600 if await bank.write_long(server, step) else None
 
-    monkeypatch.setattr("bot.records.privacy.take_some_steps", one_step)
+    monkeypatch.setattr("bot.features.privacy.member_data.take_some_steps", one_step)
 
 
 async def delete_a_long_history(club, database):
@@ -40,7 +40,7 @@ async def play_again(club, rounds):
 
 
 async def let_it_finish(club, monkeypatch):
-    monkeypatch.setattr("bot.records.privacy.take_some_steps", agenda.take_some_steps)
+    monkeypatch.setattr("bot.features.privacy.member_data.take_some_steps", scheduler.take_some_steps)
     await club.restart()
     await club.wait(3600 + 60)
 

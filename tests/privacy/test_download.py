@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.records import download
-from bot.store import personal
+from bot.features.privacy import download
+from bot.store.queries import personal
 from tests.club import refused, said
 from tests.databases import connect, home_of, is_file
 from tests.privacy.helpers import choose, repeat_history

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.personal import TABLES
-from bot.store.schema import migrations
+from bot.store.queries.personal import TABLES
+from bot.store.sqlite.schema import migrations
 
 # A column that is named like this is taken to hold a member's id.
 A_MEMBER = re.compile(r"(.*_)?(user|member|admin|other|player|winner|champion|owner|creator|by)(_id)?")
@@ -23,7 +23,7 @@ def faults(*further_scripts):
             if table in listed:
                 yield from faults_of(listed[table], db.execute(f"PRAGMA table_info({table})").fetchall())
             else:
-                yield f"{table} is not in bot/store/personal.py"
+                yield f"{table} is not in bot/store/queries/personal.py"
 
 
 def faults_of(holds, columns):

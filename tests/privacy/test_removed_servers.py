@@ -8,7 +8,7 @@ from simcord.backend import serializers
 
 from bot.app import create_bot
 from bot.settings import Settings
-from bot.store import personal
+from bot.store.queries import personal
 from tests.club import refused
 from tests.community.helpers import wait_long
 from tests.databases import as_setting, query, tamper
@@ -51,8 +51,8 @@ def is_kept(club, database):
 @pytest.fixture
 def quiet_club(club_with, monkeypatch):
     """With no daily backups, and no hourly look at the agenda, a month passes quickly."""
-    monkeypatch.setattr("bot.bank.agenda.LONGEST_WAIT_SECONDS", 99 * DAY)
-    monkeypatch.setattr("bot.records.removals.LOOK_AGAIN_SECONDS", DAY)
+    monkeypatch.setattr("bot.bank.scheduler.LONGEST_WAIT_SECONDS", 99 * DAY)
+    monkeypatch.setattr("bot.features.privacy.removed_servers.LOOK_AGAIN_SECONDS", DAY)
     return lambda **settings: club_with(WIN, backups=0, **settings)
 
 
@@ -78,7 +78,7 @@ async def test_all_of_it_goes_after_30_days_and_nothing_of_another_server(quiet_
 
 @pytest.mark.parametrize("while_down", [False, True])
 async def test_inviting_the_bot_back_calls_it_off(quiet_club, database, caplog, while_down):
-    caplog.set_level(logging.INFO, "bot.records.removals")
+    caplog.set_level(logging.INFO, "bot.features.privacy.removed_servers")
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
@@ -190,7 +190,7 @@ async def test_a_server_that_comes_back_too_late_waits_and_starts_afresh(quiet_c
         await live_in(club)
         await remove(club)
         with monkeypatch.context() as slowly:
-            slowly.setattr("bot.records.removals.take_some_steps", one_step)
+            slowly.setattr("bot.features.privacy.removed_servers.take_some_steps", one_step)
             await wait_long(club, 30 * DAY)
         await invite_back(club)
 

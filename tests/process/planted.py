@@ -1,9 +1,9 @@
 """Bugs that the audit cannot see, to show that the kill tests' own checks can fail."""
 
-from bot.store.ledger import Account
-from bot.tournaments import pool, ranking
+from bot.features.tournaments import pool, ranking
+from bot.store.queries.ledger import Account
+from bot.ui.discord_port import DiscordVenue
 from bot.ui.screens.thread import ThreadScreen
-from bot.ui.venue import DiscordVenue
 
 
 def pay_twice():

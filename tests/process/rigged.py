@@ -32,9 +32,9 @@ from bot import cli
 from bot.app import BlackjackBot
 from bot.cli import run
 from bot.engine.shoe import fair_shuffle
-from bot.records import stats
-from bot.store import backups, schema
-from bot.ui import cards, commands, reply, retrying, shortcut
+from bot.features.records import stats
+from bot.store.sqlite import backups, schema
+from bot.ui import cards, commands, discord_internals, reply, retrying
 from bot.ui.screens import screen
 from cogs.coach import rules as coach
 from tests.process import planted
@@ -84,7 +84,7 @@ def main():
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
     if Path("impatient").exists():
         retrying.RETRY_SECONDS, commands.LONGEST_SYNC_WAIT_SECONDS = (0.01, 0.02), 0.5
-        shortcut.REQUEST_SECONDS = 1
+        discord_internals.REQUEST_SECONDS = 1
     if Path("always-late").exists():
         reply.DEFER_AFTER_SECONDS = 0
     if (extra := Path("migration.sql")).exists():

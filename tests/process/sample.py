@@ -8,7 +8,7 @@ import asyncio
 import shutil
 from pathlib import Path
 
-from bot.store.schema import migrations
+from bot.store.sqlite.schema import migrations
 from tests.databases import tamper
 from tests.process.house import WINNER, open_house, told
 

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from bot.cli import main
-from bot.store import backups
-from bot.store.connection import connect
+from bot.store.sqlite import backups
+from bot.store.sqlite.connection import connect
 from tests.databases import faults, query, tamper
 from tests.process.house import ELEVEN, WINNER, told
 from tests.process.sample import NEWEST_SAMPLE, sample_path

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 
 from bot.settings import Settings
-from bot.store.home import UnusableDatabase
+from bot.store.backend import UnusableDatabase
 from tests.databases import faults, home_of, query, tamper
 from tests.loopback.warm import WarmBotProcess
 from tests.postgres.cluster import PASSWORD, Cluster, free_port
@@ -278,7 +278,7 @@ async def test_each_way_of_not_getting_in_is_one_line_without_the_password(house
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "bot.store.postgres.home", None)
+    monkeypatch.setitem(sys.modules, "bot.store.postgres.backend", None)
 
     with pytest.raises(UnusableDatabase, match=r"blackjack-dealer\[postgres\]"):
         _ = Settings(database_url="postgres://localhost/casino").home

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from bot.store.schema import migrations, version_of
+from bot.store.sqlite.schema import migrations, version_of
 from tests.databases import query
 from tests.process.house import ELEVEN, told
 from tests.process.sample import sample_path

@@ -3,7 +3,8 @@
 import asyncio
 
 from bot.bank import admin, configure, economy
-from bot.records import privacy, standings
+from bot.features.privacy import member_data
+from bot.features.records import standings
 from tests.simulation.clicks import Request, named
 from tests.simulation.model import CEILING, CHIP, DAY
 from tests.simulation.shop import WARES
@@ -141,7 +142,7 @@ class Actions(Entrants):
             for event in table.server.events.values():
                 event.bar(user, at, for_good=user in table.server.banned)
 
-        return Request("break", self._write(table, privacy.take_break, user, 1), effect)
+        return Request("break", self._write(table, member_data.take_break, user, 1), effect)
 
     def go_away(self, table):
         user = self._anybody(table)
@@ -153,7 +154,7 @@ class Actions(Entrants):
 
         async def call():
             try:
-                await self.world.bank.write(server.id, privacy.erase, user, request)
+                await self.world.bank.write(server.id, member_data.erase, user, request)
             finally:
                 if deletion.counted:  # A commit that is reported as failed may have gone through.
                     with self.world.closing(server):

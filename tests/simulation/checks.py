@@ -10,11 +10,11 @@ from bot.dealer.lifecycle import decode
 from bot.dealer.view import view_of
 from bot.engine.proof import verify_record, write_record
 from bot.engine.round import Move, hand_moves
-from bot.records import finished_shoes as shoes
-from bot.records import standings
-from bot.records.standings import Board, Period, Query
-from bot.store import audit, history, tables
-from bot.store import standings as totals
+from bot.features.records import finished_shoes as shoes
+from bot.features.records import standings
+from bot.features.records.standings import Board, Period, Query
+from bot.store.queries import audit, history, tables
+from bot.store.queries import standings as totals
 from tests.simulation.clock import now
 from tests.simulation.model import CHIP
 

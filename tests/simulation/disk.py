@@ -6,8 +6,8 @@ from functools import partial
 from unittest.mock import patch
 
 from bot.store.database import Database
+from bot.store.errors import FULL, LOCKED, CommitInDoubt, ServerTrouble
 from bot.store.postgres.engine import PostgresEngine
-from bot.store.trouble import FULL, LOCKED, CommitInDoubt, ServerTrouble
 from tests.databases import home_of
 from tests.simulation.clock import now
 
@@ -128,8 +128,8 @@ class Disk(Database):
 
     def __init__(self, database, random, counts, on_commit):
         with (
-            patch("bot.store.file.Connection", lambda connector: _Connection(connector, self)),
-            patch("bot.store.postgres.home.PostgresEngine", partial(_Postgres, self)),
+            patch("bot.store.sqlite.backend.Connection", lambda connector: _Connection(connector, self)),
+            patch("bot.store.postgres.backend.PostgresEngine", partial(_Postgres, self)),
         ):
             super().__init__(home_of(database))
         self.random, self._counts, self._on_commit = random, counts, on_commit

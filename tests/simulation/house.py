@@ -5,20 +5,20 @@ from contextlib import asynccontextmanager
 from functools import partial
 from unittest.mock import patch
 
-from bot.balances.importer import Importer
-from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
 from bot.bank.books import Books
+from bot.bank.scheduler import Agenda
 from bot.dealer import betting, dealing, playing
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import main_table
-from bot.dealer.pit_boss import PitBoss
 from bot.dealer.playing import Seen
+from bot.dealer.table_admin import PitBoss
 from bot.dealer.view import TableChanged
+from bot.features.imports.importer import Importer
+from bot.features.records.rounds import keep_records
 from bot.place import Place, Player
-from bot.records.rounds import keep_records
+from bot.runtime.workers import Tasks, Worker
 from bot.store.database import Database
-from bot.workers import Tasks, Worker
 from tests.databases import faults as books_faults
 from tests.databases import home_of
 from tests.shoes import fixed

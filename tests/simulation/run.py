@@ -38,11 +38,13 @@ def simulate(seed, actions, *, postgres=False):
         patch("bot.store.postgres.engine.drive", without_waiting),
         patch("bot.store.postgres.pool.drive", without_waiting),
         patch("bot.dealer.shuffling.secrets", secrets),
-        patch("bot.tournaments.stages.secrets", secrets),
-        patch("bot.tournaments.running.advance", advance_telling_the_model),
+        patch("bot.features.tournaments.stages.secrets", secrets),
+        patch("bot.features.tournaments.running.advance", advance_telling_the_model),
         patch("bot.bank.admin.end_season", end_season_telling_the_model),
-        patch("bot.community.role_desk._close_order", telling_the_model),
-        patch.multiple("bot.store.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP),
+        patch("bot.features.community.role_sync._close_order", telling_the_model),
+        patch.multiple(
+            "bot.store.queries.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP
+        ),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
     ):
         world = World(database, seed)

@@ -3,9 +3,9 @@
 import asyncio
 from typing import NamedTuple
 
-from bot.community import role_desk
-from bot.community.venue import Obstacle
-from bot.store.roles import Offer
+from bot.features.community import role_sync
+from bot.features.discord_port import Obstacle
+from bot.store.queries.roles import Offer
 from tests.simulation.clock import now
 from tests.simulation.model import CHIP, DAY
 
@@ -24,7 +24,7 @@ class Answered(NamedTuple):
     at: int
 
 
-_close_order = role_desk._close_order
+_close_order = role_sync._close_order
 
 
 def telling_the_model(books, order, obstacle, first_try):

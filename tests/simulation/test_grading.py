@@ -3,8 +3,8 @@
 import asyncio
 
 from bot.engine.round import Move
-from bot.records.grader import Grader
-from bot.records.stats import stats
+from bot.features.records.grader import Grader
+from bot.features.records.stats import stats
 from tests.simulation.house import ANA, BEN, HERE, SERVER, THERE, open_house
 
 

@@ -4,13 +4,13 @@ import asyncio
 
 import pytest
 
-from bot.balances import importer
-from bot.balances.export_code import new_export_id
-from bot.balances.write import write_balances
-from bot.bank import agenda
+from bot.bank import scheduler
 from bot.bank.books import DAY_SECONDS
+from bot.features.imports import importer
+from bot.features.imports.export_code import new_export_id
+from bot.features.imports.write import write_balances
 from bot.place import Player
-from bot.store.trouble import StorageTrouble
+from bot.store.errors import StorageTrouble
 from tests.simulation.house import HERE, SERVER, open_house
 from tests.simulation.test_storage_faults import fail_after_next_commit, read_only
 
@@ -117,7 +117,7 @@ async def test_a_confirmation_that_was_not_saved_can_be_given_again(database):
         async with read_only(house):
             with pytest.raises(StorageTrouble):
                 await house.importer.confirm(SERVER, ADMIN, preview.id)
-        await house.wait(agenda.RETRY_SECONDS + 2)
+        await house.wait(scheduler.RETRY_SECONDS + 2)
         assert await balances(house) == {1000}
 
         await house.importer.confirm(SERVER, ADMIN, preview.id)

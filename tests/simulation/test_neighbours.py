@@ -9,10 +9,10 @@ import pytest
 from bot.dealer.dealer import TABLES_A_TURN
 from bot.dealer.kinds import main_table
 from bot.place import Asker, Place
-from bot.store.schema import snapshot
-from bot.turns import LOOK_UPS
+from bot.runtime.fair_queue import LOOK_UPS
+from bot.runtime.workers import TwoLaneWorker
+from bot.store.sqlite.schema import snapshot
 from bot.ui.presence import Presence
-from bot.workers import TwoLaneWorker
 from tests.simulation.house import open_house
 
 BUSY, QUIET = 1, 2

@@ -13,9 +13,9 @@ from bot.dealer import dealer, lifecycle, playing
 from bot.dealer.dealer import Dealer
 from bot.dealer.step import Step
 from bot.dealer.view import view_of
-from bot.store import history
-from bot.store.ledger import Account
-from bot.tournaments import pool
+from bot.features.tournaments import pool
+from bot.store.queries import history
+from bot.store.queries.ledger import Account
 from tests.databases import is_file
 from tests.simulation import run
 from tests.simulation.report import missing, table_of

@@ -15,10 +15,11 @@ import pytest
 from bot.bank import economy
 from bot.dealer import betting, playing, shuffling
 from bot.engine.round import Move
-from bot.refusal import Refusal
-from bot.store import connection, tables
-from bot.store import file as store
-from bot.store.trouble import StorageTrouble
+from bot.store.errors import StorageTrouble
+from bot.store.queries import tables
+from bot.store.sqlite import backend as store
+from bot.store.sqlite import connection
+from bot.text.refusal import Refusal
 from tests.simulation.disk import Failing, sqlite_error
 from tests.simulation.house import ANA, BEN, HERE, SERVER, THERE, open_house
 
@@ -172,7 +173,7 @@ import asyncio, os, sys
 from pathlib import Path
 from bot.store import schema
 from bot.store.database import Database
-from bot.store.file import File
+from bot.store.sqlite.backend import File
 
 path, scripts = Path(sys.argv[1]), schema.migrations()
 schema.migrations = lambda: scripts  # The checkout may be closed to the user below.

@@ -5,14 +5,14 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from bot.community.venue import Obstacle
 from bot.dealer import playing
 from bot.dealer.playing import Seen
-from bot.store import tournaments
-from bot.tournaments import contested, entering, heats, organising, running, sheets
-from bot.tournaments.contested import Tap
-from bot.tournaments.plan import Format, Wishes
-from bot.tournaments.ranking import DISQUALIFIED
+from bot.features.discord_port import Obstacle
+from bot.features.tournaments import entering, heats, organising, running, table_kind
+from bot.features.tournaments.plan import Format, Wishes
+from bot.features.tournaments.ranking import DISQUALIFIED
+from bot.features.tournaments.table_kind import Tap
+from bot.store.queries import tournaments
 from tests.simulation.clicks import Clicks, Request, named
 from tests.simulation.model import CHIP
 from tests.simulation.tables import result_of
@@ -329,7 +329,7 @@ class Entrants(Clicks):
         if not views:
 
             async def call():
-                ref = await self.world.bank.write(table.server.id, sheets.table_for, event.number, user)
+                ref = await self.world.bank.write(table.server.id, views.table_for, event.number, user)
                 self.world.show(await self.world.dealer.act(ref, lambda step: None))
 
             return Request("my table", call)
@@ -350,7 +350,7 @@ class Entrants(Clicks):
             return Request("come back", self._act(view, heats.come_back, named(user)), admit)
         asked = self.random.choice([*Tap, Tap.MIN, "half", "17", "9"])
         return Request(
-            "contest bet", self._act(view, contested.bet, named(user), asked, view.number, self._id()), bet
+            "contest bet", self._act(view, table_kind.bet, named(user), asked, view.number, self._id()), bet
         )
 
     def _move_at(self, view, user):

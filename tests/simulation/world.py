@@ -14,27 +14,27 @@ from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from bot.balances.importer import Importer
-from bot.bank.agenda import Agenda
 from bot.bank.bank import Bank
-from bot.community import shop
-from bot.community.steward import Steward
-from bot.dealer import floor, lifecycle
+from bot.bank.scheduler import Agenda
+from bot.dealer import lifecycle, table_finder
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import EXTRA, TableRef, main_table
-from bot.dealer.pit_boss import PitBoss
 from bot.dealer.step import Stale, Step
+from bot.dealer.table_admin import PitBoss
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import fair_shuffle
+from bot.features.community import shop
+from bot.features.community.service import Steward
+from bot.features.imports.importer import Importer
+from bot.features.privacy.member_data import finish_erasures
+from bot.features.records import scoring
+from bot.features.records.rounds import keep_records
+from bot.features.tournaments.runner import Director
 from bot.place import Place
-from bot.records import scoring
-from bot.records.privacy import finish_erasures
-from bot.records.rounds import keep_records
-from bot.refusal import Refusal
-from bot.store import scores
-from bot.store.trouble import StorageTrouble
-from bot.tournaments.director import Director
-from bot.workers import Worker
+from bot.runtime.workers import Worker
+from bot.store.errors import StorageTrouble
+from bot.store.queries import scores
+from bot.text.refusal import Refusal
 from tests.databases import connect
 from tests.databases import faults as books_faults
 from tests.simulation import checks
@@ -152,7 +152,9 @@ class World:
             main = self.tables[server.id + 1]
             beside = {TableRef(server.id + 10, main.place, EXTRA): main.regulars}
             for number, user in enumerate(main.regulars[:SOLO_TABLES_EACH], server.id + 20):
-                beside[await self.bank.write(server.id, floor.solo_table, main.place, user, number)] = [user]
+                beside[
+                    await self.bank.write(server.id, table_finder.solo_table, main.place, user, number)
+                ] = [user]
             for ref, regulars in beside.items():
                 self.tables[ref.id] = Table(ref, server, self.counts)
                 self.tables[ref.id].regulars = regulars

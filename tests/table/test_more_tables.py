@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.dealer import floor
+from bot.dealer import table_finder
 from tests.club import buttons, options, refused, said
 from tests.table.helpers import WIN, live, public, tap, type_bet
 
@@ -127,7 +127,7 @@ async def test_the_commands_go_to_the_members_own_table(club_with):
 
 
 async def test_a_channel_has_a_limit_of_tables(club_with, monkeypatch):
-    monkeypatch.setattr(floor, "MOST_SHARED_TABLES", 2)
+    monkeypatch.setattr(table_finder, "MOST_SHARED_TABLES", 2)
     async with club_with(WIN) as club:
         await tap(club, club.ben, await fill(club), "Another table")
         offer = (await club.bet(club.cho)).response

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.dealer import pit_boss
+from bot.dealer import table_admin
 from tests.club import buttons, refused, said
 from tests.table.helpers import PAIR, WIN, live, play_a_round, solo, tap
 
@@ -26,7 +26,7 @@ async def test_a_change_redraws_the_table(club_with, idle_seconds, group, settin
 
 @pytest.mark.parametrize("label", ["Same bet", "Play 50", "Bet"])
 async def test_a_table_that_was_not_redrawn_takes_no_bet_until_it_is(club_with, monkeypatch, label):
-    monkeypatch.setattr(pit_boss, "MOST_IDLE_TABLES_REDRAWN", 0)
+    monkeypatch.setattr(table_admin, "MOST_IDLE_TABLES_REDRAWN", 0)
     async with club_with(WIN) as club:
         await play_a_round(club, club.ana)
         await club.wait(600)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.tournaments.plan import MOST_ENTRANTS, Format
+from bot.features.tournaments.plan import MOST_ENTRANTS, Format
 from tests.club import options, refused, said
 from tests.community.helpers import DAY, at, be_down_until, moments, new_role, wait_until
 from tests.tournaments.helpers import Event, balances, pings, public, tens
@@ -154,7 +154,7 @@ async def test_the_list_shows_what_is_coming_and_what_has_finished(club_with, mo
         await played.hand(club.ana, club.ben, ana=10)
         await Event.create(club, format="race")
         with monkeypatch.context() as patch:  # The list must not load every entrant.
-            patch.delattr("bot.store.tournaments.entrants")
+            patch.delattr("bot.store.queries.tournaments.entrants")
             listed = (await club.slash(club.cho, "tournament list")).response
         assert "Tournament 2 · starts" in said(listed)
         assert "### Finished\nTournament 1 · won by Ben" in said(listed)

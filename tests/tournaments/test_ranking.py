@@ -6,8 +6,8 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.store.tournaments import Entrant
-from bot.tournaments import ranking, stages
+from bot.features.tournaments import ranking, stages
+from bot.store.queries.tournaments import Entrant
 
 EVERY_SIZE = range(2, 344)
 pools = st.integers(0, 10**10).map(lambda chips: 100 * chips)

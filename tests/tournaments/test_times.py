@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.refusal import Refusal
-from bot.tournaments.times import parse_start
-from bot.voice import english
+from bot.text.localizer import english
+from bot.text.refusal import Refusal
+from bot.text.times import parse_start
 from tests.club import refused
 from tests.community.helpers import at
 

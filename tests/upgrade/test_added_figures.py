@@ -6,11 +6,11 @@ from itertools import accumulate
 import pytest
 
 from bot.bank.books import Books
-from bot.records import standings
-from bot.records.stats import stats
-from bot.store import history
-from bot.store.schema import as_if_migrated
-from bot.store.standings import extremes
+from bot.features.records import standings
+from bot.features.records.stats import stats
+from bot.store.queries import history
+from bot.store.queries.standings import extremes
+from bot.store.sqlite.schema import as_if_migrated
 from tests.upgrade.test_first_release import ORIGINAL
 
 

@@ -26,9 +26,9 @@ from bot.cli.demo.rivals import OPENING_TOURNAMENT, Rivals
 from bot.cli.demo.typed import TypedCommands
 from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
-from bot.languages import SOURCE
 from bot.place import Place, Player
 from bot.settings import Settings
+from bot.text.languages import SOURCE
 from cogs.tournaments.event import join
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")

@@ -18,10 +18,10 @@ from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import TableRef
 from bot.dealer.step import Step
 from bot.engine.shoe import SECRET_BYTES, fair_shuffle
+from bot.features.records.rounds import keep_records
 from bot.place import Place, Player
-from bot.records.rounds import keep_records
-from bot.store import shoes
 from bot.store.database import Database
+from bot.store.queries import shoes
 
 SEED = 8
 DAYS_AGO = (7, 3, 2, 1, 0)  # So last week has a podium, whatever day it is.

@@ -14,12 +14,12 @@ from bot.coach.advice import basic_values
 from bot.dealer import playing
 from bot.dealer.bet_sizes import within
 from bot.dealer.step import Step
-from bot.messages import msg
+from bot.features.tournaments import entering, organising, table_kind, views
+from bot.features.tournaments.plan import Format, plan_of
 from bot.place import Player
-from bot.refusal import Refusal
-from bot.store.tournaments import Phase
-from bot.tournaments import contested, entering, organising, sheets
-from bot.tournaments.plan import Format, plan_of
+from bot.store.queries.tournaments import Phase
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 OPENING_TOURNAMENT = 1
 PAUSE_SECONDS = 1.5  # between one rival's move and the next, so that each can be seen
@@ -50,7 +50,7 @@ class Rivals:
         if self._bank.clock() < self._acted_at + PAUSE_SECONDS:
             return
         self._acted_at = self._bank.clock()
-        for tournament, entrants, _ in await self._bank.read(self._server, sheets.coming):
+        for tournament, entrants, _ in await self._bank.read(self._server, views.coming):
             if tournament.number not in self._joined:
                 await self._join(tournament.number)
             elif tournament.phase == Phase.PLAYING:
@@ -71,7 +71,7 @@ class Rivals:
         for player in self._bets:
             # It is not their turn, or they are out.
             with suppress(Refusal):
-                table = await self._bank.write(self._server, sheets.table_for, number, player.id)
+                table = await self._bank.write(self._server, views.table_for, number, player.id)
                 await self._dealer.announce(table, partial(self._act, player))
                 if format_ is Format.TABLES:
                     return
@@ -82,8 +82,8 @@ class Rivals:
             best, *_ = basic_values(table.rules, playing.position_of(step, player.id))
             playing.move(step, player.id, best, playing.Seen(table.number, table.turn))
             return
-        stack, seat = contested.bettor(step, player.id, table.number).stack, table.seat_of(player.id)
+        stack, seat = table_kind.bettor(step, player.id, table.number).stack, table.seat_of(player.id)
         if seat and seat.bet:
             raise Refusal(msg("That bet has been placed already."))
         amount = within(stack // self._bets[player], table.terms, stack)
-        contested.bet(step, player, chips(amount), table.number, next(self._bet_ids))
+        table_kind.bet(step, player, chips(amount), table.number, next(self._bet_ids))

@@ -8,8 +8,8 @@ from bot.cli.run import PORTAL
 from bot.settings import Settings
 from bot.ui.cards import EMOJI_NAMES
 from bot.ui.commands import as_for_discord, differing
+from bot.ui.discord_internals import application_emojis, registered_commands
 from bot.ui.invite import PERMISSIONS
-from bot.ui.shortcut import application_emojis, registered_commands
 
 
 async def check_endpoint(client: discord.Client, settings: Settings) -> list[Finding]:

@@ -17,13 +17,13 @@ from bot.engine import play
 from bot.engine.round import Move, Round
 from bot.engine.rules import Rules
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment, stacked
-from bot.messages import msg
 from bot.place import Place, Player
+from bot.text.localizer import Voice
+from bot.text.messages import msg
 from bot.ui.cards import Faces
+from bot.ui.discord_internals import Rendered, application_emojis
+from bot.ui.errors import DISCORD_TROUBLE, code_of
 from bot.ui.layout import text
-from bot.ui.shortcut import Rendered, application_emojis
-from bot.ui.trouble import DISCORD_TROUBLE, code_of
-from bot.voice import Voice
 from cogs.table.message import table_panel
 
 # This is how long each picture stays for a host who is watching.

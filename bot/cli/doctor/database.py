@@ -7,10 +7,10 @@ from pathlib import Path
 from bot.cli.doctor.findings import Finding, failure, well
 from bot.dealer.audit import audit_books
 from bot.settings import Settings
-from bot.store import backups
-from bot.store.file import File
-from bot.store.home import Home, UnusableDatabase
-from bot.store.schema import explained, require_sqlite
+from bot.store.backend import Home, UnusableDatabase
+from bot.store.sqlite import backups
+from bot.store.sqlite.backend import File
+from bot.store.sqlite.schema import explained, require_sqlite
 
 LEAST_FREE_BYTES = 50_000_000
 

@@ -6,9 +6,9 @@ import discord
 
 from bot.cli.doctor.findings import Finding, warning, well
 from bot.settings import Settings
-from bot.store import personal, removals
-from bot.store.home import UnusableDatabase
-from bot.store.schema import explained
+from bot.store.backend import UnusableDatabase
+from bot.store.queries import personal, removals
+from bot.store.sqlite.schema import explained
 from bot.store.tx import Tx
 
 

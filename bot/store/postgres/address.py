@@ -4,7 +4,7 @@ import hashlib
 import re
 from urllib.parse import unquote
 
-from bot.store.home import Home, UnusableDatabase
+from bot.store.backend import Home, UnusableDatabase
 
 ADVICE = (
     "a URL like postgresql://user:password@host:5432/name, with any @, /, % or space in the password "
@@ -66,7 +66,7 @@ def home_at(url: str) -> Home:
     except ValueError:
         raise UnusableDatabase(f"A PostgreSQL database must be given as {ADVICE}.") from None
     try:
-        from bot.store.postgres.home import Postgres, share_certificates
+        from bot.store.postgres.backend import Postgres, share_certificates
     except ImportError:
         raise UnusableDatabase(
             "PostgreSQL needs the `postgres` extra: install blackjack-dealer[postgres]. "

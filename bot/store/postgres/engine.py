@@ -11,16 +11,16 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from bot.store.home import UnusableDatabase
+from bot.runtime.workers import Tasks
+from bot.store.backend import UnusableDatabase
+from bot.store.errors import READ_ONLY, CommitInDoubt, Displaced, ServerTrouble
 from bot.store.postgres import locks, pool
 from bot.store.postgres.address import Address
-from bot.store.postgres.link import Link, StatementFailed, explained
+from bot.store.postgres.cache import Memory
+from bot.store.postgres.connection import Link, StatementFailed, explained
 from bot.store.postgres.waiting import drive
-from bot.store.remembering import Memory
 from bot.store.shards import Shards
-from bot.store.trouble import READ_ONLY, CommitInDoubt, Displaced, ServerTrouble
 from bot.store.tx import Tx
-from bot.workers import Tasks
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

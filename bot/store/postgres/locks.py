@@ -7,10 +7,10 @@ process that has lost them cannot write.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.store.home import UnusableDatabase
+from bot.store.backend import UnusableDatabase
 from bot.store.postgres import schema
 from bot.store.postgres.address import Address
-from bot.store.postgres.link import Link, StatementFailed
+from bot.store.postgres.connection import Link, StatementFailed
 from bot.store.shards import Shards
 
 # A living process speaks every second. One that is frozen, or whose machine is gone, keeps its locks until

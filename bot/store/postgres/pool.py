@@ -8,10 +8,10 @@ from functools import partial
 from typing import TypeVar
 from weakref import WeakSet
 
+from bot.store.errors import OUT_OF_REACH, RESTARTING, ServerTrouble
 from bot.store.postgres.address import Address
-from bot.store.postgres.link import Link
+from bot.store.postgres.connection import Link
 from bot.store.postgres.waiting import drive
-from bot.store.trouble import OUT_OF_REACH, RESTARTING, ServerTrouble
 from bot.store.tx import Tx
 
 T = TypeVar("T")

@@ -3,11 +3,11 @@
 import re
 from importlib.resources import files
 
-from bot.store import shoes
-from bot.store.home import UnusableDatabase
+from bot.store.backend import UnusableDatabase
+from bot.store.errors import ServerTrouble
 from bot.store.postgres.address import Address
-from bot.store.postgres.link import StatementFailed
-from bot.store.trouble import ServerTrouble
+from bot.store.postgres.connection import StatementFailed
+from bot.store.queries import shoes
 from bot.store.tx import Tx
 
 OLDEST_POSTGRES = 15

@@ -13,7 +13,7 @@ from babel.numbers import format_decimal
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.chips import CHIP
-from bot.messages import Message, joined, msg, plural
+from bot.text.messages import Message, joined, msg, plural
 
 # A phone shows this at under half size, hence the large type.
 _WIDTH, _HEIGHT, _MARGIN = 800, 330, 28

@@ -10,12 +10,12 @@ from PIL import Image, ImageDraw, ImageFont
 from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
 from bot.coach.counts import as_cards
 from bot.coach.relevance import NOT_IN_PLAY
-from bot.descriptions import labels
 from bot.engine.cards import total
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
-from bot.messages import Message, joined, layout, msg, msg_in, plural
-from bot.voice import Voice, english
+from bot.text.descriptions import labels
+from bot.text.localizer import Voice, english
+from bot.text.messages import Message, joined, layout, msg, msg_in, plural
 
 _PAPER, _INK, _FAINT_INK = "#ffffff", "#111111", "#4a4a4a"
 # A fill and its text. The hues are from Okabe and Ito's palette for colour-blind readers; the fills also

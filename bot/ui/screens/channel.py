@@ -11,15 +11,15 @@ import discord
 
 from bot.dealer.table import News
 from bot.dealer.view import TableView
-from bot.messages import Message, msg
-from bot.store.postings import Posted
-from bot.store.trouble import StorageTrouble
+from bot.runtime.workers import Tasks
+from bot.store.errors import StorageTrouble
+from bot.store.queries.postings import Posted
+from bot.text.messages import Message, msg
+from bot.ui.discord_port import Postable
+from bot.ui.errors import DISCORD_TROUBLE, UNKNOWN_MESSAGE, is_final
 from bot.ui.reply import Reply, pinging
 from bot.ui.screens.screen import Chore, Equipment, Screen, revision_on
-from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, is_final
-from bot.ui.venue import Postable
 from bot.ui.wording import link
-from bot.workers import Tasks
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
 

@@ -15,20 +15,20 @@ import discord
 from bot.bank.bank import Clock
 from bot.dealer.kinds import TableRef
 from bot.dealer.view import TableView
-from bot.languages import SOURCE, language_for
-from bot.logs import log_about
-from bot.messages import Message
-from bot.store.postings import Postings
-from bot.store.trouble import StorageTrouble
+from bot.runtime.logs import log_about
+from bot.runtime.workers import Tasks
+from bot.store.errors import StorageTrouble
+from bot.store.queries.postings import Postings
+from bot.text.languages import SOURCE, language_for
+from bot.text.localizer import Voice
+from bot.text.messages import Message
 from bot.ui.chat import Chat
+from bot.ui.discord_internals import Rendered
+from bot.ui.errors import DISCORD_TROUBLE, UNKNOWN_MESSAGE, code_of, is_final, may_have_landed
 from bot.ui.layout import Panel
 from bot.ui.limits import Pacer
 from bot.ui.reply import TOKEN_SECONDS, Reply
 from bot.ui.screens.delivery import Delivery
-from bot.ui.shortcut import Rendered
-from bot.ui.trouble import DISCORD_TROUBLE, UNKNOWN_MESSAGE, code_of, is_final, may_have_landed
-from bot.voice import Voice
-from bot.workers import Tasks
 
 log = logging.getLogger(__name__)
 

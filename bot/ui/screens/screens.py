@@ -4,13 +4,13 @@ from contextlib import suppress
 
 from bot.bank.events import Listeners
 from bot.dealer.view import TableChanged, TableView
-from bot.messages import Message, joined, msg
-from bot.store.trouble import StorageTrouble
+from bot.runtime.workers import Tasks
+from bot.store.errors import StorageTrouble
+from bot.text.messages import Message, joined, msg
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
 from bot.ui.screens.screen import Equipment, Screen
 from bot.ui.screens.thread import ThreadScreen
-from bot.workers import Tasks
 
 
 class Screens:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 import discord
 
 from bot.dealer.view import TableView
-from bot.messages import msg
-from bot.store.postings import Posted
+from bot.runtime.workers import Tasks
+from bot.store.queries.postings import Posted
+from bot.text.messages import msg
+from bot.ui.errors import DISCORD_TROUBLE, THREAD_ARCHIVED, is_final
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
 from bot.ui.screens.screen import Chore, Equipment, Screen
-from bot.ui.trouble import DISCORD_TROUBLE, THREAD_ARCHIVED, is_final
-from bot.workers import Tasks
 
 log = logging.getLogger(__name__)
 

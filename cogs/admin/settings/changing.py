@@ -7,8 +7,8 @@ from bot.bank import channels, configure
 from bot.bank.books import Books
 from bot.bank.configure import Changed
 from bot.bank.terms import SECTIONS, Section, Terms
-from bot.messages import Message, joined, msg
 from bot.place import Place
+from bot.text.messages import Message, joined, msg
 from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text

@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 
 from bot.bank.terms import Economy, TableTerms
 from bot.engine.rules import PRESETS, Rules
-from bot.messages import layout, msg
 from bot.place import Place
-from bot.ui.feature import Feature, choices, command, describe
+from bot.text.messages import layout, msg
+from bot.ui.cog import Feature, choices, command, describe
 from bot.ui.options import Channel
 from bot.ui.reply import Reply
 from cogs.admin.settings import changing, showing

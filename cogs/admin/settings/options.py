@@ -1,4 +1,4 @@
-"""A slash option for every rule and setting, made from its description (bot/descriptions.py)."""
+"""A slash option for every rule and setting, made from its description (bot/text/descriptions.py)."""
 
 import inspect
 from collections.abc import Callable, Coroutine, Mapping
@@ -7,8 +7,8 @@ from typing import Any, Literal
 from discord.app_commands import Range
 from msgspec import Struct
 
-from bot.descriptions import Description, Name, Number, OneOf, OneOfNumbers, described
-from bot.ui.feature import choices, describe
+from bot.text.descriptions import Description, Name, Number, OneOf, OneOfNumbers, described
+from bot.ui.cog import choices, describe
 
 Callback = Callable[..., Coroutine[Any, Any, None]]
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from bot.bank import configure
 from bot.bank.books import Books
 from bot.bank.terms import SECTIONS, Terms
-from bot.descriptions import described
-from bot.messages import Message, joined, layout, msg
 from bot.place import Place
+from bot.text.descriptions import described
+from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text

@@ -11,9 +11,9 @@ from bot.bank.terms import Terms
 from bot.chips import CHIP
 from bot.coach import house_edge
 from bot.coach.counting import BEST_SHARE, counting
-from bot.descriptions import described
-from bot.messages import Message, msg
-from bot.store import ledger
+from bot.store.queries import ledger
+from bot.text.descriptions import described
+from bot.text.messages import Message, msg
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply
 

@@ -1,0 +1,148 @@
+"""Doing the work that is owed, when it falls due.
+
+`Books.owe` writes a row in the action's own transaction, and the row is removed only after its work is
+done. So a crash loses nothing, but can have the work done twice. Work that fails is put off and tried again.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from bot.bank.bank import Bank
+from bot.bank.books import Books
+from bot.bank.events import WorkOwed
+from bot.bank.stored import Work
+from bot.runtime.logs import log_about
+from bot.runtime.workers import Tasks
+from bot.store.errors import StorageTrouble
+from bot.store.queries import jobs
+from bot.store.queries.jobs import Owed
+from bot.store.shards import Shards
+from bot.store.tx import Tx
+
+W = TypeVar("W", bound=Work)
+log = logging.getLogger(__name__)
+
+# It is given the server and the work. It returns None when that is done, or else when to carry on.
+Handler = Callable[[int, W], Awaitable[int | None]]
+
+MOST_AT_ONCE = 16  # and only one of each kind in each server
+RETRY_SECONDS = 30
+LONGEST_WAIT_SECONDS = 3600
+STEPS_A_TURN = 50
+
+
+async def take_some_steps(bank: Bank, server: int, step: Callable[[Books], bool]) -> int | None:
+    """For the handler of long work, whose `step` returns False at the end.
+
+    After a second or two the work goes to the back of the queue, so it never keeps other work waiting.
+    """
+    for _ in range(STEPS_A_TURN):
+        if not await bank.write_long(server, step):
+            return None
+    return int(bank.clock())
+
+
+class Agenda:
+    def __init__(self, bank: Bank) -> None:
+        self._database, self._clock = bank.database, bank.clock
+        self._handlers: dict[str, Handler[Any]] = {}
+        self._held: set[str] = set()  # kinds
+        self._under_way: set[tuple[int, str]] = set()  # by server and kind
+        self._tasks = Tasks()
+        self._timer: asyncio.TimerHandle | None = None
+        self._started = False
+        self._looking = False
+        self._look_again = False
+        bank.listeners.after(WorkOwed, lambda _: self.look())
+
+    def handle(self, kind: type[W], handler: Handler[W]) -> None:
+        self._handlers[kind.kind] = handler
+
+    def handle_once_connected(self, kind: type[W], handler: Handler[W]) -> None:
+        """For work that needs Discord, or the tables that are resumed once it is reached."""
+        self.handle(kind, handler)
+        self._held.add(kind.kind)
+
+    def note_connected(self) -> None:
+        self._held.clear()
+        self.look()
+
+    def start(self) -> None:
+        self._started = True
+        self.look()
+
+    async def stop(self) -> None:
+        self._started = False
+        if self._timer:
+            self._timer.cancel()
+        await self._tasks.stop()
+
+    def look(self) -> None:
+        """Start whatever is due, and set the timer for the next."""
+        self._look_again = True
+        if self._started and not self._looking:
+            self._looking = True
+            self._tasks.start(self._start_what_is_due())
+
+    async def _start_what_is_due(self) -> None:
+        wait_seconds: float = RETRY_SECONDS
+        try:
+            while self._look_again:
+                self._look_again = False
+                now, held, busy = int(self._clock()), list(self._held), list(self._under_way)
+                due, next_due_at = await self._database.read(
+                    partial(_read, self._database.shards, now, held, busy)
+                )
+                for work in due:
+                    if (work.server, work.kind) in self._under_way:
+                        self._look_again = True  # This server's backlog may have hidden other servers' work.
+                    else:
+                        self._under_way.add((work.server, work.kind))
+                        self._tasks.start(self._do(work))
+            wait_seconds = LONGEST_WAIT_SECONDS if next_due_at is None else next_due_at - self._clock()
+        except StorageTrouble:
+            pass
+        finally:
+            self._looking = False
+            self._look_in(min(wait_seconds, LONGEST_WAIT_SECONDS))
+
+    def _look_in(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._started:
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.look)
+
+    async def _do(self, work: Owed) -> None:
+        log_about(work.server or None, None)
+        try:
+            await self._attempt(work)
+        except StorageTrouble:
+            await asyncio.sleep(RETRY_SECONDS)  # The row cannot be put off either, so it is held here.
+        finally:
+            self._under_way.remove((work.server, work.kind))
+            self.look()
+
+    async def _attempt(self, work: Owed) -> None:
+        failures = 0
+        try:
+            again_at = await self._handlers[work.kind](work.server, Work.from_row(work.kind, work.details))
+        except StorageTrouble:
+            raise
+        except Exception:
+            failures = work.failures + 1
+            wait_seconds = min(RETRY_SECONDS * 2**work.failures, LONGEST_WAIT_SECONDS)
+            again_at = int(self._clock()) + wait_seconds
+            log.exception("Owed work (%s) failed, and is tried again in %d seconds.", work.kind, wait_seconds)
+        if again_at is None:
+            await self._database.write(lambda tx: jobs.remove(tx, work))
+        else:
+            await self._database.write(lambda tx: jobs.put_off(tx, work, again_at, failures))
+
+
+def _read(
+    shards: Shards, now: int, held: list[str], busy: list[tuple[int, str]], tx: Tx
+) -> tuple[list[Owed], int | None]:
+    return jobs.due(tx, shards, now, MOST_AT_ONCE - len(busy), held, busy), jobs.next_due_at(tx, shards, now)

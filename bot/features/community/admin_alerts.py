@@ -1,0 +1,57 @@
+"""What an admin has to mend. Each snag is told once, and again only if it comes back after being mended."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from bot.bank.books import Books
+from bot.features.discord_port import Obstacle
+from bot.store.queries import admin_alerts
+from bot.store.queries.admin_alerts import Snag
+
+MOST_AT_ONCE = 8  # so that they fit in a message
+_WHOLE_SERVER = 0
+
+
+class Loss(StrEnum):
+    """A snag that says what was deleted in Discord. The values are stored."""
+
+    ANNOUNCEMENTS = "lost announcements"
+    CHAMPION_ROLE = "lost champion_role"
+    STAFF_ROLE = "lost staff_role"
+    CASHIER_ROLE = "lost cashier_role"
+    WARE = "lost ware"
+
+
+def snag(subject: int, what: Obstacle | Loss) -> Snag:
+    """One missing permission is one snag, however many roles it holds up."""
+    return Snag(_WHOLE_SERVER if what is Obstacle.NO_MANAGE_ROLES else subject, what)
+
+
+def note(books: Books, subject: int, what: Obstacle | Loss) -> None:
+    admin_alerts.add(books.tx, books.server, snag(subject, what))
+
+
+def drop(books: Books, subject: int) -> None:
+    if subject:
+        admin_alerts.clear(books.tx, books.server, subject)
+
+
+def note_role_given(books: Books, role: int) -> None:
+    drop(books, role)
+    admin_alerts.clear(books.tx, books.server, _WHOLE_SERVER)
+
+
+def known(books: Books) -> list[Snag]:
+    return list(admin_alerts.load(books.tx, books.server))
+
+
+def untold(books: Books) -> list[Snag]:
+    return [each for each, told in admin_alerts.load(books.tx, books.server).items() if not told][
+        :MOST_AT_ONCE
+    ]
+
+
+def note_told(books: Books, told: Iterable[Snag]) -> None:
+    for each in told:
+        admin_alerts.add(books.tx, books.server, each)
+        admin_alerts.mark_told(books.tx, books.server, each)

@@ -1,0 +1,122 @@
+"""The end of a week, a month or a season: its standings are frozen, honoured, and in time pruned."""
+
+from typing import ClassVar
+
+from bot.bank.bank import Bank
+from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.calendar import Span
+from bot.bank.scheduler import take_some_steps
+from bot.bank.stored import Work
+from bot.features.community import grants, podiums
+from bot.features.community.news import SeasonWon, WeekWon, announce
+from bot.features.community.podiums import Podium
+from bot.features.discord_port import Venue
+from bot.features.records import scoring
+from bot.features.records.badge_events import Feat
+from bot.features.records.badges import note_feat
+from bot.features.records.grader import Grader
+from bot.features.records.periods import SEASON, FreezePeriods
+from bot.features.records.standings import Board, note_presence
+from bot.store.queries import history, periods, scores, standings
+from bot.store.queries.periods import SavedPeriod
+from bot.store.queries.standings import BoardKey
+
+RETRY_SECONDS = 30  # while the grader or the end of a season has yet to finish
+MOST_REFILLS = 5  # A leaver lets the next member on to the podium, who may have left too.
+ROWS_A_STEP = 200
+# Every server in a time zone ends its week at once, and the podiums go first.
+TOTALS_KEPT_SECONDS = 10 * 60
+# For as long as it can be last week or last month. A season's boards are kept for good.
+BOARDS_KEPT_SECONDS = {Span.WEEK.value: 9 * DAY_SECONDS, Span.MONTH.value: 33 * DAY_SECONDS}
+
+
+class Prune(Work, frozen=True):
+    kind: ClassVar[str] = "prune"
+    period: str
+    boards: bool  # or else the running totals
+
+
+async def freeze_periods(
+    bank: Bank, grader: Grader, venue: Venue, server: int, _: FreezePeriods
+) -> int | None:
+    period, has_champions = await bank.read(
+        server, lambda books: (_next_to_end(books), books.terms.community.has_champions)
+    )
+    if period is None or period.ends_at > bank.clock():
+        return period.ends_at if period else None
+    await grader.catch_up(server)
+    await scoring.catch_up(bank, server)
+    if has_champions and not period.cut:
+        await drop_leavers(bank, venue, server, period)
+    return await bank.write(server, _freeze_next)
+
+
+async def drop_leavers(bank: Bank, venue: Venue, server: int, period: SavedPeriod) -> None:
+    """Discord does not tell the bot who leaves, so it is asked about those who are about to be honoured."""
+    await scoring.catch_up(bank, server)
+    for _ in range(MOST_REFILLS):
+        podium = await bank.read(server, podiums.as_it_stands, period)
+        known = {each.user: each.name for each in podium.honours if each.user}
+        found = await venue.look_up(server, known)
+        if not (changed := {user: name for user, name in found.items() if name != known[user]}):
+            return
+        await bank.write(server, note_presence, changed)
+
+
+async def prune(bank: Bank, server: int, work: Prune) -> int | None:
+    some = periods.prune_scores if work.boards else periods.prune_totals
+    return await take_some_steps(bank, server, lambda books: some(books.tx, server, work.period, ROWS_A_STEP))
+
+
+def _next_to_end(books: Books) -> SavedPeriod | None:
+    return min(periods.unfrozen(books.tx, books.server), key=lambda each: each.ends_at, default=None)
+
+
+def _freeze_next(books: Books) -> int | None:
+    """Returns when to carry on."""
+    period = _next_to_end(books)
+    if period and period.ends_at <= books.now:
+        if 0 < books.row.season_ends_at <= period.ends_at:  # The hands that its end settles count here.
+            return books.now + RETRY_SECONDS
+        if any(play.at <= period.ends_at for play in history.ungraded(books.tx, books.server, 1)):
+            return books.now + RETRY_SECONDS
+        _freeze(books, period)
+        period = _next_to_end(books)
+    return period.ends_at if period else None
+
+
+def _freeze(books: Books, period: SavedPeriod) -> None:
+    scores.catch_up(books.tx, books.server)
+    podium = podiums.as_it_stands(books, period)
+    periods.add_honours(books.tx, books.server, period.period, podium.honours)
+    periods.save(books.tx, books.server, period._replace(frozen=1))
+    standings.end_sitting_out(books.tx, books.server, period.period)
+    if period.span == SEASON:
+        _honour_the_season(books, podium)
+        return
+    books.owe(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
+    books.owe(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
+    was_played = standings.size(books.tx, BoardKey(books.server, period.period, Board.PROFIT)) > 0
+    if period.span == Span.WEEK and was_played and not period.cut:
+        _honour_the_week(books, podium)
+
+
+def _honour_the_week(books: Books, podium: Podium) -> None:
+    _award(books, Feat.WEEKS_PODIUM, [each.user for each in podium.places])
+    _award(books, Feat.WEEKS_SKILL, [each.user for each in podium.most_skilful])
+    winners = [each.user for each in podium.winners if each.user]
+    _award(books, Feat.WEEK_WON, winners)
+    if winners:
+        grants.crown(books, books.terms.community.champion_role, winners)
+    announce(books, f"podium:{podium.period.period}", WeekWon(podium.period.period))
+
+
+def _honour_the_season(books: Books, podium: Podium) -> None:
+    _award(books, Feat.SEASON_WON, [each.user for each in podium.winners])
+    announce(books, f"season:{podium.period.season}", SeasonWon(podium.period.season))
+
+
+def _award(books: Books, feat: Feat, users: list[int]) -> None:
+    for user in users:
+        if user:
+            note_feat(books, user, feat)

@@ -1,0 +1,43 @@
+"""What a lobby offers, and redrawing it when the settings change."""
+
+from typing import ClassVar
+
+from bot.bank.bank import Bank
+from bot.bank.books import Books
+from bot.bank.events import SettingsChanged
+from bot.bank.stored import Work
+from bot.features.discord_port import Lobby, Obstacle, Venue
+from bot.place import Place
+from bot.store.queries import lobbies
+
+
+class RedrawLobby(Work, frozen=True):
+    kind: ClassVar[str] = "redraw lobby"
+    channel: int
+    message: int
+
+
+def lobby_in(books: Books, channel: int) -> Lobby:
+    place = Place(books.server, channel)
+    terms = books.terms_at(place)
+    is_open = terms.allows(place)
+    return Lobby(table=is_open, solo=is_open and terms.table.solo, daily=bool(terms.economy.daily))
+
+
+def note_posted(books: Books, channel: int, message: int) -> None:
+    lobbies.add(books.tx, books.server, channel, message)
+
+
+def schedule_redraws(books: Books, _: SettingsChanged) -> None:
+    for message, channel in lobbies.load(books.tx, books.server).items():
+        books.owe(RedrawLobby(channel, message), books.now)
+
+
+async def redraw(bank: Bank, venue: Venue, server: int, work: RedrawLobby) -> int | None:
+    lobby = await bank.read(server, lobby_in, work.channel)
+    obstacle = await venue.redraw_lobby(Place(server, work.channel), work.message, lobby)
+    if obstacle in (Obstacle.MESSAGE_GONE, Obstacle.CHANNEL_GONE):
+        await bank.write(server, lambda books: lobbies.remove(books.tx, server, work.message))
+    elif obstacle:
+        return int(bank.clock()) + obstacle.wait_seconds
+    return None

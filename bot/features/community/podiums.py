@@ -1,0 +1,74 @@
+"""Who won a finished week, month, season or tournament, and the hall of fame that keeps them."""
+
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.bank.calendar import Span
+from bot.features.records.periods import SEASON
+from bot.features.records.standings import Board
+from bot.store.queries import periods, standings
+from bot.store.queries.periods import Honour, SavedPeriod
+from bot.store.queries.standings import BoardKey
+
+PLACES = 3
+TOURNAMENT, PRIZE = "tournament", "prize"  # in place of a span, and of a leaderboard
+MOST_ON_A_BOARD = 10  # Members who tie share a rank, and a new season begins with everybody level.
+
+
+class Podium(NamedTuple):
+    period: SavedPeriod
+    honours: list[Honour]
+
+    @property
+    def places(self) -> list[Honour]:
+        return [each for each in self.honours if each.board != Board.SKILL]
+
+    @property
+    def most_skilful(self) -> list[Honour]:
+        return [each for each in self.honours if each.board == Board.SKILL]
+
+    @property
+    def winners(self) -> list[Honour]:
+        return [each for each in self.places if each.rank == 1]
+
+
+def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
+    if period.span != SEASON and period.cut:
+        return Podium(period, [])  # Part of a week is no championship.
+    # Where wallets are kept, the chips board would crown the same member for ever.
+    by_chips = period.span == SEASON and not period.kept_wallets
+    places = _leaders(books, period, Board.CHIPS if by_chips else Board.PROFIT, PLACES)
+    return Podium(period, places + _leaders(books, period, Board.SKILL, 1))
+
+
+def _leaders(books: Books, period: SavedPeriod, board: Board, lowest_rank: int) -> list[Honour]:
+    """A medal takes a profit from play, so that dailies or the smallest loss win none."""
+    key = BoardKey(books.server, period.period, board)
+    if board is Board.CHIPS:
+        scores = standings.best_in_profit(books.tx, key, MOST_ON_A_BOARD)
+    else:
+        scores = [each for each in standings.page(books.tx, key, 0, MOST_ON_A_BOARD) if each.score > 0]
+    ranked = [
+        Honour(
+            board,
+            1 + sum(other.score > each.score for other in scores),
+            max(each.user, 0),
+            each.name or "",
+            each.score,
+        )
+        for each in scores
+    ]
+    return [each for each in ranked if each.rank <= lowest_rank]
+
+
+def frozen(books: Books, period: str) -> Podium | None:
+    saved = periods.load(books.tx, books.server, period)
+    return Podium(saved, periods.honours(books.tx, books.server, period)) if saved else None
+
+
+def hall_of_fame(books: Books, span: Span | str, offset: int, limit: int) -> list[Podium]:
+    """Newest first."""
+    return [
+        Podium(each, periods.honours(books.tx, books.server, each.period))
+        for each in periods.honoured(books.tx, books.server, span, offset, limit)
+    ]

@@ -1,0 +1,103 @@
+"""Seasons that end by themselves, each with a day's notice."""
+
+from contextlib import suppress
+from typing import ClassVar
+
+from bot.bank.admin import THE_DEALER
+from bot.bank.bank import Bank
+from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.calendar import Span, start_of
+from bot.bank.events import SeasonOver
+from bot.bank.stored import Work
+from bot.dealer.table_admin import PitBoss
+from bot.features.community.champions import drop_leavers
+from bot.features.community.news import SeasonEnding, SeasonGoesOn, announce
+from bot.features.discord_port import Venue
+from bot.features.records.periods import SEASON
+from bot.store.queries.periods import SavedPeriod
+from bot.text.refusal import Refusal
+
+NOTICE_SECONDS = DAY_SECONDS
+RETRY_SECONDS = 30
+_SPANS = {"monthly": Span.MONTH, "quarterly": Span.QUARTER}
+
+
+class GiveNotice(Work, frozen=True):
+    kind: ClassVar[str] = "give notice"
+
+
+class EndSeason(Work, frozen=True):
+    kind: ClassVar[str] = "end season"
+
+
+def follow_settings(books: Books, *, only_the_zone: bool) -> None:
+    """An end that has been announced does not move with the time zone."""
+    was = books.row.season_ends_at
+    announced = 0 < was <= books.now + NOTICE_SECONDS
+    if announced and only_the_zone:
+        return
+    ends_at = _next_end(books, books.now + NOTICE_SECONDS)
+    if announced and _next_end(books, was) == was:
+        return
+    if ends_at != was:
+        _schedule(books, ends_at)
+        if announced:
+            announce(books, f"no end:{books.season}:{was}", SeasonGoesOn(books.season))
+
+
+def schedule_the_next(books: Books, _: SeasonOver) -> None:
+    """A season has a day of play before its notice, however late the last one was ended."""
+    _schedule(books, _next_end(books, books.now + DAY_SECONDS + NOTICE_SECONDS))
+
+
+def _next_end(books: Books, not_before: int) -> int:
+    if not (span := _SPANS.get(books.terms.community.seasons)):
+        return 0
+    day = span.first_day(books.today)
+    while (ends_at := start_of(day, books.time_zone)) < not_before:
+        day = span.after(day)
+    return ends_at
+
+
+def _schedule(books: Books, ends_at: int) -> None:
+    books.save_row(books.row._replace(season_ends_at=ends_at))
+    if ends_at:
+        books.owe(GiveNotice(), ends_at - NOTICE_SECONDS)
+        books.owe(EndSeason(), ends_at)
+    else:
+        books.call_off(GiveNotice())
+        books.call_off(EndSeason())
+
+
+def give_notice(books: Books) -> int | None:
+    """Returns when to, if the end has been put off. After an outage it may be too late."""
+    ends_at = books.row.season_ends_at
+    if ends_at > books.now + NOTICE_SECONDS:
+        return ends_at - NOTICE_SECONDS
+    if ends_at > books.now:
+        announce(books, f"notice:{books.season}:{ends_at}", SeasonEnding(books.season, ends_at))
+    return None
+
+
+def correct_the_notice(books: Books) -> None:
+    """A notice says what becomes of the wallets, so it is given again when that changes."""
+    ends_at = books.row.season_ends_at
+    if books.now < ends_at <= books.now + NOTICE_SECONDS:
+        key = f"notice:{books.season}:{ends_at}:{books.now}:{books.terms.community.keep_wallets}"
+        announce(books, key, SeasonEnding(books.season, ends_at))
+
+
+async def end_season(bank: Bank, pit_boss: PitBoss, venue: Venue, server: int, _: EndSeason) -> int | None:
+    row, keep_wallets = await bank.read(server, lambda books: (books.row, books.terms.community.keep_wallets))
+    if not 0 < row.season_ends_at <= bank.clock():
+        return row.season_ends_at or None
+    season = SavedPeriod(str(row.season), SEASON, 0, row.season, 0, 0, kept_wallets=keep_wallets)
+    await drop_leavers(bank, venue, server, season)
+    now_due, keep_wallets = await bank.read(
+        server, lambda books: (books.row.season_ends_at, books.terms.community.keep_wallets)
+    )
+    if now_due == row.season_ends_at:
+        with suppress(Refusal):  # An import is being written, or an admin is ending the season too.
+            await pit_boss.end_season(server, THE_DEALER, row.season, keep_wallets)
+    # A season that has ended has owed the next one's end, which takes this one's place.
+    return int(bank.clock()) + RETRY_SECONDS

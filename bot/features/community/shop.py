@@ -1,0 +1,181 @@
+"""The shop's books: what is on sale, and an order from its payment to its role or its refund."""
+
+from typing import ClassVar, NamedTuple
+
+from bot.bank.bankrolls import Holding
+from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.stored import Change
+from bot.features.community import admin_alerts, grants
+from bot.features.community.grants import SettleRole
+from bot.features.discord_port import DOUBT_SECONDS, Obstacle
+from bot.place import Player
+from bot.store.queries import roles
+from bot.store.queries.ledger import Account
+from bot.store.queries.roles import Grant, Offer, Order
+from bot.text.messages import Message, msg, msg_in, plural
+from bot.text.refusal import Refusal
+
+MOST_WARES = 25  # as many as one of Discord's menus holds
+MOST_DAYS = 365
+
+
+class Listed(Change, frozen=True):
+    kind: ClassVar[str] = "sell"
+    role: int
+    price: int
+    days: int
+
+    def message(self) -> Message:
+        return msg_in(
+            "log",
+            "sell {role:role} for {price:chips}, {term}",
+            role=self.role,
+            price=self.price,
+            term=term(self.days),
+        )
+
+
+class Delisted(Change, frozen=True):
+    kind: ClassVar[str] = "unsell"
+    role: int
+
+    def message(self) -> Message:
+        return msg_in("log", "stop selling {role:role}", role=self.role)
+
+
+class Window(NamedTuple):
+    """The shop as one member sees it."""
+
+    wares: list[Offer]
+    withdrawn: list[Offer]  # no longer on sale, and still the member's
+    held: dict[int, Grant]  # by role, as is the next
+    orders: dict[int, Order]
+    holding: Holding
+
+
+def term(days: int) -> Message:
+    return plural("for {count} day", "for {count} days", days) if days else msg("for good")
+
+
+def wares(books: Books) -> dict[int, Offer]:
+    return {role: offer for role, offer in roles.offers(books.tx, books.server).items() if offer.is_on_sale}
+
+
+def window(books: Books, user: int) -> Window:
+    offers, held = roles.offers(books.tx, books.server).values(), _held(books, user)
+    return Window(
+        [offer for offer in offers if offer.is_on_sale],
+        [offer for offer in offers if offer.withdrawn and offer.role in held],
+        held,
+        roles.orders_of(books.tx, books.server, user),
+        books.holding(user),
+    )
+
+
+def _held(books: Books, user: int) -> dict[int, Grant]:
+    granted = roles.grants_to(books.tx, books.server, user)
+    return {role: grant for role, grant in granted.items() if not grant.has_lapsed(books.now)}
+
+
+def require_sellable(books: Books, role: int, price: int) -> None:
+    settings, on_sale = books.terms.community, wares(books)
+    if not price:
+        raise Refusal(msg("The price must be more than 0."))
+    if role in (settings.staff_role, settings.cashier_role):
+        raise Refusal(msg("{role:role} has rights in the casino, so it cannot be sold.", role=role))
+    if role == settings.champion_role:
+        raise Refusal(msg("{role:role} is the champion's role, so it cannot be sold.", role=role))
+    if role not in on_sale and len(on_sale) >= MOST_WARES:
+        raise Refusal(
+            msg("The shop holds at most {most} roles. `/casino unsell` makes room.", most=MOST_WARES)
+        )
+
+
+def sell(books: Books, admin: int, role: int, price: int, days: int) -> None:
+    """List a role, or change its terms. What has been bought already stays as it was bought."""
+    require_sellable(books, role, price)
+    roles.save_offer(books.tx, books.server, Offer(role, admin, price, days))
+    admin_alerts.drop(books, role)
+    books.record(admin, Listed(role, price, days))
+
+
+def unsell(books: Books, admin: int, role: int) -> None:
+    if (offer := wares(books).get(role)) is None:
+        raise Refusal(msg("{role:role} is not on sale.", role=role))
+    roles.save_offer(books.tx, books.server, offer._replace(withdrawn=1))
+    forget_if_unheld(books, role)
+    admin_alerts.drop(books, role)
+    books.record(admin, Delisted(role))
+
+
+def forget_if_unheld(books: Books, role: int) -> None:
+    offer = roles.offers(books.tx, books.server).get(role)
+    if offer and offer.withdrawn and not roles.is_held_or_ordered(books.tx, books.server, role):
+        roles.remove_offer(books.tx, books.server, role)
+
+
+def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool) -> None:
+    """`seen` has the terms that the buyer agreed to, and `nonce` is that of the page which showed them."""
+    books.admit(buyer)
+    key, role = _key(nonce, buyer.id), seen.role
+    books.require_first_time(key)
+    offer, held = wares(books).get(role), _held(books, buyer.id).get(role)
+    if offer is None:
+        raise Refusal(msg("That role is no longer on sale."))
+    if (offer.price, offer.days) != (seen.price, seen.days):
+        raise Refusal(msg("The terms have changed, so nothing was bought. `/shop` shows the new ones."))
+    if (earlier := roles.orders_of(books.tx, books.server, buyer.id).get(role)) and earlier.is_open:
+        raise Refusal(msg("You have paid for that role already, and it is on its way."))
+    if has_role if held is None else not held.until:
+        raise Refusal(msg("You have {role:role} already.", role=role))
+    if (wallet := books.balance(buyer.id)) < offer.price:
+        raise Refusal(
+            msg(
+                "That costs {price:amount}, and your wallet has {wallet:chips}.",
+                price=offer.price,
+                wallet=wallet,
+            )
+        )
+    books.season_bankroll.move(
+        key, "shop", buyer.id, Account.WALLET, Account.TREASURY, offer.price, other=role
+    )
+    roles.save_order(books.tx, books.server, Order(buyer.id, role, nonce, books.now, offer.price, offer.days))
+    # The buyer's own click sees the order through. This is for when it cannot.
+    books.owe(SettleRole(buyer.id, role), books.now + DOUBT_SECONDS)
+
+
+def reclaim(books: Books, user: int, role: int) -> None:
+    """For a role that was bought and is missing, as it is after leaving the server and coming back."""
+    held = _held(books, user).get(role)
+    if held is None:
+        raise Refusal(msg("That role is no longer yours."))
+    grants.owe(books, held._replace(given=0))
+
+
+def fulfil(books: Books, order: Order) -> None:
+    """More days are added to any that are left."""
+    held = _held(books, order.user).get(order.role)
+    until = max(held.until if held else 0, books.now) + order.days * DAY_SECONDS if order.days else 0
+    roles.save_grant(books.tx, books.server, Grant(order.user, order.role, given=1, until=until))
+    roles.remove_order(books.tx, books.server, order.user, order.role)
+
+
+def refund(books: Books, order: Order, obstacle: Obstacle, *, in_doubt: bool) -> None:
+    """The order keeps the reason until the buyer is told. A role that may have landed is taken back."""
+    key = f"{_key(order.request, order.user)}:refund"
+    books.season_bankroll.pay_out(
+        key, "shop refund", order.user, Account.TREASURY, order.price, other=order.role
+    )
+    roles.save_order(books.tx, books.server, order._replace(obstacle=obstacle))
+    if in_doubt and order.role not in _held(books, order.user):
+        roles.save_grant(books.tx, books.server, Grant(order.user, order.role, given=1, until=books.now))
+
+
+def note_told(books: Books, refunded: list[Order]) -> None:
+    for order in refunded:
+        if roles.orders_of(books.tx, books.server, order.user).get(order.role) == order:
+            roles.remove_order(books.tx, books.server, order.user, order.role)
+
+
+def _key(nonce: int, user: int) -> str:
+    return f"shop:{nonce}:{user}"

@@ -1,0 +1,1 @@
+"""Downloading and erasing data, and taking a break."""

@@ -1,0 +1,79 @@
+"""A member's say over their own data and play."""
+
+from typing import ClassVar
+
+from bot.bank.bank import Bank
+from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.events import MemberBarred, MemberErased
+from bot.bank.scheduler import Agenda, take_some_steps
+from bot.bank.stored import Work
+from bot.features.records import standings
+from bot.store.queries import erasures, ledger, personal, roles, scores
+from bot.store.queries.ledger import Account
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+
+class EraseHistory(Work, frozen=True):
+    """The rest of a member's ledger entries and plays, which are out of view already."""
+
+    kind: ClassVar[str] = "erase history"
+    user: int
+
+
+def finish_erasures(bank: Bank, agenda: Agenda) -> None:
+    agenda.handle(
+        EraseHistory,
+        lambda server, work: take_some_steps(bank, server, lambda books: erase_some(books, work.user)),
+    )
+
+
+def require_nothing_staked(books: Books, user: int) -> None:
+    if ledger.has_stakes(books.tx, books.server, user):
+        raise Refusal(
+            msg("You have {currency} on a table. Finish the round or withdraw the bet, then try again.")
+        )
+    if roles.has_open_order(books.tx, books.server, user):
+        raise Refusal(msg("A role that you bought is still on its way. Try again in a few minutes."))
+
+
+def erase(books: Books, user: int, request: int) -> None:
+    """Take the member out of view at once. A short history is erased here, and a long one is owed.
+
+    Their chips go back to the treasury, so that the books balance without them.
+    """
+    require_nothing_staked(books, user)
+    books.season_bankroll.apply_import(user)
+    scores.catch_up(books.tx, books.server, (user, user))
+    for bankroll, balance in ledger.wallets_of(books.tx, books.server, user).items():
+        key = f"erase:{request}:{bankroll}"
+        books.bankroll(bankroll).move(key, "erase", user, Account.WALLET, Account.TREASURY, balance)
+    standings.forget(books, user)
+    personal.erase_member(books.tx, books.server, user)
+    erasures.begin(books.tx, books.server, user)
+    if erase_some(books, user):
+        books.owe(EraseHistory(user), books.now)
+    books.note(MemberErased(books.server, user))
+
+
+def erase_some(books: Books, user: int) -> bool:
+    """True while there may be more of the member's history to erase."""
+    if erasures.step(books.tx, books.server, user):
+        return True
+    books.call_off(EraseHistory(user))
+    return False
+
+
+def take_break(books: Books, user: int, days: int) -> int:
+    """Returns when the break ends. A shorter break never cuts a longer one short."""
+    books.require_not_being_erased()
+    member = books.member(user)
+    until = max(member.break_until, books.now + days * DAY_SECONDS)
+    books.save_member(member._replace(break_until=until))
+    books.note(MemberBarred(books.server, user))
+    return until
+
+
+def set_quiet(books: Books, user: int, quiet: bool) -> None:
+    books.require_not_being_erased()
+    books.save_member(books.member(user)._replace(quiet=quiet))

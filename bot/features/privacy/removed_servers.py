@@ -1,0 +1,147 @@
+"""Erasing a server some time after the bot was removed from it.
+
+This destroys data, so every doubt is settled by keeping. Only `Removals.note_removal` starts the wait.
+When the time is up, the same bot must be connected, must still not be in that server, and nobody
+may have played there since.
+"""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar
+
+from bot.bank.bank import Bank
+from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.events import SettingsChanged
+from bot.bank.scheduler import Agenda, take_some_steps
+from bot.bank.stored import Work
+from bot.store.errors import StorageTrouble
+from bot.store.queries import personal, removals
+from bot.store.queries.removals import Removal
+
+log = logging.getLogger(__name__)
+
+WAIT_DAYS = 30
+LOOK_AGAIN_SECONDS = 600
+
+# Given a bot account and a server: whether it is in that server, or None if this process cannot tell.
+Whereabouts = Callable[[int, int], bool | None]
+
+
+class EraseServer(Work, frozen=True):
+    """Whatever else is owed to the server is erased with the rest."""
+
+    kind: ClassVar[str] = "erase server"
+    server: int
+
+
+class Removals:
+    def __init__(self, bank: Bank, agenda: Agenda, is_in: Whereabouts, *, erase: bool) -> None:
+        self._bank = bank
+        self._is_in = is_in
+        self._erase = erase
+        agenda.handle(EraseServer, self._erase_when_sure)
+
+    async def note_removal(self, bot: int, server: int) -> None:
+        if not self._erase:
+            log.info("Removed from server %d. Its data is kept, as the host has chosen.", server)
+            return
+        try:
+            await self._bank.write(server, _start_waiting, bot)
+        except StorageTrouble:
+            log.warning("Removed from server %d. That could not be saved, so its data is kept.", server)
+        else:
+            log.warning(
+                "Removed from server %d. Its data is erased in %d days, unless the bot is invited back.",
+                server,
+                WAIT_DAYS,
+            )
+
+    async def note_presence(self, server: int) -> None:
+        with suppress(StorageTrouble):  # It is looked into again when the time is up.
+            await self._call_off(server, "the bot is back in it")
+
+    async def _call_off(self, server: int, reason: str) -> None:
+        if await self._bank.write(server, _stop_waiting):
+            log.info("Server %d will not be erased: %s.", server, reason)
+
+    async def _erase_when_sure(self, _: int, work: EraseServer) -> int | None:
+        server = work.server
+        removal = await self._bank.read(server, lambda books: removals.load(books.tx, server))
+        if removal is None:
+            return None
+        if not removal.erasing:
+            if self._bank.clock() < removal.due_at:
+                return removal.due_at
+            if not self._erase:
+                await self._call_off(server, "the host has turned that off")
+                return None
+            is_in = self._is_in(removal.bot, server)
+            if is_in is None:
+                return int(self._bank.clock()) + LOOK_AGAIN_SECONDS
+            if is_in:
+                await self._call_off(server, "the bot is back in it")
+                return None
+            if await self._bank.read_long(server, _used_since, removal):
+                await self._call_off(server, "people still play there")
+                return None
+            if not await self._bank.write(server, _begin_if_still, removal):
+                return None
+            log.warning("Erasing server %d, which removed the bot over %d days ago.", server, WAIT_DAYS)
+        again_at = await take_some_steps(self._bank, server, erase_some)
+        if again_at is None:
+            log.info("Server %d is erased.", server)
+        return again_at
+
+
+def begin_erasing(books: Books) -> None:
+    """From this commit on the server takes no action, and its erasure goes on after any restart."""
+    _schedule(books, Removal(bot=0, due_at=books.now, erasing=1))
+
+
+def erase_some(books: Books) -> bool:
+    """True while there is more to erase."""
+    removal = removals.load(books.tx, books.server)
+    if removal is None or not removal.erasing:
+        return False
+    if personal.erase_some_of_server(books.tx, books.server):
+        return True
+    _end(books)
+    books.note(SettingsChanged(books.server))
+    return False
+
+
+def _start_waiting(books: Books, bot: int) -> None:
+    if not books.being_erased:
+        _schedule(books, Removal(bot, books.now + WAIT_DAYS * DAY_SECONDS))
+
+
+def _stop_waiting(books: Books) -> bool:
+    removal = removals.load(books.tx, books.server)
+    if removal is None or removal.erasing:
+        return False
+    _end(books)
+    return True
+
+
+def _used_since(books: Books, removal: Removal) -> bool:
+    """Commands can be installed again without the bot. The first day is for the hands that were open."""
+    return removals.last_used_at(books.tx, books.server) > removal.due_at - (WAIT_DAYS - 1) * DAY_SECONDS
+
+
+def _begin_if_still(books: Books, removal: Removal) -> bool:
+    """The bot may have been invited back, and even removed again, since that was read."""
+    if removals.load(books.tx, books.server) != removal:
+        return False
+    removals.save(books.tx, books.server, removal._replace(erasing=1))
+    return True
+
+
+def _schedule(books: Books, removal: Removal) -> None:
+    removals.save(books.tx, books.server, removal)
+    books.owe(EraseServer(books.server), removal.due_at)
+
+
+def _end(books: Books) -> None:
+    removals.end(books.tx, books.server)
+    books.call_off(EraseServer(books.server))

@@ -1,0 +1,246 @@
+"""Badges. They pay nothing and outlast seasons, and none is had by losing, betting big or staying long."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot.bank.bank import Bank
+from bot.bank.books import Books
+from bot.features.records.badge_events import Attempt, Feat
+from bot.store.queries import badges
+from bot.store.queries.badges import Progress
+from bot.text.messages import Message, msg, msg_in
+from bot.text.refusal import Refusal
+
+
+class Badge(NamedTuple):
+    key: str  # It is stored, so it never changes.
+    emoji: str
+    name: Message
+    how: Message
+    feat: Feat
+    goal: int = 1
+
+
+class Standing(NamedTuple):
+    badge: Badge
+    progress: int
+    earned_at: int
+
+
+# Of those that a member has not begun, the first is the one that they are shown as the next.
+BADGES = (
+    Badge(
+        "book",
+        "📖",
+        msg_in("a badge", "By the Book"),
+        msg("Make 10 right decisions in a row."),
+        Feat.DECISION,
+        10,
+    ),
+    Badge("natural", "🌟", msg_in("a badge", "Natural"), msg("Win with a blackjack."), Feat.BLACKJACK),
+    Badge(
+        "checked",
+        "🔍",
+        msg_in("a badge", "Sceptic"),
+        msg("Check a finished shoe in `/fair`."),
+        Feat.SHOE_CHECKED,
+    ),
+    Badge(
+        "salt",
+        "🧂",
+        msg_in("a badge", "Pinch of Salt"),
+        msg("Add your words to a shoe's salt in `/fair`."),
+        Feat.WORDS_ADDED,
+    ),
+    Badge(
+        "review",
+        "🎞️",
+        msg_in("a badge", "Second Look"),
+        msg("Open one of your rounds in `/history`."),
+        Feat.ROUND_REVIEWED,
+    ),
+    Badge(
+        "drill",
+        "🎓",
+        msg_in("a badge", "Student"),
+        msg("Give 10 right answers in a row in `/practice`."),
+        Feat.DRILL,
+        10,
+    ),
+    Badge(
+        "sharp", "🎯", msg_in("a badge", "Sharp"), msg("Make 50 right decisions in a row."), Feat.DECISION, 50
+    ),
+    Badge(
+        "flawless",
+        "💎",
+        msg_in("a badge", "Flawless"),
+        msg("Make 100 right decisions in a row."),
+        Feat.DECISION,
+        100,
+    ),
+    Badge(
+        "soft",
+        "🪶",
+        msg_in("a badge", "Soft Touch"),
+        msg("Make 10 right decisions in a row on soft hands."),
+        Feat.SOFT_DECISION,
+        10,
+    ),
+    Badge(
+        "pairs",
+        "👯",
+        msg_in("a badge", "Pair Sense"),
+        msg("Make 5 right decisions in a row on pairs."),
+        Feat.PAIR_DECISION,
+        5,
+    ),
+    Badge(
+        "insurance",
+        "☂️",
+        msg_in("a badge", "No Thanks"),
+        msg("Answer 3 offers of insurance in a row rightly."),
+        Feat.INSURANCE_DECISION,
+        3,
+    ),
+    Badge(
+        "double",
+        "⏫",
+        msg_in("a badge", "Double Down"),
+        msg("Win 3 rounds with a double and no mistake."),
+        Feat.DOUBLE_WON,
+        3,
+    ),
+    Badge(
+        "patience",
+        "🧘",
+        msg_in("a badge", "Patience"),
+        msg("Rightly stand on 12 to 16 and see the dealer bust, 3 times."),
+        Feat.STIFF_STOOD,
+        3,
+    ),
+    Badge(
+        "sixteen",
+        "🧊",
+        msg_in("a badge", "Cool Head"),
+        msg("Rightly hit a hard 16, and win."),
+        Feat.SIXTEEN_HIT,
+    ),
+    Badge(
+        "aces",
+        "🚀",
+        msg_in("a badge", "Two Aces"),
+        msg("Split aces and win, with no mistake."),
+        Feat.ACES_SPLIT,
+    ),
+    Badge(
+        "eights",
+        "🎱",
+        msg_in("a badge", "Two Eights"),
+        msg("Split eights and win, with no mistake."),
+        Feat.EIGHTS_SPLIT,
+    ),
+    Badge(
+        "split double",
+        "🧩",
+        msg_in("a badge", "Split and Double"),
+        msg("Win a double after a split, with no mistake."),
+        Feat.SPLIT_DOUBLED,
+    ),
+    Badge(
+        "five cards",
+        "🖐️",
+        msg_in("a badge", "Five Cards"),
+        msg("Win with five cards or more, and no mistake."),
+        Feat.FIVE_CARDS,
+    ),
+    Badge(
+        "four hands",
+        "🍀",
+        msg_in("a badge", "Four-Way Split"),
+        msg("Split into four hands and come out ahead."),
+        Feat.FOUR_HANDS,
+    ),
+    Badge(
+        "sweep",
+        "🎉",
+        msg_in("a badge", "Clean Sweep"),
+        msg("Win together with a whole table of 3 or more."),
+        Feat.SWEEP,
+    ),
+    Badge(
+        "podium",
+        "🏅",
+        msg_in("a badge", "On the Podium"),
+        msg("End a week in profit and in the top three."),
+        Feat.WEEKS_PODIUM,
+    ),
+    Badge(
+        "skilful",
+        "🧠",
+        msg_in("a badge", "Most Skilful"),
+        msg("End a week on top of the skill board."),
+        Feat.WEEKS_SKILL,
+    ),
+    Badge(
+        "champion",
+        "👑",
+        msg_in("a badge", "Champion"),
+        msg("End a week with the most profit."),
+        Feat.WEEK_WON,
+    ),
+    Badge(
+        "season",
+        "🏆",
+        msg_in("a badge", "Season's Winner"),
+        msg("End a season in first place."),
+        Feat.SEASON_WON,
+    ),
+    Badge(
+        "tournament",
+        "🥇",
+        msg_in("a badge", "Tournament Winner"),
+        msg("Win a tournament."),
+        Feat.TOURNAMENT_WON,
+    ),
+)
+
+_FOR_FEAT = {feat: [badge for badge in BADGES if badge.feat is feat] for feat in Feat}
+
+
+def note_feat(books: Books, user: int, feat: Feat, *, succeeded: bool = True) -> None:
+    note_attempts(books, user, [Attempt(feat, succeeded)])
+
+
+def note_attempts(
+    books: Books, user: int, attempts: Iterable[Attempt], loaded: dict[str, Progress] | None = None
+) -> None:
+    """`loaded` is the member's progress, for a caller that has read it already. It is kept up to date."""
+    before = badges.load(books.tx, books.server, user) if loaded is None else loaded
+    after = dict(before)
+    for feat, succeeded in attempts:
+        for badge in _FOR_FEAT[feat]:
+            progress, earned_at = after.get(badge.key, Progress())
+            if not earned_at:
+                progress = progress + 1 if succeeded else 0
+                after[badge.key] = Progress(progress, books.now if progress >= badge.goal else 0)
+    changed = {key: now for key, now in after.items() if now != before.get(key, Progress())}
+    badges.save(books.tx, books.server, user, changed)
+    before.update(changed)
+
+
+async def note_seen(bank: Bank, server: int, user: int, feat: Feat) -> None:
+    """For a page that is shown whether or not this can be saved."""
+    with suppress(Refusal):
+        await bank.write(server, note_feat, user, feat)
+
+
+def collection(books: Books, user: int) -> list[Standing]:
+    """Every badge, earned or not."""
+    kept = badges.load(books.tx, books.server, user)
+    return [Standing(badge, *kept.get(badge.key, Progress())) for badge in BADGES]
+
+
+def nearest(standings: list[Standing]) -> Standing | None:
+    unearned = [each for each in standings if not each.earned_at]
+    return max(unearned, key=lambda each: each.progress / each.badge.goal, default=None)

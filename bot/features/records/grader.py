@@ -1,0 +1,162 @@
+"""Grading decisions after the fact.
+
+A round is saved ungraded, so no click waits for the coach. The grader catches up with a server in batches:
+when enough of its rounds have piled up, and whenever somebody there asks to see grades. So no server waits
+for another's backlog.
+"""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from functools import partial
+from itertools import compress
+from typing import NamedTuple
+
+import msgspec
+
+from bot.bank.bank import Bank
+from bot.bank.books import Books
+from bot.coach.grading import grade, worth
+from bot.coach.side_odds import side_bet_cost
+from bot.features.records.badge_events import Attempt, attempts_in
+from bot.features.records.badges import note_attempts
+from bot.features.records.periods import of_a_past_round
+from bot.features.records.rounds import RoundSettled
+from bot.features.records.stats import note_answer
+from bot.place import Asker
+from bot.runtime.workers import Tasks, Worker
+from bot.store.queries import badges, history, periods, standings
+from bot.store.queries.history import Play, Ungraded
+from bot.store.tx import Tx
+from bot.text.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+BATCH = 32
+TURN_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets through its batch
+
+
+class Marks(NamedTuple):
+    decisions: int = 0  # those that count for accuracy
+    wrong: int = 0  # of those
+    spots: tuple[str, ...] = ()  # of every mistake, hinted or not
+    cost: int = 0  # of the mistakes
+    given_up: int = 0  # with that of timeouts
+    worth: float = 0
+    side_cost: float = 0  # which has come off that
+    attempts: tuple[Attempt, ...] = ()  # at badges
+
+
+class Grader:
+    def __init__(self, bank: Bank, worker: Worker, tasks: Tasks) -> None:
+        self._database = bank.database
+        self._worker = worker
+        self._tasks = tasks
+        self._rounds_waiting: Counter[int] = Counter()  # by server, as is the next
+        self._caught_up: dict[int, asyncio.Event] = {}
+        bank.listeners.after(RoundSettled, self._count_round)
+
+    def _count_round(self, event: RoundSettled) -> None:
+        self._rounds_waiting[event.server] += 1
+        if self._rounds_waiting[event.server] >= BATCH:
+            self._wake(event.server)
+
+    async def catch_up(self, server: int) -> None:
+        """Grade what is waiting in the server, before showing grades."""
+        if server in self._caught_up and self._rounds_waiting[server]:
+            # That run may have read its last batch before those rounds ended.
+            await self._caught_up[server].wait()
+        await self._wake(server).wait()
+
+    async def grade_tournament_hands(self, asker: Asker, plays: list[Play]) -> list[Play]:
+        """The same plays, with mistakes marked. These grades count for nothing, so they are not saved."""
+        graded = list(plays)
+        waiting = [index for index, play in enumerate(plays) if play.season < 0]
+        while waiting:
+            boxes = [(msgspec.json.encode(plays[index].round), plays[index].box) for index in waiting]
+            for marks in await self._worker.run_for(asker, mark, boxes):
+                index = waiting.pop(0)
+                graded[index] = plays[index]._replace(
+                    mistakes=len(marks.spots), cost=marks.cost, timeout_cost=marks.given_up - marks.cost
+                )
+        return graded
+
+    def _wake(self, server: int) -> asyncio.Event:
+        if server not in self._caught_up:
+            self._caught_up[server] = asyncio.Event()
+            self._tasks.start(self._grade_waiting(server))
+        return self._caught_up[server]
+
+    async def _grade_waiting(self, server: int) -> None:
+        try:
+            while True:
+                del self._rounds_waiting[server]
+                plays = await self._database.read(lambda tx: history.ungraded(tx, server, BATCH))
+                if not plays:
+                    return
+                boxes = [(play.record, play.box) for play in plays]
+                marks = await self._worker.run_for(Asker(server), mark, boxes)
+                await self._database.write(partial(_save, plays[: len(marks)], marks))
+                if len(marks) == len(plays) < BATCH:
+                    return
+        except Refusal:
+            pass  # The disk is failing or the worker is busy, so they stay ungraded until the next time.
+        finally:
+            self._caught_up.pop(server).set()
+
+
+def mark(boxes: list[tuple[bytes, int]]) -> list[Marks]:
+    """As many as one turn allows, and at least the first. Rules that the coach has not met take long."""
+    marks, turn_ends = [], time.thread_time() + TURN_SECONDS
+    for record, box in boxes:
+        marks.append(_mark(record, box))
+        if time.thread_time() > turn_ends:
+            break
+    return marks
+
+
+def _mark(record: bytes, box: int) -> Marks:
+    try:
+        round_ = history.decode_round(record)
+        grades = grade(round_)
+        its_worth = worth(round_, grades)[box]
+        attempts = attempts_in(round_, grades, box)
+    except Exception:
+        log.exception("A round cannot be graded, and is passed over so that the rest are.")
+        return Marks()
+    own = [graded for graded, decision in zip(grades, round_.decisions, strict=True) if decision.box == box]
+    return Marks(
+        decisions=sum(graded.counts for graded in own),
+        wrong=sum(graded.counts and graded.mistake for graded in own),
+        spots=tuple(graded.spot for graded in own if graded.mistake),
+        cost=sum(graded.cost for graded in own if graded.mistake),
+        given_up=sum(graded.cost for graded in own),
+        worth=its_worth,
+        side_cost=side_bet_cost(round_.boxes[box], round_.rules.decks),
+        attempts=attempts,
+    )
+
+
+def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
+    unfrozen = periods.unfrozen(tx, plays[0].server)
+    marked = list(zip(plays, all_marks, strict=True))
+    grades = [(play, len(marks.spots), marks.cost, marks.given_up - marks.cost) for play, marks in marked]
+    progress = badges.load_each(tx, plays[0].server, {play.user for play, marks in marked if marks.attempts})
+    for play, marks in compress(marked, history.save_grades(tx, grades)):
+        standings.add_grades(
+            tx,
+            play.server,
+            play.user,
+            of_a_past_round(unfrozen, play.season, play.at),
+            decisions=marks.decisions,
+            mistakes=marks.wrong,
+            cost=marks.given_up,
+            worth=marks.worth,
+            side_cost=marks.side_cost,
+        )
+        books = Books(tx, play.server, play.at)
+        for spot in marks.spots:
+            note_answer(books, play.user, spot, right=False)
+        if marks.attempts:
+            note_attempts(books, play.user, marks.attempts, progress[play.user])

@@ -1,0 +1,164 @@
+"""Leaderboards."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.bank.calendar import Span
+from bot.features.records import periods
+from bot.store.queries import scores, standings
+from bot.store.queries.periods import SavedPeriod
+from bot.store.queries.standings import BoardKey, Score
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+PAGE_SIZE = 10
+MOST_ABSENTEES = 500
+PRESENCE_SECONDS = 5 * 60  # for which a member who has been looked up is taken to stay, or stay away
+
+
+class Board(StrEnum):
+    CHIPS = "chips"
+    PROFIT = "profit"
+    HANDS_WON = "hands_won"
+    BLACKJACKS = "blackjacks"
+    BIGGEST_WIN = "biggest_win"
+    STREAK = "streak"
+    SKILL = "skill"
+
+
+class Period(StrEnum):
+    SEASON = "season"
+    MONTH = "month"
+    WEEK = "week"
+    LAST_MONTH = "last_month"
+    LAST_WEEK = "last_week"
+
+
+class Query(NamedTuple):
+    board: Board = Board.CHIPS
+    period: Period = Period.SEASON
+    season: int = 0  # 0 for the current one
+    page: int = 0
+
+
+class Standing(NamedTuple):
+    rank: int
+    user: int  # below zero for a place in a finished period whose member has deleted their data
+    name: str
+    score: int
+
+
+class Leaderboard(NamedTuple):
+    query: Query  # as answered: the page is one that exists
+    season: int
+    week_or_month: SavedPeriod | None
+    final: bool
+    rows: list[Standing]
+    size: int
+    own: Standing | None
+    sitting_out: bool  # the caller, who deleted a record that would have counted against them here
+    banned: bool
+    absentees: list[int]  # some members who left, and would be on this page
+    caller_outdated: bool  # is down as having left, or under another name
+
+
+def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leaderboard:
+    """A page, with the rank of the member who asks. `name` is what Discord calls them now."""
+    season = query.season or books.season
+    if season > books.season:
+        raise Refusal(
+            msg(
+                "This is season {current}, so there is no season {asked} yet.",
+                current=books.season,
+                asked=season,
+            )
+        )
+    final = season < books.season
+    # A balance is not earned within a week, and a past season has no current one.
+    if final or query.board is Board.CHIPS:
+        query = query._replace(period=Period.SEASON)
+    if query.board is Board.CHIPS and not final:
+        books.require_no_import()
+    week_or_month = _week_or_month(books, query.period)
+    final = final or query.period in (Period.LAST_WEEK, Period.LAST_MONTH)
+    key = BoardKey(books.server, week_or_month.period if week_or_month else str(season), query.board.value)
+
+    size = standings.size(books.tx, key)
+    last_page = max(size - 1, 0) // PAGE_SIZE
+    query = query._replace(page=min(query.page, last_page))
+    offset = query.page * PAGE_SIZE
+    page = standings.page(books.tx, key, offset, PAGE_SIZE)
+    rows: list[Standing] = []
+    for place, score in enumerate(page, offset + 1):
+        if not rows:
+            place = standings.rank(books.tx, key, score)
+        elif score.score == rows[-1].score:
+            place = rows[-1].rank
+        rows.append(_standing(place, score))
+
+    caller, own = books.member(user), standings.score_of(books.tx, key, user)
+    above = standings.page(books.tx, key, offset - 1, 1)[0] if offset else None
+    below = page[-1] if query.page < last_page else None
+    absentees = [] if final else standings.absentees(books.tx, key, above, below, MOST_ABSENTEES)
+    return Leaderboard(
+        query,
+        season,
+        week_or_month,
+        final,
+        rows,
+        size,
+        own=_standing(standings.rank(books.tx, key, own), own) if own and not own.unranked else None,
+        sitting_out=standings.is_sitting_out(books.tx, key, user),
+        banned=bool(caller.banned),
+        absentees=_in_turn(absentees, books.now),
+        caller_outdated=bool(caller.absent) or (own is not None and caller.name != name),
+    )
+
+
+def _week_or_month(books: Books, period: Period) -> SavedPeriod | None:
+    match period:
+        case Period.SEASON:
+            return None
+        case Period.WEEK | Period.MONTH:
+            return periods.under_way(books, Span(period))
+        case Period.LAST_WEEK:
+            return periods.last(books, Span.WEEK)
+        case Period.LAST_MONTH:
+            return periods.last(books, Span.MONTH)
+
+
+def _in_turn(absentees: list[int], now: int) -> list[int]:
+    """A page's worth, and other ones each time that they are due to be looked up."""
+    first = now // PRESENCE_SECONDS * PAGE_SIZE % (len(absentees) or 1)
+    return [*absentees[first:], *absentees[:first]][:PAGE_SIZE]
+
+
+def _standing(rank: int, score: Score) -> Standing:
+    return Standing(rank, score.user, score.name or "", score.score)
+
+
+def note_presence(books: Books, names: Mapping[int, str | None]) -> None:
+    """Record members' names as Discord has them now, or None for those who have left or are bots."""
+    for user, name in names.items():
+        member = books.member(user)
+        books.save_and_rerank(member._replace(name=name or member.name, absent=name is None))
+
+
+def forget(books: Books, user: int) -> None:
+    """Keep the boards fair when a member deletes their data. Their totals and scores must still be there.
+
+    Starting again from nothing can only lower a score, except that it would wipe out a loss or a mistake.
+    So where there is one, the member sits out the rest of that period.
+    """
+    spoiled = []
+    week, month = (periods.under_way(books, span).period for span in (Span.WEEK, Span.MONTH))
+    for period in (str(books.season), month, week):
+        totals = standings.totals(books.tx, books.server, user, period)
+        if totals.net < 0:
+            spoiled.append(BoardKey(books.server, period, Board.PROFIT))
+        if totals.mistakes:
+            spoiled.append(BoardKey(books.server, period, Board.SKILL))
+    standings.sit_out(books.tx, user, spoiled)
+    scores.disown(books.tx, books.server, user, books.season)

@@ -1,0 +1,256 @@
+"""One table of the `tables` format, a heat or the final: its seats, its absent players and its play-off."""
+
+from msgspec.structs import replace
+
+from bot.bank.admin import THE_DEALER
+from bot.bank.books import DAY_SECONDS, Books
+from bot.dealer import dealing, playing, shuffling
+from bot.dealer.kinds import KINDS
+from bot.dealer.step import Step
+from bot.dealer.table import Seat, Table
+from bot.features.records.rounds import RoundSettled
+from bot.features.tournaments import jobs, organising, ranking
+from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contender, Contest
+from bot.features.tournaments.table_kind import (
+    Contested,
+    contest_at,
+    forfeit_reason,
+    record_hand,
+    tournament_of,
+)
+from bot.place import Player
+from bot.store.queries import tournaments
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+ARRIVAL_SECONDS = 120  # for the first bet, since everybody has to find the table
+SHORTEST_BET_SECONDS = 30  # A tournament's bet takes more thought than a channel's.
+PAUSE_SECONDS = 10  # between hands while nobody is waited for, so that the result can be read
+MOST_MISSED = 2
+LONGEST_UNSEEN_SECONDS = DAY_SECONDS  # If a table cannot be posted for this long, the buy-ins go back.
+SEALED = 1  # in place of a bet's amount, in a view
+
+
+class Heat(Contested):
+    name = "heat"
+    keeps_seats = True
+    in_thread = True
+
+    def deals_now(self, table: Table) -> bool:
+        return table.has_bets and not table.waited_for
+
+    def seconds_to_bet(self, table: Table) -> int:
+        if not table.number:
+            return ARRIVAL_SECONDS
+        return max(table.terms.bet_seconds, SHORTEST_BET_SECONDS) if table.waited_for else PAUSE_SECONDS
+
+    def bets_close_at(self, table: Table) -> float:
+        return table.clock_started + self.seconds_to_bet(table)
+
+    def contender_for(self, step: Step, user: int) -> Contender:
+        contender = contest_at(step).of(user)
+        if not step.table.seats:
+            raise Refusal(msg("This table has finished."))
+        # The table hears of a deletion a moment after its stack has gone.
+        if contender is None or step.books.bankroll(step.ref.bankroll).wallet(user) is None:
+            raise Refusal(msg("You have no seat at this table, but anybody can watch."))
+        if contender.out_at == ranking.DISQUALIFIED:
+            raise Refusal(msg("You were removed from tournament {number}.", number=-step.ref.bankroll))
+        if contender.out_at:
+            raise Refusal(msg("You are out: your stack is below the minimum bet."))
+        if not step.table.seat_of(user):
+            raise Refusal(msg("This hand is a play-off between others."))
+        return contender
+
+    def seat_for(self, step: Step, player: Player) -> Seat:
+        seat = step.table.seat_of(player.id)
+        assert seat is not None
+        return seat
+
+    def hear_from(self, step: Step, user: int) -> None:
+        if (contender := contest_at(step).of(user)) and not is_away(step.books, user):
+            _change(step, replace(contender, late=False, missed=0, absent=False))
+            if seat := step.table.seat_of(user):
+                seat.away = seat.leaving = False
+
+    def review(self, step: Step) -> None:
+        table = step.table
+        if table.contest is None:
+            return
+        if not table.seats:
+            _note_disqualified(step)
+            return
+        if 0 < table.contest.unseen_since < step.now - LONGEST_UNSEEN_SECONDS:
+            if not (tournament := tournament_of(step)).has_ended:
+                organising.cancel(step.books, THE_DEALER, tournament.number)
+            return
+        _note_who_is_here(step)
+        if table.playing:
+            playing.advance(step, table.playing)
+            return
+        _unseat_those_out(step)
+        if _are_enough(table, len(table.seats)):
+            dealing.deal_if_ready(step)
+        else:
+            for seat in table.seats:
+                step.return_bet(seat)
+            _go_on(step)
+
+    def line_up(self, step: Step) -> None:
+        """Whoever has no bet in bets the minimum."""
+        _note_who_is_here(step)
+        _unseat_those_out(step)
+        for seat in step.table.seats:
+            contender = contest_at(step).of(seat.user)
+            assert contender is not None
+            if seat.bet:
+                _change(step, replace(contender, never_bet=False))
+            else:
+                seat.bet = step.table.terms.min_bet
+                step.stake("bet", seat.user, seat.bet)
+                never_bet = contender.never_bet or not step.table.number
+                _change(step, replace(contender, late=True, never_bet=never_bet))
+        if not step.table.seats:
+            _go_on(step)
+
+    def after_round(self, step: Step, settled: RoundSettled) -> None:
+        table, contest = step.table, contest_at(step)
+        assert table.round is not None
+        timed_out = {decision.box for decision in table.round.decisions if decision.timed_out}
+        _change(step, *(replace(each, box=None) for each in contest.contenders))
+        for each in record_hand(step, settled, {each.user: each for each in contest.contenders}):
+            missed = each.missed + 1 if each.late or each.box in timed_out else 0
+            marks = (*each.marks, each.stack) if each.marks else ()
+            _change(step, replace(each, late=False, missed=missed, marks=marks))
+        table.contest = replace(contest_at(step), last_shoe=table.shoe.id)
+        _note_who_is_here(step)
+        _go_on(step)
+
+    def on_show(self, step: Step) -> Table:
+        table = super().on_show(step)
+        for seat in table.seats:
+            seat.bet = SEALED if seat.bet else 0
+        if table.contest and not table.seats:
+            _recall_names(step, table, table.contest)
+        return table
+
+
+HEAT = KINDS[Heat.name] = Heat()
+
+
+def come_back(step: Step, player: Player) -> None:
+    contender = contest_at(step).of(player.id)
+    if contender is None or not contender.absent:
+        raise Refusal(msg("That button is for a player whom this table has stopped waiting for."))
+    step.books.admit(player)
+    HEAT.hear_from(step, player.id)
+
+
+def is_away(books: Books, user: int) -> bool:
+    """By a ban or a break, or known to have left the server."""
+    return books.is_barred(user) or bool(books.member(user).absent)
+
+
+def seats_for(contenders: list[Contender], everybody: int, hands_played: int) -> tuple[Seat, ...]:
+    """The first seat moves on by one each hand."""
+    in_order = sorted(contenders, key=lambda each: (each.seat - 1 - hands_played) % everybody)
+    return tuple(Seat(each.user, each.name, away=each.absent) for each in in_order)
+
+
+def marks_of(contender: Contender) -> ranking.Marks:
+    if reason := forfeit_reason(contender):
+        return ranking.marks(contender.stack, reason)
+    return contender.marks or ranking.marks(contender.stack, contender.out_at)
+
+
+def _change(step: Step, *changed: Contender) -> None:
+    contest = contest_at(step).with_changed(changed)
+    ranked = sorted(contest.contenders, key=lambda each: (marks_of(each), -each.seat), reverse=True)
+    step.table.contest = replace(contest, contenders=tuple(ranked))
+
+
+def _are_enough(table: Table, players: int) -> bool:
+    """To play on. The last one left still gets a first hand, since nobody wins without a bet."""
+    return players >= (2 if table.number else 1)
+
+
+def _unseat_those_out(step: Step) -> None:
+    still_in = {each.user for each in contest_at(step).contenders if not each.out_at}
+    for seat in step.table.seats:
+        if seat.user not in still_in:
+            step.return_bet(seat)
+    step.table.seats = tuple(seat for seat in step.table.seats if seat.user in still_in)
+
+
+def _note_disqualified(step: Step) -> None:
+    contest = contest_at(step)
+    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
+    for each in contest.contenders:
+        row = rows[each.ticket]
+        if row.out_at == ranking.DISQUALIFIED and row.stage == contest.stage and each.out_at >= 0:
+            _change(step, replace(each, out_at=ranking.DISQUALIFIED))
+
+
+def _note_who_is_here(step: Step) -> None:
+    _note_disqualified(step)
+    bankroll = step.books.bankroll(step.ref.bankroll)
+    for each in contest_at(step).contenders:
+        if not each.user:
+            continue
+        if bankroll.wallet(each.user) is None:  # It goes when a member deletes their data.
+            _change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED))
+            continue
+        absent = each.missed >= MOST_MISSED or each.out_at < 0 or is_away(step.books, each.user)
+        _change(step, replace(each, absent=absent))
+        if seat := step.table.seat_of(each.user):
+            seat.away = seat.leaving = absent  # The dealer stands for a seat that is leaving.
+
+
+def _go_on(step: Step) -> None:
+    """Between hands: seat those who play the next one, or finish."""
+    table, contest, tournament = step.table, contest_at(step), tournament_of(step)
+    to_play = [each for each in contest.contenders if not each.out_at]
+    if not _are_enough(table, len(to_play)) or table.number >= contest.hands:
+        _change(step, *(replace(each, marks=marks_of(each)) for each in contest.contenders))
+        level = [each for tier in ties(contest_at(step)) for each in tier if not each.out_at]
+        to_play = level if table.number < contest.hands + PLAY_OFF_HANDS else []
+    table.seats = () if tournament.has_ended else seats_for(to_play, len(contest.contenders), table.number)
+    if not to_play:
+        _draw_lots(step)
+        table.contest = replace(contest_at(step), over=True)
+        ranked = ranking.with_places(ranking.tiers(table.contest.contenders, marks_of))
+        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in contest.contenders))
+        placed = (rows[each.ticket]._replace(table_place=place) for place, tier in ranked for each in tier)
+        tournaments.save_entrants(step.tx, tournament, placed)
+        jobs.run_now(step.books, tournament.number)
+    if not table.seats:
+        shuffling.retire_if_dealt_from(step)
+    jobs.show_soon(step.books, tournament.number)
+
+
+def ties(contest: Contest) -> list[list[Contender]]:
+    can_win = [each for each in contest.contenders if not forfeit_reason(each)]
+    return ranking.ties_that_matter(ranking.tiers(can_win, marks_of), contest.places, final=contest.final)
+
+
+def _draw_lots(step: Step) -> None:
+    contest = contest_at(step)
+    secret = shuffling.secret_of(step, contest.last_shoe or step.table.shoe.id)
+    for tier in ties(contest):
+        _change(
+            step,
+            *(
+                replace(each, marks=(*each.marks, ranking.lot(secret, each.seat)), by_lot=True)
+                for each in tier
+            ),
+        )
+
+
+def _recall_names(step: Step, table: Table, contest: Contest) -> None:
+    """A finished table is saved with none, so that deleting one's data need not find it."""
+    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
+    table.contest = contest.with_changed(
+        replace(each, user=rows[each.ticket].user, name=rows[each.ticket].name) for each in contest.contenders
+    )
+    by_box = {each.box: each.player for each in table.contest.contenders}
+    table.players = tuple(by_box.get(box, player) for box, player in enumerate(table.players))

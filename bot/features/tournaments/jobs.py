@@ -1,0 +1,33 @@
+"""What a tournament owes. `bot/features/tournaments/runner.py` does it."""
+
+from typing import ClassVar
+
+from bot.bank.books import Books
+from bot.bank.stored import Work
+
+# Discord limits the edits of one message, and those of an old one tightly.
+SHOW_SECONDS = 10
+
+
+class RunTournament(Work, frozen=True):
+    """Whatever is next: the start, a stage, the prizes, or clearing up."""
+
+    kind: ClassVar[str] = "run tournament"
+    number: int
+
+
+class ShowTournament(Work, frozen=True):
+    kind: ClassVar[str] = "show tournament"
+    number: int
+
+
+def run_now(books: Books, number: int) -> None:
+    books.owe(RunTournament(number), books.now)
+
+
+def show_now(books: Books, number: int) -> None:
+    books.owe(ShowTournament(number), books.now)
+
+
+def show_soon(books: Books, number: int) -> None:
+    books.owe_within(ShowTournament(number), SHOW_SECONDS)

@@ -1,0 +1,209 @@
+"""What staff do: create a tournament, start it early, or cancel it."""
+
+from typing import ClassVar, Literal
+
+from bot.bank.admin import THE_DEALER
+from bot.bank.books import Books
+from bot.bank.stored import Change
+from bot.dealer.kinds import SHARED
+from bot.features.tournaments import jobs, pool
+from bot.features.tournaments.plan import MOST_OPEN, Format, Wishes, buy_in_for, plan_for, plan_of
+from bot.place import Place
+from bot.store.queries import postings, standings, tables, tournaments
+from bot.store.queries.tournaments import Phase, SavedTournament
+from bot.text import times
+from bot.text.messages import Message, msg, msg_in
+from bot.text.refusal import Refusal
+
+FEWEST_ENTRANTS = 2
+
+
+class Organised(Change, frozen=True):
+    kind: ClassVar[str] = "tournament"
+    how: Literal["create", "start", "cancel", "remove"]
+    number: int
+    added: int = 0
+
+    def message(self) -> Message:
+        match self.how:
+            case "create" if self.added:
+                return msg_in(
+                    "log",
+                    "create tournament {number}, adding {added:chips}",
+                    number=self.number,
+                    added=self.added,
+                )
+            case "create":
+                return msg_in("log", "create tournament {number}", number=self.number)
+            case "start":
+                return msg_in("log", "start tournament {number} early", number=self.number)
+            case "cancel":
+                return msg_in("log", "cancel tournament {number}", number=self.number)
+            case "remove":
+                return msg_in("log", "remove from tournament {number}", number=self.number)
+
+
+def find(books: Books, number: int) -> SavedTournament:
+    if found := tournaments.load(books.tx, books.server, number):
+        return found
+    raise Refusal(
+        msg("This server has no tournament {number}. `/tournament list` shows them.", number=number)
+    )
+
+
+def period_of(tournament: SavedTournament) -> str:
+    """Its name among the weeks and seasons of the hall of fame."""
+    return f"tournament {tournament.number}"
+
+
+def create(books: Books, admin: int, place: Place, wishes: Wishes) -> SavedTournament:
+    """The caller posts its message. If that is not heard of soon, the director posts one."""
+    terms = books.terms_at(place)
+    SHARED.require_open(terms, place)
+    plan = plan_for(wishes, terms, books.now)
+    if len(tournaments.unended(books.tx, books.server)) >= MOST_OPEN:
+        raise Refusal(
+            msg(
+                "This server has {most} open tournaments, which is the limit. Cancel one, or let one end.",
+                most=MOST_OPEN,
+            )
+        )
+    buy_in = buy_in_for(wishes, terms)
+    like = SavedTournament(
+        books.server, 0, place.channel, place.parent, Phase.OPEN, buy_in, wishes.added, plan.stored, 0
+    )
+    tournament = _open(books, admin, like, plan.first_start)
+    jobs.show_soon(books, tournament.number)
+    return tournament
+
+
+def open_the_next(books: Books, tournament: SavedTournament) -> None:
+    """Once, as a repeating tournament leaves its sign-up. Any that an outage has passed over is left out."""
+    plan = plan_of(tournament)
+    if plan.repeat_days:
+        after = max(tournament.starts_at, books.now + times.SOONEST_SECONDS)
+        starts_at = times.next_start(plan.first_start, plan.repeat_days, after, books.time_zone)
+        jobs.show_now(books, _open(books, THE_DEALER, tournament, starts_at).number)
+
+
+def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament | None:
+    """The repeat that is open for sign-up, if any. A plan holds its first start, so it tells series apart."""
+
+    def series(of: SavedTournament) -> tuple[str, int, int, int]:
+        return of.plan, of.channel, of.buy_in, of.added
+
+    unended = tournaments.unended(books.tx, books.server)
+    return next(
+        (each for each in unended if each.phase == Phase.OPEN and series(each) == series(tournament)), None
+    )
+
+
+def start_early(books: Books, admin: int, number: int | None) -> SavedTournament:
+    tournament = meant(books, number, [Phase.OPEN])
+    if tournament.phase != Phase.OPEN:
+        raise Refusal(msg("Tournament {number} has started already.", number=tournament.number))
+    if tournaments.count_entrants(books.tx, tournament) < FEWEST_ENTRANTS:
+        raise Refusal(
+            msg(
+                "It takes two entrants to start, so tournament {number} is still open.",
+                number=tournament.number,
+            )
+        )
+    books.record(admin, Organised("start", tournament.number))
+    return begin(books, tournament, books.now)
+
+
+def begin(books: Books, tournament: SavedTournament, at: int) -> SavedTournament:
+    """Close the sign-up. The director then seats the tables."""
+    open_the_next(books, tournament)
+    plan, entrants = plan_of(tournament), tournaments.entrants(books.tx, tournament)
+    if len(entrants) < FEWEST_ENTRANTS:
+        return call_off(books, tournament, Phase.TOO_FEW)
+    tournament = tournament._replace(phase=Phase.PLAYING, starts_at=at)
+    if plan.format is Format.RACE:
+        tournament = tournament._replace(ends_at=at + plan.window, stage=1)
+        tournaments.save_entrants(books.tx, tournament, (each._replace(to_call=1) for each in entrants))
+        jobs.show_now(books, tournament.number)
+    tournaments.save(books.tx, tournament)
+    jobs.run_now(books, tournament.number)
+    return tournament
+
+
+def cancel(books: Books, admin: int, number: int | None, keep_repeating: bool = False) -> SavedTournament:
+    tournament = meant(books, number, [Phase.OPEN, Phase.PLAYING])
+    books.record(admin, Organised("cancel", tournament.number))
+    if keep_repeating and tournament.phase == Phase.OPEN:
+        open_the_next(books, tournament)
+    return call_off(books, tournament, Phase.CANCELLED)
+
+
+def lose_channel(books: Books, channel: int) -> None:
+    """No table can be posted there any more. Those that were posted play on by their clocks."""
+    for tournament in tournaments.unended(books.tx, books.server):
+        if channel in (tournament.channel, tournament.parent) and _needs_a_post(books, tournament):
+            cancel(books, THE_DEALER, tournament.number)
+
+
+def _needs_a_post(books: Books, tournament: SavedTournament) -> bool:
+    live = tables.live_in(books.tx, books.server, tournament.bankroll)
+    return tournament.phase == Phase.OPEN or any(
+        not table.owner and not postings.load(books.tx, table.id).message for table in live
+    )
+
+
+def call_off(books: Books, tournament: SavedTournament, why: Phase) -> SavedTournament:
+    """Every buy-in goes back, and the entrants are pinged."""
+    pool.give_all_back(books, tournament)
+    entrants = tournaments.entrants(books.tx, tournament)
+    tournaments.save_entrants(
+        books.tx, tournament, (each._replace(to_call=1) for each in entrants if each.user)
+    )
+    return end(books, tournament, why)
+
+
+def called_off(number: int) -> Message:
+    return msg("Tournament {number} was called off, and every buy-in went back.", number=number)
+
+
+def end(books: Books, tournament: SavedTournament, phase: Phase) -> SavedTournament:
+    """The pool must have been emptied. The director clears the tables."""
+    ended = tournament._replace(phase=phase, ends_at=books.now)
+    tournaments.save(books.tx, ended)
+    standings.end_sitting_out(books.tx, books.server, period_of(tournament))
+    jobs.run_now(books, tournament.number)
+    jobs.show_now(books, tournament.number)
+    return ended
+
+
+def require_not_ended(tournament: SavedTournament) -> None:
+    if tournament.phase == Phase.OVER:
+        raise Refusal(msg("Tournament {number} is over.", number=tournament.number))
+    if tournament.has_ended:
+        raise Refusal(called_off(tournament.number))
+
+
+def _open(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
+    number = tournaments.next_number(books.tx, books.server)
+    tournament = like._replace(
+        number=number, starts_at=starts_at, tickets=0, message=0, unposted_at=books.now
+    )
+    tournaments.save(books.tx, tournament)
+    pool.add_prize(books, tournament)
+    books.record(admin, Organised("create", number, tournament.added))
+    books.owe(jobs.RunTournament(number), starts_at)
+    return tournament
+
+
+def meant(books: Books, number: int | None, phases: list[Phase]) -> SavedTournament:
+    """The number can be left out while there is only one to choose from."""
+    if number is not None:
+        require_not_ended(tournament := find(books, number))
+        return tournament
+    found = [each for each in tournaments.unended(books.tx, books.server) if each.phase in phases]
+    if not found:
+        raise Refusal(msg("No tournament is open. `/tournament create` makes one."))
+    if len(found) > 1:
+        raise Refusal(
+            msg("Give the tournament's `number`: {numbers:or}.", numbers=[each.number for each in found])
+        )
+    return found[0]

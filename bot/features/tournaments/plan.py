@@ -1,0 +1,143 @@
+"""What an organiser decides about a tournament, with the defaults and the limits."""
+
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.bank.books import DAY_SECONDS
+from bot.bank.terms import MOST_SEATS, TableTerms, Terms
+from bot.chips import CHIP
+from bot.engine.rules import Rules
+from bot.store.queries.tournaments import SavedTournament
+from bot.text import times
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+MOST_OPEN = 10  # in a server, counting those that are being played
+MOST_HANDS = 100
+LARGEST_STACK = 1_000_000 * CHIP
+SHORTEST_WINDOW, LONGEST_WINDOW = 10 * 60, 7 * DAY_SECONDS
+
+
+class Format(StrEnum):
+    TABLES = "tables"
+    RACE = "race"
+
+
+MOST_ENTRANTS = {Format.TABLES: MOST_SEATS**3, Format.RACE: 1_000}
+
+_STACK = 1_000 * CHIP
+_HANDS = {Format.TABLES: 10, Format.RACE: 20}
+_START = {Format.TABLES: "10m", Format.RACE: "1h"}
+# The defaults are shares, so that they suit any economy and any stack.
+_BUY_INS_A_WALLET, _MINIMUMS_A_STACK, _MAXIMUMS_A_STACK = 10, 100, 2
+
+
+class Plan(Struct, frozen=True):
+    """It is stored as JSON, so a new field needs a default."""
+
+    format: Format
+    stack: int
+    hands: int
+    rules: Rules
+    table: TableTerms
+    window: int = 0  # a race's, in seconds
+    repeat_days: int = 0
+    first_start: int = 0  # whose time of day the repeats keep
+
+    @property
+    def stored(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class Wishes(NamedTuple):
+    """What the organiser gave. Anything that is None takes its default."""
+
+    format: Format
+    buy_in: int | None = None
+    added: int = 0
+    hands: int | None = None
+    start: str | None = None
+    stack: int | None = None
+    min_bet: int | None = None
+    max_bet: int | None = None
+    window: str | None = None
+    repeat_days: int = 0
+    locale: str = "en-GB"  # the organiser's, by which `start` is read
+
+
+def plan_of(tournament: SavedTournament) -> Plan:
+    return _decode(tournament.plan)
+
+
+@lru_cache(maxsize=256)
+def _decode(stored: str) -> Plan:
+    return msgspec.json.decode(stored, type=Plan)
+
+
+def buy_in_for(wishes: Wishes, terms: Terms) -> int:
+    return _share(terms.economy.starting_chips, _BUY_INS_A_WALLET) if wishes.buy_in is None else wishes.buy_in
+
+
+def plan_for(wishes: Wishes, terms: Terms, now: int) -> Plan:
+    """The rules and the clocks are the channel's, as they are now."""
+    stack = wishes.stack or _STACK
+    lowest, highest = _limits(wishes, stack)
+    table = replace(
+        terms.table,
+        min_bet=lowest,
+        max_bet=highest,
+        seats=MOST_SEATS,
+        pace="in order",
+        hints=False,
+        side_bets=False,
+    )
+    start = times.parse_start(
+        wishes.start or _START[wishes.format], now, terms.community.time_zone, wishes.locale
+    )
+    hands = wishes.hands or _HANDS[wishes.format]
+    return Plan(wishes.format, stack, hands, terms.rules, table, _window(wishes), wishes.repeat_days, start)
+
+
+def _share(amount: int, parts: int) -> int:
+    return amount // parts // CHIP * CHIP
+
+
+def _limits(wishes: Wishes, stack: int) -> tuple[int, int]:
+    usual_lowest = max(_share(stack, _MINIMUMS_A_STACK), CHIP)
+    lowest = wishes.min_bet or min(usual_lowest, wishes.max_bet or usual_lowest)
+    highest = wishes.max_bet or max(_share(stack, _MAXIMUMS_A_STACK), lowest)
+    if lowest > stack:
+        raise Refusal(
+            msg(
+                "With min_bet ({lowest:chips}) above the stack ({stack:chips}), nobody could bet.",
+                lowest=lowest,
+                stack=stack,
+            )
+        )
+    if lowest > highest:
+        raise Refusal(
+            msg(
+                "min_bet ({lowest:chips}) would be above max_bet ({highest:chips}).",
+                lowest=lowest,
+                highest=highest,
+            )
+        )
+    return lowest, highest
+
+
+def _window(wishes: Wishes) -> int:
+    if wishes.format is not Format.RACE:
+        if wishes.window:
+            raise Refusal(msg("Only a race has a window. At the tables, everybody plays at the same time."))
+        return 0
+    seconds = times.parse_duration(wishes.window) if wishes.window else DAY_SECONDS
+    if not SHORTEST_WINDOW <= seconds <= LONGEST_WINDOW:
+        raise Refusal(msg("A race's window runs from 10 minutes to 7 days."))
+    if wishes.repeat_days and seconds > wishes.repeat_days * DAY_SECONDS:
+        raise Refusal(msg("A race that repeats daily can be open for a day at most."))
+    return seconds

@@ -1,0 +1,78 @@
+"""The season's chips that go into a tournament and come out of it. Nothing else moves them.
+
+Every key names the tournament and the ticket, so the ledger itself refuses a second payment.
+"""
+
+from bot.bank.books import Books
+from bot.bank.events import SeasonOver
+from bot.store.queries import tournaments
+from bot.store.queries.ledger import Account
+from bot.store.queries.tournaments import Entrant, SavedTournament
+
+
+def size(tournament: SavedTournament, entrants: int) -> int:
+    return tournament.added + tournament.buy_in * entrants
+
+
+def add_prize(books: Books, tournament: SavedTournament) -> None:
+    _move(books, books.season, tournament, "added prize", Account.TREASURY, Account.POOL, tournament.added)
+
+
+def take_buy_in(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
+    books.season_bankroll.move(
+        _key("buy-in", tournament, entrant.ticket),
+        "buy-in",
+        entrant.user,
+        Account.WALLET,
+        Account.POOL,
+        tournament.buy_in,
+        table_id=tournament.bankroll,
+    )
+
+
+def refund(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
+    _pay(books, tournament, entrant, "buy-in refund", tournament.buy_in)
+
+
+def pay_prize(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
+    _pay(books, tournament, entrant, "prize", entrant.prize)
+
+
+def give_all_back(books: Books, tournament: SavedTournament) -> None:
+    for entrant in tournaments.entrants(books.tx, tournament):
+        refund(books, tournament, entrant)
+    _move(books, books.season, tournament, "prize not won", Account.POOL, Account.TREASURY, tournament.added)
+
+
+def carry_over(books: Books, over: SeasonOver) -> None:
+    """No chip leaves its season, so the old treasury takes each pool and the new one puts it up again."""
+    for tournament in tournaments.unended(books.tx, books.server):
+        amount = size(tournament, tournaments.count_entrants(books.tx, tournament))
+        _move(books, over.season, tournament, "pool out", Account.POOL, Account.TREASURY, amount)
+        _move(books, books.season, tournament, "pool in", Account.TREASURY, Account.POOL, amount)
+
+
+def _pay(books: Books, tournament: SavedTournament, entrant: Entrant, kind: str, amount: int) -> None:
+    """What is due to a member who has deleted their data goes where their wallet went."""
+    key, season, table_id = _key(kind, tournament, entrant.ticket), books.season_bankroll, tournament.bankroll
+    if not entrant.user:
+        season.move(key, kind, 0, Account.POOL, Account.TREASURY, amount, table_id=table_id)
+    elif amount:
+        season.pay_out(key, kind, entrant.user, Account.POOL, amount, table_id=table_id)
+
+
+def _move(
+    books: Books,
+    season: int,
+    tournament: SavedTournament,
+    kind: str,
+    source: Account,
+    target: Account,
+    amount: int,
+) -> None:
+    key = _key(kind, tournament, season)
+    books.bankroll(season).move(key, kind, 0, source, target, amount, table_id=tournament.bankroll)
+
+
+def _key(kind: str, tournament: SavedTournament, which: int) -> str:
+    return f"{kind}:{tournament.number}:{which}"

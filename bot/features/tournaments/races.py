@@ -1,0 +1,101 @@
+"""A race: each entrant's own table, and the order at the close."""
+
+from msgspec.structs import replace
+
+from bot.bank.books import Books
+from bot.dealer import shuffling
+from bot.dealer.kinds import KINDS, TableRef
+from bot.dealer.step import Step
+from bot.dealer.table import Seat, Table
+from bot.features.records.rounds import RoundSettled
+from bot.features.tournaments import jobs, ranking, table_kind
+from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.entering import require_entrant, require_not_disqualified
+from bot.features.tournaments.plan import Plan, plan_of
+from bot.features.tournaments.table_kind import Contested, contest_at, tournament_of
+from bot.place import Player
+from bot.store.queries import tables, tournaments
+from bot.store.queries.tournaments import Entrant, SavedTournament
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+
+class Race(Contested):
+    """Between hands it has no seat and no clock, so an entrant can take the whole window."""
+
+    name = "race"
+    private = True
+
+    def deals_now(self, table: Table) -> bool:
+        return table.has_bets
+
+    def contender_for(self, step: Step, user: int) -> Contender:
+        tournament, contest = tournament_of(step), contest_at(step)
+        (contender,) = contest.contenders
+        entrant = require_entrant(step.books, tournament, user)
+        require_not_disqualified(tournament, entrant)
+        if entrant.ticket != contender.ticket:
+            raise Refusal(msg("This table is from before you withdrew. Press **Play** for your new one."))
+        if contest.over:
+            raise Refusal(msg("You have had your one attempt at this race."))
+        if step.now >= tournament.ends_at:
+            raise Refusal(msg("The race has closed."))
+        return contender
+
+    def seat_for(self, step: Step, player: Player) -> Seat:
+        tournament = tournament_of(step)
+        entrant = require_entrant(step.books, tournament, player.id)
+        if not entrant.stage:
+            step.books.bankroll(tournament.bankroll).open_wallet(player.id, entrant.stack)
+            tournaments.save_entrants(step.tx, tournament, [entrant._replace(stage=1)])
+        step.table.seats = (Seat(player.id, player.name),)
+        return step.table.seats[0]
+
+    def after_round(self, step: Step, settled: RoundSettled) -> None:
+        table, contest = step.table, contest_at(step)
+        (after,) = table_kind.record_hand(step, settled, {table.players[0].id: contest.contenders[0]})
+        over = bool(after.out_at) or table.number >= contest.hands
+        table.contest = replace(contest, contenders=(after,), over=over, last_shoe=table.shoe.id)
+        table.seats = ()
+        if over:
+            shuffling.retire_if_dealt_from(step)
+            jobs.show_soon(step.books, contest.tournament)
+
+
+RACE = KINDS[Race.name] = Race()
+
+
+def ref_for(tournament: SavedTournament, entrant: Entrant) -> TableRef:
+    table_id = table_kind.table_id(tournament, 1, entrant.ticket)
+    return TableRef(table_id, tournament.place, RACE, tournament.bankroll, entrant.user)
+
+
+def own_table(books: Books, tournament: SavedTournament, entrant: Entrant) -> TableRef:
+    """Opened at the first look, so that its shoe's commitment is on show before the first bet."""
+    ref = ref_for(tournament, entrant)
+    if tables.load(books.tx, ref.id) is None:
+        plan = plan_of(tournament)
+        contest = Contest(
+            tournament.number,
+            plan.hands,
+            (Contender(entrant.ticket, 1, plan.stack),),
+            closes_at=tournament.ends_at,
+        )
+        table_kind.open_table(books, tournament, ref, contest, seats=(), ordinal=1)
+    return ref
+
+
+def has_finished(entrant: Entrant, plan: Plan) -> bool:
+    return entrant.out_at > 0 or entrant.hands >= plan.hands
+
+
+def at_the_close(entrants: list[Entrant], plan: Plan) -> list[list[Entrant]]:
+    """Those who can win, in tiers, best first, with their unplayed hands paid for."""
+    closed = []
+    for each in entrants:
+        if not ranking.forfeit_reason(each):
+            stack, out_at = ranking.after_unplayed_hands(
+                each.stack, each.hands, plan.hands, plan.table.min_bet
+            )
+            closed.append(each._replace(stack=stack, out_at=out_at))
+    return ranking.tiers(closed, lambda each: ranking.marks(each.stack, each.out_at))

@@ -1,0 +1,165 @@
+"""What a heat and a race's table have in common: their ids, their terms, their bets and their record."""
+
+import hashlib
+from abc import abstractmethod
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from bot.bank.books import Books
+from bot.bank.terms import Economy, Terms
+from bot.dealer import bet_sizes, dealing, lifecycle, shuffling
+from bot.dealer.kinds import Kind, TableRef
+from bot.dealer.preparing import prepare
+from bot.dealer.step import Step
+from bot.dealer.table import Seat, Table
+from bot.features.records.rounds import RoundSettled
+from bot.features.tournaments import ranking
+from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.organising import find, require_not_ended
+from bot.features.tournaments.plan import plan_of
+from bot.place import Place, Player
+from bot.store.queries import history, tables, tournaments
+from bot.store.queries.tournaments import SavedTournament
+from bot.text.amounts import check_amount, parse_amount
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+_NO_ECONOMY = Economy(starting_chips=0, bailout=0)
+
+
+class Tap(StrEnum):
+    MIN = "min"
+    SAME = "same"
+    MAX = "max"
+
+
+class Contested(Kind):
+    """A table that plays for a tournament's chips, under the terms that it was opened with."""
+
+    takes_bookings = False
+
+    def terms(self, step: Step) -> Terms:
+        return Terms(
+            step.table.rules, step.table.terms, _NO_ECONOMY, language=step.books.terms_at(step.place).language
+        )
+
+    def require_open(self, terms: Terms, place: Place) -> None:
+        raise Refusal(msg("This is a tournament's table. `/blackjack` finds you an ordinary one."))
+
+    def on_show(self, step: Step) -> Table:
+        table = step.table.draft()
+        if table.contest and not table.seats:
+            closed = 0 < table.contest.closes_at <= step.now
+            called_off = tournament_of(step).was_called_off
+            table.contest = replace(table.contest, race_closed=closed, called_off=called_off)
+        return table
+
+    @abstractmethod
+    def contender_for(self, step: Step, user: int) -> Contender:
+        """Refuses a member who has no bet to make here."""
+
+    @abstractmethod
+    def seat_for(self, step: Step, player: Player) -> Seat:
+        """For a member who is about to bet."""
+
+
+def table_id(tournament: SavedTournament, stage: int, number: int) -> int:
+    """Below zero, so that it is no channel's, and far from any bankroll's."""
+    digest = hashlib.sha256(b"%d %d %d %d" % (tournament.server, tournament.number, stage, number)).digest()
+    return -(1 << 62 | int.from_bytes(digest[:8]) >> 2)
+
+
+def open_table(
+    books: Books,
+    tournament: SavedTournament,
+    ref: TableRef,
+    contest: Contest,
+    seats: tuple[Seat, ...],
+    ordinal: int,
+) -> None:
+    plan, shoe = plan_of(tournament), shuffling.current_tag(books.tx, ref, books.now)
+    table = Table(shoe, rules=plan.rules, terms=plan.table, seats=seats, ordinal=ordinal, contest=contest)
+    table.language = books.terms_at(ref.place).language
+    tables.save(books.tx, ref.as_saved(0, bool(seats), lifecycle.encode(table)))
+
+
+def tournament_of(step: Step) -> SavedTournament:
+    return find(step.books, -step.ref.bankroll)
+
+
+def contest_at(step: Step) -> Contest:
+    if step.table.contest is None:  # The saved table was unreadable, and has been cleared.
+        raise Refusal(msg("This table has finished."))
+    return step.table.contest
+
+
+def bettor(step: Step, user: int, after_hand: int) -> Contender:
+    require_not_ended(tournament_of(step))
+    dealing.require_betting(step, after_hand)
+    return _kind(step).contender_for(step, user)
+
+
+def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: int) -> None:
+    """Stake a bet in place of any that was waiting. No refusal tells what that one was."""
+    contender = bettor(step, player.id, after_hand)
+    step.books.admit(player)
+    prepare(step)
+    amount, seat = _amount(step, contender, asked), _kind(step).seat_for(step, player)
+    step.restake(seat, amount)
+    seat.bet_id = seat.bet_id or bet_id
+    step.ref.kind.hear_from(step, player.id)
+    dealing.deal_if_ready(step)
+
+
+def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]) -> list[Contender]:
+    """Enter the hand in its players' history and in the standings, and return them as it leaves them."""
+    books, table, tournament = step.books, step.table, tournament_of(step)
+    assert table.round is not None
+    rows = tournaments.holders(books.tx, tournament, (each.ticket for each in by_user.values()))
+    after = []
+    for user, box, _, result, stack in settled.settlements:
+        history.add_tournament_hand(
+            books.tx, books.server, user, tournament.number, settled.shoe, box, result.net, stack
+        )
+        out_at = table.number if stack < table.terms.min_bet else 0
+        if rows[by_user[user].ticket].out_at == ranking.DISQUALIFIED:
+            out_at = ranking.DISQUALIFIED
+        after.append(
+            replace(by_user[user], stack=stack, out_at=out_at, last_bet=table.round.boxes[box].bet, box=box)
+        )
+    tournaments.save_entrants(
+        books.tx,
+        tournament,
+        (
+            rows[each.ticket]._replace(
+                stack=each.stack, out_at=forfeit_reason(each) or each.out_at, hands=table.number
+            )
+            for each in after
+        ),
+    )
+    return after
+
+
+def forfeit_reason(contender: Contender) -> int:
+    """As `ranking.forfeit_reason` is for an entrant."""
+    if contender.out_at < 0:
+        return contender.out_at
+    return ranking.NO_BET if contender.never_bet else 0
+
+
+def _kind(step: Step) -> Contested:
+    if not isinstance(step.ref.kind, Contested):
+        raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
+    return step.ref.kind
+
+
+def _amount(step: Step, contender: Contender, asked: Tap | str) -> int:
+    limits, stack = step.table.terms, contender.stack
+    if isinstance(asked, Tap):
+        wanted = {Tap.MIN: limits.min_bet, Tap.SAME: contender.last_bet, Tap.MAX: limits.max_bet}[asked]
+        return bet_sizes.within(wanted, limits, stack)
+    if bet_sizes.is_sum(asked):
+        amount = bet_sizes.work_out(asked, contender.last_bet)
+        return check_amount(amount, balance=stack, lowest=limits.min_bet, highest=limits.max_bet)
+    return parse_amount(asked, balance=stack, lowest=limits.min_bet, highest=limits.max_bet)

@@ -1,0 +1,127 @@
+"""A tournament as anybody may read it. A race's stacks are not in it until the close."""
+
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.dealer.kinds import TableRef
+from bot.dealer.table_finder import Listed
+from bot.features.tournaments import pool, races, ranking, stages
+from bot.features.tournaments.entering import require_entrant, require_not_disqualified
+from bot.features.tournaments.organising import find, require_not_ended
+from bot.features.tournaments.plan import Format, Plan, plan_of
+from bot.place import Player
+from bot.store.queries import postings, tables, tournaments
+from bot.store.queries.postings import Posted
+from bot.store.queries.tournaments import Entrant, Phase, SavedTournament
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
+
+
+class AtTable(NamedTuple):
+    number: int
+    entrants: list[Entrant]  # best first
+    posted: Posted
+
+    @property
+    def has_finished(self) -> bool:
+        return bool(self.entrants[0].table_place)
+
+    @property
+    def hands(self) -> int:
+        return max(each.hands for each in self.entrants)
+
+
+class Sheet(NamedTuple):
+    tournament: SavedTournament
+    plan: Plan
+    entrants: list[Entrant]  # by place once it is over, and until then as they joined
+    finished: list[Player]  # a race
+    tables: list[AtTable]  # of the stage that is being played
+    time_zone: str
+
+    @property
+    def pool(self) -> int:
+        return pool.size(self.tournament, len(self.entrants))
+
+    @property
+    def prizes(self) -> list[int]:
+        return ranking.prizes(self.pool, len(self.entrants))
+
+
+class Line(NamedTuple):
+    """A tournament in a list."""
+
+    tournament: SavedTournament
+    entrants: int
+    winners: list[Player]
+
+
+def sheet(books: Books, number: int) -> Sheet:
+    tournament = find(books, number)
+    plan, entrants = plan_of(tournament), tournaments.entrants(books.tx, tournament)
+    finished, at_tables = [], []
+    if tournament.phase == Phase.OVER:
+        entrants.sort(key=lambda each: each.place)
+    elif plan.format is Format.RACE:
+        finished = [each.player for each in entrants if races.has_finished(each, plan)]
+        entrants = [Entrant(each.ticket, each.user, name=each.name) for each in entrants]
+    elif tournament.phase == Phase.PLAYING and tournament.stage:
+        for number, table in enumerate(stages.at_the_tables(entrants, tournament.stage), 1):
+            ref = stages.ref_for(tournament, tournament.stage, number)
+            at_tables.append(AtTable(number, table, postings.load(books.tx, ref.id)))
+    return Sheet(tournament, plan, entrants, finished, at_tables, books.time_zone)
+
+
+def coming(books: Books) -> list[Line]:
+    """With those that are being played."""
+    return [_line(books, each) for each in tournaments.unended(books.tx, books.server)]
+
+
+def past(books: Books, offset: int, limit: int) -> list[Line]:
+    return [_line(books, each) for each in tournaments.ended(books.tx, books.server, offset, limit)]
+
+
+def table_for(books: Books, number: int, user: int) -> TableRef:
+    """Where the member plays now. It opens a race's table."""
+    tournament = find(books, number)
+    require_not_ended(tournament)
+    entrant = require_entrant(books, tournament, user)
+    require_not_disqualified(tournament, entrant)
+    if not tournament.stage:
+        raise Refusal(msg("Play begins {at:when}, and you will be pinged.", at=tournament.starts_at))
+    if plan_of(tournament).format is Format.RACE:
+        return races.own_table(books, tournament, entrant)
+    if entrant.stage < tournament.stage or (entrant.table_place and not _goes_on(books, tournament, entrant)):
+        raise Refusal(msg("You did not go on from your table, but anybody can watch the others."))
+    if entrant.table_place:
+        raise Refusal(
+            msg("You are through. The next tables are drawn once all of this stage's have finished.")
+        )
+    return stages.ref_for(tournament, entrant.stage, entrant.table_number)
+
+
+def tables_of(books: Books, user: int) -> list[Listed]:
+    """The member's own, in the tournaments that are being played."""
+    found = []
+    for tournament in tournaments.unended(books.tx, books.server):
+        if not (entrant := tournaments.entrant(books.tx, tournament, user)):
+            continue
+        if plan_of(tournament).format is Format.RACE:
+            ref = races.ref_for(tournament, entrant)
+        else:
+            ref = stages.ref_for(tournament, entrant.stage, entrant.table_number)
+        if saved := tables.load(books.tx, ref.id):
+            found.append(
+                Listed(ref, entrant.table_number, seated=saved.live, has_room=False, in_use=saved.live)
+            )
+    return found
+
+
+def _goes_on(books: Books, tournament: SavedTournament, entrant: Entrant) -> bool:
+    at_tables = stages.at_the_tables(tournaments.entrants(books.tx, tournament), tournament.stage)
+    return entrant in stages.going_on(at_tables)
+
+
+def _line(books: Books, tournament: SavedTournament) -> Line:
+    winners = [each.player for each in tournaments.winners(books.tx, tournament)]
+    return Line(tournament, tournaments.count_entrants(books.tx, tournament), winners)

@@ -1,0 +1,1 @@
+"""Background tasks, workers, fair queues and logs."""

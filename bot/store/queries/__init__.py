@@ -1,0 +1,1 @@
+"""The SQL, written once for both databases, as plain functions of a transaction."""

@@ -1,0 +1,375 @@
+"""Every table, with what it holds about a server and about a member.
+
+Downloads and erasures are driven by this list alone. tests/privacy/test_every_table.py fails until a new
+table, or a new column of members, has its place here. In each query ?1 is the server and ?2 the member.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bot.store.queries.erasures import LAST_ENTRY, LAST_ROUND
+from bot.store.tx import Tx
+
+Record = dict[str, Any]
+
+ROWS_A_STEP = 200  # of a server's; it holds up the writer for a few milliseconds
+ROWS_A_PAGE = 500  # of a download
+
+
+class Pages(NamedTuple):
+    """How a download that can be long is read.
+
+    Its query begins with the columns of its order. ?3 is the newest id to include, ?4 the length of a
+    page, and from ?5 on come those columns in the row before the page.
+    """
+
+    newest_id: str
+    order_columns: int
+
+
+class Holds(NamedTuple):
+    table: str
+    key: str  # the primary key, by which a few rows at a time are picked out
+    of_server: str = "server = ?1"
+    member_columns: tuple[str, ...] = ()  # those that hold a member's id
+    section: str = ""  # its name in a member's download
+    download: str = ""
+    pages: Pages | None = None
+    erase: tuple[str, ...] = ()  # run at once when a member is erased
+    in_steps: bool = (
+        False  # A member's rows are too many for that, so bot/store/queries/erasures.py sees to them.
+    )
+    stays: str = ""  # what is left of an erased member, and why; docs/privacy.md must say so too
+
+
+_OWN = "server = ?1 AND user = ?2"
+_OF_IMPORTS = "import IN (SELECT id FROM imports WHERE server = ?1)"
+# Rounds are found through their shoes, so the two are erased together, a few shoes at a time.
+_FIRST_SHOES = "(SELECT id FROM shoes WHERE server = ?1 ORDER BY id LIMIT 20)"
+
+# A server is erased in this order, so a table comes before any through which its rows are found.
+TABLES = (
+    Holds("owed", "server, kind, details", of_server="server = ?1 AND kind != 'erase server'"),
+    Holds(
+        "tables",
+        "id",
+        member_columns=("owner",),
+        section="solo_tables",
+        download="SELECT id AS table_id, channel FROM tables WHERE server = ?1 AND owner = ?2",
+        # A table's state names only who is seated, and the pit boss takes a member out of it.
+        erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
+    ),
+    Holds(
+        "members",
+        "server, user",
+        member_columns=("user",),
+        section="member",
+        download=f"SELECT * FROM members WHERE {_OWN}",
+        erase=(f"UPDATE members SET name = '', daily_streak = 0 WHERE {_OWN}",),
+        stays="The timers, the ban, the break and the wish for quiet, so that deleting resets none of them.",
+    ),
+    Holds(
+        "wallets",
+        "server, user, bankroll",
+        member_columns=("user",),
+        section="wallets",
+        download=f"SELECT bankroll AS season, balance FROM wallets WHERE {_OWN}",
+        erase=(
+            f"""DELETE FROM wallets WHERE {_OWN}
+                AND bankroll < coalesce((SELECT season FROM servers WHERE server = ?1), 1)""",
+        ),
+        stays="This season's empty wallet, or it would open again with the starting chips.",
+    ),
+    Holds(
+        "stakes",
+        "server, user, bankroll, table_id",
+        member_columns=("user",),
+        section="stakes",
+        download=f"SELECT table_id, balance FROM stakes WHERE {_OWN}",
+        stays="Nothing: a member with a stake cannot be erased until it is settled.",
+    ),
+    Holds(
+        "totals",
+        "server, user, period",
+        member_columns=("user",),
+        section="totals",
+        download=f"SELECT * FROM totals WHERE {_OWN}",
+        erase=(f"DELETE FROM totals WHERE {_OWN}",),
+    ),
+    Holds(
+        "scores",
+        "server, user, period, board",
+        member_columns=("user",),
+        section="scores",
+        download=f"SELECT period, board, score FROM scores WHERE {_OWN}",
+        erase=(
+            f"""UPDATE bands SET members = members - 1 WHERE (server, period, board, band) IN (
+                    SELECT server, period, board, band FROM scores WHERE {_OWN} AND unranked = 0)""",
+            f"DELETE FROM scores WHERE {_OWN}",
+        ),
+    ),
+    Holds(
+        "unscored",
+        "server, user, period",
+        member_columns=("user",),
+        section="periods_to_be_scored",
+        download=f"SELECT period FROM unscored WHERE {_OWN}",
+        erase=(f"DELETE FROM unscored WHERE {_OWN}",),
+    ),
+    Holds(
+        "sitting_out",
+        "server, user, period, board",
+        member_columns=("user",),
+        section="sitting_out",
+        download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
+        stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake, "
+        "and the tournaments that were being played or that staff removed the member from.",
+    ),
+    Holds("bands", "server, period, board, band"),
+    Holds("periods", "server, period"),
+    Holds(
+        "honours",
+        "server, period, board, place",
+        member_columns=("user",),
+        section="honours",
+        download=f"SELECT period, board, rank, score FROM honours WHERE {_OWN}",
+        erase=(f"UPDATE honours SET user = 0 WHERE {_OWN}",),
+    ),
+    Holds(
+        "badges",
+        "server, user, badge",
+        member_columns=("user",),
+        section="badges",
+        download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
+        erase=(f"DELETE FROM badges WHERE {_OWN}",),
+    ),
+    Holds(
+        "announcements",
+        "server, key",
+        member_columns=("user",),
+        section="announcements",
+        download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
+        erase=(f"UPDATE announcements SET user = 0, done = 1 WHERE {_OWN}",),
+    ),
+    Holds(
+        "entrants",
+        "server, tournament, ticket",
+        member_columns=("user",),
+        section="tournaments",
+        download=f"""SELECT tournament, stage, table_number, stack, hands, place, prize
+                     FROM entrants WHERE {_OWN} AND user != 0""",
+        erase=(
+            # Or deleting would give a second attempt at a race.
+            f"""INSERT INTO sitting_out (server, user, period, board)
+                SELECT server, user, 'tournament ' || tournament, 'prize' FROM entrants
+                WHERE {_OWN} AND user != 0 AND stage > 0
+                AND tournament IN (SELECT number FROM tournaments WHERE server = ?1 AND phase = 'playing')""",
+            f"UPDATE entrants SET user = 0, to_call = 0 WHERE {_OWN} AND user != 0",
+        ),
+    ),
+    Holds(
+        "tournament_hands",
+        "server, user, round",
+        member_columns=("user",),
+        section="tournament_hands",
+        download="""SELECT round, tournament, hands.number, at, box + 1 AS seat, net, stack, record
+                    FROM tournament_hands AS hands JOIN rounds ON rounds.id = round
+                    WHERE hands.server = ?1 AND user = ?2 AND round <= ?3 AND round > ?5
+                    ORDER BY round LIMIT ?4""",
+        pages=Pages("SELECT max(id) FROM rounds", order_columns=1),
+        erase=(f"DELETE FROM tournament_hands WHERE {_OWN}",),
+    ),
+    Holds("tournaments", "server, number"),
+    Holds("lobbies", "server, message"),
+    Holds("snags", "server, subject, what"),
+    Holds(
+        "offered_roles",
+        "server, role",
+        member_columns=("admin",),
+        section="roles_offered",
+        download="SELECT role, price, days FROM offered_roles WHERE server = ?1 AND admin = ?2",
+        stays="The roles that the member offers as an admin, since each is given on their authority.",
+    ),
+    Holds(
+        "granted_roles",
+        "server, user, role",
+        member_columns=("user",),
+        section="roles",
+        download=f"SELECT role, until FROM granted_roles WHERE {_OWN}",
+        erase=(
+            # An anonymous row records that somebody still holds the role, so it cannot be given rights.
+            f"""INSERT INTO granted_roles (server, user, role, given, until)
+                SELECT server, 0, role, 1, 0 FROM granted_roles WHERE {_OWN} AND until = 0
+                AND role NOT IN (SELECT role FROM offered_roles WHERE server = ?1 AND price = 0)
+                ON CONFLICT DO NOTHING""",
+            f"""DELETE FROM granted_roles WHERE {_OWN} AND until = 0
+                AND role NOT IN (SELECT role FROM offered_roles WHERE server = ?1 AND price = 0)""",
+        ),
+        stays="A role that is held for a time, or as champion, until it is taken back.",
+    ),
+    Holds(
+        "orders",
+        "server, user, role",
+        member_columns=("user",),
+        section="orders",
+        download=f"SELECT role, at, price, days, obstacle FROM orders WHERE {_OWN}",
+        erase=(f"DELETE FROM orders WHERE {_OWN}",),
+    ),
+    Holds(
+        "weak_spots",
+        "server, user, spot",
+        member_columns=("user",),
+        section="weak_spots",
+        download=f"SELECT spot, weight FROM weak_spots WHERE {_OWN}",
+        erase=(f"DELETE FROM weak_spots WHERE {_OWN}",),
+    ),
+    Holds(
+        "changes",
+        "id",
+        member_columns=("admin", "member"),
+        section="admin_changes",
+        download="SELECT * FROM changes WHERE server = ?1 AND ?2 IN (member, admin) ORDER BY id",
+        erase=(
+            """UPDATE changes SET member = 0, reason = '' WHERE server = ?1 AND member = ?2
+               AND id != (SELECT coalesce(max(id), 0) FROM changes JOIN members USING (server)
+                          WHERE server = ?1 AND member = ?2 AND user = ?2 AND banned = 1 AND what = 'ban')""",
+        ),
+        stays="A ban in force with its reason, and what the member did as an admin.",
+    ),
+    Holds(
+        "import_rows",
+        "import, user",
+        of_server=_OF_IMPORTS,
+        member_columns=("user",),
+        section="balances_being_imported",
+        download=f"SELECT name, balance FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",
+        erase=(f"DELETE FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",),
+    ),
+    Holds(
+        "imported_edits",
+        "server, user, code",
+        member_columns=("user",),
+        section="imported_edits",
+        download=f"SELECT code, edited_to AS balance FROM imported_edits WHERE {_OWN}",
+        erase=(f"DELETE FROM imported_edits WHERE {_OWN}",),
+    ),
+    Holds(
+        "import_files",
+        "import, part",
+        of_server=_OF_IMPORTS,
+        # An upload that a preview keeps may name the member anywhere, so all of it goes. Without its
+        # first part it is never read again, and the others go in steps.
+        erase=(f"DELETE FROM import_files WHERE {_OF_IMPORTS} AND part = 0 AND ?2 > 0",),
+        in_steps=True,
+    ),
+    Holds(
+        "imports",
+        "id",
+        member_columns=("admin",),
+        section="imports_under_way",
+        download="SELECT at, size, state FROM imports WHERE server = ?1 AND admin = ?2",
+        stays="An import that the member began as an admin, for a day at most.",
+    ),
+    Holds(
+        "ledger",
+        "id",
+        member_columns=("user", "other"),
+        section="ledger",
+        download=f"""SELECT id, at, bankroll AS season, kind, source, target, amount, table_id, other, note
+                     FROM ledger WHERE {_OWN} AND id <= ?3
+                     AND id > CASE WHEN ?5 > {LAST_ENTRY} THEN ?5 ELSE {LAST_ENTRY} END
+                     ORDER BY id LIMIT ?4""",
+        pages=Pages("SELECT max(id) FROM ledger", order_columns=1),
+        in_steps=True,
+    ),
+    Holds(
+        "plays",
+        "server, user, season, number",
+        member_columns=("user",),
+        section="rounds",
+        download=f"""SELECT season, plays.number,
+                            at, season, box + 1 AS seat, net, balance, mistakes, cost, timeout_cost, record
+                     FROM plays JOIN rounds ON rounds.id = round
+                     WHERE plays.server = ?1 AND user = ?2 AND round > {LAST_ROUND} AND round <= ?3
+                     AND (season, plays.number) > (?5, ?6) ORDER BY season, plays.number LIMIT ?4""",
+        pages=Pages("SELECT max(id) FROM rounds", order_columns=2),
+        in_steps=True,
+    ),
+    Holds("erasures", "server, user", member_columns=("user",), in_steps=True),
+    Holds("rounds", "id", of_server=f"shoe IN {_FIRST_SHOES}"),
+    Holds("shoes", "id", of_server=f"id IN {_FIRST_SHOES}"),
+    Holds("accounts", "server, bankroll, account"),
+    Holds("channels", "server, channel"),
+    Holds("servers", "server"),
+)
+
+
+def everything(tx: Tx, server: int, user: int) -> list[tuple[Holds, Iterator[Record]]]:
+    """What each table holds about the member at this moment. Long lists are read as they are asked for.
+
+    Reading those ends `tx`'s snapshot: the write-ahead log would grow for as long as it was held.
+    """
+    return [(holds, _records(tx, holds, server, user)) for holds in TABLES if holds.download]
+
+
+def _records(tx: Tx, holds: Holds, server: int, user: int) -> Iterator[Record]:
+    if holds.pages:
+        newest_id = tx.execute(holds.pages.newest_id).fetchone()[0] or 0
+        return _page_by_page(tx, holds.download, (server, user, newest_id), holds.pages.order_columns)
+    rows = tx.execute(holds.download, (server, user))
+    columns = [column[0] for column in rows.description]
+    return (dict(zip(columns, row, strict=True)) for row in rows.fetchall())
+
+
+def _page_by_page(tx: Tx, query: str, values: tuple[int, ...], order_columns: int) -> Iterator[Record]:
+    tx.rollback()
+    after = (0,) * order_columns
+    while page := (rows := tx.execute(query, (*values, ROWS_A_PAGE, *after))).fetchall():
+        columns = [column[0] for column in rows.description[order_columns:]]
+        yield from (dict(zip(columns, row[order_columns:], strict=True)) for row in page)
+        after = page[-1][:order_columns]
+
+
+def has_more_entries_than(tx: Tx, server: int, user: int, most: int) -> bool:
+    query = f"SELECT 1 FROM ledger WHERE {_OWN} AND id > {LAST_ENTRY} LIMIT 1 OFFSET ?3"
+    return bool(tx.execute(query, (server, user, most)).fetchall())
+
+
+def erase_member(tx: Tx, server: int, user: int) -> None:
+    """All that can go at once."""
+    for holds in TABLES:
+        for statement in holds.erase:
+            tx.execute(statement, (server, user))
+
+
+def erase_some_of_server(tx: Tx, server: int) -> bool:
+    """False once nothing is left. Each step starts at the top, so a row that was added meanwhile goes too."""
+    room = ROWS_A_STEP
+    for table, key, of_server, *_ in TABLES:
+        picked = f"SELECT {key} FROM {table} WHERE {of_server} LIMIT ?2"
+        room -= tx.execute(f"DELETE FROM {table} WHERE ({key}) IN ({picked})", (server, room)).rowcount
+        if not room:
+            break
+    return room < ROWS_A_STEP
+
+
+def every_server(tx: Tx) -> set[int]:
+    """Those that the database holds anything about. It reads a row for each member, so it can be long."""
+    tables = (
+        "servers",
+        "members",
+        "channels",
+        "changes",
+        "tables",
+        "weak_spots",
+        "badges",
+        "imports",
+        "removals",
+    )
+    return {
+        server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
+    }
+
+
+def knows_member(tx: Tx, server: int, user: int) -> bool:
+    return any(next(records, None) for _, records in everything(tx, server, user))

@@ -1,0 +1,136 @@
+"""Keeping what the leaderboards rank.
+
+A click only notes that a member is `unscored` in a period. Before anybody looks at a board, `catch_up` copies
+their totals and chips into `scores`, and counts in `bands` how many ranked scores share a sign, a length and
+three leading digits. A rank is then a sum over the higher bands plus a count within one, which hardly grows
+with the server.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.store.queries.periods import STILL_RANKED
+from bot.store.tx import Tx
+
+FEWEST_DECISIONS = 50  # for a place on the skill board
+
+# The reasons that add up to a score's `unranked`.
+LEFT, BANNED, SITTING_OUT = 1, 2, 4
+
+EVERYBODY = (0, 2**63 - 1)  # as a range of members
+
+
+class _Key(NamedTuple):
+    user: int
+    period: str
+    board: str
+
+
+class _Kept(NamedTuple):
+    score: int
+    unranked: int
+
+
+_BOARDS_OF_TOTALS = ("profit", "hands_won", "blackjacks", "biggest_win", "streak")
+
+_DUE = "due.server = ?1 AND due.user BETWEEN ?2 AND ?3"
+_SAME_MEMBER = "server = due.server AND user = due.user"
+_SOURCES = f"""
+    SELECT due.user, due.period,
+           coalesce((SELECT absent * {LEFT} + banned * {BANNED} FROM members WHERE {_SAME_MEMBER}), 0),
+           (SELECT balance + (SELECT coalesce(sum(balance), 0) FROM stakes
+                              WHERE {_SAME_MEMBER} AND bankroll = wallets.bankroll)
+            FROM wallets WHERE {_SAME_MEMBER} AND CAST(bankroll AS TEXT) = due.period),
+           decisions, mistakes, net, wins, blackjacks, biggest_win, best_streak
+    FROM unscored AS due LEFT JOIN totals USING (server, user, period) WHERE {_DUE}"""
+# SQLite takes a CROSS JOIN in the order given.
+_OF_THE_DUE = f"""unscored AS due CROSS JOIN {{}} AS found WHERE {_DUE}
+                  AND found.server = due.server AND found.user = due.user AND found.period = due.period"""
+_KEPT = f"SELECT due.user, due.period, board, score, unranked FROM {_OF_THE_DUE.format('scores')}"
+_SITTING_OUT = f"SELECT due.user, due.period, board FROM {_OF_THE_DUE.format('sitting_out')}"
+
+_MEMBER = "server = ?1 AND user = ?2"
+_UNDER_WAY = f"(period = ?3 OR period IN {STILL_RANKED})"  # given the season
+
+
+def accuracy(decisions: int, mistakes: int) -> int:
+    """In hundredths of a percent. This is the score on the skill board."""
+    return 10_000 * (decisions - mistakes) // decisions
+
+
+def note_change(tx: Tx, server: int, user: int, *periods: str) -> None:
+    rows = ", ".join(f"(?1, ?2, ?{place})" for place in range(3, 3 + len(periods)))
+    tx.execute(f"INSERT INTO unscored VALUES {rows} ON CONFLICT DO NOTHING", (server, user, *periods))
+
+
+def next_unscored(tx: Tx, server: int, after: int, most_rows: int) -> tuple[int, int] | None:
+    """The first and last of the next few members."""
+    query = "SELECT user FROM unscored WHERE server = ? AND user > ? ORDER BY user LIMIT ?"
+    rows = tx.execute(query, (server, after, most_rows)).fetchall()
+    return (rows[0][0], rows[-1][0]) if rows else None
+
+
+def catch_up(tx: Tx, server: int, users: tuple[int, int] = EVERYBODY) -> None:
+    sources, kept, sitting = (tx.execute(each, (server, *users)) for each in (_SOURCES, _KEPT, _SITTING_OUT))
+    before, sitting_out = _by_key(kept), set(sitting)
+    after = {}
+    for user, period, reasons, chips, decisions, mistakes, *totals in sources.fetchall():
+        made = dict(zip(_BOARDS_OF_TOTALS, totals, strict=True), chips=chips)
+        if (decisions or 0) >= FEWEST_DECISIONS:
+            made["skill"] = accuracy(decisions, mistakes)
+        for board, score in made.items():
+            old = before.get(key := _Key(user, period, board))
+            if score is None or (old and old.score == score):
+                continue
+            # A round can settle, or an import land, after its member has left or been banned.
+            after[key] = _Kept(score, old.unranked if old else reasons + SITTING_OUT * (key in sitting_out))
+    _save(tx, server, before, after)
+    tx.execute("DELETE FROM unscored WHERE server = ? AND user BETWEEN ? AND ?", (server, *users))
+
+
+def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> None:
+    """Give the member's scores that are not final these reasons. Sitting out stays as it is."""
+    query = f"""SELECT user, period, board, score, unranked FROM scores
+                WHERE {_MEMBER} AND {_UNDER_WAY} AND (unranked & {LEFT + BANNED}) != ?4"""
+    before = _by_key(tx.execute(query, (server, user, str(season), reasons)))
+    after = {key: _Kept(old.score, (old.unranked & SITTING_OUT) + reasons) for key, old in before.items()}
+    _save(tx, server, before, after)
+
+
+def disown(tx: Tx, server: int, user: int, season: int) -> None:
+    """The member's places in finished periods pass to nobody, and so outlast their other scores."""
+    (lowest,) = tx.execute("SELECT min(user) FROM scores WHERE server = ?", (server,)).fetchone()
+    tx.execute(
+        f"UPDATE scores SET user = ?4 WHERE {_MEMBER} AND NOT {_UNDER_WAY} AND unranked = 0",
+        (server, user, str(season), min(lowest or 0, 0) - 1),
+    )
+
+
+def _by_key(rows: Iterable[tuple[int, str, str, int, int]]) -> dict[_Key, _Kept]:
+    return {_Key(*row[:3]): _Kept(*row[3:]) for row in rows}
+
+
+def _band(score: int) -> int:
+    digits = str(abs(score))
+    return ((score > 0) - (score < 0)) * (len(digits) * 1000 + int(digits[:3]))
+
+
+def _save(tx: Tx, server: int, before: dict[_Key, _Kept], after: dict[_Key, _Kept]) -> None:
+    growth: Counter[tuple[str, str, int]] = Counter()
+    for key, new in after.items():
+        for kept, step in ((before.get(key), -1), (new, 1)):
+            if kept and not kept.unranked:
+                growth[key.period, key.board, _band(kept.score)] += step
+    tx.executemany(
+        """INSERT INTO scores (server, user, period, board, score, unranked, band)
+           VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (server, user, period, board)
+           DO UPDATE SET score = excluded.score, unranked = excluded.unranked, band = excluded.band""",
+        [(server, *key, *new, _band(new.score)) for key, new in after.items()],
+    )
+    tx.executemany(
+        """INSERT INTO bands (server, period, board, band, members) VALUES (?, ?, ?, ?, ?)
+           ON CONFLICT (server, period, board, band)
+           DO UPDATE SET members = bands.members + excluded.members""",
+        [(server, *band, members) for band, members in growth.items() if members],
+    )

@@ -1,0 +1,65 @@
+"""The languages that the dealer speaks: English, and one for each catalogue in `bot/text/locales/`.
+
+A language's code is one of Discord's locales, such as `de` or `pt-BR`, and its catalogue is named after that.
+"""
+
+import gettext
+import io
+from functools import cache
+from importlib.resources import files
+
+from babel import Locale, UnknownLocaleError
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from bot.text.localizer import ENGLISH, Language
+
+SOURCE = "en"
+FOLDER = files("bot.text") / "locales"
+
+
+@cache
+def codes() -> tuple[str, ...]:
+    catalogues = (file.name for file in FOLDER.iterdir() if file.name.endswith(".po"))
+    return SOURCE, *sorted(name.removesuffix(".po") for name in catalogues)
+
+
+def own_name(code: str) -> str:
+    """As its speakers write it, so that they can find it in a list."""
+    name = locale_of(code).language_name or code
+    return name[:1].upper() + name[1:]
+
+
+@cache
+def locale_of(code: str) -> Locale:
+    try:
+        return Locale.parse(code, sep="-")
+    except (UnknownLocaleError, ValueError):  # Discord may add one that Babel lacks.
+        return ENGLISH.locale
+
+
+@cache
+def nearest(wanted: str) -> str:
+    """Its own catalogue, or another region's (es-ES for es-419), or else English."""
+    alike = (code for code in codes() if _script(code) == _script(wanted))
+    return wanted if wanted in codes() else next(alike, SOURCE)
+
+
+@cache
+def language_for(wanted: str) -> Language:
+    """Numbers are the reader's own where the words are, and otherwise English too."""
+    code = nearest(wanted)
+    return ENGLISH if code == SOURCE else Language(str(locale_of(wanted)), _catalogue(code))
+
+
+def _script(code: str) -> tuple[str, str | None]:
+    return locale_of(code).language, locale_of(code).script
+
+
+@cache
+def _catalogue(code: str) -> gettext.GNUTranslations:
+    compiled = io.BytesIO()
+    with (FOLDER / f"{code}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)

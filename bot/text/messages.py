@@ -1,0 +1,60 @@
+"""What the dealer says, as data: a sentence from the catalogue, and the values that go into it.
+
+Any layer can raise or return a message. Only a `Voice` (bot/text/localizer.py, which lists the placeholders) turns
+one into words. `make messages` collects the literal text of each `msg`, `plural` and `msg_in` call into
+the catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NoReturn, TypeAlias
+
+from msgspec import Struct
+
+Value: TypeAlias = "int | float | str | Message | Sequence[Value]"
+
+
+class Message(Struct, frozen=True, gc=False):  # A message cannot hold itself, so it is in no cycle.
+    template: str
+    values: Mapping[str, Value]
+    plural: str = ""  # the template for any `count` but one
+    context: str = ""
+    in_catalogue: bool = True
+
+    def __format__(self, spec: str) -> NoReturn:
+        raise TypeError("A message has no words yet. Pass it as a value of another message, or to a Voice.")
+
+
+def msg(template: str, /, **values: Value) -> Message:
+    """`msg("Your balance is {balance:chips}.", balance=1250)`"""
+    return Message(template, values)
+
+
+def plural(one: str, other: str, /, count: int, **values: Value) -> Message:
+    """`plural("{count} round", "{count} rounds", count=3)`"""
+    return Message(one, {"count": count, **values}, plural=other)
+
+
+def msg_in(context: str, template: str, /, **values: Value) -> Message:
+    """For a word with two meanings, such as the Bet button and a bet, which another language may part."""
+    return Message(template, values, context=context)
+
+
+def layout(template: str, /, **values: Value) -> Message:
+    """Marks and values with no word of their own, which need no translating: `layout("## {title}", ...)`."""
+    return Message(template, values, in_catalogue=False)
+
+
+def joined(separator: str, *parts: Message | None) -> Message:
+    """Whole sentences, lines or labels side by side, less any that is None."""
+    present = [part for part in parts if part is not None]
+    if len(present) == 1:
+        return present[0]
+    template, names = _side_by_side(separator, len(present))
+    return Message(template, dict(zip(names, present, strict=True)), in_catalogue=False)
+
+
+@lru_cache(maxsize=256)
+def _side_by_side(separator: str, count: int) -> tuple[str, list[str]]:
+    names = [f"part{number}" for number in range(count)]
+    return separator.join(f"{{{name}}}" for name in names), names

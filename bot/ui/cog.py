@@ -1,0 +1,54 @@
+"""What a feature's cog is built from. Its commands are described by messages, like everything else."""
+
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from discord import app_commands
+from discord.app_commands import Choice, Command, locale_str
+from discord.ext import commands
+from discord.utils import MISSING
+
+from bot.text.localizer import english
+from bot.text.messages import Message
+from bot.ui.casino import Casino
+from bot.ui.router import AnyRoute
+
+T = TypeVar("T")
+AnyCommand = Command[Any, ..., None]
+
+
+class Feature(commands.Cog):
+    routes: ClassVar[Sequence[AnyRoute]] = ()  # its buttons, menus and forms
+
+    def __init__(self, casino: Casino) -> None:
+        self.casino = casino
+
+
+def for_discord(message: Message) -> locale_str:
+    """For Discord's list of commands, which is the same in every server."""
+    return locale_str(english(message), message=message)
+
+
+def command(
+    description: Message, *, name: str = MISSING
+) -> Callable[[Callable[..., Coroutine[Any, Any, None]]], AnyCommand]:
+    extras = {"description": description}
+    return app_commands.command(name=name, description=for_discord(description), extras=extras)
+
+
+def description_of(described: AnyCommand) -> Message:
+    description: Message = described.extras["description"]
+    return description
+
+
+def describe(**options: Message) -> Callable[[T], T]:
+    return app_commands.describe(**{name: for_discord(message) for name, message in options.items()})
+
+
+def choices(**options: Mapping[Any, Message]) -> Callable[[T], T]:
+    """Each option's values, with their labels."""
+    listed: dict[str, list[Choice[str]]] = {
+        name: [Choice(name=for_discord(label), value=str(value)) for value, label in labels.items()]
+        for name, labels in options.items()
+    }
+    return app_commands.choices(**listed)

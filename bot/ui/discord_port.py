@@ -1,0 +1,196 @@
+"""The Discord server around the casino, as community life uses it: its members, roles and channels."""
+
+import logging
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import discord
+
+from bot.features.community.news import Post
+from bot.features.discord_port import Lobby, Obstacle
+from bot.place import Place
+from bot.text.messages import Message, msg
+from bot.ui.discord_internals import Rendered
+from bot.ui.errors import (
+    DISCORD_TROUBLE,
+    THREAD_ARCHIVED,
+    UNKNOWN_CHANNEL,
+    UNKNOWN_MEMBER,
+    UNKNOWN_MESSAGE,
+    UNKNOWN_ROLE,
+    UNKNOWN_USER,
+    code_of,
+    is_final,
+)
+from bot.ui.layout import Panel
+from bot.ui.limits import Pacer
+from bot.ui.presence import Presence
+from bot.ui.reply import pinging
+from bot.ui.roles import objection_to, out_of_reach
+from bot.ui.translation import Voices
+
+log = logging.getLogger(__name__)
+
+CLOCK_SLACK_SECONDS = 60  # between this machine and Discord
+_GONE: dict[int | None, Obstacle] = {
+    UNKNOWN_CHANNEL: Obstacle.CHANNEL_GONE,
+    UNKNOWN_MESSAGE: Obstacle.MESSAGE_GONE,
+    THREAD_ARCHIVED: Obstacle.MESSAGE_GONE,  # It takes a new message to open it again.
+    UNKNOWN_ROLE: Obstacle.ROLE_GONE,
+    UNKNOWN_MEMBER: Obstacle.MEMBER_GONE,
+    UNKNOWN_USER: Obstacle.MEMBER_GONE,
+}
+_GIVEN, _TAKEN = msg("Won or bought in the casino"), msg("No longer held in the casino")
+
+Postable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
+
+
+def can_post_in(channel: Postable) -> bool:
+    held = channel.permissions_for(channel.guild.me)
+    may_send = held.send_messages_in_threads if isinstance(channel, discord.Thread) else held.send_messages
+    return held.view_channel and may_send
+
+
+def mark_of(key: str) -> int:
+    """The id of a post's container, by which it is known again."""
+    return zlib.crc32(key.encode()) >> 1
+
+
+class DiscordVenue:
+    def __init__(
+        self,
+        client: discord.Client,
+        draw: Callable[[Post], Panel],
+        draw_lobby: Callable[[Lobby], Panel],
+        voices: Voices,
+        pacer: Pacer,
+        presence: Presence,
+    ) -> None:
+        self._client = client
+        self._draw = draw
+        self._draw_lobby = draw_lobby
+        self._voices = voices
+        self._pacer = pacer
+        self._presence = presence
+
+    async def look_up(
+        self, server: int, users: Iterable[int], *, fresh: bool = False
+    ) -> dict[int, str | None]:
+        guild = self._client.get_guild(server)
+        return await self._presence.look_up(guild, users, fresh=fresh) if guild else {}
+
+    async def give_role(self, server: int, user: int, role: int, admin: int) -> Obstacle | None:
+        found = self._role_in_reach(server, role)
+        if isinstance(found, Obstacle):
+            return found
+        await self._pacer.wait(server)
+        try:
+            offering = await found.guild.fetch_member(admin)
+        except DISCORD_TROUBLE as trouble:
+            return Obstacle.BEYOND_THE_ADMIN if is_final(trouble) else Obstacle.NO_ANSWER
+        reason = await self._for_the_audit_log(server, _GIVEN)
+        await self._pacer.wait(server)
+        if objection := objection_to(found, offering):
+            return objection
+        try:
+            await self._client.http.add_role(server, user, role, reason=reason)
+        except DISCORD_TROUBLE as trouble:
+            return _obstacle(trouble, Obstacle.ROLE_REFUSED)
+        return None
+
+    async def take_role(self, server: int, user: int, role: int) -> Obstacle | None:
+        found = self._role_in_reach(server, role)
+        if isinstance(found, Obstacle):
+            return found
+        reason = await self._for_the_audit_log(server, _TAKEN)
+        await self._pacer.wait(server)
+        try:
+            await self._client.http.remove_role(server, user, role, reason=reason)
+        except DISCORD_TROUBLE as trouble:
+            return _obstacle(trouble, Obstacle.ROLE_REFUSED)
+        return None
+
+    async def post(self, server: int, post: Post) -> Obstacle | None:
+        posted = await self.post_panel(server, post.channel, self._draw(post), post.key, post.tried_at)
+        return posted if isinstance(posted, Obstacle) else None
+
+    async def redraw_lobby(self, place: Place, message: int, lobby: Lobby) -> Obstacle | None:
+        return await self.edit_panel(place, message, self._draw_lobby(lobby))
+
+    async def post_panel(
+        self, server: int, channel_id: int, panel: Panel, key: str, tried_at: int = 0
+    ) -> int | Obstacle:
+        """Discord takes a key once within a few minutes. For longer than that, the message carries a mark."""
+        if not (guild := self._client.get_guild(server)):
+            return Obstacle.NOT_INVITED
+        if guild.unavailable:
+            return Obstacle.NO_ANSWER
+        mark = mark_of(key)
+        try:
+            if not (channel := guild.get_channel_or_thread(channel_id)):
+                await self._pacer.wait(server)
+                channel = await guild.fetch_channel(channel_id)  # An archived thread is not in the cache.
+            if not isinstance(channel, Postable) or not can_post_in(channel):
+                return Obstacle.CANNOT_POST
+            parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
+            voice = await self._voices.in_public(Place(server, channel_id, parent))
+            rendered = Rendered(panel.render(voice) | {"id": mark})
+            if tried_at and (message := await self._find_post(channel, mark, tried_at)):
+                return message
+            await self._pacer.wait(server)
+            return (await channel.send(view=rendered, nonce=f"{server:x}n{mark:x}")).id
+        except DISCORD_TROUBLE as trouble:
+            return _obstacle(trouble, Obstacle.CANNOT_POST)
+
+    async def edit_panel(self, place: Place, message: int, panel: Panel) -> Obstacle | None:
+        rendered = Rendered(panel.render(await self._voices.in_public(place)))
+        await self._pacer.wait(place.server)
+        try:
+            posted = self._client.get_partial_messageable(place.channel).get_partial_message(message)
+            await posted.edit(view=rendered, allowed_mentions=discord.AllowedMentions.none())
+        except DISCORD_TROUBLE as trouble:
+            return _obstacle(trouble, Obstacle.CANNOT_POST)
+        return None
+
+    async def ping(self, place: Place, words: Message, users: list[int]) -> None:
+        """It is never tried again, since a late or second ping is worse than none."""
+        content = (await self._voices.in_public(place)).say(words)
+        await self._pacer.wait(place.server)
+        with suppress(*DISCORD_TROUBLE):
+            await self._client.get_partial_messageable(place.channel).send(
+                content, allowed_mentions=pinging(users)
+            )
+
+    async def _find_post(self, channel: Postable, mark: int, tried_at: int) -> int:
+        dealer = channel.guild.me
+        if not channel.permissions_for(dealer).read_message_history:
+            return 0
+        await self._pacer.wait(channel.guild.id)
+        since = datetime.fromtimestamp(tried_at - CLOCK_SLACK_SECONDS, UTC)
+        by_mark = {
+            part.id: message.id
+            async for message in channel.history(after=since, limit=100)
+            if message.author.id == dealer.id
+            for part in message.components
+            if isinstance(part, discord.Container)
+        }
+        return by_mark.get(mark, 0)
+
+    def _role_in_reach(self, server: int, role_id: int) -> discord.Role | Obstacle:
+        if not (guild := self._client.get_guild(server)):
+            return Obstacle.NOT_INVITED
+        if guild.unavailable:  # Its roles are not known, which does not mean that they are gone.
+            return Obstacle.NO_ANSWER
+        if not (role := guild.get_role(role_id)):
+            return Obstacle.ROLE_GONE
+        return out_of_reach(role) or role
+
+    async def _for_the_audit_log(self, server: int, reason: Message) -> str:
+        return (await self._voices.in_public(Place(server, 0))).label(reason)
+
+
+def _obstacle(trouble: Exception, refused: Obstacle) -> Obstacle:
+    log.warning("Discord did not take a post or a change of role: %r", trouble)
+    return _GONE.get(code_of(trouble), refused) if is_final(trouble) else Obstacle.NO_ANSWER

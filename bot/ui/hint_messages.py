@@ -1,0 +1,27 @@
+"""Private answers of which a member needs only the newest, such as hints."""
+
+from collections import OrderedDict
+from contextlib import suppress
+
+from bot.bank.bank import Clock
+from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.reply import TOKEN_SECONDS, Reply
+
+MOST_KEPT = 2_000
+
+
+class Asides:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._last: OrderedDict[tuple[int, int], tuple[Reply, float]] = OrderedDict()  # by channel and user
+
+    async def replace_last(self, reply: Reply) -> None:
+        """Take away the member's last one in this channel. Only its own token can, while that lasts."""
+        key, now = (reply.place.channel, reply.player.id), self._clock()
+        last = self._last.pop(key, None)
+        self._last[key] = reply, now + TOKEN_SECONDS
+        while len(self._last) > MOST_KEPT or next(iter(self._last.values()))[1] <= now:
+            self._last.popitem(last=False)
+        if last and now < last[1]:
+            with suppress(*DISCORD_TROUBLE):  # The member may have dismissed it.
+                await last[0].take_back()

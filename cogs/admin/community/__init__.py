@@ -1,1 +1,0 @@
-"""Setting up community life: the guided set-up, its settings and what the shop sells."""

@@ -1,0 +1,93 @@
+"""Telling admins what stands in the way of a post or a role, and how to mend it."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.features.community import admin_alerts
+from bot.features.community.admin_alerts import Loss
+from bot.features.discord_port import Obstacle
+from bot.store.queries.admin_alerts import Snag
+from bot.text.messages import Message, layout, msg
+from bot.text.refusal import Refusal
+from bot.ui.access import is_admin
+from bot.ui.casino import Casino
+from bot.ui.discord_internals import Rendered
+from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.invite import link_for_roles
+from bot.ui.layout import GOLD, Panel, text
+
+
+async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> None:
+    """In private, after the answer to any command of theirs. The dealer sends no direct messages."""
+    if not (interaction.guild_id and is_admin(interaction)):
+        return
+    with suppress(Refusal, *DISCORD_TROUBLE):  # Then the next command tells them.
+        if untold := await casino.bank.read(interaction.guild_id, admin_alerts.untold):
+            panel = Panel(
+                text(msg("### For the casino's admins")),
+                *(text(warning(interaction, each)) for each in untold),
+                colour=GOLD,
+            )
+            rendered = Rendered(panel.render(await casino.voices.in_private(interaction)))
+            sent = await interaction.followup.send(view=rendered, ephemeral=True, wait=True)
+            casino.chat.note_own(sent.id)
+            await casino.bank.write(interaction.guild_id, admin_alerts.note_told, untold)
+
+
+async def let_go_of_deleted(casino: Casino, guild: discord.Guild | None) -> None:
+    if guild and not guild.unavailable:
+        channels, roles = {each.id for each in guild.channels}, {each.id for each in guild.roles}
+        await casino.steward.keep_only(guild.id, channels, roles)
+
+
+def warning(interaction: discord.Interaction, snag: Snag) -> Message:
+    return layout("⚠️ {snag}", snag=explained(interaction, snag))
+
+
+def explained(interaction: discord.Interaction, snag: Snag) -> Message:
+    subject = snag.subject
+    sentences: dict[str, Message] = {
+        Obstacle.NO_MANAGE_ROLES: msg(
+            "The dealer needs the **Manage Roles** permission to give roles and take them back. "
+            "[Grant it]({link:raw}).",
+            link=link_for_roles(interaction.client, interaction.guild_id or 0),
+        ),
+        Obstacle.ABOVE_THE_DEALER: msg(
+            "The dealer cannot give {role:role}. In Server Settings, drag the dealer's own role above it.",
+            role=subject,
+        ),
+        Obstacle.AUTOMATIC: msg("Discord gives {role:role} by itself, so the dealer cannot.", role=subject),
+        Obstacle.POWERFUL: msg(
+            "{role:role} has moderation or management permissions, in the server or in a channel, so the "
+            "dealer will not give it.",
+            role=subject,
+        ),
+        Obstacle.BEYOND_THE_ADMIN: msg(
+            "The admin who offered {role:role} can no longer assign it, so the dealer will not give it. "
+            "An admin who can should offer it again.",
+            role=subject,
+        ),
+        Obstacle.ROLE_REFUSED: msg(
+            "Discord refused to change who has {role:role}. If this server asks moderators for two-factor "
+            "authentication, the bot's owner needs it too.",
+            role=subject,
+        ),
+        Obstacle.CANNOT_POST: msg(
+            "The dealer cannot post in {channel:channel}. It needs **View Channel** and **Send Messages** "
+            "there.",
+            channel=subject,
+        ),
+        Loss.ANNOUNCEMENTS: msg(
+            "The channel for announcements was deleted. `/casino community announcements:` names another."
+        ),
+        Loss.CHAMPION_ROLE: msg(
+            "The champion's role was deleted. `/casino community champion_role:` names another."
+        ),
+        Loss.STAFF_ROLE: msg("The staff's role was deleted. `/casino community staff_role:` names another."),
+        Loss.CASHIER_ROLE: msg(
+            "The cashiers' role was deleted. `/casino community cashier_role:` names another."
+        ),
+        Loss.WARE: msg("A role that was on sale was deleted, and has left the shop."),
+    }
+    return sentences[snag.what]

@@ -1,0 +1,1 @@
+"""`/casino export` and `/casino import`."""

@@ -1,0 +1,41 @@
+"""All balances as a file: the commands that export and import them."""
+
+import discord
+
+from bot.features.imports.export import export_balances
+from bot.features.imports.limits import require_small
+from bot.features.records import scoring
+from bot.text.messages import msg, plural
+from bot.text.refusal import Refusal
+from bot.ui.cog import Feature, command, describe
+from bot.ui.errors import DISCORD_TROUBLE
+from cogs.imports.preview import show_preview
+
+
+class BalanceCommands(Feature):
+    @command(msg("Download all balances as a CSV file."))
+    async def export(self, interaction: discord.Interaction) -> None:
+        casino = self.casino
+        async with casino.answering(interaction) as reply, casino.files.take(reply.asker):
+            await scoring.catch_up(casino.bank, reply.server)
+            size, files = await casino.bank.read_in(
+                casino.bulk, reply.asker, export_balances, interaction.filesize_limit
+            )
+            whole = plural("The balances of {count} member.", "The balances of {count} members.", count=size)
+            for number, (name, data) in enumerate(files.items(), 1):
+                part = msg("{whole} File {number} of {files}.", whole=whole, number=number, files=len(files))
+                await reply.send_file(part if len(files) > 1 else whole, name, data)
+
+    @command(msg("Set balances from a CSV or JSON file, after a preview."), name="import")
+    @describe(file=msg("An export, or another bot's CSV or JSON file of user ids and balances"))
+    async def import_balances(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
+        casino = self.casino
+        async with casino.answering(interaction) as reply:
+            require_small(file.size)
+            async with casino.files.take(reply.asker):
+                try:
+                    data = await file.read()
+                except DISCORD_TROUBLE:
+                    raise Refusal(msg("Discord would not hand over the file. Please try again.")) from None
+                preview = await casino.importer.stage(*reply.asker, data, interaction.filesize_limit)
+                await show_preview(reply, preview)

@@ -1,0 +1,41 @@
+"""`/leaderboard`, `/stats` and `/history`."""
+
+import discord
+from discord import app_commands
+
+from bot.features.records.standings import Board, Period, Query
+from bot.text.messages import msg
+from bot.ui.cog import Feature, choices, command, describe
+from bot.ui.reply import human
+from cogs.records import badges, history, leaderboard, stats
+
+
+class Standings(Feature):
+    routes = (*leaderboard.ROUTES, *history.ROUTES, badges.show_all)
+
+    @command(msg("The server's best players, and your own rank."), name="leaderboard")
+    @describe(by=msg("What to rank by"), period=msg("Over what time"), season=msg("A past season's number"))
+    @choices(by=leaderboard.BOARDS, period=leaderboard.PERIODS)
+    async def show_leaderboard(
+        self,
+        interaction: discord.Interaction,
+        by: str | None = None,
+        period: str = "season",
+        season: app_commands.Range[int, 1, 1_000_000] | None = None,
+    ) -> None:
+        # Chips have no week or month, so a period alone asks for profit.
+        usual_board = Board.CHIPS if period == Period.SEASON else Board.PROFIT
+        query = Query(Board(by or usual_board), Period(period), season or 0)
+        async with self.casino.answering(interaction, public=True) as reply:
+            await leaderboard.show(self.casino, reply, query, reply.player.id)
+
+    @command(msg("This season's record, with a chart of the result from play, and badges."), name="stats")
+    @describe(member=msg("Whose record; your own if left out"))
+    async def show_stats(self, interaction: discord.Interaction, member: discord.User | None = None) -> None:
+        async with self.casino.answering(interaction, public=True) as reply:
+            await stats.show(self.casino, reply, human(member or interaction.user))
+
+    @command(msg("Your past rounds: every card, decision and payout."), name="history")
+    async def show_history(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await history.show_page(self.casino, reply, 0)

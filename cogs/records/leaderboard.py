@@ -1,0 +1,203 @@
+"""`/leaderboard`. Its buttons carry the whole query, so they work after a restart."""
+
+from contextlib import suppress
+from functools import partial
+
+from bot.features.records import scoring, standings
+from bot.features.records.standings import PAGE_SIZE, Board, Leaderboard, Period, Query
+from bot.place import Player
+from bot.store.queries.scores import FEWEST_DECISIONS
+from bot.text.messages import Message, layout, msg, plural
+from bot.text.refusal import Refusal
+from bot.ui.casino import Casino
+from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.layout import GOLD, Panel, divider, pager, select, text
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from bot.ui.wording import accuracy, dotted, period_name, small, told_apart
+
+BOARDS = {
+    Board.CHIPS: layout("{Currency}"),
+    Board.PROFIT: msg("Profit"),
+    Board.HANDS_WON: msg("Hands won"),
+    Board.BLACKJACKS: msg("Blackjacks"),
+    Board.BIGGEST_WIN: msg("Biggest win"),
+    Board.STREAK: msg("Longest streak"),
+    Board.SKILL: msg("Skill"),
+}
+PERIODS = {
+    Period.WEEK: msg("This week"),
+    Period.MONTH: msg("This month"),
+    Period.SEASON: msg("This season"),
+    Period.LAST_WEEK: msg("Last week"),
+    Period.LAST_MONTH: msg("Last month"),
+}
+NOBODYS = 0  # as the owner of a button on another message, which gives everybody a private copy
+_MEDALS = {1: " 🥇", 2: " 🥈", 3: " 🥉"}
+MOST_REFILLS = 5  # A leaver lets the next member on to the page, who may have left too.
+
+
+async def show(casino: Casino, reply: Reply, query: Query, owner: int) -> None:
+    """`owner` is whose message it is. Anybody else's click gets a private copy, with their own rank."""
+    board = await _read(casino, reply, query)
+    if board.caller_outdated:
+        await casino.bank.write(reply.server, standings.note_presence, {reply.player.id: reply.player.name})
+        board = await _read(casino, reply, query)
+    panel, clicked = _panel(board, reply.player), reply.interaction.message
+    if clicked and owner == reply.player.id:
+        message = clicked.id
+        casino.presence.showing.pop(message, None)
+        await reply.update(panel)
+    else:
+        message = await reply.send(panel, public=not clicked)
+    casino.presence.showing[message] = reply.interaction.id
+    casino.tasks.start(_drop_leavers(casino, reply, board, message))
+
+
+@route("board:{owner}:{board}:{period}:{season}:board")
+async def choose_board(
+    casino: Casino, reply: Reply, owner: int, board: Board, period: Period, season: int
+) -> None:
+    await show(casino, reply, Query(Board(reply.chosen), period, season), owner)
+
+
+@route("board:{owner}:{board}:{period}:{season}:period")
+async def choose_period(
+    casino: Casino, reply: Reply, owner: int, board: Board, period: Period, season: int
+) -> None:
+    await show(casino, reply, Query(board, Period(reply.chosen), season), owner)
+
+
+@route("board:{owner}:{board}:{period}:{season}:page:{page}")
+async def turn_page(
+    casino: Casino, reply: Reply, owner: int, board: Board, period: Period, season: int, page: int
+) -> None:
+    await show(casino, reply, Query(board, period, season, page), owner)
+
+
+ROUTES = (choose_board, choose_period, turn_page)
+
+
+async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
+    if query.board is Board.SKILL:
+        await casino.grader.catch_up(reply.server)
+    await scoring.try_to_catch_up(casino.bank, reply.server)
+    return await casino.bank.read(
+        reply.server, standings.leaderboard, reply.player.id, query, reply.player.name
+    )
+
+
+async def check_leaders(casino: Casino, reply: Reply) -> None:
+    """Before standings become final, drop any leaver or imported bot account from the top of the board."""
+    with suppress(Refusal, *DISCORD_TROUBLE):
+        await _checked(casino, reply, await _read(casino, reply, Query(Board.CHIPS, Period.SEASON)))
+
+
+async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, message: int) -> None:
+    """After the answer, check who on the page is still here, and correct the page if need be."""
+    showing = casino.presence.showing
+    with suppress(Refusal, *DISCORD_TROUBLE):
+        board = await _checked(casino, reply, shown)
+        if board.rows != shown.rows and showing.get(message) == reply.interaction.id:
+            await reply.correct(message, _panel(board, reply.player))
+    if showing.get(message) == reply.interaction.id:
+        del showing[message]
+
+
+async def _checked(casino: Casino, reply: Reply, board: Leaderboard) -> Leaderboard:
+    """The same page, once Discord has been asked about the members on it."""
+    guild = reply.interaction.guild
+    for _ in range(MOST_REFILLS):
+        known = {row.user: row.name for row in board.rows} | dict.fromkeys(board.absentees)
+        others = [user for user in known if user > 0 and user != reply.player.id]
+        found = await casino.presence.look_up(guild, others) if guild else {}
+        if not (news := {user: name for user, name in found.items() if name != known[user]}):
+            break
+        await casino.bank.write(reply.server, standings.note_presence, news)
+        board = await _read(casino, reply, board.query)
+    return board
+
+
+def _panel(board: Leaderboard, owner: Player) -> Panel:
+    query = board.query
+    asked = owner.id, query.board, query.period, query.season
+    pages = max(-(-board.size // PAGE_SIZE), 1)
+    periods = {period.value: label for period, label in PERIODS.items()}
+    has_periods = query.board is not Board.CHIPS and bool(board.week_or_month or not board.final)
+    return Panel(
+        text(
+            layout("## 🏆 {title}", title=BOARDS[query.board]),
+            small(dotted(_span(board), msg("page {page} of {pages}", page=query.page + 1, pages=pages))),
+            *(_lines(board) or [msg("Nobody was ranked.") if board.final else msg("Nobody is ranked yet.")]),
+        ),
+        divider(),
+        text(_own_rank(board, owner.name)),
+        select(
+            choose_board.id(*asked), {key.value: label for key, label in BOARDS.items()}, chosen=query.board
+        ),
+        select(choose_period.id(*asked), periods, chosen=query.period) if has_periods else None,
+        pager(partial(turn_page.id, *asked), query.page, more=query.page + 1 < pages, by_date=False),
+        colour=GOLD,
+    )
+
+
+def _span(board: Leaderboard) -> Message:
+    label, period = PERIODS[board.query.period], board.week_or_month
+    if not period:
+        return msg("Final standings of season {season}", season=board.season) if board.final else label
+    return dotted(label, period_name(period) if board.final else msg("ends {at:when}", at=period.ends_at))
+
+
+def _own_rank(board: Leaderboard, name: str) -> Message:
+    if board.own:
+        return msg(
+            "{member:name}, you are **#{rank}** of {size}, with {score}.",
+            member=name,
+            rank=board.own.rank,
+            size=board.size,
+            score=score_on(board.query.board, board.own.score),
+        )
+    if board.final:
+        return msg("{member:name}, you are not ranked here.", member=name)
+    if board.banned:
+        return msg("{member:name}, you are not ranked at the moment.", member=name)
+    if board.sitting_out:
+        return msg("{member:name}, you are not ranked here until this period ends.", member=name)
+    if board.query.board is Board.SKILL:
+        return msg(
+            "{member:name}, you are not ranked. It takes {fewest} decisions, without hints or timeouts.",
+            member=name,
+            fewest=FEWEST_DECISIONS,
+        )
+    return msg("{member:name}, you are not ranked here. Play a round to get on the board.", member=name)
+
+
+def _lines(board: Leaderboard) -> list[Message]:
+    names = told_apart([Player(row.user, row.name) for row in board.rows])
+    # In bold, the number does not start a list, which Discord would count up through a tie.
+    return [
+        layout(
+            "**{rank}.** {member} · {score}{medal:raw}",
+            rank=row.rank,
+            member=name,
+            score=score_on(board.query.board, row.score),
+            medal=_MEDALS.get(row.rank, ""),
+        )
+        for row, name in zip(board.rows, names, strict=True)
+    ]
+
+
+def score_on(board: Board, score: int) -> Message:
+    match board:
+        case Board.CHIPS | Board.BIGGEST_WIN:
+            return layout("{score:chips}", score=score)
+        case Board.PROFIT:
+            return layout("{score:signed}", score=score)
+        case Board.HANDS_WON:
+            return plural("{count} hand", "{count} hands", count=score)
+        case Board.BLACKJACKS:
+            return plural("{count} blackjack", "{count} blackjacks", count=score)
+        case Board.STREAK:
+            return msg("{wins} in a row", wins=score)
+        case Board.SKILL:
+            return msg("{accuracy} right", accuracy=accuracy(score))

@@ -1,0 +1,126 @@
+"""`/stats`."""
+
+from bot.bank import economy
+from bot.features.records.badges import collection
+from bot.features.records.stats import stats
+from bot.place import Player
+from bot.store.queries.standings import Totals
+from bot.text.messages import Message, joined, layout, msg, msg_in, plural
+from bot.ui import wording
+from bot.ui.casino import Casino
+from bot.ui.layout import Panel, button, picture, row, text
+from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll, key_to_bankroll
+from bot.ui.reply import Reply
+from bot.ui.wording import small
+from cogs.records.badges import in_brief, show_all
+from cogs.records.history import open_costliest
+from cogs.wallet.bailout import bailout_button
+
+
+async def show(casino: Casino, reply: Reply, player: Player) -> None:
+    await casino.grader.catch_up(reply.server)
+    found = await casino.bank.read(reply.server, stats, player.id)
+    own = player.id == reply.player.id
+    way_back = await casino.bank.read(reply.server, economy.way_back, player.id) if own else None
+    heading = [
+        layout("## {member:name}", member=player.name),
+        small(msg("Season {season} · {held}", season=found.season, held=wording.held(found.holding))),
+    ]
+    buttons = []
+    if own and found.totals.cost:
+        buttons.append(button(msg("My costliest mistakes"), open_costliest.id()))
+    if way_back and way_back.bailout:
+        buttons.append(bailout_button(way_back.bailout, public=True))
+    actions = row(*buttons, button(msg("All badges"), show_all.id(player.id)))
+    badges = text(*in_brief(await casino.bank.read(reply.server, collection, player.id)))
+    if not found.results:
+        nothing = msg("No rounds played this season yet.")
+        if found.tournament_hands:
+            nothing = plural(
+                "{count} tournament hand in all, and no ordinary round this season yet.",
+                "{count} tournament hands in all, and no ordinary round this season yet.",
+                count=found.tournament_hands,
+            )
+        await reply.send(Panel(text(*heading, nothing), badges, actions), public=True)
+        return
+    locale = str((await reply.voice(public=True)).language.locale)
+    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.results, locale)
+    other_income = msg(
+        "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
+        amount=found.not_from_play,
+    )
+    panel = Panel(
+        text(*heading, *_record(found.totals)),
+        picture("bankroll.png", describe_bankroll(found.results, found.holding.total)),
+        text(
+            small(key_to_bankroll(found.results)),
+            small(other_income),
+            msg("### Luck and skill"),
+            *_skill(found.totals),
+        ),
+        badges,
+        actions,
+    )
+    await reply.send(panel, {"bankroll.png": chart}, public=True)
+
+
+def _record(totals: Totals) -> list[Message]:
+    run = msg_in("a streak", "none")
+    if totals.streak > 0:
+        run = msg("{run} won", run=totals.streak)
+    elif totals.streak < 0:
+        run = msg("{run} lost", run=-totals.streak)
+    return [
+        plural(
+            "**{count} round** · net **{net:signed}**",
+            "**{count} rounds** · net **{net:signed}**",
+            count=totals.rounds,
+            net=totals.net,
+        ),
+        msg("Wagered {wagered:chips}", wagered=totals.wagered),
+        msg(
+            "Wins {wins} · pushes {pushes} · losses {losses}",
+            wins=totals.wins,
+            pushes=totals.pushes,
+            losses=totals.losses,
+        ),
+        msg(
+            "Blackjacks {blackjacks} · biggest win {win:chips}",
+            blackjacks=totals.blackjacks,
+            win=totals.biggest_win,
+        ),
+        msg(
+            "Streak: {run} · best {best} · worst {worst}",
+            run=run,
+            best=totals.best_streak,
+            worst=totals.worst_streak,
+        ),
+    ]
+
+
+def _skill(totals: Totals) -> list[Message]:
+    worth = round(totals.worth)
+    accuracy = msg("Accuracy: no decisions to grade yet")
+    if totals.decisions:
+        accuracy = msg(
+            "Accuracy **{share}** ({right} of {decisions})",
+            share=wording.accuracy(totals.accuracy),
+            right=totals.right,
+            decisions=totals.decisions,
+        )
+    cost = msg("Mistakes and timeouts took {cost:chips} off it.", cost=totals.cost)
+    sides = msg("The house's edge on side bets took {cost:chips} off it.", cost=round(totals.side_cost))
+    return [
+        accuracy,
+        msg("Result **{net:signed}**", net=totals.net),
+        msg("Play was worth **{worth:signed}**", worth=worth),
+        msg("Luck **{luck:signed}**", luck=totals.net - worth),
+        small(
+            joined(
+                " ",
+                msg("Worth is the average result of such play."),
+                cost if totals.cost else None,
+                sides if totals.side_cost else None,
+            )
+        ),
+    ]
