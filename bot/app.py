@@ -13,34 +13,34 @@ from discord.ext import commands
 
 from bot.bank.bank import Bank
 from bot.bank.channels import drop_channel
-from bot.bank.scheduler import Agenda
+from bot.bank.scheduler import Scheduler
 from bot.dealer import lifecycle
 from bot.dealer.dealer import Dealer
-from bot.dealer.table_admin import PitBoss
+from bot.dealer.table_admin import TableAdmin
 from bot.dealer.view import TableView
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.features.backups.daily import DailyBackup
-from bot.features.community.service import Steward
+from bot.features.community.service import CommunityService
 from bot.features.imports.importer import Importer
 from bot.features.privacy.member_data import finish_erasures
-from bot.features.privacy.removed_servers import Removals
+from bot.features.privacy.removed_servers import RemovedServers
 from bot.features.records import scoring
 from bot.features.records.grader import Grader
 from bot.features.records.rounds import keep_records
 from bot.features.tournaments import organising
-from bot.features.tournaments.runner import Director
-from bot.runtime.fair_queue import FILES, Turns
+from bot.features.tournaments.runner import TournamentRunner
+from bot.runtime.fair_queue import FILES, FairQueue
 from bot.runtime.workers import Tasks, TwoLaneWorker, Worker
 from bot.settings import Settings
 from bot.store.database import Database
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries.postings import Postings
 from bot.store.scratch import clear_scratch
 from bot.text.refusal import Refusal
 from bot.ui.billboard import DiscordBillboard
-from bot.ui.cards import Faces
+from bot.ui.cards import CardEmojis
 from bot.ui.casino import Casino
-from bot.ui.chat import Chat
+from bot.ui.chat import ChatTracker
 from bot.ui.clock import DiscordClock
 from bot.ui.commands import Tree
 from bot.ui.discord_internals import (
@@ -48,51 +48,51 @@ from bot.ui.discord_internals import (
     skim_clicked_messages,
     wait_before_reidentifying,
 )
-from bot.ui.discord_port import DiscordVenue
+from bot.ui.discord_port import LiveDiscordPort
 from bot.ui.health import serve_health
-from bot.ui.hint_messages import Asides
+from bot.ui.hint_messages import HintMessages
 from bot.ui.invite import PERMISSIONS, invite_link
 from bot.ui.layout import Panel
-from bot.ui.limits import FloodGuard, Pacer
+from bot.ui.limits import FloodGuard, RequestPacer
 from bot.ui.metrics import Metrics
 from bot.ui.presence import Presence
 from bot.ui.router import Router
-from bot.ui.screens.screen import Equipment
+from bot.ui.screens.screen import ScreenTools
 from bot.ui.screens.screens import Screens
-from bot.ui.translation import CommandTranslator, Voices
-from cogs.admin.commands import Admin, Staff
-from cogs.coach.commands import Coach
+from bot.ui.translation import CommandTranslator, Localizers
+from cogs.admin.commands import AdminCog, StaffCog
+from cogs.coach.commands import CoachCog
 from cogs.community.admin_alerts import let_go_of_deleted
-from cogs.community.commands import Community
+from cogs.community.commands import CommunityCog
 from cogs.community.lobby import lobby
 from cogs.community.news import news_panel
-from cogs.fair.commands import Fair
-from cogs.help.commands import Help
-from cogs.privacy.commands import Privacy
-from cogs.records.commands import Standings
-from cogs.table.commands import Table
+from cogs.fair.commands import FairCog
+from cogs.help.commands import HelpCog
+from cogs.privacy.commands import PrivacyCog
+from cogs.records.commands import RecordsCog
+from cogs.table.commands import TableCog
 from cogs.table.message import reminder, table_panel
-from cogs.tournaments.commands import Tournaments
+from cogs.tournaments.commands import TournamentsCog
 from cogs.tournaments.event import event_panel
 from cogs.tournaments.table import contest_panel
-from cogs.wallet.commands import Wallet
+from cogs.wallet.commands import WalletCog
 
 __all__ = ["PERMISSIONS", "create_bot", "invite_link"]
 
 log = logging.getLogger(__name__)
 
 FEATURES = (
-    Table,
-    Coach,
-    Fair,
-    Help,
-    Wallet,
-    Standings,
-    Tournaments,
-    Community,
-    Privacy,
-    Staff,
-    Admin,
+    TableCog,
+    CoachCog,
+    FairCog,
+    HelpCog,
+    WalletCog,
+    RecordsCog,
+    TournamentsCog,
+    CommunityCog,
+    PrivacyCog,
+    StaffCog,
+    AdminCog,
 )  # in the order of /help
 
 
@@ -101,8 +101,8 @@ def create_bot(settings: Settings, *, shuffle: Shuffle = fair_shuffle) -> "Black
     return BlackjackBot(settings, shuffle)
 
 
-def _draw_table(faces: Faces, view: TableView) -> Panel:
-    return table_panel(faces, view) if view.ref.plays_for_the_season else contest_panel(faces, view)
+def _draw_table(emojis: CardEmojis, view: TableView) -> Panel:
+    return table_panel(emojis, view) if view.ref.plays_for_the_season else contest_panel(emojis, view)
 
 
 class BlackjackBot(commands.AutoShardedBot):
@@ -125,10 +125,10 @@ class BlackjackBot(commands.AutoShardedBot):
             http_trace=clock.response_watcher(),
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
-        chat = Chat()
+        chat = ChatTracker()
         skim_clicked_messages(self, chat.note_newest)
         self._settings = settings
-        self._database = database = Database(settings.home, settings.own_shards)
+        self._database = database = Database(settings.backend, settings.own_shards)
         database.on_displaced = self._step_down
         self.displaced = False  # by another process, and so closed
         self._health: web.AppRunner | None = None
@@ -137,37 +137,48 @@ class BlackjackBot(commands.AutoShardedBot):
         self._launching: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
 
-        bank, tasks, pacer, faces = Bank(database, clock), Tasks(), Pacer(database.shards.share), Faces()
-        dealer, voices = Dealer(bank, shuffle, self._is_reachable), Voices(bank)
+        bank, tasks, pacer, emojis = (
+            Bank(database, clock),
+            Tasks(),
+            RequestPacer(database.shards.share),
+            CardEmojis(),
+        )
+        dealer, localizers = Dealer(bank, shuffle, self._is_reachable), Localizers(bank)
         slow, bulk = TwoLaneWorker(own_process=processes), Worker(own_process=processes)
-        self._agenda = Agenda(bank)
-        clock.on_corrected = self._agenda.look
-        self._backup = DailyBackup(bank, self._agenda, settings.backup_plan, own_process=processes)
-        self._removals = Removals(bank, self._agenda, self._is_in, erase=settings.erase_removed_servers)
+        self._scheduler = Scheduler(bank)
+        clock.on_corrected = self._scheduler.look
+        self._backup = DailyBackup(bank, self._scheduler, settings.backup_plan, own_process=processes)
+        self._removals = RemovedServers(
+            bank, self._scheduler, self._is_in, erase=settings.erase_removed_servers
+        )
         keep_records(bank.listeners)
         scoring.keep_up(bank, tasks)
-        finish_erasures(bank, self._agenda)
-        draw, remind = partial(_draw_table, faces), partial(reminder, faces)
+        finish_erasures(bank, self._scheduler)
+        draw, remind = partial(_draw_table, emojis), partial(reminder, emojis)
         start_clock = partial(dealer.act, action=lifecycle.start_clock)
-        equipment = Equipment(self, clock, draw, remind, pacer, Postings(database), chat, start_clock)
-        pit_boss, grader, presence = PitBoss(bank, dealer), Grader(bank, slow, tasks), Presence(clock, pacer)
-        venue = DiscordVenue(self, news_panel, lobby, voices, pacer, presence)
-        steward = Steward(bank, self._agenda, pit_boss, grader, venue, self._is_reachable)
-        self._director = Director(bank, dealer, steward, DiscordBillboard(venue, event_panel))
+        tools = ScreenTools(self, clock, draw, remind, pacer, Postings(database), chat, start_clock)
+        table_admin, grader, presence = (
+            TableAdmin(bank, dealer),
+            Grader(bank, slow, tasks),
+            Presence(clock, pacer),
+        )
+        port = LiveDiscordPort(self, news_panel, lobby, localizers, pacer, presence)
+        community = CommunityService(bank, self._scheduler, table_admin, grader, port, self._is_reachable)
+        self._director = TournamentRunner(bank, dealer, community, DiscordBillboard(port, event_panel))
         self.casino = Casino(
             bank=bank,
             dealer=dealer,
-            pit_boss=pit_boss,
+            table_admin=table_admin,
             grader=grader,
-            importer=Importer(bank, self._agenda, bulk),
-            steward=steward,
-            venue=venue,
-            screens=Screens(equipment, bank.listeners),
+            importer=Importer(bank, self._scheduler, bulk),
+            community=community,
+            port=port,
+            screens=Screens(tools, bank.listeners),
             chat=chat,
             clock=clock,
-            hints=Asides(clock),
-            voices=voices,
-            faces=faces,
+            hints=HintMessages(clock),
+            localizers=localizers,
+            emojis=emojis,
             presence=presence,
             flood=FloodGuard(clock),
             metrics=Metrics(),
@@ -175,7 +186,7 @@ class BlackjackBot(commands.AutoShardedBot):
             quick=Worker(own_process=processes),
             slow=slow,
             bulk=bulk,
-            files=Turns(FILES, at_once=3),
+            files=FairQueue(FILES, at_once=3),
             privacy_url=settings.privacy_url,
             contact=settings.contact,
         )
@@ -202,11 +213,11 @@ class BlackjackBot(commands.AutoShardedBot):
         clear_scratch(self._database.engine.scratch)
         if self._database.shards.leads:
             await self._tree.register()
-            casino.tasks.start(casino.faces.upload(self))
+            casino.tasks.start(casino.emojis.upload(self))
         else:
-            casino.tasks.start(casino.faces.wait_for_upload(self))
+            casino.tasks.start(casino.emojis.wait_for_upload(self))
         casino.tasks.start(self._backup.begin(new_database=is_new))
-        self._agenda.start()
+        self._scheduler.start()
 
     async def launch_shards(self) -> None:
         if self._settings.shards is None:
@@ -252,7 +263,7 @@ class BlackjackBot(commands.AutoShardedBot):
     async def _stop(self) -> None:
         casino = self.casino
         await casino.dealer.stop()
-        await self._agenda.stop()
+        await self._scheduler.stop()
         await casino.tasks.stop()
         await self._database.close()
         await casino.screens.stop()
@@ -282,7 +293,7 @@ class BlackjackBot(commands.AutoShardedBot):
         if not self._resumed:  # It fires again after a long outage.
             self._resumed = True
             await self.casino.dealer.resume()
-            self._agenda.note_connected()
+            self._scheduler.note_connected()
             self._log_readiness()
 
     def _log_readiness(self) -> None:
@@ -321,8 +332,8 @@ class BlackjackBot(commands.AutoShardedBot):
         await self._lose_channel(event.guild_id, event.thread_id)
 
     async def _lose_channel(self, server: int, channel: int) -> None:
-        await self.casino.pit_boss.lose_tables(server, channel)
-        with suppress(StorageTrouble):
+        await self.casino.table_admin.lose_tables(server, channel)
+        with suppress(StorageError):
             await self.casino.bank.write(server, drop_channel, channel)
             await self.casino.bank.write(server, organising.lose_channel, channel)
 
@@ -336,4 +347,4 @@ class BlackjackBot(commands.AutoShardedBot):
         """A kick, a ban or a deleted server. discord.py sends it neither for an outage nor at a start."""
         if not guild.unavailable:  # Of one that the bot could not see, it cannot be sure.
             await self._removals.note_removal(self.application_id or 0, guild.id)
-        await self.casino.pit_boss.lose_tables(guild.id)
+        await self.casino.table_admin.lose_tables(guild.id)

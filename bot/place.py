@@ -16,7 +16,7 @@ class Player(NamedTuple):
     name: str
 
 
-class Asker(NamedTuple):
+class Requester(NamedTuple):
     """Whose turn a piece of heavy work takes (bot/runtime/fair_queue.py). 0 stands for no one in particular."""
 
     server: int = 0

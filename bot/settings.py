@@ -17,10 +17,10 @@ from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot.store.backend import Home
+from bot.store.backend import Backend
 from bot.store.postgres import address
 from bot.store.shards import EVERY_SHARD, Shards
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.backups import BackupPlan
 
 __all__ = ["Settings", "SettingsError", "load_settings", "save_token"]
@@ -91,12 +91,12 @@ class Settings(BaseSettings):
     erase_removed_servers: bool = Field(default=True, description="true or false")
 
     @property
-    def home(self) -> Home:
+    def backend(self) -> Backend:
         """Raises `UnusableDatabase` if PostgreSQL's driver is not installed."""
         return (
-            address.home_at(self.database_url.get_secret_value())
+            address.backend_at(self.database_url.get_secret_value())
             if self.database_url
-            else File(self.database)
+            else Sqlite(self.database)
         )
 
     @property

@@ -5,18 +5,18 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.dealer.audit import audit_books
-from bot.store.postgres.address import Address, home_at
-from bot.store.postgres.connection import Link
+from bot.store.postgres.address import Address, backend_at
+from bot.store.postgres.connection import PgConnection
 from bot.store.sqlite import schema
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 
 
 def is_file(database):
     return isinstance(database, Path)
 
 
-def home_of(database):
-    return File(database) if is_file(database) else home_at(database)
+def backend_of(database):
+    return Sqlite(database) if is_file(database) else backend_at(database)
 
 
 def as_setting(database):
@@ -24,13 +24,13 @@ def as_setting(database):
 
 
 def faults(database):
-    return audit_books(home_of(database)).faults
+    return audit_books(backend_of(database)).faults
 
 
 def connect(database, mode="rw"):
     if is_file(database):
         return sqlite3.connect(f"{database.as_uri()}?mode={mode}", uri=True, isolation_level=None)
-    link = Link(Address(database))
+    link = PgConnection(Address(database))
     link.one_by_one = True
     return link
 

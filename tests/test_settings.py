@@ -295,4 +295,4 @@ def test_shards_and_databases_that_do_not_fit_together(lines, cause):
 def test_urls_as_hosts_hand_them_out(url):
     settings = load(f'BLACKJACK_DATABASE_URL="{url}"\n')
     assert settings.database_url.get_secret_value().partition("://")[2] == url.partition("://")[2]
-    assert str(settings.home).endswith("/casino") and "@" not in f"{settings.home} {settings!r}"
+    assert str(settings.backend).endswith("/casino") and "@" not in f"{settings.backend} {settings!r}"

@@ -4,13 +4,13 @@ import asyncio
 
 import pytest
 
-from bot.place import Asker
-from bot.runtime.fair_queue import Room, Turns
+from bot.place import Requester
+from bot.runtime.fair_queue import FairQueue, QueueLimits
 from bot.text.refusal import Refusal
-from bot.ui.limits import Pacer
+from bot.ui.limits import RequestPacer
 
-ANA, BEN, CAT = Asker(1, 11), Asker(1, 12), Asker(1, 13)
-ELSEWHERE, FAR_AWAY = Asker(2, 21), Asker(3, 31)
+ANA, BEN, CAT = Requester(1, 11), Requester(1, 12), Requester(1, 13)
+ELSEWHERE, FAR_AWAY = Requester(2, 21), Requester(3, 31)
 
 
 class Counter:
@@ -19,14 +19,14 @@ class Counter:
     def __init__(self, turns):
         self.turns, self.served, self.jobs, self.opened = turns, [], [], asyncio.Event()
 
-    async def job(self, asker):
-        async with self.turns.take(asker):
-            self.served.append(asker)
+    async def job(self, requester):
+        async with self.turns.take(requester):
+            self.served.append(requester)
             await self.opened.wait()
             await asyncio.sleep(0)
 
     async def queue(self, *askers):
-        self.jobs += [asyncio.create_task(self.job(asker)) for asker in askers]
+        self.jobs += [asyncio.create_task(self.job(requester)) for requester in askers]
         await asyncio.sleep(0)
 
     async def serve_all(self):
@@ -36,23 +36,23 @@ class Counter:
 
 
 async def test_a_server_waits_for_one_job_of_a_busy_neighbour():
-    counter = Counter(Turns(Room(9, 9, 99)))
+    counter = Counter(FairQueue(QueueLimits(9, 9, 99)))
     await counter.queue(ANA, BEN, CAT, ANA, ELSEWHERE, FAR_AWAY, ELSEWHERE)
 
     served = await counter.serve_all()
 
-    assert [asker.server for asker in served] == [1, 2, 3, 1, 2, 1, 1]
+    assert [requester.server for requester in served] == [1, 2, 3, 1, 2, 1, 1]
 
 
 async def test_a_member_waits_for_one_job_of_a_busy_member():
-    counter = Counter(Turns(Room(9, 9, 99)))
+    counter = Counter(FairQueue(QueueLimits(9, 9, 99)))
     await counter.queue(ANA, ANA, ANA, BEN, BEN)
 
     assert await counter.serve_all() == [ANA, BEN, ANA, BEN, ANA]
 
 
 async def test_one_server_cannot_take_every_place():
-    counter = Counter(Turns(Room(9, 9, 99), at_once=2))
+    counter = Counter(FairQueue(QueueLimits(9, 9, 99), at_once=2))
     await counter.queue(ANA, BEN, CAT, ELSEWHERE, FAR_AWAY)
 
     assert counter.served == [ANA, ELSEWHERE]
@@ -68,7 +68,7 @@ async def test_one_server_cannot_take_every_place():
     ],
 )
 async def test_a_full_queue_refuses_at_once_and_has_room_again_later(waiting, refused, cause):
-    counter = Counter(Turns(Room(for_member=2, for_server=3, in_all=4)))
+    counter = Counter(FairQueue(QueueLimits(for_member=2, for_server=3, in_all=4)))
     await counter.queue(*waiting)
 
     with pytest.raises(Refusal, match=cause):
@@ -80,7 +80,7 @@ async def test_a_full_queue_refuses_at_once_and_has_room_again_later(waiting, re
 
 
 async def test_jobs_that_are_cancelled_give_up_their_places():
-    counter = Counter(Turns(Room(for_member=2, for_server=2, in_all=2)))
+    counter = Counter(FairQueue(QueueLimits(for_member=2, for_server=2, in_all=2)))
     await counter.queue(ANA, ANA)
     for job in counter.jobs:
         job.cancel()
@@ -92,8 +92,8 @@ async def test_jobs_that_are_cancelled_give_up_their_places():
 
 
 async def test_an_edit_does_not_wait_for_all_the_tables_of_a_busy_neighbour(monkeypatch):
-    monkeypatch.setattr(Pacer, "BURST", 0)
-    pacer, sent = Pacer(), []
+    monkeypatch.setattr(RequestPacer, "BURST", 0)
+    pacer, sent = RequestPacer(), []
 
     async def edit(server):
         await pacer.wait(server)

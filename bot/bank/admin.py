@@ -6,7 +6,7 @@ from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.bank.economy import Receipt
 from bot.bank.events import MemberBarred, MemberUnbanned, SeasonOver
-from bot.bank.stored import Change, Work
+from bot.bank.stored import Change, Job
 from bot.place import Player
 from bot.store.queries import ledger, scores, servers, standings
 from bot.store.queries.ledger import Account
@@ -66,7 +66,7 @@ class Unbanned(Change, frozen=True):
         return msg_in("log", "unban")
 
 
-class LiftBan(Work, frozen=True):
+class LiftBan(Job, frozen=True):
     kind: ClassVar[str] = "lift ban"
     user: int
 
@@ -188,9 +188,9 @@ def set_ban(
     books.record(admin, Banned(until) if banned else Unbanned(), player.id, reason)
     books.note(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
     if until:
-        books.owe(LiftBan(player.id), until)
+        books.schedule(LiftBan(player.id), until)
     else:
-        books.call_off(LiftBan(player.id))
+        books.unschedule(LiftBan(player.id))
     return until
 
 

@@ -6,12 +6,12 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.books import Books
 from bot.bank.events import Event, Listeners
-from bot.place import Asker
-from bot.runtime.fair_queue import LONG_READS, STEPS, Turns
+from bot.place import Requester
+from bot.runtime.fair_queue import LONG_READS, STEPS, FairQueue
 from bot.runtime.workers import Worker
-from bot.store.backend import Home
+from bot.store.backend import Backend
 from bot.store.database import Database, OnCommit
-from bot.store.errors import StorageTrouble, refusing_on_trouble
+from bot.store.errors import StorageError, as_storage_error
 from bot.store.tx import Tx
 from bot.text.refusal import Refusal
 
@@ -29,9 +29,9 @@ class Bank:
         self.database = database
         self.clock = clock
         self.listeners = Listeners()
-        self._long_reads = Turns(LONG_READS, at_once=2)
+        self._long_reads = FairQueue(LONG_READS, at_once=2)
         # There is one reader and one writer. A second place keeps the reader from standing idle.
-        self._reads, self._long_writes = Turns(STEPS, at_once=2), Turns(STEPS)
+        self._reads, self._long_writes = FairQueue(STEPS, at_once=2), FairQueue(STEPS)
 
     async def write(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._write(self.database.write, server, lambda books: operation(books, *args, **kwargs))
@@ -43,11 +43,11 @@ class Bank:
         write = self.database.write_long
         # Not while holding the turn: a simulated clock stands still as long as a task waits for a lock.
         await self.database.give_way()
-        async with self._long_writes.take(Asker(server)):
+        async with self._long_writes.take(Requester(server)):
             return await self._write(write, server, lambda books: operation(books, *args, **kwargs))
 
     async def read(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        async with self._reads.take(Asker(server)):
+        async with self._reads.take(Requester(server)):
             now = self.clock()
             return await self.database.read(lambda tx: operation(Books(tx, server, now), *args, **kwargs))
 
@@ -55,18 +55,25 @@ class Bank:
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """`read`, for what grows with the server. Each takes a thread, so servers take turns at a few."""
-        async with self._long_reads.take(Asker(server)):
+        async with self._long_reads.take(Requester(server)):
             now = self.clock()
             return await self.database.read_long(
                 lambda tx: operation(Books(tx, server, now), *args, **kwargs)
             )
 
     async def read_in(
-        self, worker: Worker, asker: Asker, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+        self,
+        worker: Worker,
+        requester: Requester,
+        operation: Operation[P, T],
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
         """`read`, for what has too much Python in it to share the interpreter with the event loop."""
-        job = partial(_read_apart, self.database.home, asker.server, self.clock(), operation, *args, **kwargs)
-        return await worker.run_for(asker, job)
+        job = partial(
+            _read_apart, self.database.backend, requester.server, self.clock(), operation, *args, **kwargs
+        )
+        return await worker.run_for(requester, job)
 
     def _write(
         self,
@@ -88,11 +95,11 @@ class Bank:
 
 
 def _read_apart(
-    home: Home, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
+    backend: Backend, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     try:
-        with refusing_on_trouble(), home.snapshot() as tx:
+        with as_storage_error(), backend.snapshot() as tx:
             return operation(Books(tx, server, now), *args, **kwargs)
-    except StorageTrouble as trouble:
+    except StorageError as error:
         # Unpickling would build this kind of refusal again, with its whole message for a cause.
-        raise Refusal(trouble.message) from None
+        raise Refusal(error.message) from None

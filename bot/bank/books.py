@@ -2,8 +2,8 @@
 
 from bot.bank.bankrolls import CURRENT_SEASON, Bankroll, CurrentSeason, Holding
 from bot.bank.calendar import day_at
-from bot.bank.events import Event, WorkOwed
-from bot.bank.stored import Change, Work
+from bot.bank.events import Event, JobScheduled
+from bot.bank.stored import Change, Job
 from bot.bank.terms import Terms, resolve
 from bot.chips import CEILING
 from bot.place import Place, Player
@@ -155,15 +155,15 @@ class Books:
         if not self.events or self.events[-1] != event:
             self.events.append(event)
 
-    def owe(self, work: Work, due_at: int) -> None:
-        """Have the `Agenda` do it from then on. Owing the same work again only changes its time."""
-        jobs.add(self.tx, self.server, work.kind, work.details, due_at)
-        self.note(WorkOwed(self.server))
+    def schedule(self, job: Job, due_at: int) -> None:
+        """Have the `Scheduler` do it from then on. Owing the same work again only changes its time."""
+        jobs.add(self.tx, self.server, job.kind, job.details, due_at)
+        self.note(JobScheduled(self.server))
 
-    def owe_within(self, work: Work, seconds: int) -> None:
-        """`owe`, for what is asked for all the time, and must not be put off by each request."""
-        if not self.now < jobs.due_at(self.tx, self.server, work.kind, work.details) <= self.now + seconds:
-            self.owe(work, self.now + seconds)
+    def schedule_within(self, job: Job, seconds: int) -> None:
+        """`schedule`, for what is asked for all the time, and must not be put off by each request."""
+        if not self.now < jobs.due_at(self.tx, self.server, job.kind, job.details) <= self.now + seconds:
+            self.schedule(job, self.now + seconds)
 
-    def call_off(self, work: Work) -> None:
-        jobs.cancel(self.tx, self.server, work.kind, work.details)
+    def unschedule(self, job: Job) -> None:
+        jobs.cancel(self.tx, self.server, job.kind, job.details)

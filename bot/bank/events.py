@@ -52,7 +52,7 @@ class SeasonOver(Event, frozen=True):
     keep_wallets: bool
 
 
-class WorkOwed(Event, frozen=True):
+class JobScheduled(Event, frozen=True):
     pass
 
 
@@ -71,7 +71,7 @@ class Listeners:
     def after(self, kind: type[E], listener: Callable[[E], None]) -> None:
         """Call it once the action is saved, or may have been, and never after a crash.
 
-        So it suits only a nudge to look at the books again. What must happen is owed (`Books.owe`).
+        So it suits only a nudge to look at the books again. What must happen is owed (`Books.schedule`).
         """
         self._after[kind].append(listener)
 

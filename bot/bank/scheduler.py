@@ -1,6 +1,6 @@
 """Doing the work that is owed, when it falls due.
 
-`Books.owe` writes a row in the action's own transaction, and the row is removed only after its work is
+`Books.schedule` writes a row in the action's own transaction, and the row is removed only after its work is
 done. So a crash loses nothing, but can have the work done twice. Work that fails is put off and tried again.
 """
 
@@ -12,21 +12,21 @@ from typing import Any, TypeVar
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.events import WorkOwed
-from bot.bank.stored import Work
+from bot.bank.events import JobScheduled
+from bot.bank.stored import Job
 from bot.runtime.logs import log_about
 from bot.runtime.workers import Tasks
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries import jobs
-from bot.store.queries.jobs import Owed
+from bot.store.queries.jobs import SavedJob
 from bot.store.shards import Shards
 from bot.store.tx import Tx
 
-W = TypeVar("W", bound=Work)
+J = TypeVar("J", bound=Job)
 log = logging.getLogger(__name__)
 
 # It is given the server and the work. It returns None when that is done, or else when to carry on.
-Handler = Callable[[int, W], Awaitable[int | None]]
+Handler = Callable[[int, J], Awaitable[int | None]]
 
 MOST_AT_ONCE = 16  # and only one of each kind in each server
 RETRY_SECONDS = 30
@@ -45,7 +45,7 @@ async def take_some_steps(bank: Bank, server: int, step: Callable[[Books], bool]
     return int(bank.clock())
 
 
-class Agenda:
+class Scheduler:
     def __init__(self, bank: Bank) -> None:
         self._database, self._clock = bank.database, bank.clock
         self._handlers: dict[str, Handler[Any]] = {}
@@ -56,12 +56,12 @@ class Agenda:
         self._started = False
         self._looking = False
         self._look_again = False
-        bank.listeners.after(WorkOwed, lambda _: self.look())
+        bank.listeners.after(JobScheduled, lambda _: self.look())
 
-    def handle(self, kind: type[W], handler: Handler[W]) -> None:
+    def handle(self, kind: type[J], handler: Handler[J]) -> None:
         self._handlers[kind.kind] = handler
 
-    def handle_once_connected(self, kind: type[W], handler: Handler[W]) -> None:
+    def handle_once_connected(self, kind: type[J], handler: Handler[J]) -> None:
         """For work that needs Discord, or the tables that are resumed once it is reached."""
         self.handle(kind, handler)
         self._held.add(kind.kind)
@@ -96,14 +96,14 @@ class Agenda:
                 due, next_due_at = await self._database.read(
                     partial(_read, self._database.shards, now, held, busy)
                 )
-                for work in due:
-                    if (work.server, work.kind) in self._under_way:
+                for job in due:
+                    if (job.server, job.kind) in self._under_way:
                         self._look_again = True  # This server's backlog may have hidden other servers' work.
                     else:
-                        self._under_way.add((work.server, work.kind))
-                        self._tasks.start(self._do(work))
+                        self._under_way.add((job.server, job.kind))
+                        self._tasks.start(self._do(job))
             wait_seconds = LONGEST_WAIT_SECONDS if next_due_at is None else next_due_at - self._clock()
-        except StorageTrouble:
+        except StorageError:
             pass
         finally:
             self._looking = False
@@ -115,34 +115,34 @@ class Agenda:
         if self._started:
             self._timer = asyncio.get_running_loop().call_later(seconds, self.look)
 
-    async def _do(self, work: Owed) -> None:
-        log_about(work.server or None, None)
+    async def _do(self, job: SavedJob) -> None:
+        log_about(job.server or None, None)
         try:
-            await self._attempt(work)
-        except StorageTrouble:
+            await self._attempt(job)
+        except StorageError:
             await asyncio.sleep(RETRY_SECONDS)  # The row cannot be put off either, so it is held here.
         finally:
-            self._under_way.remove((work.server, work.kind))
+            self._under_way.remove((job.server, job.kind))
             self.look()
 
-    async def _attempt(self, work: Owed) -> None:
+    async def _attempt(self, job: SavedJob) -> None:
         failures = 0
         try:
-            again_at = await self._handlers[work.kind](work.server, Work.from_row(work.kind, work.details))
-        except StorageTrouble:
+            again_at = await self._handlers[job.kind](job.server, Job.from_row(job.kind, job.details))
+        except StorageError:
             raise
         except Exception:
-            failures = work.failures + 1
-            wait_seconds = min(RETRY_SECONDS * 2**work.failures, LONGEST_WAIT_SECONDS)
+            failures = job.failures + 1
+            wait_seconds = min(RETRY_SECONDS * 2**job.failures, LONGEST_WAIT_SECONDS)
             again_at = int(self._clock()) + wait_seconds
-            log.exception("Owed work (%s) failed, and is tried again in %d seconds.", work.kind, wait_seconds)
+            log.exception("Owed work (%s) failed, and is tried again in %d seconds.", job.kind, wait_seconds)
         if again_at is None:
-            await self._database.write(lambda tx: jobs.remove(tx, work))
+            await self._database.write(lambda tx: jobs.remove(tx, job))
         else:
-            await self._database.write(lambda tx: jobs.put_off(tx, work, again_at, failures))
+            await self._database.write(lambda tx: jobs.put_off(tx, job, again_at, failures))
 
 
 def _read(
     shards: Shards, now: int, held: list[str], busy: list[tuple[int, str]], tx: Tx
-) -> tuple[list[Owed], int | None]:
+) -> tuple[list[SavedJob], int | None]:
     return jobs.due(tx, shards, now, MOST_AT_ONCE - len(busy), held, busy), jobs.next_due_at(tx, shards, now)

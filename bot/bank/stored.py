@@ -23,8 +23,8 @@ class Stored(Struct, frozen=True):
         return msgspec.json.decode(details, type=subclasses[kind])
 
 
-class Work(Stored, frozen=True):
-    """Something that is owed (`Books.owe`). It may be done twice, so doing it again must be harmless."""
+class Job(Stored, frozen=True):
+    """Something that is owed (`Books.schedule`). It may be done twice, so doing it again must be harmless."""
 
 
 class Change(Stored, frozen=True):

@@ -220,7 +220,7 @@ class Economy(Struct, frozen=True):
 Seasons = Literal["by hand", "monthly", "quarterly"]
 
 
-class Community(Struct, frozen=True, omit_defaults=True):
+class CommunitySettings(Struct, frozen=True, omit_defaults=True):
     """For the whole server. A channel or a role of 0 is not set."""
 
     time_zone: str = "UTC"
@@ -246,7 +246,7 @@ class Terms(Struct, frozen=True):
     table: TableTerms = TableTerms()
     economy: Economy = Economy()
     channels: tuple[int, ...] = ()  # where play is allowed; empty for everywhere
-    community: Community = Community()
+    community: CommunitySettings = CommunitySettings()
     language: str = SOURCE  # of public messages
 
     def allows(self, place: Place) -> bool:

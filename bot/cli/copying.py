@@ -10,16 +10,16 @@ from rich.console import Console
 from rich.progress import Progress
 
 from bot.dealer.audit import faults_in
-from bot.store.backend import Home, UnusableDatabase
-from bot.store.postgres.address import home_at, is_url
+from bot.store.backend import Backend, UnusableDatabase
+from bot.store.postgres.address import backend_at, is_url
 from bot.store.queries import shoes
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.store.transfer import OnProgress, copy, save_backup
 from bot.store.tx import Tx
 
 
 def transfer(source_given: str, target_given: str) -> None:
-    source, target = _home(source_given), _home(target_given)
+    source, target = _backend(source_given), _backend(target_given)
     if source_given == target_given or source == target:
         raise UnusableDatabase("The source and the target are the same, so nothing was copied.")
     source.require_ours()
@@ -27,33 +27,33 @@ def transfer(source_given: str, target_given: str) -> None:
         rows = _copy(source, target, faults_in)
     typer.echo(f"Copied {rows:,} rows from {source} to {target}. The books balance.")
     names = ["BLACKJACK_DATABASE", "BLACKJACK_DATABASE_URL"]
-    wanted, other = names if isinstance(target, File) else reversed(names)
+    wanted, other = names if isinstance(target, Sqlite) else reversed(names)
     typer.echo(f"To play on, put the target in {wanted}, and leave {other} empty.")
 
 
-def back_up(home: Home, to: Path) -> None:
+def back_up(backend: Backend, to: Path) -> None:
     with _progress_bar() as progress:
-        save_backup(home, to, progress)
+        save_backup(backend, to, progress)
 
 
-def restore(backup: Path, home: Home) -> None:
+def restore(backup: Path, backend: Backend) -> None:
     def finish(tx: Tx) -> list[str]:
         shoes.spoil_unfinished(tx)
         return faults_in(tx)
 
-    _copy(File(backup), home, finish)
+    _copy(Sqlite(backup), backend, finish)
 
 
-def _home(given: str) -> Home:
+def _backend(given: str) -> Backend:
     """Whatever might hold a password is taken for a URL, since a path is printed."""
     if is_url(given):
-        return home_at(given.strip())
+        return backend_at(given.strip())
     if given.endswith(("/", os.sep)) or Path(given).is_dir():
         raise UnusableDatabase(f"{given} is a folder. Name a file, such as {Path(given, 'blackjack.db')}.")
-    return File(Path(given).absolute())
+    return Sqlite(Path(given).absolute())
 
 
-def _copy(source: Home, target: Home, finish: Callable[[Tx], list[str]]) -> int:
+def _copy(source: Backend, target: Backend, finish: Callable[[Tx], list[str]]) -> int:
     with _progress_bar() as progress:
         return copy(source, target, finish, progress)
 

@@ -12,7 +12,7 @@ import typer
 
 from bot.settings import load_settings
 from bot.store.sqlite import backups
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.schema import explained
 from bot.text import languages
 
@@ -76,7 +76,7 @@ def audit() -> None:
     """Recompute every wallet and open stake from the ledger. Safe while the bot runs."""
     from bot.dealer.audit import audit_books
 
-    report = audit_books(load_settings().home)
+    report = audit_books(load_settings().backend)
     for fault in report.faults:
         typer.echo(fault)
     verdict = f"Differences: {len(report.faults):,}." if report.faults else "The books balance."
@@ -97,15 +97,15 @@ def backup(
     from bot.cli import copying
 
     settings = load_settings()
-    home, database = settings.home, settings.backup_plan.database
-    home.require_ours()
+    backend, database = settings.backend, settings.backup_plan.database
+    backend.require_ours()
     with explained(Path(to or backups.folder(database)), "write the backup to"):
         copy = backups.new_name(database, "manual")
         if to:
             copy = Path(to, copy.name) if to.endswith(("/", os.sep)) or Path(to).is_dir() else Path(to)
         if copy.exists():
             sys.exit(f"Error: {copy} exists already, and was left as it is. Choose another name.")
-        copying.back_up(home, copy)
+        copying.back_up(backend, copy)
     typer.echo(f"Saved {copy}")
 
 
@@ -116,13 +116,13 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
     from bot.dealer.audit import faults_in
     from bot.store.sqlite.restore import restore as restore_backup
 
-    home, kept = load_settings().home, None
-    if isinstance(home, File):
-        with home.alone():
-            kept = restore_backup(file, home.path, faults_in)
+    backend, kept = load_settings().backend, None
+    if isinstance(backend, Sqlite):
+        with backend.alone():
+            kept = restore_backup(file, backend.path, faults_in)
     else:
-        copying.restore(file, home)
-    typer.echo(f"Restored {home} from {file}")
+        copying.restore(file, backend)
+    typer.echo(f"Restored {backend} from {file}")
     if kept:
         typer.echo(f"The database that it replaced is kept as {kept}")
 
@@ -155,10 +155,10 @@ def erase(
 
     if not server and not member:
         sys.exit("Error: Say what to erase: --member ID, --server ID, or both.")
-    home = load_settings().home
-    home.require_ours()
-    with home.alone():
-        personal.erase(home, server, member, ask=not yes)
+    backend = load_settings().backend
+    backend.require_ours()
+    with backend.alone():
+        personal.erase(backend, server, member, ask=not yes)
 
 
 @app.command()
@@ -170,6 +170,6 @@ def download(
     """Save a member's data, for one who cannot get it from /privacy. Safe while the bot runs."""
     from bot.cli import personal
 
-    home = load_settings().home
-    home.require_ours()
-    personal.download(home, server, member, to)
+    backend = load_settings().backend
+    backend.require_ours()
+    personal.download(backend, server, member, to)

@@ -19,16 +19,16 @@ from bot.features.privacy.download import document
 from bot.features.records.grader import Grader
 from bot.features.records.rounds import keep_records
 from bot.runtime.workers import Tasks, Worker
-from bot.store.backend import Home
+from bot.store.backend import Backend
 from bot.store.database import Database
 from bot.store.queries import ledger, personal, roles, tables
 from bot.store.sqlite.schema import explained
 from bot.text.refusal import Refusal
 
 
-def erase(home: Home, server: int | None, member: int | None, *, ask: bool) -> None:
+def erase(backend: Backend, server: int | None, member: int | None, *, ask: bool) -> None:
     """The caller makes sure that no bot is running, whose tables in memory would bring the data back."""
-    servers = _servers_to_erase_in(home, server, member)
+    servers = _servers_to_erase_in(backend, server, member)
     whom = f"member {member} in" if member else "everything about"
     where = f"server{'s' if len(servers) > 1 else ''} {', '.join(map(str, servers))}"
     if ask:
@@ -37,14 +37,14 @@ def erase(home: Home, server: int | None, member: int | None, *, ask: bool) -> N
         with asyncio.Runner(
             loop_factory=asyncio.SelectorEventLoop
         ) as runner:  # as PostgreSQL needs on Windows
-            runner.run(_erase(home, servers, member))
+            runner.run(_erase(backend, servers, member))
     except Refusal as refusal:
         sys.exit(f"Error: The erasure did not finish, and can be run again. {refusal}")
     typer.echo(f"Erased {whom} {where}. Backups still hold the data, until they are removed.")
 
 
-def download(home: Home, server: int, member: int, to: Path) -> None:
-    with home.as_if_migrated() as tx:
+def download(backend: Backend, server: int, member: int, to: Path) -> None:
+    with backend.as_if_migrated() as tx:
         if not personal.knows_member(tx, server, member):
             sys.exit(f"Error: Nothing is kept about member {member} in server {server}.")
         with explained(to, "write the new file"), to.open("xb") as file:
@@ -52,8 +52,8 @@ def download(home: Home, server: int, member: int, to: Path) -> None:
     typer.echo(f"Saved {to}")
 
 
-def _servers_to_erase_in(home: Home, server: int | None, member: int | None) -> list[int]:
-    with home.as_if_migrated() as tx:
+def _servers_to_erase_in(backend: Backend, server: int | None, member: int | None) -> list[int]:
+    with backend.as_if_migrated() as tx:
         servers = sorted(known for known in personal.every_server(tx) if server in (None, known))
         if server and not servers:
             sys.exit(f"Error: Nothing is kept about server {server}.")
@@ -78,8 +78,8 @@ def _servers_to_erase_in(home: Home, server: int | None, member: int | None) -> 
     return servers
 
 
-async def _erase(home: Home, servers: list[int], member: int | None) -> None:
-    async with _open_bank(home) as bank:
+async def _erase(backend: Backend, servers: list[int], member: int | None) -> None:
+    async with _open_bank(backend) as bank:
         for server in servers:
             if member:
                 await _erase_member(bank, server, member)
@@ -105,8 +105,8 @@ async def _erase_member(bank: Bank, server: int, member: int) -> None:
 
 
 @asynccontextmanager
-async def _open_bank(home: Home) -> AsyncIterator[Bank]:
-    bank = Bank(Database(home, shards=None), time.time)
+async def _open_bank(backend: Backend) -> AsyncIterator[Bank]:
+    bank = Bank(Database(backend, shards=None), time.time)
     keep_records(bank.listeners)
     await bank.database.open()
     try:

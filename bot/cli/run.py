@@ -18,7 +18,7 @@ from bot.cli.stopping import until_signalled
 from bot.runtime.logs import start_logging
 from bot.runtime.workers import end_processes
 from bot.settings import Settings, load_settings, save_token
-from bot.store.backend import Home, UnusableDatabase
+from bot.store.backend import Backend, UnusableDatabase
 from bot.store.errors import cause_of
 from bot.ui.invite import invite_link
 from cogs.coach.strategy import draw_ahead
@@ -40,7 +40,7 @@ NO_CERTIFICATES_ON_MACOS = (
 NO_CERTIFICATES = "Install the package ca-certificates, or name a file of certificates in SSL_CERT_FILE."
 LONGEST_STOP_SECONDS = 5
 RETRY_SECONDS = 3
-LOGIN_TROUBLE = (discord.DiscordException, aiohttp.ClientError, OSError)
+LOGIN_ERRORS = (discord.DiscordException, aiohttp.ClientError, OSError)
 
 
 def run_bot() -> None:
@@ -58,25 +58,25 @@ def run_bot() -> None:
     start_logging(settings.log_level, token)
     # Windows's own loop cannot watch the socket of PostgreSQL's driver.
     loop = asyncio.SelectorEventLoop if settings.database_url else None
-    with settings.home.for_a_bot():
+    with settings.backend.for_a_bot():
         try:
             with asyncio.Runner(loop_factory=loop) as runner:
                 runner.run(until_signalled(_serve(settings, token), _on_stop))
-        except LOGIN_TROUBLE as trouble:
-            sys.exit(f"Error: {explain_login(trouble, token)}")
+        except LOGIN_ERRORS:
+            sys.exit(f"Error: {explain_login(error, token)}")
         finally:
             end_processes()
 
 
-def explain_login(trouble: Exception, token: str) -> str:
-    if isinstance(trouble, discord.LoginFailure) or getattr(trouble, "code", None) == 4004:
+def explain_login(error: Exception, token: str) -> str:
+    if isinstance(error, discord.LoginFailure) or getattr(error, "code", None) == 4004:
         return BAD_TOKEN
-    if getattr(trouble, "code", None) in (4010, 4011):
+    if getattr(error, "code", None) in (4010, 4011):
         return WRONG_SHARDS
-    if isinstance(trouble, ssl.SSLCertVerificationError | aiohttp.ClientConnectorCertificateError):
+    if isinstance(error, ssl.SSLCertVerificationError | aiohttp.ClientConnectorCertificateError):
         advice = NO_CERTIFICATES_ON_MACOS if sys.platform == "darwin" else NO_CERTIFICATES
         return f"Python cannot verify Discord's certificate. {advice} Check the computer's date too."
-    cause = " ".join(str(trouble).replace(token, "[token]").split())[:200] or type(trouble).__name__
+    cause = " ".join(str(error).replace(token, "[token]").split())[:200] or type(error).__name__
     return f"Cannot reach Discord: {cause}. Check the network and try again."
 
 
@@ -86,7 +86,9 @@ async def _serve(settings: Settings, token: str) -> None:
         async with BlackjackBot(settings, processes=True) as bot:
             await bot.login(token)
             bot.casino.tasks.start(draw_ahead(bot.casino))
-            typer.echo(f"Database: {settings.home if settings.database_url else settings.database.resolve()}")
+            typer.echo(
+                f"Database: {settings.backend if settings.database_url else settings.database.resolve()}"
+            )
             typer.echo(f"Invite the bot to a server: {invite_link(bot)}")
             # Clicks wait for the garbage collector. Spare it the imported modules, and the short-lived
             # objects of clicks that are still under way.
@@ -96,14 +98,14 @@ async def _serve(settings: Settings, token: str) -> None:
         if not bot.displaced:
             return
         gc.unfreeze()
-        await _wait_for_database(settings.home)
+        await _wait_for_database(settings.backend)
 
 
-async def _wait_for_database(home: Home) -> None:
+async def _wait_for_database(backend: Backend) -> None:
     logged = ""
     while True:
         try:
-            return await asyncio.to_thread(home.require_complete)
+            return await asyncio.to_thread(backend.require_complete)
         except UnusableDatabase as error:
             if not cause_of(error):
                 raise

@@ -10,19 +10,21 @@ from functools import partial
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from bot.coach.simulation import Tally, play_rounds
+from bot.coach.simulation import SimulationTotals, play_rounds
 from bot.engine.rules import Rules
 
 # Each batch has a seed of its own, so the result does not depend on how many cores share the batches.
 _BATCH_ROUNDS = 20_000
 
 
-def run_simulation(rules: Rules, rounds: int, seed: int, *, fresh_shoe: bool, workers: int | None) -> Tally:
+def run_simulation(
+    rules: Rules, rounds: int, seed: int, *, fresh_shoe: bool, workers: int | None
+) -> SimulationTotals:
     firsts = range(0, rounds, _BATCH_ROUNDS)
     play = partial(_play_batch, rules, firsts, seed, fresh_shoe)
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    tally = Tally()
+    tally = SimulationTotals()
     with (
         Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
         closing(_batches(play, firsts, min(workers or _cores(), len(firsts)))) as batches,
@@ -34,7 +36,9 @@ def run_simulation(rules: Rules, rounds: int, seed: int, *, fresh_shoe: bool, wo
     return tally
 
 
-def _batches(play: Callable[[int], Tally], firsts: range, workers: int) -> Generator[Tally, None, None]:
+def _batches(
+    play: Callable[[int], SimulationTotals], firsts: range, workers: int
+) -> Generator[SimulationTotals, None, None]:
     if workers == 1:
         yield from map(play, firsts)
         return
@@ -44,7 +48,7 @@ def _batches(play: Callable[[int], Tally], firsts: range, workers: int) -> Gener
         yield from pool.imap_unordered(play, firsts)
 
 
-def _play_batch(rules: Rules, firsts: range, seed: int, fresh_shoe: bool, first: int) -> Tally:
+def _play_batch(rules: Rules, firsts: range, seed: int, fresh_shoe: bool, first: int) -> SimulationTotals:
     return play_rounds(rules, min(firsts.step, firsts.stop - first), (seed, first), fresh_shoe=fresh_shoe)
 
 

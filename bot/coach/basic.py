@@ -13,7 +13,7 @@ from types import MappingProxyType
 import numpy as np
 
 from bot.coach.counts import ACE, VALUES, Ints, full_shoe
-from bot.coach.dealer_odds import Dealer
+from bot.coach.dealer_odds import DealerOdds
 from bot.coach.draws import draws
 from bot.coach.hands import Drawing, Worth, play_chance, solve, totals
 from bot.coach.relevance import for_drawing, for_splitting
@@ -60,7 +60,7 @@ def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
     played = play_chance(rules, upcard, shoe)
     if shoe.sum() + len(hand) + 1 > rules.decks * len(DECK):
         # Dealt from a refill, it has more of some card than one shoe holds, so it is in no table.
-        dealer = Dealer(upcard, rules.hit_soft_17)
+        dealer = DealerOdds(upcard, rules.hit_soft_17)
         return solve(rules, dealer, sum(hand), ACE in hand, len(hand), shoe).drawing(played)
     row, after = 0, draws(0).after
     for card in hand:
@@ -71,10 +71,10 @@ def _drawing(rules: Rules, hand: tuple[int, ...], upcard: int) -> Drawing:
 @lru_cache(maxsize=1280)  # Every upcard under every mix of decks, soft 17, peek and Charlie.
 def _every_hand(rules: Rules, upcard: int) -> Worth:
     """All hands grow from no cards, so one solution of some 65 kB holds them all."""
-    return solve(rules, Dealer(upcard, rules.hit_soft_17), 0, False, 0, shoe_less(rules, (), upcard))
+    return solve(rules, DealerOdds(upcard, rules.hit_soft_17), 0, False, 0, shoe_less(rules, (), upcard))
 
 
 @lru_cache(maxsize=65_536)
 def _splitting(rules: Rules, card: int, upcard: int, most_hands: int) -> float:
-    shoe, dealer = shoe_less(rules, (card, card), upcard), Dealer(upcard, rules.hit_soft_17)
+    shoe, dealer = shoe_less(rules, (card, card), upcard), DealerOdds(upcard, rules.hit_soft_17)
     return split_value(rules, dealer, card, shoe, most_hands) / play_chance(rules, upcard, shoe)

@@ -40,7 +40,7 @@ class _Runs(NamedTuple):
     outcome_starts: Ints  # each outcome's first group
 
 
-class Dealer:
+class DealerOdds:
     """`dealer_outcomes` for one calculation, in which no shoe is worked out in a second batch.
 
     A pair, the hands that it splits into and their resplits leave mostly the same shoes.

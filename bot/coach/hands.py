@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.coach.counts import REFILL_ODDS, VALUES, Flags, Floats, Ints, blackjack_card, blackjack_chance
-from bot.coach.dealer_odds import BLACKJACK, BUST, Dealer
+from bot.coach.dealer_odds import BLACKJACK, BUST, DealerOdds
 from bot.coach.draws import draws
 from bot.engine.rules import Rules
 
@@ -41,7 +41,7 @@ def play_chance(rules: Rules, upcard: int, shoe: Ints) -> float:
     return 1 - blackjack_chance(upcard, shoe) if rules.peek else 1.0
 
 
-def solve(rules: Rules, dealer: Dealer, hard: int, has_ace: bool, cards: int, shoe: Ints) -> Worth:
+def solve(rules: Rules, dealer: DealerOdds, hard: int, has_ace: bool, cards: int, shoe: Ints) -> Worth:
     """For a hand that holds this many `cards`, which make `hard` with aces as 1."""
     tree, upcard = draws(hard), dealer.upcard
     hards = hard + tree.pips
@@ -108,7 +108,7 @@ def showdown(points: Ints) -> Floats:
     return results
 
 
-def standing(rules: Rules, dealer: Dealer, shoes: Ints, points: Ints, held: Ints) -> Floats:
+def standing(rules: Rules, dealer: DealerOdds, shoes: Ints, points: Ints, held: Ints) -> Floats:
     """For live hands: each has the shoe that it leaves, its total and its number of cards."""
     if not rules.charlie:
         return _against_the_dealer(rules, dealer, shoes, points)
@@ -125,7 +125,7 @@ def _charlie_values(rules: Rules, upcard: int, shoes: Ints) -> Floats:
     return 1 - blackjack if rules.peek else 1 - 2 * blackjack
 
 
-def _against_the_dealer(rules: Rules, dealer: Dealer, shoes: Ints, points: Ints) -> Floats:
+def _against_the_dealer(rules: Rules, dealer: DealerOdds, shoes: Ints, points: Ints) -> Floats:
     chances = dealer.outcomes(shoes)
     if rules.peek:
         chances[:, BLACKJACK] = 0

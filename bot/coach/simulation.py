@@ -17,15 +17,17 @@ from bot.engine.shoe import Shoe
 _Z_95 = 1.959964
 
 
-class Tally(NamedTuple):
+class SimulationTotals(NamedTuple):
     """Sums over rounds that each bet one chip. They are integers, so the order of adding is immaterial."""
 
     rounds: int = 0
     net: int = 0
     net_squared: int = 0
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(self.rounds + other.rounds, self.net + other.net, self.net_squared + other.net_squared)
+    def plus(self, other: "SimulationTotals") -> "SimulationTotals":
+        return SimulationTotals(
+            self.rounds + other.rounds, self.net + other.net, self.net_squared + other.net_squared
+        )
 
     @property
     def mean(self) -> float:
@@ -39,7 +41,7 @@ class Tally(NamedTuple):
         return _Z_95 * sqrt(variance / self.rounds) / CHIP
 
 
-def play_rounds(rules: Rules, rounds: int, seed: tuple[int, ...], *, fresh_shoe: bool) -> Tally:
+def play_rounds(rules: Rules, rounds: int, seed: tuple[int, ...], *, fresh_shoe: bool) -> SimulationTotals:
     """Play one seat, with a new shoe for every round or only at the penetration."""
     rng = np.random.default_rng(seed)
     # A card's two letters move as one number; the provably fair shuffle would take most of the time.
@@ -62,4 +64,4 @@ def play_rounds(rules: Rules, rounds: int, seed: tuple[int, ...], *, fresh_shoe:
         net += won
         net_squared += won * won
         start = round_.position
-    return Tally(rounds, net, net_squared)
+    return SimulationTotals(rounds, net, net_squared)

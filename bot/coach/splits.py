@@ -17,14 +17,14 @@ from math import comb
 import numpy as np
 
 from bot.coach.counts import ACE, TEN, VALUES, Flags, Floats, Ints, after_one_card, as_cards, ordered_ways
-from bot.coach.dealer_odds import Dealer
+from bot.coach.dealer_odds import DealerOdds
 from bot.coach.draws import Draws, draws
 from bot.coach.hands import busting, solve, standing, totals
 from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
 
 
-def split_value(rules: Rules, dealer: Dealer, card: int, shoe: Ints, most_hands: int) -> float:
+def split_value(rules: Rules, dealer: DealerOdds, card: int, shoe: Ints, most_hands: int) -> float:
     """The better of splitting a pair of `card` once, and resplitting at every chance up to `most_hands`."""
     seconds, odds, shoes = after_one_card(shoe)
     tree, legal = draws(card), _moves_after_split(rules, card)
@@ -59,7 +59,7 @@ def _moves_after_split(rules: Rules, card: int) -> list[list[Move]]:
 
 
 def _resplitting(
-    rules: Rules, dealer: Dealer, card: int, shoe: Ints, most_hands: int, hits: Flags, doubles: Flags
+    rules: Rules, dealer: DealerOdds, card: int, shoe: Ints, most_hands: int, hits: Flags, doubles: Flags
 ) -> float | None:
     """None when the shoe is so nearly empty that the expansion would count cards it does not have."""
     tree = draws(card)

@@ -6,7 +6,7 @@ from numbers import Integral
 import numpy as np
 
 from bot.coach.counts import ACE, ONE_DECK, VALUES, Ints, as_cards, blackjack_chance, full_shoe
-from bot.coach.dealer_odds import Dealer
+from bot.coach.dealer_odds import DealerOdds
 from bot.coach.hands import Drawing, play_chance, solve
 from bot.coach.splits import draws_after_split, split_value
 from bot.engine.cards import is_natural
@@ -44,7 +44,7 @@ def expected_values(
     played = play_chance(rules, upcard, shoe)
     if played == 0:
         raise ValueError("Every unseen card gives the dealer blackjack, so the peek has ended the round.")
-    dealer = Dealer(upcard, rules.hit_soft_17)
+    dealer = DealerOdds(upcard, rules.hit_soft_17)
 
     def splitting(most_hands: int) -> float:
         return split_value(rules, dealer, cards[0], shoe, most_hands) / played

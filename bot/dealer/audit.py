@@ -6,25 +6,25 @@ from typing import NamedTuple
 from bot.chips import chips
 from bot.dealer.lifecycle import UNREADABLE, decode
 from bot.dealer.table import Table
-from bot.store.backend import Home
+from bot.store.backend import Backend
 from bot.store.queries import audit, ledger, tables
 from bot.store.tx import Tx
 
 
-class Report(NamedTuple):
+class AuditReport(NamedTuple):
     faults: list[str]
     entries: int
     wallets: int
     stakes: int
 
 
-def audit_books(home: Home) -> Report:
-    home.require_ours()
-    with home.snapshot() as tx:
-        if damage := home.damage(tx):
-            return Report(damage, 0, 0, 0)
-    with home.as_if_migrated() as tx:
-        return Report(faults_in(tx), *audit.counts(tx))
+def audit_books(backend: Backend) -> AuditReport:
+    backend.require_ours()
+    with backend.snapshot() as tx:
+        if damage := backend.damage(tx):
+            return AuditReport(damage, 0, 0, 0)
+    with backend.as_if_migrated() as tx:
+        return AuditReport(faults_in(tx), *audit.counts(tx))
 
 
 def faults_in(tx: Tx) -> list[str]:

@@ -7,7 +7,7 @@ from bot.dealer.bet_sizes import Size, Wager
 from bot.dealer.preparing import prepare
 from bot.dealer.side_stakes import Asked
 from bot.dealer.step import Stale, Step
-from bot.dealer.table import News, Seat
+from bot.dealer.table import NoticeKind, Seat
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Player
 from bot.text.amounts import check_amount, parse_amount, without_currency
@@ -47,7 +47,7 @@ def bet_or_resume(
 ) -> None:
     """`bet`, except that a table which takes no bookings shows the hand that has to be finished first."""
     if step.table.playing and not step.ref.kind.takes_bookings:
-        step.table.tell(News.HAND_FIRST)
+        step.table.tell(NoticeKind.HAND_FIRST)
     else:
         bet(step, player, asked, bet_id, offer_id, sides)
 

@@ -22,11 +22,11 @@ from bot.dealer.view import TableChanged, TableView
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shuffle
 from bot.features.records.rounds import RoundSettled
-from bot.place import Asker, Place
-from bot.runtime.fair_queue import STEPS, Turns
+from bot.place import Place, Requester
+from bot.runtime.fair_queue import STEPS, FairQueue
 from bot.runtime.logs import log_about
 from bot.runtime.workers import Tasks
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries import tables
 from bot.store.tx import Tx
 from bot.text.messages import msg
@@ -52,7 +52,7 @@ class Dealer:
         self._shuffle = shuffle
         self._reachable = reachable
         self._ending_season: set[int] = set()
-        self._sweeps = Turns(STEPS, at_once=2)
+        self._sweeps = FairQueue(STEPS, at_once=2)
         self._stopped = False
         self.live = LiveTables()
         self.tasks = Tasks()
@@ -109,14 +109,14 @@ class Dealer:
         async def announce(ref: TableRef) -> None:
             try:
                 await self.announce(ref, action)
-            except StorageTrouble:
+            except StorageError:
                 pass  # The table's own timer tries again.
             except Exception:
                 log.exception("A table could not be updated.")
 
         async def announce_in(server: int, its_refs: list[TableRef]) -> None:
             for first in range(0, len(its_refs), TABLES_A_TURN):
-                async with self._sweeps.take(Asker(server)):
+                async with self._sweeps.take(Requester(server)):
                     await asyncio.gather(*map(announce, its_refs[first : first + TABLES_A_TURN]))
 
         by_server: dict[int, list[TableRef]] = {}
@@ -139,7 +139,7 @@ class Dealer:
         """After a start, give every open table fresh time and show it as it was saved."""
         try:
             saved = await self._database.read(lambda tx: tables.unfinished(tx, self._database.shards))
-        except StorageTrouble:
+        except StorageError:
             if not self._stopped:
                 self.tasks.start(self._resume_later())
             return
@@ -195,7 +195,7 @@ class Dealer:
 
         try:
             step, view, result = await self._database.write(job, lambda: self._listeners.tell_after(events))
-        except (StorageTrouble, tables.StaleTable, asyncio.CancelledError):
+        except (StorageError, tables.StaleTable, asyncio.CancelledError):
             self._read_again(live, now + RETRY_SECONDS)
             raise
         live.table, live.shoe = step.table, step.shoe
@@ -240,7 +240,7 @@ class Dealer:
         for remedy in (lifecycle.wake, lifecycle.close, lifecycle.clear):
             try:
                 view, _ = await self._run(ref, remedy, not_before=due)
-            except (StorageTrouble, tables.StaleTable):
+            except (StorageError, tables.StaleTable):
                 return  # The timer has been set to try again.
             except Exception:
                 log.exception("The table failed to %s.", remedy.__name__)

@@ -3,7 +3,7 @@
 from bot.dealer import playing, shuffling, timeouts
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Stale, Step
-from bot.dealer.table import News, Notice, Seat
+from bot.dealer.table import Notice, NoticeKind, Seat
 from bot.engine import play
 from bot.engine.payouts import settle
 from bot.place import Player
@@ -81,14 +81,14 @@ def _deal(step: Step) -> None:
     table.typing, table.extended = (), False
     if not betting:
         if not kind.private:
-            table.tell(News.LAPSED)
+            table.tell(NoticeKind.LAPSED)
         return
 
     shoe = shuffling.for_deal(step, min((seat.bet_id for seat in betting if seat.bet_id), default=0))
     if last := table.round:
         nets = [settle(last, box).net for box in last.boxes]
         table.last_nets = tuple(zip(table.players, nets, strict=True))
-    table.notices = (Notice(News.MISSED, missed),) if missed else ()
+    table.notices = (Notice(NoticeKind.MISSED, missed),) if missed else ()
     table.number += 1
     table.players = tuple(seat.player for seat in betting)
     table.balances, table.cut_short = (), ()

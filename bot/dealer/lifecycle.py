@@ -12,7 +12,7 @@ from bot.dealer.kinds import TableRef
 from bot.dealer.leaving import NOBODY
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
-from bot.dealer.table import News, Table
+from bot.dealer.table import NoticeKind, Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
 from bot.store.queries import tables
@@ -112,7 +112,7 @@ def start_clock(step: Step) -> None:
         table.contest, table.clock_started = replace(table.contest, unseen_since=0), step.now
 
 
-def close(step: Step, why: News = News.CLOSED) -> None:
+def close(step: Step, why: NoticeKind = NoticeKind.CLOSED) -> None:
     """Open hands stand and settle, undealt bets go back, and the shoe is retired."""
     table = step.table
     returned = [seat.player for seat in table.seats if seat.bet]
@@ -124,7 +124,7 @@ def close(step: Step, why: News = News.CLOSED) -> None:
     table.seats, table.notices = (), ()
     table.tell(why)
     if returned:
-        table.tell(News.BETS_RETURNED, *returned)
+        table.tell(NoticeKind.BETS_RETURNED, *returned)
     shuffling.retire_if_dealt_from(step)
 
 

@@ -9,7 +9,7 @@ from bot.bank.terms import TableTerms, Terms
 from bot.dealer import shuffling
 from bot.dealer.bet_sizes import starter_bet, within
 from bot.dealer.step import Stale, Step
-from bot.dealer.table import News
+from bot.dealer.table import NoticeKind
 from bot.engine.rules import Rules
 from bot.text.messages import msg
 
@@ -59,12 +59,12 @@ def _announce_changes(step: Step, terms: Terms, after_round: bool) -> None:
     new_rules = terms.rules != table.rules
     new_limits = (lowest, highest) != (table.terms.min_bet, table.terms.max_bet)
     if new_rules:
-        table.tell(News.NEW_RULES)
+        table.tell(NoticeKind.NEW_RULES)
     if new_limits:
-        table.tell(News.NEW_LIMITS)
+        table.tell(NoticeKind.NEW_LIMITS)
     no_sides = not terms.table.side_bets and any(seat.sides.total for seat in table.seats)
     if no_sides:
-        table.tell(News.NO_SIDE_BETS)
+        table.tell(NoticeKind.NO_SIDE_BETS)
     if not (new_rules or new_limits or no_sides):
         return
     all_go_back = new_rules and not after_round
@@ -77,5 +77,5 @@ def _announce_changes(step: Step, terms: Terms, after_round: bool) -> None:
         seat.remember_bet()
         step.return_bet(seat)
     if returned:
-        table.tell(News.BETS_RETURNED, *(seat.player for seat in returned))
+        table.tell(NoticeKind.BETS_RETURNED, *(seat.player for seat in returned))
         table.clock_started = table.first_bet_at = step.now

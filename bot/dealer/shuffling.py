@@ -12,8 +12,8 @@ from bot.dealer.step import Step
 from bot.dealer.table import ShoeTag
 from bot.engine.cards import DECK
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
-from bot.features.records.badge_events import Feat
-from bot.features.records.badges import note_feat
+from bot.features.records.badge_events import BadgeEvent
+from bot.features.records.badges import note_badge_event
 from bot.place import Player
 from bot.store.queries import shoes
 from bot.store.queries.shoes import SavedShoe
@@ -24,7 +24,7 @@ from bot.text.refusal import Refusal
 MOST_WRITERS = 100
 
 
-class Promise(NamedTuple):
+class CommittedShoe(NamedTuple):
     """An unfinished shoe, without its secret."""
 
     number: int
@@ -88,9 +88,9 @@ def secret_of(step: Step, shoe_id: int) -> bytes:
     return saved.secret
 
 
-def promises(step: Step) -> list[Promise]:
+def committed_shoes(step: Step) -> list[CommittedShoe]:
     return [
-        Promise(shoe.number, commitment(shoe.secret), shoe.salt, " ".join(shoe.words.values()))
+        CommittedShoe(shoe.number, commitment(shoe.secret), shoe.salt, " ".join(shoe.words.values()))
         for shoe in _this_and_next(step)
     ]
 
@@ -119,7 +119,7 @@ def add_words(step: Step, player: Player, text: str) -> int:
             )
         )
     shoes.save_words(step.tx, shoe.id, entries)
-    note_feat(step.books, player.id, Feat.WORDS_ADDED)
+    note_badge_event(step.books, player.id, BadgeEvent.WORDS_ADDED)
     return shoe.number
 
 

@@ -13,7 +13,7 @@ from bot.bank.terms import TableTerms
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.engine.side_bets import NO_SIDES, SideStakes
-from bot.features.tournaments.contest import Contest
+from bot.features.tournaments.contest import TournamentState
 from bot.place import Player
 
 # Posted buttons carry these in place of a count of decisions, while several players may act at once.
@@ -57,7 +57,7 @@ class Seat(Struct, omit_defaults=True):
         return bool(self.bet) or not (self.leaving or self.away)
 
 
-class News(StrEnum):
+class NoticeKind(StrEnum):
     """Something that happened to a table with no player asking for it."""
 
     MISSED = "missed"  # The cards came out without these players.
@@ -72,7 +72,7 @@ class News(StrEnum):
 
 
 class Notice(Struct, frozen=True, omit_defaults=True):
-    news: News
+    news: NoticeKind
     players: tuple[Player, ...] = ()
 
 
@@ -117,7 +117,7 @@ class Table(Struct, omit_defaults=True):
     typing: tuple[int, ...] = ()  # users who have opened the Bet form and not yet bet
     extended: bool = False  # The time to bet has had its one extension.
     shared_round: int = 0  # the last whose result a solo player posted
-    contest: Contest | None = None  # at a tournament's table
+    contest: TournamentState | None = None  # at a tournament's table
 
     def draft(self) -> "Table":
         """A copy that can be changed, seats and all, while this one stays as it is."""
@@ -173,6 +173,6 @@ class Table(Struct, omit_defaults=True):
             return sum(1 for seat in self.seats if seat.bet) < seats
         return sum(1 for seat in self.seats if seat.is_kept) < seats
 
-    def tell(self, news: News, *players: Player) -> None:
+    def tell(self, news: NoticeKind, *players: Player) -> None:
         others = [notice for notice in self.notices if notice.news is not news]
         self.notices = (*others, Notice(news, players))

@@ -22,10 +22,10 @@ from bot.dealer.kinds import SHARED, TableRef, main_table, ref_of
 from bot.dealer.playing import offer_moves
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
-from bot.dealer.table import News, Table
+from bot.dealer.table import NoticeKind, Table
 from bot.features.records import scoring
 from bot.place import Place, Player
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries import shoes, tables
 from bot.text.messages import Message, msg, msg_in
 from bot.text.refusal import Refusal
@@ -49,7 +49,7 @@ class SeatFreed(Change, frozen=True):
         return msg_in("log", "free the seat")
 
 
-class PitBoss:
+class TableAdmin:
     def __init__(self, bank: Bank, dealer: Dealer) -> None:
         self._bank = bank
         self._dealer = dealer
@@ -135,7 +135,7 @@ class PitBoss:
 
     def _apply_settings(self, changed: SettingsChanged) -> None:
         async def redraw_idle_tables() -> None:
-            with suppress(StorageTrouble):
+            with suppress(StorageError):
                 await self._dealer.announce_all(await self._bank.read(changed.server, _idle_tables), prepare)
 
         self._soon(self._tables(changed.server), prepare)
@@ -169,4 +169,4 @@ def _idle_tables(books: Books) -> list[TableRef]:
 
 
 def _close_for_the_season(step: Step) -> None:
-    lifecycle.close(step, News.SEASON_ENDED)
+    lifecycle.close(step, NoticeKind.SEASON_ENDED)

@@ -16,7 +16,7 @@ from bot.text.refusal import Refusal
 MOST_SHARED_TABLES = 10
 
 
-class Listed(NamedTuple):
+class TableListing(NamedTuple):
     ref: TableRef
     ordinal: int  # 0 for a solo table
     seated: bool  # the member who asked
@@ -25,7 +25,7 @@ class Listed(NamedTuple):
     seat: Seat | None = None  # of the member who asked
 
 
-def tables_for(books: Books, place: Place, user: int) -> list[Listed]:
+def tables_for(books: Books, place: Place, user: int) -> list[TableListing]:
     """The channel's main table, its extra ones in order, and the member's solo table if they have one."""
     seats = books.terms_at(place).table.seats
     found = [
@@ -35,7 +35,7 @@ def tables_for(books: Books, place: Place, user: int) -> list[Listed]:
         if saved.kind == EXTRA.name or saved.id == place.channel or saved.owner
     ]
     if all(each.ref.id != place.channel for each in found):
-        found.insert(0, Listed(main_table(place), 1, seated=False, has_room=True, in_use=False))
+        found.insert(0, TableListing(main_table(place), 1, seated=False, has_room=True, in_use=False))
     return sorted(found, key=lambda each: (each.ref.kind.private, each.ordinal))
 
 
@@ -50,7 +50,7 @@ def shared_seat(books: Books, place: Place, user: int) -> Seat | None:
     return next((each.seat for each in _shared(books, place, user) if each.seated), None)
 
 
-def table_in_mind(books: Books, listed: list[Listed], user: int) -> TableRef:
+def table_in_mind(books: Books, listed: list[TableListing], user: int) -> TableRef:
     """The one that a member means: where they sit, or else where they last played, or else the main one."""
     plays = history.newest_plays(books.tx, books.server, user, 0, 1)
     shoe = shoes.load(books.tx, books.server, plays[0].shoe) if plays else None
@@ -81,26 +81,26 @@ def solo_table(books: Books, place: Place, user: int, new_id: int) -> TableRef:
     return _open(books, TableRef(new_id, place, SOLO, owner=user), ordinal=1)
 
 
-def _shared(books: Books, place: Place, user: int) -> list[Listed]:
+def _shared(books: Books, place: Place, user: int) -> list[TableListing]:
     return [each for each in tables_for(books, place, user) if not each.ref.kind.private]
 
 
-def _own_or_open(shared: list[Listed]) -> TableRef | None:
+def _own_or_open(shared: list[TableListing]) -> TableRef | None:
     own = [each for each in shared if each.seated]
     with_room = [each for each in shared if each.has_room and (each.in_use or not each.ref.kind.temporary)]
     return next((each.ref for each in own + with_room), None)
 
 
-def _listed(saved: SavedTable, user: int, seats: int) -> Listed:
+def _listed(saved: SavedTable, user: int, seats: int) -> TableListing:
     ref = ref_of(saved)
     try:
         table = lifecycle.decode(saved.state)
     except lifecycle.UNREADABLE:  # The first action on it returns its stakes and empties it.
-        return Listed(ref, 1, seated=False, has_room=True, in_use=False)
+        return TableListing(ref, 1, seated=False, has_room=True, in_use=False)
     seat = table.seat_of(user)
     seated = seat is not None and not seat.leaving
     ordinal = 0 if ref.kind.private else table.ordinal
-    return Listed(ref, ordinal, seated, table.has_room_for(user, seats), bool(table.seats), seat)
+    return TableListing(ref, ordinal, seated, table.has_room_for(user, seats), bool(table.seats), seat)
 
 
 def _open(books: Books, ref: TableRef, ordinal: int) -> TableRef:

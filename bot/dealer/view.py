@@ -11,7 +11,7 @@ from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
 from bot.engine.round import Box, Decision, Move, Phase
 from bot.engine.rules import Rules
-from bot.features.tournaments.contest import Contest
+from bot.features.tournaments.contest import TournamentState
 from bot.place import Place, Player
 
 
@@ -45,7 +45,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     ordinal: int
     starter_bet: int
     bailouts: bool
-    contest: Contest | None
+    contest: TournamentState | None
 
     @property
     def place(self) -> Place:

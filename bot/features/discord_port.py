@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 from bot.features.community.news import Post
 from bot.place import Place
 
-DOUBT_SECONDS = 60  # before Discord is asked again, when it did not answer
-SNAG_SECONDS = 3600  # and when it takes an admin to mend something
+NO_ANSWER_RETRY_SECONDS = 60  # before Discord is asked again, when it did not answer
+ADMIN_RETRY_SECONDS = 3600  # and when it takes an admin to mend something
 
 
 class Obstacle(StrEnum):
@@ -30,16 +30,16 @@ class Obstacle(StrEnum):
     CANNOT_POST = "cannot post"
 
     @property
-    def takes_an_admin(self) -> bool:
+    def needs_an_admin(self) -> bool:
         """Whether it is a snag that stays until one of them mends it."""
-        return self in _SNAGS
+        return self in _NEED_AN_ADMIN
 
     @property
     def wait_seconds(self) -> int:
-        return DOUBT_SECONDS if self is Obstacle.NO_ANSWER else SNAG_SECONDS
+        return NO_ANSWER_RETRY_SECONDS if self is Obstacle.NO_ANSWER else ADMIN_RETRY_SECONDS
 
 
-_SNAGS = {
+_NEED_AN_ADMIN = {
     Obstacle.NO_MANAGE_ROLES,
     Obstacle.ABOVE_THE_DEALER,
     Obstacle.AUTOMATIC,
@@ -58,7 +58,7 @@ class Lobby(NamedTuple):
     daily: bool
 
 
-class Venue(Protocol):
+class DiscordPort(Protocol):
     async def look_up(self, server: int, users: Iterable[int]) -> dict[int, str | None]:
         """The names of those whom Discord could be asked about, with None for a leaver."""
 

@@ -11,12 +11,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from bot.place import Asker
+from bot.place import Requester
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-class Room(NamedTuple):
+class QueueLimits(NamedTuple):
     """How many jobs may be waiting or under way. One more is refused at once."""
 
     for_member: int
@@ -25,12 +25,12 @@ class Room(NamedTuple):
 
 
 # docs/reliability.md states these.
-COMPUTATIONS = Room(for_member=20, for_server=200, in_all=2000)
-LONG_READS = Room(for_member=20, for_server=20, in_all=500)
-FILES = Room(for_member=2, for_server=10, in_all=100)
-LOOK_UPS = Room(for_member=10, for_server=10, in_all=500)
+COMPUTATIONS = QueueLimits(for_member=20, for_server=200, in_all=2000)
+LONG_READS = QueueLimits(for_member=20, for_server=20, in_all=500)
+FILES = QueueLimits(for_member=2, for_server=10, in_all=100)
+LOOK_UPS = QueueLimits(for_member=10, for_server=10, in_all=500)
 # For the steps of a job that has been let in already, by the flood guard or by one of the above.
-STEPS = Room(for_member=sys.maxsize, for_server=sys.maxsize, in_all=sys.maxsize)
+STEPS = QueueLimits(for_member=sys.maxsize, for_server=sys.maxsize, in_all=sys.maxsize)
 
 
 class _Queue:
@@ -39,22 +39,22 @@ class _Queue:
         self.length = 0
 
 
-class Turns:
+class FairQueue:
     """`async with turns.take(asker):` surrounds a job. A server has one job under way at most."""
 
-    def __init__(self, room: Room, *, at_once: int = 1) -> None:
-        self._room = room
+    def __init__(self, room: QueueLimits, *, at_once: int = 1) -> None:
+        self._limits = room
         self._places = asyncio.Semaphore(at_once)
-        self._members: dict[Asker, _Queue] = {}
+        self._members: dict[Requester, _Queue] = {}
         self._servers: dict[int, _Queue] = {}
         self._jobs = 0
 
     @asynccontextmanager
-    async def take(self, asker: Asker) -> AsyncIterator[None]:
-        member = self._members.get(asker) or _Queue()
-        server = self._servers.get(asker.server) or _Queue()
+    async def take(self, requester: Requester) -> AsyncIterator[None]:
+        member = self._members.get(requester) or _Queue()
+        server = self._servers.get(requester.server) or _Queue()
         self._require_room(member, server)
-        self._members[asker], self._servers[asker.server] = member, server
+        self._members[requester], self._servers[requester.server] = member, server
         member.length += 1
         server.length += 1
         self._jobs += 1
@@ -66,18 +66,18 @@ class Turns:
             server.length -= 1
             self._jobs -= 1
             if not member.length:
-                del self._members[asker]
+                del self._members[requester]
             if not server.length:
-                del self._servers[asker.server]
+                del self._servers[requester.server]
 
     def _require_room(self, member: _Queue, server: _Queue) -> None:
-        if server.length >= self._room.for_server:
+        if server.length >= self._limits.for_server:
             raise Refusal(
                 msg("The dealer is busy with other requests from this server. Try again in a minute.")
             )
-        if member.length >= self._room.for_member:
+        if member.length >= self._limits.for_member:
             raise Refusal(
                 msg("The dealer is still working on your earlier requests. Wait for those, then try again.")
             )
-        if self._jobs >= self._room.in_all:
+        if self._jobs >= self._limits.in_all:
             raise Refusal(msg("The dealer has too many requests waiting. Try again in a minute."))

@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
-from bot.place import Asker
-from bot.runtime.fair_queue import COMPUTATIONS, Turns
+from bot.place import Requester
+from bot.runtime.fair_queue import COMPUTATIONS, FairQueue
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -67,12 +67,12 @@ class Worker:
     def __init__(self, *, own_process: bool = False) -> None:
         self._own_process = own_process
         self._executor: Executor | None = None
-        self._turns = Turns(COMPUTATIONS)
+        self._queue = FairQueue(COMPUTATIONS)
         self._closed = False
 
-    async def run_for(self, asker: Asker, compute: Callable[[*Args], T], *args: *Args) -> T:
+    async def run_for(self, requester: Requester, compute: Callable[[*Args], T], *args: *Args) -> T:
         """Compute it when the asker's turn comes. Raises a `Refusal` if too much is waiting already."""
-        async with self._turns.take(asker):
+        async with self._queue.take(requester):
             try:
                 return await self._submit(compute, *args)
             except BrokenExecutor:
@@ -81,7 +81,7 @@ class Worker:
 
     async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
         """`run_for`, for the bot's own work, which takes its turns like one more server."""
-        return await self.run_for(Asker(), compute, *args)
+        return await self.run_for(Requester(), compute, *args)
 
     def close(self) -> None:
         """Cancel what is waiting, and anything later. `end_processes` ends a computation that has begun."""
@@ -127,17 +127,17 @@ class TwoLaneWorker(Worker):
         self._second_lane = Worker(own_process=own_process)
         self._long_jobs: deque[tuple[float, int]] = deque()  # when and for which server, oldest first
 
-    async def run_for(self, asker: Asker, compute: Callable[[*Args], T], *args: *Args) -> T:
+    async def run_for(self, requester: Requester, compute: Callable[[*Args], T], *args: *Args) -> T:
         now = asyncio.get_running_loop().time
         while self._long_jobs and self._long_jobs[0][0] < now() - self.REMEMBERED_SECONDS:
             self._long_jobs.popleft()
         job = partial(_timed, partial(compute, *args))
-        if sum(server == asker.server for _, server in self._long_jobs) > self.MOST_LONG_JOBS:
-            result, seconds = await self._second_lane.run_for(asker, job)
+        if sum(server == requester.server for _, server in self._long_jobs) > self.MOST_LONG_JOBS:
+            result, seconds = await self._second_lane.run_for(requester, job)
         else:
-            result, seconds = await super().run_for(asker, job)
+            result, seconds = await super().run_for(requester, job)
         if seconds >= self.LONG_SECONDS:
-            self._long_jobs.append((now(), asker.server))
+            self._long_jobs.append((now(), requester.server))
         return result
 
     def close(self) -> None:

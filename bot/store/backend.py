@@ -39,7 +39,7 @@ class Engine(Protocol):
         """The seconds until this process may identify to Discord, or None if no other process counts."""
 
 
-class Home(Protocol):
+class Backend(Protocol):
     """It can be sent to a worker process. As text, it is a name for the host, with no password."""
 
     def engine(self, shards: Shards | None) -> Engine:

@@ -14,18 +14,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from bot.store.backend import Home
+from bot.store.backend import Backend
 from bot.store.errors import (
     FAILING,
     OUT_OF_REACH,
     READ_ONLY,
     RESTARTING,
     CommitInDoubt,
-    Displaced,
-    StorageTrouble,
+    LostOwnership,
+    StorageError,
+    as_storage_error,
     cause_of,
     is_in_doubt,
-    refusing_on_trouble,
 )
 from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.tx import Tx
@@ -60,16 +60,16 @@ class _Job(NamedTuple):
 
 
 class Database:
-    def __init__(self, home: Home, shards: Shards | None = EVERY_SHARD) -> None:
+    def __init__(self, backend: Backend, shards: Shards | None = EVERY_SHARD) -> None:
         """With no shards, it is for a caller who has the home `alone`."""
-        self.home, self.shards = home, shards or EVERY_SHARD
-        self.engine = home.engine(shards)
+        self.backend, self.shards = backend, shards or EVERY_SHARD
+        self.engine = backend.engine(shards)
         self._waiting: list[_Job] = []
         self._short_jobs = 0  # queued since the last long one
         self._giving_way_until = 0.0
         self._writing: asyncio.Task[None] | None = None
         self._open = False
-        self.trouble: str | None = None  # why the last commit failed, until something is written
+        self.failure: str | None = None  # why the last commit failed, until something is written
         self.on_displaced: Callable[[], None] = lambda: None  # after a takeover or a restore
 
     async def open(self) -> None:
@@ -113,18 +113,18 @@ class Database:
     async def read(self, job: Callable[[Tx], T]) -> T:
         """Run a short job on a snapshot that has every commit so far."""
         self._require_open()
-        with refusing_on_trouble():
+        with as_storage_error():
             return await self.engine.read(partial(_call, job))
 
     async def read_long(self, job: Callable[[Tx], T]) -> T:
         """Like `read`, on a connection of its own, so that nothing queues behind it."""
 
         def run() -> T:
-            with self.home.snapshot() as tx:
+            with self.backend.snapshot() as tx:
                 return _call(job, tx)
 
         self._require_open()
-        with refusing_on_trouble():
+        with as_storage_error():
             return await asyncio.to_thread(run)
 
     def _check(self) -> None:
@@ -133,7 +133,7 @@ class Database:
 
     def _require_open(self) -> None:
         if not self._open:
-            raise StorageTrouble(RESTARTING)
+            raise StorageError(RESTARTING)
 
     async def _write_waiting(self) -> None:
         try:
@@ -152,25 +152,25 @@ class Database:
             await self.engine.commit()
         except Exception as error:
             cause = cause_of(error) or FAILING
-            if isinstance(error, Displaced):
+            if isinstance(error, LostOwnership):
                 self._open = False
                 self.on_displaced()
-            elif cause != RESTARTING and english(cause) != self.trouble:
-                log.error("Refusing actions until %s can be written again: %r", self.home, error)
-            self.trouble = english(cause)
+            elif cause != RESTARTING and english(cause) != self.failure:
+                log.error("Refusing actions until %s can be written again: %r", self.backend, error)
+            self.failure = english(cause)
             for index, job in enumerate(jobs):
                 maybe_saved = isinstance(error, CommitInDoubt) and not isinstance(outcomes[index], Exception)
-                job.finish(StorageTrouble(cause, in_doubt=is_in_doubt(error)), saved=maybe_saved)
+                job.finish(StorageError(cause, in_doubt=is_in_doubt(error)), saved=maybe_saved)
             return
-        if self.trouble and self._shows_recovery(outcomes):
+        if self.failure and self._shows_recovery(outcomes):
             log.info("The database can be written again.")
-            self.trouble = None
+            self.failure = None
         for job, outcome in zip(jobs, outcomes, strict=True):
             job.finish(outcome, saved=not isinstance(outcome, Exception))
 
     def _shows_recovery(self, outcomes: list[Any]) -> bool:
         """A commit that saves nothing succeeds on a full disk too. It shows only that there is a writer."""
-        if self.trouble in (english(OUT_OF_REACH), english(READ_ONLY)):
+        if self.failure in (english(OUT_OF_REACH), english(READ_ONLY)):
             return True
         return self.engine.wrote and not any(isinstance(outcome, Exception) for outcome in outcomes)
 

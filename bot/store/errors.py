@@ -32,7 +32,7 @@ SURELY_UNSAVED = {
 }
 
 
-class StorageTrouble(Refusal):
+class StorageError(Refusal):
     """The disk or the database refused, through no fault of the job."""
 
     def __init__(self, cause: Message, *, in_doubt: bool = False) -> None:
@@ -55,7 +55,7 @@ class StorageTrouble(Refusal):
         return Refusal, (self.message,)
 
 
-class ServerTrouble(Exception):
+class PostgresError(Exception):
     """PostgreSQL failed, or the way to it did. The text is for the host, and `cause` for players."""
 
     def __init__(self, text: str, cause: Message = OUT_OF_REACH) -> None:
@@ -63,7 +63,7 @@ class ServerTrouble(Exception):
         self.cause = cause
 
 
-class Displaced(ServerTrouble):
+class LostOwnership(PostgresError):
     """Another process may have had these shards, or a backup was restored, so memory cannot be trusted."""
 
     def __init__(self) -> None:
@@ -76,7 +76,7 @@ class CommitInDoubt(Exception):
 
 def is_in_doubt(error: BaseException) -> bool:
     """Discord sends a click to a process that is cut off, and to the standby that has replaced it."""
-    is_cut_off = isinstance(error, ServerTrouble) and error.cause in (OUT_OF_REACH, RESTARTING)
+    is_cut_off = isinstance(error, PostgresError) and error.cause in (OUT_OF_REACH, RESTARTING)
     return is_cut_off or isinstance(error, CommitInDoubt)
 
 
@@ -84,7 +84,7 @@ def cause_of(error: BaseException | None) -> Message | None:
     """What is wrong with the storage, if that is what the error, or the one behind it, is about."""
     if isinstance(error, CommitInDoubt | UnusableDatabase):
         error = error.__cause__
-    if isinstance(error, ServerTrouble):
+    if isinstance(error, PostgresError):
         return error.cause
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return FULL
@@ -92,10 +92,10 @@ def cause_of(error: BaseException | None) -> Message | None:
 
 
 @contextmanager
-def refusing_on_trouble() -> Iterator[None]:
+def as_storage_error() -> Iterator[None]:
     try:
         yield
     except Exception as error:
         if cause := cause_of(error):
-            raise StorageTrouble(cause, in_doubt=is_in_doubt(error)) from error
+            raise StorageError(cause, in_doubt=is_in_doubt(error)) from error
         raise

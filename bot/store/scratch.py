@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.store.errors import refusing_on_trouble
+from bot.store.errors import as_storage_error
 
 
 @contextmanager
 def scratch_folder(beside: Path) -> Iterator[Path]:
-    """A disk that fills up meanwhile is a `StorageTrouble`."""
-    with refusing_on_trouble(), TemporaryDirectory(prefix=_prefix(beside), dir=beside.parent) as name:
+    """A disk that fills up meanwhile is a `StorageError`."""
+    with as_storage_error(), TemporaryDirectory(prefix=_prefix(beside), dir=beside.parent) as name:
         yield Path(name)
 
 

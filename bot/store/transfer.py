@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bot.store.backend import Home, UnusableDatabase
+from bot.store.backend import Backend, UnusableDatabase
 from bot.store.sqlite import backups, schema
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.store.tx import Tx
 
 ROWS_A_PAGE = 2000
@@ -15,7 +15,7 @@ ROWS_A_PAGE = 2000
 OnProgress = Callable[[int, int], None]  # given the rows that are copied, and all that there are
 
 
-def copy(source: Home, target: Home, finish: Callable[[Tx], list[str]], progress: OnProgress) -> int:
+def copy(source: Backend, target: Backend, finish: Callable[[Tx], list[str]], progress: OnProgress) -> int:
     """Returns the number of rows. They are kept only if `finish` finds no fault in them.
 
     The source is read as of one moment, and is not changed.
@@ -43,23 +43,23 @@ def copy(source: Home, target: Home, finish: Callable[[Tx], list[str]], progress
     return copied
 
 
-def save_backup(home: Home, to: Path, progress: OnProgress = lambda done, rows: None) -> None:
+def save_backup(backend: Backend, to: Path, progress: OnProgress = lambda done, rows: None) -> None:
     """As a SQLite file, which gets its name only once it is whole. Books that do not balance are kept too."""
-    if isinstance(home, File):
-        backups.save(home.path, to)
+    if isinstance(backend, Sqlite):
+        backups.save(backend.path, to)
         return
     to.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=to.parent, prefix=f"{to.name}.partial-") as folder:
-        copy(home, File(draft := Path(folder, to.name)), lambda _: [], progress)
+        copy(backend, Sqlite(draft := Path(folder, to.name)), lambda _: [], progress)
         draft.replace(to)
 
 
-def _require_none(faults: list[str], source: Home) -> None:
+def _require_none(faults: list[str], source: Backend) -> None:
     if faults:
         raise UnusableDatabase(f"{source} fails its audit, so nothing was copied: {faults[0]}")
 
 
-def _require_empty(target: Home) -> None:
+def _require_empty(target: Backend) -> None:
     """A bot that has only been started there owes its first backup, which is no data."""
     if target.is_new():
         return

@@ -15,7 +15,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from bot.text.amounts import plain_figures
 from bot.text.languages import language_for, locale_of, nearest
-from bot.text.localizer import Voice, english
+from bot.text.localizer import Localizer, english
 from bot.text.messages import Message, msg, msg_in
 from bot.text.refusal import Refusal
 
@@ -46,10 +46,10 @@ _FIGURE = re.compile(
 _THOUSANDS_ALONE = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-class Dialect:
+class AmountLocale:
     def __init__(self, discord_locale: str) -> None:
         language = language_for(discord_locale)
-        self._voice = Voice(language)
+        self._localizer = Localizer(language)
         # What they write, what they are shown, and what their catalogue's examples look like.
         locales = (locale_of(discord_locale), language.locale, locale_of(nearest(discord_locale)))
         self._decimal_marks = {"."} | {get_decimal_symbol(each) for each in locales}
@@ -92,7 +92,7 @@ class Dialect:
         return self._meanings.get(_folded(word))
 
     def _listed(self, words: Message) -> list[str]:
-        return [word.strip() for word in self._voice.label(words).split(",")]
+        return [word.strip() for word in self._localizer.label(words).split(",")]
 
     def _figure(self, found: re.Match[str]) -> str:
         number, unit = found["number"], found["unit"] or ""
@@ -115,8 +115,8 @@ class Dialect:
 
 
 @cache
-def dialect_of(discord_locale: str) -> Dialect:
-    return Dialect(discord_locale)
+def amount_locale(discord_locale: str) -> AmountLocale:
+    return AmountLocale(discord_locale)
 
 
 def _folded(word: str) -> str:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Literal
 
 from bot.chips import CEILING, CHIP, chips
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.text.markup import custom_emoji_name
 from bot.text.messages import Message, joined, msg
 from bot.text.refusal import Refusal
@@ -107,15 +107,15 @@ def suggest(
     balance: int,
     lowest: int,
     highest: int,
-    voice: Voice | None = None,
+    localizer: Localizer | None = None,
     word_for: Callable[[str], str] = str,
 ) -> list[tuple[str, str]]:
     """Autocomplete's (label, value) pairs: what the text means, or some affordable bets if it is empty.
 
     A value is bare digits, which read the same in every language.
     """
-    voice = voice or Voice()
-    figure = voice.language.chips
+    localizer = localizer or Localizer()
+    figure = localizer.language.chips
 
     def choice(typed: str) -> tuple[int, str]:
         amount = parse_amount(typed, balance=balance, lowest=lowest, highest=highest)
@@ -139,16 +139,16 @@ def suggest(
         try:
             choice(candidates[0])
         except Refusal as refusal:
-            return [refused_choice(refusal, candidates[0], voice)]
+            return [refused_choice(refusal, candidates[0], localizer)]
     return [
         (label if len(label) <= _LONGEST else figure(amount), str(amount // CHIP))
         for amount, label in sorted(labels.items())
     ]
 
 
-def refused_choice(refusal: Refusal, typed: str, voice: Voice) -> tuple[str, str]:
+def refused_choice(refusal: Refusal, typed: str, localizer: Localizer) -> tuple[str, str]:
     """Enter picks the first choice, so it must lead to this refusal and never to another bet."""
-    reason = voice.label(refusal.message)
+    reason = localizer.label(refusal.message)
     label = reason if len(reason) <= _LONGEST else reason[: _LONGEST - 1] + "…"
     return label, typed if len(typed) <= _LONGEST else "?"
 

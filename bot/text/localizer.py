@@ -88,7 +88,7 @@ class Language:
 ENGLISH = Language("en_GB", gettext.NullTranslations())
 
 
-class Voice:
+class Localizer:
     def __init__(self, language: Language = ENGLISH, currency: str = DEFAULT_CURRENCY) -> None:
         self.language = language
         self.currency = currency
@@ -185,7 +185,7 @@ class Voice:
 
 def english(message: Message) -> str:
     """For the command line, logs and Discord's list of commands."""
-    return Voice().label(message)
+    return Localizer().label(message)
 
 
 @lru_cache(maxsize=4096)

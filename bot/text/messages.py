@@ -1,6 +1,6 @@
 """What the dealer says, as data: a sentence from the catalogue, and the values that go into it.
 
-Any layer can raise or return a message. Only a `Voice` (bot/text/localizer.py, which lists the placeholders) turns
+Any layer can raise or return a message. Only a `Localizer` (bot/text/localizer.py, which lists the placeholders) turns
 one into words. `make messages` collects the literal text of each `msg`, `plural` and `msg_in` call into
 the catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
 """

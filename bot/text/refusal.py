@@ -1,6 +1,6 @@
 """The one exception that a player may be shown."""
 
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.text.messages import Message
 
 
@@ -12,4 +12,4 @@ class Refusal(Exception):
         self.message = message
 
     def __str__(self) -> str:
-        return Voice().say(self.message)
+        return Localizer().say(self.message)

@@ -6,7 +6,7 @@ import discord
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.terms import Community
+from bot.bank.terms import CommunitySettings
 from bot.store.queries import roles
 from bot.text.messages import Message, msg
 from bot.text.refusal import Refusal
@@ -23,7 +23,7 @@ class Right(Flag):
     LEDGERS = STAFF | CASHIER
 
 
-def require_calm(flood: FloodGuard, interaction: discord.Interaction) -> None:
+def require_no_flood(flood: FloodGuard, interaction: discord.Interaction) -> None:
     if not flood.allows(interaction.user.id):
         raise Refusal(msg("You are going too fast. Wait a moment and try again."))
 
@@ -85,5 +85,5 @@ def _why_not(books: Books, user: int, any_of: Right) -> Message:
     return msg("That needs the **Manage Server** permission, or the role {roles:role or}.", roles=needed)
 
 
-def _roles(settings: Community) -> dict[Right, int]:
+def _roles(settings: CommunitySettings) -> dict[Right, int]:
     return {Right.STAFF: settings.staff_role, Right.CASHIER: settings.cashier_role}

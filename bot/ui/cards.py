@@ -10,7 +10,7 @@ import discord
 from bot.engine.cards import DECK, Card, is_natural, total
 from bot.text.messages import Message, layout, msg, msg_in
 from bot.ui.discord_internals import application_emojis, create_application_emoji
-from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.errors import DISCORD_ERRORS
 from bot.ui.pictures.cards import draw_card
 from bot.ui.retrying import keep_trying
 
@@ -46,7 +46,7 @@ def count(cards: tuple[Card, ...], *, split: bool = False) -> Message:
 LOOK_AGAIN_SECONDS = 30
 
 
-class Faces:
+class CardEmojis:
     def __init__(self) -> None:
         self._emojis: dict[str, str] = {}
 
@@ -56,12 +56,12 @@ class Faces:
     async def upload(self, client: discord.Client) -> None:
         """Each try goes on from where the last one stopped, in this run or an earlier one."""
 
-        def complain(trouble: Exception, wait_seconds: float) -> None:
+        def complain(error: Exception, wait_seconds: float) -> None:
             log.warning(
                 "Cards are shown as text, because the upload of their pictures stopped. "
                 "It resumes in %g seconds: %r",
                 wait_seconds,
-                trouble,
+                error,
             )
 
         await keep_trying(lambda: self._upload_missing(client), complain)
@@ -70,7 +70,7 @@ class Faces:
     async def wait_for_upload(self, client: discord.Client) -> None:
         """For a process that leaves the uploading to another."""
         while True:
-            with suppress(*DISCORD_TROUBLE):
+            with suppress(*DISCORD_ERRORS):
                 self.use(await application_emojis(client))
             if self._emojis:
                 log.info("The card pictures are ready.")

@@ -12,7 +12,7 @@ MOST_OWN_MESSAGES = 10_000
 _KEPT_FOR_A_CHANNEL = 4
 
 
-class Chat:
+class ChatTracker:
     def __init__(self) -> None:
         self._newest: OrderedDict[int, deque[int]] = OrderedDict()  # by channel
         self._own: OrderedDict[int, None] = OrderedDict()

@@ -17,7 +17,7 @@ T = TypeVar("T")
 AnyCommand = Command[Any, ..., None]
 
 
-class Feature(commands.Cog):
+class FeatureCog(commands.Cog):
     routes: ClassVar[Sequence[AnyRoute]] = ()  # its buttons, menus and forms
 
     def __init__(self, casino: Casino) -> None:

@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.text import languages
 from bot.text.messages import joined, msg
 from bot.text.refusal import Refusal
-from bot.ui.access import require_admin, require_calm
+from bot.ui.access import require_admin, require_no_flood
 from bot.ui.casino import Casino
 from bot.ui.discord_internals import registered_commands
 from bot.ui.invite import not_invited
@@ -50,7 +50,7 @@ class Tree(app_commands.CommandTree[Any]):
         command = interaction.command
         root = command.root_parent or command if isinstance(command, app_commands.Command) else None
         try:
-            require_calm(self.casino.flood, interaction)
+            require_no_flood(self.casino.flood, interaction)
             if interaction.guild_id is None:
                 raise Refusal(msg("The dealer works only in a server's channels."))
             if root and root.default_permissions:
@@ -79,13 +79,13 @@ class Tree(app_commands.CommandTree[Any]):
         """Return after the first try, or when that is slow. Further tries go on in the background."""
         tried = asyncio.Event()
 
-        def complain(trouble: Exception, wait_seconds: float) -> None:
+        def complain(error: Exception, wait_seconds: float) -> None:
             tried.set()
             log.error(
                 "The commands could not be synced, so Discord keeps the ones it had, if any. "
                 "The next try is in %g seconds: %r",
                 wait_seconds,
-                trouble,
+                error,
             )
 
         async def sync() -> None:

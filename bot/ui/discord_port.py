@@ -14,7 +14,7 @@ from bot.place import Place
 from bot.text.messages import Message, msg
 from bot.ui.discord_internals import Rendered
 from bot.ui.errors import (
-    DISCORD_TROUBLE,
+    DISCORD_ERRORS,
     THREAD_ARCHIVED,
     UNKNOWN_CHANNEL,
     UNKNOWN_MEMBER,
@@ -25,11 +25,11 @@ from bot.ui.errors import (
     is_final,
 )
 from bot.ui.layout import Panel
-from bot.ui.limits import Pacer
+from bot.ui.limits import RequestPacer
 from bot.ui.presence import Presence
 from bot.ui.reply import pinging
 from bot.ui.roles import objection_to, out_of_reach
-from bot.ui.translation import Voices
+from bot.ui.translation import Localizers
 
 log = logging.getLogger(__name__)
 
@@ -58,20 +58,20 @@ def mark_of(key: str) -> int:
     return zlib.crc32(key.encode()) >> 1
 
 
-class DiscordVenue:
+class LiveDiscordPort:
     def __init__(
         self,
         client: discord.Client,
         draw: Callable[[Post], Panel],
         draw_lobby: Callable[[Lobby], Panel],
-        voices: Voices,
-        pacer: Pacer,
+        localizers: Localizers,
+        pacer: RequestPacer,
         presence: Presence,
     ) -> None:
         self._client = client
         self._draw = draw
         self._draw_lobby = draw_lobby
-        self._voices = voices
+        self._localizers = localizers
         self._pacer = pacer
         self._presence = presence
 
@@ -88,16 +88,16 @@ class DiscordVenue:
         await self._pacer.wait(server)
         try:
             offering = await found.guild.fetch_member(admin)
-        except DISCORD_TROUBLE as trouble:
-            return Obstacle.BEYOND_THE_ADMIN if is_final(trouble) else Obstacle.NO_ANSWER
+        except DISCORD_ERRORS as error:
+            return Obstacle.BEYOND_THE_ADMIN if is_final(error) else Obstacle.NO_ANSWER
         reason = await self._for_the_audit_log(server, _GIVEN)
         await self._pacer.wait(server)
         if objection := objection_to(found, offering):
             return objection
         try:
             await self._client.http.add_role(server, user, role, reason=reason)
-        except DISCORD_TROUBLE as trouble:
-            return _obstacle(trouble, Obstacle.ROLE_REFUSED)
+        except DISCORD_ERRORS as error:
+            return _obstacle(error, Obstacle.ROLE_REFUSED)
         return None
 
     async def take_role(self, server: int, user: int, role: int) -> Obstacle | None:
@@ -108,8 +108,8 @@ class DiscordVenue:
         await self._pacer.wait(server)
         try:
             await self._client.http.remove_role(server, user, role, reason=reason)
-        except DISCORD_TROUBLE as trouble:
-            return _obstacle(trouble, Obstacle.ROLE_REFUSED)
+        except DISCORD_ERRORS as error:
+            return _obstacle(error, Obstacle.ROLE_REFUSED)
         return None
 
     async def post(self, server: int, post: Post) -> Obstacle | None:
@@ -135,30 +135,30 @@ class DiscordVenue:
             if not isinstance(channel, Postable) or not can_post_in(channel):
                 return Obstacle.CANNOT_POST
             parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
-            voice = await self._voices.in_public(Place(server, channel_id, parent))
-            rendered = Rendered(panel.render(voice) | {"id": mark})
+            localizer = await self._localizers.in_public(Place(server, channel_id, parent))
+            rendered = Rendered(panel.render(localizer) | {"id": mark})
             if tried_at and (message := await self._find_post(channel, mark, tried_at)):
                 return message
             await self._pacer.wait(server)
             return (await channel.send(view=rendered, nonce=f"{server:x}n{mark:x}")).id
-        except DISCORD_TROUBLE as trouble:
-            return _obstacle(trouble, Obstacle.CANNOT_POST)
+        except DISCORD_ERRORS as error:
+            return _obstacle(error, Obstacle.CANNOT_POST)
 
     async def edit_panel(self, place: Place, message: int, panel: Panel) -> Obstacle | None:
-        rendered = Rendered(panel.render(await self._voices.in_public(place)))
+        rendered = Rendered(panel.render(await self._localizers.in_public(place)))
         await self._pacer.wait(place.server)
         try:
             posted = self._client.get_partial_messageable(place.channel).get_partial_message(message)
             await posted.edit(view=rendered, allowed_mentions=discord.AllowedMentions.none())
-        except DISCORD_TROUBLE as trouble:
-            return _obstacle(trouble, Obstacle.CANNOT_POST)
+        except DISCORD_ERRORS as error:
+            return _obstacle(error, Obstacle.CANNOT_POST)
         return None
 
     async def ping(self, place: Place, words: Message, users: list[int]) -> None:
         """It is never tried again, since a late or second ping is worse than none."""
-        content = (await self._voices.in_public(place)).say(words)
+        content = (await self._localizers.in_public(place)).say(words)
         await self._pacer.wait(place.server)
-        with suppress(*DISCORD_TROUBLE):
+        with suppress(*DISCORD_ERRORS):
             await self._client.get_partial_messageable(place.channel).send(
                 content, allowed_mentions=pinging(users)
             )
@@ -188,9 +188,9 @@ class DiscordVenue:
         return out_of_reach(role) or role
 
     async def _for_the_audit_log(self, server: int, reason: Message) -> str:
-        return (await self._voices.in_public(Place(server, 0))).label(reason)
+        return (await self._localizers.in_public(Place(server, 0))).label(reason)
 
 
-def _obstacle(trouble: Exception, refused: Obstacle) -> Obstacle:
-    log.warning("Discord did not take a post or a change of role: %r", trouble)
-    return _GONE.get(code_of(trouble), refused) if is_final(trouble) else Obstacle.NO_ANSWER
+def _obstacle(error: Exception, refused: Obstacle) -> Obstacle:
+    log.warning("Discord did not take a post or a change of role: %r", error)
+    return _GONE.get(code_of(error), refused) if is_final(error) else Obstacle.NO_ANSWER

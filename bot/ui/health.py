@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from bot.settings import SettingsError
 from bot.store.database import Database
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.ui.casino import Casino
 
 
@@ -17,10 +17,10 @@ async def serve_health(
     registry = casino.metrics.registry
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
         "gateway_up": ("Whether every shard of this process is connected to Discord.", gateway_up),
-        "database_up": ("Whether the last write succeeded.", lambda: database.trouble is None),
+        "database_up": ("Whether the last write succeeded.", lambda: database.failure is None),
         "live_tables": ("Tables with somebody seated.", lambda: len(casino.dealer.live)),
     }
-    if not isinstance(database.home, File):
+    if not isinstance(database.backend, Sqlite):
         gauges["standby"] = (
             "Whether it waits for another process's shards.",
             lambda: database.engine.standing_by,

@@ -4,13 +4,13 @@ from collections import OrderedDict
 from contextlib import suppress
 
 from bot.bank.bank import Clock
-from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.errors import DISCORD_ERRORS
 from bot.ui.reply import TOKEN_SECONDS, Reply
 
 MOST_KEPT = 2_000
 
 
-class Asides:
+class HintMessages:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._last: OrderedDict[tuple[int, int], tuple[Reply, float]] = OrderedDict()  # by channel and user
@@ -23,5 +23,5 @@ class Asides:
         while len(self._last) > MOST_KEPT or next(iter(self._last.values()))[1] <= now:
             self._last.popitem(last=False)
         if last and now < last[1]:
-            with suppress(*DISCORD_TROUBLE):  # The member may have dismissed it.
+            with suppress(*DISCORD_ERRORS):  # The member may have dismissed it.
                 await last[0].take_back()

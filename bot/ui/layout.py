@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
 
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.text.messages import Message, msg
 
 Json = dict[str, Any]
-Component = Callable[[Voice], Json]
+Component = Callable[[Localizer], Json]
 
 LONGEST_TEXT = 4000  # summed over a message
 
@@ -28,7 +28,7 @@ _CONTAINER = ComponentType.container.value
 class Panel:
     """A message of one container. A part that is None is left out."""
 
-    voice: Voice | None = None  # for a panel that must read the same whoever's click it answers
+    localizer: Localizer | None = None  # for a panel that must read the same whoever's click it answers
 
     def __init__(
         self, *parts: Component | None, colour: int = GREEN, container_id: int | None = None
@@ -37,8 +37,8 @@ class Panel:
         self._colour = colour
         self._container_id = container_id
 
-    def render(self, voice: Voice) -> Json:
-        parts = [part(voice) for part in self._parts if part]
+    def render(self, localizer: Localizer) -> Json:
+        parts = [part(localizer) for part in self._parts if part]
         container = {"type": _CONTAINER, "accent_color": self._colour, "components": parts}
         if self._container_id is not None:
             container["id"] = self._container_id
@@ -51,15 +51,15 @@ class FirstThatFits(Panel):
     def __init__(self, forms: Callable[[], Iterable[Panel]]) -> None:
         self._forms = forms
 
-    def render(self, voice: Voice) -> Json:
+    def render(self, localizer: Localizer) -> Json:
         for form in self._forms():
-            container = form.render(voice)
+            container = form.render(localizer)
             if _fits(container):
                 break
         return container
 
 
-class Extra(NamedTuple):
+class FormField(NamedTuple):
     """A further line of a form, which can be left empty."""
 
     name: str
@@ -77,28 +77,31 @@ class Form(NamedTuple):
     description: Message
     longest: int
     default: str | None = None  # what it opens with
-    extras: tuple[Extra, ...] = ()
+    extras: tuple[FormField, ...] = ()
 
 
 def text(*lines: Message | None) -> Component:
     """A line that is None is left out."""
-    return lambda voice: {"type": _TEXT, "content": "\n".join([voice.say(line) for line in lines if line])}
+    return lambda localizer: {
+        "type": _TEXT,
+        "content": "\n".join([localizer.say(line) for line in lines if line]),
+    }
 
 
 def divider() -> Component:
-    return lambda voice: {"type": _DIVIDER}
+    return lambda localizer: {"type": _DIVIDER}
 
 
 def row(*items: Component | None) -> Component:
-    return lambda voice: {"type": _ROW, "components": [item(voice) for item in items if item]}
+    return lambda localizer: {"type": _ROW, "components": [item(localizer) for item in items if item]}
 
 
 def button(
     label: Message, custom_id: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
 ) -> Component:
-    return lambda voice: {
+    return lambda localizer: {
         "type": _BUTTON,
-        "label": voice.label(label),
+        "label": localizer.label(label),
         "custom_id": custom_id,
         "style": style.value,
         "disabled": not enabled,
@@ -110,14 +113,14 @@ def select(
 ) -> Component:
     """A row with one menu. `options` maps values to labels."""
 
-    def menu(voice: Voice) -> Json:
+    def menu(localizer: Localizer) -> Json:
         listed = [
-            {"value": value, "label": voice.label(label), "default": value == chosen}
+            {"value": value, "label": localizer.label(label), "default": value == chosen}
             for value, label in options.items()
         ]
         json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
         json |= {"min_values": 1, "max_values": 1}
-        return json | {"placeholder": voice.label(prompt)} if prompt else json
+        return json | {"placeholder": localizer.label(prompt)} if prompt else json
 
     return row(menu)
 
@@ -127,16 +130,16 @@ def select_several(
 ) -> Component:
     """`select`, for one option or more."""
 
-    def menu(voice: Voice) -> Json:
+    def menu(localizer: Localizer) -> Json:
         listed = [
-            {"value": value, "label": voice.label(label), "default": value in chosen}
+            {"value": value, "label": localizer.label(label), "default": value in chosen}
             for value, label in options.items()
         ]
         json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
         return json | {
             "min_values": 1,
             "max_values": min(most, len(listed)),
-            "placeholder": voice.label(prompt),
+            "placeholder": localizer.label(prompt),
         }
 
     return row(menu)
@@ -147,19 +150,19 @@ def select_channels(
 ) -> Component:
     """A row with a menu that Discord fills with the server's channels."""
     return row(
-        lambda voice: {
+        lambda localizer: {
             "type": ComponentType.channel_select.value,
             "custom_id": custom_id,
             "channel_types": [kind.value for kind in kinds],
             "min_values": 1,
             "max_values": most,
-            "placeholder": voice.label(prompt),
+            "placeholder": localizer.label(prompt),
         }
     )
 
 
 def with_emoji(emoji: str, labelled: Component) -> Component:
-    return lambda voice: labelled(voice) | {"emoji": {"name": emoji}}
+    return lambda localizer: labelled(localizer) | {"emoji": {"name": emoji}}
 
 
 def pager(id_of_page: Callable[[int], str], page: int, *, more: bool, by_date: bool = True) -> Component:
@@ -172,14 +175,16 @@ def pager(id_of_page: Callable[[int], str], page: int, *, more: bool, by_date: b
 
 
 def picture(filename: str, description: Message) -> Component:
-    return lambda voice: {
+    return lambda localizer: {
         "type": ComponentType.media_gallery.value,
-        "items": [{"media": {"url": f"attachment://{filename}"}, "description": voice.label(description)}],
+        "items": [
+            {"media": {"url": f"attachment://{filename}"}, "description": localizer.label(description)}
+        ],
     }
 
 
 def download(filename: str) -> Component:
-    return lambda voice: {"type": ComponentType.file.value, "file": {"url": f"attachment://{filename}"}}
+    return lambda localizer: {"type": ComponentType.file.value, "file": {"url": f"attachment://{filename}"}}
 
 
 def _fits(container: Json) -> bool:

@@ -27,7 +27,7 @@ class FloodGuard:
         return tokens >= 1
 
 
-class Pacer:
+class RequestPacer:
     """Keeps requests that use the bot's token under Discord's 50 a second, which discord.py does not."""
 
     BURST = 15

@@ -7,19 +7,19 @@ import discord
 
 from bot.bank.bank import Clock
 from bot.features.records.standings import PRESENCE_SECONDS
-from bot.place import Asker
-from bot.runtime.fair_queue import LOOK_UPS, Turns
+from bot.place import Requester
+from bot.runtime.fair_queue import LOOK_UPS, FairQueue
 from bot.text.refusal import Refusal
-from bot.ui.errors import DISCORD_TROUBLE, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
-from bot.ui.limits import Pacer
+from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MEMBER, UNKNOWN_USER, code_of
+from bot.ui.limits import RequestPacer
 from bot.ui.reply import player_of
 
 
 class Presence:
-    def __init__(self, clock: Clock, pacer: Pacer) -> None:
+    def __init__(self, clock: Clock, pacer: RequestPacer) -> None:
         self._clock = clock
         self._pacer = pacer
-        self._turns = Turns(LOOK_UPS, at_once=2)
+        self._queue = FairQueue(LOOK_UPS, at_once=2)
         self._looked_up: OrderedDict[tuple[int, int], float] = OrderedDict()  # oldest first
         # For each leaderboard message being checked, the interaction whose page it now shows.
         self.showing: dict[int, int] = {}
@@ -39,7 +39,7 @@ class Presence:
         names: dict[int, str | None] = {}
         for user in due:
             try:
-                async with self._turns.take(Asker(guild.id)):
+                async with self._queue.take(Requester(guild.id)):
                     await self._pacer.wait(guild.id)
             except Refusal:  # Too many pages are being checked. The next look at this one tries again.
                 for unchecked in due[len(names) :]:
@@ -49,8 +49,8 @@ class Presence:
                 member = await guild.fetch_member(user)
                 # An imported file can list a bot's account, which no command would give chips to.
                 names[user] = None if member.bot else player_of(member).name
-            except DISCORD_TROUBLE as trouble:
-                if code_of(trouble) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
+            except DISCORD_ERRORS as error:
+                if code_of(error) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
                     break  # Nobody is dropped on a guess.
                 names[user] = None
         return names

@@ -16,20 +16,20 @@ from typing import Any, Self, TypeVar
 
 import discord
 
-from bot.place import Asker, Place, Player
+from bot.place import Place, Player, Requester
 from bot.runtime.logs import log_about
-from bot.store.errors import StorageTrouble
-from bot.text.amount_locales import dialect_of
-from bot.text.localizer import Voice
+from bot.store.errors import StorageError
+from bot.text.amount_locales import amount_locale
+from bot.text.localizer import Localizer
 from bot.text.markup import is_visible
 from bot.text.messages import Message, msg
 from bot.text.refusal import Refusal
-from bot.ui.chat import Chat
+from bot.ui.chat import ChatTracker
 from bot.ui.discord_internals import Rendered, update_message
-from bot.ui.errors import DISCORD_TROUBLE, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_TROUBLE, code_of
-from bot.ui.layout import Extra, Form, Panel
+from bot.ui.errors import DISCORD_ERRORS, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_ERRORS, code_of
+from bot.ui.layout import Form, FormField, Panel
 from bot.ui.metrics import Metrics
-from bot.ui.translation import Voices
+from bot.ui.translation import Localizers
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -68,9 +68,9 @@ class Reply:
     def __init__(
         self,
         interaction: discord.Interaction,
-        voices: Voices,
+        localizers: Localizers,
         metrics: Metrics,
-        chat: Chat,
+        chat: ChatTracker,
         *,
         public: bool = False,
     ) -> None:
@@ -79,8 +79,8 @@ class Reply:
         self.place = place_of(interaction)
         self.server = self.place.server
         self.player = player_of(interaction.user)
-        self.asker = Asker(self.server, self.player.id)
-        self._voices = voices
+        self.requester = Requester(self.server, self.player.id)
+        self._localizers = localizers
         self._metrics = metrics
         self._chat = chat
         self._public = public
@@ -101,7 +101,7 @@ class Reply:
         self, _: object, error: BaseException | None, traceback: TracebackType | None
     ) -> bool:
         try:
-            if isinstance(error, DISCORD_TROUBLE):
+            if isinstance(error, DISCORD_ERRORS):
                 if code_of(error) not in (INVALID_PAYLOAD, MISSING_PERMISSION):
                     raise error
                 # A response that was refused has not used up the interaction.
@@ -110,8 +110,8 @@ class Reply:
                 await self.say(msg("The dealer lacks a permission here, most likely **Attach Files**."))
             elif isinstance(error, Exception) and not self.interaction.client.is_closed():
                 await self.say(self._explanation(error))
-        except DISCORD_TROUBLE as trouble:
-            self.note_trouble(trouble)
+        except DISCORD_ERRORS as failure:
+            self.note_error(failure)
         except RuntimeError:  # aiohttp's word for a session that was closed meanwhile
             if not self.interaction.client.is_closed():
                 raise
@@ -149,21 +149,23 @@ class Reply:
         """Whether the answer is a message other than the one that the interaction's token edits."""
         return bool(self._followup)
 
-    def note_trouble(self, trouble: BaseException) -> None:
+    def note_error(self, failure: BaseException) -> None:
         self._metrics.errors.labels("discord").inc()
-        log.warning("Discord did not take an answer: %r", trouble)
+        log.warning("Discord did not take an answer: %r", failure)
 
-    async def voice(self, *, public: bool = False) -> Voice:
+    async def localizer(self, *, public: bool = False) -> Localizer:
         return await (
-            self._voices.in_public(self.place) if public else self._voices.in_private(self.interaction)
+            self._localizers.in_public(self.place)
+            if public
+            else self._localizers.in_private(self.interaction)
         )
 
     def amount(self, typed: str) -> str:
         """What the member typed, in the English form that the bank reads."""
-        return dialect_of(self.interaction.locale.value).in_english(typed)
+        return amount_locale(self.interaction.locale.value).in_english(typed)
 
     async def say(self, message: Message, *, public: bool = False) -> None:
-        await self._send(public, {"content": (await self.voice(public=public)).say(message)})
+        await self._send(public, {"content": (await self.localizer(public=public)).say(message)})
 
     async def send(self, panel: Panel, files: Files | None = None, *, public: bool = False) -> int:
         """Answer with a new message, and return its id."""
@@ -179,7 +181,7 @@ class Reply:
             )
         if not (self._answered or self._deferral):
             self._defer()  # The upload can take longer than the three seconds of a first response.
-        await self._send(False, {"content": (await self.voice()).say(caption)}, {filename: data})
+        await self._send(False, {"content": (await self.localizer()).say(caption)}, {filename: data})
 
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
@@ -226,7 +228,7 @@ class Reply:
             await self.interaction.delete_original_response()
 
     async def ask(self, form: Form) -> None:
-        modal = _modal(form, await self.voice())
+        modal = _modal(form, await self.localizer())
         if not await self._first_response():
             raise Refusal(msg("The dealer was too slow to open the form. Please press the button again."))
         await self._respond(lambda: self.interaction.response.send_modal(modal))
@@ -237,14 +239,14 @@ class Reply:
 
     async def _rendered(self, panel: Panel, public: bool) -> Rendered:
         self._rendered_in_public = public
-        return Rendered(panel.render(panel.voice or await self.voice(public=public)))
+        return Rendered(panel.render(panel.localizer or await self.localizer(public=public)))
 
     def _defer(self) -> None:
         async def defer() -> None:
             try:
                 await self._respond(lambda: self.interaction.response.defer(ephemeral=not self._public))
-            except DISCORD_TROUBLE as trouble:
-                self.note_trouble(trouble)  # It may have got through, so the answer is still tried.
+            except DISCORD_ERRORS as failure:
+                self.note_error(failure)  # It may have got through, so the answer is still tried.
 
         if not self.interaction.client.is_closed():
             self._deferral = asyncio.create_task(defer())
@@ -253,7 +255,7 @@ class Reply:
         """Try once more on a broken connection. Discord takes one response, so none is shown twice."""
         try:
             return await request()
-        except NETWORK_TROUBLE:
+        except NETWORK_ERRORS:
             if self.interaction.client.is_closed():
                 raise
             return await request()
@@ -300,7 +302,7 @@ class Reply:
         return self._followup
 
     def _explanation(self, error: Exception) -> Message:
-        if isinstance(error, StorageTrouble):
+        if isinstance(error, StorageError):
             self._metrics.errors.labels("storage").inc()
         if isinstance(error, Refusal):
             return error.message
@@ -318,14 +320,14 @@ def _uploads(files: Files | None) -> list[discord.File]:
     return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
 
 
-def _modal(form: Form, voice: Voice) -> discord.ui.Modal:
-    modal = discord.ui.Modal(title=voice.label(form.title), custom_id=form.custom_id)
-    first = Extra("answer", form.label, form.description, form.default)
+def _modal(form: Form, localizer: Localizer) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=localizer.label(form.title), custom_id=form.custom_id)
+    first = FormField("answer", form.label, form.description, form.default)
     for line in (first, *form.extras):
         field = discord.ui.TextInput[discord.ui.Modal](
             custom_id=line.name, max_length=form.longest, default=line.default, required=line is first
         )
-        label, description = voice.label(line.label), voice.label(line.description)
+        label, description = localizer.label(line.label), localizer.label(line.description)
         modal.add_item(discord.ui.Label(text=label, description=description, component=field))
     modal.stop()  # Otherwise discord.py would keep it until it is submitted, which may be never.
     return modal

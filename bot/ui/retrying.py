@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from itertools import chain, repeat
 
-from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.errors import DISCORD_ERRORS
 
 RETRY_SECONDS = (15, 60, 300)  # The last is repeated for as long as it takes.
 
@@ -16,8 +16,8 @@ async def keep_trying(
     for wait_seconds in chain(RETRY_SECONDS, repeat(RETRY_SECONDS[-1])):
         try:
             await attempt()
-        except DISCORD_TROUBLE as trouble:
-            on_failure(trouble, wait_seconds)
+        except DISCORD_ERRORS as error:
+            on_failure(error, wait_seconds)
             await asyncio.sleep(wait_seconds)
         else:
             return

@@ -19,7 +19,7 @@ import msgspec
 
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
-from bot.ui.access import require_admin, require_calm
+from bot.ui.access import require_admin, require_no_flood
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply
 
@@ -89,7 +89,7 @@ class Router:
             return
         data: Any = interaction.data
         async with self._casino.answering(interaction) as reply:
-            require_calm(self._casino.flood, interaction)
+            require_no_flood(self._casino.flood, interaction)
             found, arguments = self._find(data["custom_id"].split(":"))
             if found.for_admins:
                 require_admin(interaction)

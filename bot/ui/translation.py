@@ -10,15 +10,15 @@ from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
 from bot.place import Place
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.text import languages
 from bot.text.languages import language_for
-from bot.text.localizer import DEFAULT_CURRENCY, Voice
+from bot.text.localizer import DEFAULT_CURRENCY, Localizer
 
 KEPT_SECONDS = 60  # A host may edit the settings in the database.
 
 
-class _Speech(NamedTuple):
+class _ServerLocale(NamedTuple):
     """A server's."""
 
     currency: str
@@ -27,43 +27,43 @@ class _Speech(NamedTuple):
     read_at: int = 0
 
 
-class Voices:
+class Localizers:
     def __init__(self, bank: Bank) -> None:
         self._bank = bank
-        self._servers: dict[int, _Speech] = {}
+        self._servers: dict[int, _ServerLocale] = {}
         self._changes = 0
         bank.listeners.after(SettingsChanged, self._forget)
 
-    async def in_public(self, place: Place) -> Voice:
-        currency, language, by_channel, _ = await self._speech(place.server)
-        return Voice(
+    async def in_public(self, place: Place) -> Localizer:
+        currency, language, by_channel, _ = await self._server_locale(place.server)
+        return Localizer(
             language_for(by_channel.get(place.channel) or by_channel.get(place.parent, language)), currency
         )
 
-    async def in_private(self, interaction: discord.Interaction) -> Voice:
-        speech = await self._speech(interaction.guild_id or 0)
-        return Voice(language_for(interaction.locale.value), speech.currency)
+    async def in_private(self, interaction: discord.Interaction) -> Localizer:
+        settings = await self._server_locale(interaction.guild_id or 0)
+        return Localizer(language_for(interaction.locale.value), settings.currency)
 
-    async def _speech(self, server: int) -> _Speech:
-        speech = self._servers.get(server)
-        if speech is None or abs(self._bank.clock() - speech.read_at) > KEPT_SECONDS:
+    async def _server_locale(self, server: int) -> _ServerLocale:
+        settings = self._servers.get(server)
+        if settings is None or abs(self._bank.clock() - settings.read_at) > KEPT_SECONDS:
             changes = self._changes
             try:
-                speech = await self._bank.read(server, _read_speech)
-            except StorageTrouble:  # That trouble may be the very thing to be said.
-                return speech or _Speech(DEFAULT_CURRENCY, languages.SOURCE, {})
+                settings = await self._bank.read(server, _read_server_locale)
+            except StorageError:  # That trouble may be the very thing to be said.
+                return settings or _ServerLocale(DEFAULT_CURRENCY, languages.SOURCE, {})
             if changes == self._changes:  # Otherwise it may have changed since it was read.
-                self._servers[server] = speech
-        return speech
+                self._servers[server] = settings
+        return settings
 
     def _forget(self, changed: SettingsChanged) -> None:
         self._changes += 1
         self._servers.pop(changed.server, None)
 
 
-def _read_speech(books: Books) -> _Speech:
+def _read_server_locale(books: Books) -> _ServerLocale:
     by_channel = {place.channel: books.terms_at(place).language for place in channels.with_settings(books)}
-    return _Speech(books.terms.economy.currency, books.terms.language, by_channel, books.now)
+    return _ServerLocale(books.terms.economy.currency, books.terms.language, by_channel, books.now)
 
 
 class CommandTranslator(app_commands.Translator):
@@ -78,5 +78,5 @@ class CommandTranslator(app_commands.Translator):
         message = string.extras.get("message")
         if message is None or languages.nearest(locale.value) == languages.SOURCE:
             return None
-        words = Voice(language_for(locale.value)).label(message)
+        words = Localizer(language_for(locale.value)).label(message)
         return None if words == string.message else words

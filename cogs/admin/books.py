@@ -6,7 +6,7 @@ from bot.bank import admin
 from bot.bank.admin import THE_DEALER, House, LogLine
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
-from bot.ui.cog import Feature, command
+from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import Panel, pager, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -29,7 +29,7 @@ async def show_log(casino: Casino, reply: Reply, page: int) -> None:
 ROUTES = (show_log,)
 
 
-class BookCommands(Feature):
+class BookCommands(FeatureCog):
     @command(msg("The house's totals for this season."))
     async def house(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:

@@ -14,7 +14,7 @@ from cogs.imports.commands import BalanceCommands
 
 
 @app_commands.default_permissions(manage_guild=True)
-class Admin(
+class AdminCog(
     # discord.py lists the last base's commands first.
     BalanceCommands,
     seasons.SeasonCommands,
@@ -40,7 +40,7 @@ class Admin(
     )
 
 
-class Staff(
+class StaffCog(
     tables.TableCommands,
     members.MemberCommands,
     commands.GroupCog,

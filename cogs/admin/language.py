@@ -9,7 +9,7 @@ from bot.place import Place
 from bot.text import languages
 from bot.text.messages import Message, joined, layout, msg
 from bot.text.refusal import Refusal
-from bot.ui.cog import Feature, choices, command, describe
+from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.options import Channel
 from bot.ui.wording import small
 
@@ -19,7 +19,7 @@ _SERVERS = "server"  # in place of a code
 MOST_CHANNELS_LISTED = 10
 
 
-class LanguageCommands(Feature):
+class LanguageCommands(FeatureCog):
     @command(msg("Set the language of tables and other public messages."), name="language")
     @describe(
         language=msg("Leave it out to see what is set"),

@@ -9,7 +9,7 @@ from bot.bank.bankrolls import CURRENT_SEASON
 from bot.features.tournaments import entering
 from bot.text.messages import joined, msg
 from bot.ui.access import Right, is_admin, require_right
-from bot.ui.cog import Feature, choices, command, describe
+from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.reply import User, human
 from bot.ui.wording import held
 from cogs.admin.ledger import show_ledger
@@ -29,7 +29,7 @@ _WHOSE = msg("Whose balance")
 _CHIPS = {"member": _WHOSE, "amount": msg("Such as 250 or 2.5k"), "reason": _REASON}
 
 
-class MemberCommands(Feature):
+class MemberCommands(FeatureCog):
     @command(msg("Add to a member's balance."))
     @describe(**_CHIPS)
     async def give(

@@ -5,7 +5,7 @@ from discord import ButtonStyle
 
 from bot.text.messages import joined, msg
 from bot.ui.casino import Casino
-from bot.ui.cog import Feature, command
+from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import RED, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -23,7 +23,7 @@ async def end_keeping_wallets(casino: Casino, reply: Reply, season: int) -> None
 
 
 async def _end(casino: Casino, reply: Reply, season: int, *, keep_wallets: bool) -> None:
-    await casino.pit_boss.end_season(reply.server, reply.player.id, season, keep_wallets)
+    await casino.table_admin.end_season(reply.server, reply.player.id, season, keep_wallets)
     news = msg(
         "Season {new} has begun. `/leaderboard season:{old:raw}` shows the final standings.",
         new=season + 1,
@@ -55,7 +55,7 @@ async def dismiss_prompt(casino: Casino, reply: Reply) -> None:
 ROUTES = (end_season, end_keeping_wallets, keep_season, dismiss_prompt)
 
 
-class SeasonCommands(Feature):
+class SeasonCommands(FeatureCog):
     @command(msg("Keep the final standings, and begin a new season."), name="end-season")
     async def ask_to_end_season(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:

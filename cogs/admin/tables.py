@@ -4,16 +4,16 @@ import discord
 
 from bot.text.messages import joined, msg, plural
 from bot.ui.access import Right, require_right
-from bot.ui.cog import Feature, command, describe
+from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.reply import human
 
 
-class TableCommands(Feature):
+class TableCommands(FeatureCog):
     @command(msg("Close this channel's tables, solo ones too. Open hands stand and settle."))
     async def close(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF)
-            in_use = await self.casino.pit_boss.close_tables(reply.place, reply.player.id)
+            in_use = await self.casino.table_admin.close_tables(reply.place, reply.player.id)
             closed = plural("The table is closed.", "All {count} tables here are closed.", max(in_use, 1))
             settled = msg("Any open hands stood and settled, and any undealt bets went back.")
             await reply.say(joined(" ", closed, settled))
@@ -24,7 +24,7 @@ class TableCommands(Feature):
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
             player = human(member)
-            await self.casino.pit_boss.free_seats(reply.server, player, reply.player.id)
+            await self.casino.table_admin.free_seats(reply.server, player, reply.player.id)
             await reply.say(
                 msg(
                     "**{member:name}** has left the table. An undealt bet goes back, and an open hand "

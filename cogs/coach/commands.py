@@ -3,13 +3,13 @@
 import discord
 
 from bot.text.messages import msg
-from bot.ui.cog import Feature, command
+from bot.ui.cog import FeatureCog, command
 from cogs.coach.practice import mark, practise
 from cogs.coach.rules import show_rules
 from cogs.coach.strategy import show_strategy
 
 
-class Coach(Feature):
+class CoachCog(FeatureCog):
     routes = (practise, mark)
 
     @command(msg("This table's rules in plain words, and the house edge."))

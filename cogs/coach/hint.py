@@ -15,15 +15,15 @@ from bot.ui.wording import small
 async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
     asked = await casino.dealer.ask(ref, playing.question, reply.player.id)
     position = asked.position
-    found = await casino.quick.run_for(reply.asker, answer, asked.rules, position, asked.unseen)
+    found = await casino.quick.run_for(reply.requester, answer, asked.rules, position, asked.unseen)
     # Where the answer is not the best move it is the chart's, which is never a mistake anyway.
     await casino.dealer.ask(ref, playing.note_hint, reply.player.id, asked.decision, found.best)
 
     hand = msg(
         "{cards:raw} {points} against {upcard:raw}",
-        cards=casino.faces(position.cards),
+        cards=casino.emojis(position.cards),
         points=count(position.cards, split=position.hands > 1),
-        upcard=casino.faces([position.upcard]),
+        upcard=casino.emojis([position.upcard]),
     )
     values = [
         layout(

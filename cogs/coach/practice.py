@@ -14,7 +14,7 @@ from bot.engine.cards import parse_cards
 from bot.engine.round import INSURANCE_MOVES, MOVE_NAMES, Move, hand_moves
 from bot.engine.rules import Rules
 from bot.features.records import badges, stats
-from bot.features.records.badge_events import Feat
+from bot.features.records.badge_events import BadgeEvent
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.cards import BACK, count
@@ -31,7 +31,7 @@ async def practise(casino: Casino, reply: Reply) -> None:
     if not reply.interaction.message:
         await casino.grader.catch_up(reply.server)  # for the mistakes just made at the table
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
-    position = await casino.quick.run_for(reply.asker, pose, rules, weights, random.Random())
+    position = await casino.quick.run_for(reply.requester, pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"
     asked = " ".join(position.cards), position.upcard, kind, _fingerprint(rules)
     moves = [button(MOVE_NAMES[move], mark.id(*asked, move), ButtonStyle.primary) for move in position.moves]
@@ -52,7 +52,7 @@ async def mark(
     cards = parse_cards(hand)
     moves = INSURANCE_MOVES if kind == "insurance" else hand_moves(rules, cards, 1)
     position = Position(cards, upcard, tuple(moves))
-    found = await casino.quick.run_for(reply.asker, answer, rules, position)
+    found = await casino.quick.run_for(reply.requester, answer, rules, position)
     right, spot = chosen in found.right, spot_of(position, rules)
     await casino.bank.write(reply.server, _note_answer, reply.player.id, spot, right=right)
     if chosen is found.move:
@@ -80,7 +80,7 @@ async def mark(
 
 def _note_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
     stats.note_answer(books, user, spot, right=right)
-    badges.note_feat(books, user, Feat.DRILL, succeeded=right)
+    badges.note_badge_event(books, user, BadgeEvent.DRILL, succeeded=right)
 
 
 def _fingerprint(rules: Rules) -> str:
@@ -88,9 +88,11 @@ def _fingerprint(rules: Rules) -> str:
 
 
 def _position(casino: Casino, position: Position) -> list[Component]:
-    hand = layout("## {cards:raw} {points}", cards=casino.faces(position.cards), points=count(position.cards))
+    hand = layout(
+        "## {cards:raw} {points}", cards=casino.emojis(position.cards), points=count(position.cards)
+    )
     return [
-        text(msg("**Dealer**"), layout("## {cards:raw}", cards=casino.faces([position.upcard, BACK]))),
+        text(msg("**Dealer**"), layout("## {cards:raw}", cards=casino.emojis([position.upcard, BACK]))),
         divider(),
         text(msg("**You**"), hand),
     ]

@@ -7,13 +7,13 @@ import discord
 from bot.features.community import admin_alerts
 from bot.features.community.admin_alerts import Loss
 from bot.features.discord_port import Obstacle
-from bot.store.queries.admin_alerts import Snag
+from bot.store.queries.admin_alerts import AdminAlert
 from bot.text.messages import Message, layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.access import is_admin
 from bot.ui.casino import Casino
 from bot.ui.discord_internals import Rendered
-from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.errors import DISCORD_ERRORS
 from bot.ui.invite import link_for_roles
 from bot.ui.layout import GOLD, Panel, text
 
@@ -22,14 +22,14 @@ async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> Non
     """In private, after the answer to any command of theirs. The dealer sends no direct messages."""
     if not (interaction.guild_id and is_admin(interaction)):
         return
-    with suppress(Refusal, *DISCORD_TROUBLE):  # Then the next command tells them.
+    with suppress(Refusal, *DISCORD_ERRORS):  # Then the next command tells them.
         if untold := await casino.bank.read(interaction.guild_id, admin_alerts.untold):
             panel = Panel(
                 text(msg("### For the casino's admins")),
                 *(text(warning(interaction, each)) for each in untold),
                 colour=GOLD,
             )
-            rendered = Rendered(panel.render(await casino.voices.in_private(interaction)))
+            rendered = Rendered(panel.render(await casino.localizers.in_private(interaction)))
             sent = await interaction.followup.send(view=rendered, ephemeral=True, wait=True)
             casino.chat.note_own(sent.id)
             await casino.bank.write(interaction.guild_id, admin_alerts.note_told, untold)
@@ -38,15 +38,15 @@ async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> Non
 async def let_go_of_deleted(casino: Casino, guild: discord.Guild | None) -> None:
     if guild and not guild.unavailable:
         channels, roles = {each.id for each in guild.channels}, {each.id for each in guild.roles}
-        await casino.steward.keep_only(guild.id, channels, roles)
+        await casino.community.keep_only(guild.id, channels, roles)
 
 
-def warning(interaction: discord.Interaction, snag: Snag) -> Message:
-    return layout("⚠️ {snag}", snag=explained(interaction, snag))
+def warning(interaction: discord.Interaction, alert: AdminAlert) -> Message:
+    return layout("⚠️ {snag}", alert=explained(interaction, alert))
 
 
-def explained(interaction: discord.Interaction, snag: Snag) -> Message:
-    subject = snag.subject
+def explained(interaction: discord.Interaction, alert: AdminAlert) -> Message:
+    subject = alert.subject
     sentences: dict[str, Message] = {
         Obstacle.NO_MANAGE_ROLES: msg(
             "The dealer needs the **Manage Roles** permission to give roles and take them back. "
@@ -90,4 +90,4 @@ def explained(interaction: discord.Interaction, snag: Snag) -> Message:
         ),
         Loss.WARE: msg("A role that was on sale was deleted, and has left the shop."),
     }
-    return sentences[snag.what]
+    return sentences[alert.what]

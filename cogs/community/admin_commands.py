@@ -10,14 +10,14 @@ from bot.text.amounts import parse_exact, without_currency
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
 from bot.text.zones import zone_named, zones_like
-from bot.ui.cog import Feature, choices, command, describe
+from bot.ui.cog import FeatureCog, choices, command, describe
 from cogs.community import offering, setup, status
 
 MOST_SUGGESTIONS = 25
 _CAN_BE_OFF = ("announcements", *settings.ROLES)
 
 
-class CommunityCommands(Feature):
+class CommunityCommands(FeatureCog):
     @command(msg("Start here: the language, channels and time zone. It posts a lobby."), name="setup")
     async def set_up(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
@@ -58,7 +58,7 @@ class CommunityCommands(Feature):
                 question = offering.question_about(role, offering.give_to_champions.id(role.id))
             if any(role and role.is_default() for role in (staff_role, cashier_role)):
                 raise Refusal(msg("Nothing was changed: that would give the right to everybody."))
-            currency = (await reply.voice()).currency
+            currency = (await reply.localizer()).currency
             given: dict[str, Any] = {
                 "time_zone": time_zone and zone_named(time_zone, interaction.locale.value),
                 "announcements": announcements and announcements.id,
@@ -102,7 +102,7 @@ class CommunityCommands(Feature):
     ) -> None:
         async with self.casino.answering(interaction) as reply:
             offered = offering.require_fit_to_offer(reply, role.id)
-            amount = parse_exact(without_currency(reply.amount(price), (await reply.voice()).currency))
+            amount = parse_exact(without_currency(reply.amount(price), (await reply.localizer()).currency))
             await self.casino.bank.read(reply.server, shop.require_sellable, role.id, amount)
             if question := offering.question_about(offered, offering.sell.id(role.id, amount, days or 0)):
                 await reply.send(question)

@@ -5,11 +5,11 @@ from typing import Any
 import discord
 
 from bot.text.messages import msg
-from bot.ui.cog import Feature, command
+from bot.ui.cog import FeatureCog, command
 from cogs.community import admin_alerts, hall_of_fame, lobby, shop
 
 
-class Community(Feature):
+class CommunityCog(FeatureCog):
     routes = (*hall_of_fame.ROUTES, *lobby.ROUTES, *shop.ROUTES)
 
     @command(msg("The hall of fame: who won each week, month, season and tournament."))
@@ -22,6 +22,6 @@ class Community(Feature):
         async with self.casino.answering(interaction) as reply:
             await shop.show_window(self.casino, reply)
 
-    @Feature.listener()
+    @FeatureCog.listener()
     async def on_app_command_completion(self, interaction: discord.Interaction, _: Any) -> None:
         await admin_alerts.tell_an_admin(self.casino, interaction)

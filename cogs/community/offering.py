@@ -5,7 +5,7 @@ from discord import ButtonStyle
 
 from bot.features.community import shop
 from bot.features.discord_port import Obstacle
-from bot.store.queries.admin_alerts import Snag
+from bot.store.queries.admin_alerts import AdminAlert
 from bot.text.messages import joined, msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
@@ -35,7 +35,7 @@ def require_fit_to_offer(reply: Reply, role_id: int) -> discord.Role:
             )
         )
     if objection:
-        raise Refusal(explained(reply.interaction, Snag(role_id, objection)))
+        raise Refusal(explained(reply.interaction, AdminAlert(role_id, objection)))
     return role
 
 

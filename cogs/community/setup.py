@@ -12,7 +12,7 @@ from bot.features.community import settings
 from bot.features.community.lobby import lobby_in, note_posted
 from bot.features.discord_port import Obstacle
 from bot.place import Place
-from bot.store.queries.admin_alerts import Snag
+from bot.store.queries.admin_alerts import AdminAlert
 from bot.text.messages import Message, joined, layout, msg
 from bot.text.refusal import Refusal
 from bot.text.zones import zone_named
@@ -199,14 +199,14 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
         )
     # The key is this set-up's own, so a double tap posts one lobby.
     key = f"lobby:{reply.interaction.message.id if reply.interaction.message else 0}"
-    posted = await casino.venue.post_panel(reply.server, channel, lobby(offered), key)
+    posted = await casino.port.post_panel(reply.server, channel, lobby(offered), key)
     obstacle = posted if isinstance(posted, Obstacle) else None
     if not isinstance(posted, Obstacle):
         await casino.bank.write(reply.server, note_posted, channel, posted)
     warnings = await status.warnings(casino, reply)
     if obstacle:
-        trouble = _no_lobby(reply, channel, obstacle)
-        warnings = [trouble, *(each for each in warnings if each != trouble)]
+        problem = _no_lobby(reply, channel, obstacle)
+        warnings = [problem, *(each for each in warnings if each != problem)]
         heading = msg("## Saved, but there is no lobby yet")
     else:
         heading = msg("## ✅ The casino is open")
@@ -288,4 +288,4 @@ def _public_place_for_the_lobby(reply: Reply, terms: Terms) -> int | None:
 def _no_lobby(reply: Reply, channel: int, obstacle: Obstacle) -> Message:
     if obstacle is Obstacle.NO_ANSWER:
         return msg("⚠️ Discord did not answer. Try again.")
-    return warning(reply.interaction, Snag(channel, Obstacle.CANNOT_POST))
+    return warning(reply.interaction, AdminAlert(channel, Obstacle.CANNOT_POST))

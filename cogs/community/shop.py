@@ -4,7 +4,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.features.community import shop
-from bot.features.community.shop import Window, term
+from bot.features.community.shop import ShopView, term
 from bot.features.discord_port import Obstacle
 from bot.store.queries.roles import Grant, Offer, Order
 from bot.text.messages import Message, joined, layout, msg
@@ -37,12 +37,12 @@ _REFUSED = msg("Discord refused to give the role.")
 async def show_window(casino: Casino, reply: Reply) -> None:
     window = await casino.bank.read(reply.server, shop.window, reply.player.id)
     refunded = [order for order in window.orders.values() if not order.is_open][:3]
-    lines = [_ware(offer, window) for offer in window.wares] or [msg("Nothing is on sale yet.")]
-    lines += [_ware(offer, window) for offer in window.withdrawn[: shop.MOST_WARES]]
-    if not window.wares and is_admin(reply.interaction):
+    lines = [_ware(offer, window) for offer in window.on_sale] or [msg("Nothing is on sale yet.")]
+    lines += [_ware(offer, window) for offer in window.withdrawn[: shop.MOST_ON_SALE]]
+    if not window.on_sale and is_admin(reply.interaction):
         lines.append(small(msg("`/casino sell` puts a role in the shop.")))
     lost = [offer for offer in window.withdrawn if not _has(reply, offer.role)]
-    menu = {str(offer.role): _label(reply, offer) for offer in [*lost, *window.wares][: shop.MOST_WARES]}
+    menu = {str(offer.role): _label(reply, offer) for offer in [*lost, *window.on_sale][: shop.MOST_ON_SALE]}
     await reply.show(
         Panel(
             text(msg("## 🛍️ Shop"), msg("You have {held}.", held=held(window.holding))),
@@ -60,7 +60,7 @@ async def show_window(casino: Casino, reply: Reply) -> None:
 @route("shop:choose")
 async def choose(casino: Casino, reply: Reply) -> None:
     window, role = await casino.bank.read(reply.server, shop.window, reply.player.id), int(reply.chosen)
-    offer = next((each for each in [*window.wares, *window.withdrawn] if each.role == role), None)
+    offer = next((each for each in [*window.on_sale, *window.withdrawn] if each.role == role), None)
     if offer is None:
         raise Refusal(msg("That role is no longer on sale."))
     words, action = _terms(reply, offer, window)
@@ -71,7 +71,7 @@ async def choose(casino: Casino, reply: Reply) -> None:
 @route("shop:buy:{role}:{price}:{days}:{nonce}")
 async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, nonce: int) -> None:
     seen = Offer(role, 0, price, days)
-    await casino.steward.role_desk.buy(reply.server, reply.player, seen, nonce, has_role=_has(reply, role))
+    await casino.community.role_sync.buy(reply.server, reply.player, seen, nonce, has_role=_has(reply, role))
     window = await casino.bank.read(reply.server, shop.window, reply.player.id)
     order, chips = window.orders.get(role), msg("You have {held}.", held=held(window.holding))
     if order is None:
@@ -92,7 +92,7 @@ async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, no
 @route("shop:reclaim:{role}")
 async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
     news = msg("✅ {role:role} is yours again.", role=role)
-    if obstacle := await casino.steward.role_desk.reclaim(reply.server, reply.player.id, role):
+    if obstacle := await casino.community.role_sync.reclaim(reply.server, reply.player.id, role):
         news = joined(" ", msg("{role:role} could not be given.", role=role), _WHY.get(obstacle, _REFUSED))
     await reply.update(Panel(text(news), row(_back())))
 
@@ -100,7 +100,7 @@ async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
 ROUTES = (show_window, choose, buy, reclaim)
 
 
-def _terms(reply: Reply, offer: Offer, window: Window) -> tuple[Message, Component | None]:
+def _terms(reply: Reply, offer: Offer, window: ShopView) -> tuple[Message, Component | None]:
     """What the member can do about this role, and the button that does it."""
     grant, has_role, wallet = window.held.get(offer.role), _has(reply, offer.role), window.holding.wallet
     if grant and not has_role:
@@ -123,7 +123,7 @@ def _has(reply: Reply, role: int) -> bool:
     return isinstance(member, discord.Member) and member.get_role(role) is not None
 
 
-def _ware(offer: Offer, window: Window) -> Message:
+def _ware(offer: Offer, window: ShopView) -> Message:
     line = layout(
         "{role:role} · **{price:chips}** {term}", role=offer.role, price=offer.price, term=term(offer.days)
     )

@@ -8,12 +8,12 @@ from msgspec.structs import asdict
 
 from bot.bank.books import Books
 from bot.bank.calendar import Span
-from bot.bank.terms import Community
+from bot.bank.terms import CommunitySettings
 from bot.features.community import admin_alerts, settings
 from bot.features.discord_port import Obstacle
 from bot.features.records import periods
 from bot.store.queries import roles
-from bot.store.queries.admin_alerts import Snag
+from bot.store.queries.admin_alerts import AdminAlert
 from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.discord_port import can_post_in
@@ -30,7 +30,7 @@ _FOUND_BY_TRYING = (Obstacle.BEYOND_THE_ADMIN, Obstacle.POWERFUL, Obstacle.ROLE_
 class _InUse(NamedTuple):
     channel: int
     roles: list[int]
-    snags: list[Snag]
+    snags: list[AdminAlert]
 
 
 async def change(casino: Casino, reply: Reply, values: Mapping[str, Any]) -> None:
@@ -68,10 +68,10 @@ async def warnings(casino: Casino, reply: Reply, about: int | None = None) -> li
     in_use, found = await casino.bank.read(reply.server, _in_use), []
     channel = guild.get_channel(in_use.channel)
     if about is None and isinstance(channel, discord.TextChannel) and not can_post_in(channel):
-        found.append(admin_alerts.snag(channel.id, Obstacle.CANNOT_POST))
+        found.append(admin_alerts.alert(channel.id, Obstacle.CANNOT_POST))
     for role in filter(None, map(guild.get_role, [about] if about else in_use.roles)):
         if obstacle := out_of_reach(role):
-            found.append(admin_alerts.snag(role.id, obstacle))
+            found.append(admin_alerts.alert(role.id, obstacle))
         found += [each for each in in_use.snags if each.subject == role.id and each.what in _FOUND_BY_TRYING]
     found = list(dict.fromkeys(found))[: admin_alerts.MOST_AT_ONCE]
     if found:
@@ -87,7 +87,7 @@ def _in_use(books: Books) -> _InUse:
     )
 
 
-def _listed(after: Community, before: Community) -> list[Message]:
+def _listed(after: CommunitySettings, before: CommunitySettings) -> list[Message]:
     lines = []
     for name, value in asdict(after).items():
         new, old = settings.shown(name, value), settings.shown(name, getattr(before, name))
@@ -98,7 +98,7 @@ def _listed(after: Community, before: Community) -> list[Message]:
     return lines
 
 
-def _idle_settings(community: Community) -> list[Message]:
+def _idle_settings(community: CommunitySettings) -> list[Message]:
     if community.announcements:
         return []
     if community.seasons != "by hand":

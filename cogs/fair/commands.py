@@ -4,11 +4,11 @@ import discord
 from discord.app_commands import Range
 
 from bot.text.messages import msg
-from bot.ui.cog import Feature, command, describe
+from bot.ui.cog import FeatureCog, command, describe
 from cogs.fair import pages
 
 
-class Fair(Feature):
+class FairCog(FeatureCog):
     routes = pages.ROUTES
 
     @command(msg("Check that the shuffles are fair."))

@@ -6,13 +6,13 @@ from bot.bank.books import Books
 from bot.dealer import shuffling, table_finder
 from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
-from bot.dealer.shuffling import Promise
+from bot.dealer.shuffling import CommittedShoe
 from bot.dealer.step import Step
-from bot.dealer.table_finder import Listed
+from bot.dealer.table_finder import TableListing
 from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.shoe import commitment
 from bot.features.records import badges, finished_shoes
-from bot.features.records.badge_events import Feat
+from bot.features.records.badge_events import BadgeEvent
 from bot.features.records.finished_shoes import Finished, Revealed
 from bot.features.tournaments import views
 from bot.text.markup import plain
@@ -52,16 +52,16 @@ async def show(
 ) -> None:
     """With no table named, it is the one where the member plays."""
 
-    def choose(books: Books) -> tuple[list[Listed], TableRef]:
+    def choose(books: Books) -> tuple[list[TableListing], TableRef]:
         listed = table_finder.tables_for(books, reply.place, reply.player.id)
         listed += views.tables_of(books, reply.player.id)
         named = [each.ref for each in listed if each.ref.id == table_id]
         return listed, named[0] if named else table_finder.table_in_mind(books, listed, reply.player.id)
 
-    def promised(step: Step) -> tuple[int | None, list[Promise]]:
+    def promised(step: Step) -> tuple[int | None, list[CommittedShoe]]:
         prepare(step)
         added_to = None if words is None else shuffling.add_words(step, reply.player, words)
-        return added_to, shuffling.promises(step)
+        return added_to, shuffling.committed_shoes(step)
 
     listed, ref = await casino.bank.read(reply.server, choose)
     tables = {str(each.ref.id): _name(each) for each in listed}
@@ -142,7 +142,7 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     if ref := await casino.dealer.find(table_id, reply.place):
         await casino.dealer.ask(ref, prepare)  # This retires a shoe that has lain unused for a day.
     revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id)
-    record, fault = await casino.quick.run_for(reply.asker, _prove, revealed)
+    record, fault = await casino.quick.run_for(reply.requester, _prove, revealed)
     shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
     # Escaping adds invisible marks, and a salt copied with them would give other cards.
     shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt
@@ -163,13 +163,13 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     await reply.send(
         Panel(facts, download(filename), own_check, colour=RED if fault else GREEN), {filename: record}
     )
-    await badges.note_seen(casino.bank, reply.server, reply.player.id, Feat.SHOE_CHECKED)
+    await badges.note_seen(casino.bank, reply.server, reply.player.id, BadgeEvent.SHOE_CHECKED)
 
 
 ROUTES = (choose_table, turn_page, turn_main_page, add_words, add_main_words, choose_shoe, check_shoe)
 
 
-def _name(table: Listed) -> Message:
+def _name(table: TableListing) -> Message:
     if not table.ref.plays_for_the_season:
         return msg("Your table in tournament {number}", number=-table.ref.bankroll)
     if table.ref.kind.private:
@@ -197,7 +197,7 @@ def _verdict(revealed: Revealed) -> Message:
     )
 
 
-def _promise(shoe: Promise) -> list[Message]:
+def _promise(shoe: CommittedShoe) -> list[Message]:
     if shoe.salt:
         salt = msg("Salt: {salt}", salt=_shortened(shoe.salt))
     elif shoe.words:

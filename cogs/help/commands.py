@@ -3,11 +3,11 @@
 import discord
 
 from bot.text.messages import msg
-from bot.ui.cog import Feature, command
+from bot.ui.cog import FeatureCog, command
 from cogs.help.pages import show_page
 
 
-class Help(Feature):
+class HelpCog(FeatureCog):
     routes = (show_page,)
 
     @command(msg("How to play, and every command."), name="help")

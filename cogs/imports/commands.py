@@ -7,19 +7,19 @@ from bot.features.imports.limits import require_small
 from bot.features.records import scoring
 from bot.text.messages import msg, plural
 from bot.text.refusal import Refusal
-from bot.ui.cog import Feature, command, describe
-from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.cog import FeatureCog, command, describe
+from bot.ui.errors import DISCORD_ERRORS
 from cogs.imports.preview import show_preview
 
 
-class BalanceCommands(Feature):
+class BalanceCommands(FeatureCog):
     @command(msg("Download all balances as a CSV file."))
     async def export(self, interaction: discord.Interaction) -> None:
         casino = self.casino
-        async with casino.answering(interaction) as reply, casino.files.take(reply.asker):
+        async with casino.answering(interaction) as reply, casino.files.take(reply.requester):
             await scoring.catch_up(casino.bank, reply.server)
             size, files = await casino.bank.read_in(
-                casino.bulk, reply.asker, export_balances, interaction.filesize_limit
+                casino.bulk, reply.requester, export_balances, interaction.filesize_limit
             )
             whole = plural("The balances of {count} member.", "The balances of {count} members.", count=size)
             for number, (name, data) in enumerate(files.items(), 1):
@@ -32,10 +32,10 @@ class BalanceCommands(Feature):
         casino = self.casino
         async with casino.answering(interaction) as reply:
             require_small(file.size)
-            async with casino.files.take(reply.asker):
+            async with casino.files.take(reply.requester):
                 try:
                     data = await file.read()
-                except DISCORD_TROUBLE:
+                except DISCORD_ERRORS:
                     raise Refusal(msg("Discord would not hand over the file. Please try again.")) from None
-                preview = await casino.importer.stage(*reply.asker, data, interaction.filesize_limit)
+                preview = await casino.importer.stage(*reply.requester, data, interaction.filesize_limit)
                 await show_preview(reply, preview)

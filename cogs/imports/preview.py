@@ -6,9 +6,9 @@ from discord import ButtonStyle
 
 from bot.features.imports.choices import Choices, parse_scale
 from bot.features.imports.columns import MOST_PARTS
-from bot.features.imports.compare import Comparison, Difference
+from bot.features.imports.compare import BalanceChange, Comparison
 from bot.features.imports.importer import Preview
-from bot.features.imports.report import Report
+from bot.features.imports.report import FileReport
 from bot.store.queries.imports import Method
 from bot.text.messages import Message, layout, msg, plural
 from bot.ui.casino import Casino
@@ -88,9 +88,9 @@ ROUTES = (
 async def _read_again(
     casino: Casino, reply: Reply, import_id: int, choose: Callable[[Choices], Choices]
 ) -> None:
-    async with casino.files.take(reply.asker):
+    async with casino.files.take(reply.requester):
         preview = await casino.importer.revise(
-            reply.asker, import_id, choose, reply.interaction.filesize_limit
+            reply.requester, import_id, choose, reply.interaction.filesize_limit
         )
         await show_preview(reply, preview)
 
@@ -158,7 +158,7 @@ def _about_the_export(comparison: Comparison) -> Iterator[Message]:
         yield msg("Members left out because they have deleted their data: {count}.", count=comparison.deleted)
 
 
-def _warnings(report: Report, comparison: Comparison) -> Iterator[Message]:
+def _warnings(report: FileReport, comparison: Comparison) -> Iterator[Message]:
     for warning in report.warnings:
         yield layout("⚠️ {warning}", warning=warning)
     # The report's last warnings are the ones about these.
@@ -218,7 +218,7 @@ def _about_the_list(*, has_file: bool) -> Message:
     )
 
 
-def _change(each: Difference) -> Message:
+def _change(each: BalanceChange) -> Message:
     member = name_or_mention(each.user, each.name)
     if each.old is None:
         return msg("- {member}: no wallet yet → {new:chips}", member=member, new=each.new)
@@ -231,7 +231,7 @@ def _change(each: Difference) -> Message:
     )
 
 
-def _controls(import_id: int, report: Report) -> Iterator[Component]:
+def _controls(import_id: int, report: FileReport) -> Iterator[Component]:
     if report.is_own_export:
         methods = {_ONLY_EDITS: msg("Apply only the edits"), _EVERYBODY: msg("Set everybody to the file")}
         method = _EVERYBODY if report.used.set_everybody else _ONLY_EDITS

@@ -3,11 +3,11 @@
 import discord
 
 from bot.text.messages import msg
-from bot.ui.cog import Feature, command
+from bot.ui.cog import FeatureCog, command
 from cogs.privacy import pages
 
 
-class Privacy(Feature):
+class PrivacyCog(FeatureCog):
     routes = pages.ROUTES
 
     @command(msg("Download or delete your data, or take a break."))

@@ -77,12 +77,14 @@ def _about_big_wins(quiet: bool) -> list[Component]:
 
 @route("privacy:download")
 async def download(casino: Casino, reply: Reply) -> None:
-    async with casino.files.take(reply.asker):
+    async with casino.files.take(reply.requester):
         await scoring.try_to_catch_up(casino.bank, reply.server)
         with scratch_folder(casino.bank.database.engine.scratch) as folder:
-            whose = casino.bank.database.home, reply.server, reply.player.id
+            whose = casino.bank.database.backend, reply.server, reply.player.id
             largest_bytes = reply.interaction.filesize_limit
-            files = await casino.bulk.run_for(reply.asker, write_for_upload, *whose, folder, largest_bytes)
+            files = await casino.bulk.run_for(
+                reply.requester, write_for_upload, *whose, folder, largest_bytes
+            )
             for part, file in enumerate(files, 1):
                 await reply.send_file(
                     _caption(part, len(files)), file.name, await asyncio.to_thread(file.read_bytes)

@@ -1,7 +1,7 @@
 """A member's badges: in brief for `/stats`, and all of them on a page of their own."""
 
 from bot.features.records import badges
-from bot.features.records.badges import Standing
+from bot.features.records.badges import BadgeProgress
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, text
@@ -30,7 +30,7 @@ async def show_all(casino: Casino, reply: Reply, user: int) -> None:
     )
 
 
-def in_brief(found: list[Standing]) -> list[Message]:
+def in_brief(found: list[BadgeProgress]) -> list[Message]:
     newest_first = sorted((each for each in found if each.earned_at), key=lambda each: -each.earned_at)
     lines = [msg("### Badges: {count}", count=_count(found))]
     if newest_first:
@@ -40,20 +40,20 @@ def in_brief(found: list[Standing]) -> list[Message]:
     return lines
 
 
-def _count(found: list[Standing]) -> Message:
+def _count(found: list[BadgeProgress]) -> Message:
     return msg("{earned} of {all}", earned=sum(1 for each in found if each.earned_at), all=len(found))
 
 
-def _name(standing: Standing) -> Message:
+def _name(standing: BadgeProgress) -> Message:
     return layout("{emoji:raw}\N{NO-BREAK SPACE}{name}", emoji=standing.badge.emoji, name=standing.badge.name)
 
 
-def _in_full(standing: Standing) -> Message:
+def _in_full(standing: BadgeProgress) -> Message:
     title = layout("**{name}**", name=_name(standing))
     return joined("\n", joined(" ", title, _progress(standing)), small(standing.badge.how))
 
 
-def _progress(standing: Standing) -> Message | None:
+def _progress(standing: BadgeProgress) -> Message | None:
     goal = standing.badge.goal
     if standing.earned_at or goal == 1:
         return None

@@ -5,12 +5,12 @@ from discord import app_commands
 
 from bot.features.records.standings import Board, Period, Query
 from bot.text.messages import msg
-from bot.ui.cog import Feature, choices, command, describe
+from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.reply import human
 from cogs.records import badges, history, leaderboard, stats
 
 
-class Standings(Feature):
+class RecordsCog(FeatureCog):
     routes = (*leaderboard.ROUTES, *history.ROUTES, badges.show_all)
 
     @command(msg("The server's best players, and your own rank."), name="leaderboard")

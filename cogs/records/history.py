@@ -23,7 +23,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
     if not plays:
         await reply.show(Panel(text(msg("You have no rounds here yet. `/blackjack bet:100` starts one."))))
         return
-    plays = await casino.grader.grade_tournament_hands(reply.asker, plays)
+    plays = await casino.grader.grade_tournament_hands(reply.requester, plays)
     await reply.show(
         Panel(
             text(msg("## Your rounds"), *(_summary(play, season) for play in plays)),

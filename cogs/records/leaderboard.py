@@ -4,13 +4,13 @@ from contextlib import suppress
 from functools import partial
 
 from bot.features.records import scoring, standings
-from bot.features.records.standings import PAGE_SIZE, Board, Leaderboard, Period, Query
+from bot.features.records.standings import PAGE_SIZE, Board, LeaderboardPage, Period, Query
 from bot.place import Player
 from bot.store.queries.scores import FEWEST_DECISIONS
 from bot.text.messages import Message, layout, msg, plural
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
-from bot.ui.errors import DISCORD_TROUBLE
+from bot.ui.errors import DISCORD_ERRORS
 from bot.ui.layout import GOLD, Panel, divider, pager, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -78,7 +78,7 @@ async def turn_page(
 ROUTES = (choose_board, choose_period, turn_page)
 
 
-async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
+async def _read(casino: Casino, reply: Reply, query: Query) -> LeaderboardPage:
     if query.board is Board.SKILL:
         await casino.grader.catch_up(reply.server)
     await scoring.try_to_catch_up(casino.bank, reply.server)
@@ -89,14 +89,14 @@ async def _read(casino: Casino, reply: Reply, query: Query) -> Leaderboard:
 
 async def check_leaders(casino: Casino, reply: Reply) -> None:
     """Before standings become final, drop any leaver or imported bot account from the top of the board."""
-    with suppress(Refusal, *DISCORD_TROUBLE):
+    with suppress(Refusal, *DISCORD_ERRORS):
         await _checked(casino, reply, await _read(casino, reply, Query(Board.CHIPS, Period.SEASON)))
 
 
-async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, message: int) -> None:
+async def _drop_leavers(casino: Casino, reply: Reply, shown: LeaderboardPage, message: int) -> None:
     """After the answer, check who on the page is still here, and correct the page if need be."""
     showing = casino.presence.showing
-    with suppress(Refusal, *DISCORD_TROUBLE):
+    with suppress(Refusal, *DISCORD_ERRORS):
         board = await _checked(casino, reply, shown)
         if board.rows != shown.rows and showing.get(message) == reply.interaction.id:
             await reply.correct(message, _panel(board, reply.player))
@@ -104,7 +104,7 @@ async def _drop_leavers(casino: Casino, reply: Reply, shown: Leaderboard, messag
         del showing[message]
 
 
-async def _checked(casino: Casino, reply: Reply, board: Leaderboard) -> Leaderboard:
+async def _checked(casino: Casino, reply: Reply, board: LeaderboardPage) -> LeaderboardPage:
     """The same page, once Discord has been asked about the members on it."""
     guild = reply.interaction.guild
     for _ in range(MOST_REFILLS):
@@ -118,7 +118,7 @@ async def _checked(casino: Casino, reply: Reply, board: Leaderboard) -> Leaderbo
     return board
 
 
-def _panel(board: Leaderboard, owner: Player) -> Panel:
+def _panel(board: LeaderboardPage, owner: Player) -> Panel:
     query = board.query
     asked = owner.id, query.board, query.period, query.season
     pages = max(-(-board.size // PAGE_SIZE), 1)
@@ -141,14 +141,14 @@ def _panel(board: Leaderboard, owner: Player) -> Panel:
     )
 
 
-def _span(board: Leaderboard) -> Message:
+def _span(board: LeaderboardPage) -> Message:
     label, period = PERIODS[board.query.period], board.week_or_month
     if not period:
         return msg("Final standings of season {season}", season=board.season) if board.final else label
     return dotted(label, period_name(period) if board.final else msg("ends {at:when}", at=period.ends_at))
 
 
-def _own_rank(board: Leaderboard, name: str) -> Message:
+def _own_rank(board: LeaderboardPage, name: str) -> Message:
     if board.own:
         return msg(
             "{member:name}, you are **#{rank}** of {size}, with {score}.",
@@ -172,7 +172,7 @@ def _own_rank(board: Leaderboard, name: str) -> Message:
     return msg("{member:name}, you are not ranked here. Play a round to get on the board.", member=name)
 
 
-def _lines(board: Leaderboard) -> list[Message]:
+def _lines(board: LeaderboardPage) -> list[Message]:
     names = told_apart([Player(row.user, row.name) for row in board.rows])
     # In bold, the number does not start a list, which Discord would count up through a tie.
     return [

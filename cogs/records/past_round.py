@@ -7,7 +7,7 @@ from bot.coach.grading import Grade, grade
 from bot.engine.payouts import settle
 from bot.engine.round import MOVE_NAMES, Decision, Move, Round
 from bot.features.records import badges, stats
-from bot.features.records.badge_events import Feat
+from bot.features.records.badge_events import BadgeEvent
 from bot.place import Player
 from bot.store.queries.history import Play
 from bot.text.messages import Message, joined, layout, msg, msg_in
@@ -73,7 +73,7 @@ async def show_chosen(casino: Casino, reply: Reply, user: int, back_id: str) -> 
 async def show(casino: Casino, reply: Reply, user: int, season: int, number: int, back_id: str) -> None:
     play = await casino.bank.read(reply.server, stats.past_round, user, season, number)
     players = await casino.bank.read(reply.server, stats.players_of, play)
-    grades = await casino.slow.run_for(reply.asker, grade, play.round)
+    grades = await casino.slow.run_for(reply.requester, grade, play.round)
     own = user == reply.player.id
     heading = [
         layout("## {title}: {net:signed}", title=title(play, max(play.season, 0)), net=play.net),
@@ -91,7 +91,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
     def forms() -> Iterator[Panel]:
         """Pictures, then text cards, then the player's own moves in short, then no names either."""
         for draw, graded, named in (
-            (casino.faces, True, players),
+            (casino.emojis, True, players),
             (as_text, True, players),
             (as_text, False, players),
             (as_text, False, {}),
@@ -102,7 +102,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
 
     await reply.show(FirstThatFits(forms))
     if own:
-        await badges.note_seen(casino.bank, reply.server, user, Feat.ROUND_REVIEWED)
+        await badges.note_seen(casino.bank, reply.server, user, BadgeEvent.ROUND_REVIEWED)
 
 
 def _cards(play: Play, players: dict[int, Player], draw: Draw, own: bool) -> list[Message]:

@@ -43,8 +43,8 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
             )
         await reply.send(Panel(text(*heading, nothing), badges, actions), public=True)
         return
-    locale = str((await reply.voice(public=True)).language.locale)
-    chart = await casino.quick.run_for(reply.asker, draw_bankroll, found.results, locale)
+    locale = str((await reply.localizer(public=True)).language.locale)
+    chart = await casino.quick.run_for(reply.requester, draw_bankroll, found.results, locale)
     other_income = msg(
         "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
         amount=found.not_from_play,

@@ -7,12 +7,12 @@ from bot.bank.books import Books
 from bot.chips import chips
 from bot.dealer import bet_sizes, betting, table_finder
 from bot.dealer.side_stakes import Asked
-from bot.text.amount_locales import dialect_of
+from bot.text.amount_locales import amount_locale
 from bot.text.amounts import refused_choice, suggest, without_currency
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
-from bot.ui.cog import Feature, command, describe
+from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.reply import Reply, place_of
 from cogs.table import bets, buttons, offers, side_bets, solo
 from cogs.table.permissions import require_permissions
@@ -35,7 +35,7 @@ async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked
         await add_bailout_if_broke(casino, reply)
 
 
-class Table(Feature):
+class TableCog(FeatureCog):
     routes = (*buttons.ROUTES, *bets.ROUTES, *offers.ROUTES, *solo.ROUTES)
 
     @command(msg("Take a seat and bet, or show this channel's table."))
@@ -69,14 +69,14 @@ class Table(Feature):
     ) -> list[app_commands.Choice[str]]:
         place, user = place_of(interaction), interaction.user.id
         is_solo = interaction.command is self.play_solo
-        voice, dialect = (
-            await self.casino.voices.in_private(interaction),
-            dialect_of(interaction.locale.value),
+        localizer, amounts = (
+            await self.casino.localizers.in_private(interaction),
+            amount_locale(interaction.locale.value),
         )
 
         def suggestions(books: Books) -> list[tuple[str, str]]:
             limits, currency = books.terms_at(place).table, books.terms.economy.currency
-            amount = without_currency(dialect.completed(typed), currency)
+            amount = without_currency(amounts.completed(typed), currency)
             seat = None if is_solo else table_finder.shared_seat(books, place, user)
             balance = books.balance(user) + (seat.staked if seat else 0)  # A new bet replaces a waiting one.
             if bet_sizes.is_sum(amount):
@@ -90,12 +90,12 @@ class Table(Feature):
                 balance=balance,
                 lowest=limits.min_bet,
                 highest=limits.max_bet,
-                voice=voice,
-                word_for=dialect.word_for,
+                localizer=localizer,
+                word_for=amounts.word_for,
             )
 
         try:
             found = await self.casino.bank.read(place.server, suggestions)
         except Refusal as refusal:
-            found = [refused_choice(refusal, typed, voice)] if typed else []
+            found = [refused_choice(refusal, typed, localizer)] if typed else []
         return [app_commands.Choice(name=label, value=value) for label, value in found]

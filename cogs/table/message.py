@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from bot.dealer.table import News
+from bot.dealer.table import NoticeKind
 from bot.dealer.view import TableView
 from bot.engine.round import Phase
 from bot.engine.rules import Rules
@@ -23,22 +23,22 @@ LONGEST_NAME_IN_A_CROWD = 8  # so that it shares a phone's line with three cards
 LONGEST_NAME_AT_A_PINCH = 6
 
 
-def table_panel(faces: Draw, view: TableView) -> Panel:
-    return richest_form(_panel, faces, view)
+def table_panel(emojis: Draw, view: TableView) -> Panel:
+    return richest_form(_panel, emojis, view)
 
 
-def richest_form(panel: Callable[[TableView, Draw, Names], Panel], faces: Draw, view: TableView) -> Panel:
+def richest_form(panel: Callable[[TableView, Draw, Names], Panel], emojis: Draw, view: TableView) -> Panel:
     """The richest form that fits: pictures, then text cards, then short names too."""
     longest = LONGEST_NAME_IN_A_CROWD if is_crowded(view) else LONGEST_NAME
 
     def forms() -> Iterator[Panel]:
-        for draw, longest_name in ((faces, longest), (as_text, longest), (as_text, LONGEST_NAME_AT_A_PINCH)):
+        for draw, longest_name in ((emojis, longest), (as_text, longest), (as_text, LONGEST_NAME_AT_A_PINCH)):
             yield panel(view, draw, Names(view, longest_name))
 
     return FirstThatFits(forms)
 
 
-def reminder(faces: Draw, view: TableView, users: list[int], link: Message | None) -> Message:
+def reminder(emojis: Draw, view: TableView, users: list[int], link: Message | None) -> Message:
     hands = []
     for seat in view.waited_for:
         if seat.user in users and seat.box is not None:
@@ -48,9 +48,9 @@ def reminder(faces: Draw, view: TableView, users: list[int], link: Message | Non
                     "{player:member} the table is waiting for you.\n"
                     "{cards:raw} {points} against {upcard:raw}",
                     player=seat.user,
-                    cards=faces(box.cards_in_play) if len(users) == 1 else as_text(box.cards_in_play),
+                    cards=emojis(box.cards_in_play) if len(users) == 1 else as_text(box.cards_in_play),
                     points=count(box.cards_in_play, split=len(box.hands) > 1),
-                    upcard=faces(view.dealer),
+                    upcard=emojis(view.dealer),
                 )
             )
     stands = msg("Your hand stands {deadline:when}.", deadline=view.deadline or 0)
@@ -95,9 +95,9 @@ def _title(view: TableView) -> Message | None:
 def _welcome(view: TableView) -> list[Message]:
     news = {notice.news for notice in view.notices}  # A notice of a change says the same.
     lines = [layout("## {title}", title=_title(view) or msg("Blackjack"))]
-    if News.NEW_LIMITS not in news:
+    if NoticeKind.NEW_LIMITS not in news:
         lines.append(limits(view))
-    if News.NEW_RULES not in news:
+    if NoticeKind.NEW_RULES not in news:
         lines.append(small(wording.rules_line(view.rules)))
     return lines
 

@@ -6,7 +6,7 @@ from bot.chips import CHIP
 from bot.engine.side_bets import LINE_NAMES, SIDE_BET_NAMES, SideBet, SideResult, SideStakes
 from bot.text.messages import Message, layout, msg
 from bot.text.refusal import Refusal
-from bot.ui.layout import Extra
+from bot.ui.layout import FormField
 from bot.ui.reply import Reply
 
 OPTIONS = {SideBet.PAIRS: "pairs", SideBet.PLUS_THREE: "plus3"}
@@ -29,10 +29,10 @@ def from_form(reply: Reply) -> dict[SideBet, str]:
     return {side: reply.amount(typed[name]) for side, name in OPTIONS.items() if name in typed}
 
 
-def form_lines(last: SideStakes) -> tuple[Extra, ...]:
+def form_lines(last: SideStakes) -> tuple[FormField, ...]:
     stakes = {side: str(stake // CHIP) for side, stake in last.placed.items()}
     return tuple(
-        Extra(name, msg("{side} (optional)", side=SIDE_BET_NAMES[side]), HELP[name], stakes.get(side))
+        FormField(name, msg("{side} (optional)", side=SIDE_BET_NAMES[side]), HELP[name], stakes.get(side))
         for side, name in OPTIONS.items()
     )
 

@@ -65,7 +65,7 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
 
     def forms() -> list[Panel]:
         colour = GREEN if view.results[0].net > 0 else GREY
-        blocks = (Hands(view, draw, Names(view), name).blocks() for draw in (casino.faces, as_text))
+        blocks = (Hands(view, draw, Names(view), name).blocks() for draw in (casino.emojis, as_text))
         return [
             Panel(text(*dealer), divider(), text(*player, heading), colour=colour)
             for dealer, player in blocks

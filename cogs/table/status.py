@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.dealer.table import News, Notice, Seat
+from bot.dealer.table import Notice, NoticeKind, Seat
 from bot.dealer.view import TableView
 from bot.engine.round import MOVE_NAMES, Phase
 from bot.place import Player
@@ -144,23 +144,23 @@ class Status:
         view, players = self._view, self._names.all_bold(notice.players)
         stood = msg("Open hands stood.") if view.cut_short else None
         match notice.news:
-            case News.MISSED:
+            case NoticeKind.MISSED:
                 return small(msg("Dealt without {players:list}: no bet in time", players=players))
-            case News.LAPSED:
+            case NoticeKind.LAPSED:
                 return msg("Nobody bet in time, so the seats were given up.")
-            case News.CLOSED:
+            case NoticeKind.CLOSED:
                 return joined(" ", msg("An admin closed the table."), stood)
-            case News.SEASON_ENDED:
+            case NoticeKind.SEASON_ENDED:
                 return joined(" ", msg("The table closed for the end of the season."), stood)
-            case News.NEW_RULES:
+            case NoticeKind.NEW_RULES:
                 return msg("**New rules:** {rules}", rules=wording.rules_line(view.rules))
-            case News.NEW_LIMITS:
+            case NoticeKind.NEW_LIMITS:
                 return joined(" ", msg("**New limits.**"), limits(view))
-            case News.NO_SIDE_BETS:
+            case NoticeKind.NO_SIDE_BETS:
                 return msg("**Side bets have been turned off.**")
-            case News.BETS_RETURNED:
+            case NoticeKind.BETS_RETURNED:
                 return msg("Waiting bets went back to {players:list}.", players=players)
-            case News.HAND_FIRST:
+            case NoticeKind.HAND_FIRST:
                 return msg("Finish this hand first. No new bet was taken.")
 
 

@@ -8,14 +8,14 @@ from bot.bank.books import Books
 from bot.bank.terms import LARGEST_BET
 from bot.chips import CHIP
 from bot.features.tournaments import entering, organising, runner, views
-from bot.features.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, Wishes, plan_of
-from bot.features.tournaments.views import Sheet
+from bot.features.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, TournamentOptions, plan_of
+from bot.features.tournaments.views import TournamentView
 from bot.text.messages import joined, msg
 from bot.text.refusal import Refusal
 from bot.text.times import LONGEST_TEXT
 from bot.ui.access import Right, require_right, rights_of
 from bot.ui.billboard import key_of
-from bot.ui.cog import Feature, choices, command, describe, for_discord
+from bot.ui.cog import FeatureCog, choices, command, describe, for_discord
 from bot.ui.discord_port import mark_of
 from bot.ui.invite import not_invited
 from bot.ui.reply import human
@@ -27,8 +27,8 @@ _REPEATS = {"daily": 1, "weekly": 7}  # in days
 _WHICH = msg("Which tournament, if there are several")
 
 
-class Tournaments(
-    Feature,
+class TournamentsCog(
+    FeatureCog,
     commands.GroupCog,
     group_name="tournament",
     group_description=for_discord(msg("Tournaments: an evening at the tables, or a race.")),
@@ -74,7 +74,7 @@ class Tournaments(
         window: Range[str, 1, LONGEST_TEXT] | None = None,
         repeat: str = "",
     ) -> None:
-        wishes = Wishes(
+        options = TournamentOptions(
             Format(format),
             buy_in=_in_hundredths(buy_in),
             added=prize * CHIP,
@@ -90,9 +90,9 @@ class Tournaments(
         bank = self.casino.bank
         async with self.casino.answering(interaction, public=True) as reply:
 
-            def open_it(books: Books) -> Sheet:
-                return views.sheet(
-                    books, organising.create(books, reply.player.id, reply.place, wishes).number
+            def open_it(books: Books) -> TournamentView:
+                return views.load(
+                    books, organising.create(books, reply.player.id, reply.place, options).number
                 )
 
             await require_right(bank, interaction, Right.STAFF)
@@ -101,9 +101,9 @@ class Tournaments(
                     msg("Only somebody who may change balances can add a prize: an admin or a cashier.")
                 )
             _require_a_place_to_post(interaction)
-            sheet = await bank.write(reply.server, open_it)
-            message = await reply.send(event.event_panel(sheet, mark_of(key_of(sheet))), public=True)
-            await bank.write(reply.server, runner.note_message, sheet.tournament.number, message)
+            view = await bank.write(reply.server, open_it)
+            message = await reply.send(event.event_panel(view, mark_of(key_of(view))), public=True)
+            await bank.write(reply.server, runner.note_message, view.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))
     @describe(number=_WHICH)

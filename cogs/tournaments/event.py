@@ -6,8 +6,8 @@ from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.features.tournaments import entering, views
 from bot.features.tournaments.plan import Format
-from bot.features.tournaments.views import Sheet
-from bot.store.queries.tournaments import Phase
+from bot.features.tournaments.views import TournamentView
+from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import Message, joined, msg, msg_in
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text
@@ -25,32 +25,32 @@ MOST_PLACES = 7
 
 @route("tournament:{number}:join")
 async def join(casino: Casino, reply: Reply, number: int) -> None:
-    def enter(books: Books) -> tuple[Sheet, Holding]:
+    def enter(books: Books) -> tuple[TournamentView, Holding]:
         entering.join(books, number, reply.player)
-        return views.sheet(books, number), books.holding(reply.player.id)
+        return views.load(books, number), books.holding(reply.player.id)
 
     async with offering_bailout(reply):
-        sheet, holding = await casino.bank.write(reply.server, enter)
-        await reply.update(event_panel(sheet))
+        view, holding = await casino.bank.write(reply.server, enter)
+        await reply.update(event_panel(view))
         paid = (
-            msg("After the buy-in you have {held}.", held=held(holding)) if sheet.tournament.buy_in else None
+            msg("After the buy-in you have {held}.", held=held(holding)) if view.tournament.buy_in else None
         )
         next_ = msg("You will be pinged when play begins.")
-        if sheet.tournament.phase == Phase.PLAYING:
+        if view.tournament.phase == TournamentPhase.PLAYING:
             next_ = msg("Press **Play** when you are ready.")
         await reply.say(joined(" ", msg("You are in."), paid, next_))
 
 
 @route("tournament:{number}:withdraw")
 async def withdraw(casino: Casino, reply: Reply, number: int) -> None:
-    def leave(books: Books) -> tuple[Sheet, Holding]:
+    def leave(books: Books) -> tuple[TournamentView, Holding]:
         entering.withdraw(books, number, reply.player.id)
-        return views.sheet(books, number), books.holding(reply.player.id)
+        return views.load(books, number), books.holding(reply.player.id)
 
-    sheet, holding = await casino.bank.write(reply.server, leave)
-    await reply.update(event_panel(sheet))
+    view, holding = await casino.bank.write(reply.server, leave)
+    await reply.update(event_panel(view))
     back = (
-        msg("With the buy-in back you have {held}.", held=held(holding)) if sheet.tournament.buy_in else None
+        msg("With the buy-in back you have {held}.", held=held(holding)) if view.tournament.buy_in else None
     )
     await reply.say(joined(" ", msg("You have withdrawn."), back))
 
@@ -58,82 +58,80 @@ async def withdraw(casino: Casino, reply: Reply, number: int) -> None:
 ROUTES = (join, withdraw)
 
 
-def event_panel(sheet: Sheet, mark: int | None = None) -> Panel:
-    match sheet.tournament.phase:
-        case Phase.OPEN:
-            parts, colour = _sign_up(sheet), GOLD
-        case Phase.PLAYING:
-            parts, colour = _race(sheet) if sheet.plan.format is Format.RACE else _tables(sheet), GREEN
-        case Phase.OVER:
-            parts, colour = _podium(sheet), GOLD
+def event_panel(view: TournamentView, mark: int | None = None) -> Panel:
+    match view.tournament.phase:
+        case TournamentPhase.OPEN:
+            parts, colour = _sign_up(view), GOLD
+        case TournamentPhase.PLAYING:
+            parts, colour = _race(view) if view.plan.format is Format.RACE else _tables(view), GREEN
+        case TournamentPhase.OVER:
+            parts, colour = _podium(view), GOLD
         case _:
-            parts, colour = [text(words.title(sheet), words.called_off(sheet))], GREY
+            parts, colour = [text(words.title(view), words.called_off(view))], GREY
     return Panel(*parts, colour=colour, container_id=mark)
 
 
-def _sign_up(sheet: Sheet) -> list[Component]:
-    everybody = _standings(sheet, msg("All entrants")) if len(sheet.entrants) > words.MOST_NAMES else None
+def _sign_up(view: TournamentView) -> list[Component]:
+    everybody = _standings(view, msg("All entrants")) if len(view.entrants) > words.MOST_NAMES else None
     return [
-        text(words.title(sheet), *words.start(sheet), *words.pool(sheet)),
-        text(*words.terms(sheet)),
+        text(words.title(view), *words.start(view), *words.pool(view)),
+        text(*words.terms(view)),
         divider(),
-        text(words.entered(sheet)),
-        row(*_in_and_out(sheet), everybody),
+        text(words.entered(view)),
+        row(*_in_and_out(view), everybody),
     ]
 
 
-def _race(sheet: Sheet) -> list[Component]:
-    closes = msg("The race is on. It closes **{at:when}**, {at:date}.", at=sheet.tournament.ends_at)
+def _race(view: TournamentView) -> list[Component]:
+    closes = msg("The race is on. It closes **{at:when}**, {at:date}.", at=view.tournament.ends_at)
     return [
-        text(words.title(sheet), closes, *words.pool(sheet)),
-        text(*words.terms(sheet)),
+        text(words.title(view), closes, *words.pool(view)),
+        text(*words.terms(view)),
         divider(),
-        text(words.entered(sheet), *words.finishers(sheet)),
+        text(words.entered(view), *words.finishers(view)),
         row(
-            button(msg("Play"), my_table.id(sheet.tournament.number), ButtonStyle.primary),
-            *_in_and_out(sheet),
+            button(msg("Play"), my_table.id(view.tournament.number), ButtonStyle.primary),
+            *_in_and_out(view),
         ),
-        *([row(_standings(sheet, msg("All entrants")))] if len(sheet.entrants) > words.MOST_NAMES else []),
+        *([row(_standings(view, msg("All entrants")))] if len(view.entrants) > words.MOST_NAMES else []),
     ]
 
 
-def _tables(sheet: Sheet) -> list[Component]:
-    heading = text(words.title(sheet), *words.pool(sheet))
-    if not sheet.tables:
+def _tables(view: TournamentView) -> list[Component]:
+    heading = text(words.title(view), *words.pool(view))
+    if not view.tables:
         return [heading, text(msg("The tables are being drawn."))]
-    named = MOST_PLACES if len(sheet.tables) == 1 else 2
-    lines = [words.table(sheet, each, named) for each in sheet.tables[:MOST_TABLES]]
-    mine = button(msg("My table"), my_table.id(sheet.tournament.number), ButtonStyle.primary)
+    named = MOST_PLACES if len(view.tables) == 1 else 2
+    lines = [words.table(view, each, named) for each in view.tables[:MOST_TABLES]]
+    mine = button(msg("My table"), my_table.id(view.tournament.number), ButtonStyle.primary)
     return [
         heading,
         divider(),
-        text(words.stage(sheet), *lines),
-        row(mine, _standings(sheet, msg("Standings"))),
+        text(words.stage(view), *lines),
+        row(mine, _standings(view, msg("Standings"))),
     ]
 
 
-def _podium(sheet: Sheet) -> list[Component]:
+def _podium(view: TournamentView) -> list[Component]:
     ended = small(
-        msg(
-            "{format} · ended {at:date}", format=words.FORMATS[sheet.plan.format], at=sheet.tournament.ends_at
-        )
+        msg("{format} · ended {at:date}", format=words.FORMATS[view.plan.format], at=view.tournament.ends_at)
     )
     hands = small(msg("Entrants can open every hand, and check its shoe, in `/history`."))
     return [
-        text(words.title(sheet), ended, *words.pool(sheet)),
+        text(words.title(view), ended, *words.pool(view)),
         divider(),
-        text(*words.places(sheet, sheet.entrants[:MOST_PLACES]), hands),
-        *([row(_standings(sheet, msg("Final standings")))] if len(sheet.entrants) > MOST_PLACES else []),
+        text(*words.places(view, view.entrants[:MOST_PLACES]), hands),
+        *([row(_standings(view, msg("Final standings")))] if len(view.entrants) > MOST_PLACES else []),
     ]
 
 
-def _in_and_out(sheet: Sheet) -> list[Component]:
-    number = sheet.tournament.number
+def _in_and_out(view: TournamentView) -> list[Component]:
+    number = view.tournament.number
     return [
         button(msg("Join"), join.id(number), ButtonStyle.success),
         button(msg_in("from a tournament", "Withdraw"), withdraw.id(number)),
     ]
 
 
-def _standings(sheet: Sheet, label: Message) -> Component:
-    return button(label, open_standings.id(sheet.tournament.number))
+def _standings(view: TournamentView, label: Message) -> Component:
+    return button(label, open_standings.id(view.tournament.number))

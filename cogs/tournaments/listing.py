@@ -2,8 +2,8 @@
 
 from bot.features.tournaments import entering, views
 from bot.features.tournaments.plan import plan_of
-from bot.features.tournaments.views import Line
-from bot.store.queries.tournaments import Phase
+from bot.features.tournaments.views import TournamentSummary
+from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, pager, select, text
@@ -44,25 +44,25 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
 @route("tournaments")
 async def open_chosen(casino: Casino, reply: Reply) -> None:
     """A private copy of its message, so that it can be played even if that is buried or gone."""
-    await reply.send(event_panel(await casino.bank.read(reply.server, views.sheet, int(reply.chosen))))
+    await reply.send(event_panel(await casino.bank.read(reply.server, views.load, int(reply.chosen))))
 
 
 ROUTES = (show_page, open_chosen)
 
 
-def _name(line: Line) -> Message:
+def _name(line: TournamentSummary) -> Message:
     return msg("Tournament {number}", number=line.tournament.number)
 
 
-def _entry(line: Line, state: Message, *facts: Message) -> Message:
+def _entry(line: TournamentSummary, state: Message, *facts: Message) -> Message:
     entrants = plural("{count} entrant", "{count} entrants", line.entrants)
     details = dotted(words.FORMATS[plan_of(line.tournament).format], entrants, *facts)
     return joined("\n", dotted(layout("**{name}**", name=_name(line)), state), small(details))
 
 
-def _coming(line: Line, entered: set[int]) -> Message:
+def _coming(line: TournamentSummary, entered: set[int]) -> Message:
     tournament = line.tournament
-    if tournament.phase == Phase.OPEN:
+    if tournament.phase == TournamentPhase.OPEN:
         state = msg("starts {at:when}", at=tournament.starts_at)
     else:
         state = msg("closes {at:when}", at=tournament.ends_at) if tournament.ends_at else msg("being played")
@@ -71,11 +71,13 @@ def _coming(line: Line, entered: set[int]) -> Message:
     return _entry(line, state, buy_in, layout("{channel:channel}", channel=tournament.channel))
 
 
-def _past(line: Line) -> Message:
+def _past(line: TournamentSummary) -> Message:
     if len(line.winners) > MOST_WINNERS:
         state = msg("shared by {count}", count=len(line.winners))
     elif line.winners:
         state = msg("won by {winners:and}", winners=words.short_names(line.winners))
     else:
-        state = msg("cancelled") if line.tournament.phase == Phase.CANCELLED else msg("too few players")
+        state = (
+            msg("cancelled") if line.tournament.phase == TournamentPhase.CANCELLED else msg("too few players")
+        )
     return _entry(line, state, layout("{at:when}", at=line.tournament.ends_at))

@@ -2,7 +2,7 @@
 
 from bot.dealer.view import TableView
 from bot.features.tournaments import heats
-from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.table_kind import forfeit_reason
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.wording import dotted, small
@@ -14,7 +14,7 @@ GOES_ON, LEVEL, BEHIND = "🟢", "🟡", "⚪"
 
 
 class Stacks:
-    def __init__(self, view: TableView, contest: Contest, names: Names) -> None:
+    def __init__(self, view: TableView, contest: TournamentState, names: Names) -> None:
         self._view = view
         self._contest = contest
         self._names = names

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.dealer.view import TableView
 from bot.engine.round import Phase
-from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contest
+from bot.features.tournaments.contest import PLAY_OFF_HANDS, TournamentState
 from bot.features.tournaments.organising import called_off
 from bot.features.tournaments.table_kind import Tap
 from bot.text.messages import Message, layout, msg, msg_in
@@ -27,8 +27,8 @@ from cogs.tournaments.stacks import Stacks
 from cogs.tournaments.standings import open_standings
 
 
-def contest_panel(faces: Draw, view: TableView) -> Panel:
-    return richest_form(_panel, faces, view)
+def contest_panel(emojis: Draw, view: TableView) -> Panel:
+    return richest_form(_panel, emojis, view)
 
 
 def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
@@ -51,11 +51,11 @@ def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
     )
 
 
-def _is_in_play(view: TableView, contest: Contest) -> bool:
+def _is_in_play(view: TableView, contest: TournamentState) -> bool:
     return not (contest.over or contest.race_closed) if view.ref.kind.private else bool(view.seats)
 
 
-def _title(view: TableView, contest: Contest) -> Message:
+def _title(view: TableView, contest: TournamentState) -> Message:
     if view.ref.kind.private:
         return msg("Tournament {number}", number=contest.tournament)
     return (
@@ -65,13 +65,13 @@ def _title(view: TableView, contest: Contest) -> Message:
     )
 
 
-def _hand(contest: Contest, number: int) -> Message:
+def _hand(contest: TournamentState, number: int) -> Message:
     if number > contest.hands:
         return msg("Play-off hand {number} of {most}", number=number - contest.hands, most=PLAY_OFF_HANDS)
     return msg("Hand {number} of {hands}", number=number, hands=contest.hands)
 
 
-def _welcome(view: TableView, contest: Contest) -> list[Message | None]:
+def _welcome(view: TableView, contest: TournamentState) -> list[Message | None]:
     called = [seat.user for seat in view.seats]
     return [
         layout("## {title}", title=_title(view, contest)),
@@ -85,7 +85,7 @@ def _welcome(view: TableView, contest: Contest) -> list[Message | None]:
     ]
 
 
-def _heat(view: TableView, contest: Contest, names: Names) -> list[Message | None]:
+def _heat(view: TableView, contest: TournamentState, names: Names) -> list[Message | None]:
     stacks = Stacks(view, contest, names)
     if view.playing:
         return [stacks.in_brief(), *Status(view, names).turn()]
@@ -99,7 +99,7 @@ def _heat(view: TableView, contest: Contest, names: Names) -> list[Message | Non
     return [*stacks.in_full(), call, small(closes)]
 
 
-def _race(view: TableView, contest: Contest, names: Names) -> list[Message | None]:
+def _race(view: TableView, contest: TournamentState, names: Names) -> list[Message | None]:
     (own,) = contest.contenders
     if view.playing:
         return [
@@ -126,7 +126,7 @@ def _race(view: TableView, contest: Contest, names: Names) -> list[Message | Non
     return [stack, call, small(closes)]
 
 
-def _controls(view: TableView, contest: Contest) -> list[Component | None]:
+def _controls(view: TableView, contest: TournamentState) -> list[Component | None]:
     table_id, limits = view.ref.id, view.terms
     standings = button(msg("Standings"), open_standings.id(contest.tournament))
     back = None
@@ -150,7 +150,7 @@ def _controls(view: TableView, contest: Contest) -> list[Component | None]:
     ]
 
 
-def _afterwards(view: TableView, contest: Contest) -> list[Component | None]:
+def _afterwards(view: TableView, contest: TournamentState) -> list[Component | None]:
     goes_on = contest.over and not (contest.final or view.ref.kind.private)
     onward = button(msg("My table"), play.my_table.id(contest.tournament), ButtonStyle.primary)
     return [

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 from bot.features.tournaments import ranking
 from bot.features.tournaments.organising import FEWEST_ENTRANTS
 from bot.features.tournaments.plan import MOST_ENTRANTS, Format
-from bot.features.tournaments.views import AtTable, Sheet
+from bot.features.tournaments.views import AtTable, TournamentView
 from bot.place import Player
-from bot.store.queries.tournaments import Entrant, Phase
+from bot.store.queries.tournaments import Entrant, TournamentPhase
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui import wording
 from bot.ui.wording import dotted, small, told_apart
@@ -21,39 +21,39 @@ MOST_NAMES = 12  # in a sentence
 LONGEST_NAME = 16  # in a list of many
 
 
-def title(sheet: Sheet) -> Message:
-    return msg("## 🏆 Tournament {number}", number=sheet.tournament.number)
+def title(view: TournamentView) -> Message:
+    return msg("## 🏆 Tournament {number}", number=view.tournament.number)
 
 
-def start(sheet: Sheet) -> list[Message]:
+def start(view: TournamentView) -> list[Message]:
     """Each reader sees their own time. The server's is there to show what was typed."""
-    at, zone = sheet.tournament.starts_at, sheet.time_zone
+    at, zone = view.tournament.starts_at, view.time_zone
     clock = f"{datetime.fromtimestamp(at, ZoneInfo(zone)):%H:%M}"
     local = msg("{clock:raw} by the server's clock ({zone})", clock=clock, zone=zone)
-    repeats = {0: None, 1: msg("every day"), 7: msg("every week")}[sheet.plan.repeat_days]
+    repeats = {0: None, 1: msg("every day"), 7: msg("every week")}[view.plan.repeat_days]
     lines = [msg("Starts **{at:when}**, {at:date}.", at=at), small(dotted(local, repeats))]
-    if sheet.plan.window:
-        lines.append(msg("Closes {at:date}.", at=at + sheet.plan.window))
+    if view.plan.window:
+        lines.append(msg("Closes {at:date}.", at=at + view.plan.window))
     return lines
 
 
-def pool(sheet: Sheet) -> list[Message]:
-    buy_in, added = sheet.tournament.buy_in, sheet.tournament.added
+def pool(view: TournamentView) -> list[Message]:
+    buy_in, added = view.tournament.buy_in, view.tournament.added
     entry = msg("Buy-in **{buy_in:amount}**", buy_in=buy_in) if buy_in else msg("Free to enter")
-    lines = [dotted(entry, msg("pool **{pool:amount}**", pool=sheet.pool))]
+    lines = [dotted(entry, msg("pool **{pool:amount}**", pool=view.pool))]
     if added:
         lines.append(small(msg("The house has added {added:chips} to the pool.", added=added)))
-    if sheet.pool and sheet.tournament.phase != Phase.OVER:
+    if view.pool and view.tournament.phase != TournamentPhase.OVER:
         prizes = [
             layout("{medal:raw}\N{NO-BREAK SPACE}{prize:chips}", medal=MEDALS[place], prize=prize)
-            for place, prize in enumerate(sheet.prizes, 1)
+            for place, prize in enumerate(view.prizes, 1)
         ]
         lines.append(msg("Prizes: {prizes}", prizes=dotted(*prizes)))
     return lines
 
 
-def terms(sheet: Sheet) -> list[Message]:
-    plan = sheet.plan
+def terms(view: TournamentView) -> list[Message]:
+    plan = view.plan
     if plan.format is Format.RACE:
         how = msg("**A race.** Play alone, once, at any time before the close. The largest stack wins.")
     else:
@@ -74,23 +74,23 @@ def terms(sheet: Sheet) -> list[Message]:
     ]
 
 
-def entered(sheet: Sheet) -> Message:
-    if not sheet.entrants:
+def entered(view: TournamentView) -> Message:
+    if not view.entrants:
         return msg("Nobody has entered yet. It takes two.")
     who = msg(
         "**Entered ({count}):** {names}",
-        count=len(sheet.entrants),
-        names=_some([each.player for each in sheet.entrants]),
+        count=len(view.entrants),
+        names=_some([each.player for each in view.entrants]),
     )
-    is_full = len(sheet.entrants) >= MOST_ENTRANTS[sheet.plan.format]
+    is_full = len(view.entrants) >= MOST_ENTRANTS[view.plan.format]
     return joined("\n", who, small(msg("The tournament is full.")) if is_full else None)
 
 
-def finishers(sheet: Sheet) -> list[Message]:
+def finishers(view: TournamentView) -> list[Message]:
     finished = msg("Nobody has finished yet.")
-    if sheet.finished:
+    if view.finished:
         finished = msg(
-            "**Finished ({count}):** {names}", count=len(sheet.finished), names=_some(sheet.finished)
+            "**Finished ({count}):** {names}", count=len(view.finished), names=_some(view.finished)
         )
     return [
         finished,
@@ -98,27 +98,27 @@ def finishers(sheet: Sheet) -> list[Message]:
     ]
 
 
-def stage(sheet: Sheet) -> Message:
-    if len(sheet.tables) == 1:
+def stage(view: TournamentView) -> Message:
+    if len(view.tables) == 1:
         return msg("**The final**")
     return msg(
         "**Stage {stage}** · {tables} tables · two go on from each",
-        stage=sheet.tournament.stage,
-        tables=len(sheet.tables),
+        stage=view.tournament.stage,
+        tables=len(view.tables),
     )
 
 
-def table(sheet: Sheet, at: AtTable, most: int) -> Message:
+def table(view: TournamentView, at: AtTable, most: int) -> Message:
     """With the stacks of its first `most` players."""
     name = msg("Table {number}", number=at.number)
     if at.posted.message:
         name = wording.link(
-            name, sheet.tournament.server, at.posted.shown_in or sheet.tournament.channel, at.posted.message
+            name, view.tournament.server, at.posted.shown_in or view.tournament.channel, at.posted.message
         )
-    progress = msg("{played} of {hands} hands played", played=at.hands, hands=sheet.plan.hands)
+    progress = msg("{played} of {hands} hands played", played=at.hands, hands=view.plan.hands)
     if at.has_finished:
         progress = msg("finished")
-    elif at.hands >= sheet.plan.hands:
+    elif at.hands >= view.plan.hands:
         progress = msg("play-off")
     leaders = at.entrants[:most]
     stacks = [
@@ -128,7 +128,7 @@ def table(sheet: Sheet, at: AtTable, most: int) -> Message:
     return joined("\n", dotted(name, progress), small(dotted(*stacks)))
 
 
-def places(sheet: Sheet, entrants: Sequence[Entrant]) -> list[Message]:
+def places(view: TournamentView, entrants: Sequence[Entrant]) -> list[Message]:
     lines = []
     for each, name in zip(entrants, told_apart([each.player for each in entrants]), strict=True):
         if each.place in MEDALS and each.out_at >= 0:
@@ -136,18 +136,18 @@ def places(sheet: Sheet, entrants: Sequence[Entrant]) -> list[Message]:
         else:
             who = layout("**{place}.** {name}", place=each.place, name=name)
         prize = msg("wins **{prize:chips}**", prize=each.prize) if each.prize else None
-        lines.append(dotted(who, _how_far(sheet, each), prize))
+        lines.append(dotted(who, _how_far(view, each), prize))
     return lines
 
 
-def called_off(sheet: Sheet) -> Message:
+def called_off(view: TournamentView) -> Message:
     why = msg("It was cancelled.")
-    if sheet.tournament.phase == Phase.TOO_FEW and len(sheet.entrants) >= FEWEST_ENTRANTS:
+    if view.tournament.phase == TournamentPhase.TOO_FEW and len(view.entrants) >= FEWEST_ENTRANTS:
         why = msg("It was called off for lack of players.")
-    elif sheet.tournament.phase == Phase.TOO_FEW:
+    elif view.tournament.phase == TournamentPhase.TOO_FEW:
         why = msg("It was called off, with fewer than two entrants.")
     return joined(
-        " ", why, msg("Every buy-in went back.") if sheet.tournament.buy_in and sheet.entrants else None
+        " ", why, msg("Every buy-in went back.") if view.tournament.buy_in and view.entrants else None
     )
 
 
@@ -160,18 +160,18 @@ def short_names(players: Iterable[Player]) -> list[Message]:
     )
 
 
-def _how_far(sheet: Sheet, entrant: Entrant) -> Message | None:
+def _how_far(view: TournamentView, entrant: Entrant) -> Message | None:
     if not entrant.user:
         return None
     if entrant.out_at < 0:
         return FORFEITS.get(entrant.out_at)
-    if sheet.plan.format is Format.TABLES and entrant.stage < sheet.tournament.stage:
+    if view.plan.format is Format.TABLES and entrant.stage < view.tournament.stage:
         return msg("stage {stage}", stage=entrant.stage)
-    if entrant.out_at > sheet.plan.hands:
-        return msg("out at play-off hand {hand}", hand=entrant.out_at - sheet.plan.hands)
+    if entrant.out_at > view.plan.hands:
+        return msg("out at play-off hand {hand}", hand=entrant.out_at - view.plan.hands)
     if entrant.out_at:
         return msg("out at hand {hand}", hand=entrant.out_at)
-    if entrant.hands > sheet.plan.hands:
+    if entrant.hands > view.plan.hands:
         return msg("stack {stack:chips} after a play-off", stack=entrant.stack)
     return msg("stack {stack:chips}", stack=entrant.stack)
 

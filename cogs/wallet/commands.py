@@ -9,13 +9,13 @@ from bot.place import Player
 from bot.text.messages import Message, joined, msg, plural
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
-from bot.ui.cog import Feature, command, describe
+from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.reply import Reply, human
 from bot.ui.wording import held, small, told_apart
 from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailout, take_bailout_aside
 
 
-class Wallet(Feature):
+class WalletCog(FeatureCog):
     routes = (take_bailout, take_bailout_aside)
 
     @command(msg("Your balance, or another member's."))

@@ -3,7 +3,7 @@ from pathlib import Path
 from bot.chips import CHIP
 from bot.features.imports.choices import Choices
 from bot.features.imports.read import read_file
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 
 SAMPLES = Path(__file__).parents[1] / "data" / "balances"
 
@@ -28,8 +28,10 @@ def chips_in(reading):
 
 def told(reading):
     report = reading.report
-    return "\n".join(Voice().say(each) for each in (report.question, *report.notes, *report.warnings) if each)
+    return "\n".join(
+        Localizer().say(each) for each in (report.question, *report.notes, *report.warnings) if each
+    )
 
 
 def labels(menu):
-    return [Voice().label(label) for label in menu.values()]
+    return [Localizer().label(label) for label in menu.values()]

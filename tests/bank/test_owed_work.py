@@ -7,38 +7,38 @@ from typing import ClassVar
 import pytest
 
 from bot.bank.books import Books
-from bot.bank.events import WorkOwed
-from bot.bank.scheduler import RETRY_SECONDS, Agenda
-from bot.bank.stored import Work
+from bot.bank.events import JobScheduled
+from bot.bank.scheduler import RETRY_SECONDS, Scheduler
+from bot.bank.stored import Job
 from bot.store.queries import jobs
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-class Chore(Work, frozen=True):
+class Update(Job, frozen=True):
     kind: ClassVar[str] = "chore"
 
 
 @pytest.fixture
 def attempts(monkeypatch):
     """The servers that a chore was tried for. Every bot that starts can do one. The first try fails."""
-    servers, start = [], Agenda.start
+    servers, start = [], Scheduler.start
 
-    async def do_chore(server, chore):
+    async def do_chore(server, update):
         servers.append(server)
         if len(servers) == 1:
             raise RuntimeError("The first try fails.")
 
-    def start_with_chores(agenda):
-        agenda.handle(Chore, do_chore)
-        start(agenda)
+    def start_with_chores(scheduler):
+        scheduler.handle(Update, do_chore)
+        start(scheduler)
 
-    monkeypatch.setattr(Agenda, "start", start_with_chores)
+    monkeypatch.setattr(Scheduler, "start", start_with_chores)
     return servers
 
 
 def owe_in_an_hour(books):
-    books.owe(Chore(), books.now + 3600)
+    books.schedule(Update(), books.now + 3600)
 
 
 async def test_it_outlives_a_restart_and_a_failure_and_is_then_done_once(club_with, attempts, logged_errors):
@@ -84,8 +84,8 @@ async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with
 
     def owe_in_each(books):
         for server in range(1, servers + 1):
-            Books(books.tx, server, books.now).owe(Chore(), books.now)
-        books.note(WorkOwed(0))
+            Books(books.tx, server, books.now).owe(Update(), books.now)
+        books.note(JobScheduled(0))
 
     async with club_with() as club:
         attempts.append("no failure")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from bot.store.database import Database
 from bot.store.queries import servers
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from tests.bench.floor import Floor
 
 
 class DurableFloor(Floor):
     async def setup_hook(self):
-        self.database = Database(File(Path(os.environ["BLACKJACK_DATABASE"])))
+        self.database = Database(Sqlite(Path(os.environ["BLACKJACK_DATABASE"])))
         await self.database.open()
         await super().setup_hook()
 

@@ -29,7 +29,7 @@ async def test_it_opens_with_the_same_few_days_of_real_play():
             boards.append(said(await ana.slash(demo.channel, "leaderboard")))
             stats = said(await ana.slash(demo.channel, "stats"))
             daily = said(await ana.slash(demo.channel, "daily"))
-            faults = books_faults(demo.env.bot.casino.bank.database.home.path)
+            faults = books_faults(demo.env.bot.casino.bank.database.backend.path)
 
     assert boards[0] == boards[1] and all(name in boards[0] for name in PLAYERS)
     assert "80 rounds" in stats and "Accuracy" in stats

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from bot.cli import simulate
 from bot.cli.coach import app
 from bot.coach import expected_values, house_edge
-from bot.coach.simulation import Tally, play_rounds
+from bot.coach.simulation import SimulationTotals, play_rounds
 from bot.engine import PRESETS, Rules
 
 
@@ -121,5 +121,5 @@ def test_the_seed_and_the_way_of_shuffling_both_matter():
 
 def test_the_interval_is_that_of_the_mean():
     nets = [100, -100, 150, -200, 0, 100]
-    tally = Tally(len(nets), sum(nets), sum(net * net for net in nets))
+    tally = SimulationTotals(len(nets), sum(nets), sum(net * net for net in nets))
     assert tally.margin == pytest.approx(1.96 * stdev(nets) / len(nets) ** 0.5 / 100, rel=1e-4)

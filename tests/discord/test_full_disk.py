@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from bot.store.errors import FULL, StorageTrouble
+from bot.store.errors import FULL, StorageError
 from bot.text.refusal import Refusal
 from tests.club import refused
 
@@ -35,4 +35,4 @@ async def test_an_import_names_the_cause(club_with, monkeypatch):
 
 
 def test_the_cause_comes_whole_from_a_worker_process():
-    assert str(pickle.loads(pickle.dumps(trouble := StorageTrouble(FULL)))) == str(trouble)
+    assert str(pickle.loads(pickle.dumps(trouble := StorageError(FULL)))) == str(trouble)

@@ -106,8 +106,8 @@ async def _hold_tournaments(club):
                         return await who.click(message, custom_id=part["custom_id"])
         raise AssertionError(f"No button is {pattern}.")
 
-    for number, wishes in enumerate(({"format": "tables"}, {"format": "race", "window": "10m"}), 1):
-        await club.slash(club.boss, "tournament create", buy_in=1, hands=1, prize=7, **wishes)
+    for number, options in enumerate(({"format": "tables"}, {"format": "race", "window": "10m"}), 1):
+        await club.slash(club.boss, "tournament create", buy_in=1, hands=1, prize=7, **options)
         for who in club.players[:2]:
             await press(who, f"tournament:{number}:join")
         await club.slash(club.boss, "tournament start")

@@ -23,7 +23,7 @@ from bot.text.descriptions import (
     labels,
     on_table,
 )
-from bot.text.localizer import Voice, english
+from bot.text.localizer import Localizer, english
 from bot.text.messages import joined
 
 FIELDS = [(kind, name) for kind in (Rules, TableTerms, Economy) for name in kind.__struct_fields__]
@@ -93,7 +93,7 @@ def test_a_value_outside_the_description_is_refused_by_name(kind, name):
 @every_field
 def test_each_value_changes_what_players_read(kind, name):
     def read(values):
-        return Voice(currency=getattr(values, "currency", "chips")).say(joined("\n", *explained(values)))
+        return Localizer(currency=getattr(values, "currency", "chips")).say(joined("\n", *explained(values)))
 
     variants = [kind(), *(replace(kind(), **{name: value}) for value in other_values(kind, name))]
     variants = [values for values in variants if described(kind)[name].applies(values)]

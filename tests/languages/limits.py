@@ -1,7 +1,7 @@
 """Discord's limits, for a page that was shown once, in every language."""
 
 from bot.text import languages
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.ui.layout import FirstThatFits, Panel
 from bot.ui.reply import Reply
 from tests.loopback.limits import flatten
@@ -39,19 +39,19 @@ class Shown:
         self._panels = self._panels[-last:]
         self._depth += 1
         for code in languages.codes():
-            voice = Voice(languages.language_for(code), currency)
-            for text, most in self._texts(voice):
+            localizer = Localizer(languages.language_for(code), currency)
+            for text, most in self._texts(localizer):
                 if len(text.encode("utf-16-le")) // 2 > most:
                     yield code, most, text
 
-    def _texts(self, voice):
-        yield from ((voice.say(message), 2000) for message in self._messages)
+    def _texts(self, localizer):
+        yield from ((localizer.say(message), 2000) for message in self._messages)
         for form in self._forms:
-            yield voice.label(form.title), 45
+            yield localizer.label(form.title), 45
             for line in (form, *form.extras):
-                yield from ((voice.label(line.label), 45), (voice.label(line.description), 100))
+                yield from ((localizer.label(line.label), 45), (localizer.label(line.description), 100))
         for panel in self._panels:
-            parts = flatten([panel.render(voice)])
+            parts = flatten([panel.render(localizer)])
             yield "".join(part.get("content", "") for part in parts), 4000
             for part in parts:
                 yield from ((part[key], most) for key, most in _LONGEST.items() if key in part)

@@ -9,7 +9,7 @@ import pytest
 from bot.app import create_bot
 from bot.settings import Settings
 from bot.text import languages
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.text.messages import layout
 from bot.ui.commands import as_for_discord
 from tests.catalogue import CATALOGUE, collect, read, sentences_in, translations
@@ -90,11 +90,11 @@ async def test_commands_keep_their_names_and_fit_with_every_translation(database
 def test_numbers_and_lists_follow_the_locale(locale, written):
     template = "{bet:chips} · {share:.1%} · {items:list} · {items:or}"
     message = layout(template, bet=123_456_750, share=0.125, items=["a", "b", "c"])
-    assert Voice(languages.language_for(locale)).say(message) == written
+    assert Localizer(languages.language_for(locale)).say(message) == written
 
 
 def test_plurals_follow_the_locale():
-    russian = Voice(languages.language_for("ru"))
+    russian = Localizer(languages.language_for("ru"))
     amounts = [russian.say(layout("{sum:amount}", sum=each)) for each in (100, 200, 500, 1100, 2100, 150)]
     assert amounts == ["1 фишка", "2 фишки", "5 фишек", "11 фишек", "21 фишка", "1,5 фишки"]
 

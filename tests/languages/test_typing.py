@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bot.chips import CHIP
 from bot.text import languages
-from bot.text.amount_locales import dialect_of
+from bot.text.amount_locales import amount_locale
 from bot.text.amounts import parse_exact
 from bot.text.refusal import Refusal
 from tests.catalogue import read, translations
@@ -56,7 +56,7 @@ async def test_a_bet_is_read_as_the_member_types(club_with, locale):
 
 
 def chips_in(typed, locale):
-    return parse_exact(dialect_of(locale).in_english(typed)) / CHIP
+    return parse_exact(amount_locale(locale).in_english(typed)) / CHIP
 
 
 def test_english_forms_work_in_every_language():
@@ -68,7 +68,7 @@ def test_english_forms_work_in_every_language():
             1.25e6,
         ]
         for word in ("all", "half", "min", "max", "25%", "x2"):
-            assert dialect_of(locale).in_english(word) == word
+            assert amount_locale(locale).in_english(word) == word
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_an_amount_is_read_whole_or_not_at_all(locale, point, group, units):
     for _ in range(3000):
         text = "".join(rng.choices(["1", "25", "500", "0", point, group, " ", *units], k=rng.randint(1, 5)))
         try:
-            amount = parse_exact(dialect_of(locale).in_english(text))
+            amount = parse_exact(amount_locale(locale).in_english(text))
         except Refusal:
             continue
         assert Fraction(amount, CHIP) in set(plainly(text)), text
@@ -159,7 +159,7 @@ def test_every_word_in_a_catalogue_means_what_it_is_listed_for(path):
     for entry in (each for each in read(path) if (each.context or "").startswith("typed")):
         for word in map(str.strip, entry.string.split(",")):
             if entry.id not in worth:
-                assert dialect_of(path.stem).in_english(word) == {"double": "x2"}.get(entry.id, entry.id)
+                assert amount_locale(path.stem).in_english(word) == {"double": "x2"}.get(entry.id, entry.id)
             elif (path.stem, word) != ("tr", "b"):  # which is refused, as English has it for billions
                 assert chips_in(f"2 {word}", path.stem) == worth[entry.id], word
 

@@ -11,12 +11,12 @@ from unittest.mock import patch
 import pytest
 
 from bot.bank.bank import Bank
-from bot.bank.scheduler import Agenda
+from bot.bank.scheduler import Scheduler
 from bot.dealer.audit import faults_in
 from bot.features.backups.daily import DailyBackup
 from bot.store.backend import UnusableDatabase
 from bot.store.database import Database
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.postgres import schema as postgres_schema
 from bot.store.postgres.connection import StatementFailed
 from bot.store.queries import imports, members, servers
@@ -26,7 +26,7 @@ from bot.store.sqlite import schema
 from bot.store.sqlite.backups import BackupPlan
 from bot.store.transfer import copy
 from bot.store.tx import NoSuchRow
-from tests.databases import connect, faults, home_of, query, tamper
+from tests.databases import backend_of, connect, faults, query, tamper
 from tests.postgres.cluster import PASSWORD, Cluster
 
 DATA = Path(__file__).parents[1] / "data"
@@ -35,7 +35,7 @@ TYPES = {"INTEGER": "bigint", "TEXT": "text", "BLOB": "bytea", "REAL": "double p
 
 @asynccontextmanager
 async def opened(database, *shards):
-    store = Database(home_of(database), *shards)
+    store = Database(backend_of(database), *shards)
     await store.open()
     try:
         yield store
@@ -44,11 +44,11 @@ async def opened(database, *shards):
 
 
 def transfer(source, target):
-    return copy(home_of(source), home_of(target), faults_in, lambda *_: None)
+    return copy(backend_of(source), backend_of(target), faults_in, lambda *_: None)
 
 
 def contents(database):
-    with home_of(database).as_if_migrated() as tx:
+    with backend_of(database).as_if_migrated() as tx:
         return {
             table: tx.execute(
                 f"SELECT {', '.join(columns)} FROM {table} ORDER BY {', '.join(key)}"
@@ -155,10 +155,10 @@ async def test_an_imports_id_is_not_used_again_after_a_transfer(postgres_url, tm
         imports.end(tx, import_id := imports.begin(tx, 1, 1, 0, 0, 1, ""))
         return import_id
 
-    ids, homes = [], [tmp_path / "first.db", postgres_url, tmp_path / "last.db"]
-    for database in homes:
+    ids, backends = [], [tmp_path / "first.db", postgres_url, tmp_path / "last.db"]
+    for database in backends:
         if ids:
-            transfer(homes[homes.index(database) - 1], database)
+            transfer(backends[backends.index(database) - 1], database)
         async with opened(database) as store:
             ids += [await store.write(begin_and_end) for _ in range(2)]
 
@@ -171,7 +171,7 @@ def test_books_that_do_not_balance_are_not_copied(postgres_url, tmp_path):
 
     with pytest.raises(UnusableDatabase, match=r"nothing was copied.*the wallet of member"):
         transfer(source, postgres_url)
-    assert home_of(postgres_url).is_new()
+    assert backend_of(postgres_url).is_new()
 
 
 async def test_a_locked_table_is_trouble_until_a_real_write_gets_through(postgres_url):
@@ -182,19 +182,19 @@ async def test_a_locked_table_is_trouble_until_a_real_write_gets_through(postgre
         with closing(connect(postgres_url)) as other:
             other.execute("BEGIN")
             other.execute("LOCK servers")
-            with pytest.raises(StorageTrouble, match="locked"):
+            with pytest.raises(StorageError, match="locked"):
                 await store.write(save)
             store._check()
             await store._writing
-            assert "locked" in store.trouble
+            assert "locked" in store.failure
         await store.write(save)
-        assert store.trouble is None
+        assert store.failure is None
 
 
 async def test_a_long_read_gives_up_on_a_server_that_does_not_answer(postgres_url, monkeypatch):
     monkeypatch.setattr("bot.store.postgres.backend.LONGEST_QUERY_SECONDS", 0.05)
     async with opened(postgres_url) as store:
-        with pytest.raises(StorageTrouble):
+        with pytest.raises(StorageError):
             await store.read_long(lambda tx: tx.execute("SELECT pg_sleep(100)").fetchall())
 
 
@@ -217,7 +217,7 @@ def test_the_systems_certificates_are_those_that_python_finds(cluster, monkeypat
         paths = ssl.get_default_verify_paths()._replace(cafile=str(own.use_tls()))
         monkeypatch.setattr("ssl.get_default_verify_paths", lambda: paths)
 
-        assert home_of(f"{own.url()}?sslrootcert=system").is_new()
+        assert backend_of(f"{own.url()}?sslrootcert=system").is_new()
 
 
 async def test_daily_backups_are_taken_on_request(postgres_url, tmp_path):
@@ -226,13 +226,13 @@ async def test_daily_backups_are_taken_on_request(postgres_url, tmp_path):
     (folder / "casino-daily-19700102-010000.db.partial-killed").mkdir()
     async with opened(postgres_url) as store:
         await store.write(lambda tx: members.save(tx, 1, Member(2, "Ana")))
-        agenda = Agenda(bank := Bank(store, lambda: 3 * 86400))
-        backup = DailyBackup(bank, agenda, BackupPlan(tmp_path / "casino.db", 1), own_process=True)
-        agenda.start()
+        scheduler = Scheduler(bank := Bank(store, lambda: 3 * 86400))
+        backup = DailyBackup(bank, scheduler, BackupPlan(tmp_path / "casino.db", 1), own_process=True)
+        scheduler.start()
         await backup.begin(new_database=True)
         while query(postgres_url, "SELECT due_at FROM owed") == [(0,)]:
             await asyncio.sleep(0.02)
-        await agenda.stop()
+        await scheduler.stop()
 
     [copy] = folder.iterdir()
     assert copy.name == "casino-daily-19700104-000000.db" and copy.stat().st_mode & 0o077 == 0

@@ -10,7 +10,7 @@ import pytest
 from bot.features.privacy import download
 from bot.store.queries import personal
 from tests.club import refused, said
-from tests.databases import connect, home_of, is_file
+from tests.databases import backend_of, connect, is_file
 from tests.privacy.helpers import choose, repeat_history
 
 WIN = "Ts 9d Kh 8c"
@@ -77,7 +77,7 @@ async def test_memory_does_not_grow_with_the_history(club_with, database, tmp_pa
     repeat_history(database, club.guild.id, club.ana.id, 150)
     tracemalloc.start()
     try:
-        (file,) = download.write_for_upload(home_of(database), club.guild.id, club.ana.id, tmp_path, 10**7)
+        (file,) = download.write_for_upload(backend_of(database), club.guild.id, club.ana.id, tmp_path, 10**7)
         _, peak_bytes = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -90,7 +90,7 @@ async def test_it_is_of_one_moment_and_lets_the_log_be_emptied_meanwhile(club_wi
         await play_rounds(club, database, 10)
         whole = await club.download(await choose(club, club.ana, "Download my data"))
         monkeypatch.setattr(personal, "ROWS_A_PAGE", 3)
-        with home_of(database).snapshot() as tx:
+        with backend_of(database).snapshot() as tx:
             pieces, begun = download.document(tx, club.guild.id, club.ana.id), b""
             while b'"kind"' not in begun:
                 begun += next(pieces)

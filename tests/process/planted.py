@@ -2,7 +2,7 @@
 
 from bot.features.tournaments import pool, ranking
 from bot.store.queries.ledger import Account
-from bot.ui.discord_port import DiscordVenue
+from bot.ui.discord_port import LiveDiscordPort
 from bot.ui.screens.thread import ThreadScreen
 
 
@@ -23,13 +23,13 @@ def share_wrongly():
 
 
 def announce_twice():
-    post = DiscordVenue.post
+    post = LiveDiscordPort.post
 
-    async def post_again(venue, server, news):
-        await venue.post_panel(server, news.channel, venue._draw(news), f"{news.key} again")
-        return await post(venue, server, news)
+    async def post_again(port, server, news):
+        await port.post_panel(server, news.channel, port._draw(news), f"{news.key} again")
+        return await post(port, server, news)
 
-    DiscordVenue.post = post_again
+    LiveDiscordPort.post = post_again
 
 
 def ping_nobody():

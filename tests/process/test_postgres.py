@@ -11,7 +11,7 @@ import pytest
 
 from bot.settings import Settings
 from bot.store.backend import UnusableDatabase
-from tests.databases import faults, home_of, query, tamper
+from tests.databases import backend_of, faults, query, tamper
 from tests.loopback.warm import WarmBotProcess
 from tests.postgres.cluster import PASSWORD, Cluster, free_port
 from tests.postgres.relay import Relay
@@ -281,7 +281,7 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "bot.store.postgres.backend", None)
 
     with pytest.raises(UnusableDatabase, match=r"blackjack-dealer\[postgres\]"):
-        _ = Settings(database_url="postgres://localhost/casino").home
+        _ = Settings(database_url="postgres://localhost/casino").backend
 
 
 async def test_the_hosts_commands(house, cluster, postgres_url, tmp_path):
@@ -404,7 +404,7 @@ async def test_doctor_and_run_refuse_a_user_who_could_not_play(house, cluster):
     assert (await finding(guest)).startswith("The user guest may not create tables")
     assert "GRANT CREATE" in await house.refusal("run", BLACKJACK_DATABASE_URL=guest, DISCORD_TOKEN="token")
     assert "is read-only" in await finding(f"{owner}?options=-cdefault_transaction_read_only%3Don")
-    with home_of(owner).filling(0) as tx:
+    with backend_of(owner).filling(0) as tx:
         tx.execute("GRANT SELECT ON ALL TABLES IN SCHEMA public TO guest")
     assert "may not change the table accounts" in await finding(guest)
 

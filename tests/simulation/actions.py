@@ -113,8 +113,8 @@ class Actions(Entrants):
         user, offer, nonce, server = self._seated(table), self.random.choice(WARES), self._id(), table.server
 
         async def call():
-            has_role = (server.id, user, offer.role) in self.world.venue.held
-            await self.world.steward.role_desk.buy(server.id, named(user), offer, nonce, has_role=has_role)
+            has_role = (server.id, user, offer.role) in self.world.port.held
+            await self.world.community.role_sync.buy(server.id, named(user), offer, nonce, has_role=has_role)
 
         def effect(_, at):
             if self.world.attempt.commits == 1:  # The second has Discord's answer.
@@ -193,7 +193,7 @@ class Actions(Entrants):
     def close(self, table):
         async def call():
             with self.world.closing(table.server):
-                await self.world.pit_boss.close_tables(table.place, ADMIN)
+                await self.world.table_admin.close_tables(table.place, ADMIN)
 
         def effect(view, at):
             assert not view or not (view.seats or view.playing), "A closed table goes on."
@@ -203,7 +203,7 @@ class Actions(Entrants):
     def lose_channel(self, table):
         async def call():
             with self.world.closing(table.server):
-                await self.world.pit_boss.lose_tables(table.server.id, table.place.channel)
+                await self.world.table_admin.lose_tables(table.server.id, table.place.channel)
 
         return Request("lose channel", call)
 
@@ -212,7 +212,7 @@ class Actions(Entrants):
 
         async def call():
             with self.world.closing(server):
-                await self.world.pit_boss.end_season(server.id, ADMIN, season, keep_wallets)
+                await self.world.table_admin.end_season(server.id, ADMIN, season, keep_wallets)
 
         def effect(result, at):
             if result is SEASON_ENDED:  # Its other commits check that it can end, and score the members.

@@ -6,9 +6,9 @@ from functools import partial
 from unittest.mock import patch
 
 from bot.store.database import Database
-from bot.store.errors import FULL, LOCKED, CommitInDoubt, ServerTrouble
+from bot.store.errors import FULL, LOCKED, CommitInDoubt, PostgresError
 from bot.store.postgres.engine import PostgresEngine
-from tests.databases import home_of
+from tests.databases import backend_of
 from tests.simulation.clock import now
 
 FAULTS = ("in a job", "at the commit", "after the commit")
@@ -90,11 +90,11 @@ class _Postgres(PostgresEngine):
             nonlocal cuts
             disk.done = []
             if self._fault == "locked":
-                raise ServerTrouble("a simulated failure", LOCKED)
+                raise PostgresError("a simulated failure", LOCKED)
             outcomes = work(link)
             if self._fault == "in a job":
                 if not cuts:
-                    raise ServerTrouble("a simulated failure", FULL)
+                    raise PostgresError("a simulated failure", FULL)
                 # The engine connects again, and runs the same jobs once more.
                 cuts, self._fault = cuts - 1, self._fault if cuts > 1 else None
                 self._writer.cut()
@@ -111,7 +111,7 @@ class _Postgres(PostgresEngine):
         self._disk.tell_of_commit()
         if self._fault == "after the commit":
             self._writer.cut()
-            raise CommitInDoubt from ServerTrouble("a simulated failure")
+            raise CommitInDoubt from PostgresError("a simulated failure")
 
     async def read(self, job):
         await asyncio.sleep(self._disk.random.uniform(0, 0.004))
@@ -131,7 +131,7 @@ class Disk(Database):
             patch("bot.store.sqlite.backend.Connection", lambda connector: _Connection(connector, self)),
             patch("bot.store.postgres.backend.PostgresEngine", partial(_Postgres, self)),
         ):
-            super().__init__(home_of(database))
+            super().__init__(backend_of(database))
         self.random, self._counts, self._on_commit = random, counts, on_commit
         self.faults = []  # for the next transactions, where None lets one through
         self.locked_until = 0

@@ -7,20 +7,20 @@ from unittest.mock import patch
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.scheduler import Agenda
+from bot.bank.scheduler import Scheduler
 from bot.dealer import betting, dealing, playing
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import main_table
 from bot.dealer.playing import Seen
-from bot.dealer.table_admin import PitBoss
+from bot.dealer.table_admin import TableAdmin
 from bot.dealer.view import TableChanged
 from bot.features.imports.importer import Importer
 from bot.features.records.rounds import keep_records
 from bot.place import Place, Player
 from bot.runtime.workers import Tasks, Worker
 from bot.store.database import Database
+from tests.databases import backend_of
 from tests.databases import faults as books_faults
-from tests.databases import home_of
 from tests.shoes import fixed
 
 SERVER = 1
@@ -34,12 +34,12 @@ CARDS = "5s 9d 6h 8c Th 7s 7d 7h 7c"
 class House:
     def __init__(self, path):
         self.path = path
-        self.database, self.tasks, self.worker = Database(home_of(path)), Tasks(), Worker()
+        self.database, self.tasks, self.worker = Database(backend_of(path)), Tasks(), Worker()
         self.bank = Bank(self.database, self.clock)
         self.dealer = Dealer(self.bank, fixed(CARDS))
-        self.pit_boss = PitBoss(self.bank, self.dealer)
-        self.agenda = Agenda(self.bank)  # A test that wants owed work done starts it.
-        self.importer = Importer(self.bank, self.agenda, self.worker)
+        self.table_admin = TableAdmin(self.bank, self.dealer)
+        self.scheduler = Scheduler(self.bank)  # A test that wants owed work done starts it.
+        self.importer = Importer(self.bank, self.scheduler, self.worker)
         keep_records(self.bank.listeners)
         self.announced = {}
         self.bank.listeners.after(
@@ -80,7 +80,7 @@ class House:
                 if writing := self.database._writing:
                     await writing
                     break
-                if self.agenda._looking:
+                if self.scheduler._looking:
                     break
             else:
                 return
@@ -93,7 +93,7 @@ class House:
             loop.time = partial(float, loop.time() + 1)
             await asyncio.sleep(0)
             await asyncio.sleep(0)
-            if any(tasks._running for tasks in (self.dealer.tasks, self.agenda._tasks, self.tasks)):
+            if any(tasks._running for tasks in (self.dealer.tasks, self.scheduler._tasks, self.tasks)):
                 await self.idle()
 
 
@@ -111,7 +111,7 @@ async def open_house(path):
     finally:
         del loop.time  # Stopping waits a moment for tasks, by the clock.
         await house.dealer.stop()
-        await house.agenda.stop()
+        await house.scheduler.stop()
         await house.tasks.stop()
         await house.database.close()
         house.worker.close()

@@ -32,7 +32,7 @@ def telling_the_model(books, order, obstacle, first_try):
     return Answered(books.server, order.user, order.role, obstacle, books.now)
 
 
-class Venue:
+class DiscordPort:
     def __init__(self, random):
         self._random = random
         self.held = set()  # (server, user, role)
@@ -94,10 +94,10 @@ class Till:
             "order", {None: "given", Obstacle.NO_ANSWER: "given up"}.get(answer.obstacle, "refunded")
         ] += 1
 
-    def check(self, venue):
+    def check(self, port):
         """After a quiet hour."""
         assert not self.orders, "An order was left open."
-        held = {(user, role) for server, user, role in venue.held if server == self._server.id}
+        held = {(user, role) for server, user, role in port.held if server == self._server.id}
         assert held >= {key for key, until in self._until.items() if until > now()}, (
             "A role that was paid for is missing."
         )

@@ -12,7 +12,7 @@ class HeldWorker:
     def __init__(self):
         self.asked, self.free = asyncio.Event(), asyncio.Event()
 
-    async def run_for(self, asker, compute, *args):
+    async def run_for(self, requester, compute, *args):
         self.asked.set()
         await self.free.wait()
         return compute(*args)

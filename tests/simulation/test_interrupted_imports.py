@@ -10,7 +10,7 @@ from bot.features.imports import importer
 from bot.features.imports.export_code import new_export_id
 from bot.features.imports.write import write_balances
 from bot.place import Player
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from tests.simulation.house import HERE, SERVER, open_house
 from tests.simulation.test_storage_faults import fail_after_next_commit, read_only
 
@@ -41,7 +41,7 @@ async def tidy_one_chunk(house):
         await asyncio.Future()
 
     house.bank.write_long = write_and_hang
-    house.agenda.start()
+    house.scheduler.start()
     await written.wait()
 
 
@@ -49,9 +49,9 @@ async def test_a_restart_after_every_chunk_still_finishes_it(database):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
     async with open_house(database) as house:
-        house.agenda.start()
+        house.scheduler.start()
         await house.idle()
-        await house.agenda.stop()
+        await house.scheduler.stop()
         assert await balances(house) == {1000}
         await house.importer.confirm(SERVER, ADMIN, preview.id)
 
@@ -76,7 +76,7 @@ async def test_a_bet_made_before_its_row_is_applied_is_not_overwritten(database)
     async with open_house(database) as house:
         await house.bet(HERE, last, "70")
 
-        house.agenda.start()
+        house.scheduler.start()
         await house.idle()
 
         assert await is_finished(house)
@@ -97,11 +97,11 @@ async def test_an_export_restores_a_lost_database_with_its_bets(database):
 async def test_a_confirmation_that_fails_after_going_through_is_finished(database, monkeypatch):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
-        house.agenda.start()
+        house.scheduler.start()
         await house.idle()
         fail_after_next_commit(monkeypatch)
 
-        with pytest.raises(StorageTrouble):
+        with pytest.raises(StorageError):
             await house.importer.confirm(SERVER, ADMIN, preview.id)
         await house.idle()
 
@@ -113,9 +113,9 @@ async def test_a_confirmation_that_fails_after_going_through_is_finished(databas
 async def test_a_confirmation_that_was_not_saved_can_be_given_again(database):
     async with open_house(database) as house:
         preview = await house.importer.stage(SERVER, ADMIN, SHEET)
-        house.agenda.start()
+        house.scheduler.start()
         async with read_only(house):
-            with pytest.raises(StorageTrouble):
+            with pytest.raises(StorageError):
                 await house.importer.confirm(SERVER, ADMIN, preview.id)
         await house.wait(scheduler.RETRY_SECONDS + 2)
         assert await balances(house) == {1000}
@@ -131,7 +131,7 @@ async def test_tidying_gives_way_to_an_admin_who_confirms_an_old_preview_just_th
         await house.sql("UPDATE owed SET due_at = due_at - ?", DAY_SECONDS)
 
         # The confirmation is queued before the tidying has heard that the preview is old.
-        house.agenda.start()
+        house.scheduler.start()
         await house.importer.confirm(SERVER, ADMIN, preview.id)
         await house.idle()
 

@@ -8,7 +8,7 @@ import pytest
 
 from bot.dealer.dealer import TABLES_A_TURN
 from bot.dealer.kinds import main_table
-from bot.place import Asker, Place
+from bot.place import Place, Requester
 from bot.runtime.fair_queue import LOOK_UPS
 from bot.runtime.workers import TwoLaneWorker
 from bot.store.sqlite.schema import snapshot
@@ -83,7 +83,7 @@ async def test_a_server_with_many_long_computations_is_moved_aside_for_a_while()
     worker.LONG_SECONDS = 0
 
     async def lane_of(server):
-        return await worker.run_for(Asker(server), threading.get_ident)
+        return await worker.run_for(Requester(server), threading.get_ident)
 
     try:
         *at_first, then = [await lane_of(BUSY) for _ in range(worker.MOST_LONG_JOBS + 2)]

@@ -86,7 +86,7 @@ def keep_memory_after_a_failed_commit(monkeypatch):
         steps = []
         try:
             return await commit(self, live, lambda step: (action(step), steps.append(step))[0], now)
-        except dealer.StorageTrouble:
+        except dealer.StorageError:
             for step in steps:
                 live.table, live.shoe = step.table, step.shoe
             raise

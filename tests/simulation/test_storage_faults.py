@@ -15,7 +15,7 @@ import pytest
 from bot.bank import economy
 from bot.dealer import betting, playing, shuffling
 from bot.engine.round import Move
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries import tables
 from bot.store.sqlite import backend as store
 from bot.store.sqlite import connection
@@ -78,18 +78,18 @@ async def test_an_action_is_refused_with_the_cause_and_works_once_that_is_gone(h
     dealt = await house.deal(HERE, ANA)
 
     async with trouble(house) as cause:
-        with pytest.raises(StorageTrouble, match=f"{cause}.* Your chips and cards are as they were"):
+        with pytest.raises(StorageError, match=f"{cause}.* Your chips and cards are as they were"):
             await house.move(dealt, ANA, Move.DOUBLE)
-        with pytest.raises(StorageTrouble, match=cause):
+        with pytest.raises(StorageError, match=cause):
             await house.bank.write(SERVER, economy.claim_daily, ANA)
         assert await house.chips(ANA) == (900, 100)
-        assert cause in house.database.trouble
+        assert cause in house.database.failure
 
     assert (await house.dealer.act(HERE, betting.look)).boxes == dealt.boxes
     await house.move(dealt, ANA, Move.DOUBLE)
     await house.bank.write(SERVER, economy.claim_daily, ANA)
     assert await house.chips(ANA) == (1400, 0)
-    assert house.database.trouble is None
+    assert house.database.failure is None
 
 
 @every_trouble
@@ -111,7 +111,7 @@ async def test_a_clock_that_runs_out_meanwhile_starts_afresh_and_the_table_still
 @every_trouble
 async def test_a_refused_first_bet_leaves_no_table_behind(house, trouble):
     async with trouble(house):
-        with pytest.raises(StorageTrouble):
+        with pytest.raises(StorageError):
             await house.bet(HERE, ANA)
     await house.wait(11)
 
@@ -122,13 +122,13 @@ async def test_a_refused_first_bet_leaves_no_table_behind(house, trouble):
 async def test_a_full_disk_stays_trouble_until_something_is_saved(house):
     dealt = await house.deal(HERE, ANA)
     async with full_disk(house) as cause:
-        with pytest.raises(StorageTrouble):
+        with pytest.raises(StorageError):
             await house.bank.write(SERVER, economy.claim_daily, ANA)
-        await house.dealer.ask(HERE, shuffling.promises)
-        assert cause in house.database.trouble
+        await house.dealer.ask(HERE, shuffling.committed_shoes)
+        assert cause in house.database.failure
 
     await house.move(dealt, ANA, Move.DOUBLE)
-    assert house.database.trouble is None
+    assert house.database.failure is None
 
 
 @pytest.mark.parametrize(("free_bytes", "largest_log_bytes"), [(10**11, 1_200_000), (600_000, 300_000)])
@@ -148,7 +148,7 @@ async def test_a_log_that_has_filled_the_disk_gives_its_space_back(house, monkey
     monkeypatch.setattr(store, "_commit", lambda db: commit(Failing(db, "at the commit")))
     assert Path(f"{house.path}-wal").stat().st_size
 
-    with pytest.raises(StorageTrouble, match="disk is full"):
+    with pytest.raises(StorageError, match="disk is full"):
         await house.bank.write(SERVER, economy.claim_daily, ANA)
 
     assert Path(f"{house.path}-wal").stat().st_size == 0
@@ -201,7 +201,7 @@ async def test_a_read_that_the_disk_fails_is_refused_with_the_cause(house, read)
     def job(tx):
         raise sqlite_error(sqlite3.SQLITE_IOERR_READ)
 
-    with pytest.raises(StorageTrouble, match="disk is full or failing"):
+    with pytest.raises(StorageError, match="disk is full or failing"):
         await getattr(house.database, read)(job)
 
 
@@ -225,7 +225,7 @@ async def test_a_commit_that_fails_after_going_through_is_not_denied_and_counts_
     dealt = await house.deal(HERE, ANA)
     fail_after_next_commit(monkeypatch)
 
-    with pytest.raises(StorageTrouble, match="may not have been saved"):
+    with pytest.raises(StorageError, match="may not have been saved"):
         await house.move(dealt, ANA, Move.HIT)
     with pytest.raises(playing.Stale):
         await house.move(dealt, ANA, Move.HIT)
@@ -238,10 +238,10 @@ async def test_a_commit_that_fails_after_going_through_is_not_denied_and_counts_
 async def test_such_a_commit_is_shown_even_if_a_private_question_comes_first(house, monkeypatch):
     dealt = await house.deal(HERE, ANA)
     fail_after_next_commit(monkeypatch)
-    with pytest.raises(StorageTrouble):
+    with pytest.raises(StorageError):
         await house.move(dealt, ANA, Move.HIT)
 
-    await house.dealer.ask(HERE, shuffling.promises)
+    await house.dealer.ask(HERE, shuffling.committed_shoes)
     await house.wait(11)
 
     assert house.announced[HERE].balances == (110_000,)

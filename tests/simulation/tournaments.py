@@ -9,7 +9,7 @@ from bot.dealer import playing
 from bot.dealer.playing import Seen
 from bot.features.discord_port import Obstacle
 from bot.features.tournaments import entering, heats, organising, running, table_kind
-from bot.features.tournaments.plan import Format, Wishes
+from bot.features.tournaments.plan import Format, TournamentOptions
 from bot.features.tournaments.ranking import DISQUALIFIED
 from bot.features.tournaments.table_kind import Tap
 from bot.store.queries import tournaments
@@ -41,7 +41,7 @@ def advance_telling_the_model(books, number, *looked_up):
     return Advanced(*next_, tournament, tournaments.entrants(books.tx, tournament))
 
 
-class Billboard:
+class TournamentMessages:
     def __init__(self, random):
         self._random = random
 
@@ -63,8 +63,8 @@ class Billboard:
 class Event:
     """One tournament. It shares no arithmetic with the bot."""
 
-    def __init__(self, server, number, wishes, counts):
-        self.server, self.number, self.wishes, self._counts = server, number, wishes, counts
+    def __init__(self, server, number, options, counts):
+        self.server, self.number, self.options, self._counts = server, number, options, counts
         self.started = self.ended = False
         self.users = {}  # by ticket; 0 for a member who has deleted their data
         self.tickets = 0
@@ -81,7 +81,7 @@ class Event:
 
     @property
     def is_race(self):
-        return self.wishes.format is Format.RACE
+        return self.options.format is Format.RACE
 
     def ticket_of(self, user):
         return next((ticket for ticket, holder in self.users.items() if holder == user), None)
@@ -90,7 +90,7 @@ class Event:
         assert not self.ended and (self.is_race or not self.started), "A member joined too late."
         assert not self.ticket_of(user), f"Member {user} entered twice."
         self.server.admit(user, at)
-        self.server.add(user, -self.wishes.buy_in)
+        self.server.add(user, -self.options.buy_in)
         self.tickets += 1
         self.users[self.tickets] = user
 
@@ -98,7 +98,7 @@ class Event:
         ticket = self.ticket_of(user)
         assert not self.ended and (self.is_race or not self.started), "A member withdrew too late."
         assert not any(view.number for view in self._tables_of(ticket)), "A member withdrew after a hand."
-        self._pay(self.users.pop(ticket), self.wishes.buy_in)
+        self._pay(self.users.pop(ticket), self.options.buy_in)
 
     def _can_withdraw(self, ticket, at):
         if not self.is_race:
@@ -132,7 +132,7 @@ class Event:
         assert not self.ended, "A tournament ended twice."
         self.ended = True
         for user in self.users.values():
-            self._pay(user, self.wishes.buy_in)
+            self._pay(user, self.options.buy_in)
 
     def advance(self, advanced):
         phase = advanced.tournament.phase
@@ -146,7 +146,7 @@ class Event:
         if phase in ("open", "playing"):
             return
         self.removed |= gone
-        self._counts["tournament", f"{self.wishes.format} {phase}"] += 1
+        self._counts["tournament", f"{self.options.format} {phase}"] += 1
         last_stage = advanced.tournament.stage
         stages = {each.ticket: each.stage for each in advanced.entrants}
         can_win = {
@@ -196,10 +196,10 @@ class Event:
             self.played[ticket] += 1
             if (view.ref.id, ticket) in self._waiting_bets:
                 self.bettors.add((contest.stage, ticket))
-            if view.number <= self.wishes.hands:
+            if view.number <= self.options.hands:
                 self.marks[contest.stage, ticket] = STILL_IN if stack >= MIN_BET else view.number, stack
-        assert view.number <= self.wishes.hands + (0 if self.is_race else 3), "There was a hand too many."
-        self._counts["tournament", "play-off"] += view.number > self.wishes.hands
+        assert view.number <= self.options.hands + (0 if self.is_race else 3), "There was a hand too many."
+        self._counts["tournament", "play-off"] += view.number > self.options.hands
         self._counts["tournament", "second stage"] += contest.stage > 1
 
     def _tables_of(self, ticket):
@@ -212,7 +212,7 @@ class Event:
     def _standing(self, ticket):
         stage = max((view.contest.stage for view in self._tables_of(ticket)), default=1)
         out_at, stack = self.marks.get((stage, ticket), (STILL_IN, STACK))
-        for hand in range(self.played[ticket] + 1, self.wishes.hands + 1) if self.is_race else ():
+        for hand in range(self.played[ticket] + 1, self.options.hands + 1) if self.is_race else ():
             if out_at == STILL_IN:
                 stack -= MIN_BET
                 out_at = hand if stack < MIN_BET else STILL_IN
@@ -229,7 +229,7 @@ class Event:
                     assert places[one] < places[other], "A place does not follow from the stacks."
 
     def _prizes(self, places):
-        pool = (self.wishes.added + self.wishes.buy_in * len(self.users)) // CHIP
+        pool = (self.options.added + self.options.buy_in * len(self.users)) // CHIP
         shares = {**dict.fromkeys((2, 3, 4), ()), **dict.fromkeys((5, 6, 7), (35,))}.get(
             len(self.users), (30, 20)
         )
@@ -303,7 +303,7 @@ class Entrants(Clicks):
 
     def _create(self, table):
         format_ = self.random.choice(list(Format))
-        wishes = Wishes(
+        options = TournamentOptions(
             format_,
             buy_in=self.random.choice([0, 7, 100]) * CHIP,
             added=self.random.choice([0, 101]) * CHIP,
@@ -317,10 +317,10 @@ class Entrants(Clicks):
 
         def effect(created, _):
             table.server.events[created.number] = Event(
-                table.server, created.number, wishes, self.world.counts
+                table.server, created.number, options, self.world.counts
             )
 
-        return self._ask(table, "create", effect, organising.create, ADMIN, table.place, wishes)
+        return self._ask(table, "create", effect, organising.create, ADMIN, table.place, options)
 
     def _play_in(self, table, event, user):
         views = [

@@ -15,24 +15,24 @@ from itertools import product
 from random import Random
 
 from bot.bank.bank import Bank
-from bot.bank.scheduler import Agenda
+from bot.bank.scheduler import Scheduler
 from bot.dealer import lifecycle, table_finder
 from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import EXTRA, TableRef, main_table
 from bot.dealer.step import Stale, Step
-from bot.dealer.table_admin import PitBoss
+from bot.dealer.table_admin import TableAdmin
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import fair_shuffle
 from bot.features.community import shop
-from bot.features.community.service import Steward
+from bot.features.community.service import CommunityService
 from bot.features.imports.importer import Importer
 from bot.features.privacy.member_data import finish_erasures
 from bot.features.records import scoring
 from bot.features.records.rounds import keep_records
-from bot.features.tournaments.runner import Director
+from bot.features.tournaments.runner import TournamentRunner
 from bot.place import Place
 from bot.runtime.workers import Worker
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries import scores
 from bot.text.refusal import Refusal
 from tests.databases import connect
@@ -43,9 +43,9 @@ from tests.simulation.clicks import Request
 from tests.simulation.clock import now
 from tests.simulation.disk import FAULTS, Disk
 from tests.simulation.model import DAY, Server
-from tests.simulation.shop import WARES, Answered, NoGrader, Till, Venue
+from tests.simulation.shop import WARES, Answered, DiscordPort, NoGrader, Till
 from tests.simulation.tables import Table, picture
-from tests.simulation.tournaments import Advanced, Billboard
+from tests.simulation.tournaments import Advanced, TournamentMessages
 
 SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
 SOLO_TABLES_EACH = 2
@@ -75,7 +75,7 @@ class World:
                 table = Table(main_table(Place(server.id, server.id + number, parent)), server, self.counts)
                 table.regulars = self.random.sample(self.users, self.random.choice([1, 3, 5, 10]))
                 self.tables[table.ref.id] = table
-        self.venue = Venue(self.random)
+        self.port = DiscordPort(self.random)
         self.tills = {server.id: Till(server, self.counts) for server in self.servers}
         self.actions = Actions(self)
         self.sent = 0
@@ -129,21 +129,23 @@ class World:
         self.disk = Disk(self.database, self.random, self.counts, self._committed)
         await self.disk.open()
         self.bank = Bank(self.disk, now)
-        self.dealer, self._agenda = Dealer(self.bank, fair_shuffle), Agenda(self.bank)
-        self.pit_boss = PitBoss(self.bank, self.dealer)
-        self.importer = Importer(self.bank, self._agenda, Worker())
+        self.dealer, self._scheduler = Dealer(self.bank, fair_shuffle), Scheduler(self.bank)
+        self.table_admin = TableAdmin(self.bank, self.dealer)
+        self.importer = Importer(self.bank, self._scheduler, Worker())
         keep_records(self.bank.listeners)
-        finish_erasures(self.bank, self._agenda)
+        finish_erasures(self.bank, self._scheduler)
         self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
         grader = NoGrader(self.disk)
-        self.steward = Steward(self.bank, self._agenda, self.pit_boss, grader, self.venue, lambda _: True)
-        Director(self.bank, self.dealer, self.steward, Billboard(self.random))
-        self._agenda.start()
-        self._agenda.note_connected()
+        self.community = CommunityService(
+            self.bank, self._scheduler, self.table_admin, grader, self.port, lambda _: True
+        )
+        TournamentRunner(self.bank, self.dealer, self.community, TournamentMessages(self.random))
+        self._scheduler.start()
+        self._scheduler.note_connected()
 
     async def _stop(self):
         await self.dealer.stop()
-        await self._agenda.stop()
+        await self._scheduler.stop()
         await self.disk.close()
 
     async def _open_side_tables(self):
@@ -195,7 +197,7 @@ class World:
             await request.call()
             outcome = "ok"
             assert attempt.commits or request.kind == "lose channel", "It was accepted before it was saved."
-        except StorageTrouble as trouble:
+        except StorageError as trouble:
             outcome = "failed but saved" if attempt.commits else "not saved"
             if attempt.commits and request.kind not in _SEVERAL_COMMITS:
                 assert "as they were" not in str(trouble), "A player was told that a saved action was not."
@@ -315,7 +317,7 @@ class World:
         assert not unfinished, "An import was left unfinished."
         assert not self.tx.execute("SELECT * FROM erasures").fetchall(), "A history was left half erased."
         for till in self.tills.values():
-            till.check(self.venue)
+            till.check(self.port)
         self.counts["checked", "all tables end"] += 1
 
     def _check(self):

@@ -62,9 +62,9 @@ async def test_those_who_never_bet_do_not_go_on_and_do_not_win_a_final(club_with
 
 
 @pytest.mark.parametrize("wishes", [{}, {"format": "race", "window": "10m"}])
-async def test_if_nobody_plays_the_buy_ins_go_back(club_with, wishes):
+async def test_if_nobody_plays_the_buy_ins_go_back(club_with, options):
     async with club_with(shuffle=tens) as club:
-        event = await Event.under_way(club, club.ana, club.ben, hands=1, prize=50, **wishes)
+        event = await Event.under_way(club, club.ana, club.ben, hands=1, prize=50, **options)
         for _ in range(6):
             await club.wait(121)
         assert "lack of players. Every buy-in went back." in event.text

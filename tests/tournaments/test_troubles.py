@@ -9,7 +9,7 @@ import pytest
 from bot.cli.copying import back_up
 from tests.club import refused, said
 from tests.community.helpers import DAY, be_down_until, moments, posts
-from tests.databases import faults, home_of, tamper
+from tests.databases import backend_of, faults, tamper
 from tests.privacy.helpers import choose, tables_naming
 from tests.tournaments.helpers import Event, balances, pings, stacks, tens
 
@@ -199,13 +199,13 @@ async def test_the_audit_proves_the_pool_and_the_prizes(club_with, database, tmp
     async with club_with(shuffle=tens) as club:
         event = await Event.under_way(club, club.ana, club.ben, hands=1)
         await event.hand(club.ana, club.ben, ana=10)
-        back_up(home_of(database), tmp_path / "copy.db")
+        back_up(backend_of(database), tmp_path / "copy.db")
     tamper(tmp_path / "copy.db", fault)
     assert found in " ".join(faults(tmp_path / "copy.db"))
 
 
 async def test_a_bet_that_comes_before_the_table_hears_of_a_deletion_is_refused(club_with, monkeypatch):
-    monkeypatch.setattr("bot.dealer.table_admin.PitBoss._forget", lambda *_: None)
+    monkeypatch.setattr("bot.dealer.table_admin.TableAdmin._forget", lambda *_: None)
     async with club_with(shuffle=tens) as club:
         event = await Event.under_way(club, club.ana, club.ben, club.cho)
         await choose(club, club.ana, "Delete my data", "Yes, delete it")

@@ -17,7 +17,7 @@ from bot.dealer.step import Step
 from bot.features.tournaments import entering, organising, table_kind, views
 from bot.features.tournaments.plan import Format, plan_of
 from bot.place import Player
-from bot.store.queries.tournaments import Phase
+from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
@@ -53,7 +53,7 @@ class Rivals:
         for tournament, entrants, _ in await self._bank.read(self._server, views.coming):
             if tournament.number not in self._joined:
                 await self._join(tournament.number)
-            elif tournament.phase == Phase.PLAYING:
+            elif tournament.phase == TournamentPhase.PLAYING:
                 await self._play(tournament.number, plan_of(tournament).format)
             elif tournament.number == OPENING_TOURNAMENT and entrants > len(self._bets):
                 with suppress(Refusal):  # The visitor may have started it first.

@@ -9,9 +9,9 @@ from bot.cli.doctor import application
 from bot.cli.doctor.channel import try_channel
 from bot.cli.doctor.clock import ClockCheck
 from bot.cli.doctor.database import check_database, describe_backups
-from bot.cli.doctor.findings import Report, failure, well
+from bot.cli.doctor.findings import Findings, failure, well
 from bot.cli.doctor.servers import check_servers
-from bot.cli.run import LOGIN_TROUBLE, NO_TOKEN, explain_login
+from bot.cli.run import LOGIN_ERRORS, NO_TOKEN, explain_login
 from bot.settings import Settings, SettingsError, load_settings
 from bot.ui.invite import invite_link
 
@@ -28,7 +28,7 @@ CHECKS = {
 
 async def examine(channel: int | None = None) -> bool:
     """Whether nothing failed. Nothing is changed, but for a sample table that passes through `channel`."""
-    report = Report()
+    report = Findings()
     try:
         settings = load_settings()
     except SettingsError as error:
@@ -43,21 +43,21 @@ async def examine(channel: int | None = None) -> bool:
     return report.passed
 
 
-async def _examine_discord(report: Report, settings: Settings, token: str, channel: int | None) -> None:
+async def _examine_discord(report: Findings, settings: Settings, token: str, channel: int | None) -> None:
     logging.getLogger("discord").setLevel(logging.ERROR)  # It warns of missing voice support.
     clock = ClockCheck()
     async with discord.Client(intents=discord.Intents(guilds=True), http_trace=clock.trace) as client:
         try:
             await client.login(token)
-        except LOGIN_TROUBLE as trouble:
-            report.add(failure("Token", explain_login(trouble, token)))
+        except LOGIN_ERRORS as error:
+            report.add(failure("Token", explain_login(error, token)))
             return
         report.add(well("Token", f"belongs to {client.user}. Invite it: {invite_link(client)}"))
         for subject, check in CHECKS.items():
             try:
                 report.add(*await check(client, settings))
-            except LOGIN_TROUBLE as trouble:
-                report.add(failure(subject, explain_login(trouble, token)))
+            except LOGIN_ERRORS as error:
+                report.add(failure(subject, explain_login(error, token)))
         report.add(*clock.findings())
         if channel:
             await try_channel(report, client, channel)

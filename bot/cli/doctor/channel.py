@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import discord
 
 from bot.chips import CHIP
-from bot.cli.doctor.findings import Report, failure, well
+from bot.cli.doctor.findings import Findings, failure, well
 from bot.dealer.kinds import TableRef
 from bot.dealer.table import Seat, ShoeTag, Table
 from bot.dealer.view import view_of
@@ -18,11 +18,11 @@ from bot.engine.round import Move, Round
 from bot.engine.rules import Rules
 from bot.engine.shoe import SECRET_BYTES, Shoe, commitment, stacked
 from bot.place import Place, Player
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.text.messages import msg
-from bot.ui.cards import Faces
+from bot.ui.cards import CardEmojis
 from bot.ui.discord_internals import Rendered, application_emojis
-from bot.ui.errors import DISCORD_TROUBLE, code_of
+from bot.ui.errors import DISCORD_ERRORS, code_of
 from bot.ui.layout import text
 from cogs.table.message import table_panel
 
@@ -48,12 +48,12 @@ class _StepFailed(Exception):
     """It has been reported, and the steps that depend on it are left out."""
 
 
-async def try_channel(report: Report, client: discord.Client, channel: int) -> None:
-    faces, nobody = Faces(), discord.AllowedMentions.none()
-    with suppress(*DISCORD_TROUBLE):  # The check of the emojis has said so, and text cards will do.
-        faces.use(await application_emojis(client))
+async def try_channel(report: Findings, client: discord.Client, channel: int) -> None:
+    emojis, nobody = CardEmojis(), discord.AllowedMentions.none()
+    with suppress(*DISCORD_ERRORS):  # The check of the emojis has said so, and text cards will do.
+        emojis.use(await application_emojis(client))
     dealt = play.deal(Rules(), [100 * CHIP], _SHOE, 0)
-    before, after = _sample(faces, dealt), _sample(faces, play.play(dealt, _SHOE, 0, Move.HIT))
+    before, after = _sample(emojis, dealt), _sample(emojis, play.play(dealt, _SHOE, 0, Move.HIT))
 
     with suppress(_StepFailed):
         with _step(report, "Post", f"a sample table with a hand of 11 is in channel {channel}."):
@@ -69,13 +69,13 @@ async def try_channel(report: Report, client: discord.Client, channel: int) -> N
 
 
 @contextmanager
-def _step(report: Report, subject: str, outcome: str) -> Iterator[None]:
+def _step(report: Findings, subject: str, outcome: str) -> Iterator[None]:
     try:
         yield
-    except DISCORD_TROUBLE as trouble:
-        cause = " ".join(str(trouble).split()).rstrip(".") or type(trouble).__name__
-        report.add(failure(subject, f"{cause}. {_ADVICE.get(code_of(trouble) or 0, '')}".strip()))
-        raise _StepFailed from trouble
+    except DISCORD_ERRORS as error:
+        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        report.add(failure(subject, f"{cause}. {_ADVICE.get(code_of(error) or 0, '')}".strip()))
+        raise _StepFailed from error
     report.add(well(subject, outcome))
 
 
@@ -84,7 +84,7 @@ async def _let_the_host_look() -> None:
         await asyncio.sleep(LOOK_SECONDS)
 
 
-def _sample(faces: Faces, round_: Round) -> Rendered:
+def _sample(emojis: CardEmojis, round_: Round) -> Rendered:
     now, player = time.time(), Player(1, "Ana")
     table = Table(
         ShoeTag(0, 1, commitment(_SHOE.secret), int(now), size=_SHOE.size),
@@ -94,11 +94,11 @@ def _sample(faces: Faces, round_: Round) -> Rendered:
         players=(player,),
         clock_started=now,
     )
-    voice = Voice()
-    container = table_panel(faces, view_of(TableRef(0, Place(0, 0)), table)).render(voice)
+    localizer = Localizer()
+    container = table_panel(emojis, view_of(TableRef(0, Place(0, 0)), table)).render(localizer)
     for part in container["components"]:
         for button in part.get("components", ()):
             button["disabled"] = True
     note = text(msg("-# This is a sample, posted by the bot's host. It goes away in a moment."))
-    container["components"].append(note(voice))
+    container["components"].append(note(localizer))
     return Rendered(container)

@@ -7,9 +7,9 @@ from pathlib import Path
 from bot.cli.doctor.findings import Finding, failure, well
 from bot.dealer.audit import audit_books
 from bot.settings import Settings
-from bot.store.backend import Home, UnusableDatabase
+from bot.store.backend import Backend, UnusableDatabase
 from bot.store.sqlite import backups
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.schema import explained, require_sqlite
 
 LEAST_FREE_BYTES = 50_000_000
@@ -17,15 +17,15 @@ LEAST_FREE_BYTES = 50_000_000
 
 def check_database(settings: Settings) -> Finding:
     try:
-        home = settings.home
-        if not isinstance(home, File):
-            with home.for_a_bot():
-                if home.is_new():
-                    return well("Database", f"{home} gets its tables at the first run.")
-                return _audit(home)
-        with explained(home.path):
+        backend = settings.backend
+        if not isinstance(backend, Sqlite):
+            with backend.for_a_bot():
+                if backend.is_new():
+                    return well("Database", f"{backend} gets its tables at the first run.")
+                return _audit(backend)
+        with explained(backend.path):
             require_sqlite()
-            return _check_file(home.path)
+            return _check_file(backend.path)
     except UnusableDatabase as error:
         return failure("Database", str(error))
 
@@ -50,16 +50,16 @@ def _check_file(path: Path) -> Finding:
         return failure("Database", f"the disk of {folder} is nearly full. Free some space.")
     if not is_there or not path.stat().st_size:
         return well("Database", f"{path} will be made at the first run.")
-    return _audit(File(path))
+    return _audit(Sqlite(path))
 
 
-def _audit(home: Home) -> Finding:
-    if faults := audit_books(home).faults:
+def _audit(backend: Backend) -> Finding:
+    if faults := audit_books(backend).faults:
         advice = (
             "`blackjack-dealer audit` lists every fault, and `blackjack-dealer restore` brings back a backup."
         )
         return failure("Database", f"{faults[0]} {advice}")
-    return well("Database", f"{home} is whole, and its books balance.")
+    return well("Database", f"{backend} is whole, and its books balance.")
 
 
 def _exists(path: Path) -> bool:

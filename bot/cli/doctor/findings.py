@@ -24,7 +24,7 @@ def failure(subject: str, text: str) -> Finding:
     return Finding("FAIL", subject, text)
 
 
-class Report:
+class Findings:
     def __init__(self) -> None:
         self.passed = True
 

@@ -15,7 +15,7 @@ from bot.store.tx import Tx
 async def check_servers(client: discord.Client, settings: Settings) -> list[Finding]:
     joined = {guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)}
     try:
-        with explained(settings.database), settings.home.as_if_migrated() as tx:
+        with explained(settings.database), settings.backend.as_if_migrated() as tx:
             left = sorted(personal.every_server(tx) - joined)
             findings = [_about(tx, server, client, settings) for server in left]
     except UnusableDatabase:

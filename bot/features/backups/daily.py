@@ -9,12 +9,12 @@ from typing import ClassVar
 
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
-from bot.bank.scheduler import RETRY_SECONDS, Agenda
-from bot.bank.stored import Work
+from bot.bank.scheduler import RETRY_SECONDS, Scheduler
+from bot.bank.stored import Job
 from bot.runtime.workers import Worker
-from bot.store.backend import Home, UnusableDatabase
-from bot.store.errors import StorageTrouble
-from bot.store.sqlite.backend import File
+from bot.store.backend import Backend, UnusableDatabase
+from bot.store.errors import StorageError
+from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.backups import BackupPlan, folder, save_daily
 from bot.store.sqlite.schema import explained
 from bot.store.transfer import save_backup
@@ -24,36 +24,38 @@ log = logging.getLogger(__name__)
 HOUR_SECONDS = 60 * 60
 
 
-class TakeBackup(Work, frozen=True):
+class TakeBackup(Job, frozen=True):
     kind: ClassVar[str] = "daily backup"
 
 
 class DailyBackup:
-    def __init__(self, bank: Bank, agenda: Agenda, plan: BackupPlan, *, own_process: bool = False) -> None:
+    def __init__(
+        self, bank: Bank, scheduler: Scheduler, plan: BackupPlan, *, own_process: bool = False
+    ) -> None:
         self._bank, self._plan = bank, plan
-        self._is_file = isinstance(bank.database.home, File)
+        self._is_file = isinstance(bank.database.backend, Sqlite)
         # PostgreSQL is copied row by row in Python, which in a thread would slow clicks.
         self._own_process = own_process and not self._is_file
-        agenda.handle(TakeBackup, self._take)
+        scheduler.handle(TakeBackup, self._take)
 
     async def begin(self, *, new_database: bool) -> None:
         """At each start, since the host may have turned backups on, or removed today's."""
         due_at = self._tomorrow() if new_database and self._is_file else 0
         while self._plan.days and self._bank.database.shards.leads:
             try:
-                await self._bank.write(NO_SERVER, Books.owe, TakeBackup(), due_at)
-            except StorageTrouble:
+                await self._bank.write(NO_SERVER, Books.schedule, TakeBackup(), due_at)
+            except StorageError:
                 await asyncio.sleep(RETRY_SECONDS)
             else:
                 return
 
-    async def _take(self, server: int, work: TakeBackup) -> int | None:
+    async def _take(self, server: int, job: TakeBackup) -> int | None:
         if not self._plan.days:
             return None
         now, tomorrow = self._bank.clock(), self._tomorrow()
         try:
             with closing(Worker(own_process=self._own_process)) as worker:
-                if copy := await worker.run(_save, self._bank.database.home, self._plan, now):
+                if copy := await worker.run(_save, self._bank.database.backend, self._plan, now):
                     log.info("Saved the daily backup as %s.", copy)
         except UnusableDatabase as error:
             log.error("There is no backup today, and it is tried again in an hour. %s", error)
@@ -65,6 +67,6 @@ class DailyBackup:
         return (int(self._bank.clock()) // DAY_SECONDS + 1) * DAY_SECONDS + HOUR_SECONDS
 
 
-def _save(home: Home, plan: BackupPlan, now: float) -> Path | None:
+def _save(backend: Backend, plan: BackupPlan, now: float) -> Path | None:
     with explained(folder(plan.database), "write a backup to"):
-        return save_daily(plan, now, partial(save_backup, home))
+        return save_daily(plan, now, partial(save_backup, backend))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from bot.bank.books import Books
 from bot.features.discord_port import Obstacle
 from bot.store.queries import admin_alerts
-from bot.store.queries.admin_alerts import Snag
+from bot.store.queries.admin_alerts import AdminAlert
 
 MOST_AT_ONCE = 8  # so that they fit in a message
 _WHOLE_SERVER = 0
@@ -22,13 +22,13 @@ class Loss(StrEnum):
     WARE = "lost ware"
 
 
-def snag(subject: int, what: Obstacle | Loss) -> Snag:
+def alert(subject: int, what: Obstacle | Loss) -> AdminAlert:
     """One missing permission is one snag, however many roles it holds up."""
-    return Snag(_WHOLE_SERVER if what is Obstacle.NO_MANAGE_ROLES else subject, what)
+    return AdminAlert(_WHOLE_SERVER if what is Obstacle.NO_MANAGE_ROLES else subject, what)
 
 
 def note(books: Books, subject: int, what: Obstacle | Loss) -> None:
-    admin_alerts.add(books.tx, books.server, snag(subject, what))
+    admin_alerts.add(books.tx, books.server, alert(subject, what))
 
 
 def drop(books: Books, subject: int) -> None:
@@ -41,17 +41,17 @@ def note_role_given(books: Books, role: int) -> None:
     admin_alerts.clear(books.tx, books.server, _WHOLE_SERVER)
 
 
-def known(books: Books) -> list[Snag]:
+def known(books: Books) -> list[AdminAlert]:
     return list(admin_alerts.load(books.tx, books.server))
 
 
-def untold(books: Books) -> list[Snag]:
+def untold(books: Books) -> list[AdminAlert]:
     return [each for each, told in admin_alerts.load(books.tx, books.server).items() if not told][
         :MOST_AT_ONCE
     ]
 
 
-def note_told(books: Books, told: Iterable[Snag]) -> None:
+def note_told(books: Books, told: Iterable[AdminAlert]) -> None:
     for each in told:
         admin_alerts.add(books.tx, books.server, each)
         admin_alerts.mark_told(books.tx, books.server, each)

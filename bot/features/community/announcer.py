@@ -8,17 +8,17 @@ from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.features.community import admin_alerts, big_wins, podiums, settings
 from bot.features.community.news import News, Post, PostNews
-from bot.features.discord_port import Obstacle, Venue
+from bot.features.discord_port import DiscordPort, Obstacle
 from bot.place import Player
 from bot.store.queries import announcements
 from bot.store.queries.announcements import Saved
 
 
-async def post_news(bank: Bank, venue: Venue, server: int, _: PostNews) -> int | None:
+async def post_news(bank: Bank, port: DiscordPort, server: int, _: PostNews) -> int | None:
     post = await bank.write(server, _take_up_next)
     if post is None:
         return await bank.write(server, _tidy)
-    obstacle = await venue.post(server, post)
+    obstacle = await port.post(server, post)
     await bank.write(server, _note_outcome, post, obstacle)
     return int(bank.clock()) + (obstacle.wait_seconds if obstacle else 0)
 
@@ -59,7 +59,7 @@ def _note_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
         announcements.mark_tried(books.tx, books.server, post.key, post.tried_at)
         if obstacle is Obstacle.CHANNEL_GONE:
             settings.lose_channel(books, channel)
-        elif obstacle.takes_an_admin:
+        elif obstacle.needs_an_admin:
             admin_alerts.note(books, channel, obstacle)
 
 

@@ -6,14 +6,14 @@ from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import Span
 from bot.bank.scheduler import take_some_steps
-from bot.bank.stored import Work
+from bot.bank.stored import Job
 from bot.features.community import grants, podiums
 from bot.features.community.news import SeasonWon, WeekWon, announce
 from bot.features.community.podiums import Podium
-from bot.features.discord_port import Venue
+from bot.features.discord_port import DiscordPort
 from bot.features.records import scoring
-from bot.features.records.badge_events import Feat
-from bot.features.records.badges import note_feat
+from bot.features.records.badge_events import BadgeEvent
+from bot.features.records.badges import note_badge_event
 from bot.features.records.grader import Grader
 from bot.features.records.periods import SEASON, FreezePeriods
 from bot.features.records.standings import Board, note_presence
@@ -30,14 +30,14 @@ TOTALS_KEPT_SECONDS = 10 * 60
 BOARDS_KEPT_SECONDS = {Span.WEEK.value: 9 * DAY_SECONDS, Span.MONTH.value: 33 * DAY_SECONDS}
 
 
-class Prune(Work, frozen=True):
+class Prune(Job, frozen=True):
     kind: ClassVar[str] = "prune"
     period: str
     boards: bool  # or else the running totals
 
 
 async def freeze_periods(
-    bank: Bank, grader: Grader, venue: Venue, server: int, _: FreezePeriods
+    bank: Bank, grader: Grader, port: DiscordPort, server: int, _: FreezePeriods
 ) -> int | None:
     period, has_champions = await bank.read(
         server, lambda books: (_next_to_end(books), books.terms.community.has_champions)
@@ -47,25 +47,25 @@ async def freeze_periods(
     await grader.catch_up(server)
     await scoring.catch_up(bank, server)
     if has_champions and not period.cut:
-        await drop_leavers(bank, venue, server, period)
+        await drop_leavers(bank, port, server, period)
     return await bank.write(server, _freeze_next)
 
 
-async def drop_leavers(bank: Bank, venue: Venue, server: int, period: SavedPeriod) -> None:
+async def drop_leavers(bank: Bank, port: DiscordPort, server: int, period: SavedPeriod) -> None:
     """Discord does not tell the bot who leaves, so it is asked about those who are about to be honoured."""
     await scoring.catch_up(bank, server)
     for _ in range(MOST_REFILLS):
         podium = await bank.read(server, podiums.as_it_stands, period)
         known = {each.user: each.name for each in podium.honours if each.user}
-        found = await venue.look_up(server, known)
+        found = await port.look_up(server, known)
         if not (changed := {user: name for user, name in found.items() if name != known[user]}):
             return
         await bank.write(server, note_presence, changed)
 
 
-async def prune(bank: Bank, server: int, work: Prune) -> int | None:
-    some = periods.prune_scores if work.boards else periods.prune_totals
-    return await take_some_steps(bank, server, lambda books: some(books.tx, server, work.period, ROWS_A_STEP))
+async def prune(bank: Bank, server: int, job: Prune) -> int | None:
+    some = periods.prune_scores if job.boards else periods.prune_totals
+    return await take_some_steps(bank, server, lambda books: some(books.tx, server, job.period, ROWS_A_STEP))
 
 
 def _next_to_end(books: Books) -> SavedPeriod | None:
@@ -94,29 +94,29 @@ def _freeze(books: Books, period: SavedPeriod) -> None:
     if period.span == SEASON:
         _honour_the_season(books, podium)
         return
-    books.owe(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
-    books.owe(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
+    books.schedule(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
+    books.schedule(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
     was_played = standings.size(books.tx, BoardKey(books.server, period.period, Board.PROFIT)) > 0
     if period.span == Span.WEEK and was_played and not period.cut:
         _honour_the_week(books, podium)
 
 
 def _honour_the_week(books: Books, podium: Podium) -> None:
-    _award(books, Feat.WEEKS_PODIUM, [each.user for each in podium.places])
-    _award(books, Feat.WEEKS_SKILL, [each.user for each in podium.most_skilful])
+    _award(books, BadgeEvent.WEEKS_PODIUM, [each.user for each in podium.places])
+    _award(books, BadgeEvent.WEEKS_SKILL, [each.user for each in podium.most_skilful])
     winners = [each.user for each in podium.winners if each.user]
-    _award(books, Feat.WEEK_WON, winners)
+    _award(books, BadgeEvent.WEEK_WON, winners)
     if winners:
         grants.crown(books, books.terms.community.champion_role, winners)
     announce(books, f"podium:{podium.period.period}", WeekWon(podium.period.period))
 
 
 def _honour_the_season(books: Books, podium: Podium) -> None:
-    _award(books, Feat.SEASON_WON, [each.user for each in podium.winners])
+    _award(books, BadgeEvent.SEASON_WON, [each.user for each in podium.winners])
     announce(books, f"season:{podium.period.season}", SeasonWon(podium.period.season))
 
 
-def _award(books: Books, feat: Feat, users: list[int]) -> None:
+def _award(books: Books, event: BadgeEvent, users: list[int]) -> None:
     for user in users:
         if user:
-            note_feat(books, user, feat)
+            note_badge_event(books, user, event)

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import ClassVar
 
 from bot.bank.books import Books
-from bot.bank.stored import Work
+from bot.bank.stored import Job
 from bot.store.queries import roles
 from bot.store.queries.roles import Grant
 
 
-class SettleRole(Work, frozen=True):
+class SettleRole(Job, frozen=True):
     """Make Discord agree with the books about one role of one member (`bot/features/community/role_sync.py`)."""
 
     kind: ClassVar[str] = "settle role"
@@ -29,11 +29,11 @@ def crown(books: Books, role: int, champions: Collection[int]) -> None:
         return
     for user in holders(books, role):
         if user not in champions:
-            owe(books, Grant(user, role, given=1, until=books.now))
+            schedule(books, Grant(user, role, given=1, until=books.now))
     for user in champions:
-        owe(books, Grant(user, role, given=0, until=0))
+        schedule(books, Grant(user, role, given=0, until=0))
 
 
-def owe(books: Books, grant: Grant) -> None:
+def schedule(books: Books, grant: Grant) -> None:
     roles.save_grant(books.tx, books.server, grant)
-    books.owe(SettleRole(grant.user, grant.role), books.now)
+    books.schedule(SettleRole(grant.user, grant.role), books.now)

@@ -5,13 +5,13 @@ from typing import ClassVar
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
-from bot.bank.stored import Work
-from bot.features.discord_port import Lobby, Obstacle, Venue
+from bot.bank.stored import Job
+from bot.features.discord_port import DiscordPort, Lobby, Obstacle
 from bot.place import Place
 from bot.store.queries import lobbies
 
 
-class RedrawLobby(Work, frozen=True):
+class RedrawLobby(Job, frozen=True):
     kind: ClassVar[str] = "redraw lobby"
     channel: int
     message: int
@@ -30,14 +30,14 @@ def note_posted(books: Books, channel: int, message: int) -> None:
 
 def schedule_redraws(books: Books, _: SettingsChanged) -> None:
     for message, channel in lobbies.load(books.tx, books.server).items():
-        books.owe(RedrawLobby(channel, message), books.now)
+        books.schedule(RedrawLobby(channel, message), books.now)
 
 
-async def redraw(bank: Bank, venue: Venue, server: int, work: RedrawLobby) -> int | None:
-    lobby = await bank.read(server, lobby_in, work.channel)
-    obstacle = await venue.redraw_lobby(Place(server, work.channel), work.message, lobby)
+async def redraw(bank: Bank, port: DiscordPort, server: int, job: RedrawLobby) -> int | None:
+    lobby = await bank.read(server, lobby_in, job.channel)
+    obstacle = await port.redraw_lobby(Place(server, job.channel), job.message, lobby)
     if obstacle in (Obstacle.MESSAGE_GONE, Obstacle.CHANNEL_GONE):
-        await bank.write(server, lambda books: lobbies.remove(books.tx, server, work.message))
+        await bank.write(server, lambda books: lobbies.remove(books.tx, server, job.message))
     elif obstacle:
         return int(bank.clock()) + obstacle.wait_seconds
     return None

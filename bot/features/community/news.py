@@ -3,15 +3,15 @@
 from typing import ClassVar, NamedTuple
 
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.stored import Stored, Work
-from bot.bank.terms import Community
+from bot.bank.stored import Job, Stored
+from bot.bank.terms import CommunitySettings
 from bot.features.community.podiums import Podium
 from bot.place import Player
 from bot.store.queries import announcements
 from bot.store.queries.announcements import Saved
 
 
-class PostNews(Work, frozen=True):
+class PostNews(Job, frozen=True):
     kind: ClassVar[str] = "post news"
 
 
@@ -99,7 +99,7 @@ class Post(NamedTuple):
     news: News
     about: Player
     podium: Podium | None
-    settings: Community
+    settings: CommunitySettings
     season_ends_at: int
 
     @property
@@ -111,4 +111,4 @@ def announce(books: Books, key: str, news: News, about: int = 0) -> None:
     """Nothing is saved that has no channel to go to."""
     if books.terms.community.announcements or news.own_channel:
         announcements.add(books.tx, books.server, Saved(key, books.now, news.kind, news.details, about))
-        books.owe(PostNews(), books.now)
+        books.schedule(PostNews(), books.now)

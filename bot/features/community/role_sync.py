@@ -12,7 +12,7 @@ from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.features.community import admin_alerts, settings, shop
 from bot.features.community.grants import SettleRole
-from bot.features.discord_port import Obstacle, Venue
+from bot.features.discord_port import DiscordPort, Obstacle
 from bot.place import Player
 from bot.store.queries import roles
 from bot.store.queries.roles import Grant, Offer, Order
@@ -28,26 +28,26 @@ class _File(NamedTuple):
     order: Order | None  # if it is open
 
 
-class RoleDesk:
-    def __init__(self, bank: Bank, venue: Venue) -> None:
+class RoleSync:
+    def __init__(self, bank: Bank, port: DiscordPort) -> None:
         self._bank = bank
-        self._venue = venue
+        self._port = port
         self._locks: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
 
     async def buy(self, server: int, buyer: Player, seen: Offer, nonce: int, *, has_role: bool) -> None:
         async with self._lock(server, buyer.id):
             await self._bank.write(server, shop.pay, buyer, seen, nonce, has_role=has_role)
-            await self._run_errand(server, buyer.id, seen.role, first_try=True)
+            await self._sync(server, buyer.id, seen.role, first_try=True)
 
     async def reclaim(self, server: int, user: int, role: int) -> Obstacle | None:
         async with self._lock(server, user):
             await self._bank.write(server, shop.reclaim, user, role)
-            return await self._run_errand(server, user, role)
+            return await self._sync(server, user, role)
 
-    async def settle(self, server: int, work: SettleRole) -> int | None:
-        async with self._lock(server, work.user):
-            obstacle = await self._run_errand(server, work.user, work.role)
-            _, grant, order = await self._bank.read(server, _file, work.user, work.role)
+    async def settle(self, server: int, job: SettleRole) -> int | None:
+        async with self._lock(server, job.user):
+            obstacle = await self._sync(server, job.user, job.role)
+            _, grant, order = await self._bank.read(server, _file, job.user, job.role)
         now = int(self._bank.clock())
         if order or (grant and (grant.has_lapsed(now) or not grant.given)):
             return now + (obstacle.wait_seconds if obstacle else 0)
@@ -56,9 +56,7 @@ class RoleDesk:
     def _lock(self, server: int, user: int) -> asyncio.Lock:
         return self._locks.setdefault((server, user), asyncio.Lock())
 
-    async def _run_errand(
-        self, server: int, user: int, role: int, *, first_try: bool = False
-    ) -> Obstacle | None:
+    async def _sync(self, server: int, user: int, role: int, *, first_try: bool = False) -> Obstacle | None:
         """Returns what holds up the next one."""
         offer, grant, order = await self._bank.read(server, _file, user, role)
         if order:
@@ -66,7 +64,7 @@ class RoleDesk:
             await self._bank.write(server, _close_order, order, obstacle, first_try)
             return obstacle if obstacle is Obstacle.NO_ANSWER else None
         if grant and grant.has_lapsed(int(self._bank.clock())):
-            obstacle = await self._venue.take_role(server, user, role)
+            obstacle = await self._port.take_role(server, user, role)
             await self._bank.write(server, _note_taken, grant, obstacle)
         elif grant and not grant.given:
             obstacle = await self._give(server, user, offer)
@@ -78,7 +76,7 @@ class RoleDesk:
     async def _give(self, server: int, user: int, offer: Offer | None) -> Obstacle | None:
         if offer is None:
             return Obstacle.WITHDRAWN
-        return await self._venue.give_role(server, user, offer.role, offer.admin)
+        return await self._port.give_role(server, user, offer.role, offer.admin)
 
 
 def _file(books: Books, user: int, role: int) -> _File:
@@ -122,5 +120,5 @@ def _note(books: Books, role: int, obstacle: Obstacle | None) -> None:
         admin_alerts.note_role_given(books, role)
     elif obstacle is Obstacle.ROLE_GONE:
         settings.lose_role(books, role)
-    elif obstacle.takes_an_admin:
+    elif obstacle.needs_an_admin:
         admin_alerts.note(books, role, obstacle)

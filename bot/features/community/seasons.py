@@ -8,11 +8,11 @@ from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import Span, start_of
 from bot.bank.events import SeasonOver
-from bot.bank.stored import Work
-from bot.dealer.table_admin import PitBoss
+from bot.bank.stored import Job
+from bot.dealer.table_admin import TableAdmin
 from bot.features.community.champions import drop_leavers
 from bot.features.community.news import SeasonEnding, SeasonGoesOn, announce
-from bot.features.discord_port import Venue
+from bot.features.discord_port import DiscordPort
 from bot.features.records.periods import SEASON
 from bot.store.queries.periods import SavedPeriod
 from bot.text.refusal import Refusal
@@ -22,11 +22,11 @@ RETRY_SECONDS = 30
 _SPANS = {"monthly": Span.MONTH, "quarterly": Span.QUARTER}
 
 
-class GiveNotice(Work, frozen=True):
+class GiveNotice(Job, frozen=True):
     kind: ClassVar[str] = "give notice"
 
 
-class EndSeason(Work, frozen=True):
+class EndSeason(Job, frozen=True):
     kind: ClassVar[str] = "end season"
 
 
@@ -62,11 +62,11 @@ def _next_end(books: Books, not_before: int) -> int:
 def _schedule(books: Books, ends_at: int) -> None:
     books.save_row(books.row._replace(season_ends_at=ends_at))
     if ends_at:
-        books.owe(GiveNotice(), ends_at - NOTICE_SECONDS)
-        books.owe(EndSeason(), ends_at)
+        books.schedule(GiveNotice(), ends_at - NOTICE_SECONDS)
+        books.schedule(EndSeason(), ends_at)
     else:
-        books.call_off(GiveNotice())
-        books.call_off(EndSeason())
+        books.unschedule(GiveNotice())
+        books.unschedule(EndSeason())
 
 
 def give_notice(books: Books) -> int | None:
@@ -87,17 +87,19 @@ def correct_the_notice(books: Books) -> None:
         announce(books, key, SeasonEnding(books.season, ends_at))
 
 
-async def end_season(bank: Bank, pit_boss: PitBoss, venue: Venue, server: int, _: EndSeason) -> int | None:
+async def end_season(
+    bank: Bank, table_admin: TableAdmin, port: DiscordPort, server: int, _: EndSeason
+) -> int | None:
     row, keep_wallets = await bank.read(server, lambda books: (books.row, books.terms.community.keep_wallets))
     if not 0 < row.season_ends_at <= bank.clock():
         return row.season_ends_at or None
     season = SavedPeriod(str(row.season), SEASON, 0, row.season, 0, 0, kept_wallets=keep_wallets)
-    await drop_leavers(bank, venue, server, season)
+    await drop_leavers(bank, port, server, season)
     now_due, keep_wallets = await bank.read(
         server, lambda books: (books.row.season_ends_at, books.terms.community.keep_wallets)
     )
     if now_due == row.season_ends_at:
         with suppress(Refusal):  # An import is being written, or an admin is ending the season too.
-            await pit_boss.end_season(server, THE_DEALER, row.season, keep_wallets)
+            await table_admin.end_season(server, THE_DEALER, row.season, keep_wallets)
     # A season that has ended has owed the next one's end, which takes this one's place.
     return int(bank.clock()) + RETRY_SECONDS

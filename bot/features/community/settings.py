@@ -12,7 +12,7 @@ from bot.bank.books import Books
 from bot.bank.configure import Difference
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
-from bot.bank.terms import Community, Seasons
+from bot.bank.terms import CommunitySettings, Seasons
 from bot.features.community import admin_alerts, grants, seasons, shop
 from bot.features.community.admin_alerts import Loss
 from bot.features.community.news import PostNews
@@ -64,7 +64,7 @@ def shown(name: str, value: Any) -> Message:
     return msg_in("a setting", "on")
 
 
-def change(books: Books, admin: int, values: Mapping[str, Any]) -> Community:
+def change(books: Books, admin: int, values: Mapping[str, Any]) -> CommunitySettings:
     """Returns the settings as they were. The caller has checked a role against Discord's permissions."""
     before = books.terms.community
     after = replace(before, **values)
@@ -89,15 +89,15 @@ def change(books: Books, admin: int, values: Mapping[str, Any]) -> Community:
         seasons.correct_the_notice(books)
     if "announcements" in values:
         admin_alerts.drop(books, before.announcements)
-        books.owe(PostNews(), books.now)
+        books.schedule(PostNews(), books.now)
     if "champion_role" in values:
         _pass_the_crown(books, admin, before.champion_role, after.champion_role)
     return before
 
 
-def _require_one_use_each(books: Books, settings: Community) -> None:
+def _require_one_use_each(books: Books, settings: CommunitySettings) -> None:
     """A role with rights must not be won or bought, and a champion's role must not be bought."""
-    on_sale = shop.wares(books)
+    on_sale = shop.on_sale(books)
     for role in (getattr(settings, name) for name in ROLES):
         if role in on_sale:
             raise Refusal(
@@ -156,7 +156,7 @@ def lose_role(books: Books, role: int) -> None:
     settings = books.terms.community
     uses = [name for name in ROLES if getattr(settings, name) == role]
     losses = [Loss(f"lost {name}") for name in uses]
-    if role in shop.wares(books):
+    if role in shop.on_sale(books):
         shop.unsell(books, THE_DEALER, role)
         losses.append(Loss.WARE)
     if uses:

@@ -7,7 +7,7 @@ from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.stored import Change
 from bot.features.community import admin_alerts, grants
 from bot.features.community.grants import SettleRole
-from bot.features.discord_port import DOUBT_SECONDS, Obstacle
+from bot.features.discord_port import NO_ANSWER_RETRY_SECONDS, Obstacle
 from bot.place import Player
 from bot.store.queries import roles
 from bot.store.queries.ledger import Account
@@ -15,11 +15,11 @@ from bot.store.queries.roles import Grant, Offer, Order
 from bot.text.messages import Message, msg, msg_in, plural
 from bot.text.refusal import Refusal
 
-MOST_WARES = 25  # as many as one of Discord's menus holds
+MOST_ON_SALE = 25  # as many as one of Discord's menus holds
 MOST_DAYS = 365
 
 
-class Listed(Change, frozen=True):
+class PutOnSale(Change, frozen=True):
     kind: ClassVar[str] = "sell"
     role: int
     price: int
@@ -35,7 +35,7 @@ class Listed(Change, frozen=True):
         )
 
 
-class Delisted(Change, frozen=True):
+class TakenOffSale(Change, frozen=True):
     kind: ClassVar[str] = "unsell"
     role: int
 
@@ -43,10 +43,10 @@ class Delisted(Change, frozen=True):
         return msg_in("log", "stop selling {role:role}", role=self.role)
 
 
-class Window(NamedTuple):
+class ShopView(NamedTuple):
     """The shop as one member sees it."""
 
-    wares: list[Offer]
+    on_sale: list[Offer]
     withdrawn: list[Offer]  # no longer on sale, and still the member's
     held: dict[int, Grant]  # by role, as is the next
     orders: dict[int, Order]
@@ -57,13 +57,13 @@ def term(days: int) -> Message:
     return plural("for {count} day", "for {count} days", days) if days else msg("for good")
 
 
-def wares(books: Books) -> dict[int, Offer]:
+def on_sale(books: Books) -> dict[int, Offer]:
     return {role: offer for role, offer in roles.offers(books.tx, books.server).items() if offer.is_on_sale}
 
 
-def window(books: Books, user: int) -> Window:
+def window(books: Books, user: int) -> ShopView:
     offers, held = roles.offers(books.tx, books.server).values(), _held(books, user)
-    return Window(
+    return ShopView(
         [offer for offer in offers if offer.is_on_sale],
         [offer for offer in offers if offer.withdrawn and offer.role in held],
         held,
@@ -78,16 +78,16 @@ def _held(books: Books, user: int) -> dict[int, Grant]:
 
 
 def require_sellable(books: Books, role: int, price: int) -> None:
-    settings, on_sale = books.terms.community, wares(books)
+    settings, offers = books.terms.community, on_sale(books)
     if not price:
         raise Refusal(msg("The price must be more than 0."))
     if role in (settings.staff_role, settings.cashier_role):
         raise Refusal(msg("{role:role} has rights in the casino, so it cannot be sold.", role=role))
     if role == settings.champion_role:
         raise Refusal(msg("{role:role} is the champion's role, so it cannot be sold.", role=role))
-    if role not in on_sale and len(on_sale) >= MOST_WARES:
+    if role not in offers and len(offers) >= MOST_ON_SALE:
         raise Refusal(
-            msg("The shop holds at most {most} roles. `/casino unsell` makes room.", most=MOST_WARES)
+            msg("The shop holds at most {most} roles. `/casino unsell` makes room.", most=MOST_ON_SALE)
         )
 
 
@@ -96,16 +96,16 @@ def sell(books: Books, admin: int, role: int, price: int, days: int) -> None:
     require_sellable(books, role, price)
     roles.save_offer(books.tx, books.server, Offer(role, admin, price, days))
     admin_alerts.drop(books, role)
-    books.record(admin, Listed(role, price, days))
+    books.record(admin, PutOnSale(role, price, days))
 
 
 def unsell(books: Books, admin: int, role: int) -> None:
-    if (offer := wares(books).get(role)) is None:
+    if (offer := on_sale(books).get(role)) is None:
         raise Refusal(msg("{role:role} is not on sale.", role=role))
     roles.save_offer(books.tx, books.server, offer._replace(withdrawn=1))
     forget_if_unheld(books, role)
     admin_alerts.drop(books, role)
-    books.record(admin, Delisted(role))
+    books.record(admin, TakenOffSale(role))
 
 
 def forget_if_unheld(books: Books, role: int) -> None:
@@ -119,7 +119,7 @@ def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool)
     books.admit(buyer)
     key, role = _key(nonce, buyer.id), seen.role
     books.require_first_time(key)
-    offer, held = wares(books).get(role), _held(books, buyer.id).get(role)
+    offer, held = on_sale(books).get(role), _held(books, buyer.id).get(role)
     if offer is None:
         raise Refusal(msg("That role is no longer on sale."))
     if (offer.price, offer.days) != (seen.price, seen.days):
@@ -141,7 +141,7 @@ def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool)
     )
     roles.save_order(books.tx, books.server, Order(buyer.id, role, nonce, books.now, offer.price, offer.days))
     # The buyer's own click sees the order through. This is for when it cannot.
-    books.owe(SettleRole(buyer.id, role), books.now + DOUBT_SECONDS)
+    books.schedule(SettleRole(buyer.id, role), books.now + NO_ANSWER_RETRY_SECONDS)
 
 
 def reclaim(books: Books, user: int, role: int) -> None:
@@ -149,7 +149,7 @@ def reclaim(books: Books, user: int, role: int) -> None:
     held = _held(books, user).get(role)
     if held is None:
         raise Refusal(msg("That role is no longer yours."))
-    grants.owe(books, held._replace(given=0))
+    grants.schedule(books, held._replace(given=0))
 
 
 def fulfil(books: Books, order: Order) -> None:

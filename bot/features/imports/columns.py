@@ -37,7 +37,7 @@ SERVERS = (
 _DISCORD_IDS = re.compile("(discord|snowflake)(user|member|account)?$")
 
 
-class Holds(Enum):
+class AmountKind(Enum):
     """What a column of amounts is, by its name."""
 
     TOTAL = auto()
@@ -67,11 +67,11 @@ _BANK = _any_of(
     "banco|banque|banca|banka|cofre|ahorros|poupan[çc]a|[ée]pargne|tresor|банк|銀行|預金",
 )
 _HOLDS = {
-    Holds.BALANCE: re.compile(f"{_OWNER}balance"),
-    Holds.TOTAL: re.compile(f"{_OWNER}{_MONEY}?(total|networth){_MONEY}?(balance)?"),
-    Holds.POCKET: re.compile(f"{_OWNER}{_MONEY}?(in|on)?{_POCKET}{_MONEY}?"),
-    Holds.BANK: re.compile(f"{_OWNER}{_MONEY}?(in)?{_BANK}{_MONEY}?"),
-    Holds.CURRENCY: re.compile(f"{_OWNER}{_MONEY}(amount|balance)?"),
+    AmountKind.BALANCE: re.compile(f"{_OWNER}balance"),
+    AmountKind.TOTAL: re.compile(f"{_OWNER}{_MONEY}?(total|networth){_MONEY}?(balance)?"),
+    AmountKind.POCKET: re.compile(f"{_OWNER}{_MONEY}?(in|on)?{_POCKET}{_MONEY}?"),
+    AmountKind.BANK: re.compile(f"{_OWNER}{_MONEY}?(in)?{_BANK}{_MONEY}?"),
+    AmountKind.CURRENCY: re.compile(f"{_OWNER}{_MONEY}(amount|balance)?"),
 }
 _NOT_MONEY = re.compile(
     "xp|level|lvl|rank|position|daily|weekly|last|time|date|cooldown|streak|(?<!ac)count|messages|wins|won|loss"
@@ -98,7 +98,7 @@ class Columns(NamedTuple):
         return msg("column {number}", number=column + 1)
 
 
-class Table(Protocol):
+class FileTable(Protocol):
     """A CSV or JSON file, as rows and columns."""
 
     columns: Columns
@@ -130,7 +130,7 @@ def _key(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def holds(key: str) -> Holds | None:
+def holds(key: str) -> AmountKind | None:
     return next((kind for kind, pattern in _HOLDS.items() if pattern.fullmatch(key)), None)
 
 
@@ -198,7 +198,7 @@ def _code_column(keys: list[str], filled: list[list[str]]) -> int | None:
 
 def _may_have_a_bank(keys: list[str], balance: int, numeric: list[int], sample: Sequence[Cells]) -> bool:
     """Whether a column with an unknown name holds more than somebody's balance, as a bank would."""
-    if holds(keys[balance]) in (None, Holds.TOTAL):
+    if holds(keys[balance]) in (None, AmountKind.TOTAL):
         return False
     unknown = [at for at in numeric if may_be_money(keys[at])]
     return any(
@@ -217,7 +217,7 @@ def _server_column(keys: list[str], filled: list[list[str]], here: int) -> int |
     return next(named, next(with_this_id, None))
 
 
-def late_server_column(table: Table, rows: Iterator[tuple[int, Cells]], here: int) -> int | None:
+def late_server_column(table: FileTable, rows: Iterator[tuple[int, Cells]], here: int) -> int | None:
     """A column of ids, under any name, in which this server's comes up only below the first rows."""
     others = (at for at in range(len(table.columns.header)) if at != table.columns.user)
     of_ids = [at for at in others if _mostly_ids([cells[at] for cells in table.sample])]
@@ -294,14 +294,14 @@ def _counts_rows(cells: list[str]) -> bool:
 
 
 def _named_balance(
-    kinds: dict[int, Holds | None], numeric: list[int], sample: Sequence[Cells]
+    kinds: dict[int, AmountKind | None], numeric: list[int], sample: Sequence[Cells]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The columns to add up and, if that is one total, the parts that it stands for."""
     named = [at for at, kind in kinds.items() if kind]
     # Beside a column of numbers, `currency` or `bank` may hold the name of one.
-    named = [at for at in named if at in numeric or kinds[at] is Holds.BALANCE] or named[:1]
+    named = [at for at in named if at in numeric or kinds[at] is AmountKind.BALANCE] or named[:1]
     totals, balances, pockets, currencies, banks = (
-        [at for at in named if kinds[at] is kind] for kind in Holds
+        [at for at in named if kinds[at] is kind] for kind in AmountKind
     )
     in_hand = balances or pockets or currencies
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.bank.books import Books
-from bot.features.imports.plan import Plan, is_cut_short
+from bot.features.imports.plan import ImportPlan, is_cut_short
 from bot.features.imports.read import Reading
 from bot.features.imports.write import bare, write_table
 from bot.store.queries.imports import Method
@@ -13,7 +13,7 @@ SHOWN = 5  # rows of each list, in the preview
 _HEADER = ("user_id", "name", "old", "new", "change", "staked", "out_of_range")
 
 
-class Difference(NamedTuple):
+class BalanceChange(NamedTuple):
     """Old and new both count what the member has on a table, which an import leaves there."""
 
     user: int
@@ -43,13 +43,13 @@ class Comparison(NamedTuple):
     export_season: int | None  # if the file is this server's export from an earlier season
     richest: int  # the largest balance that the import raises
     max_bet: int
-    largest: list[Difference]
-    out_of_range: list[Difference]  # the first few
+    largest: list[BalanceChange]
+    out_of_range: list[BalanceChange]  # the first few
     files: dict[str, bytes]  # the whole list, by file name
 
 
-def compare(books: Books, reading: Reading, plan: Plan, upload_limit: int) -> Comparison:
-    listed: list[Difference] = []
+def compare(books: Books, reading: Reading, plan: ImportPlan, upload_limit: int) -> Comparison:
+    listed: list[BalanceChange] = []
     replaced = replaced_total = staked = 0
     for each in _differences(books, reading, plan):
         if each.old is not None:
@@ -83,20 +83,20 @@ def compare(books: Books, reading: Reading, plan: Plan, upload_limit: int) -> Co
     )
 
 
-def _differences(books: Books, reading: Reading, plan: Plan) -> Iterator[Difference]:
+def _differences(books: Books, reading: Reading, plan: ImportPlan) -> Iterator[BalanceChange]:
     written = {each.user: each.written for each in reading.out_of_range}
     for row in plan.rows:
         user, is_edit = row.user, row.wallet is not None
         wallet = row.wallet if is_edit else books.wallet(user)
         if wallet is None:
-            yield Difference(user, row.name, None, row.balance, 0, written.get(user, ""), is_edit)
+            yield BalanceChange(user, row.name, None, row.balance, 0, written.get(user, ""), is_edit)
             continue
         staked, name = books.staked(user), books.member(user).name or row.name
         new = max(row.balance, staked) if reading.report.method == Method.TOTALS else row.balance + staked
-        yield Difference(user, name, wallet + staked, new, staked, written.get(user, ""), is_edit)
+        yield BalanceChange(user, name, wallet + staked, new, staked, written.get(user, ""), is_edit)
 
 
-def _cells(each: Difference) -> tuple[int, str, *tuple[str, ...]]:
+def _cells(each: BalanceChange) -> tuple[int, str, *tuple[str, ...]]:
     old = "" if each.old is None else bare(each.old)
     # The apostrophe keeps a spreadsheet from taking -Infinity for a formula.
     written = f"'{each.out_of_range}" if each.out_of_range else ""

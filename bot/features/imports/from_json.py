@@ -28,7 +28,7 @@ from bot.features.imports.columns import (
 )
 from bot.features.imports.ids import is_long_id, looks_too_short
 from bot.features.imports.joined_keys import Regrouped, without_ids
-from bot.features.imports.json_text import Number
+from bot.features.imports.json_text import JsonNumber
 from bot.features.imports.numbers import is_amount
 from bot.features.imports.problems import first_few, quoted, refusal
 from bot.text.messages import Message, msg
@@ -113,7 +113,7 @@ class JsonTable:
         """JSON names every value, so none can slip into another column."""
 
     def is_text(self, cell: str) -> bool:
-        return not isinstance(cell, Number)
+        return not isinstance(cell, JsonNumber)
 
     def _about_sections(self, used: list[_Section]) -> Iterator[Message]:
         taken = {_section_name(path): None for path, found in self._sections.items() if found in used}

@@ -16,16 +16,16 @@ from bot.bank.admin import THE_DEALER
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import BalancesImported, SeasonOver
-from bot.bank.scheduler import Agenda, take_some_steps
-from bot.bank.stored import Change, Work
+from bot.bank.scheduler import Scheduler, take_some_steps
+from bot.bank.stored import Change, Job
 from bot.features.imports.choices import Choices
 from bot.features.imports.compare import Comparison, compare
 from bot.features.imports.limits import USUAL_UPLOAD_BYTES
 from bot.features.imports.plan import plan_import, update_for_play
 from bot.features.imports.read import read_file
-from bot.features.imports.report import Report
+from bot.features.imports.report import FileReport
 from bot.features.imports.unpack import packed
-from bot.place import Asker
+from bot.place import Requester
 from bot.runtime.workers import Worker
 from bot.store.queries import imports
 from bot.store.queries.imports import Method, StagedRow
@@ -43,7 +43,7 @@ MOST_PREVIEWS = 10  # open at once in a server, since each keeps its rows and it
 
 class Preview(NamedTuple):
     id: int
-    report: Report
+    report: FileReport
     comparison: Comparison
 
 
@@ -51,11 +51,11 @@ class _Sheet(NamedTuple):
     """A file, read."""
 
     season: int
-    report: Report
+    report: FileReport
     comparison: Comparison
 
 
-class TidyImport(Work, frozen=True):
+class TidyImport(Job, frozen=True):
     """Apply a confirmed import, or discard one that was cancelled or left for a day."""
 
     kind: ClassVar[str] = "tidy import"
@@ -71,31 +71,38 @@ class Imported(Change, frozen=True):
 
 
 class Importer:
-    def __init__(self, bank: Bank, agenda: Agenda, worker: Worker) -> None:
+    def __init__(self, bank: Bank, scheduler: Scheduler, worker: Worker) -> None:
         self._bank = bank
         self._worker = worker
-        agenda.handle(TidyImport, self._tidy)
+        scheduler.handle(TidyImport, self._tidy)
         bank.listeners.during(SeasonOver, _carry_wallets)
 
     async def stage(
         self, server: int, admin: int, data: bytes, upload_limit: int = USUAL_UPLOAD_BYTES
     ) -> Preview:
-        return await self._stage(Asker(server, admin), data, Choices(), upload_limit)
+        return await self._stage(Requester(server, admin), data, Choices(), upload_limit)
 
     async def revise(
-        self, asker: Asker, import_id: int, choose: Callable[[Choices], Choices], upload_limit: int
+        self, requester: Requester, import_id: int, choose: Callable[[Choices], Choices], upload_limit: int
     ) -> Preview:
         """Read a preview's file another way. It gets a new id, so a button confirms only what it showed."""
-        data, choices = await self._bank.read_long(asker.server, _kept_file, import_id)
-        return await self._stage(asker, data, choose(choices), upload_limit, replacing=import_id)
+        data, choices = await self._bank.read_long(requester.server, _kept_file, import_id)
+        return await self._stage(requester, data, choose(choices), upload_limit, replacing=import_id)
 
     async def _stage(
-        self, asker: Asker, data: bytes, choices: Choices, upload_limit: int, replacing: int | None = None
+        self,
+        requester: Requester,
+        data: bytes,
+        choices: Choices,
+        upload_limit: int,
+        replacing: int | None = None,
     ) -> Preview:
-        bank, server = self._bank, asker.server
+        bank, server = self._bank, requester.server
         with scratch_folder(bank.database.engine.scratch) as folder:
-            sheet = await bank.read_in(self._worker, asker, _read_sheet, data, choices, upload_limit, folder)
-            import_id = await bank.write(server, _begin, asker.user, sheet, choices, replacing)
+            sheet = await bank.read_in(
+                self._worker, requester, _read_sheet, data, choices, upload_limit, folder
+            )
+            import_id = await bank.write(server, _begin, requester.user, sheet, choices, replacing)
             with (folder / "rows").open("rb") as rows:
                 for chunk in rows:
                     await bank.write_long(server, _stage_rows, import_id, chunk)
@@ -111,8 +118,8 @@ class Importer:
     async def cancel(self, server: int, import_id: int) -> None:
         await self._bank.write(server, _drop, import_id)
 
-    async def _tidy(self, server: int, work: TidyImport) -> int | None:
-        return await take_some_steps(self._bank, server, lambda books: _clear_chunk(books, work.import_id))
+    async def _tidy(self, server: int, job: TidyImport) -> int | None:
+        return await take_some_steps(self._bank, server, lambda books: _clear_chunk(books, job.import_id))
 
 
 def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:
@@ -137,7 +144,7 @@ def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing:
     import_id = imports.begin(
         books.tx, books.server, admin, books.now, size, sheet.season, choices.to_json(), method
     )
-    books.owe(TidyImport(import_id), books.now + DAY_SECONDS)
+    books.schedule(TidyImport(import_id), books.now + DAY_SECONDS)
     return import_id
 
 
@@ -213,12 +220,12 @@ def _switch_on(books: Books, import_id: int) -> None:
     imports.set_state(books.tx, import_id, "confirmed")
     books.save_row(books.row._replace(importing=import_id))
     books.note(BalancesImported(books.server))
-    books.owe(TidyImport(import_id), books.now)
+    books.schedule(TidyImport(import_id), books.now)
 
 
 def _drop(books: Books, import_id: int) -> None:
     imports.set_state(books.tx, _staged(books, import_id).id, "dropped")
-    books.owe(TidyImport(import_id), books.now)
+    books.schedule(TidyImport(import_id), books.now)
 
 
 def _clear_chunk(books: Books, import_id: int) -> bool:

@@ -22,7 +22,7 @@ class Regrouped(dict[str, Any]):
     """An object whose keys were taken apart. A plain value left in it may be a balance with a damaged key."""
 
 
-class _Entry(NamedTuple):
+class _KeyedValue(NamedTuple):
     key: str
     ids: list[str]
     value: Any
@@ -41,10 +41,10 @@ def nested(fields: dict[str, Any], here: str) -> dict[str, Any]:
     if not any(map(is_joined, fields)):
         return fields
     result = Regrouped()
-    by_pattern: defaultdict[str, list[_Entry]] = defaultdict(list)
+    by_pattern: defaultdict[str, list[_KeyedValue]] = defaultdict(list)
     for key, value in fields.items():
         if is_joined(key):
-            by_pattern[without_ids(key)].append(_Entry(key, _ID.findall(key), value))
+            by_pattern[without_ids(key)].append(_KeyedValue(key, _ID.findall(key), value))
         else:
             result[key] = value
 
@@ -68,7 +68,7 @@ def nested(fields: dict[str, Any], here: str) -> dict[str, Any]:
     return result
 
 
-def _server_position(entries: list[_Entry], servers: set[str]) -> int | None:
+def _server_position(entries: list[_KeyedValue], servers: set[str]) -> int | None:
     """Which of the keys' two ids is the server's: one that is known to be, or the one that varies less."""
     if len(entries[0].ids) == 1:
         return None

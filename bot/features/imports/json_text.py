@@ -18,7 +18,7 @@ _START = re.compile(r"""\s*(\{\s*(["'}/]|\w+\s*:)|\[\s*([\[{\]/]|("[^"]*"|\d+)\s
 _SPACE = re.compile(r"\s*")
 
 
-class Number(str):
+class JsonNumber(str):
     """A whole number that the file has without quotes."""
 
     __slots__ = ()
@@ -38,7 +38,7 @@ def parse_json(text: str, here: str) -> list[Any]:
     # Numbers stay text, since an id has more digits than a float holds.
     decoder = json.JSONDecoder(
         object_pairs_hook=partial(_object, here),
-        parse_int=Number,
+        parse_int=JsonNumber,
         parse_float=_decimal,
         parse_constant=str,
         strict=False,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from bot.features.imports.columns import Cells, Table, key_and_value
+from bot.features.imports.columns import Cells, FileTable, key_and_value
 from bot.features.imports.joined_keys import is_joined, nested
 from bot.features.imports.json_text import parse_json
 from bot.features.imports.limits import require_few_rows
@@ -12,7 +12,7 @@ from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-def from_table(table: Table, here: str) -> dict[str, Any] | None:
+def from_table(table: FileTable, here: str) -> dict[str, Any] | None:
     """None if it is an ordinary table."""
     columns = table.columns
     if found := key_and_value(columns.header):
@@ -36,7 +36,7 @@ def from_table(table: Table, here: str) -> dict[str, Any] | None:
 
 
 def _pairs(
-    table: Table, key: int, amounts: list[int], value_of: Callable[[Cells], Any]
+    table: FileTable, key: int, amounts: list[int], value_of: Callable[[Cells], Any]
 ) -> Iterator[tuple[str, Any]]:
     for count, (row, cells) in enumerate(table.rows(), 1):
         require_few_rows(count)

@@ -16,13 +16,13 @@ from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-class Plan(NamedTuple):
+class ImportPlan(NamedTuple):
     rows: list[StagedRow]
     imported_before: int  # edits that an earlier import applied
     deleted: int  # rows of members who have deleted their data since the export
 
 
-def plan_import(books: Books, reading: Reading) -> Plan:
+def plan_import(books: Books, reading: Reading) -> ImportPlan:
     rows, imported_before, deleted = [], 0, 0
     only_edits = reading.report.method == Method.EDITS
     out_of_range = {each.user for each in reading.out_of_range}
@@ -50,7 +50,7 @@ def plan_import(books: Books, reading: Reading) -> Plan:
             wallet = books.balance(row.user)
             balance = min(max(wallet + row.balance - edited_from, 0), CEILING)
             rows.append(StagedRow(row.user, balance, row.name, code.text, edited_from, row.balance, wallet))
-    return Plan(rows, imported_before, deleted)
+    return ImportPlan(rows, imported_before, deleted)
 
 
 def _replacing(row: Row, code: ExportCode, edited_from: int, method: Method) -> StagedRow:

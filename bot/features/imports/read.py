@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.chips import CEILING, CHIP
 from bot.features.imports import export_code, ids, key_value, names
 from bot.features.imports.choices import EVERY_SERVER, NO_SERVER, Choices
-from bot.features.imports.columns import MOST_PARTS, Cells, Table, late_server_column
+from bot.features.imports.columns import MOST_PARTS, Cells, FileTable, late_server_column
 from bot.features.imports.export_code import ExportCode
 from bot.features.imports.from_csv import CsvTable
 from bot.features.imports.from_json import JsonTable
@@ -18,7 +18,7 @@ from bot.features.imports.json_text import is_json, parse_json
 from bot.features.imports.limits import require_few_rows
 from bot.features.imports.numbers import Convention, find_convention, is_blank, read_amount
 from bot.features.imports.problems import Problems, Unreadable, quoted, refusal
-from bot.features.imports.report import OutOfRange, Remarks, Report, report
+from bot.features.imports.report import FileReport, OutOfRange, Remarks, report
 from bot.features.imports.unpack import unpack
 from bot.features.imports.write import unescape
 from bot.text.messages import msg
@@ -36,7 +36,7 @@ class Reading(NamedTuple):
     rows: list[Row]  # none while the report has a question
     out_of_range: list[OutOfRange]
     codes: dict[int, ExportCode]  # by member, for the rows that this server exported
-    report: Report
+    report: FileReport
 
 
 def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Reading:
@@ -69,7 +69,7 @@ def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Rea
     return Reading(rows, reader.remarks.out_of_range, reader.codes, told)
 
 
-def _table(text: str, here: int) -> Table:
+def _table(text: str, here: int) -> FileTable:
     table = JsonTable(parse_json(text, str(here)), here) if is_json(text) else CsvTable(text, here)
     stored = key_value.from_table(table, str(here))
     if stored is None:
@@ -81,13 +81,13 @@ def _table(text: str, here: int) -> Table:
     return regrouped
 
 
-def _counted(table: Table) -> Iterator[tuple[int, Cells]]:
+def _counted(table: FileTable) -> Iterator[tuple[int, Cells]]:
     for count, (row, cells) in enumerate(table.rows(), 1):
         require_few_rows(count)
         yield row, cells
 
 
-def _server_of(table: Table, cells: Cells) -> str:
+def _server_of(table: FileTable, cells: Cells) -> str:
     if table.columns.server is None or is_blank(cell := cells[table.columns.server]):
         return NO_SERVER
     return ids.unmarked(cell)[0][:_LONGEST_SERVER] or NO_SERVER
@@ -108,7 +108,7 @@ class _RowReader:
 
     def __init__(
         self,
-        table: Table,
+        table: FileTable,
         server: str | None,
         amounts: tuple[int, ...],
         scale: Fraction,

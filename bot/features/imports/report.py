@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.chips import CEILING
 from bot.features.imports.choices import EVERY_SERVER, NO_SERVER, Choices
-from bot.features.imports.columns import Table
+from bot.features.imports.columns import FileTable
 from bot.features.imports.ids import is_long_id
 from bot.features.imports.numbers import is_blank
 from bot.features.imports.problems import excerpt, first_few, quoted
@@ -38,7 +38,7 @@ class Remarks:
     garbled_names: int = 0
 
 
-class Report(NamedTuple):
+class FileReport(NamedTuple):
     used: Choices
     question: Message | None  # what the admin must choose before anything can be imported
     notes: list[Message]
@@ -51,15 +51,15 @@ class Report(NamedTuple):
 
 
 def report(
-    table: Table, here: int, servers: Counter[str], used: Choices, remarks: Remarks, is_own_export: bool
-) -> Report:
+    table: FileTable, here: int, servers: Counter[str], used: Choices, remarks: Remarks, is_own_export: bool
+) -> FileReport:
     question = None
     if used.server is None:
         question = msg("This file has rows of several servers, and none of this one. Choose whose to import.")
     elif not used.columns:
         question = msg("Choose the column that holds the balance, or several to add up.")
     notes = [*_about_columns(table, used), *_about_servers(str(here), servers, used.server), *table.notes]
-    return Report(
+    return FileReport(
         used,
         question,
         notes=[*notes, *_about_amounts(used, remarks)],
@@ -72,13 +72,13 @@ def report(
     )
 
 
-def _method(table: Table, used: Choices, is_own_export: bool) -> Method:
+def _method(table: FileTable, used: Choices, is_own_export: bool) -> Method:
     if is_own_export and not used.set_everybody:
         return Method.EDITS
     return Method.TOTALS if table.columns.staked in used.columns else Method.WALLETS
 
 
-def _about_columns(table: Table, used: Choices) -> Iterator[Message]:
+def _about_columns(table: FileTable, used: Choices) -> Iterator[Message]:
     columns = table.columns
     if not used.columns:
         return
@@ -145,7 +145,7 @@ def _about_amounts(used: Choices, remarks: Remarks) -> Iterator[Message]:
         )
 
 
-def _warnings(table: Table, remarks: Remarks) -> Iterator[Message]:
+def _warnings(table: FileTable, remarks: Remarks) -> Iterator[Message]:
     columns = table.columns
     yield from table.warnings
     if remarks.unequal_totals:
@@ -182,11 +182,11 @@ def _digits(users: list[int]) -> list[str]:
     return [str(user) for user in users]
 
 
-def _example(table: Table, column: int) -> str:
+def _example(table: FileTable, column: int) -> str:
     return next((cells[column] for cells in table.sample if not is_blank(cells[column])), "")
 
 
-def _column_menu(table: Table, used: Choices) -> dict[int, Message]:
+def _column_menu(table: FileTable, used: Choices) -> dict[int, Message]:
     offered = sorted(table.columns.numeric, key=lambda column: column not in used.columns)[:MENU_LENGTH]
     menu = {}
     for column in sorted(offered):

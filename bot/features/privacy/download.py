@@ -16,8 +16,8 @@ from typing import Any
 import msgspec
 
 from bot.chips import CHIP
-from bot.store.backend import Home
-from bot.store.errors import refusing_on_trouble
+from bot.store.backend import Backend
+from bot.store.errors import as_storage_error
 from bot.store.queries import history, personal
 from bot.store.tx import Tx
 from bot.text.messages import msg
@@ -36,10 +36,12 @@ _GZIP = 16 + zlib.MAX_WBITS
 _encode = msgspec.json.Encoder().encode
 
 
-def write_for_upload(home: Home, server: int, user: int, folder: Path, largest_bytes: int) -> list[Path]:
+def write_for_upload(
+    backend: Backend, server: int, user: int, folder: Path, largest_bytes: int
+) -> list[Path]:
     """The files to send, in order. It takes seconds, so it is for a worker."""
     parts = _Parts(folder, min(largest_bytes, LARGEST_FILE_BYTES))
-    with refusing_on_trouble(), home.snapshot() as tx:
+    with as_storage_error(), backend.snapshot() as tx:
         if personal.has_more_entries_than(tx, server, user, MOST_ENTRIES):
             raise Refusal(
                 msg(

@@ -5,8 +5,8 @@ from typing import ClassVar
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import MemberBarred, MemberErased
-from bot.bank.scheduler import Agenda, take_some_steps
-from bot.bank.stored import Work
+from bot.bank.scheduler import Scheduler, take_some_steps
+from bot.bank.stored import Job
 from bot.features.records import standings
 from bot.store.queries import erasures, ledger, personal, roles, scores
 from bot.store.queries.ledger import Account
@@ -14,17 +14,17 @@ from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-class EraseHistory(Work, frozen=True):
+class EraseHistory(Job, frozen=True):
     """The rest of a member's ledger entries and plays, which are out of view already."""
 
     kind: ClassVar[str] = "erase history"
     user: int
 
 
-def finish_erasures(bank: Bank, agenda: Agenda) -> None:
-    agenda.handle(
+def finish_erasures(bank: Bank, scheduler: Scheduler) -> None:
+    scheduler.handle(
         EraseHistory,
-        lambda server, work: take_some_steps(bank, server, lambda books: erase_some(books, work.user)),
+        lambda server, job: take_some_steps(bank, server, lambda books: erase_some(books, job.user)),
     )
 
 
@@ -52,7 +52,7 @@ def erase(books: Books, user: int, request: int) -> None:
     personal.erase_member(books.tx, books.server, user)
     erasures.begin(books.tx, books.server, user)
     if erase_some(books, user):
-        books.owe(EraseHistory(user), books.now)
+        books.schedule(EraseHistory(user), books.now)
     books.note(MemberErased(books.server, user))
 
 
@@ -60,7 +60,7 @@ def erase_some(books: Books, user: int) -> bool:
     """True while there may be more of the member's history to erase."""
     if erasures.step(books.tx, books.server, user):
         return True
-    books.call_off(EraseHistory(user))
+    books.unschedule(EraseHistory(user))
     return False
 
 

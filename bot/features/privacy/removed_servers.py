@@ -1,6 +1,6 @@
 """Erasing a server some time after the bot was removed from it.
 
-This destroys data, so every doubt is settled by keeping. Only `Removals.note_removal` starts the wait.
+This destroys data, so every doubt is settled by keeping. Only `RemovedServers.note_removal` starts the wait.
 When the time is up, the same bot must be connected, must still not be in that server, and nobody
 may have played there since.
 """
@@ -13,9 +13,9 @@ from typing import ClassVar
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import SettingsChanged
-from bot.bank.scheduler import Agenda, take_some_steps
-from bot.bank.stored import Work
-from bot.store.errors import StorageTrouble
+from bot.bank.scheduler import Scheduler, take_some_steps
+from bot.bank.stored import Job
+from bot.store.errors import StorageError
 from bot.store.queries import personal, removals
 from bot.store.queries.removals import Removal
 
@@ -28,19 +28,19 @@ LOOK_AGAIN_SECONDS = 600
 Whereabouts = Callable[[int, int], bool | None]
 
 
-class EraseServer(Work, frozen=True):
+class EraseServer(Job, frozen=True):
     """Whatever else is owed to the server is erased with the rest."""
 
     kind: ClassVar[str] = "erase server"
     server: int
 
 
-class Removals:
-    def __init__(self, bank: Bank, agenda: Agenda, is_in: Whereabouts, *, erase: bool) -> None:
+class RemovedServers:
+    def __init__(self, bank: Bank, scheduler: Scheduler, is_in: Whereabouts, *, erase: bool) -> None:
         self._bank = bank
         self._is_in = is_in
         self._erase = erase
-        agenda.handle(EraseServer, self._erase_when_sure)
+        scheduler.handle(EraseServer, self._erase_when_sure)
 
     async def note_removal(self, bot: int, server: int) -> None:
         if not self._erase:
@@ -48,7 +48,7 @@ class Removals:
             return
         try:
             await self._bank.write(server, _start_waiting, bot)
-        except StorageTrouble:
+        except StorageError:
             log.warning("Removed from server %d. That could not be saved, so its data is kept.", server)
         else:
             log.warning(
@@ -58,15 +58,15 @@ class Removals:
             )
 
     async def note_presence(self, server: int) -> None:
-        with suppress(StorageTrouble):  # It is looked into again when the time is up.
+        with suppress(StorageError):  # It is looked into again when the time is up.
             await self._call_off(server, "the bot is back in it")
 
     async def _call_off(self, server: int, reason: str) -> None:
         if await self._bank.write(server, _stop_waiting):
             log.info("Server %d will not be erased: %s.", server, reason)
 
-    async def _erase_when_sure(self, _: int, work: EraseServer) -> int | None:
-        server = work.server
+    async def _erase_when_sure(self, _: int, job: EraseServer) -> int | None:
+        server = job.server
         removal = await self._bank.read(server, lambda books: removals.load(books.tx, server))
         if removal is None:
             return None
@@ -139,9 +139,9 @@ def _begin_if_still(books: Books, removal: Removal) -> bool:
 
 def _schedule(books: Books, removal: Removal) -> None:
     removals.save(books.tx, books.server, removal)
-    books.owe(EraseServer(books.server), removal.due_at)
+    books.schedule(EraseServer(books.server), removal.due_at)
 
 
 def _end(books: Books) -> None:
     removals.end(books.tx, books.server)
-    books.call_off(EraseServer(books.server))
+    books.unschedule(EraseServer(books.server))

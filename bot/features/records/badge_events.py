@@ -12,7 +12,7 @@ from bot.engine.round import INSURANCE_MOVES, Decision, Move, Round
 FEWEST_FOR_A_SWEEP = 3
 
 
-class Feat(Enum):
+class BadgeEvent(Enum):
     DECISION = auto()
     SOFT_DECISION = auto()
     PAIR_DECISION = auto()
@@ -39,7 +39,7 @@ class Feat(Enum):
 
 
 class Attempt(NamedTuple):
-    feat: Feat
+    event: BadgeEvent
     succeeded: bool = True  # A failure ends a run.
 
 
@@ -48,10 +48,10 @@ def attempts_in(round_: Round, grades: Sequence[Grade], box: int) -> tuple[Attem
     made = [pair for pair in zip(round_.decisions, grades, strict=True) if pair[0].box == box]
     # As on the skill board, a hinted decision and a timeout count neither way.
     attempts = [
-        Attempt(feat, not graded.mistake)
+        Attempt(event, not graded.mistake)
         for decision, graded in made
         if graded.counts
-        for feat in _kinds(decision, graded)
+        for event in _kinds(decision, graded)
     ]
     result = settle(round_, round_.boxes[box])
     if result.main_net > 0:  # A side bet neither earns a badge nor spoils one.
@@ -61,43 +61,43 @@ def attempts_in(round_: Round, grades: Sequence[Grade], box: int) -> tuple[Attem
     return tuple(attempts)
 
 
-def _kinds(decision: Decision, graded: Grade) -> Iterator[Feat]:
-    yield Feat.DECISION
+def _kinds(decision: Decision, graded: Grade) -> Iterator[BadgeEvent]:
+    yield BadgeEvent.DECISION
     if decision.move in INSURANCE_MOVES:
-        yield Feat.INSURANCE_DECISION
+        yield BadgeEvent.INSURANCE_DECISION
     elif graded.spot.startswith("pair"):
-        yield Feat.PAIR_DECISION
+        yield BadgeEvent.PAIR_DECISION
     elif total(decision.cards).soft:
-        yield Feat.SOFT_DECISION
+        yield BadgeEvent.SOFT_DECISION
 
 
-def _wins(round_: Round, box: int, result: Result) -> Iterator[Feat]:
+def _wins(round_: Round, box: int, result: Result) -> Iterator[BadgeEvent]:
     if Outcome.BLACKJACK in result.outcomes:
-        yield Feat.BLACKJACK
+        yield BadgeEvent.BLACKJACK
     if len(round_.boxes[box].hands) == 4:
-        yield Feat.FOUR_HANDS
+        yield BadgeEvent.FOUR_HANDS
     boxes = round_.boxes
     if len(boxes) >= FEWEST_FOR_A_SWEEP and all(settle(round_, each).main_net > 0 for each in boxes):
-        yield Feat.SWEEP
+        yield BadgeEvent.SWEEP
 
 
-def _well_played(round_: Round, box: int, result: Result, made: list[Decision]) -> Iterator[Feat]:
+def _well_played(round_: Round, box: int, result: Result, made: list[Decision]) -> Iterator[BadgeEvent]:
     """For a round that was won with no mistake."""
     bet, hands = round_.boxes[box].bet, round_.boxes[box].hands
     won = [hand for hand, net in zip(hands, result.nets, strict=True) if net > 0]
     hard = {(total(each.cards).points, each.move) for each in made if not total(each.cards).soft}
     if any(hand.bet > bet for hand in won):
-        yield Feat.DOUBLE_WON
+        yield BadgeEvent.DOUBLE_WON
         if len(hands) > 1:
-            yield Feat.SPLIT_DOUBLED
+            yield BadgeEvent.SPLIT_DOUBLED
     if any(len(hand.cards) >= 5 for hand in won):
-        yield Feat.FIVE_CARDS
+        yield BadgeEvent.FIVE_CARDS
     if (16, Move.HIT) in hard:
-        yield Feat.SIXTEEN_HIT
+        yield BadgeEvent.SIXTEEN_HIT
     if any((points, Move.STAND) in hard for points in range(12, 17)) and total(round_.dealer).points > 21:
-        yield Feat.STIFF_STOOD
+        yield BadgeEvent.STIFF_STOOD
     pair_of = VALUE[hands[0].cards[0]] if len(hands) > 1 else None
     if pair_of == 1:
-        yield Feat.ACES_SPLIT
+        yield BadgeEvent.ACES_SPLIT
     elif pair_of == 8:
-        yield Feat.EIGHTS_SPLIT
+        yield BadgeEvent.EIGHTS_SPLIT

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.features.records.badge_events import Attempt, Feat
+from bot.features.records.badge_events import Attempt, BadgeEvent
 from bot.store.queries import badges
 from bot.store.queries.badges import Progress
 from bot.text.messages import Message, msg, msg_in
@@ -18,11 +18,11 @@ class Badge(NamedTuple):
     emoji: str
     name: Message
     how: Message
-    feat: Feat
+    event: BadgeEvent
     goal: int = 1
 
 
-class Standing(NamedTuple):
+class BadgeProgress(NamedTuple):
     badge: Badge
     progress: int
     earned_at: int
@@ -35,48 +35,53 @@ BADGES = (
         "📖",
         msg_in("a badge", "By the Book"),
         msg("Make 10 right decisions in a row."),
-        Feat.DECISION,
+        BadgeEvent.DECISION,
         10,
     ),
-    Badge("natural", "🌟", msg_in("a badge", "Natural"), msg("Win with a blackjack."), Feat.BLACKJACK),
+    Badge("natural", "🌟", msg_in("a badge", "Natural"), msg("Win with a blackjack."), BadgeEvent.BLACKJACK),
     Badge(
         "checked",
         "🔍",
         msg_in("a badge", "Sceptic"),
         msg("Check a finished shoe in `/fair`."),
-        Feat.SHOE_CHECKED,
+        BadgeEvent.SHOE_CHECKED,
     ),
     Badge(
         "salt",
         "🧂",
         msg_in("a badge", "Pinch of Salt"),
         msg("Add your words to a shoe's salt in `/fair`."),
-        Feat.WORDS_ADDED,
+        BadgeEvent.WORDS_ADDED,
     ),
     Badge(
         "review",
         "🎞️",
         msg_in("a badge", "Second Look"),
         msg("Open one of your rounds in `/history`."),
-        Feat.ROUND_REVIEWED,
+        BadgeEvent.ROUND_REVIEWED,
     ),
     Badge(
         "drill",
         "🎓",
         msg_in("a badge", "Student"),
         msg("Give 10 right answers in a row in `/practice`."),
-        Feat.DRILL,
+        BadgeEvent.DRILL,
         10,
     ),
     Badge(
-        "sharp", "🎯", msg_in("a badge", "Sharp"), msg("Make 50 right decisions in a row."), Feat.DECISION, 50
+        "sharp",
+        "🎯",
+        msg_in("a badge", "Sharp"),
+        msg("Make 50 right decisions in a row."),
+        BadgeEvent.DECISION,
+        50,
     ),
     Badge(
         "flawless",
         "💎",
         msg_in("a badge", "Flawless"),
         msg("Make 100 right decisions in a row."),
-        Feat.DECISION,
+        BadgeEvent.DECISION,
         100,
     ),
     Badge(
@@ -84,7 +89,7 @@ BADGES = (
         "🪶",
         msg_in("a badge", "Soft Touch"),
         msg("Make 10 right decisions in a row on soft hands."),
-        Feat.SOFT_DECISION,
+        BadgeEvent.SOFT_DECISION,
         10,
     ),
     Badge(
@@ -92,7 +97,7 @@ BADGES = (
         "👯",
         msg_in("a badge", "Pair Sense"),
         msg("Make 5 right decisions in a row on pairs."),
-        Feat.PAIR_DECISION,
+        BadgeEvent.PAIR_DECISION,
         5,
     ),
     Badge(
@@ -100,7 +105,7 @@ BADGES = (
         "☂️",
         msg_in("a badge", "No Thanks"),
         msg("Answer 3 offers of insurance in a row rightly."),
-        Feat.INSURANCE_DECISION,
+        BadgeEvent.INSURANCE_DECISION,
         3,
     ),
     Badge(
@@ -108,7 +113,7 @@ BADGES = (
         "⏫",
         msg_in("a badge", "Double Down"),
         msg("Win 3 rounds with a double and no mistake."),
-        Feat.DOUBLE_WON,
+        BadgeEvent.DOUBLE_WON,
         3,
     ),
     Badge(
@@ -116,7 +121,7 @@ BADGES = (
         "🧘",
         msg_in("a badge", "Patience"),
         msg("Rightly stand on 12 to 16 and see the dealer bust, 3 times."),
-        Feat.STIFF_STOOD,
+        BadgeEvent.STIFF_STOOD,
         3,
     ),
     Badge(
@@ -124,92 +129,92 @@ BADGES = (
         "🧊",
         msg_in("a badge", "Cool Head"),
         msg("Rightly hit a hard 16, and win."),
-        Feat.SIXTEEN_HIT,
+        BadgeEvent.SIXTEEN_HIT,
     ),
     Badge(
         "aces",
         "🚀",
         msg_in("a badge", "Two Aces"),
         msg("Split aces and win, with no mistake."),
-        Feat.ACES_SPLIT,
+        BadgeEvent.ACES_SPLIT,
     ),
     Badge(
         "eights",
         "🎱",
         msg_in("a badge", "Two Eights"),
         msg("Split eights and win, with no mistake."),
-        Feat.EIGHTS_SPLIT,
+        BadgeEvent.EIGHTS_SPLIT,
     ),
     Badge(
         "split double",
         "🧩",
         msg_in("a badge", "Split and Double"),
         msg("Win a double after a split, with no mistake."),
-        Feat.SPLIT_DOUBLED,
+        BadgeEvent.SPLIT_DOUBLED,
     ),
     Badge(
         "five cards",
         "🖐️",
         msg_in("a badge", "Five Cards"),
         msg("Win with five cards or more, and no mistake."),
-        Feat.FIVE_CARDS,
+        BadgeEvent.FIVE_CARDS,
     ),
     Badge(
         "four hands",
         "🍀",
         msg_in("a badge", "Four-Way Split"),
         msg("Split into four hands and come out ahead."),
-        Feat.FOUR_HANDS,
+        BadgeEvent.FOUR_HANDS,
     ),
     Badge(
         "sweep",
         "🎉",
         msg_in("a badge", "Clean Sweep"),
         msg("Win together with a whole table of 3 or more."),
-        Feat.SWEEP,
+        BadgeEvent.SWEEP,
     ),
     Badge(
         "podium",
         "🏅",
         msg_in("a badge", "On the Podium"),
         msg("End a week in profit and in the top three."),
-        Feat.WEEKS_PODIUM,
+        BadgeEvent.WEEKS_PODIUM,
     ),
     Badge(
         "skilful",
         "🧠",
         msg_in("a badge", "Most Skilful"),
         msg("End a week on top of the skill board."),
-        Feat.WEEKS_SKILL,
+        BadgeEvent.WEEKS_SKILL,
     ),
     Badge(
         "champion",
         "👑",
         msg_in("a badge", "Champion"),
         msg("End a week with the most profit."),
-        Feat.WEEK_WON,
+        BadgeEvent.WEEK_WON,
     ),
     Badge(
         "season",
         "🏆",
         msg_in("a badge", "Season's Winner"),
         msg("End a season in first place."),
-        Feat.SEASON_WON,
+        BadgeEvent.SEASON_WON,
     ),
     Badge(
         "tournament",
         "🥇",
         msg_in("a badge", "Tournament Winner"),
         msg("Win a tournament."),
-        Feat.TOURNAMENT_WON,
+        BadgeEvent.TOURNAMENT_WON,
     ),
 )
 
-_FOR_FEAT = {feat: [badge for badge in BADGES if badge.feat is feat] for feat in Feat}
+_BY_EVENT = {event: [badge for badge in BADGES if badge.event is event] for event in BadgeEvent}
 
 
-def note_feat(books: Books, user: int, feat: Feat, *, succeeded: bool = True) -> None:
-    note_attempts(books, user, [Attempt(feat, succeeded)])
+def note_badge_event(books: Books, user: int, event: BadgeEvent, *, succeeded: bool = True) -> None:
+    note_attempts(books, user, [Attempt(event, succeeded)])
 
 
 def note_attempts(
@@ -218,8 +223,8 @@ def note_attempts(
     """`loaded` is the member's progress, for a caller that has read it already. It is kept up to date."""
     before = badges.load(books.tx, books.server, user) if loaded is None else loaded
     after = dict(before)
-    for feat, succeeded in attempts:
-        for badge in _FOR_FEAT[feat]:
+    for event, succeeded in attempts:
+        for badge in _BY_EVENT[event]:
             progress, earned_at = after.get(badge.key, Progress())
             if not earned_at:
                 progress = progress + 1 if succeeded else 0
@@ -229,18 +234,18 @@ def note_attempts(
     before.update(changed)
 
 
-async def note_seen(bank: Bank, server: int, user: int, feat: Feat) -> None:
+async def note_seen(bank: Bank, server: int, user: int, event: BadgeEvent) -> None:
     """For a page that is shown whether or not this can be saved."""
     with suppress(Refusal):
-        await bank.write(server, note_feat, user, feat)
+        await bank.write(server, note_badge_event, user, event)
 
 
-def collection(books: Books, user: int) -> list[Standing]:
+def collection(books: Books, user: int) -> list[BadgeProgress]:
     """Every badge, earned or not."""
     kept = badges.load(books.tx, books.server, user)
-    return [Standing(badge, *kept.get(badge.key, Progress())) for badge in BADGES]
+    return [BadgeProgress(badge, *kept.get(badge.key, Progress())) for badge in BADGES]
 
 
-def nearest(standings: list[Standing]) -> Standing | None:
+def nearest(standings: list[BadgeProgress]) -> BadgeProgress | None:
     unearned = [each for each in standings if not each.earned_at]
     return max(unearned, key=lambda each: each.progress / each.badge.goal, default=None)

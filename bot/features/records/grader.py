@@ -24,7 +24,7 @@ from bot.features.records.badges import note_attempts
 from bot.features.records.periods import of_a_past_round
 from bot.features.records.rounds import RoundSettled
 from bot.features.records.stats import note_answer
-from bot.place import Asker
+from bot.place import Requester
 from bot.runtime.workers import Tasks, Worker
 from bot.store.queries import badges, history, periods, standings
 from bot.store.queries.history import Play, Ungraded
@@ -69,13 +69,13 @@ class Grader:
             await self._caught_up[server].wait()
         await self._wake(server).wait()
 
-    async def grade_tournament_hands(self, asker: Asker, plays: list[Play]) -> list[Play]:
+    async def grade_tournament_hands(self, requester: Requester, plays: list[Play]) -> list[Play]:
         """The same plays, with mistakes marked. These grades count for nothing, so they are not saved."""
         graded = list(plays)
         waiting = [index for index, play in enumerate(plays) if play.season < 0]
         while waiting:
             boxes = [(msgspec.json.encode(plays[index].round), plays[index].box) for index in waiting]
-            for marks in await self._worker.run_for(asker, mark, boxes):
+            for marks in await self._worker.run_for(requester, mark, boxes):
                 index = waiting.pop(0)
                 graded[index] = plays[index]._replace(
                     mistakes=len(marks.spots), cost=marks.cost, timeout_cost=marks.given_up - marks.cost
@@ -96,7 +96,7 @@ class Grader:
                 if not plays:
                     return
                 boxes = [(play.record, play.box) for play in plays]
-                marks = await self._worker.run_for(Asker(server), mark, boxes)
+                marks = await self._worker.run_for(Requester(server), mark, boxes)
                 await self._database.write(partial(_save, plays[: len(marks)], marks))
                 if len(marks) == len(plays) < BATCH:
                     return

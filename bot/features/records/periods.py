@@ -9,7 +9,7 @@ from typing import ClassVar
 from bot.bank.books import Books
 from bot.bank.calendar import Span, date_of, day_at, start_of
 from bot.bank.events import SeasonOver
-from bot.bank.stored import Work
+from bot.bank.stored import Job
 from bot.store.queries import periods, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import Periods
@@ -18,7 +18,7 @@ SEASON = "season"  # in place of a span
 _NAMES = {Span.MONTH: "%Y-%m", Span.WEEK: "%G-W%V"}
 
 
-class FreezePeriods(Work, frozen=True):
+class FreezePeriods(Job, frozen=True):
     """Those that have ended. `bot/features/community/champions.py` does it."""
 
     kind: ClassVar[str] = "freeze periods"
@@ -107,4 +107,4 @@ def _new(books: Books, span: Span, first_day: int) -> SavedPeriod:
 
 def _save(books: Books, period: SavedPeriod) -> None:
     periods.save(books.tx, books.server, period)
-    books.owe(FreezePeriods(), min(each.ends_at for each in periods.unfrozen(books.tx, books.server)))
+    books.schedule(FreezePeriods(), min(each.ends_at for each in periods.unfrozen(books.tx, books.server)))

@@ -7,7 +7,7 @@ from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.events import ChipsMoved
 from bot.runtime.workers import Tasks
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries import scores
 
 ROWS_A_STEP = 45  # Most members have three. A step holds up the writer for about two milliseconds.
@@ -24,7 +24,7 @@ async def catch_up(bank: Bank, server: int) -> None:
 
 async def try_to_catch_up(bank: Bank, server: int) -> None:
     """For where older scores are better than none."""
-    with suppress(StorageTrouble):
+    with suppress(StorageError):
         await catch_up(bank, server)
 
 

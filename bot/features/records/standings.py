@@ -50,7 +50,7 @@ class Standing(NamedTuple):
     score: int
 
 
-class Leaderboard(NamedTuple):
+class LeaderboardPage(NamedTuple):
     query: Query  # as answered: the page is one that exists
     season: int
     week_or_month: SavedPeriod | None
@@ -64,7 +64,7 @@ class Leaderboard(NamedTuple):
     caller_outdated: bool  # is down as having left, or under another name
 
 
-def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leaderboard:
+def leaderboard(books: Books, user: int, query: Query, name: str = "") -> LeaderboardPage:
     """A page, with the rank of the member who asks. `name` is what Discord calls them now."""
     season = query.season or books.season
     if season > books.season:
@@ -102,7 +102,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     above = standings.page(books.tx, key, offset - 1, 1)[0] if offset else None
     below = page[-1] if query.page < last_page else None
     absentees = [] if final else standings.absentees(books.tx, key, above, below, MOST_ABSENTEES)
-    return Leaderboard(
+    return LeaderboardPage(
         query,
         season,
         week_or_month,

@@ -34,7 +34,7 @@ class Contender(Struct, frozen=True, omit_defaults=True):
         return Player(self.user, self.name)
 
 
-class Contest(Struct, frozen=True, omit_defaults=True):
+class TournamentState(Struct, frozen=True, omit_defaults=True):
     tournament: int
     hands: int  # to be played, not counting a play-off
     contenders: tuple[Contender, ...]  # best first, as things stand
@@ -52,9 +52,9 @@ class Contest(Struct, frozen=True, omit_defaults=True):
     def of(self, user: int) -> Contender | None:
         return next((each for each in self.contenders if each.user == user), None)
 
-    def with_changed(self, changed: Iterable[Contender]) -> "Contest":
+    def with_changed(self, changed: Iterable[Contender]) -> "TournamentState":
         by_ticket = {each.ticket: each for each in changed}
         return replace(self, contenders=tuple(by_ticket.get(each.ticket, each) for each in self.contenders))
 
-    def without_names(self) -> "Contest":
+    def without_names(self) -> "TournamentState":
         return self.with_changed(replace(each, user=0, name="") for each in self.contenders)

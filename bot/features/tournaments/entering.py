@@ -12,7 +12,7 @@ from bot.features.tournaments.plan import MOST_ENTRANTS, Format, plan_of
 from bot.place import Player
 from bot.store.queries import standings, tournaments
 from bot.store.queries.standings import BoardKey
-from bot.store.queries.tournaments import Entrant, Phase, SavedTournament
+from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
 from bot.text.amounts import TooFewChips
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
@@ -101,7 +101,7 @@ def at_stake(books: Books, user: int, *, keeps_results: bool) -> Entries:
 
 def remove(books: Books, admin: int, number: int | None, player: Player) -> tuple[int, bool]:
     """Returns the tournament's number, and whether the buy-in went back. They cannot join it again."""
-    tournament = meant(books, number, [Phase.OPEN, Phase.PLAYING])
+    tournament = meant(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
     entrant = tournaments.entrant(books.tx, tournament, player.id)
     if entrant is None or entrant.out_at == ranking.DISQUALIFIED:
         raise Refusal(
@@ -161,9 +161,9 @@ def _has_hands_left(tournament: SavedTournament, entrant: Entrant) -> bool:
 
 
 def _takes_entries(books: Books, tournament: SavedTournament) -> bool:
-    if plan_of(tournament).format is Format.RACE and tournament.phase == Phase.PLAYING:
+    if plan_of(tournament).format is Format.RACE and tournament.phase == TournamentPhase.PLAYING:
         return books.now < tournament.ends_at
-    return tournament.phase == Phase.OPEN
+    return tournament.phase == TournamentPhase.OPEN
 
 
 def _strike_off(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:

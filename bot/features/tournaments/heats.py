@@ -10,9 +10,9 @@ from bot.dealer.step import Step
 from bot.dealer.table import Seat, Table
 from bot.features.records.rounds import RoundSettled
 from bot.features.tournaments import jobs, organising, ranking
-from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contender, Contest
+from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contender, TournamentState
 from bot.features.tournaments.table_kind import (
-    Contested,
+    TournamentKind,
     contest_at,
     forfeit_reason,
     record_hand,
@@ -31,7 +31,7 @@ LONGEST_UNSEEN_SECONDS = DAY_SECONDS  # If a table cannot be posted for this lon
 SEALED = 1  # in place of a bet's amount, in a view
 
 
-class Heat(Contested):
+class Heat(TournamentKind):
     name = "heat"
     keeps_seats = True
     in_thread = True
@@ -228,7 +228,7 @@ def _go_on(step: Step) -> None:
     jobs.show_soon(step.books, tournament.number)
 
 
-def ties(contest: Contest) -> list[list[Contender]]:
+def ties(contest: TournamentState) -> list[list[Contender]]:
     can_win = [each for each in contest.contenders if not forfeit_reason(each)]
     return ranking.ties_that_matter(ranking.tiers(can_win, marks_of), contest.places, final=contest.final)
 
@@ -246,7 +246,7 @@ def _draw_lots(step: Step) -> None:
         )
 
 
-def _recall_names(step: Step, table: Table, contest: Contest) -> None:
+def _recall_names(step: Step, table: Table, contest: TournamentState) -> None:
     """A finished table is saved with none, so that deleting one's data need not find it."""
     rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
     table.contest = contest.with_changed(

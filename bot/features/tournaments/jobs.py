@@ -3,31 +3,31 @@
 from typing import ClassVar
 
 from bot.bank.books import Books
-from bot.bank.stored import Work
+from bot.bank.stored import Job
 
 # Discord limits the edits of one message, and those of an old one tightly.
 SHOW_SECONDS = 10
 
 
-class RunTournament(Work, frozen=True):
+class RunTournament(Job, frozen=True):
     """Whatever is next: the start, a stage, the prizes, or clearing up."""
 
     kind: ClassVar[str] = "run tournament"
     number: int
 
 
-class ShowTournament(Work, frozen=True):
+class ShowTournament(Job, frozen=True):
     kind: ClassVar[str] = "show tournament"
     number: int
 
 
 def run_now(books: Books, number: int) -> None:
-    books.owe(RunTournament(number), books.now)
+    books.schedule(RunTournament(number), books.now)
 
 
 def show_now(books: Books, number: int) -> None:
-    books.owe(ShowTournament(number), books.now)
+    books.schedule(ShowTournament(number), books.now)
 
 
 def show_soon(books: Books, number: int) -> None:
-    books.owe_within(ShowTournament(number), SHOW_SECONDS)
+    books.schedule_within(ShowTournament(number), SHOW_SECONDS)

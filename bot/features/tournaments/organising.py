@@ -7,10 +7,10 @@ from bot.bank.books import Books
 from bot.bank.stored import Change
 from bot.dealer.kinds import SHARED
 from bot.features.tournaments import jobs, pool
-from bot.features.tournaments.plan import MOST_OPEN, Format, Wishes, buy_in_for, plan_for, plan_of
+from bot.features.tournaments.plan import MOST_OPEN, Format, TournamentOptions, buy_in_for, plan_for, plan_of
 from bot.place import Place
 from bot.store.queries import postings, standings, tables, tournaments
-from bot.store.queries.tournaments import Phase, SavedTournament
+from bot.store.queries.tournaments import SavedTournament, TournamentPhase
 from bot.text import times
 from bot.text.messages import Message, msg, msg_in
 from bot.text.refusal import Refusal
@@ -56,11 +56,11 @@ def period_of(tournament: SavedTournament) -> str:
     return f"tournament {tournament.number}"
 
 
-def create(books: Books, admin: int, place: Place, wishes: Wishes) -> SavedTournament:
+def create(books: Books, admin: int, place: Place, options: TournamentOptions) -> SavedTournament:
     """The caller posts its message. If that is not heard of soon, the director posts one."""
     terms = books.terms_at(place)
     SHARED.require_open(terms, place)
-    plan = plan_for(wishes, terms, books.now)
+    plan = plan_for(options, terms, books.now)
     if len(tournaments.unended(books.tx, books.server)) >= MOST_OPEN:
         raise Refusal(
             msg(
@@ -68,9 +68,17 @@ def create(books: Books, admin: int, place: Place, wishes: Wishes) -> SavedTourn
                 most=MOST_OPEN,
             )
         )
-    buy_in = buy_in_for(wishes, terms)
+    buy_in = buy_in_for(options, terms)
     like = SavedTournament(
-        books.server, 0, place.channel, place.parent, Phase.OPEN, buy_in, wishes.added, plan.stored, 0
+        books.server,
+        0,
+        place.channel,
+        place.parent,
+        TournamentPhase.OPEN,
+        buy_in,
+        options.added,
+        plan.stored,
+        0,
     )
     tournament = _open(books, admin, like, plan.first_start)
     jobs.show_soon(books, tournament.number)
@@ -94,13 +102,18 @@ def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament
 
     unended = tournaments.unended(books.tx, books.server)
     return next(
-        (each for each in unended if each.phase == Phase.OPEN and series(each) == series(tournament)), None
+        (
+            each
+            for each in unended
+            if each.phase == TournamentPhase.OPEN and series(each) == series(tournament)
+        ),
+        None,
     )
 
 
 def start_early(books: Books, admin: int, number: int | None) -> SavedTournament:
-    tournament = meant(books, number, [Phase.OPEN])
-    if tournament.phase != Phase.OPEN:
+    tournament = meant(books, number, [TournamentPhase.OPEN])
+    if tournament.phase != TournamentPhase.OPEN:
         raise Refusal(msg("Tournament {number} has started already.", number=tournament.number))
     if tournaments.count_entrants(books.tx, tournament) < FEWEST_ENTRANTS:
         raise Refusal(
@@ -118,8 +131,8 @@ def begin(books: Books, tournament: SavedTournament, at: int) -> SavedTournament
     open_the_next(books, tournament)
     plan, entrants = plan_of(tournament), tournaments.entrants(books.tx, tournament)
     if len(entrants) < FEWEST_ENTRANTS:
-        return call_off(books, tournament, Phase.TOO_FEW)
-    tournament = tournament._replace(phase=Phase.PLAYING, starts_at=at)
+        return call_off(books, tournament, TournamentPhase.TOO_FEW)
+    tournament = tournament._replace(phase=TournamentPhase.PLAYING, starts_at=at)
     if plan.format is Format.RACE:
         tournament = tournament._replace(ends_at=at + plan.window, stage=1)
         tournaments.save_entrants(books.tx, tournament, (each._replace(to_call=1) for each in entrants))
@@ -130,11 +143,11 @@ def begin(books: Books, tournament: SavedTournament, at: int) -> SavedTournament
 
 
 def cancel(books: Books, admin: int, number: int | None, keep_repeating: bool = False) -> SavedTournament:
-    tournament = meant(books, number, [Phase.OPEN, Phase.PLAYING])
+    tournament = meant(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
     books.record(admin, Organised("cancel", tournament.number))
-    if keep_repeating and tournament.phase == Phase.OPEN:
+    if keep_repeating and tournament.phase == TournamentPhase.OPEN:
         open_the_next(books, tournament)
-    return call_off(books, tournament, Phase.CANCELLED)
+    return call_off(books, tournament, TournamentPhase.CANCELLED)
 
 
 def lose_channel(books: Books, channel: int) -> None:
@@ -146,12 +159,12 @@ def lose_channel(books: Books, channel: int) -> None:
 
 def _needs_a_post(books: Books, tournament: SavedTournament) -> bool:
     live = tables.live_in(books.tx, books.server, tournament.bankroll)
-    return tournament.phase == Phase.OPEN or any(
+    return tournament.phase == TournamentPhase.OPEN or any(
         not table.owner and not postings.load(books.tx, table.id).message for table in live
     )
 
 
-def call_off(books: Books, tournament: SavedTournament, why: Phase) -> SavedTournament:
+def call_off(books: Books, tournament: SavedTournament, why: TournamentPhase) -> SavedTournament:
     """Every buy-in goes back, and the entrants are pinged."""
     pool.give_all_back(books, tournament)
     entrants = tournaments.entrants(books.tx, tournament)
@@ -165,7 +178,7 @@ def called_off(number: int) -> Message:
     return msg("Tournament {number} was called off, and every buy-in went back.", number=number)
 
 
-def end(books: Books, tournament: SavedTournament, phase: Phase) -> SavedTournament:
+def end(books: Books, tournament: SavedTournament, phase: TournamentPhase) -> SavedTournament:
     """The pool must have been emptied. The director clears the tables."""
     ended = tournament._replace(phase=phase, ends_at=books.now)
     tournaments.save(books.tx, ended)
@@ -176,7 +189,7 @@ def end(books: Books, tournament: SavedTournament, phase: Phase) -> SavedTournam
 
 
 def require_not_ended(tournament: SavedTournament) -> None:
-    if tournament.phase == Phase.OVER:
+    if tournament.phase == TournamentPhase.OVER:
         raise Refusal(msg("Tournament {number} is over.", number=tournament.number))
     if tournament.has_ended:
         raise Refusal(called_off(tournament.number))
@@ -190,11 +203,11 @@ def _open(books: Books, admin: int, like: SavedTournament, starts_at: int) -> Sa
     tournaments.save(books.tx, tournament)
     pool.add_prize(books, tournament)
     books.record(admin, Organised("create", number, tournament.added))
-    books.owe(jobs.RunTournament(number), starts_at)
+    books.schedule(jobs.RunTournament(number), starts_at)
     return tournament
 
 
-def meant(books: Books, number: int | None, phases: list[Phase]) -> SavedTournament:
+def meant(books: Books, number: int | None, phases: list[TournamentPhase]) -> SavedTournament:
     """The number can be left out while there is only one to choose from."""
     if number is not None:
         require_not_ended(tournament := find(books, number))

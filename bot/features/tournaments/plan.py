@@ -54,7 +54,7 @@ class Plan(Struct, frozen=True):
         return msgspec.json.encode(self).decode()
 
 
-class Wishes(NamedTuple):
+class TournamentOptions(NamedTuple):
     """What the organiser gave. Anything that is None takes its default."""
 
     format: Format
@@ -79,14 +79,16 @@ def _decode(stored: str) -> Plan:
     return msgspec.json.decode(stored, type=Plan)
 
 
-def buy_in_for(wishes: Wishes, terms: Terms) -> int:
-    return _share(terms.economy.starting_chips, _BUY_INS_A_WALLET) if wishes.buy_in is None else wishes.buy_in
+def buy_in_for(options: TournamentOptions, terms: Terms) -> int:
+    return (
+        _share(terms.economy.starting_chips, _BUY_INS_A_WALLET) if options.buy_in is None else options.buy_in
+    )
 
 
-def plan_for(wishes: Wishes, terms: Terms, now: int) -> Plan:
+def plan_for(options: TournamentOptions, terms: Terms, now: int) -> Plan:
     """The rules and the clocks are the channel's, as they are now."""
-    stack = wishes.stack or _STACK
-    lowest, highest = _limits(wishes, stack)
+    stack = options.stack or _STACK
+    lowest, highest = _limits(options, stack)
     table = replace(
         terms.table,
         min_bet=lowest,
@@ -97,20 +99,22 @@ def plan_for(wishes: Wishes, terms: Terms, now: int) -> Plan:
         side_bets=False,
     )
     start = times.parse_start(
-        wishes.start or _START[wishes.format], now, terms.community.time_zone, wishes.locale
+        options.start or _START[options.format], now, terms.community.time_zone, options.locale
     )
-    hands = wishes.hands or _HANDS[wishes.format]
-    return Plan(wishes.format, stack, hands, terms.rules, table, _window(wishes), wishes.repeat_days, start)
+    hands = options.hands or _HANDS[options.format]
+    return Plan(
+        options.format, stack, hands, terms.rules, table, _window(options), options.repeat_days, start
+    )
 
 
 def _share(amount: int, parts: int) -> int:
     return amount // parts // CHIP * CHIP
 
 
-def _limits(wishes: Wishes, stack: int) -> tuple[int, int]:
+def _limits(options: TournamentOptions, stack: int) -> tuple[int, int]:
     usual_lowest = max(_share(stack, _MINIMUMS_A_STACK), CHIP)
-    lowest = wishes.min_bet or min(usual_lowest, wishes.max_bet or usual_lowest)
-    highest = wishes.max_bet or max(_share(stack, _MAXIMUMS_A_STACK), lowest)
+    lowest = options.min_bet or min(usual_lowest, options.max_bet or usual_lowest)
+    highest = options.max_bet or max(_share(stack, _MAXIMUMS_A_STACK), lowest)
     if lowest > stack:
         raise Refusal(
             msg(
@@ -130,14 +134,14 @@ def _limits(wishes: Wishes, stack: int) -> tuple[int, int]:
     return lowest, highest
 
 
-def _window(wishes: Wishes) -> int:
-    if wishes.format is not Format.RACE:
-        if wishes.window:
+def _window(options: TournamentOptions) -> int:
+    if options.format is not Format.RACE:
+        if options.window:
             raise Refusal(msg("Only a race has a window. At the tables, everybody plays at the same time."))
         return 0
-    seconds = times.parse_duration(wishes.window) if wishes.window else DAY_SECONDS
+    seconds = times.parse_duration(options.window) if options.window else DAY_SECONDS
     if not SHORTEST_WINDOW <= seconds <= LONGEST_WINDOW:
         raise Refusal(msg("A race's window runs from 10 minutes to 7 days."))
-    if wishes.repeat_days and seconds > wishes.repeat_days * DAY_SECONDS:
+    if options.repeat_days and seconds > options.repeat_days * DAY_SECONDS:
         raise Refusal(msg("A race that repeats daily can be open for a day at most."))
     return seconds

@@ -9,10 +9,10 @@ from bot.dealer.step import Step
 from bot.dealer.table import Seat, Table
 from bot.features.records.rounds import RoundSettled
 from bot.features.tournaments import jobs, ranking, table_kind
-from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.entering import require_entrant, require_not_disqualified
 from bot.features.tournaments.plan import Plan, plan_of
-from bot.features.tournaments.table_kind import Contested, contest_at, tournament_of
+from bot.features.tournaments.table_kind import TournamentKind, contest_at, tournament_of
 from bot.place import Player
 from bot.store.queries import tables, tournaments
 from bot.store.queries.tournaments import Entrant, SavedTournament
@@ -20,7 +20,7 @@ from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-class Race(Contested):
+class Race(TournamentKind):
     """Between hands it has no seat and no clock, so an entrant can take the whole window."""
 
     name = "race"
@@ -75,7 +75,7 @@ def own_table(books: Books, tournament: SavedTournament, entrant: Entrant) -> Ta
     ref = ref_for(tournament, entrant)
     if tables.load(books.tx, ref.id) is None:
         plan = plan_of(tournament)
-        contest = Contest(
+        contest = TournamentState(
             tournament.number,
             plan.hands,
             (Contender(entrant.ticket, 1, plan.stack),),

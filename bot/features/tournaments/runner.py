@@ -8,24 +8,24 @@ from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import MemberBarred, MemberErased, SeasonOver, SettingsChanged
 from bot.dealer import lifecycle
 from bot.dealer.dealer import Dealer
-from bot.features.community.service import Steward
+from bot.features.community.service import CommunityService
 from bot.features.discord_port import Obstacle
 from bot.features.records.standings import note_presence
 from bot.features.tournaments import entering, heats, organising, pool, running, views
 from bot.features.tournaments.jobs import RunTournament, ShowTournament, show_now
-from bot.features.tournaments.views import Sheet
+from bot.features.tournaments.views import TournamentView
 from bot.store.queries import tournaments
-from bot.store.queries.tournaments import Phase, SavedTournament
+from bot.store.queries.tournaments import SavedTournament, TournamentPhase
 
 CALLED_AT_ONCE = 75  # Their mentions fit in one message.
 
 
-class Billboard(Protocol):
+class TournamentMessages(Protocol):
     """What tournaments need of Discord. `bot/ui/billboard.py` provides it."""
 
-    async def edit(self, sheet: Sheet) -> Obstacle | None: ...
+    async def edit(self, view: TournamentView) -> Obstacle | None: ...
 
-    async def post(self, sheet: Sheet) -> int | Obstacle:
+    async def post(self, view: TournamentView) -> int | Obstacle:
         """Returns the message. One that may have got through already is looked for first."""
 
     async def call(self, tournament: SavedTournament, users: list[int]) -> None:
@@ -35,8 +35,10 @@ class Billboard(Protocol):
         """Those of them who Discord says have left the server."""
 
 
-class Director:
-    def __init__(self, bank: Bank, dealer: Dealer, steward: Steward, billboard: Billboard) -> None:
+class TournamentRunner:
+    def __init__(
+        self, bank: Bank, dealer: Dealer, community: CommunityService, billboard: TournamentMessages
+    ) -> None:
         self._bank = bank
         self._dealer = dealer
         self._billboard = billboard
@@ -44,16 +46,16 @@ class Director:
         bank.listeners.during(MemberErased, entering.forget)
         bank.listeners.during(MemberBarred, entering.bar)
         bank.listeners.during(SettingsChanged, redraw_all)
-        steward.handle(RunTournament, self._run)
-        steward.handle(ShowTournament, self._show)
+        community.handle(RunTournament, self._run)
+        community.handle(ShowTournament, self._show)
 
-    async def _run(self, server: int, work: RunTournament) -> int | None:
-        next_ = await self._advance(server, work.number)
+    async def _run(self, server: int, job: RunTournament) -> int | None:
+        next_ = await self._advance(server, job.number)
         if next_.to_close:
             await self._dealer.announce_all(next_.to_close, lifecycle.close)
-            next_ = await self._advance(server, work.number)
+            next_ = await self._advance(server, job.number)
         await self._dealer.take_up([ref for ref in next_.to_play if not self._dealer.live.get(ref.id)])
-        to_review = await self._bank.read(server, running.tables_with_disqualified, work.number)
+        to_review = await self._bank.read(server, running.tables_with_disqualified, job.number)
         await self._dealer.announce_all(sorted(to_review), heats.HEAT.review)
         return next_.at
 
@@ -65,18 +67,18 @@ class Director:
             looked_up |= next_.to_look_up
         return next_
 
-    async def _show(self, server: int, work: ShowTournament) -> int | None:
-        sheet = await self._bank.read(server, views.sheet, work.number)
-        tournament, now = sheet.tournament, int(self._bank.clock())
+    async def _show(self, server: int, job: ShowTournament) -> int | None:
+        view = await self._bank.read(server, views.load, job.number)
+        tournament, now = view.tournament, int(self._bank.clock())
         if tournament.message:
-            obstacle = await self._billboard.edit(sheet)
-        elif isinstance(posted := await self._billboard.post(sheet), Obstacle):
+            obstacle = await self._billboard.edit(view)
+        elif isinstance(posted := await self._billboard.post(view), Obstacle):
             obstacle = posted
         else:
-            await self._bank.write(server, note_message, work.number, posted)
+            await self._bank.write(server, note_message, job.number, posted)
             obstacle = None
         if obstacle is Obstacle.MESSAGE_GONE:
-            await self._bank.write(server, note_message, work.number, 0)
+            await self._bank.write(server, note_message, job.number, 0)
             return now
         if obstacle is Obstacle.CHANNEL_GONE:
             await self._bank.write(server, organising.lose_channel, tournament.channel)
@@ -84,8 +86,8 @@ class Director:
         if obstacle:
             is_long_over = tournament.has_ended and now > tournament.ends_at + DAY_SECONDS
             return None if is_long_over else now + obstacle.wait_seconds
-        if sheet.plan.window or tournament.was_called_off:
-            await self._call(server, work.number)
+        if view.plan.window or tournament.was_called_off:
+            await self._call(server, job.number)
         return None
 
     async def _call(self, server: int, number: int) -> None:
@@ -117,7 +119,7 @@ def _take_uncalled(books: Books, number: int) -> tuple[SavedTournament, list[int
     for each in tournaments.entrants(books.tx, tournament):
         if each.to_call and len(users) < CALLED_AT_ONCE:
             taken.append(each._replace(to_call=0))
-            if tournament.phase != Phase.OVER and not heats.is_away(books, each.user):
+            if tournament.phase != TournamentPhase.OVER and not heats.is_away(books, each.user):
                 users.append(each.user)
     tournaments.save_entrants(books.tx, tournament, taken)
     return tournament, users

@@ -7,14 +7,14 @@ from bot.bank.books import Books
 from bot.dealer.kinds import TableRef, ref_of
 from bot.features.community.news import TournamentWon, announce
 from bot.features.community.podiums import MOST_ON_A_BOARD, PLACES, PRIZE, TOURNAMENT
-from bot.features.records.badge_events import Feat
-from bot.features.records.badges import note_feat
+from bot.features.records.badge_events import BadgeEvent
+from bot.features.records.badges import note_badge_event
 from bot.features.tournaments import entering, organising, pool, races, ranking, stages
 from bot.features.tournaments.plan import Format, plan_of
 from bot.store.queries import periods, shoes, tables, tournaments
 from bot.store.queries.ledger import Account
 from bot.store.queries.periods import Honour, SavedPeriod
-from bot.store.queries.tournaments import Entrant, Phase, SavedTournament
+from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
 
 # A table that finishes says so at once. One that a fault has cleared is found this long after at most.
 WATCH_SECONDS = 60
@@ -37,22 +37,22 @@ def advance(books: Books, number: int, looked_up: Set[int] | None = None) -> Nex
     tournament = tournaments.load(books.tx, books.server, number)
     if tournament is None:  # The server is being erased.
         return Next(None)
-    if tournament.phase == Phase.OPEN:
+    if tournament.phase == TournamentPhase.OPEN:
         if books.now < tournament.starts_at:
             return Next(tournament.starts_at)
         on_time = books.now < tournament.starts_at + LATE_SECONDS
         tournament = organising.begin(books, tournament, tournament.starts_at if on_time else books.now)
-    if tournament.phase == Phase.PLAYING and plan_of(tournament).format is Format.TABLES:
+    if tournament.phase == TournamentPhase.PLAYING and plan_of(tournament).format is Format.TABLES:
         if not tournament.stage:
             stages.seat(books, tournament, tournaments.entrants(books.tx, tournament))
         elif not _live(books, tournament) and (users := _end_stage(books, tournament, looked_up)):
             return Next(books.now, to_look_up=users)
         return Next(books.now + WATCH_SECONDS, to_play=_live(books, tournament))
-    if tournament.phase == Phase.PLAYING and books.now < tournament.ends_at:
+    if tournament.phase == TournamentPhase.PLAYING and books.now < tournament.ends_at:
         return Next(tournament.ends_at)
     if live := _live(books, tournament):
         return Next(books.now + CLOSING_SECONDS, to_close=live)
-    if tournament.phase == Phase.PLAYING and (users := _close_race(books, tournament, looked_up)):
+    if tournament.phase == TournamentPhase.PLAYING and (users := _close_race(books, tournament, looked_up)):
         return Next(books.now, to_look_up=users)
     _clear_up(books, tournament)
     return Next(None)
@@ -115,7 +115,7 @@ def _finish(
     """`ranked` has those who can win. The other entrants share last place."""
     placed = [each._replace(place=place) for place, tier in ranking.with_places(ranked) for each in tier]
     if not placed:
-        organising.call_off(books, tournament, Phase.TOO_FEW)
+        organising.call_off(books, tournament, TournamentPhase.TOO_FEW)
         return frozenset()
     leaders = [each for index, each in enumerate(placed) if index < PLACES_LOOKED_UP or each.place <= PLACES]
     if users := _to_look_up(leaders, looked_up):
@@ -130,7 +130,7 @@ def _finish(
     tournaments.save_entrants(books.tx, tournament, placed + last)
     for each in placed:
         pool.pay_prize(books, tournament, each)
-    organising.end(books, tournament, Phase.OVER)
+    organising.end(books, tournament, TournamentPhase.OVER)
     _honour(books, tournament, placed)
     return frozenset()
 
@@ -146,7 +146,7 @@ def _honour(books: Books, tournament: SavedTournament, placed: list[Entrant]) ->
     periods.add_honours(books.tx, books.server, period, honours)
     for each in placed:
         if each.place == 1:
-            note_feat(books, each.user, Feat.TOURNAMENT_WON)
+            note_badge_event(books, each.user, BadgeEvent.TOURNAMENT_WON)
     announce(books, period, TournamentWon(period, tournament.number, tournament.channel))
 
 

@@ -7,7 +7,7 @@ from random import Random
 from bot.bank.books import Books
 from bot.dealer.kinds import TableRef
 from bot.features.tournaments import heats, jobs, ranking, table_kind
-from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.plan import plan_of
 from bot.store.queries import tournaments
 from bot.store.queries.ledger import Account
@@ -67,7 +67,7 @@ def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> 
         contenders = [_contender(books, tournament, each, seat) for seat, each in enumerate(table, 1)]
         here = [each for each in contenders if not each.out_at]
         in_order = (*here, *(each for each in contenders if each.out_at))
-        contest = Contest(
+        contest = TournamentState(
             tournament.number, plan.hands, in_order, tournament.stage, final, places, unseen_since=books.now
         )
         ref = ref_for(tournament, tournament.stage, number)

@@ -15,7 +15,7 @@ from bot.dealer.step import Step
 from bot.dealer.table import Seat, Table
 from bot.features.records.rounds import RoundSettled
 from bot.features.tournaments import ranking
-from bot.features.tournaments.contest import Contender, Contest
+from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.organising import find, require_not_ended
 from bot.features.tournaments.plan import plan_of
 from bot.place import Place, Player
@@ -34,7 +34,7 @@ class Tap(StrEnum):
     MAX = "max"
 
 
-class Contested(Kind):
+class TournamentKind(Kind):
     """A table that plays for a tournament's chips, under the terms that it was opened with."""
 
     takes_bookings = False
@@ -74,7 +74,7 @@ def open_table(
     books: Books,
     tournament: SavedTournament,
     ref: TableRef,
-    contest: Contest,
+    contest: TournamentState,
     seats: tuple[Seat, ...],
     ordinal: int,
 ) -> None:
@@ -88,7 +88,7 @@ def tournament_of(step: Step) -> SavedTournament:
     return find(step.books, -step.ref.bankroll)
 
 
-def contest_at(step: Step) -> Contest:
+def contest_at(step: Step) -> TournamentState:
     if step.table.contest is None:  # The saved table was unreadable, and has been cleared.
         raise Refusal(msg("This table has finished."))
     return step.table.contest
@@ -148,8 +148,8 @@ def forfeit_reason(contender: Contender) -> int:
     return ranking.NO_BET if contender.never_bet else 0
 
 
-def _kind(step: Step) -> Contested:
-    if not isinstance(step.ref.kind, Contested):
+def _kind(step: Step) -> TournamentKind:
+    if not isinstance(step.ref.kind, TournamentKind):
         raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
     return step.ref.kind
 

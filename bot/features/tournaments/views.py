@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.dealer.kinds import TableRef
-from bot.dealer.table_finder import Listed
+from bot.dealer.table_finder import TableListing
 from bot.features.tournaments import pool, races, ranking, stages
 from bot.features.tournaments.entering import require_entrant, require_not_disqualified
 from bot.features.tournaments.organising import find, require_not_ended
@@ -12,7 +12,7 @@ from bot.features.tournaments.plan import Format, Plan, plan_of
 from bot.place import Player
 from bot.store.queries import postings, tables, tournaments
 from bot.store.queries.postings import Posted
-from bot.store.queries.tournaments import Entrant, Phase, SavedTournament
+from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
@@ -31,7 +31,7 @@ class AtTable(NamedTuple):
         return max(each.hands for each in self.entrants)
 
 
-class Sheet(NamedTuple):
+class TournamentView(NamedTuple):
     tournament: SavedTournament
     plan: Plan
     entrants: list[Entrant]  # by place once it is over, and until then as they joined
@@ -48,7 +48,7 @@ class Sheet(NamedTuple):
         return ranking.prizes(self.pool, len(self.entrants))
 
 
-class Line(NamedTuple):
+class TournamentSummary(NamedTuple):
     """A tournament in a list."""
 
     tournament: SavedTournament
@@ -56,28 +56,28 @@ class Line(NamedTuple):
     winners: list[Player]
 
 
-def sheet(books: Books, number: int) -> Sheet:
+def load(books: Books, number: int) -> TournamentView:
     tournament = find(books, number)
     plan, entrants = plan_of(tournament), tournaments.entrants(books.tx, tournament)
     finished, at_tables = [], []
-    if tournament.phase == Phase.OVER:
+    if tournament.phase == TournamentPhase.OVER:
         entrants.sort(key=lambda each: each.place)
     elif plan.format is Format.RACE:
         finished = [each.player for each in entrants if races.has_finished(each, plan)]
         entrants = [Entrant(each.ticket, each.user, name=each.name) for each in entrants]
-    elif tournament.phase == Phase.PLAYING and tournament.stage:
+    elif tournament.phase == TournamentPhase.PLAYING and tournament.stage:
         for number, table in enumerate(stages.at_the_tables(entrants, tournament.stage), 1):
             ref = stages.ref_for(tournament, tournament.stage, number)
             at_tables.append(AtTable(number, table, postings.load(books.tx, ref.id)))
-    return Sheet(tournament, plan, entrants, finished, at_tables, books.time_zone)
+    return TournamentView(tournament, plan, entrants, finished, at_tables, books.time_zone)
 
 
-def coming(books: Books) -> list[Line]:
+def coming(books: Books) -> list[TournamentSummary]:
     """With those that are being played."""
     return [_line(books, each) for each in tournaments.unended(books.tx, books.server)]
 
 
-def past(books: Books, offset: int, limit: int) -> list[Line]:
+def past(books: Books, offset: int, limit: int) -> list[TournamentSummary]:
     return [_line(books, each) for each in tournaments.ended(books.tx, books.server, offset, limit)]
 
 
@@ -100,7 +100,7 @@ def table_for(books: Books, number: int, user: int) -> TableRef:
     return stages.ref_for(tournament, entrant.stage, entrant.table_number)
 
 
-def tables_of(books: Books, user: int) -> list[Listed]:
+def tables_of(books: Books, user: int) -> list[TableListing]:
     """The member's own, in the tournaments that are being played."""
     found = []
     for tournament in tournaments.unended(books.tx, books.server):
@@ -112,7 +112,7 @@ def tables_of(books: Books, user: int) -> list[Listed]:
             ref = stages.ref_for(tournament, entrant.stage, entrant.table_number)
         if saved := tables.load(books.tx, ref.id):
             found.append(
-                Listed(ref, entrant.table_number, seated=saved.live, has_room=False, in_use=saved.live)
+                TableListing(ref, entrant.table_number, seated=saved.live, has_room=False, in_use=saved.live)
             )
     return found
 
@@ -122,6 +122,6 @@ def _goes_on(books: Books, tournament: SavedTournament, entrant: Entrant) -> boo
     return entrant in stages.going_on(at_tables)
 
 
-def _line(books: Books, tournament: SavedTournament) -> Line:
+def _line(books: Books, tournament: SavedTournament) -> TournamentSummary:
     winners = [each.player for each in tournaments.winners(books.tx, tournament)]
-    return Line(tournament, tournaments.count_entrants(books.tx, tournament), winners)
+    return TournamentSummary(tournament, tournaments.count_entrants(books.tx, tournament), winners)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from urllib.parse import unquote
 
-from bot.store.backend import Home, UnusableDatabase
+from bot.store.backend import Backend, UnusableDatabase
 
 ADVICE = (
     "a URL like postgresql://user:password@host:5432/name, with any @, /, % or space in the password "
@@ -60,7 +60,7 @@ class Address:
         return line.rstrip(".")
 
 
-def home_at(url: str) -> Home:
+def backend_at(url: str) -> Backend:
     try:
         address = Address(url)
     except ValueError:

@@ -11,7 +11,7 @@ import certifi
 from bot.store.backend import UnusableDatabase
 from bot.store.postgres import locks, schema
 from bot.store.postgres.address import Address
-from bot.store.postgres.connection import Link, explained
+from bot.store.postgres.connection import PgConnection, explained
 from bot.store.postgres.engine import PostgresEngine
 from bot.store.shards import Shards
 from bot.store.sqlite.schema import tables
@@ -83,7 +83,7 @@ class Postgres:
     @contextmanager
     def alone(self) -> Iterator[None]:
         with explained(self.address):
-            link = Link(self.address)
+            link = PgConnection(self.address)
         with closing(link):
             with explained(self.address):
                 locks.be_alone(link, self.address)
@@ -108,6 +108,6 @@ class Postgres:
             link.flush()
 
     @contextmanager
-    def _link(self) -> Iterator[Link]:
-        with explained(self.address), closing(Link(self.address)) as link:
+    def _link(self) -> Iterator[PgConnection]:
+        with explained(self.address), closing(PgConnection(self.address)) as link:
             yield link

@@ -35,17 +35,17 @@ class _Remembered:
         return iter(self._rows)
 
 
-class Memory:
+class QueryCache:
     def __init__(self) -> None:
         self.answers: defaultdict[str, dict[tuple[str, Values], Rows]] = defaultdict(dict)  # by table
 
-    def over(self, tx: Tx, *, verify: bool = False) -> "RememberingTx":
+    def over(self, tx: Tx, *, verify: bool = False) -> "CachingTx":
         """For the length of one transaction."""
-        return RememberingTx(tx, self, verify)
+        return CachingTx(tx, self, verify)
 
 
-class RememberingTx:
-    def __init__(self, tx: Tx, memory: Memory, verify: bool) -> None:
+class CachingTx:
+    def __init__(self, tx: Tx, memory: QueryCache, verify: bool) -> None:
         self._tx, self._answers, self._verify = tx, memory.answers, verify
         self._written: set[str] = set()  # What is read of these may yet be undone.
         self._compared: dict[tuple[str, Values], tuple[Rows, Rows]] = {}  # remembered, and current

@@ -20,7 +20,7 @@ from psycopg.pq.abc import PGresult
 from psycopg.types.numeric import IntLoader
 
 from bot.store.backend import UnusableDatabase
-from bot.store.errors import FAILING, FULL, LOCKED, OUT_OF_REACH, READ_ONLY, ServerTrouble
+from bot.store.errors import FAILING, FULL, LOCKED, OUT_OF_REACH, READ_ONLY, PostgresError
 from bot.store.postgres import dialect
 from bot.store.postgres.address import Address
 from bot.store.postgres.waiting import wait
@@ -46,14 +46,14 @@ def explained(address: Address) -> Iterator[None]:
     """Turn PostgreSQL's errors into a line that names the database."""
     try:
         yield
-    except (ServerTrouble, StatementFailed) as error:
+    except (PostgresError, StatementFailed) as error:
         raise UnusableDatabase(f"Cannot use {address}: {error}.") from error
 
 
 class _Answer:
     """To one statement. It arrives with the next flush."""
 
-    def __init__(self, link: "Link") -> None:
+    def __init__(self, link: "PgConnection") -> None:
         self._link = link
         self.result: PGresult | None = None
         self.must_change = False
@@ -87,15 +87,15 @@ class _Answer:
             yield from loader.load_rows(first, min(first + ROWS_AT_ONCE, result.ntuples), tuple)
 
 
-class Link:
+class PgConnection:
     def __init__(self, address: Address) -> None:
-        """It blocks while it connects. Raises `ServerTrouble`."""
+        """It blocks while it connects. Raises `PostgresError`."""
         self._address = address
         try:
             options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(address.url, client_encoding="UTF8")
             self._connection = psycopg.connect(autocommit=True, **options)
         except (psycopg.Error, UnicodeError) as error:
-            raise ServerTrouble(address.one_line(error)) from None
+            raise PostgresError(address.one_line(error)) from None
         self._connection.adapters.register_loader("numeric", IntLoader)  # which a sum of integers is
         self.loader = Transformer(self._connection)
         self._pq = self._connection.pgconn
@@ -161,7 +161,7 @@ class Link:
         except BaseException as error:
             self.close()  # It is part-way through the answers.
             if isinstance(error, psycopg.Error | TimeoutError):
-                raise ServerTrouble(self._address.one_line(error)) from None
+                raise PostgresError(self._address.one_line(error)) from None
             raise
         first_error: Exception | None = None
         for sent, result in zip(unsent, results, strict=True):
@@ -192,7 +192,7 @@ class Link:
             self._pq.send_query_prepared(name, texts)
         except psycopg.Error as error:
             self.close()
-            raise ServerTrouble(self._address.one_line(error)) from None
+            raise PostgresError(self._address.one_line(error)) from None
         self._unsent.append(answer := _Answer(self))
         answer.must_change = must_change
         if self.one_by_one or len(self._unsent) >= MOST_UNSENT:
@@ -231,4 +231,4 @@ class Link:
             for field in (pq.DiagnosticField.SQLSTATE, pq.DiagnosticField.MESSAGE_PRIMARY)
         )
         cause = _CAUSES.get(state) or _CAUSES.get(state[:2])
-        return ServerTrouble(text, cause) if cause else StatementFailed(text)
+        return PostgresError(text, cause) if cause else StatementFailed(text)

@@ -12,13 +12,13 @@ _ANY = 0
 _MARKS = re.compile(r"(?P<quoted>'[^']*')|\?(?P<number>\d*)|(?<!:):(?P<name>[a-z_]+)|(?P<reserved>\buser\b)")
 
 
-class Statement(NamedTuple):
+class PgStatement(NamedTuple):
     sql: bytes
     names: tuple[str, ...]  # of its values, if they have names
 
 
 @lru_cache(maxsize=2048)
-def translate(sql: str) -> Statement:
+def translate(sql: str) -> PgStatement:
     names: list[str] = []
     highest = 0
 
@@ -35,7 +35,7 @@ def translate(sql: str) -> Statement:
         highest = max(highest, number)
         return f"${number}"
 
-    return Statement(_MARKS.sub(respell, sql).encode(), tuple(names))
+    return PgStatement(_MARKS.sub(respell, sql).encode(), tuple(names))
 
 
 def encode(values: Iterable[Any]) -> tuple[tuple[int, ...], list[bytes | None]]:

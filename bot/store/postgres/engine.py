@@ -13,11 +13,11 @@ from typing import TypeVar
 
 from bot.runtime.workers import Tasks
 from bot.store.backend import UnusableDatabase
-from bot.store.errors import READ_ONLY, CommitInDoubt, Displaced, ServerTrouble
+from bot.store.errors import READ_ONLY, CommitInDoubt, LostOwnership, PostgresError
 from bot.store.postgres import locks, pool
 from bot.store.postgres.address import Address
-from bot.store.postgres.cache import Memory
-from bot.store.postgres.connection import Link, StatementFailed, explained
+from bot.store.postgres.cache import QueryCache
+from bot.store.postgres.connection import PgConnection, StatementFailed, explained
 from bot.store.postgres.waiting import drive
 from bot.store.shards import Shards
 from bot.store.tx import Tx
@@ -51,8 +51,8 @@ class PostgresEngine:
         self.standing_by = self.wrote = False
         self._row_version: list[object] = []
         self._pool, self._watch = pool.Pool(address), Tasks()
-        self._writer: Link | None = None
-        self._memory = Memory()
+        self._writer: PgConnection | None = None
+        self._memory = QueryCache()
         self._cut_off_seconds = 0.0
         self._displaced = False
 
@@ -82,7 +82,7 @@ class PostgresEngine:
         assert self._writer
         try:
             await drive(partial(_commit, self._writer))
-        except (ServerTrouble, StatementFailed) as error:
+        except (PostgresError, StatementFailed) as error:
             raise CommitInDoubt(error) from (self._pool.closing or error)
 
     async def read(self, job: Callable[[Tx], T]) -> T:
@@ -90,14 +90,14 @@ class PostgresEngine:
 
     async def book_identify(self) -> float:
         try:
-            with closing(await self._pool.connect(Link)) as link:
+            with closing(await self._pool.connect(PgConnection)) as link:
                 booked = await drive(link.execute(_BOOK_IDENTIFY, (IDENTIFY_SECONDS,)).fetchone)
-        except ServerTrouble:
+        except PostgresError:
             return IDENTIFY_SECONDS
         return float(booked[0])
 
-    async def _join(self) -> Link:
-        link = await self._pool.connect(Link)
+    async def _join(self) -> PgConnection:
+        link = await self._pool.connect(PgConnection)
         try:
             await drive(partial(self._set_up, link))
         except BaseException:
@@ -105,7 +105,7 @@ class PostgresEngine:
             raise
         return link
 
-    def _set_up(self, link: Link) -> None:
+    def _set_up(self, link: PgConnection) -> None:
         if self._shards:
             locks.join(link, self._address, self._shards, self._process, again=self._writer is not None)
         else:
@@ -130,7 +130,7 @@ class PostgresEngine:
                 news = _HALF_HELD.format(idle) if idle else "Standing by: another process has these shards."
                 self.standing_by, seconds = not idle, pool.TICK_SECONDS
             except UnusableDatabase as error:
-                if not isinstance(trouble := error.__cause__, ServerTrouble) or trouble.cause == READ_ONLY:
+                if not isinstance(lost := error.__cause__, PostgresError) or lost.cause == READ_ONLY:
                     raise
                 news = f"The standby tries again until it gets through. {error}"
                 self.standing_by, seconds = False, STANDBY_RETRY_SECONDS
@@ -149,11 +149,11 @@ class PostgresEngine:
                 row_version = await drive(self._writer.execute(_ROW_VERSION).fetchall)
                 self._require_not_restored(self._writer, row_version)
                 return await drive(partial(locks.claim, self._writer, shards, self._process))
-            except ServerTrouble:
+            except PostgresError:
                 self._writer.close()  # with any lock that it got
                 raise
 
-    async def _live_writer(self) -> Link:
+    async def _live_writer(self) -> PgConnection:
         if self._writer and not self._writer.closed:
             return self._writer
         if self._shards and not self._displaced and self._cut_off_seconds < LONGEST_CUT_OFF_SECONDS:
@@ -161,15 +161,15 @@ class PostgresEngine:
                 link = await self._join()
                 try:
                     if await drive(partial(locks.claim_again, link, self._shards, self._process)):
-                        self._writer, self._memory = link, Memory()
+                        self._writer, self._memory = link, QueryCache()
                         return link
                 finally:
                     if self._writer is not link:
                         link.close()
         self._displaced = True
-        raise Displaced
+        raise LostOwnership
 
-    def _begin(self, link: Link, work: Callable[[Tx], T]) -> T:
+    def _begin(self, link: PgConnection, work: Callable[[Tx], T]) -> T:
         """An error in a pipeline may be an earlier job's, so then all are run again, a statement at a time.
 
         So they are if a row that they took from memory has been changed from outside.
@@ -186,8 +186,8 @@ class PostgresEngine:
                     if not tx.was_outdated():
                         self.wrote = has_written.fetchone()[0]
                         return result
-            except ServerTrouble as trouble:
-                if trouble.cause == READ_ONLY:  # After a failover, the URL may lead to another server.
+            except PostgresError as error:
+                if error.cause == READ_ONLY:  # After a failover, the URL may lead to another server.
                     link.close()
                 link.rollback()
                 raise
@@ -196,17 +196,17 @@ class PostgresEngine:
                     link.rollback()
                     raise
             link.rollback()
-            self._memory = Memory()
+            self._memory = QueryCache()
         raise AssertionError("A statement that is sent alone fails in its own place.")
 
-    def _require_not_restored(self, link: Link, row_version: list[object]) -> None:
+    def _require_not_restored(self, link: PgConnection, row_version: list[object]) -> None:
         """Joining again waits for the restore to end, retires the shoes, and displaces this process."""
         if row_version != self._row_version:
             log.warning("Another program has restored %s.", self._address)
             link.close()
-            raise ServerTrouble("it has been restored")
+            raise PostgresError("it has been restored")
 
 
-def _commit(link: Link) -> None:
+def _commit(link: PgConnection) -> None:
     link.execute("COMMIT")
     link.flush()

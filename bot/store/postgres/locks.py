@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from bot.store.backend import UnusableDatabase
 from bot.store.postgres import schema
 from bot.store.postgres.address import Address
-from bot.store.postgres.connection import Link, StatementFailed
+from bot.store.postgres.connection import PgConnection, StatementFailed
 from bot.store.shards import Shards
 
 # A living process speaks every second. One that is frozen, or whose machine is gone, keeps its locks until
@@ -30,7 +30,7 @@ _END_IF_SILENT = """
     AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => ?)"""
 
 
-def join(link: Link, address: Address, shards: Shards, process: str, *, again: bool) -> None:
+def join(link: PgConnection, address: Address, shards: Shards, process: str, *, again: bool) -> None:
     """Become one of the bot's processes, as an owner or a standby, with the schema up to date."""
     timeline = schema.timeline_of(link)
     if again:  # Tables that have gone are being restored, and must not be made afresh.
@@ -64,7 +64,7 @@ def join(link: Link, address: Address, shards: Shards, process: str, *, again: b
     _end_setting_up(link, _COUNT + shards.count)
 
 
-def require_sessions(one: Link, other: Link, address: Address) -> None:
+def require_sessions(one: PgConnection, other: PgConnection, address: Address) -> None:
     """A pooler that hands out a session for each transaction would hand out the locks with it."""
     try:
         pids = [link.execute("SELECT pg_backend_pid()").fetchone() for link in (one, one, other, one, other)]
@@ -77,13 +77,13 @@ def require_sessions(one: Link, other: Link, address: Address) -> None:
         )
 
 
-def be_alone(link: Link, address: Address) -> None:
+def be_alone(link: PgConnection, address: Address) -> None:
     if _begin_setting_up(link):
         raise UnusableDatabase(f"Another blackjack-dealer is already using {address}. Stop it first.")
     _end_setting_up(link, _ALONE)
 
 
-def claim(link: Link, shards: Shards, process: str) -> set[int]:
+def claim(link: PgConnection, shards: Shards, process: str) -> set[int]:
     """Take all of these shards, or none. Returns those of them that others have."""
     while not _lock_all(link, shards):
         _end_the_silent(link)
@@ -99,13 +99,13 @@ def claim(link: Link, shards: Shards, process: str) -> set[int]:
     return set()
 
 
-def claim_again(link: Link, shards: Shards, process: str) -> bool:
+def claim_again(link: PgConnection, shards: Shards, process: str) -> bool:
     """On a new connection. False if anybody else has had one of them since."""
     query = "SELECT count(*) FROM shard_owners WHERE process = ?"
     return _lock_all(link, shards) and link.execute(query, (process,)).fetchone()[0] == len(shards.ids)
 
 
-def begin_alone(link: Link, address: Address) -> None:
+def begin_alone(link: PgConnection, address: Address) -> None:
     """Open a transaction in today's schema, for a caller who has the database alone."""
     timeline = schema.timeline_of(link)
     link.execute("BEGIN")
@@ -113,13 +113,13 @@ def begin_alone(link: Link, address: Address) -> None:
     displace_everybody(link)
 
 
-def displace_everybody(link: Link) -> None:
+def displace_everybody(link: PgConnection) -> None:
     """So that a bot which was only cut off does not come back with old tables in its memory."""
     link.execute("DELETE FROM shard_owners")
     link.flush()
 
 
-def _lock_all(link: Link, shards: Shards) -> bool:
+def _lock_all(link: PgConnection, shards: Shards) -> bool:
     """In order, so that of two processes which try at once, one gets them."""
     for taken, shard in enumerate(shards.ids):
         if not link.execute(f"SELECT pg_try_advisory_lock({_LOCK})", (shard,)).fetchone()[0]:
@@ -129,7 +129,7 @@ def _lock_all(link: Link, shards: Shards) -> bool:
     return True
 
 
-def _begin_setting_up(link: Link) -> set[int]:
+def _begin_setting_up(link: PgConnection) -> set[int]:
     """One process at a time. Returns the locks by which the others are present."""
     link.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
     link.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SET_UP,))
@@ -137,7 +137,7 @@ def _begin_setting_up(link: Link) -> set[int]:
     return {lock for lock in _locks_of_others(link) if _COUNT <= lock <= _ALONE}
 
 
-def _end_the_silent(link: Link) -> None:
+def _end_the_silent(link: PgConnection) -> None:
     query = f"SELECT pid FROM pg_locks WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE - 1}"
     pids = link.execute(query).fetchall()  # first, since the current schema can depend on the role
     with _as_login(link):
@@ -145,7 +145,7 @@ def _end_the_silent(link: Link) -> None:
 
 
 @contextmanager
-def _as_login(link: Link) -> Iterator[None]:
+def _as_login(link: PgConnection) -> Iterator[None]:
     """A login may have a default role, and that role can neither see nor end the login's connections."""
     (role,) = link.execute("SELECT current_setting('role')").fetchone()
     link.execute("SET ROLE NONE")
@@ -153,11 +153,11 @@ def _as_login(link: Link) -> Iterator[None]:
     link.execute("SELECT set_config('role', ?, false)", (role,))
 
 
-def _locks_of_others(link: Link) -> set[int]:
+def _locks_of_others(link: PgConnection) -> set[int]:
     return {lock for (lock,) in link.execute(f"SELECT objid::bigint FROM pg_locks WHERE {_OTHERS}")}
 
 
-def _end_setting_up(link: Link, lock: int) -> None:
+def _end_setting_up(link: PgConnection, lock: int) -> None:
     link.execute(f"SELECT pg_advisory_lock_shared({_LOCK})", (lock,))
     link.execute("COMMIT")
     link.flush()

@@ -8,14 +8,14 @@ from functools import partial
 from typing import TypeVar
 from weakref import WeakSet
 
-from bot.store.errors import OUT_OF_REACH, RESTARTING, ServerTrouble
+from bot.store.errors import OUT_OF_REACH, RESTARTING, PostgresError
 from bot.store.postgres.address import Address
-from bot.store.postgres.connection import Link
+from bot.store.postgres.connection import PgConnection
 from bot.store.postgres.waiting import drive
 from bot.store.tx import Tx
 
 T = TypeVar("T")
-L = TypeVar("L", bound=Link)
+L = TypeVar("L", bound=PgConnection)
 
 READERS = 3
 TICK_SECONDS = 1.0
@@ -38,16 +38,16 @@ _SETTINGS = {f"enable_{plan}": "off" for plan in _PLANS_TO_AVOID} | {
 class Pool:
     def __init__(self, address: Address) -> None:
         self._address = address
-        self._links: WeakSet[Link] = WeakSet()
-        self._idle_readers: list[Link] = []
+        self._links: WeakSet[PgConnection] = WeakSet()
+        self._idle_readers: list[PgConnection] = []
         self._reading = asyncio.Semaphore(READERS)
         self._closed = threading.Event()
 
     @property
-    def closing(self) -> ServerTrouble | None:
+    def closing(self) -> PostgresError | None:
         """The real cause of whatever fails from now on, once it has hung up."""
         return (
-            ServerTrouble("the connections are being closed", RESTARTING) if self._closed.is_set() else None
+            PostgresError("the connections are being closed", RESTARTING) if self._closed.is_set() else None
         )
 
     async def connect(self, kind: type[L]) -> L:
@@ -94,7 +94,7 @@ class Pool:
 
     async def _read(self, job: Callable[[Tx], T]) -> T:
         async with self._reading:
-            link = self._idle_readers.pop() if self._idle_readers else await self.connect(Link)
+            link = self._idle_readers.pop() if self._idle_readers else await self.connect(PgConnection)
             try:
                 return await drive(partial(_read, link, job))
             finally:
@@ -110,14 +110,14 @@ async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
     for seconds in RECONNECT_WAITS:
         try:
             return await attempt()
-        except ServerTrouble as trouble:
-            if trouble.cause != OUT_OF_REACH:
+        except PostgresError as error:
+            if error.cause != OUT_OF_REACH:
                 raise
         await asyncio.sleep(seconds)
     return await attempt()
 
 
-def _read(link: Link, job: Callable[[Tx], T]) -> T:
+def _read(link: PgConnection, job: Callable[[Tx], T]) -> T:
     try:
         link.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         return job(link)

@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 
 from bot.store.backend import UnusableDatabase
-from bot.store.errors import ServerTrouble
+from bot.store.errors import PostgresError
 from bot.store.postgres.address import Address
 from bot.store.postgres.connection import StatementFailed
 from bot.store.queries import shoes
@@ -113,9 +113,9 @@ def migrate(tx: Tx, version: int, timeline: int) -> bool:
 def require_complete(tx: Tx, timeline: int) -> None:
     """`pg_restore` makes the keys and indexes last, so once they are there, the rows are too."""
     if "blackjack_schema" not in _names(tx):
-        raise ServerTrouble(_UNFINISHED)
+        raise PostgresError(_UNFINISHED)
     if _was_restored(tx, timeline) and (missing := damage(tx)):
-        raise ServerTrouble(f"{_UNFINISHED}. {missing[0].rstrip('.')}")
+        raise PostgresError(f"{_UNFINISHED}. {missing[0].rstrip('.')}")
 
 
 def damage(tx: Tx) -> list[str]:
@@ -130,7 +130,7 @@ def _was_restored(tx: Tx, timeline: int) -> bool:
 
 def _version(tx: Tx) -> int:
     if not (row := tx.execute("SELECT version FROM blackjack_schema").fetchone()):
-        raise ServerTrouble(_UNFINISHED)
+        raise PostgresError(_UNFINISHED)
     return int(row[0])
 
 

@@ -5,28 +5,28 @@ from typing import NamedTuple
 from bot.store.tx import Tx
 
 
-class Snag(NamedTuple):
+class AdminAlert(NamedTuple):
     subject: int
     what: str
 
 
-def add(tx: Tx, server: int, snag: Snag) -> None:
+def add(tx: Tx, server: int, alert: AdminAlert) -> None:
     """One that is known already stays as it is, told or not."""
     tx.execute(
         """INSERT INTO snags (server, subject, what, told) VALUES (?, ?, ?, 0)
            ON CONFLICT (server, subject, what) DO NOTHING""",
-        (server, *snag),
+        (server, *alert),
     )
 
 
-def load(tx: Tx, server: int) -> dict[Snag, bool]:
+def load(tx: Tx, server: int) -> dict[AdminAlert, bool]:
     """Each, with whether it has been told."""
     query = "SELECT subject, what, told FROM snags WHERE server = ? ORDER BY subject, what"
-    return {Snag(subject, what): bool(told) for subject, what, told in tx.execute(query, (server,))}
+    return {AdminAlert(subject, what): bool(told) for subject, what, told in tx.execute(query, (server,))}
 
 
-def mark_told(tx: Tx, server: int, snag: Snag) -> None:
-    tx.execute("UPDATE snags SET told = 1 WHERE server = ? AND subject = ? AND what = ?", (server, *snag))
+def mark_told(tx: Tx, server: int, alert: AdminAlert) -> None:
+    tx.execute("UPDATE snags SET told = 1 WHERE server = ? AND subject = ? AND what = ?", (server, *alert))
 
 
 def clear(tx: Tx, server: int, subject: int) -> None:

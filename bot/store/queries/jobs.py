@@ -8,7 +8,7 @@ from bot.store.shards import Shards
 from bot.store.tx import Tx
 
 
-class Owed(NamedTuple):
+class SavedJob(NamedTuple):
     server: int
     kind: str
     details: str
@@ -43,19 +43,19 @@ def cancel(tx: Tx, server: int, kind: str, details: str) -> None:
 
 def due(
     tx: Tx, shards: Shards, now: int, limit: int, held: Collection[str], busy: Collection[tuple[int, str]]
-) -> list[Owed]:
+) -> list[SavedJob]:
     """The oldest, leaving out the `held` kinds and the `busy` pairs of a server and a kind.
 
     The order is that of an index, so the cost does not grow with the number of servers that are due.
     """
     not_held, not_busy = "AND kind != ? " * len(held), "AND NOT (server = ? AND kind = ?) " * len(busy)
     rows = tx.execute(
-        f"""SELECT {", ".join(Owed._fields)} FROM owed
+        f"""SELECT {", ".join(SavedJob._fields)} FROM owed
             WHERE due_at <= ? AND {shards.own_rows} {not_held} {not_busy}
             ORDER BY due_at, server, kind, details LIMIT ?""",
         (now, *held, *chain(*busy), limit),
     )
-    return [Owed(*row) for row in rows]
+    return [SavedJob(*row) for row in rows]
 
 
 def next_due_at(tx: Tx, shards: Shards, after: int) -> int | None:
@@ -64,12 +64,12 @@ def next_due_at(tx: Tx, shards: Shards, after: int) -> int | None:
     return due_at
 
 
-def remove(tx: Tx, work: Owed) -> None:
-    tx.execute(f"DELETE FROM owed WHERE {_AS_READ}", (work.server, work.kind, work.details, work.revision))
+def remove(tx: Tx, job: SavedJob) -> None:
+    tx.execute(f"DELETE FROM owed WHERE {_AS_READ}", (job.server, job.kind, job.details, job.revision))
 
 
-def put_off(tx: Tx, work: Owed, due_at: int, failures: int) -> None:
+def put_off(tx: Tx, job: SavedJob, due_at: int, failures: int) -> None:
     tx.execute(
         f"UPDATE owed SET due_at = ?, failures = ? WHERE {_AS_READ}",
-        (due_at, failures, work.server, work.kind, work.details, work.revision),
+        (due_at, failures, job.server, job.kind, job.details, job.revision),
     )

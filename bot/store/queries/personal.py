@@ -27,7 +27,7 @@ class Pages(NamedTuple):
     order_columns: int
 
 
-class Holds(NamedTuple):
+class TableData(NamedTuple):
     table: str
     key: str  # the primary key, by which a few rows at a time are picked out
     of_server: str = "server = ?1"
@@ -49,8 +49,8 @@ _FIRST_SHOES = "(SELECT id FROM shoes WHERE server = ?1 ORDER BY id LIMIT 20)"
 
 # A server is erased in this order, so a table comes before any through which its rows are found.
 TABLES = (
-    Holds("owed", "server, kind, details", of_server="server = ?1 AND kind != 'erase server'"),
-    Holds(
+    TableData("owed", "server, kind, details", of_server="server = ?1 AND kind != 'erase server'"),
+    TableData(
         "tables",
         "id",
         member_columns=("owner",),
@@ -59,7 +59,7 @@ TABLES = (
         # A table's state names only who is seated, and the pit boss takes a member out of it.
         erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
     ),
-    Holds(
+    TableData(
         "members",
         "server, user",
         member_columns=("user",),
@@ -68,7 +68,7 @@ TABLES = (
         erase=(f"UPDATE members SET name = '', daily_streak = 0 WHERE {_OWN}",),
         stays="The timers, the ban, the break and the wish for quiet, so that deleting resets none of them.",
     ),
-    Holds(
+    TableData(
         "wallets",
         "server, user, bankroll",
         member_columns=("user",),
@@ -80,7 +80,7 @@ TABLES = (
         ),
         stays="This season's empty wallet, or it would open again with the starting chips.",
     ),
-    Holds(
+    TableData(
         "stakes",
         "server, user, bankroll, table_id",
         member_columns=("user",),
@@ -88,7 +88,7 @@ TABLES = (
         download=f"SELECT table_id, balance FROM stakes WHERE {_OWN}",
         stays="Nothing: a member with a stake cannot be erased until it is settled.",
     ),
-    Holds(
+    TableData(
         "totals",
         "server, user, period",
         member_columns=("user",),
@@ -96,7 +96,7 @@ TABLES = (
         download=f"SELECT * FROM totals WHERE {_OWN}",
         erase=(f"DELETE FROM totals WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "scores",
         "server, user, period, board",
         member_columns=("user",),
@@ -108,7 +108,7 @@ TABLES = (
             f"DELETE FROM scores WHERE {_OWN}",
         ),
     ),
-    Holds(
+    TableData(
         "unscored",
         "server, user, period",
         member_columns=("user",),
@@ -116,7 +116,7 @@ TABLES = (
         download=f"SELECT period FROM unscored WHERE {_OWN}",
         erase=(f"DELETE FROM unscored WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "sitting_out",
         "server, user, period, board",
         member_columns=("user",),
@@ -125,9 +125,9 @@ TABLES = (
         stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake, "
         "and the tournaments that were being played or that staff removed the member from.",
     ),
-    Holds("bands", "server, period, board, band"),
-    Holds("periods", "server, period"),
-    Holds(
+    TableData("bands", "server, period, board, band"),
+    TableData("periods", "server, period"),
+    TableData(
         "honours",
         "server, period, board, place",
         member_columns=("user",),
@@ -135,7 +135,7 @@ TABLES = (
         download=f"SELECT period, board, rank, score FROM honours WHERE {_OWN}",
         erase=(f"UPDATE honours SET user = 0 WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "badges",
         "server, user, badge",
         member_columns=("user",),
@@ -143,7 +143,7 @@ TABLES = (
         download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
         erase=(f"DELETE FROM badges WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "announcements",
         "server, key",
         member_columns=("user",),
@@ -151,7 +151,7 @@ TABLES = (
         download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
         erase=(f"UPDATE announcements SET user = 0, done = 1 WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "entrants",
         "server, tournament, ticket",
         member_columns=("user",),
@@ -167,7 +167,7 @@ TABLES = (
             f"UPDATE entrants SET user = 0, to_call = 0 WHERE {_OWN} AND user != 0",
         ),
     ),
-    Holds(
+    TableData(
         "tournament_hands",
         "server, user, round",
         member_columns=("user",),
@@ -179,10 +179,10 @@ TABLES = (
         pages=Pages("SELECT max(id) FROM rounds", order_columns=1),
         erase=(f"DELETE FROM tournament_hands WHERE {_OWN}",),
     ),
-    Holds("tournaments", "server, number"),
-    Holds("lobbies", "server, message"),
-    Holds("snags", "server, subject, what"),
-    Holds(
+    TableData("tournaments", "server, number"),
+    TableData("lobbies", "server, message"),
+    TableData("snags", "server, subject, what"),
+    TableData(
         "offered_roles",
         "server, role",
         member_columns=("admin",),
@@ -190,7 +190,7 @@ TABLES = (
         download="SELECT role, price, days FROM offered_roles WHERE server = ?1 AND admin = ?2",
         stays="The roles that the member offers as an admin, since each is given on their authority.",
     ),
-    Holds(
+    TableData(
         "granted_roles",
         "server, user, role",
         member_columns=("user",),
@@ -207,7 +207,7 @@ TABLES = (
         ),
         stays="A role that is held for a time, or as champion, until it is taken back.",
     ),
-    Holds(
+    TableData(
         "orders",
         "server, user, role",
         member_columns=("user",),
@@ -215,7 +215,7 @@ TABLES = (
         download=f"SELECT role, at, price, days, obstacle FROM orders WHERE {_OWN}",
         erase=(f"DELETE FROM orders WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "weak_spots",
         "server, user, spot",
         member_columns=("user",),
@@ -223,7 +223,7 @@ TABLES = (
         download=f"SELECT spot, weight FROM weak_spots WHERE {_OWN}",
         erase=(f"DELETE FROM weak_spots WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "changes",
         "id",
         member_columns=("admin", "member"),
@@ -236,7 +236,7 @@ TABLES = (
         ),
         stays="A ban in force with its reason, and what the member did as an admin.",
     ),
-    Holds(
+    TableData(
         "import_rows",
         "import, user",
         of_server=_OF_IMPORTS,
@@ -245,7 +245,7 @@ TABLES = (
         download=f"SELECT name, balance FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",
         erase=(f"DELETE FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",),
     ),
-    Holds(
+    TableData(
         "imported_edits",
         "server, user, code",
         member_columns=("user",),
@@ -253,7 +253,7 @@ TABLES = (
         download=f"SELECT code, edited_to AS balance FROM imported_edits WHERE {_OWN}",
         erase=(f"DELETE FROM imported_edits WHERE {_OWN}",),
     ),
-    Holds(
+    TableData(
         "import_files",
         "import, part",
         of_server=_OF_IMPORTS,
@@ -262,7 +262,7 @@ TABLES = (
         erase=(f"DELETE FROM import_files WHERE {_OF_IMPORTS} AND part = 0 AND ?2 > 0",),
         in_steps=True,
     ),
-    Holds(
+    TableData(
         "imports",
         "id",
         member_columns=("admin",),
@@ -270,7 +270,7 @@ TABLES = (
         download="SELECT at, size, state FROM imports WHERE server = ?1 AND admin = ?2",
         stays="An import that the member began as an admin, for a day at most.",
     ),
-    Holds(
+    TableData(
         "ledger",
         "id",
         member_columns=("user", "other"),
@@ -282,7 +282,7 @@ TABLES = (
         pages=Pages("SELECT max(id) FROM ledger", order_columns=1),
         in_steps=True,
     ),
-    Holds(
+    TableData(
         "plays",
         "server, user, season, number",
         member_columns=("user",),
@@ -295,16 +295,16 @@ TABLES = (
         pages=Pages("SELECT max(id) FROM rounds", order_columns=2),
         in_steps=True,
     ),
-    Holds("erasures", "server, user", member_columns=("user",), in_steps=True),
-    Holds("rounds", "id", of_server=f"shoe IN {_FIRST_SHOES}"),
-    Holds("shoes", "id", of_server=f"id IN {_FIRST_SHOES}"),
-    Holds("accounts", "server, bankroll, account"),
-    Holds("channels", "server, channel"),
-    Holds("servers", "server"),
+    TableData("erasures", "server, user", member_columns=("user",), in_steps=True),
+    TableData("rounds", "id", of_server=f"shoe IN {_FIRST_SHOES}"),
+    TableData("shoes", "id", of_server=f"id IN {_FIRST_SHOES}"),
+    TableData("accounts", "server, bankroll, account"),
+    TableData("channels", "server, channel"),
+    TableData("servers", "server"),
 )
 
 
-def everything(tx: Tx, server: int, user: int) -> list[tuple[Holds, Iterator[Record]]]:
+def everything(tx: Tx, server: int, user: int) -> list[tuple[TableData, Iterator[Record]]]:
     """What each table holds about the member at this moment. Long lists are read as they are asked for.
 
     Reading those ends `tx`'s snapshot: the write-ahead log would grow for as long as it was held.
@@ -312,7 +312,7 @@ def everything(tx: Tx, server: int, user: int) -> list[tuple[Holds, Iterator[Rec
     return [(holds, _records(tx, holds, server, user)) for holds in TABLES if holds.download]
 
 
-def _records(tx: Tx, holds: Holds, server: int, user: int) -> Iterator[Record]:
+def _records(tx: Tx, holds: TableData, server: int, user: int) -> Iterator[Record]:
     if holds.pages:
         newest_id = tx.execute(holds.pages.newest_id).fetchone()[0] or 0
         return _page_by_page(tx, holds.download, (server, user, newest_id), holds.pages.order_columns)

@@ -8,7 +8,7 @@ from bot.place import Place, Player
 from bot.store.tx import Tx, upsert
 
 
-class Phase(StrEnum):
+class TournamentPhase(StrEnum):
     OPEN = "open"
     PLAYING = "playing"
     OVER = "over"
@@ -42,11 +42,11 @@ class SavedTournament(NamedTuple):
 
     @property
     def has_ended(self) -> bool:
-        return self.phase not in (Phase.OPEN, Phase.PLAYING)
+        return self.phase not in (TournamentPhase.OPEN, TournamentPhase.PLAYING)
 
     @property
     def was_called_off(self) -> bool:
-        return self.phase in (Phase.TOO_FEW, Phase.CANCELLED)
+        return self.phase in (TournamentPhase.TOO_FEW, TournamentPhase.CANCELLED)
 
 
 class Entrant(NamedTuple):

@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.store.backend import UnusableDatabase
-from bot.store.errors import SURELY_UNSAVED, CommitInDoubt, Displaced
-from bot.store.postgres.cache import Memory
+from bot.store.errors import SURELY_UNSAVED, CommitInDoubt, LostOwnership
+from bot.store.postgres.cache import QueryCache
 from bot.store.queries import shoes
 from bot.store.shards import Shards
 from bot.store.sqlite import schema
-from bot.store.sqlite.connection import LOCK_WAIT_SECONDS, Connection, FileTx, connect
+from bot.store.sqlite.connection import LOCK_WAIT_SECONDS, Connection, SqliteTx, connect
 from bot.store.sqlite.lock import only_process
 from bot.store.tx import Tx
 
@@ -37,14 +37,14 @@ PAGE_BYTES = 4096
 
 
 @dataclass(frozen=True)
-class File:
+class Sqlite:
     path: Path
 
     def __str__(self) -> str:
         return str(self.path)
 
-    def engine(self, shards: Shards | None) -> "FileEngine":
-        return FileEngine(self.path)
+    def engine(self, shards: Shards | None) -> "SqliteEngine":
+        return SqliteEngine(self.path)
 
     def snapshot(self) -> AbstractContextManager[Tx]:
         return schema.snapshot(self.path)
@@ -88,7 +88,7 @@ class File:
             db.execute("COMMIT")
 
 
-class FileEngine:
+class SqliteEngine:
     standing_by = False
     wrote = False
 
@@ -96,7 +96,7 @@ class FileEngine:
         self.scratch = self._path = path
         self._writer = Connection(self._connect)
         self._reader = Connection(partial(connect, path, "ro"))
-        self._memory = Memory()
+        self._memory = QueryCache()
         self._data_version = self._schema_version = self._log_pages = 0
 
     async def open(self, check: Callable[[], None]) -> None:
@@ -129,12 +129,12 @@ class FileEngine:
     async def book_identify(self) -> None:
         return None
 
-    def _connect(self) -> FileTx:
+    def _connect(self) -> SqliteTx:
         db = schema.open_for_writing(self._path)
         self._schema_version = _pragma(db, "schema_version")
         return db
 
-    def _run(self, work: Callable[[Tx], T], db: FileTx) -> T:
+    def _run(self, work: Callable[[Tx], T], db: SqliteTx) -> T:
         self._notice_other_writers(db)
         self._limit_log(db)
         changes = db.total_changes
@@ -142,7 +142,7 @@ class FileEngine:
         self.wrote = db.total_changes != changes
         return result
 
-    def _notice_other_writers(self, db: FileTx) -> None:
+    def _notice_other_writers(self, db: SqliteTx) -> None:
         """Another program's write changes the data version, and its `.restore` the schema version too."""
         if (version := _pragma(db, "data_version")) == self._data_version:
             return
@@ -150,10 +150,10 @@ class FileEngine:
             shoes.spoil_unfinished(db)  # Their secrets may have been shown since the backup.
             db.execute("COMMIT")
             log.warning("Another program has restored or rebuilt %s.", self._path)
-            raise Displaced
-        self._data_version, self._memory = version, Memory()
+            raise LostOwnership
+        self._data_version, self._memory = version, QueryCache()
 
-    def _limit_log(self, db: FileTx) -> None:
+    def _limit_log(self, db: SqliteTx) -> None:
         """The write-ahead log grows no larger than the database, nor takes much of the free space."""
         free_pages = shutil.disk_usage(self._path).free // PAGE_BYTES
         pages = max(_pragma(db, "page_count"), SMALL_DATABASE_LOG_PAGES)
@@ -164,11 +164,11 @@ class FileEngine:
             _pragma(db, f"journal_size_limit={(pages + LOG_STEP_PAGES) * PAGE_BYTES}")
 
 
-def _pragma(db: FileTx, pragma: str) -> int:
+def _pragma(db: SqliteTx, pragma: str) -> int:
     return int(db.execute(f"PRAGMA {pragma}").fetchall()[0][0])
 
 
-def _begin_patiently(work: Callable[[FileTx], T], db: FileTx) -> T:
+def _begin_patiently(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
     """Wait a moment for another program's lock, as only the thread may."""
     db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
     try:
@@ -177,7 +177,7 @@ def _begin_patiently(work: Callable[[FileTx], T], db: FileTx) -> T:
         db.execute("PRAGMA busy_timeout=0").fetchall()
 
 
-def _begin(work: Callable[[FileTx], T], db: FileTx) -> T:
+def _begin(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
     db.execute("BEGIN IMMEDIATE")
     try:
         return work(db)
@@ -186,7 +186,7 @@ def _begin(work: Callable[[FileTx], T], db: FileTx) -> T:
         raise
 
 
-def _commit(db: FileTx) -> None:
+def _commit(db: SqliteTx) -> None:
     try:
         db.execute("COMMIT")
     except sqlite3.Error as error:
@@ -198,7 +198,7 @@ def _commit(db: FileTx) -> None:
         raise CommitInDoubt(error) from error
 
 
-def _read(job: Callable[[Tx], T], db: FileTx) -> T:
+def _read(job: Callable[[Tx], T], db: SqliteTx) -> T:
     db.execute("BEGIN")
     try:
         return job(db)

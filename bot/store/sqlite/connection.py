@@ -18,13 +18,13 @@ T = TypeVar("T")
 LOCK_WAIT_SECONDS = 1.0
 
 
-class FileTx(sqlite3.Connection):
+class SqliteTx(sqlite3.Connection):
     def change_one(self, sql: str, values: Values, /) -> None:
         if not self.execute(sql, values).rowcount:
             raise NoSuchRow(sql)
 
 
-def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> FileTx:
+def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> SqliteTx:
     # Not `as_uri`, which makes a host of the server in a Windows network path, and SQLite refuses a host.
     return sqlite3.connect(
         f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode={mode}",
@@ -33,14 +33,14 @@ def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> FileTx:
         isolation_level=None,
         cached_statements=256,
         check_same_thread=False,
-        factory=FileTx,
+        factory=SqliteTx,
     )
 
 
 class Connection(aiosqlite.Connection):
     """An aiosqlite connection that runs whole functions, which saves a hop between threads a statement."""
 
-    def __init__(self, connector: Callable[[], FileTx]) -> None:
+    def __init__(self, connector: Callable[[], SqliteTx]) -> None:
         super().__init__(connector, iter_chunk_size=64)
         # A program that never closes its bot must still be able to exit. Commits are atomic either way.
         self._thread.daemon = True
@@ -53,10 +53,10 @@ class Connection(aiosqlite.Connection):
             await asyncio.to_thread(self._thread.join)
             raise
 
-    async def run(self, work: Callable[[FileTx], T]) -> T:
+    async def run(self, work: Callable[[SqliteTx], T]) -> T:
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
-    def run_here(self, work: Callable[[FileTx], T]) -> T:
+    def run_here(self, work: Callable[[SqliteTx], T]) -> T:
         """On the caller's thread. The connection's own must be idle."""
-        return work(cast(FileTx, self._conn))
+        return work(cast(SqliteTx, self._conn))

@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.store.backend import UnusableDatabase
 from bot.store.queries import shoes
 from bot.store.sqlite import backups
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.schema import damage, explained, open_for_writing, snapshot
 from bot.store.tx import Tx
 
@@ -20,7 +20,7 @@ def restore(backup: Path, database: Path, faults_in: Callable[[Tx], list[str]]) 
     with explained(backup, "restore"):
         if not backup.is_file():
             raise UnusableDatabase(f"There is no backup at {backup}.")
-    File(backup).require_ours()
+    Sqlite(backup).require_ours()
     if database.exists() and backup.samefile(database):
         raise UnusableDatabase(f"{backup} is the database itself, so nothing was restored.")
     database = database.resolve()  # A link stays a link, and SQLite's log is beside its target.

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from bot.store.backend import UnusableDatabase
 from bot.store.sqlite import backups
-from bot.store.sqlite.connection import FileTx, connect
+from bot.store.sqlite.connection import SqliteTx, connect
 from bot.store.tx import Tx
 
 APPLICATION_ID = int.from_bytes(b"BJ21")
@@ -105,8 +105,8 @@ def tables() -> dict[str, tuple[list[str], list[str]]]:
         }
 
 
-def _model(script: str) -> FileTx:
-    model = sqlite3.connect(":memory:", factory=FileTx)
+def _model(script: str) -> SqliteTx:
+    model = sqlite3.connect(":memory:", factory=SqliteTx)
     model.executescript(script)
     return model
 
@@ -120,7 +120,7 @@ def require_sqlite() -> None:
         raise UnusableDatabase(f"This Python has SQLite {sqlite3.sqlite_version}; 3.37 or later is needed.")
 
 
-def open_for_writing(path: Path, *, back_up: bool = True) -> FileTx:
+def open_for_writing(path: Path, *, back_up: bool = True) -> SqliteTx:
     """Open the database, making it or migrating it first if need be."""
     require_sqlite()
     with explained(path):

@@ -14,7 +14,7 @@ from bot.engine.cards import total
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
 from bot.text.descriptions import labels
-from bot.text.localizer import Voice, english
+from bot.text.localizer import Localizer, english
 from bot.text.messages import Message, joined, layout, msg, msg_in, plural
 
 _PAPER, _INK, _FAINT_INK = "#ffffff", "#111111", "#4a4a4a"
@@ -97,10 +97,10 @@ def picture_and_chart(rules: Rules, with_words: bool) -> tuple[bytes, Chart]:
 
 def describe_strategy(rules: Rules) -> str:
     """The alt text, in English."""
-    return describe_chart(strategy_chart(rules), Voice())
+    return describe_chart(strategy_chart(rules), Localizer())
 
 
-def describe_chart(chart: Chart, voice: Voice) -> str:
+def describe_chart(chart: Chart, localizer: Localizer) -> str:
     """Alt text that gives the chart itself: each total that is not a hit, and each pair unlike its total."""
     sentences: list[Message | None] = [msg("Basic strategy chart, by dealer's card. Hit unless listed.")]
     for title, rows in chart.sections().items():
@@ -108,7 +108,7 @@ def describe_chart(chart: Chart, voice: Voice) -> str:
     sentences.append(msg("Other pairs go by their total."))
     if chart.by_cards:
         sentences.append(msg("For hands near a Charlie, see the text below."))
-    text = voice.label(joined(" ", *sentences))
+    text = localizer.label(joined(" ", *sentences))
     return text if len(text) <= _MOST_ALT_TEXT else text[: _MOST_ALT_TEXT - 1] + "…"
 
 

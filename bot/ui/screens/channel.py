@@ -9,16 +9,16 @@ from contextlib import suppress
 
 import discord
 
-from bot.dealer.table import News
+from bot.dealer.table import NoticeKind
 from bot.dealer.view import TableView
 from bot.runtime.workers import Tasks
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries.postings import Posted
 from bot.text.messages import Message, msg
 from bot.ui.discord_port import Postable
-from bot.ui.errors import DISCORD_TROUBLE, UNKNOWN_MESSAGE, is_final
+from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MESSAGE, is_final
 from bot.ui.reply import Reply, pinging
-from bot.ui.screens.screen import Chore, Equipment, Screen, revision_on
+from bot.ui.screens.screen import Screen, ScreenTools, Update, revision_on
 from bot.ui.wording import link
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
@@ -27,13 +27,13 @@ OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
 class ChannelScreen(Screen):
     def __init__(
         self,
-        equipment: Equipment,
+        tools: ScreenTools,
         tasks: Tasks,
         release: Callable[[Screen], None],
         view: TableView,
         posted: Posted,
     ) -> None:
-        super().__init__(equipment, tasks, release, view)
+        super().__init__(tools, tasks, release, view)
         self.message = posted.message
         self.moved_in_round = 0  # when a bystander last brought the table down
         self._followed_after_round: int | None = None
@@ -50,17 +50,17 @@ class ChannelScreen(Screen):
 
     async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
         if as_new_message and not self.view.seats:
-            with suppress(StorageTrouble):
+            with suppress(StorageError):
                 await self._save()  # A restart looks at an empty table only if it is marked as unfinished.
         await super().answer(reply, as_new_message=as_new_message)
 
     def claim_move(self, after_round: int) -> bool:
         """Whether a click between rounds should bring the table down. It follows the chat once a round."""
-        if self._equipment.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS:
+        if self._tools.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS:
             return True
         if self._followed_after_round == after_round:
             return False
-        if not self._equipment.chat.has_buried(self._channel_id, self.message):
+        if not self._tools.chat.has_buried(self._channel_id, self.message):
             return False
         self._followed_after_round = after_round
         return True
@@ -71,19 +71,19 @@ class ChannelScreen(Screen):
 
     def adopt(self, message: int) -> None:
         """Of two copies of the table, the newer one stays."""
-        self._equipment.chat.note_own(message)
+        self._tools.chat.note_own(message)
         older, newer = sorted((message, self.message))
         if older and older != newer and older not in self._copies:
             self._copies.append(older)
         super().adopt(newer)
 
-    def _next_chore(self) -> Chore | None:
+    def _next_update(self) -> Update | None:
         if self._unconfirmed:
             return self._find_copy
         if self._has_gone and self.message and not self._delivery.in_flight:
             return self._take_down
         if self.behind and self.message:
-            return super()._next_chore() or self._edit
+            return super()._next_update() or self._edit
         if self._may_have_stray_copy:
             return self._find_stray_copies
         if self.behind and self.view.seats and not self._delivery.in_flight:
@@ -114,7 +114,7 @@ class ChannelScreen(Screen):
 
     @property
     def _channel(self) -> discord.PartialMessageable:
-        return self._equipment.client.get_partial_messageable(self._channel_id)
+        return self._tools.client.get_partial_messageable(self._channel_id)
 
     @property
     def _pinged_by_a_post(self) -> list[int]:
@@ -127,7 +127,9 @@ class ChannelScreen(Screen):
         if view.seats or not view.ref.kind.temporary:
             return False
         if view.notices:
-            return all(notice.news not in (News.CLOSED, News.SEASON_ENDED) for notice in view.notices)
+            return all(
+                notice.news not in (NoticeKind.CLOSED, NoticeKind.SEASON_ENDED) for notice in view.notices
+            )
         return not view.cut_short
 
     @property
@@ -135,7 +137,7 @@ class ChannelScreen(Screen):
         return Posted(self.message, self._ping, tuple(self._copies))
 
     async def _pace(self) -> None:
-        await self._equipment.pacer.wait(self.view.place.server)
+        await self._tools.pacer.wait(self.view.place.server)
 
     async def _edit(self) -> None:
         await self._pace()
@@ -148,8 +150,8 @@ class ChannelScreen(Screen):
                 await self._channel.get_partial_message(message).edit(
                     view=self._rendered(), allowed_mentions=discord.AllowedMentions.none()
                 )
-        except discord.HTTPException as trouble:
-            if trouble.code != UNKNOWN_MESSAGE:
+        except discord.HTTPException as error:
+            if error.code != UNKNOWN_MESSAGE:
                 raise
             self._lose(message)
 
@@ -159,22 +161,22 @@ class ChannelScreen(Screen):
     async def _find_copy(self) -> None:
         try:
             response = await self._unconfirmed[0].original_response()
-        except discord.HTTPException as trouble:
-            if not is_final(trouble):
+        except discord.HTTPException as error:
+            if not is_final(error):
                 raise
         else:
             self.adopt_unseen(response.id)
         del self._unconfirmed[0]
 
     async def _find_stray_copies(self) -> None:
-        client = self._equipment.client
+        client = self._tools.client
         channel = client.get_channel(self._channel_id)
         if isinstance(channel, Postable) and channel.permissions_for(channel.guild.me).read_message_history:
             await self._pace()
             try:
                 recent = [message async for message in self._channel.history(limit=100)]
-            except discord.HTTPException as trouble:
-                if not is_final(trouble):
+            except discord.HTTPException as error:
+                if not is_final(error):
                     raise
                 recent = []
             for message in recent:
@@ -197,15 +199,15 @@ class ChannelScreen(Screen):
 
     async def _save(self) -> None:
         posted = self._posted
-        await self._equipment.postings.save(self.view.ref.id, posted)
+        await self._tools.postings.save(self.view.ref.id, posted)
         self._saved = posted
 
     async def _delete(self, message: int) -> None:
         await self._pace()
         try:
             await self._channel.get_partial_message(message).delete()
-        except discord.HTTPException as trouble:
-            if not is_final(trouble):
+        except discord.HTTPException as error:
+            if not is_final(error):
                 raise
 
     async def _delete_copy(self) -> None:
@@ -225,13 +227,13 @@ class ChannelScreen(Screen):
         self._pinged = self._slow_players()
         if not (users := [user for _, user in sorted(self._pinged)]):
             return
-        reminder = self._equipment.remind(self.view, users, self.link if self.message else None)
+        reminder = self._tools.remind(self.view, users, self.link if self.message else None)
         # It is never tried again, since a late or second ping is worse than none.
-        with suppress(*DISCORD_TROUBLE):
+        with suppress(*DISCORD_ERRORS):
             self._ping = (
-                await self._channel.send(self._voice.say(reminder), allowed_mentions=pinging(users))
+                await self._channel.send(self._localizer.say(reminder), allowed_mentions=pinging(users))
             ).id
-            self._equipment.chat.note_own(self._ping)
+            self._tools.chat.note_own(self._ping)
 
 
 def _has_button_of(components: Iterable[object], table_id: int) -> bool:

@@ -1,7 +1,7 @@
 """A table's message that lives on interaction tokens alone, as a private one must.
 
 A click's own response shows the table, and usually nothing more is needed. Whenever the message is behind
-or in doubt, one task (`_tend`) does chores until it is right. Nothing here can change a result, and no
+or in doubt, one task (`_refresh`) does chores until it is right. Nothing here can change a result, and no
 table is locked meanwhile.
 """
 
@@ -17,16 +17,16 @@ from bot.dealer.kinds import TableRef
 from bot.dealer.view import TableView
 from bot.runtime.logs import log_about
 from bot.runtime.workers import Tasks
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.store.queries.postings import Postings
 from bot.text.languages import SOURCE, language_for
-from bot.text.localizer import Voice
+from bot.text.localizer import Localizer
 from bot.text.messages import Message
-from bot.ui.chat import Chat
+from bot.ui.chat import ChatTracker
 from bot.ui.discord_internals import Rendered
-from bot.ui.errors import DISCORD_TROUBLE, UNKNOWN_MESSAGE, code_of, is_final, may_have_landed
+from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MESSAGE, code_of, is_final, may_have_landed
 from bot.ui.layout import Panel
-from bot.ui.limits import Pacer
+from bot.ui.limits import RequestPacer
 from bot.ui.reply import TOKEN_SECONDS, Reply
 from bot.ui.screens.delivery import Delivery
 
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0, 6, 10, 20, 30, *[60] * 15)
 _FIRST_CONTAINER_ID = 100  # above the ids that Discord gives the other components
 
-Chore = Callable[[], Awaitable[None]]
+Update = Callable[[], Awaitable[None]]
 
 
 def container_id(view: TableView) -> int:
@@ -49,27 +49,27 @@ def revision_on(message: discord.Message | None) -> int | None:
     return number - _FIRST_CONTAINER_ID if number and number >= _FIRST_CONTAINER_ID else None
 
 
-class Equipment(NamedTuple):
+class ScreenTools(NamedTuple):
     """What all screens share."""
 
     client: discord.Client
     clock: Clock
     draw: Callable[[TableView], Panel]
     remind: Callable[[TableView, list[int], Message | None], Message]  # these users, with a link
-    pacer: Pacer
+    pacer: RequestPacer
     postings: Postings
-    chat: Chat
+    chat: ChatTracker
     start_clock: Callable[[TableRef], Awaitable[TableView]]  # of a table that was waiting to be posted
 
 
 class Screen:
     def __init__(
-        self, equipment: Equipment, tasks: Tasks, release: Callable[["Screen"], None], view: TableView
+        self, tools: ScreenTools, tasks: Tasks, release: Callable[["Screen"], None], view: TableView
     ) -> None:
         """`release` is called once the table is empty and nothing is left to do."""
         self.view = view
         self.message = 0
-        self._equipment = equipment
+        self._tools = tools
         self._tasks = tasks
         self._release = release
         self._delivery = Delivery()
@@ -79,7 +79,7 @@ class Screen:
         self._failures = 0
         self._given_up = False  # until the table changes or is clicked
         self._refused = False  # Discord refused for good, so a restart need not try again.
-        self._tending = False
+        self._refreshing = False
         self._retry: asyncio.TimerHandle | None = None
 
     @property
@@ -87,7 +87,7 @@ class Screen:
         return self._delivery.is_behind(self.view.revision)
 
     @property
-    def owes_work(self) -> bool:
+    def needs_redraw(self) -> bool:
         return self._given_up and not self._refused
 
     def note(self, view: TableView) -> None:
@@ -114,7 +114,7 @@ class Screen:
 
     async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
         """Make the table the interaction's response."""
-        expires, interaction = self._equipment.clock() + TOKEN_SECONDS, reply.interaction
+        expires, interaction = self._tools.clock() + TOKEN_SECONDS, reply.interaction
         message, self._readers_locale = self.message, interaction.locale.value
         try:
             with self._delivery.sending(self.view.revision):
@@ -123,11 +123,11 @@ class Screen:
                     self.adopt(message)
                 else:
                     await reply.update(self._panel())
-        except DISCORD_TROUBLE as trouble:
-            reply.note_trouble(trouble)
-            if not as_new_message and code_of(trouble) == UNKNOWN_MESSAGE:
+        except DISCORD_ERRORS as error:
+            reply.note_error(error)
+            if not as_new_message and code_of(error) == UNKNOWN_MESSAGE:
                 self._lose(message)
-            elif as_new_message and may_have_landed(trouble):
+            elif as_new_message and may_have_landed(error):
                 self._look_for_copy(interaction)
         else:
             if message == self.message and not reply.followed_up:
@@ -135,15 +135,15 @@ class Screen:
                 interaction.message = None
                 self._token, self._token_expires = interaction, expires
         finally:
-            self.tend()
+            self.refresh()
 
-    def tend(self) -> None:
+    def refresh(self) -> None:
         """Start on whatever is left to do, or let go of an empty table."""
-        if self._tending or self._retry:
+        if self._refreshing or self._retry:
             return
-        if not self._given_up and self._next_chore():
-            self._tending = True
-            self._tasks.start(self._tend())
+        if not self._given_up and self._next_update():
+            self._refreshing = True
+            self._tasks.start(self._refresh())
         elif not self.view.seats and not self._delivery.in_flight:
             self._release(self)
 
@@ -152,8 +152,8 @@ class Screen:
         if self._retry:
             self._retry.cancel()
 
-    def _next_chore(self) -> Chore | None:
-        has_token = self._token and self._equipment.clock() < self._token_expires
+    def _next_update(self) -> Update | None:
+        has_token = self._token and self._tools.clock() < self._token_expires
         return self._edit_by_token if self.behind and has_token else None
 
     def _lose(self, message: int) -> None:
@@ -165,17 +165,17 @@ class Screen:
         """Its response failed, but may have been posted. A spare private copy harms nobody."""
 
     @property
-    def _voice(self) -> Voice:
+    def _localizer(self) -> Localizer:
         locale = self._readers_locale if self.view.ref.kind.private else self.view.language
-        return Voice(language_for(locale), self.view.currency)
+        return Localizer(language_for(locale), self.view.currency)
 
     def _panel(self) -> Panel:
-        panel = self._equipment.draw(self.view)
-        panel.voice = self._voice
+        panel = self._tools.draw(self.view)
+        panel.localizer = self._localizer
         return panel
 
     def _rendered(self) -> Rendered:
-        return Rendered(self._panel().render(self._voice))
+        return Rendered(self._panel().render(self._localizer))
 
     async def _edit_by_token(self) -> None:
         token, message = self._token, self.message
@@ -183,39 +183,39 @@ class Screen:
         try:
             with self._delivery.sending(self.view.revision):
                 await token.edit_original_response(view=self._rendered())
-        except discord.HTTPException as trouble:
-            if trouble.code == UNKNOWN_MESSAGE:
+        except discord.HTTPException as error:
+            if error.code == UNKNOWN_MESSAGE:
                 self._lose(message)
-            elif not is_final(trouble):
+            elif not is_final(error):
                 raise
             if self._token is token:
                 self._token = None
 
-    async def _tend(self) -> None:
+    async def _refresh(self) -> None:
         log_about(self.view.place.server, self.view.place.channel, self.view.number)
         try:
-            while not self._given_up and (chore := self._next_chore()):
-                await chore()
+            while not self._given_up and (update := self._next_update()):
+                await update()
             self._failures = 0
-        except (*DISCORD_TROUBLE, StorageTrouble) as trouble:
-            self._back_off(trouble)
+        except (*DISCORD_ERRORS, StorageError) as error:
+            self._back_off(error)
         except Exception:
             self._given_up = True
             log.exception("The table could not be shown.")
         finally:
-            self._tending = False
-        self.tend()
+            self._refreshing = False
+        self.refresh()
 
-    def _back_off(self, trouble: Exception) -> None:
-        if is_final(trouble) or self._failures == len(RETRY_SECONDS):
-            self._given_up, self._refused = True, is_final(trouble)
-            log.warning("The table's message cannot be updated, and play goes on without it: %r", trouble)
+    def _back_off(self, error: Exception) -> None:
+        if is_final(error) or self._failures == len(RETRY_SECONDS):
+            self._given_up, self._refused = True, is_final(error)
+            log.warning("The table's message cannot be updated, and play goes on without it: %r", error)
             return
-        log.info("The table's message will be tried again: %r", trouble)
+        log.info("The table's message will be tried again: %r", error)
         if delay := RETRY_SECONDS[self._failures]:
             self._retry = asyncio.get_running_loop().call_later(delay, self._try_again)
         self._failures += 1
 
     def _try_again(self) -> None:
         self._retry = None
-        self.tend()
+        self.refresh()

@@ -5,28 +5,28 @@ from contextlib import suppress
 from bot.bank.events import Listeners
 from bot.dealer.view import TableChanged, TableView
 from bot.runtime.workers import Tasks
-from bot.store.errors import StorageTrouble
+from bot.store.errors import StorageError
 from bot.text.messages import Message, joined, msg
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
-from bot.ui.screens.screen import Equipment, Screen
+from bot.ui.screens.screen import Screen, ScreenTools
 from bot.ui.screens.thread import ThreadScreen
 
 
 class Screens:
-    def __init__(self, equipment: Equipment, listeners: Listeners) -> None:
-        self._equipment = equipment
+    def __init__(self, tools: ScreenTools, listeners: Listeners) -> None:
+        self._tools = tools
         self._screens: dict[int, Screen] = {}  # by table
         self._interrupted: set[int] = set()  # tables that have not been shown since the start
         self._tasks = Tasks()
         listeners.after(TableChanged, lambda changed: self._tasks.start(self.redraw(changed.view)))
 
     async def note_restart(self) -> None:
-        self._interrupted = await self._equipment.postings.unfinished()
+        self._interrupted = await self._tools.postings.unfinished()
 
     async def redraw(self, view: TableView) -> None:
         """Show a change that no click on the table will."""
-        (await self._screen(view)).tend()
+        (await self._screen(view)).refresh()
 
     async def bring_down(self, reply: Reply, view: TableView) -> Message | None:
         """Answer with the table as a new message.
@@ -37,7 +37,7 @@ class Screens:
         bystander = view.playing and all(seat.user != reply.player.id for seat in view.waited_for)
         if isinstance(screen, ChannelScreen) and bystander:
             if screen.message and screen.moved_in_round == view.number:
-                screen.tend()
+                screen.refresh()
                 return screen.link
             screen.moved_in_round = view.number
         await screen.answer(reply, as_new_message=True)
@@ -53,7 +53,7 @@ class Screens:
             moves = after_round is not None and bool(view.seats) and screen.claim_move(after_round)
             await screen.answer(reply, as_new_message=moves)
         else:
-            screen.tend()
+            screen.refresh()
             await reply.say(joined(" ", msg("That counted, but the table has moved."), screen.link))
 
     async def catch_up(self, reply: Reply, view: TableView) -> None:
@@ -62,7 +62,7 @@ class Screens:
         if self._clicked_the_table(screen, reply) and screen.behind:
             await screen.answer(reply, as_new_message=False)
         else:
-            screen.tend()
+            screen.refresh()
 
     async def way_to(self, view: TableView) -> Message | None:
         """A link to a tournament's table, or None while it has no message."""
@@ -75,7 +75,7 @@ class Screens:
         for screen in list(self._screens.values()):
             if isinstance(screen, ThreadScreen):
                 screen.lose_thread(thread)
-                screen.tend()
+                screen.refresh()
 
     async def stop(self) -> None:
         await self._tasks.stop(grace_seconds=1)
@@ -94,10 +94,10 @@ class Screens:
 
     async def _new_screen(self, view: TableView) -> Screen:
         if view.ref.kind.private:
-            return Screen(self._equipment, self._tasks, self._release, view)
-        posted = await self._equipment.postings.load(view.ref.id)
+            return Screen(self._tools, self._tasks, self._release, view)
+        posted = await self._tools.postings.load(view.ref.id)
         kind = ThreadScreen if view.ref.kind.in_thread else ChannelScreen
-        return kind(self._equipment, self._tasks, self._release, view, posted)
+        return kind(self._tools, self._tasks, self._release, view, posted)
 
     @staticmethod
     def _clicked_the_table(screen: Screen, reply: Reply) -> bool:
@@ -109,10 +109,10 @@ class Screens:
         table_id = screen.view.ref.id
 
         async def mark_drawn() -> None:
-            with suppress(StorageTrouble):  # Then the next start draws the table once more.
-                await self._equipment.postings.mark_drawn(table_id)
+            with suppress(StorageError):  # Then the next start draws the table once more.
+                await self._tools.postings.mark_drawn(table_id)
 
         if self._screens.get(table_id) is screen:
             del self._screens[table_id]
-            if not screen.owes_work:
+            if not screen.needs_redraw:
                 self._tasks.start(mark_drawn())

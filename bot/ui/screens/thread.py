@@ -9,10 +9,10 @@ from bot.dealer.view import TableView
 from bot.runtime.workers import Tasks
 from bot.store.queries.postings import Posted
 from bot.text.messages import msg
-from bot.ui.errors import DISCORD_TROUBLE, THREAD_ARCHIVED, is_final
+from bot.ui.errors import DISCORD_ERRORS, THREAD_ARCHIVED, is_final
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
-from bot.ui.screens.screen import Chore, Equipment, Screen
+from bot.ui.screens.screen import Screen, ScreenTools, Update
 
 log = logging.getLogger(__name__)
 
@@ -22,23 +22,23 @@ CHECK_SECONDS = 10  # between looks at whether a message that players are sent t
 class ThreadScreen(ChannelScreen):
     def __init__(
         self,
-        equipment: Equipment,
+        tools: ScreenTools,
         tasks: Tasks,
         release: Callable[[Screen], None],
         view: TableView,
         posted: Posted,
     ) -> None:
-        super().__init__(equipment, tasks, release, view, posted)
+        super().__init__(tools, tasks, release, view, posted)
         self._shown_in = posted.shown_in
         self._was_posted = bool(posted.message)
-        self._checked_at = equipment.clock()
+        self._checked_at = tools.clock()
 
     def check(self) -> None:
         """The bot is not told of a deleted message, and finds out by editing it."""
-        if self._equipment.clock() >= self._checked_at + CHECK_SECONDS:
-            self._checked_at = self._equipment.clock()
+        if self._tools.clock() >= self._checked_at + CHECK_SECONDS:
+            self._checked_at = self._tools.clock()
             self._delivery.in_doubt = True
-        self.tend()
+        self.refresh()
 
     def lose_thread(self, thread: int) -> None:
         """The table carries on in the channel."""
@@ -67,48 +67,48 @@ class ThreadScreen(ChannelScreen):
             return []
         return [seat.user for seat in view.seats if not seat.away]
 
-    def _next_chore(self) -> Chore | None:
-        if chore := super()._next_chore():
-            return chore
+    def _next_update(self) -> Update | None:
+        if update := super()._next_update():
+            return update
         contest = self.view.contest
         return self._start_clock if self.message and contest and contest.unseen_since else None
 
     async def _start_clock(self) -> None:
-        self.note(await self._equipment.start_clock(self.view.ref))
+        self.note(await self._tools.start_clock(self.view.ref))
 
     async def _post(self) -> None:
         if not self._shown_in:
             self._shown_in = await self._open_thread()
         try:
             await super()._post()
-        except discord.HTTPException as trouble:
-            self._leave_thread_over(trouble)
+        except discord.HTTPException as error:
+            self._leave_thread_over(error)
 
     async def _edit(self) -> None:
         try:
             await super()._edit()
-        except discord.HTTPException as trouble:
-            if trouble.code == THREAD_ARCHIVED:
+        except discord.HTTPException as error:
+            if error.code == THREAD_ARCHIVED:
                 self._lose(self.message)  # A new message opens it again.
             else:
-                self._leave_thread_over(trouble)
+                self._leave_thread_over(error)
 
-    def _leave_thread_over(self, trouble: discord.HTTPException) -> None:
-        if not is_final(trouble) or self._channel_id == self.view.place.channel:
-            raise trouble
+    def _leave_thread_over(self, error: discord.HTTPException) -> None:
+        if not is_final(error) or self._channel_id == self.view.place.channel:
+            raise error
         self.lose_thread(self._shown_in)
 
     async def _open_thread(self) -> int:
         """Or else the channel. Later stages use the first one's threads again, and so does a restart."""
         view = self.view
-        channel = self._equipment.client.get_channel(view.place.channel)
+        channel = self._tools.client.get_channel(view.place.channel)
         if not isinstance(channel, discord.TextChannel):
             return view.place.channel
         dealer = channel.guild.me
         held = channel.permissions_for(dealer)
         if not (held.create_public_threads and held.send_messages_in_threads):
             return channel.id
-        name = self._voice.label(
+        name = self._localizer.label(
             msg("Tournament {number} · table {table}", number=-view.ref.bankroll, table=view.ordinal)
         )
         for thread in channel.threads:
@@ -118,6 +118,6 @@ class ThreadScreen(ChannelScreen):
         kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
         try:
             return (await channel.create_thread(name=name, type=kind, auto_archive_duration=60)).id
-        except DISCORD_TROUBLE as trouble:
-            log.warning("A tournament's table gets no thread, and goes in the channel: %r", trouble)
+        except DISCORD_ERRORS as error:
+            log.warning("A tournament's table gets no thread, and goes in the channel: %r", error)
             return channel.id

@@ -9,7 +9,7 @@ from bot.bank.terms import Economy, TableTerms
 from bot.engine.rules import PRESETS, Rules
 from bot.place import Place
 from bot.text.messages import layout, msg
-from bot.ui.cog import Feature, choices, command, describe
+from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.options import Channel
 from bot.ui.reply import Reply
 from cogs.admin.settings import changing, showing
@@ -22,7 +22,7 @@ _SCOPE = {
 }
 
 
-class SettingCommands(Feature):
+class SettingCommands(FeatureCog):
     @command(msg("Set a preset or any rules, and see the house edge."))
     @describe(preset=msg("A whole set of rules, which the other options then change"), **_SCOPE)
     @choices(preset={name: layout("{name}", name=name) for name in PRESETS})
