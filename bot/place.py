@@ -1,6 +1,9 @@
 """Where something happens in Discord, and to whom."""
 
+from enum import Enum, auto
 from typing import NamedTuple
+
+FIRST_COMPUTER_ID = -(2**40)  # Further computers count down from it.
 
 
 class Place(NamedTuple):
@@ -11,13 +14,37 @@ class Place(NamedTuple):
     parent: int = 0
 
 
+class PlayerType(Enum):
+    MEMBER = auto()
+    ERASED = auto()
+    COMPUTER = auto()
+
+    @classmethod
+    def of(cls, user: int) -> "PlayerType":
+        """An erased member is stored as 0, or as a small negative id where each row needs its own."""
+        if user > 0:
+            return cls.MEMBER
+        return cls.COMPUTER if user <= FIRST_COMPUTER_ID else cls.ERASED
+
+
 class Player(NamedTuple):
     id: int
     name: str
 
+    @property
+    def type(self) -> PlayerType:
+        return PlayerType.of(self.id)
+
+
+ERASED_PLAYER = Player(0, "")
+
+
+def is_member(user: int) -> bool:
+    return PlayerType.of(user) is PlayerType.MEMBER
+
 
 class Requester(NamedTuple):
-    """Whose turn a piece of heavy work takes (bot/runtime/fair_queue.py). 0 stands for no one in particular."""
+    """Whom a job is for, so that a `FairQueue` can share the time. 0 is for the bot's own jobs."""
 
     server: int = 0
     user: int = 0

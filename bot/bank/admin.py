@@ -8,7 +8,7 @@ from bot.bank.economy import Receipt
 from bot.bank.events import MemberBarred, MemberUnbanned, SeasonOver
 from bot.bank.stored import Change, Job
 from bot.place import Player
-from bot.store.queries import ledger, scores, servers, standings
+from bot.store.queries import ledger, servers, standings
 from bot.store.queries.ledger import Account
 from bot.text.amounts import means_all, parse_exact, without_currency
 from bot.text.messages import Message, layout, msg, msg_in
@@ -243,7 +243,6 @@ def end_season(books: Books, admin: int, season: int, keep_wallets: bool = False
     require_season(books, season)
     if books.season_bankroll.stakes():
         raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))
-    scores.catch_up(books.tx, books.server)
     books.save_row(books.row._replace(season=season + 1))
     books.record(admin, SeasonEnded(season, keep_wallets))
     books.note(SeasonOver(books.server, season, keep_wallets))

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.books import Books
-from bot.bank.events import Event, Listeners
+from bot.bank.events import Event
+from bot.bank.listeners import Listeners
 from bot.place import Requester
 from bot.runtime.fair_queue import LONG_READS, STEPS, FairQueue
 from bot.runtime.workers import Worker

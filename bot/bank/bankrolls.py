@@ -5,15 +5,13 @@ below zero, and counts for no leaderboard, bailout or season's end.
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bot.bank.events import ChipsMoved
+from bot.bank.transaction import ServerTransaction
 from bot.chips import CEILING
 from bot.store.queries import imports, ledger
 from bot.store.queries.ledger import Account
-
-if TYPE_CHECKING:
-    from bot.bank.books import Books
 
 CURRENT_SEASON = 0  # in place of an id: whichever season is under way
 
@@ -32,7 +30,7 @@ class Holding(NamedTuple):
 class Bankroll:
     """For the length of one transaction."""
 
-    def __init__(self, books: "Books", bankroll_id: int) -> None:
+    def __init__(self, books: ServerTransaction, bankroll_id: int) -> None:
         self._books = books
         self.id = bankroll_id
 

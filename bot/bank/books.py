@@ -1,15 +1,13 @@
 """One server's books, for the length of one transaction."""
 
 from bot.bank.bankrolls import CURRENT_SEASON, Bankroll, CurrentSeason, Holding
-from bot.bank.calendar import day_at
-from bot.bank.events import Event, JobScheduled
+from bot.bank.events import JobScheduled
 from bot.bank.stored import Change, Job
-from bot.bank.terms import Terms, resolve
+from bot.bank.transaction import ServerTransaction
 from bot.chips import CEILING
-from bot.place import Place, Player
+from bot.place import Player
 from bot.store.queries import jobs, ledger, members, removals, scores, servers
 from bot.store.queries.members import Member
-from bot.store.tx import Tx
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
@@ -17,44 +15,7 @@ DAY_SECONDS = 24 * 60 * 60
 NO_SERVER = 0
 
 
-class Books:
-    def __init__(self, tx: Tx, server: int, now: float) -> None:
-        self.tx = tx
-        self.server = server
-        self.now = int(now)
-        self.events: list[Event] = []
-        self.held: dict[tuple[int, int], tuple[int | None, int]] = {}  # what `Bankroll` has read
-        self._row: servers.Server | None = None
-
-    @property
-    def row(self) -> servers.Server:
-        if self._row is None:
-            self._row = servers.load(self.tx, self.server)
-        return self._row
-
-    def save_row(self, row: servers.Server) -> None:
-        servers.save(self.tx, self.server, row)
-        self._row = row
-
-    @property
-    def season(self) -> int:
-        return self.row.season
-
-    @property
-    def time_zone(self) -> str:
-        return self.terms.community.time_zone
-
-    @property
-    def today(self) -> int:
-        return day_at(self.now, self.time_zone)
-
-    @property
-    def terms(self) -> Terms:
-        return resolve(self.row.settings)
-
-    def terms_at(self, place: Place) -> Terms:
-        return resolve(self.row.settings, *servers.channel_settings(self.tx, *place))
-
+class Books(ServerTransaction):
     @property
     def season_bankroll(self) -> CurrentSeason:
         return CurrentSeason(self, self.season)
@@ -150,10 +111,6 @@ class Books:
         self.require_not_being_erased()
         logged = servers.LoggedChange(self.now, admin, change.kind, member, reason, change.details)
         servers.record_change(self.tx, self.server, logged)
-
-    def note(self, event: Event) -> None:
-        if not self.events or self.events[-1] != event:
-            self.events.append(event)
 
     def schedule(self, job: Job, due_at: int) -> None:
         """Have the `Scheduler` do it from then on. Owing the same work again only changes its time."""

@@ -4,7 +4,7 @@ import json
 from typing import ClassVar
 
 from bot.bank.books import Books
-from bot.bank.events import SettingsChanged
+from bot.bank.events import ChannelDeleted, SettingsChanged
 from bot.bank.stored import Change
 from bot.place import Place
 from bot.store.queries import servers
@@ -99,6 +99,7 @@ def drop_channel(books: Books, deleted: int) -> None:
         if deleted in (place.channel, place.parent):
             servers.save_channel(books.tx, *place, "{}")
     _keep_allowed(books, set(books.terms.channels) - {deleted})
+    books.note(ChannelDeleted(books.server, deleted))
 
 
 def keep_only(books: Books, existing: set[int]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.bank.bankrolls import Holding
+from bot.bank.bankrolls import CURRENT_SEASON, Holding
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import day_at, start_of
 from bot.bank.channels import lowest_minimum
@@ -98,11 +98,15 @@ def way_back(books: Books, user: int) -> WayBack | None:
     return WayBack(bailout=books.terms.economy.bailout)
 
 
-def with_way_back(books: Books, user: int, refusal: Refusal, *, counted: int = 0) -> Refusal:
+def with_way_back(
+    books: Books, user: int, refusal: Refusal, *, counted: int = 0, bankroll: int = CURRENT_SEASON
+) -> Refusal:
     """The refusal of an amount, with the way back into the game if the player is broke.
 
     `counted` is a bet that the new one would replace, which the refusal has counted in the balance.
     """
+    if bankroll != CURRENT_SEASON:  # Only a season has a bailout.
+        return refusal
     reason = refusal.message
     if isinstance(refusal, TooFewChips) and (elsewhere := books.staked(user) - counted):
         reason = joined(" ", reason, msg("You have {staked:chips} more on the table.", staked=elsewhere))

@@ -1,19 +1,9 @@
-"""Things that happen, and who wants to know.
+"""Things that happen. Features hear of them through `Listeners`.
 
 An action notes its events on its `Books`, so they are kept or undone with the rest of its transaction.
 """
 
-import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
-
 from msgspec import Struct
-
-if TYPE_CHECKING:
-    from bot.bank.books import Books
-
-log = logging.getLogger(__name__)
 
 
 class Event(Struct, frozen=True):
@@ -47,6 +37,16 @@ class MemberUnbanned(Event, frozen=True):
     user: int
 
 
+class ChannelDeleted(Event, frozen=True):
+    channel: int
+
+
+class SeasonClosing(Event, frozen=True):
+    """The last chance to change the final standings. `SeasonOver` follows in the same transaction."""
+
+    keep_wallets: bool
+
+
 class SeasonOver(Event, frozen=True):
     season: int
     keep_wallets: bool
@@ -54,36 +54,3 @@ class SeasonOver(Event, frozen=True):
 
 class JobScheduled(Event, frozen=True):
     pass
-
-
-E = TypeVar("E", bound=Event)
-
-
-class Listeners:
-    def __init__(self) -> None:
-        self._during: defaultdict[type[Event], list[Callable[[Books, Any], None]]] = defaultdict(list)
-        self._after: defaultdict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
-
-    def during(self, kind: type[E], listener: Callable[["Books", E], None]) -> None:
-        """Call it at the end of the action's own transaction: what it writes is saved with the action."""
-        self._during[kind].append(listener)
-
-    def after(self, kind: type[E], listener: Callable[[E], None]) -> None:
-        """Call it once the action is saved, or may have been, and never after a crash.
-
-        So it suits only a nudge to look at the books again. What must happen is owed (`Books.schedule`).
-        """
-        self._after[kind].append(listener)
-
-    def tell_during(self, books: "Books") -> None:
-        for event in books.events:  # A listener may note further events, which are then told too.
-            for listener in self._during[type(event)]:
-                listener(books, event)
-
-    def tell_after(self, events: Iterable[Event]) -> None:
-        for event in events:
-            for listener in self._after[type(event)]:
-                try:
-                    listener(event)
-                except Exception:
-                    log.exception("A listener failed, and the others are told all the same.")

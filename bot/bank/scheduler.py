@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.events import JobScheduled
 from bot.bank.stored import Job
 from bot.runtime.logs import log_about
 from bot.runtime.workers import Tasks
@@ -48,7 +47,7 @@ async def take_some_steps(bank: Bank, server: int, step: Callable[[Books], bool]
 class Scheduler:
     def __init__(self, bank: Bank) -> None:
         self._database, self._clock = bank.database, bank.clock
-        self._handlers: dict[str, Handler[Any]] = {}
+        self._handlers: dict[str, tuple[type[Job], Handler[Any]]] = {}
         self._held: set[str] = set()  # kinds
         self._under_way: set[tuple[int, str]] = set()  # by server and kind
         self._tasks = Tasks()
@@ -56,10 +55,9 @@ class Scheduler:
         self._started = False
         self._looking = False
         self._look_again = False
-        bank.listeners.after(JobScheduled, lambda _: self.look())
 
     def handle(self, kind: type[J], handler: Handler[J]) -> None:
-        self._handlers[kind.kind] = handler
+        self._handlers[kind.kind] = kind, handler
 
     def handle_once_connected(self, kind: type[J], handler: Handler[J]) -> None:
         """For work that needs Discord, or the tables that are resumed once it is reached."""
@@ -128,7 +126,8 @@ class Scheduler:
     async def _attempt(self, job: SavedJob) -> None:
         failures = 0
         try:
-            again_at = await self._handlers[job.kind](job.server, Job.from_row(job.kind, job.details))
+            kind, handler = self._handlers[job.kind]
+            again_at = await handler(job.server, kind.from_details(job.details))
         except StorageError:
             raise
         except Exception:

@@ -18,9 +18,13 @@ class Stored(Struct, frozen=True):
         return msgspec.json.encode(self).decode()
 
     @classmethod
+    def from_details(cls, details: str) -> Self:
+        return msgspec.json.decode(details, type=cls)
+
+    @classmethod
     def from_row(cls, kind: str, details: str) -> Self:
         subclasses = {subclass.kind: subclass for subclass in cls.__subclasses__()}
-        return msgspec.json.decode(details, type=subclasses[kind])
+        return subclasses[kind].from_details(details)
 
 
 class Job(Stored, frozen=True):

@@ -3,25 +3,20 @@
 import asyncio
 import sys
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import typer
 
-from bot.bank.bank import Bank
+from bot.core import build_core
 from bot.dealer import leaving
-from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import ref_of
-from bot.engine.shoe import fair_shuffle
+from bot.features import Core
 from bot.features.privacy import member_data, removed_servers
 from bot.features.privacy.download import document
-from bot.features.records.grader import Grader
-from bot.features.records.rounds import keep_records
-from bot.runtime.workers import Tasks, Worker
 from bot.store.backend import Backend
 from bot.store.database import Database
-from bot.store.queries import ledger, personal, roles, tables
+from bot.store.queries import ledger, personal, removals, roles, tables
 from bot.store.sqlite.schema import explained
 from bot.text.refusal import Refusal
 
@@ -79,37 +74,29 @@ def _servers_to_erase_in(backend: Backend, server: int | None, member: int | Non
 
 
 async def _erase(backend: Backend, servers: list[int], member: int | None) -> None:
-    async with _open_bank(backend) as bank:
+    now = 0
+    core = build_core(Database(backend, shards=None), lambda: now)
+    bank = core.bank
+    await bank.database.open()
+    try:
         for server in servers:
+            # Without Discord to say the time, the machine's clock could write a date that is weeks out.
+            now = await bank.read(server, lambda books: removals.last_used_at(books.tx, books.server))
             if member:
-                await _erase_member(bank, server, member)
+                await _erase_member(core, server, member)
             else:
                 await bank.write(server, removed_servers.begin_erasing)
                 while await bank.write(server, removed_servers.erase_some):
                     pass
-
-
-async def _erase_member(bank: Bank, server: int, member: int) -> None:
-    dealer, worker = Dealer(bank, fair_shuffle), Worker()
-    try:
-        await Grader(bank, worker, Tasks()).catch_up(server)
-        await bank.write(server, member_data.erase, member, time.time_ns())
-        for saved in await bank.database.read(tables.unfinished):
-            if saved.server == server:
-                await dealer.announce(ref_of(saved), lambda step: leaving.forget(step, member))
     finally:
-        await dealer.stop()
-        worker.close()
-    while await bank.write(server, member_data.erase_some, member):
+        await core.close()
+
+
+async def _erase_member(core: Core, server: int, member: int) -> None:
+    """A running bot does the last two steps in the background."""
+    await member_data.erase_member(core, server, member, time.time_ns())
+    for saved in await core.bank.database.read(tables.unfinished):
+        if saved.server == server:
+            await core.dealer.announce(ref_of(saved, core.dealer.kinds), partial(leaving.forget, user=member))
+    while await core.bank.write(server, member_data.erase_some, member):
         pass
-
-
-@asynccontextmanager
-async def _open_bank(backend: Backend) -> AsyncIterator[Bank]:
-    bank = Bank(Database(backend, shards=None), time.time)
-    keep_records(bank.listeners)
-    await bank.database.open()
-    try:
-        yield bank
-    finally:
-        await bank.database.close()

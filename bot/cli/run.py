@@ -62,7 +62,7 @@ def run_bot() -> None:
         try:
             with asyncio.Runner(loop_factory=loop) as runner:
                 runner.run(until_signalled(_serve(settings, token), _on_stop))
-        except LOGIN_ERRORS:
+        except LOGIN_ERRORS as error:
             sys.exit(f"Error: {explain_login(error, token)}")
         finally:
             end_processes()
@@ -85,7 +85,7 @@ async def _serve(settings: Settings, token: str) -> None:
     while True:
         async with BlackjackBot(settings, processes=True) as bot:
             await bot.login(token)
-            bot.casino.tasks.start(draw_ahead(bot.casino))
+            bot.casino.core.tasks.start(draw_ahead(bot.casino))
             typer.echo(
                 f"Database: {settings.backend if settings.database_url else settings.database.resolve()}"
             )

@@ -157,9 +157,9 @@ def _wager(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms)
         amount, carried_over = _read(step, seat, asked, sides, terms, balance)
         return Wager(amount, side_stakes.to_go_with(amount, {**carried_over.placed, **sides}, terms, balance))
     except Refusal as refusal:
-        if not step.ref.plays_for_the_season:
-            raise  # Only a season has a bailout to offer.
-        raise with_way_back(step.books, seat.user, refusal, counted=seat.staked) from None
+        raise with_way_back(
+            step.books, seat.user, refusal, counted=seat.staked, bankroll=step.ref.bankroll
+        ) from None
 
 
 def _read(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms, balance: int) -> Wager:

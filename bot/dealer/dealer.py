@@ -13,15 +13,16 @@ from itertools import starmap
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.bank.bank import Bank
+from bot.bank.bankrolls import CURRENT_SEASON
 from bot.bank.events import Event
 from bot.dealer import lifecycle, timeouts
-from bot.dealer.kinds import TableRef, main_table, ref_of
+from bot.dealer.events import RoundSettled
+from bot.dealer.kinds import BUILT_IN, main_table, ref_of
 from bot.dealer.live import LiveTable, LiveTables
-from bot.dealer.step import Step
+from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.view import TableChanged, TableView
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shuffle
-from bot.features.records.rounds import RoundSettled
 from bot.place import Place, Requester
 from bot.runtime.fair_queue import STEPS, FairQueue
 from bot.runtime.logs import log_about
@@ -54,8 +55,12 @@ class Dealer:
         self._ending_season: set[int] = set()
         self._sweeps = FairQueue(STEPS, at_once=2)
         self._stopped = False
+        self.kinds = dict(BUILT_IN)  # by name
         self.live = LiveTables()
         self.tasks = Tasks()
+
+    def add_kind(self, kind: Kind) -> None:
+        self.kinds[kind.name] = kind
 
     async def find(self, table_id: int, place: Place) -> TableRef | None:
         """The table with this id in the place's server. A channel's main table is always to be found."""
@@ -65,7 +70,7 @@ class Dealer:
             ref: TableRef | None = live.ref
         else:
             saved = await self._database.read(lambda tx: tables.load(tx, table_id))
-            ref = ref_of(saved) if saved else None
+            ref = ref_of(saved, self.kinds) if saved else None
         return ref if ref and ref.place.server == place.server else None
 
     def rules_in_play(self, place: Place, user: int) -> Rules | None:
@@ -82,7 +87,7 @@ class Dealer:
         self, ref: TableRef, action: Action[P, object], *args: P.args, **kwargs: P.kwargs
     ) -> TableView:
         """Run a player's action, and return the table for the caller to show."""
-        if ref.place.server in self._ending_season and ref.plays_for_the_season:
+        if ref.place.server in self._ending_season and ref.bankroll == CURRENT_SEASON:
             raise Refusal(msg("The season is ending and the tables are being closed. Try again in a moment."))
         view, _ = await self._run(ref, lambda step: action(step, *args, **kwargs))
         return view
@@ -143,7 +148,7 @@ class Dealer:
             if not self._stopped:
                 self.tasks.start(self._resume_later())
             return
-        await self.take_up([ref_of(each) for each in saved])
+        await self.take_up([ref_of(each, self.kinds) for each in saved])
 
     async def take_up(self, refs: list[TableRef]) -> None:
         """Start the clocks of tables that were saved with players seated, and show them."""

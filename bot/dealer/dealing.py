@@ -57,7 +57,10 @@ def take_back(step: Step, seat: Seat) -> None:
 
 def _deal(step: Step) -> None:
     table, kind = step.table, step.ref.kind
-    kind.line_up(step)
+    kind.before_deal(step)
+    for seat in table.seats if table.has_bets else ():  # Computers never play on by themselves.
+        if seat.is_computer and not seat.bet and step.balance(seat.user) >= table.terms.min_bet:
+            step.restake(seat, kind.computer_bet(step, seat))
     missed = tuple(seat.player for seat in table.waited_for)
     betting = []
     for seat in table.seats:

@@ -4,11 +4,9 @@ from bot.dealer import dealing, playing
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Notice, Seat
-from bot.place import Player
+from bot.place import ERASED_PLAYER, Player
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
-
-NOBODY = Player(0, "")  # in place of a player whose name is not kept
 
 
 def leave(step: Step, user: int) -> None:
@@ -16,8 +14,8 @@ def leave(step: Step, user: int) -> None:
     seat, table = step.table.seat_of(user), step.table
     if seat is None:
         raise Refusal(msg("You have no seat at this table."))
-    if table.contest:
-        raise Refusal(msg("A seat in a tournament is kept to the end."))
+    if step.ref.kind.keeps_seats:
+        raise Refusal(msg("A seat at this table is kept to the end."))
     if seat.leaving:
         raise Refusal(msg("You are leaving already, as soon as this round is over."))
     if table.playing and seat.box is not None:
@@ -33,8 +31,8 @@ def bar(step: Step, user: int) -> None:
     seat, table = step.table.seat_of(user), step.table
     if seat is None or not step.books.is_barred(user):
         return
-    if table.contest:
-        step.ref.kind.review(step)
+    if step.ref.kind.keeps_seats:
+        step.ref.kind.recheck_players(step)
     elif table.playing and seat.box is not None:
         step.return_bet(seat)
         seat.away = True
@@ -51,8 +49,8 @@ def forget(step: Step, user: int) -> None:
     seat = table.seat_of(user)
     if not table.playing:  # They are in an open round only if they have bet again since.
         table.players = _without(table.players, user)
-    if table.contest:
-        step.ref.kind.review(step)
+    if step.ref.kind.keeps_seats:
+        step.ref.kind.recheck_players(step)
     elif seat and not seat.bet and not (table.playing and seat.box is not None):
         _give_up(step, seat)
 
@@ -68,4 +66,4 @@ def _give_up(step: Step, seat: Seat) -> None:
 
 
 def _without(players: tuple[Player, ...], user: int) -> tuple[Player, ...]:
-    return tuple(NOBODY if player.id == user else player for player in players)
+    return tuple(ERASED_PLAYER if player.id == user else player for player in players)

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
-from msgspec.structs import replace
 
+from bot.bank.books import Books
 from bot.dealer import dealing, playing, shuffling, timeouts
-from bot.dealer.kinds import TableRef
-from bot.dealer.leaving import NOBODY
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Step
+from bot.dealer.step import Step, TableRef
 from bot.dealer.table import NoticeKind, Table
 from bot.dealer.view import TableView, view_of
 from bot.engine.shoe import Shuffle
+from bot.place import ERASED_PLAYER
 from bot.store.queries import tables
 from bot.store.queries.ledger import Account
 from bot.store.tx import Tx
@@ -40,12 +39,14 @@ def decode(state: bytes) -> Table:
 def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Table | None]:
     """Start a step from what is on disk. Also returns the table as it was saved."""
     saved = tables.load(tx, ref.id)
-    tag = shuffling.current_tag(tx, ref, now)
+    tag = shuffling.current_tag(Books(tx, ref.place.server, now), ref)
     step = Step(tx, ref, now, Table(tag, saved.revision if saved else 0), None, shuffle)
     if saved is None:
         return step, None
     try:
         before = decode(saved.state)
+        if before.kind_state is not None:
+            before.kind_state = msgspec.convert(before.kind_state, ref.kind.state_type)
     except UNREADABLE as error:
         log.error("Saved table %d is unreadable, so its stakes are returned: %s", ref.id, error)
         step.table.number = saved.revision  # This is above any round that an old button names.
@@ -78,12 +79,12 @@ def save(step: Step, before: Table | None) -> TableView:
     ref, table = step.ref, step.table
     playing.offer_moves(step)
     if table == before and not step.movements:
-        return view_of(ref, ref.kind.on_show(step))
+        return view_of(ref, ref.kind.as_shown(step))
     table.revision = step.revision
-    view = view_of(ref, ref.kind.on_show(step))
+    view = view_of(ref, ref.kind.as_shown(step))
     if not table.seats:
         # The last result stays in the message, but an emptied table keeps no names.
-        _sweep(table, keep_cards=ref.kind.private or table.contest is not None)
+        _sweep(step, keep_cards=ref.kind.private or ref.kind.keeps_seats)
     tables.save(step.tx, ref.as_saved(step.revision, bool(table.seats), encode(table)))
     return view
 
@@ -91,7 +92,7 @@ def save(step: Step, before: Table | None) -> TableView:
 def wake(step: Step) -> None:
     """Do what the clock asks for by now."""
     table, kind = step.table, step.ref.kind
-    kind.review(step)
+    kind.recheck_players(step)
     if (deadline := timeouts.deadline(table, kind)) is not None and step.now >= deadline:
         if table.playing:
             playing.time_out(step, table.playing)
@@ -106,10 +107,9 @@ def wake(step: Step) -> None:
 
 
 def start_clock(step: Step) -> None:
-    """A tournament's table has been posted, so its players can see it."""
-    table = step.table
-    if table.contest and table.contest.unseen_since:
-        table.contest, table.clock_started = replace(table.contest, unseen_since=0), step.now
+    """The table has been posted, so its players can see it."""
+    if step.table.unseen_since:
+        step.table.unseen_since, step.table.clock_started = 0, step.now
 
 
 def close(step: Step, why: NoticeKind = NoticeKind.CLOSED) -> None:
@@ -134,15 +134,15 @@ def clear(step: Step) -> None:
         if stake.table_id == step.ref.id:
             step.pay("refund", stake.user, Account.STAKE, stake.balance)
     step.table.seats = ()
-    _sweep(step.table, keep_cards=False)
+    _sweep(step, keep_cards=False)
     shuffling.retire_if_dealt_from(step)
 
 
-def _sweep(table: Table, *, keep_cards: bool) -> None:
+def _sweep(step: Step, *, keep_cards: bool) -> None:
+    table = step.table
     table.last_nets, table.typing, table.extended = (), (), False
-    if table.contest:
-        table.contest, table.notices = table.contest.without_names(), ()
+    step.ref.kind.forget_players(table)
     if keep_cards:
-        table.players = tuple(NOBODY for _ in table.players)
+        table.players = tuple(ERASED_PLAYER for _ in table.players)
     else:
         table.round, table.players, table.balances, table.notices, table.cut_short = None, (), (), (), ()

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
-from bot.dealer.kinds import TableRef
+from bot.dealer.step import TableRef
 from bot.dealer.table import Table
 from bot.engine.shoe import Shoe
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.coach.advice import Position
 from bot.dealer import shuffling
+from bot.dealer.events import RoundSettled, Settlement
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Stale, Step
 from bot.dealer.table import INSURANCE_TURN, TOGETHER_TURN, Seat
@@ -12,7 +13,6 @@ from bot.engine.cards import VALUE
 from bot.engine.payouts import settle
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
-from bot.features.records.rounds import RoundSettled, Settlement
 from bot.store.queries import history
 from bot.store.queries.ledger import Account
 from bot.text.messages import joined, msg, msg_in
@@ -59,7 +59,7 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
             msg("The table had moved on, so that tap did not count. It shows where things stand now.")
         )
     round_, seat, box = _require_turn(step, user)
-    step.ref.kind.hear_from(step, user)
+    step.ref.kind.after_tap(step, user)
     # While several seats share the same buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
         raise Stale(msg("That tap came before your last one was answered, so it did not count."))
@@ -93,19 +93,34 @@ def time_out(step: Step, round_: Round) -> None:
 
 
 def advance(step: Step, round_: Round) -> None:
-    """Put the round on the table, stand for any player who has left, and settle it if it is over."""
+    """Put the round on the table, play for computers and for leavers, and settle it if it is over."""
     table = step.table
     table.round = round_
-    while round_.phase is not Phase.OVER and (gone := [seat for seat in table.waited_for if seat.leaving]):
-        box, turn = gone[0].box or 0, table.turn
-        move = Move.DECLINE if round_.phase is Phase.INSURANCE else Move.STAND
-        table.round = round_ = play.play(round_, shuffling.in_use(step), box, move, timed_out=True)
-        _note_move(step, gone[0])
-        table.cut_short += (box,)
+    while round_.phase is not Phase.OVER and (
+        seat := next((each for each in table.waited_for if each.leaving or each.is_computer), None)
+    ):
+        turn = table.turn
+        table.round = round_ = (_stand_for if seat.leaving else _play_for_computer)(step, round_, seat)
+        _note_move(step, seat)
         if table.turn != turn:
             table.clock_started = step.now
     if round_.phase is Phase.OVER:
         _settle(step, round_)
+
+
+def _stand_for(step: Step, round_: Round, seat: Seat) -> Round:
+    box, move = seat.box or 0, Move.DECLINE if round_.phase is Phase.INSURANCE else Move.STAND
+    step.table.cut_short += (box,)
+    return play.play(round_, shuffling.in_use(step), box, move, timed_out=True)
+
+
+def _play_for_computer(step: Step, round_: Round, seat: Seat) -> Round:
+    box, position = seat.box or 0, position_of(step, seat.user)
+    chosen, prices = step.ref.kind.computer_move(round_.rules, position), round_.prices(box)
+    step.stake(chosen.value, seat.user, prices[chosen])
+    return play.play(
+        round_, shuffling.in_use(step), box, chosen, could_pay=len(position.moves) == len(prices)
+    )
 
 
 def offer_moves(step: Step) -> None:
@@ -177,7 +192,7 @@ def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
         return round_, seat, seat.box
     names = [other.name for other in table.waited_for]
     reason = msg("It is not your turn: the dealer is waiting for {players:name list}.", players=names)
-    may_join = not (seat or table.contest)
+    may_join = not (seat or step.ref.kind.keeps_seats)
     raise Refusal(joined(" ", reason, msg("Press **Bet** to join the next round.") if may_join else None))
 
 

@@ -3,21 +3,16 @@
 A table always has the next shoe's secret ready, so a commitment is older than any bet that salts it.
 """
 
-import secrets
 from typing import NamedTuple
 
-from bot.bank.books import DAY_SECONDS
-from bot.dealer.kinds import TableRef
-from bot.dealer.step import Step
+from bot.bank.books import DAY_SECONDS, Books
+from bot.dealer.step import Step, TableRef
 from bot.dealer.table import ShoeTag
 from bot.engine.cards import DECK
-from bot.engine.shoe import SECRET_BYTES, Shoe, commitment
-from bot.features.records.badge_events import BadgeEvent
-from bot.features.records.badges import note_badge_event
+from bot.engine.shoe import Shoe, commitment
 from bot.place import Player
 from bot.store.queries import shoes
 from bot.store.queries.shoes import SavedShoe
-from bot.store.tx import Tx
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
@@ -33,12 +28,12 @@ class CommittedShoe(NamedTuple):
     words: str
 
 
-def current_tag(tx: Tx, ref: TableRef, now: float) -> ShoeTag:
+def current_tag(books: Books, ref: TableRef) -> ShoeTag:
     """The tag of the table's current shoe as it is before its first deal."""
-    for _ in range(2 - len(shoes.unfinished(tx, ref.id))):
-        shoes.add(tx, ref.place.server, ref.id, secrets.token_bytes(SECRET_BYTES))
-    shoe = shoes.unfinished(tx, ref.id)[0]
-    return ShoeTag(shoe.id, shoe.number, commitment(shoe.secret), int(now), spoiled=bool(shoe.spoiled))
+    for _ in range(2 - len(shoes.unfinished(books.tx, ref.id))):
+        shoes.add(books.tx, books.server, ref.id, ref.kind.new_shoe_secret(books, ref))
+    shoe = shoes.unfinished(books.tx, ref.id)[0]
+    return ShoeTag(shoe.id, shoe.number, commitment(shoe.secret), books.now, spoiled=bool(shoe.spoiled))
 
 
 def retire_if_due(step: Step) -> None:
@@ -119,7 +114,6 @@ def add_words(step: Step, player: Player, text: str) -> int:
             )
         )
     shoes.save_words(step.tx, shoe.id, entries)
-    note_badge_event(step.books, player.id, BadgeEvent.WORDS_ADDED)
     return shoe.number
 
 
@@ -130,4 +124,4 @@ def _this_and_next(step: Step) -> list[SavedShoe]:
 def _retire(step: Step) -> None:
     shoes.retire(step.tx, step.table.shoe.id, step.books.now)
     step.shoe = None
-    step.table.shoe = current_tag(step.tx, step.ref, step.now)
+    step.table.shoe = current_tag(step.books, step.ref)

@@ -1,19 +1,50 @@
-"""One action on one table, inside one transaction.
+"""One action on one table (`Step`), and what differs from one kind of table to another (`Kind`).
 
-An action is a plain function of a `Step`. It changes `step.table` and moves chips as it goes, and if it
-raises, neither has happened: the transaction is undone, and the dealer keeps the table it had.
+An action is a plain function of a `Step`. It changes `step.table` and moves chips as it goes. If it raises,
+the transaction is undone and the dealer keeps the table it had. Actions call their kind's hooks, which are
+actions too, so the two classes share this module.
 """
 
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from bot.bank.bankrolls import CURRENT_SEASON
 from bot.bank.books import Books
 from bot.bank.terms import Terms
 from bot.chips import CEILING
-from bot.dealer.kinds import TableRef
+from bot.coach.advice import Position, basic_values
+from bot.dealer.events import RoundSettled
 from bot.dealer.table import Seat, Table
-from bot.engine.shoe import Shoe, Shuffle
+from bot.engine.round import Move
+from bot.engine.rules import Rules
+from bot.engine.shoe import SECRET_BYTES, Shoe, Shuffle
 from bot.engine.side_bets import NO_SIDES, SideStakes
+from bot.place import Place, Player
 from bot.store.queries.ledger import Account
+from bot.store.queries.tables import SavedTable
 from bot.store.tx import Tx
+from bot.text.messages import Message, msg
 from bot.text.refusal import Refusal
+
+LAPSE_SECONDS = 60  # after which the seats are given up if nobody bets
+EXTENSION_SECONDS = 10  # for a player who is still in the Bet form
+
+
+class TableRef(NamedTuple):
+    """Enough to find a table, or to open it."""
+
+    id: int
+    place: Place
+    kind: "Kind"
+    bankroll: int = CURRENT_SEASON
+    owner: int = 0  # of a private table
+
+    def as_saved(self, revision: int, live: bool, state: bytes) -> SavedTable:
+        return SavedTable(
+            self.id, *self.place, self.kind.name, self.bankroll, self.owner, revision, live, state
+        )
 
 
 class Stale(Refusal):
@@ -90,3 +121,103 @@ class Step:
         """Only a bet that has not been dealt to."""
         self.pay("refund", seat.user, Account.STAKE, seat.staked)
         seat.bet, seat.sides = 0, NO_SIDES
+
+
+class Kind(ABC):
+    """A feature adds one with `core.dealer.add_kind`, and its cog gives it a renderer."""
+
+    name: ClassVar[str]  # It is stored, so it never changes.
+    state_type: ClassVar[type | None] = None  # of `Table.kind_state`: a frozen struct
+    private: ClassVar[bool] = False  # Only its owner sees it.
+    temporary: ClassVar[bool] = False  # Its message is deleted when its players have gone.
+    takes_bookings: ClassVar[bool] = True  # bets on the next round, made during this one
+    keeps_seats: ClassVar[bool] = False  # Only the kind seats and unseats players, and closes the table.
+
+    @abstractmethod
+    def label(self, ref: TableRef, ordinal: int) -> Message:
+        """Its name in the menu of `/fair`."""
+
+    def thread_name(self, ref: TableRef, ordinal: int) -> Message | None:
+        """For a kind whose message goes in a thread of its own, where the bot may make one."""
+        return None
+
+    def tables_of(self, books: Books, user: int) -> list[TableRef]:
+        """The member's tables of this kind, for `/fair` to list beside the channel's."""
+        return []
+
+    # Betting
+
+    def terms(self, step: Step) -> Terms:
+        return step.books.terms_at(step.place)
+
+    def require_open(self, terms: Terms, place: Place) -> None:
+        """Called before a bet is taken. A hand that has been dealt is always played out."""
+        if not terms.allows(place):
+            raise Refusal(
+                msg(
+                    "Blackjack is played in {channels:channel list}. An admin can change that with "
+                    "`/casino channels`.",
+                    channels=terms.channels,
+                )
+            )
+
+    @abstractmethod
+    def deals_now(self, table: Table) -> bool:
+        """Called between rounds, whenever a bet is placed or a seat is given up."""
+
+    def bets_close_at(self, table: Table) -> float:
+        """When the bets that are in are dealt, and the seats with none are given up."""
+        extension = EXTENSION_SECONDS if table.extended else 0
+        if table.has_bets:
+            return table.first_bet_at + table.terms.bet_seconds + extension
+        return table.clock_started + LAPSE_SECONDS + extension
+
+    def seconds_to_bet(self, table: Table) -> int:
+        return table.terms.bet_seconds if table.has_bets else LAPSE_SECONDS
+
+    # Shoes
+
+    def new_shoe_secret(self, books: Books, ref: TableRef) -> bytes:
+        return secrets.token_bytes(SECRET_BYTES)
+
+    def reveals_shoes(self, books: Books, ref: TableRef) -> bool:
+        """Whether the secrets of its finished shoes may be shown by now."""
+        return True
+
+    # Seats whose player is a computer. They need a wallet in the table's own bankroll.
+
+    def computer_bet(self, step: Step, seat: Seat) -> int:
+        return step.table.terms.min_bet
+
+    def computer_move(self, rules: Rules, position: Position) -> Move:
+        """It is given only what a player could see."""
+        return next(iter(basic_values(rules, position)))
+
+    # Players who are named in `Table.kind_state`
+
+    def players(self, table: Table) -> Iterable[Player]:
+        return ()
+
+    def forget_players(self, table: Table) -> None:
+        """An empty table is saved without names, so that erasing a member need not search for them."""
+        return
+
+    # Moments in a round
+
+    def before_deal(self, step: Step) -> None:
+        """Only the seats that have a bet after this are dealt to."""
+        return
+
+    def after_tap(self, step: Step, user: int) -> None:
+        return
+
+    def after_round(self, step: Step, settled: RoundSettled) -> None:
+        return
+
+    def recheck_players(self, step: Step) -> None:
+        """One of them may have been barred, disqualified or erased."""
+        return
+
+    def as_shown(self, step: Step) -> Table:
+        """The table from which the view is made, less anything that is secret."""
+        return step.table

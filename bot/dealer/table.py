@@ -6,6 +6,7 @@ Only a `Step` changes a table, and it works on a copy.
 
 from copy import copy
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -13,8 +14,7 @@ from bot.bank.terms import TableTerms
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.engine.side_bets import NO_SIDES, SideStakes
-from bot.features.tournaments.contest import TournamentState
-from bot.place import Player
+from bot.place import Player, PlayerType
 
 # Posted buttons carry these in place of a count of decisions, while several players may act at once.
 BETTING_TURN, INSURANCE_TURN, TOGETHER_TURN = "b", "i", "t"
@@ -50,6 +50,10 @@ class Seat(Struct, omit_defaults=True):
     @property
     def player(self) -> Player:
         return Player(self.user, self.name)
+
+    @property
+    def is_computer(self) -> bool:
+        return PlayerType.of(self.user) is PlayerType.COMPUTER
 
     @property
     def is_kept(self) -> bool:
@@ -117,7 +121,8 @@ class Table(Struct, omit_defaults=True):
     typing: tuple[int, ...] = ()  # users who have opened the Bet form and not yet bet
     extended: bool = False  # The time to bet has had its one extension.
     shared_round: int = 0  # the last whose result a solo player posted
-    contest: TournamentState | None = None  # at a tournament's table
+    unseen_since: int = 0  # It has not been posted yet, so its clock has not started.
+    kind_state: Any = field(default=None, name="contest")  # of the type that `Kind.state_type` names
 
     def draft(self) -> "Table":
         """A copy that can be changed, seats and all, while this one stays as it is."""
@@ -154,14 +159,13 @@ class Table(Struct, omit_defaults=True):
         # More are seated than can bet only after an admin has taken seats away.
         if sum(1 for seat in self.seats if seat.bet) >= self.terms.seats:
             return []
-        return [seat for seat in self.seats if not seat.bet and not seat.away]
+        return [seat for seat in self.seats if not (seat.bet or seat.away or seat.is_computer)]
 
     @property
     def named(self) -> set[int]:
-        """Every user of whom the table keeps anything."""
+        """Every user of whom the table keeps anything, outside `kind_state`."""
         players = [*self.players, *(player for notice in self.notices for player in notice.players)]
         players += [player for player, _ in self.last_nets]
-        players += [each.player for each in self.contest.contenders] if self.contest else []
         return {*(player.id for player in players), *(seat.user for seat in self.seats), *self.typing}
 
     def has_room_for(self, user: int, seats: int) -> bool:

@@ -1,11 +1,12 @@
-"""The pit boss: what is done to tables from outside, when an admin acts or something happens in the bank."""
+"""What is done to tables from outside: by an admin, or because something has happened in the bank."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import ClassVar
 
 from bot.bank import admin
 from bot.bank.bank import Bank
+from bot.bank.bankrolls import CURRENT_SEASON
 from bot.bank.books import Books
 from bot.bank.events import (
     BalancesImported,
@@ -13,17 +14,18 @@ from bot.bank.events import (
     MemberBarred,
     MemberErased,
     MemberUnbanned,
+    SeasonClosing,
     SettingsChanged,
 )
+from bot.bank.listeners import Listeners
 from bot.bank.stored import Change
 from bot.dealer import leaving, lifecycle
 from bot.dealer.dealer import Dealer
-from bot.dealer.kinds import SHARED, TableRef, main_table, ref_of
+from bot.dealer.kinds import SHARED, main_table, ref_of
 from bot.dealer.playing import offer_moves
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Step
+from bot.dealer.step import Step, TableRef
 from bot.dealer.table import NoticeKind, Table
-from bot.features.records import scoring
 from bot.place import Place, Player
 from bot.store.errors import StorageError
 from bot.store.queries import shoes, tables
@@ -53,18 +55,21 @@ class TableAdmin:
     def __init__(self, bank: Bank, dealer: Dealer) -> None:
         self._bank = bank
         self._dealer = dealer
-        bank.listeners.after(ChipsMoved, self._reprice_member)
-        bank.listeners.after(BalancesImported, self._reprice_server)
-        bank.listeners.after(SettingsChanged, self._apply_settings)
-        bank.listeners.after(MemberErased, self._forget)
-        bank.listeners.after(MemberBarred, self._bar)
-        bank.listeners.after(MemberUnbanned, self._let_back_in)
+        self.before_season_end: list[Callable[[int], Awaitable[None]]] = []  # Each is given the server.
+
+    def subscribe(self, listeners: Listeners) -> None:
+        listeners.after(ChipsMoved, self._reprice_member)
+        listeners.after(BalancesImported, self._reprice_server)
+        listeners.after(SettingsChanged, self._apply_settings)
+        listeners.after(MemberErased, self._forget)
+        listeners.after(MemberBarred, self._bar)
+        listeners.after(MemberUnbanned, self._let_back_in)
 
     async def close_tables(self, place: Place, admin_id: int) -> int:
         """Close the channel's main table, and its extra and solo ones. Returns how many had players."""
         main = main_table(place)
         in_server = self._dealer.live.in_server(place.server)
-        here = [live for live in in_server if live.ref.place == place and live.ref.plays_for_the_season]
+        here = [live for live in in_server if live.ref.place == place and not live.ref.kind.keeps_seats]
         in_use = sum(1 for live in here if live.table and live.table.seats)
 
         def close_main(step: Step) -> None:
@@ -94,7 +99,7 @@ class TableAdmin:
         seated_at = [
             live.ref
             for live in self._dealer.live.in_server(server)
-            if live.ref.plays_for_the_season and not live.ref.kind.private and sits_at(live.table)
+            if not (live.ref.kind.keeps_seats or live.ref.kind.private) and sits_at(live.table)
         ]
         if not seated_at:
             raise Refusal(msg("{member:name} has no seat at a shared table.", member=player.name))
@@ -104,12 +109,12 @@ class TableAdmin:
     async def lose_tables(self, server: int, channel: int | None = None) -> None:
         """Play out the tables of a channel that is gone, with its threads, or of a whole server.
 
-        A tournament's play on by their clocks, so that it comes to its end.
+        Those that keep their seats play on by their timeouts, so that a tournament comes to its end.
         """
         lost = [
             ref
             for ref in self._tables(server)
-            if ref.plays_for_the_season and channel in (None, ref.place.channel, ref.place.parent)
+            if not ref.kind.keeps_seats and channel in (None, ref.place.channel, ref.place.parent)
         ]
         await self._dealer.announce_all(lost, lifecycle.close)
 
@@ -117,12 +122,17 @@ class TableAdmin:
         """Close every table into the old season's books, and let no bet in until the new one has begun."""
         with self._dealer.ending_season(server):
             await self._bank.write(server, admin.require_season, season)
-            closing = [ref for ref in self._tables(server) if ref.plays_for_the_season]
+            closing = [ref for ref in self._tables(server) if ref.bankroll == CURRENT_SEASON]
             idle = await self._bank.read(server, _idle_tables)
             await self._dealer.announce_all(closing, _close_for_the_season)
-            await scoring.catch_up(self._bank, server)
-            await self._bank.write(server, admin.end_season, admin_id, season, keep_wallets)
+            for finish in self.before_season_end:
+                await finish(server)
+            await self._bank.write(server, self._close_the_books, admin_id, season, keep_wallets)
             await self._dealer.announce_all(set(idle) - set(closing), _close_for_the_season)
+
+    def _close_the_books(self, books: Books, admin_id: int, season: int, keep_wallets: bool) -> None:
+        self._bank.listeners.tell_now(books, SeasonClosing(books.server, keep_wallets))
+        admin.end_season(books, admin_id, season, keep_wallets)
 
     def _reprice_member(self, moved: ChipsMoved) -> None:
         """Turn Double, Split and Insure on or off for the member's new balance, at their other tables."""
@@ -152,7 +162,11 @@ class TableAdmin:
 
     def _naming(self, server: int, user: int) -> list[TableRef]:
         in_server = self._dealer.live.in_server(server)
-        return [live.ref for live in in_server if not live.table or user in live.table.named]
+        return [
+            live.ref
+            for live in in_server
+            if not live.table or user in live.table.named or user in dict(live.ref.kind.players(live.table))
+        ]
 
     def _tables(self, server: int) -> list[TableRef]:
         return [live.ref for live in self._dealer.live.in_server(server)]

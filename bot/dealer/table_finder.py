@@ -1,10 +1,12 @@
 """A channel's tables: finding a player's own or one with room, and opening solo and extra ones."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.dealer import lifecycle, shuffling
-from bot.dealer.kinds import EXTRA, SOLO, TableRef, main_table, ref_of
+from bot.dealer.kinds import EXTRA, SOLO, main_table, ref_of
+from bot.dealer.step import Kind, TableRef
 from bot.dealer.table import Seat, Table
 from bot.place import Place
 from bot.store.queries import history, shoes, tables
@@ -29,14 +31,24 @@ def tables_for(books: Books, place: Place, user: int) -> list[TableListing]:
     """The channel's main table, its extra ones in order, and the member's solo table if they have one."""
     seats = books.terms_at(place).table.seats
     found = [
-        _listed(saved, user, seats)
+        _listed(ref_of(saved), saved, user, seats)
         for owner in (0, user)
         for saved in tables.in_channel(books.tx, place.server, place.channel, owner)
-        if saved.kind == EXTRA.name or saved.id == place.channel or saved.owner
+        if saved.kind in (EXTRA.name, SOLO.name) or saved.id == place.channel
     ]
     if all(each.ref.id != place.channel for each in found):
         found.insert(0, TableListing(main_table(place), 1, seated=False, has_room=True, in_use=False))
     return sorted(found, key=lambda each: (each.ref.kind.private, each.ordinal))
+
+
+def other_tables_of(books: Books, kinds: Iterable[Kind], user: int) -> list[TableListing]:
+    """The member's tables of the kinds that features have added."""
+    return [
+        _listed(ref, saved, user, seats=0)
+        for kind in kinds
+        for ref in kind.tables_of(books, user)
+        if (saved := tables.load(books.tx, ref.id))
+    ]
 
 
 def shared_table_for(books: Books, place: Place, user: int) -> TableRef:
@@ -70,15 +82,16 @@ def another_table(books: Books, place: Place, user: int, new_id: int) -> TableRe
                 most=len(shared),
             )
         )
-    return _open(books, TableRef(new_id, place, EXTRA), ordinal=len(shared) + 1)
+    return open_table(books, TableRef(new_id, place, EXTRA), ordinal=len(shared) + 1)
 
 
 def solo_table(books: Books, place: Place, user: int, new_id: int) -> TableRef:
     """The member's own in this channel, opened if they have none."""
-    if own := tables.in_channel(books.tx, place.server, place.channel, user):
-        return ref_of(own[0])
+    for saved in tables.in_channel(books.tx, place.server, place.channel, user):
+        if saved.kind == SOLO.name:
+            return ref_of(saved)
     SOLO.require_open(books.terms_at(place), place)
-    return _open(books, TableRef(new_id, place, SOLO, owner=user), ordinal=1)
+    return open_table(books, TableRef(new_id, place, SOLO, owner=user), ordinal=1)
 
 
 def _shared(books: Books, place: Place, user: int) -> list[TableListing]:
@@ -91,8 +104,7 @@ def _own_or_open(shared: list[TableListing]) -> TableRef | None:
     return next((each.ref for each in own + with_room), None)
 
 
-def _listed(saved: SavedTable, user: int, seats: int) -> TableListing:
-    ref = ref_of(saved)
+def _listed(ref: TableRef, saved: SavedTable, user: int, seats: int) -> TableListing:
     try:
         table = lifecycle.decode(saved.state)
     except lifecycle.UNREADABLE:  # The first action on it returns its stakes and empties it.
@@ -103,8 +115,8 @@ def _listed(saved: SavedTable, user: int, seats: int) -> TableListing:
     return TableListing(ref, ordinal, seated, table.has_room_for(user, seats), bool(table.seats), seat)
 
 
-def _open(books: Books, ref: TableRef, ordinal: int) -> TableRef:
+def open_table(books: Books, ref: TableRef, ordinal: int) -> TableRef:
     """It is saved at once, so that of two players who ask together, the second finds it."""
-    table = Table(shuffling.current_tag(books.tx, ref, books.now), ordinal=ordinal)
+    table = Table(shuffling.current_tag(books, ref), ordinal=ordinal)
     tables.save(books.tx, ref.as_saved(0, False, lifecycle.encode(table)))
     return ref

@@ -1,6 +1,6 @@
 """How long a table waits for its players."""
 
-from bot.dealer.kinds import Kind
+from bot.dealer.step import Kind
 from bot.dealer.table import Table
 from bot.engine.round import Phase
 
@@ -10,7 +10,7 @@ _DRIFT_SECONDS = 1  # A timer may ring a little before the system clock says tha
 
 def deadline(table: Table, kind: Kind) -> float | None:
     """When the table goes on without those it is waiting for. An empty or unseen one has no deadline."""
-    if not table.seats or (table.contest and table.contest.unseen_since):
+    if not table.seats or table.unseen_since:
         return None
     started = table.clock_started
     if not table.playing:

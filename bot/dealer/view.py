@@ -1,17 +1,18 @@
 """A table as everybody may see it: no hole card, and nothing of the shoe's order or secret."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from bot.bank.events import Event
 from bot.bank.terms import TableTerms
 from bot.dealer import timeouts
-from bot.dealer.kinds import TableRef
+from bot.dealer.step import TableRef
 from bot.dealer.table import Notice, Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
 from bot.engine.round import Box, Decision, Move, Phase
 from bot.engine.rules import Rules
-from bot.features.tournaments.contest import TournamentState
 from bot.place import Place, Player
 
 
@@ -45,7 +46,13 @@ class TableView(Struct, frozen=True, kw_only=True):
     ordinal: int
     starter_bet: int
     bailouts: bool
-    contest: TournamentState | None
+    is_unseen: bool
+    kind_state: Any
+    kind_players: tuple[Player, ...]
+
+    @property
+    def drawn_as(self) -> type:
+        return type(self.ref.kind)
 
     @property
     def place(self) -> Place:
@@ -96,5 +103,7 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         ordinal=table.ordinal,
         starter_bet=table.starter_bet,
         bailouts=table.bailouts,
-        contest=table.contest,
+        is_unseen=bool(table.unseen_since),
+        kind_state=table.kind_state,
+        kind_players=tuple(ref.kind.players(table)),
     )

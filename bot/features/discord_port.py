@@ -1,11 +1,11 @@
-"""What community life needs of the Discord server around the casino. `bot/ui/discord_port.py` provides it."""
+"""What features need of Discord. `bot/ui/discord_port.py` has the real thing."""
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from bot.features.community.news import Post
 from bot.place import Place
+from bot.text.messages import Message
 
 NO_ANSWER_RETRY_SECONDS = 60  # before Discord is asked again, when it did not answer
 ADMIN_RETRY_SECONDS = 3600  # and when it takes an admin to mend something
@@ -50,24 +50,46 @@ _NEED_AN_ADMIN = {
 }
 
 
-class Lobby(NamedTuple):
-    """Which buttons it has."""
+class Drawable(Protocol):
+    """The content of a message, as data. A cog has its renderer."""
 
-    table: bool
-    solo: bool
-    daily: bool
+    @property
+    def drawn_as(self) -> type:
+        """The key of that renderer."""
 
 
-class DiscordPort(Protocol):
-    async def look_up(self, server: int, users: Iterable[int]) -> dict[int, str | None]:
-        """The names of those whom Discord could be asked about, with None for a leaver."""
+class DiscordPort:
+    """This base class has no Discord behind it, which suits the command line."""
+
+    def is_reachable(self, server: int) -> bool:
+        """False during an outage, when its members cannot click."""
+        return True
+
+    def is_in(self, bot: int, server: int) -> bool | None:
+        """Whether that bot account is in the server, or None if this process cannot tell."""
+        return None
+
+    async def look_up(
+        self, server: int, users: Iterable[int], *, fresh: bool = False
+    ) -> dict[int, str | None]:
+        """Their names, with None for a leaver. Unless `fresh`, those who were looked up lately are left out."""
+        return {}
 
     async def give_role(self, server: int, user: int, role: int, admin: int) -> Obstacle | None:
         """Only if the role is harmless, and that admin could give it by hand."""
+        return Obstacle.NOT_INVITED
 
-    async def take_role(self, server: int, user: int, role: int) -> Obstacle | None: ...
+    async def take_role(self, server: int, user: int, role: int) -> Obstacle | None:
+        return Obstacle.NOT_INVITED
 
-    async def post(self, server: int, post: Post) -> Obstacle | None:
-        """One that may have got through already is looked for first."""
+    async def post(
+        self, server: int, channel: int, content: Drawable, key: str, tried_at: int = 0
+    ) -> int | Obstacle:
+        """Returns the message. With `tried_at`, an earlier post with this key is looked for first."""
+        return Obstacle.NOT_INVITED
 
-    async def redraw_lobby(self, place: Place, message: int, lobby: Lobby) -> Obstacle | None: ...
+    async def edit(self, place: Place, message: int, content: Drawable) -> Obstacle | None:
+        return Obstacle.NOT_INVITED
+
+    async def ping(self, place: Place, words: Message, users: list[int]) -> None:
+        """It is never retried, since a late or second ping is worse than none."""

@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 from bot.place import Requester
-from bot.runtime.fair_queue import COMPUTATIONS, FairQueue
+from bot.runtime.fair_queue import COMPUTATIONS, FILES, FairQueue
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -143,6 +143,20 @@ class TwoLaneWorker(Worker):
     def close(self) -> None:
         super().close()
         self._second_lane.close()
+
+
+class Workers:
+    """Apart, so that a player never waits behind a long computation."""
+
+    def __init__(self, *, own_processes: bool) -> None:
+        self.quick = Worker(own_process=own_processes)  # a hint, a bankroll chart
+        self.slow = TwoLaneWorker(own_process=own_processes)  # a house edge, a strategy chart, grades
+        self.bulk = Worker(own_process=own_processes)  # an import, an export, a download
+        self.files = FairQueue(FILES, at_once=3)  # Surrounds a bulk job, so that few files are in memory.
+
+    def close(self) -> None:
+        for worker in (self.quick, self.slow, self.bulk):
+            worker.close()
 
 
 def _timed(compute: Callable[[], T]) -> tuple[T, float]:

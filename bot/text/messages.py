@@ -58,3 +58,8 @@ def joined(separator: str, *parts: Message | None) -> Message:
 def _side_by_side(separator: str, count: int) -> tuple[str, list[str]]:
     names = [f"part{number}" for number in range(count)]
     return separator.join(f"{{{name}}}" for name in names), names
+
+
+def link(label: Message, server: int, channel: int, message: int) -> Message:
+    url = f"https://discord.com/channels/{server}/{channel}/{message}"
+    return layout("[{label}]({url:raw})", label=label, url=url)

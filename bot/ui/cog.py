@@ -11,6 +11,7 @@ from discord.utils import MISSING
 from bot.text.localizer import english
 from bot.text.messages import Message
 from bot.ui.casino import Casino
+from bot.ui.layout import Renderers
 from bot.ui.router import AnyRoute
 
 T = TypeVar("T")
@@ -22,6 +23,10 @@ class FeatureCog(commands.Cog):
 
     def __init__(self, casino: Casino) -> None:
         self.casino = casino
+
+    def renderers(self) -> Renderers:
+        """For its kinds of table, and the messages that its feature posts, by their `drawn_as`."""
+        return {}
 
 
 def for_discord(message: Message) -> locale_str:

@@ -46,11 +46,11 @@ class Tree(app_commands.CommandTree[Any]):
 
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
         if interaction.type is discord.InteractionType.autocomplete:
-            return self.casino.flood.allows(interaction.user.id)
+            return self.casino.ui.flood.allows(interaction.user.id)
         command = interaction.command
         root = command.root_parent or command if isinstance(command, app_commands.Command) else None
         try:
-            require_no_flood(self.casino.flood, interaction)
+            require_no_flood(self.casino.ui.flood, interaction)
             if interaction.guild_id is None:
                 raise Refusal(msg("The dealer works only in a server's channels."))
             if root and root.default_permissions:
@@ -94,7 +94,7 @@ class Tree(app_commands.CommandTree[Any]):
             tried.set()
             log.info("The commands are registered.")
 
-        self.casino.tasks.start(sync())
+        self.casino.core.tasks.start(sync())
         with suppress(TimeoutError):
             await asyncio.wait_for(tried.wait(), LONGEST_SYNC_WAIT_SECONDS)
 

@@ -1,15 +1,14 @@
-"""The Discord server around the casino, as community life uses it: its members, roles and channels."""
+"""The real `DiscordPort`: a server's members, roles and channels, and whether it can be reached."""
 
 import logging
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import discord
 
-from bot.features.community.news import Post
-from bot.features.discord_port import Lobby, Obstacle
+from bot.features.discord_port import DiscordPort, Drawable, Obstacle
 from bot.place import Place
 from bot.text.messages import Message, msg
 from bot.ui.discord_internals import Rendered
@@ -24,7 +23,7 @@ from bot.ui.errors import (
     code_of,
     is_final,
 )
-from bot.ui.layout import Panel
+from bot.ui.layout import Renderers
 from bot.ui.limits import RequestPacer
 from bot.ui.presence import Presence
 from bot.ui.reply import pinging
@@ -58,22 +57,34 @@ def mark_of(key: str) -> int:
     return zlib.crc32(key.encode()) >> 1
 
 
-class LiveDiscordPort:
+class LiveDiscordPort(DiscordPort):
     def __init__(
         self,
         client: discord.Client,
-        draw: Callable[[Post], Panel],
-        draw_lobby: Callable[[Lobby], Panel],
+        renderers: Renderers,
         localizers: Localizers,
         pacer: RequestPacer,
         presence: Presence,
     ) -> None:
+        self.connected: dict[int, bool] = {}  # by shard, once it has connected
         self._client = client
-        self._draw = draw
-        self._draw_lobby = draw_lobby
+        self._renderers = renderers
         self._localizers = localizers
         self._pacer = pacer
         self._presence = presence
+
+    def is_reachable(self, server: int) -> bool:
+        guild = self._client.get_guild(server)
+        if guild and guild.unavailable:
+            return False
+        return self.connected.get((server >> 22) % (self._client.shard_count or 1), True)
+
+    def is_in(self, bot: int, server: int) -> bool | None:
+        """Discord lists a server that is having an outage too, so that one counts."""
+        client = self._client
+        if bot != client.application_id or not client.is_ready() or not all(self.connected.values()):
+            return None
+        return client.get_guild(server) is not None
 
     async def look_up(
         self, server: int, users: Iterable[int], *, fresh: bool = False
@@ -112,15 +123,8 @@ class LiveDiscordPort:
             return _obstacle(error, Obstacle.ROLE_REFUSED)
         return None
 
-    async def post(self, server: int, post: Post) -> Obstacle | None:
-        posted = await self.post_panel(server, post.channel, self._draw(post), post.key, post.tried_at)
-        return posted if isinstance(posted, Obstacle) else None
-
-    async def redraw_lobby(self, place: Place, message: int, lobby: Lobby) -> Obstacle | None:
-        return await self.edit_panel(place, message, self._draw_lobby(lobby))
-
-    async def post_panel(
-        self, server: int, channel_id: int, panel: Panel, key: str, tried_at: int = 0
+    async def post(
+        self, server: int, channel: int, content: Drawable, key: str, tried_at: int = 0
     ) -> int | Obstacle:
         """Discord takes a key once within a few minutes. For longer than that, the message carries a mark."""
         if not (guild := self._client.get_guild(server)):
@@ -129,23 +133,25 @@ class LiveDiscordPort:
             return Obstacle.NO_ANSWER
         mark = mark_of(key)
         try:
-            if not (channel := guild.get_channel_or_thread(channel_id)):
+            if not (found := guild.get_channel_or_thread(channel)):
                 await self._pacer.wait(server)
-                channel = await guild.fetch_channel(channel_id)  # An archived thread is not in the cache.
-            if not isinstance(channel, Postable) or not can_post_in(channel):
+                found = await guild.fetch_channel(channel)  # An archived thread is not in the cache.
+            if not isinstance(found, Postable) or not can_post_in(found):
                 return Obstacle.CANNOT_POST
-            parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
-            localizer = await self._localizers.in_public(Place(server, channel_id, parent))
-            rendered = Rendered(panel.render(localizer) | {"id": mark})
-            if tried_at and (message := await self._find_post(channel, mark, tried_at)):
+            parent = found.parent_id if isinstance(found, discord.Thread) else 0
+            localizer = await self._localizers.in_public(Place(server, channel, parent))
+            rendered = Rendered(self._renderers[content.drawn_as](content).render(localizer) | {"id": mark})
+            if tried_at and (message := await self._find_post(found, mark, tried_at)):
                 return message
             await self._pacer.wait(server)
-            return (await channel.send(view=rendered, nonce=f"{server:x}n{mark:x}")).id
+            return (await found.send(view=rendered, nonce=f"{server:x}n{mark:x}")).id
         except DISCORD_ERRORS as error:
             return _obstacle(error, Obstacle.CANNOT_POST)
 
-    async def edit_panel(self, place: Place, message: int, panel: Panel) -> Obstacle | None:
-        rendered = Rendered(panel.render(await self._localizers.in_public(place)))
+    async def edit(self, place: Place, message: int, content: Drawable) -> Obstacle | None:
+        rendered = Rendered(
+            self._renderers[content.drawn_as](content).render(await self._localizers.in_public(place))
+        )
         await self._pacer.wait(place.server)
         try:
             posted = self._client.get_partial_messageable(place.channel).get_partial_message(message)
@@ -155,7 +161,6 @@ class LiveDiscordPort:
         return None
 
     async def ping(self, place: Place, words: Message, users: list[int]) -> None:
-        """It is never tried again, since a late or second ping is worse than none."""
         content = (await self._localizers.in_public(place)).say(words)
         await self._pacer.wait(place.server)
         with suppress(*DISCORD_ERRORS):

@@ -14,7 +14,7 @@ from bot.ui.casino import Casino
 async def serve_health(
     host: str, port: int, casino: Casino, database: Database, gateway_up: Callable[[], bool]
 ) -> web.AppRunner:
-    registry = casino.metrics.registry
+    registry = casino.ui.metrics.registry
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
         "gateway_up": ("Whether every shard of this process is connected to Discord.", gateway_up),
         "database_up": ("Whether the last write succeeded.", lambda: database.failure is None),

@@ -45,6 +45,9 @@ class Panel:
         return container
 
 
+Renderers = dict[type, Callable[[Any], Panel]]
+
+
 class FirstThatFits(Panel):
     """Several forms of a panel, richest first. Each is built only if those before it are too long."""
 

@@ -25,6 +25,9 @@ from bot.ui.reply import Reply
 
 Args = TypeVarTuple("Args")
 
+# Where to send a member whose button has no route, by the first part of its id.
+_COMMANDS = {"fair": "fair", "words": "fair", "season": "casino end-season"}
+
 
 class Route(Generic[*Args]):
     """A handler, and the ids that lead to it."""
@@ -89,7 +92,7 @@ class Router:
             return
         data: Any = interaction.data
         async with self._casino.answering(interaction) as reply:
-            require_no_flood(self._casino.flood, interaction)
+            require_no_flood(self._casino.ui.flood, interaction)
             found, arguments = self._find(data["custom_id"].split(":"))
             if found.for_admins:
                 require_admin(interaction)
@@ -99,4 +102,7 @@ class Router:
         for each in self._routes.get(parts[0], ()):
             if (arguments := each.arguments_in(parts)) is not None:
                 return each, arguments
-        raise Refusal(msg("This dealer does not know that button. `/blackjack` brings up the table."))
+        command = _COMMANDS.get(parts[0], "blackjack")
+        raise Refusal(
+            msg("That button is out of date. `/{command:raw}` takes you on from here.", command=command)
+        )

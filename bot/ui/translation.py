@@ -32,7 +32,6 @@ class Localizers:
         self._bank = bank
         self._servers: dict[int, _ServerLocale] = {}
         self._changes = 0
-        bank.listeners.after(SettingsChanged, self._forget)
 
     async def in_public(self, place: Place) -> Localizer:
         currency, language, by_channel, _ = await self._server_locale(place.server)
@@ -56,7 +55,7 @@ class Localizers:
                 self._servers[server] = settings
         return settings
 
-    def _forget(self, changed: SettingsChanged) -> None:
+    def forget(self, changed: SettingsChanged) -> None:
         self._changes += 1
         self._servers.pop(changed.server, None)
 

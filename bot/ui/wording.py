@@ -9,7 +9,7 @@ from bot.bank.calendar import Span
 from bot.engine.payouts import Outcome
 from bot.engine.rules import Rules
 from bot.features.community.podiums import TOURNAMENT
-from bot.place import Player
+from bot.place import Player, is_member
 from bot.store.queries.periods import SavedPeriod
 from bot.text.descriptions import on_table
 from bot.text.markup import as_seen
@@ -62,17 +62,9 @@ def held(holding: Holding) -> Message:
     )
 
 
-def accuracy(hundredths: int) -> Message:
-    """To a tenth of a percent, with halves rounded up. Only a faultless record reads 100%."""
-    tenths = (hundredths + 5) // 10
-    if hundredths < 10_000:
-        tenths = min(tenths, 999)
-    return layout("{share:.1%}", share=tenths / 1000)
-
-
 def name_or_mention(user: int, name: str) -> Message:
     """An imported member may have no name yet, and a deleted one has no id. No mention pings."""
-    if name or user <= 0:
+    if name or not is_member(user):
         return layout("{name:name}", name=name)
     return layout("{user:member}", user=user)
 
@@ -82,7 +74,7 @@ def told_apart(players: Sequence[Player]) -> list[Message]:
     uses = Counter(as_seen(player.name) for player in players)
     return [
         layout("{name:name} ({user:member})", name=name, user=user)
-        if name and user > 0 and uses[as_seen(name)] > 1
+        if name and is_member(user) and uses[as_seen(name)] > 1
         else name_or_mention(user, name)
         for user, name in players
     ]
@@ -97,11 +89,6 @@ def period_name(period: SavedPeriod) -> Message:
     if period.span == TOURNAMENT:
         return msg("Tournament {number}", number=period.season)
     return msg("Season {season}", season=period.season)
-
-
-def link(label: Message, server: int, channel: int, message: int) -> Message:
-    url = f"https://discord.com/channels/{server}/{channel}/{message}"
-    return layout("[{label}]({url:raw})", label=label, url=url)
 
 
 def small(line: Message) -> Message:

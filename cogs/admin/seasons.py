@@ -3,7 +3,8 @@
 import discord
 from discord import ButtonStyle
 
-from bot.text.messages import joined, msg
+from bot.bank.books import Books
+from bot.text.messages import Message, joined, msg
 from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import RED, Panel, button, row, text
@@ -23,7 +24,11 @@ async def end_keeping_wallets(casino: Casino, reply: Reply, season: int) -> None
 
 
 async def _end(casino: Casino, reply: Reply, season: int, *, keep_wallets: bool) -> None:
-    await casino.table_admin.end_season(reply.server, reply.player.id, season, keep_wallets)
+    if await casino.bank.read(reply.server, _season_and_wallets) == (season, not keep_wallets):
+        changed = msg("That has changed since you were asked, so nothing was done.")
+        await reply.update(_prompt(season, not keep_wallets, changed))
+        return
+    await casino.core.table_admin.end_season(reply.server, reply.player.id, season, keep_wallets)
     news = msg(
         "Season {new} has begun. `/leaderboard season:{old:raw}` shows the final standings.",
         new=season + 1,
@@ -45,35 +50,42 @@ async def keep_season(casino: Casino, reply: Reply, season: int) -> None:
     await reply.update(Panel(text(news)))
 
 
-@route("season", for_admins=True)
-async def dismiss_prompt(casino: Casino, reply: Reply) -> None:
-    """The first release's Cancel, which does not say what season it was asked about."""
-    current = await casino.bank.read(reply.server, lambda books: books.season)
-    await reply.update(Panel(text(msg("That changed nothing. This is season {current}.", current=current))))
-
-
-ROUTES = (end_season, end_keeping_wallets, keep_season, dismiss_prompt)
+ROUTES = (end_season, end_keeping_wallets, keep_season)
 
 
 class SeasonCommands(FeatureCog):
     @command(msg("Keep the final standings, and begin a new season."), name="end-season")
     async def ask_to_end_season(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
-            season, keep_wallets = await self.casino.bank.read(
-                reply.server, lambda books: (books.season, books.terms.community.keep_wallets)
-            )
-            closing = msg("Every table closes: open hands stand and settle, and undealt bets go back.")
-            wallets = msg(
-                "The final standings are kept, and everybody starts again with the starting {currency}."
-            )
-            if keep_wallets:
-                wallets = msg("The final standings are kept, and everybody keeps their {currency}.")
-            warning = joined(" ", closing, wallets, msg("This cannot be undone."))
-            ending = end_keeping_wallets if keep_wallets else end_season
-            buttons = row(
-                button(msg("Yes, end the season"), ending.id(season), ButtonStyle.danger),
-                button(msg("Cancel"), keep_season.id(season)),
-            )
-            question = msg("### End season {season}?", season=season)
-            await reply.send(Panel(text(question, warning), buttons, colour=RED))
-            self.casino.tasks.start(check_leaders(self.casino, reply))
+            await reply.send(_prompt(*await self.casino.bank.read(reply.server, _season_and_wallets)))
+            self.casino.core.tasks.start(check_leaders(self.casino, reply))
+
+
+def _season_and_wallets(books: Books) -> tuple[int, bool]:
+    return books.season, books.terms.community.keep_wallets
+
+
+def _prompt(season: int, keep_wallets: bool, note: Message | None = None) -> Panel:
+    """It always speaks of tournaments, since one could be opened before the answer."""
+    if keep_wallets:
+        wallets = msg("The final standings are kept, and everybody keeps their {currency}.")
+        tournaments = msg("Open tournaments go on.")
+    else:
+        wallets = msg(
+            "The final standings are kept, and everybody starts again with the starting {currency}."
+        )
+        tournaments = msg("Any tournament with a buy-in is called off and refunded first.")
+    closing = msg("Every table closes: open hands stand and settle, and undealt bets go back.")
+    ending = end_keeping_wallets if keep_wallets else end_season
+    return Panel(
+        text(
+            note,
+            msg("### End season {season}?", season=season),
+            joined(" ", closing, tournaments, wallets, msg("This cannot be undone.")),
+        ),
+        row(
+            button(msg("Yes, end the season"), ending.id(season), ButtonStyle.danger),
+            button(msg("Cancel"), keep_season.id(season)),
+        ),
+        colour=RED,
+    )

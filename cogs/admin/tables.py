@@ -13,7 +13,7 @@ class TableCommands(FeatureCog):
     async def close(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF)
-            in_use = await self.casino.table_admin.close_tables(reply.place, reply.player.id)
+            in_use = await self.casino.core.table_admin.close_tables(reply.place, reply.player.id)
             closed = plural("The table is closed.", "All {count} tables here are closed.", max(in_use, 1))
             settled = msg("Any open hands stood and settled, and any undealt bets went back.")
             await reply.say(joined(" ", closed, settled))
@@ -24,7 +24,7 @@ class TableCommands(FeatureCog):
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
             player = human(member)
-            await self.casino.table_admin.free_seats(reply.server, player, reply.player.id)
+            await self.casino.core.table_admin.free_seats(reply.server, player, reply.player.id)
             await reply.say(
                 msg(
                     "**{member:name}** has left the table. An undealt bet goes back, and an open hand "

@@ -2,7 +2,7 @@
 
 from bot.coach.answers import answer
 from bot.dealer import playing
-from bot.dealer.kinds import TableRef
+from bot.dealer.step import TableRef
 from bot.engine.round import MOVE_NAMES
 from bot.text.messages import layout, msg
 from bot.ui.cards import count
@@ -15,15 +15,15 @@ from bot.ui.wording import small
 async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
     asked = await casino.dealer.ask(ref, playing.question, reply.player.id)
     position = asked.position
-    found = await casino.quick.run_for(reply.requester, answer, asked.rules, position, asked.unseen)
+    found = await casino.workers.quick.run_for(reply.requester, answer, asked.rules, position, asked.unseen)
     # Where the answer is not the best move it is the chart's, which is never a mistake anyway.
     await casino.dealer.ask(ref, playing.note_hint, reply.player.id, asked.decision, found.best)
 
     hand = msg(
         "{cards:raw} {points} against {upcard:raw}",
-        cards=casino.emojis(position.cards),
+        cards=casino.ui.emojis(position.cards),
         points=count(position.cards, split=position.hands > 1),
-        upcard=casino.emojis([position.upcard]),
+        upcard=casino.ui.emojis([position.upcard]),
     )
     values = [
         layout(

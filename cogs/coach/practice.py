@@ -15,6 +15,7 @@ from bot.engine.round import INSURANCE_MOVES, MOVE_NAMES, Move, hand_moves
 from bot.engine.rules import Rules
 from bot.features.records import badges, stats
 from bot.features.records.badge_events import BadgeEvent
+from bot.features.records.grader import Grader
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.cards import BACK, count
@@ -29,9 +30,9 @@ from bot.ui.wording import dotted, rules_line, small
 async def practise(casino: Casino, reply: Reply) -> None:
     rules = await _rules(casino, reply)
     if not reply.interaction.message:
-        await casino.grader.catch_up(reply.server)  # for the mistakes just made at the table
+        await casino.core.service(Grader).catch_up(reply.server)  # for the mistakes just made at the table
     weights = await casino.bank.read(reply.server, stats.weak_spots, reply.player.id)
-    position = await casino.quick.run_for(reply.requester, pose, rules, weights, random.Random())
+    position = await casino.workers.quick.run_for(reply.requester, pose, rules, weights, random.Random())
     kind = "insurance" if position.asks_insurance else "play"
     asked = " ".join(position.cards), position.upcard, kind, _fingerprint(rules)
     moves = [button(MOVE_NAMES[move], mark.id(*asked, move), ButtonStyle.primary) for move in position.moves]
@@ -52,7 +53,7 @@ async def mark(
     cards = parse_cards(hand)
     moves = INSURANCE_MOVES if kind == "insurance" else hand_moves(rules, cards, 1)
     position = Position(cards, upcard, tuple(moves))
-    found = await casino.quick.run_for(reply.requester, answer, rules, position)
+    found = await casino.workers.quick.run_for(reply.requester, answer, rules, position)
     right, spot = chosen in found.right, spot_of(position, rules)
     await casino.bank.write(reply.server, _note_answer, reply.player.id, spot, right=right)
     if chosen is found.move:
@@ -89,10 +90,10 @@ def _fingerprint(rules: Rules) -> str:
 
 def _position(casino: Casino, position: Position) -> list[Component]:
     hand = layout(
-        "## {cards:raw} {points}", cards=casino.emojis(position.cards), points=count(position.cards)
+        "## {cards:raw} {points}", cards=casino.ui.emojis(position.cards), points=count(position.cards)
     )
     return [
-        text(msg("**Dealer**"), layout("## {cards:raw}", cards=casino.emojis([position.upcard, BACK]))),
+        text(msg("**Dealer**"), layout("## {cards:raw}", cards=casino.ui.emojis([position.upcard, BACK]))),
         divider(),
         text(msg("**You**"), hand),
     ]

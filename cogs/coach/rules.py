@@ -16,7 +16,7 @@ from cogs.coach.pay_tables import pay_tables
 
 async def show_rules(casino: Casino, reply: Reply) -> None:
     terms = await casino.bank.read(reply.server, Books.terms_at, reply.place)
-    edge = await casino.slow.run_for(reply.requester, house_edge, terms.rules)
+    edge = await casino.workers.slow.run_for(reply.requester, house_edge, terms.rules)
     if edge < 0:
         summary = msg(
             "These rules favour you: perfect play wins **{edge:.3%}** of each bet on average, "

@@ -14,14 +14,14 @@ from bot.ui.wording import bullets, rules_line, small
 
 async def draw_ahead(casino: Casino) -> None:
     """Start the worker and draw the default chart, which together take longer than a first answer may."""
-    await casino.slow.run_for(Requester(), picture_and_chart, Rules(), True)
+    await casino.workers.slow.run_for(Requester(), picture_and_chart, Rules(), True)
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:
     rules = (await casino.bank.read(reply.server, Books.terms_at, reply.place)).rules
     localizer = await reply.localizer()
     with_words = localizer.language is ENGLISH
-    png, chart = await casino.slow.run_for(reply.requester, picture_and_chart, rules, with_words)
+    png, chart = await casino.workers.slow.run_for(reply.requester, picture_and_chart, rules, with_words)
     heading = text(msg("## Basic strategy for this table"), small(rules_line(rules)))
     alt_text = layout("{words}", words=describe_chart(chart, localizer))
     charlie = None

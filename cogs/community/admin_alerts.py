@@ -6,6 +6,7 @@ import discord
 
 from bot.features.community import admin_alerts
 from bot.features.community.admin_alerts import Loss
+from bot.features.community.settings import forget_deleted
 from bot.features.discord_port import Obstacle
 from bot.store.queries.admin_alerts import AdminAlert
 from bot.text.messages import Message, layout, msg
@@ -29,20 +30,20 @@ async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> Non
                 *(text(warning(interaction, each)) for each in untold),
                 colour=GOLD,
             )
-            rendered = Rendered(panel.render(await casino.localizers.in_private(interaction)))
+            rendered = Rendered(panel.render(await casino.ui.localizers.in_private(interaction)))
             sent = await interaction.followup.send(view=rendered, ephemeral=True, wait=True)
-            casino.chat.note_own(sent.id)
+            casino.ui.chat.note_own(sent.id)
             await casino.bank.write(interaction.guild_id, admin_alerts.note_told, untold)
 
 
 async def let_go_of_deleted(casino: Casino, guild: discord.Guild | None) -> None:
     if guild and not guild.unavailable:
         channels, roles = {each.id for each in guild.channels}, {each.id for each in guild.roles}
-        await casino.community.keep_only(guild.id, channels, roles)
+        await forget_deleted(casino.core, guild.id, channels, roles)
 
 
 def warning(interaction: discord.Interaction, alert: AdminAlert) -> Message:
-    return layout("⚠️ {snag}", alert=explained(interaction, alert))
+    return layout("⚠️ {alert}", alert=explained(interaction, alert))
 
 
 def explained(interaction: discord.Interaction, alert: AdminAlert) -> Message:

@@ -1,16 +1,23 @@
 """`/champions` and `/shop`."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
 
+from bot.features.community.lobby import Lobby
 from bot.text.messages import msg
+from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, command
-from cogs.community import admin_alerts, hall_of_fame, lobby, shop
+from bot.ui.layout import Renderers
+from cogs.community import admin_alerts, hall_of_fame, lobby, news, shop
 
 
 class CommunityCog(FeatureCog):
     routes = (*hall_of_fame.ROUTES, *lobby.ROUTES, *shop.ROUTES)
+
+    def renderers(self) -> Renderers:
+        return {Lobby: lobby.lobby, **news.RENDERERS}
 
     @command(msg("The hall of fame: who won each week, month, season and tournament."))
     async def champions(self, interaction: discord.Interaction) -> None:
@@ -25,3 +32,9 @@ class CommunityCog(FeatureCog):
     @FeatureCog.listener()
     async def on_app_command_completion(self, interaction: discord.Interaction, _: Any) -> None:
         await admin_alerts.tell_an_admin(self.casino, interaction)
+
+    @FeatureCog.listener("on_guild_channel_delete")
+    @FeatureCog.listener("on_guild_role_delete")
+    async def forget_deleted(self, deleted: discord.abc.GuildChannel | discord.Role) -> None:
+        with suppress(Refusal):  # Then it is noticed when it is next needed.
+            await admin_alerts.let_go_of_deleted(self.casino, deleted.guild)

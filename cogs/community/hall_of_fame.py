@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.features.community import podiums
 from bot.features.community.podiums import Podium
-from bot.features.records.standings import Board
+from bot.features.records.boards import CHIPS
 from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, FirstThatFits, Panel, button, pager, row, text
@@ -68,7 +68,7 @@ async def _page(casino: Casino, reply: Reply, wing: Wing, page: int) -> Panel:
 
 
 def _heading(podium: Podium) -> list[Message]:
-    by_chips = any(each.board == Board.CHIPS for each in podium.places)
+    by_chips = any(each.board == CHIPS.key for each in podium.places)
     measure = msg("By final balance") if by_chips else msg("By profit")
     if podium.period.span == podiums.TOURNAMENT:
         measure = layout("{day:day}", day=podium.period.first_day)

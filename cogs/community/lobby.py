@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.features.discord_port import Lobby
-from bot.features.records.standings import Board, Period
+from bot.features.community.lobby import Lobby
+from bot.features.records.boards import CHIPS
+from bot.features.records.standings import Period
 from bot.text.messages import msg
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, button, row, text, with_emoji
@@ -35,7 +36,7 @@ def lobby(offered: Lobby) -> Panel:
     table = with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary))
     solo = with_emoji("🎴", button(msg("Solo hand"), open_solo.id()))
     daily = with_emoji("🎁", button(msg("Daily"), to_the_daily.id(), ButtonStyle.success))
-    board = button(msg("Leaderboard"), turn_page.id(NOBODYS, Board.CHIPS, Period.SEASON, 0, 0))
+    board = button(msg("Leaderboard"), turn_page.id(NOBODYS, CHIPS.key, Period.SEASON, 0, 0))
     return Panel(
         text(
             msg("## ♦️ The blackjack lobby"),

@@ -6,43 +6,21 @@ from bot.features.community.news import (
     SeasonEnding,
     SeasonGoesOn,
     SeasonWon,
-    TournamentWon,
     WeekWon,
 )
-from bot.features.community.podiums import Podium
-from bot.features.records.standings import Board, Period
+from bot.features.records.boards import CHIPS, PROFIT
+from bot.features.records.standings import Period
 from bot.text.messages import Message, joined, layout, msg, plural
-from bot.ui.layout import GOLD, Panel, button, row, text
+from bot.ui.layout import GOLD, Panel, Renderers, button, row, text
 from bot.ui.wording import period_name, small
 from cogs.community.hall_of_fame import open_hall
 from cogs.community.podium import names, podium_lines
 from cogs.records.leaderboard import NOBODYS, turn_page
-from cogs.tournaments.standings import open_standings
 
 
-def news_panel(post: Post) -> Panel:
-    match post.news, post.podium:
-        case WeekWon(), Podium() as podium:
-            return _week(podium)
-        case SeasonWon(), Podium() as podium:
-            return _season(post, podium)
-        case TournamentWon(number=number), Podium() as podium:
-            return Panel(
-                text(msg("## 🏆 The podium of tournament {number}", number=number)),
-                text(*podium_lines(podium)),
-                row(button(msg("Final standings"), open_standings.id(number))),
-                colour=GOLD,
-            )
-        case SeasonEnding() as notice, _:
-            return _notice(notice, post.settings.keep_wallets)
-        case SeasonGoesOn(season), _:
-            return Panel(text(msg("### Season {season} goes on", season=season), _next_end(post)))
-        case BigWin() as win, _:
-            return _big_win(win, post.about.name)
-    raise TypeError(f"{post.news} has no panel.")
-
-
-def _week(podium: Podium) -> Panel:
+def _week(post: Post) -> Panel:
+    podium = post.podium
+    assert podium is not None
     verdict = msg("Nobody beat the house, so there is no new champion.")
     if winners := names(podium.winners):
         verdict = plural(
@@ -62,10 +40,12 @@ def _week(podium: Podium) -> Panel:
     )
 
 
-def _season(post: Post, podium: Podium) -> Panel:
+def _season(post: Post) -> Panel:
+    podium = post.podium
+    assert podium is not None
     season = podium.period.season
-    board = Board.PROFIT if podium.period.kept_wallets else Board.CHIPS
-    if board is Board.PROFIT:
+    board = PROFIT if podium.period.kept_wallets else CHIPS
+    if board is PROFIT:
         measure = msg("By profit")
         fresh = msg("Season {season} has begun, and everybody keeps their {currency}.", season=season + 1)
     else:
@@ -75,7 +55,7 @@ def _season(post: Post, podium: Podium) -> Panel:
         text(msg("## 🏁 Season {season} is over", season=season), small(measure) if podium.places else None),
         text(None if podium.places else msg("Nobody beat the house."), *podium_lines(podium)),
         text(joined(" ", fresh, _next_end(post) if post.season_ends_at else None)),
-        row(button(msg("Final standings"), turn_page.id(NOBODYS, board, Period.SEASON, season, 0))),
+        row(button(msg("Final standings"), turn_page.id(NOBODYS, board.key, Period.SEASON, season, 0))),
         colour=GOLD,
     )
 
@@ -112,3 +92,14 @@ def _big_win(win: BigWin, name: str) -> Panel:
     beaten = msg("The record was {amount:chips}.", amount=win.beaten) if win.beaten else None
     way_out = small(msg("`/privacy` keeps your own wins out of this channel."))
     return Panel(text(layout("### {title}", title=title), joined(" ", won, beaten), way_out), colour=GOLD)
+
+
+RENDERERS: Renderers = {
+    WeekWon: _week,
+    SeasonWon: _season,
+    SeasonEnding: lambda post: _notice(post.news, post.settings.keep_wallets),
+    SeasonGoesOn: lambda post: Panel(
+        text(msg("### Season {season} goes on", season=post.news.season), _next_end(post))
+    ),
+    BigWin: lambda post: _big_win(post.news, post.about.name),
+}

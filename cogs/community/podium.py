@@ -1,12 +1,11 @@
 """A podium in words, for an announcement and for the hall of fame."""
 
 from bot.features.community.podiums import PRIZE, Podium
-from bot.features.records.standings import Board
+from bot.features.records.boards import BUILT_IN, accuracy
 from bot.place import Player
 from bot.store.queries.periods import Honour
 from bot.text.messages import Message, layout, msg
-from bot.ui.wording import accuracy, dotted, told_apart
-from cogs.records.leaderboard import score_on
+from bot.ui.wording import dotted, told_apart
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -31,5 +30,5 @@ def names(honours: list[Honour]) -> list[Message]:
 
 def _score(honour: Honour) -> Message | None:
     if honour.board != PRIZE:
-        return score_on(Board(honour.board), honour.score)
+        return BUILT_IN[honour.board].shown(honour.score)
     return msg("wins {prize:amount}", prize=honour.score) if honour.score else None

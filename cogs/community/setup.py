@@ -26,7 +26,6 @@ from cogs.admin.language import IN_PRIVATE, NAMES, spoken
 from cogs.admin.settings.showing import where_allowed
 from cogs.community import status
 from cogs.community.admin_alerts import warning
-from cogs.community.lobby import lobby
 
 LONGEST_ZONE = 60
 MOST_CHOSEN = 25  # in one of Discord's menus
@@ -199,7 +198,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
         )
     # The key is this set-up's own, so a double tap posts one lobby.
     key = f"lobby:{reply.interaction.message.id if reply.interaction.message else 0}"
-    posted = await casino.port.post_panel(reply.server, channel, lobby(offered), key)
+    posted = await casino.core.discord.post(reply.server, channel, offered, key)
     obstacle = posted if isinstance(posted, Obstacle) else None
     if not isinstance(posted, Obstacle):
         await casino.bank.write(reply.server, note_posted, channel, posted)

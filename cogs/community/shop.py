@@ -4,6 +4,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.features.community import shop
+from bot.features.community.role_sync import RoleSync
 from bot.features.community.shop import ShopView, term
 from bot.features.discord_port import Obstacle
 from bot.store.queries.roles import Grant, Offer, Order
@@ -71,7 +72,9 @@ async def choose(casino: Casino, reply: Reply) -> None:
 @route("shop:buy:{role}:{price}:{days}:{nonce}")
 async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, nonce: int) -> None:
     seen = Offer(role, 0, price, days)
-    await casino.community.role_sync.buy(reply.server, reply.player, seen, nonce, has_role=_has(reply, role))
+    await casino.core.service(RoleSync).buy(
+        reply.server, reply.player, seen, nonce, has_role=_has(reply, role)
+    )
     window = await casino.bank.read(reply.server, shop.window, reply.player.id)
     order, chips = window.orders.get(role), msg("You have {held}.", held=held(window.holding))
     if order is None:
@@ -92,7 +95,7 @@ async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, no
 @route("shop:reclaim:{role}")
 async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
     news = msg("✅ {role:role} is yours again.", role=role)
-    if obstacle := await casino.community.role_sync.reclaim(reply.server, reply.player.id, role):
+    if obstacle := await casino.core.service(RoleSync).reclaim(reply.server, reply.player.id, role):
         news = joined(" ", msg("{role:role} could not be given.", role=role), _WHY.get(obstacle, _REFUSED))
     await reply.update(Panel(text(news), row(_back())))
 

@@ -4,17 +4,15 @@ from functools import partial
 
 from bot.bank.books import Books
 from bot.dealer import shuffling, table_finder
-from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
 from bot.dealer.shuffling import CommittedShoe
-from bot.dealer.step import Step
+from bot.dealer.step import Step, TableRef
 from bot.dealer.table_finder import TableListing
 from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.shoe import commitment
 from bot.features.records import badges, finished_shoes
 from bot.features.records.badge_events import BadgeEvent
 from bot.features.records.finished_shoes import Finished, Revealed
-from bot.features.tournaments import views
 from bot.text.markup import plain
 from bot.text.messages import Message, layout, msg, plural
 from bot.ui.casino import Casino
@@ -54,17 +52,20 @@ async def show(
 
     def choose(books: Books) -> tuple[list[TableListing], TableRef]:
         listed = table_finder.tables_for(books, reply.place, reply.player.id)
-        listed += views.tables_of(books, reply.player.id)
+        listed += table_finder.other_tables_of(books, casino.dealer.kinds.values(), reply.player.id)
         named = [each.ref for each in listed if each.ref.id == table_id]
         return listed, named[0] if named else table_finder.table_in_mind(books, listed, reply.player.id)
 
     def promised(step: Step) -> tuple[int | None, list[CommittedShoe]]:
         prepare(step)
-        added_to = None if words is None else shuffling.add_words(step, reply.player, words)
+        added_to = None
+        if words is not None:
+            added_to = shuffling.add_words(step, reply.player, words)
+            badges.note_badge_event(step.books, reply.player.id, BadgeEvent.WORDS_ADDED)
         return added_to, shuffling.committed_shoes(step)
 
     listed, ref = await casino.bank.read(reply.server, choose)
-    tables = {str(each.ref.id): _name(each) for each in listed}
+    tables = {str(each.ref.id): each.ref.kind.label(each.ref, each.ordinal) for each in listed}
     added_to, (this, following) = await casino.dealer.ask(ref, promised)
     done = await casino.bank.read(
         reply.server, finished_shoes.finished, ref.id, page * PAGE_SIZE, PAGE_SIZE + 1
@@ -106,17 +107,6 @@ async def turn_page(casino: Casino, reply: Reply, table_id: int, page: int) -> N
     await show(casino, reply, table_id, page)
 
 
-@route("fair:{page}")
-async def turn_main_page(casino: Casino, reply: Reply, page: int) -> None:
-    """The first release's button, as is `add_main_words`."""
-    await show(casino, reply, reply.place.channel, page)
-
-
-@route("words")
-async def add_main_words(casino: Casino, reply: Reply) -> None:
-    await add_words(casino, reply, reply.place.channel)
-
-
 @route("words:{table_id}")
 async def add_words(casino: Casino, reply: Reply, table_id: int) -> None:
     """Both the button and the form that it opens."""
@@ -141,8 +131,8 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     table_id = await casino.bank.read(reply.server, finished_shoes.table_of, shoe_id)
     if ref := await casino.dealer.find(table_id, reply.place):
         await casino.dealer.ask(ref, prepare)  # This retires a shoe that has lain unused for a day.
-    revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id)
-    record, fault = await casino.quick.run_for(reply.requester, _prove, revealed)
+    revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id, ref)
+    record, fault = await casino.workers.quick.run_for(reply.requester, _prove, revealed)
     shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
     # Escaping adds invisible marks, and a salt copied with them would give other cards.
     shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt
@@ -166,15 +156,7 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     await badges.note_seen(casino.bank, reply.server, reply.player.id, BadgeEvent.SHOE_CHECKED)
 
 
-ROUTES = (choose_table, turn_page, turn_main_page, add_words, add_main_words, choose_shoe, check_shoe)
-
-
-def _name(table: TableListing) -> Message:
-    if not table.ref.plays_for_the_season:
-        return msg("Your table in tournament {number}", number=-table.ref.bankroll)
-    if table.ref.kind.private:
-        return msg("Your solo table")
-    return msg("Table {number}", number=table.ordinal) if table.ordinal > 1 else msg("The channel's table")
+ROUTES = (choose_table, turn_page, add_words, choose_shoe, check_shoe)
 
 
 def _prove(revealed: Revealed) -> tuple[bytes, str | None]:

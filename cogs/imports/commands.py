@@ -3,8 +3,9 @@
 import discord
 
 from bot.features.imports.export import export_balances
+from bot.features.imports.importer import Importer
 from bot.features.imports.limits import require_small
-from bot.features.records import scoring
+from bot.features.records.scoring import Scorer
 from bot.text.messages import msg, plural
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, command, describe
@@ -16,10 +17,10 @@ class BalanceCommands(FeatureCog):
     @command(msg("Download all balances as a CSV file."))
     async def export(self, interaction: discord.Interaction) -> None:
         casino = self.casino
-        async with casino.answering(interaction) as reply, casino.files.take(reply.requester):
-            await scoring.catch_up(casino.bank, reply.server)
+        async with casino.answering(interaction) as reply, casino.workers.files.take(reply.requester):
+            await casino.core.service(Scorer).catch_up(reply.server)
             size, files = await casino.bank.read_in(
-                casino.bulk, reply.requester, export_balances, interaction.filesize_limit
+                casino.workers.bulk, reply.requester, export_balances, interaction.filesize_limit
             )
             whole = plural("The balances of {count} member.", "The balances of {count} members.", count=size)
             for number, (name, data) in enumerate(files.items(), 1):
@@ -32,10 +33,12 @@ class BalanceCommands(FeatureCog):
         casino = self.casino
         async with casino.answering(interaction) as reply:
             require_small(file.size)
-            async with casino.files.take(reply.requester):
+            async with casino.workers.files.take(reply.requester):
                 try:
                     data = await file.read()
                 except DISCORD_ERRORS:
                     raise Refusal(msg("Discord would not hand over the file. Please try again.")) from None
-                preview = await casino.importer.stage(*reply.requester, data, interaction.filesize_limit)
+                preview = await casino.core.service(Importer).stage(
+                    *reply.requester, data, interaction.filesize_limit
+                )
                 await show_preview(reply, preview)

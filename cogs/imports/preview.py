@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from bot.features.imports.choices import Choices, parse_scale
 from bot.features.imports.columns import MOST_PARTS
 from bot.features.imports.compare import BalanceChange, Comparison
-from bot.features.imports.importer import Preview
+from bot.features.imports.importer import Importer, Preview
 from bot.features.imports.report import FileReport
 from bot.store.queries.imports import Method
 from bot.text.messages import Message, layout, msg, plural
@@ -24,7 +24,7 @@ _ONLY_EDITS, _EVERYBODY = "edits", "everybody"
 
 @route("import:{import_id}:confirm", for_admins=True)
 async def confirm_import(casino: Casino, reply: Reply, import_id: int) -> None:
-    size = await casino.importer.confirm(reply.server, reply.player.id, import_id)
+    size = await casino.core.service(Importer).confirm(reply.server, reply.player.id, import_id)
     await reply.update(
         Panel(text(plural("Imported {count} balance.", "Imported {count} balances.", count=size)))
     )
@@ -32,7 +32,7 @@ async def confirm_import(casino: Casino, reply: Reply, import_id: int) -> None:
 
 @route("import:{import_id}:cancel", for_admins=True)
 async def cancel_import(casino: Casino, reply: Reply, import_id: int) -> None:
-    await casino.importer.cancel(reply.server, import_id)
+    await casino.core.service(Importer).cancel(reply.server, import_id)
     await reply.update(Panel(text(msg("Cancelled. No balance has changed."))))
 
 
@@ -88,8 +88,8 @@ ROUTES = (
 async def _read_again(
     casino: Casino, reply: Reply, import_id: int, choose: Callable[[Choices], Choices]
 ) -> None:
-    async with casino.files.take(reply.requester):
-        preview = await casino.importer.revise(
+    async with casino.workers.files.take(reply.requester):
+        preview = await casino.core.service(Importer).revise(
             reply.requester, import_id, choose, reply.interaction.filesize_limit
         )
         await show_preview(reply, preview)

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.features.privacy.removed_servers import RemovedServers
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
 from cogs.privacy import pages
@@ -14,3 +15,16 @@ class PrivacyCog(FeatureCog):
     async def privacy(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await pages.show_menu(self.casino, reply)
+
+    @FeatureCog.listener("on_guild_join")
+    @FeatureCog.listener("on_guild_available")
+    async def keep_server(self, guild: discord.Guild) -> None:
+        await self.casino.core.service(RemovedServers).note_presence(guild.id)
+
+    @FeatureCog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """A kick, a ban or a deleted server. discord.py sends it neither for an outage nor at a start."""
+        if not guild.unavailable:  # The bot cannot be sure of a server that it could not see.
+            await self.casino.core.service(RemovedServers).note_removal(
+                self.casino.ui.client.application_id or 0, guild.id
+            )

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.bank.books import Books
 from bot.features.privacy import member_data
 from bot.features.privacy.download import write_for_upload
-from bot.features.records import scoring
+from bot.features.records.scoring import Scorer
 from bot.features.tournaments import entering
 from bot.features.tournaments.entering import Entries
 from bot.store.scratch import scratch_folder
@@ -77,12 +77,12 @@ def _about_big_wins(quiet: bool) -> list[Component]:
 
 @route("privacy:download")
 async def download(casino: Casino, reply: Reply) -> None:
-    async with casino.files.take(reply.requester):
-        await scoring.try_to_catch_up(casino.bank, reply.server)
+    async with casino.workers.files.take(reply.requester):
+        await casino.core.service(Scorer).try_to_catch_up(reply.server)
         with scratch_folder(casino.bank.database.engine.scratch) as folder:
             whose = casino.bank.database.backend, reply.server, reply.player.id
             largest_bytes = reply.interaction.filesize_limit
-            files = await casino.bulk.run_for(
+            files = await casino.workers.bulk.run_for(
                 reply.requester, write_for_upload, *whose, folder, largest_bytes
             )
             for part, file in enumerate(files, 1):
@@ -126,17 +126,14 @@ async def erase(casino: Casino, reply: Reply) -> None:
 async def erase_with_entries(casino: Casino, reply: Reply, shown: str) -> None:
     user = reply.player.id
 
-    def erase_if_as_shown(books: Books) -> bool:
+    def is_as_shown(books: Books) -> bool:
         is_second_tap = not books.member(user).name
         now = _tag(entering.at_stake(books, user, keeps_results=False))
-        if now != shown and (now or not is_second_tap):
-            return False
-        member_data.erase(books, user, reply.interaction.id)
-        return True
+        return now == shown or (is_second_tap and not now)
 
-    # Mistakes that are not graded yet must not be a way up the skill board.
-    await casino.grader.catch_up(reply.server)
-    if await casino.bank.write_long(reply.server, erase_if_as_shown):
+    if await member_data.erase_member(
+        casino.core, reply.server, user, reply.interaction.id, only_if=is_as_shown
+    ):
         await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))
     else:
         await ask_to_erase(casino, reply)

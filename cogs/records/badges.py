@@ -2,6 +2,7 @@
 
 from bot.features.records import badges
 from bot.features.records.badges import BadgeProgress
+from bot.features.records.grader import Grader
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, text
@@ -15,7 +16,7 @@ BAR_LENGTH = 5  # A longer one would not share a phone's line with the name.
 @route("badges:{user}")
 async def show_all(casino: Casino, reply: Reply, user: int) -> None:
     """In private, since `/stats` is there for everybody to see."""
-    await casino.grader.catch_up(reply.server)
+    await casino.core.service(Grader).catch_up(reply.server)
     found = await casino.bank.read(reply.server, badges.collection, user)
     earned = [_in_full(each) for each in found if each.earned_at]
     others = [_in_full(each) for each in found if not each.earned_at]

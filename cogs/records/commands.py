@@ -3,8 +3,10 @@
 import discord
 from discord import app_commands
 
-from bot.features.records.standings import Board, Period, Query
+from bot.features.records.boards import CHIPS, PROFIT
+from bot.features.records.standings import Period, Query
 from bot.text.messages import msg
+from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.reply import human
 from cogs.records import badges, history, leaderboard, stats
@@ -13,9 +15,13 @@ from cogs.records import badges, history, leaderboard, stats
 class RecordsCog(FeatureCog):
     routes = (*leaderboard.ROUTES, *history.ROUTES, badges.show_all)
 
+    def __init__(self, casino: Casino) -> None:
+        super().__init__(casino)
+        choices(by=leaderboard.titles(casino))(self.show_leaderboard)
+
     @command(msg("The server's best players, and your own rank."), name="leaderboard")
     @describe(by=msg("What to rank by"), period=msg("Over what time"), season=msg("A past season's number"))
-    @choices(by=leaderboard.BOARDS, period=leaderboard.PERIODS)
+    @choices(period=leaderboard.PERIODS)
     async def show_leaderboard(
         self,
         interaction: discord.Interaction,
@@ -24,8 +30,8 @@ class RecordsCog(FeatureCog):
         season: app_commands.Range[int, 1, 1_000_000] | None = None,
     ) -> None:
         # Chips have no week or month, so a period alone asks for profit.
-        usual_board = Board.CHIPS if period == Period.SEASON else Board.PROFIT
-        query = Query(Board(by or usual_board), Period(period), season or 0)
+        usual = CHIPS if period == Period.SEASON else PROFIT
+        query = Query(leaderboard.board_named(self.casino, by or usual.key), Period(period), season or 0)
         async with self.casino.answering(interaction, public=True) as reply:
             await leaderboard.show(self.casino, reply, query, reply.player.id)
 

@@ -1,6 +1,7 @@
 """`/history`: a member's past rounds, newest first or by what their mistakes cost."""
 
 from bot.features.records import stats
+from bot.features.records.grader import Grader
 from bot.store.queries.history import Play
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
@@ -15,7 +16,7 @@ PAGE_SIZE = 8
 
 @route("history:{page}")
 async def show_page(casino: Casino, reply: Reply, page: int) -> None:
-    await casino.grader.catch_up(reply.server)
+    await casino.core.service(Grader).catch_up(reply.server)
     season, plays = await casino.bank.read(
         reply.server, stats.past_rounds, reply.player.id, page * PAGE_SIZE, PAGE_SIZE + 1
     )
@@ -23,7 +24,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
     if not plays:
         await reply.show(Panel(text(msg("You have no rounds here yet. `/blackjack bet:100` starts one."))))
         return
-    plays = await casino.grader.grade_tournament_hands(reply.requester, plays)
+    plays = await casino.core.service(Grader).grade_tournament_hands(reply.requester, plays)
     await reply.show(
         Panel(
             text(msg("## Your rounds"), *(_summary(play, season) for play in plays)),
@@ -58,7 +59,7 @@ ROUTES = (show_page, show_round, open_costliest, show_costliest, show_costly_rou
 
 
 async def _costliest(casino: Casino, reply: Reply, page: int) -> Panel:
-    await casino.grader.catch_up(reply.server)
+    await casino.core.service(Grader).catch_up(reply.server)
     season, plays = await casino.bank.read(
         reply.server, stats.costliest_rounds, reply.player.id, page * PAGE_SIZE, PAGE_SIZE + 1
     )

@@ -3,28 +3,22 @@
 from contextlib import suppress
 from functools import partial
 
-from bot.features.records import scoring, standings
-from bot.features.records.standings import PAGE_SIZE, Board, LeaderboardPage, Period, Query
-from bot.place import Player
-from bot.store.queries.scores import FEWEST_DECISIONS
-from bot.text.messages import Message, layout, msg, plural
+from bot.features.leaderboard import Leaderboard
+from bot.features.records import standings
+from bot.features.records.boards import CHIPS
+from bot.features.records.grader import Grader
+from bot.features.records.scoring import Scorer
+from bot.features.records.standings import PAGE_SIZE, LeaderboardPage, Period, Query
+from bot.place import Player, is_member
+from bot.text.messages import Message, layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.errors import DISCORD_ERRORS
 from bot.ui.layout import GOLD, Panel, divider, pager, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import accuracy, dotted, period_name, small, told_apart
+from bot.ui.wording import dotted, period_name, small, told_apart
 
-BOARDS = {
-    Board.CHIPS: layout("{Currency}"),
-    Board.PROFIT: msg("Profit"),
-    Board.HANDS_WON: msg("Hands won"),
-    Board.BLACKJACKS: msg("Blackjacks"),
-    Board.BIGGEST_WIN: msg("Biggest win"),
-    Board.STREAK: msg("Longest streak"),
-    Board.SKILL: msg("Skill"),
-}
 PERIODS = {
     Period.WEEK: msg("This week"),
     Period.MONTH: msg("This month"),
@@ -43,45 +37,53 @@ async def show(casino: Casino, reply: Reply, query: Query, owner: int) -> None:
     if board.caller_outdated:
         await casino.bank.write(reply.server, standings.note_presence, {reply.player.id: reply.player.name})
         board = await _read(casino, reply, query)
-    panel, clicked = _panel(board, reply.player), reply.interaction.message
+    panel, clicked = _panel(casino, board, reply.player), reply.interaction.message
     if clicked and owner == reply.player.id:
         message = clicked.id
-        casino.presence.showing.pop(message, None)
+        casino.ui.presence.showing.pop(message, None)
         await reply.update(panel)
     else:
         message = await reply.send(panel, public=not clicked)
-    casino.presence.showing[message] = reply.interaction.id
-    casino.tasks.start(_drop_leavers(casino, reply, board, message))
+    casino.ui.presence.showing[message] = reply.interaction.id
+    casino.core.tasks.start(_drop_leavers(casino, reply, board, message))
 
 
 @route("board:{owner}:{board}:{period}:{season}:board")
 async def choose_board(
-    casino: Casino, reply: Reply, owner: int, board: Board, period: Period, season: int
+    casino: Casino, reply: Reply, owner: int, board: str, period: Period, season: int
 ) -> None:
-    await show(casino, reply, Query(Board(reply.chosen), period, season), owner)
+    await show(casino, reply, Query(board_named(casino, reply.chosen), period, season), owner)
 
 
 @route("board:{owner}:{board}:{period}:{season}:period")
 async def choose_period(
-    casino: Casino, reply: Reply, owner: int, board: Board, period: Period, season: int
+    casino: Casino, reply: Reply, owner: int, board: str, period: Period, season: int
 ) -> None:
-    await show(casino, reply, Query(board, Period(reply.chosen), season), owner)
+    await show(casino, reply, Query(board_named(casino, board), Period(reply.chosen), season), owner)
 
 
 @route("board:{owner}:{board}:{period}:{season}:page:{page}")
 async def turn_page(
-    casino: Casino, reply: Reply, owner: int, board: Board, period: Period, season: int, page: int
+    casino: Casino, reply: Reply, owner: int, board: str, period: Period, season: int, page: int
 ) -> None:
-    await show(casino, reply, Query(board, period, season, page), owner)
+    await show(casino, reply, Query(board_named(casino, board), period, season, page), owner)
 
 
 ROUTES = (choose_board, choose_period, turn_page)
 
 
+def titles(casino: Casino) -> dict[str, Message]:
+    return {key: board.title for key, board in casino.core.leaderboards.items()}
+
+
+def board_named(casino: Casino, key: str) -> Leaderboard:
+    return casino.core.leaderboards.get(key, CHIPS)
+
+
 async def _read(casino: Casino, reply: Reply, query: Query) -> LeaderboardPage:
-    if query.board is Board.SKILL:
-        await casino.grader.catch_up(reply.server)
-    await scoring.try_to_catch_up(casino.bank, reply.server)
+    if query.board.needs_grades:
+        await casino.core.service(Grader).catch_up(reply.server)
+    await casino.core.service(Scorer).try_to_catch_up(reply.server)
     return await casino.bank.read(
         reply.server, standings.leaderboard, reply.player.id, query, reply.player.name
     )
@@ -90,16 +92,16 @@ async def _read(casino: Casino, reply: Reply, query: Query) -> LeaderboardPage:
 async def check_leaders(casino: Casino, reply: Reply) -> None:
     """Before standings become final, drop any leaver or imported bot account from the top of the board."""
     with suppress(Refusal, *DISCORD_ERRORS):
-        await _checked(casino, reply, await _read(casino, reply, Query(Board.CHIPS, Period.SEASON)))
+        await _checked(casino, reply, await _read(casino, reply, Query(CHIPS, Period.SEASON)))
 
 
 async def _drop_leavers(casino: Casino, reply: Reply, shown: LeaderboardPage, message: int) -> None:
     """After the answer, check who on the page is still here, and correct the page if need be."""
-    showing = casino.presence.showing
+    showing = casino.ui.presence.showing
     with suppress(Refusal, *DISCORD_ERRORS):
         board = await _checked(casino, reply, shown)
         if board.rows != shown.rows and showing.get(message) == reply.interaction.id:
-            await reply.correct(message, _panel(board, reply.player))
+            await reply.correct(message, _panel(casino, board, reply.player))
     if showing.get(message) == reply.interaction.id:
         del showing[message]
 
@@ -109,8 +111,8 @@ async def _checked(casino: Casino, reply: Reply, board: LeaderboardPage) -> Lead
     guild = reply.interaction.guild
     for _ in range(MOST_REFILLS):
         known = {row.user: row.name for row in board.rows} | dict.fromkeys(board.absentees)
-        others = [user for user in known if user > 0 and user != reply.player.id]
-        found = await casino.presence.look_up(guild, others) if guild else {}
+        others = [user for user in known if is_member(user) and user != reply.player.id]
+        found = await casino.ui.presence.look_up(guild, others) if guild else {}
         if not (news := {user: name for user, name in found.items() if name != known[user]}):
             break
         await casino.bank.write(reply.server, standings.note_presence, news)
@@ -118,23 +120,21 @@ async def _checked(casino: Casino, reply: Reply, board: LeaderboardPage) -> Lead
     return board
 
 
-def _panel(board: LeaderboardPage, owner: Player) -> Panel:
+def _panel(casino: Casino, board: LeaderboardPage, owner: Player) -> Panel:
     query = board.query
-    asked = owner.id, query.board, query.period, query.season
+    asked = owner.id, query.board.key, query.period, query.season
     pages = max(-(-board.size // PAGE_SIZE), 1)
     periods = {period.value: label for period, label in PERIODS.items()}
-    has_periods = query.board is not Board.CHIPS and bool(board.week_or_month or not board.final)
+    has_periods = not query.board.season_only and bool(board.week_or_month or not board.final)
     return Panel(
         text(
-            layout("## 🏆 {title}", title=BOARDS[query.board]),
+            layout("## 🏆 {title}", title=query.board.title),
             small(dotted(_span(board), msg("page {page} of {pages}", page=query.page + 1, pages=pages))),
             *(_lines(board) or [msg("Nobody was ranked.") if board.final else msg("Nobody is ranked yet.")]),
         ),
         divider(),
         text(_own_rank(board, owner.name)),
-        select(
-            choose_board.id(*asked), {key.value: label for key, label in BOARDS.items()}, chosen=query.board
-        ),
+        select(choose_board.id(*asked), titles(casino), chosen=query.board.key),
         select(choose_period.id(*asked), periods, chosen=query.period) if has_periods else None,
         pager(partial(turn_page.id, *asked), query.page, more=query.page + 1 < pages, by_date=False),
         colour=GOLD,
@@ -155,7 +155,7 @@ def _own_rank(board: LeaderboardPage, name: str) -> Message:
             member=name,
             rank=board.own.rank,
             size=board.size,
-            score=score_on(board.query.board, board.own.score),
+            score=board.query.board.shown(board.own.score),
         )
     if board.final:
         return msg("{member:name}, you are not ranked here.", member=name)
@@ -163,13 +163,7 @@ def _own_rank(board: LeaderboardPage, name: str) -> Message:
         return msg("{member:name}, you are not ranked at the moment.", member=name)
     if board.sitting_out:
         return msg("{member:name}, you are not ranked here until this period ends.", member=name)
-    if board.query.board is Board.SKILL:
-        return msg(
-            "{member:name}, you are not ranked. It takes {fewest} decisions, without hints or timeouts.",
-            member=name,
-            fewest=FEWEST_DECISIONS,
-        )
-    return msg("{member:name}, you are not ranked here. Play a round to get on the board.", member=name)
+    return board.query.board.how_to_rank(name)
 
 
 def _lines(board: LeaderboardPage) -> list[Message]:
@@ -180,24 +174,8 @@ def _lines(board: LeaderboardPage) -> list[Message]:
             "**{rank}.** {member} · {score}{medal:raw}",
             rank=row.rank,
             member=name,
-            score=score_on(board.query.board, row.score),
+            score=board.query.board.shown(row.score),
             medal=_MEDALS.get(row.rank, ""),
         )
         for row, name in zip(board.rows, names, strict=True)
     ]
-
-
-def score_on(board: Board, score: int) -> Message:
-    match board:
-        case Board.CHIPS | Board.BIGGEST_WIN:
-            return layout("{score:chips}", score=score)
-        case Board.PROFIT:
-            return layout("{score:signed}", score=score)
-        case Board.HANDS_WON:
-            return plural("{count} hand", "{count} hands", count=score)
-        case Board.BLACKJACKS:
-            return plural("{count} blackjack", "{count} blackjacks", count=score)
-        case Board.STREAK:
-            return msg("{wins} in a row", wins=score)
-        case Board.SKILL:
-            return msg("{accuracy} right", accuracy=accuracy(score))

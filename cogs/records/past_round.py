@@ -73,7 +73,7 @@ async def show_chosen(casino: Casino, reply: Reply, user: int, back_id: str) -> 
 async def show(casino: Casino, reply: Reply, user: int, season: int, number: int, back_id: str) -> None:
     play = await casino.bank.read(reply.server, stats.past_round, user, season, number)
     players = await casino.bank.read(reply.server, stats.players_of, play)
-    grades = await casino.slow.run_for(reply.requester, grade, play.round)
+    grades = await casino.workers.slow.run_for(reply.requester, grade, play.round)
     own = user == reply.player.id
     heading = [
         layout("## {title}: {net:signed}", title=title(play, max(play.season, 0)), net=play.net),
@@ -91,7 +91,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
     def forms() -> Iterator[Panel]:
         """Pictures, then text cards, then the player's own moves in short, then no names either."""
         for draw, graded, named in (
-            (casino.emojis, True, players),
+            (casino.ui.emojis, True, players),
             (as_text, True, players),
             (as_text, False, players),
             (as_text, False, {}),

@@ -1,7 +1,9 @@
 """`/stats`."""
 
 from bot.bank import economy
+from bot.features.records import boards
 from bot.features.records.badges import collection
+from bot.features.records.grader import Grader
 from bot.features.records.stats import stats
 from bot.place import Player
 from bot.store.queries.standings import Totals
@@ -18,7 +20,7 @@ from cogs.wallet.bailout import bailout_button
 
 
 async def show(casino: Casino, reply: Reply, player: Player) -> None:
-    await casino.grader.catch_up(reply.server)
+    await casino.core.service(Grader).catch_up(reply.server)
     found = await casino.bank.read(reply.server, stats, player.id)
     own = player.id == reply.player.id
     way_back = await casino.bank.read(reply.server, economy.way_back, player.id) if own else None
@@ -44,7 +46,7 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         await reply.send(Panel(text(*heading, nothing), badges, actions), public=True)
         return
     locale = str((await reply.localizer(public=True)).language.locale)
-    chart = await casino.quick.run_for(reply.requester, draw_bankroll, found.results, locale)
+    chart = await casino.workers.quick.run_for(reply.requester, draw_bankroll, found.results, locale)
     other_income = msg(
         "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
         amount=found.not_from_play,
@@ -104,7 +106,7 @@ def _skill(totals: Totals) -> list[Message]:
     if totals.decisions:
         accuracy = msg(
             "Accuracy **{share}** ({right} of {decisions})",
-            share=wording.accuracy(totals.accuracy),
+            share=boards.accuracy(totals.accuracy),
             right=totals.right,
             decisions=totals.decisions,
         )

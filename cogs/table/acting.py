@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.dealer.kinds import TableRef
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import Stale, Step, TableRef
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
@@ -16,7 +15,7 @@ async def find(casino: Casino, reply: Reply, table_id: int) -> TableRef:
     ref = await casino.dealer.find(table_id, reply.place)
     if ref is None or (ref.kind.private and ref.owner != reply.player.id):
         raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
-    if ref.plays_for_the_season and ref.place.channel != reply.place.channel:
+    if not ref.kind.keeps_seats and ref.place.channel != reply.place.channel:
         raise Refusal(
             msg("That button belongs to the table in {channel:channel}.", channel=ref.place.channel)
         )
@@ -36,7 +35,7 @@ async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Ste
     except Stale:
         await catch_up(casino, reply, ref)
         raise
-    await casino.screens.answer_click(reply, view, after_round=after_round)
+    await casino.ui.screens.answer_click(reply, view, after_round=after_round)
 
 
 async def ask(casino: Casino, reply: Reply, ref: TableRef, open_form: Callable[[Step], Form]) -> None:
@@ -49,4 +48,4 @@ async def ask(casino: Casino, reply: Reply, ref: TableRef, open_form: Callable[[
 
 
 async def catch_up(casino: Casino, reply: Reply, ref: TableRef) -> None:
-    await casino.screens.catch_up(reply, await casino.dealer.act(ref, prepare))
+    await casino.ui.screens.catch_up(reply, await casino.dealer.act(ref, prepare))

@@ -84,28 +84,14 @@ async def withdraw(casino: Casino, reply: Reply, table_id: int) -> None:
     await act(casino, reply, ref, lambda step: betting.withdraw(step, reply.player.id))
 
 
-@route("table:{table_id}:same:{round_number}:{turn}")
-async def untagged_same_bet(
-    casino: Casino, reply: Reply, table_id: int, round_number: int, turn: str
-) -> None:
-    """The first release's button."""
-    await again(casino, reply, table_id, Size.SAME, "", round_number, turn)
-
-
-@route("table:{table_id}:amount")
-async def untagged_typed_bet(casino: Casino, reply: Reply, table_id: int) -> None:
-    """The first release's form."""
-    await typed_bet(casino, reply, table_id, "")
-
-
-ROUTES = (again, stake, ask_for_bet, typed_bet, withdraw, untagged_same_bet, untagged_typed_bet)
+ROUTES = (again, stake, ask_for_bet, typed_bet, withdraw)
 
 
 async def _bet(
     casino: Casino, reply: Reply, table_id: int, terms: str, action: Callable[[Step], None]
 ) -> None:
     def bet_under_terms_seen(step: Step) -> None:
-        require_terms_seen(step, terms or None)
+        require_terms_seen(step, terms)
         action(step)
 
     ref = await find(casino, reply, table_id)

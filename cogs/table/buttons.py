@@ -41,7 +41,7 @@ async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
     except Stale:
         await catch_up(casino, reply, ref)
         raise
-    await casino.hints.replace_last(reply)
+    await casino.ui.hints.replace_last(reply)
 
 
 ROUTES = (move, deal, leave, hint)

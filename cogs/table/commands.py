@@ -1,20 +1,28 @@
 """`/blackjack` and `/solo`."""
 
+from contextlib import suppress
+from functools import partial
+
 import discord
 from discord import app_commands
 
 from bot.bank.books import Books
+from bot.bank.channels import drop_channel
 from bot.chips import chips
 from bot.dealer import bet_sizes, betting, table_finder
+from bot.dealer.kinds import Extra, Shared, Solo
 from bot.dealer.side_stakes import Asked
+from bot.store.errors import StorageError
 from bot.text.amount_locales import amount_locale
 from bot.text.amounts import refused_choice, suggest, without_currency
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command, describe
+from bot.ui.layout import Renderers
 from bot.ui.reply import Reply, place_of
 from cogs.table import bets, buttons, offers, side_bets, solo
+from cogs.table.message import table_panel
 from cogs.table.permissions import require_permissions
 from cogs.wallet.bailout import add_bailout_if_broke
 
@@ -37,6 +45,27 @@ async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked
 
 class TableCog(FeatureCog):
     routes = (*buttons.ROUTES, *bets.ROUTES, *offers.ROUTES, *solo.ROUTES)
+
+    def renderers(self) -> Renderers:
+        return dict.fromkeys((Shared, Extra, Solo), partial(table_panel, self.casino.ui.emojis))
+
+    @FeatureCog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._lose_channel(channel.guild.id, channel.id)
+
+    @FeatureCog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self.casino.ui.screens.lose_thread(event.thread_id)
+        await self._lose_channel(event.guild_id, event.thread_id)
+
+    @FeatureCog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.casino.core.table_admin.lose_tables(guild.id)
+
+    async def _lose_channel(self, server: int, channel: int) -> None:
+        await self.casino.core.table_admin.lose_tables(server, channel)
+        with suppress(StorageError):
+            await self.casino.bank.write(server, drop_channel, channel)
 
     @command(msg("Take a seat and bet, or show this channel's table."))
     @describe(bet=_BET, **side_bets.HELP)
@@ -70,7 +99,7 @@ class TableCog(FeatureCog):
         place, user = place_of(interaction), interaction.user.id
         is_solo = interaction.command is self.play_solo
         localizer, amounts = (
-            await self.casino.localizers.in_private(interaction),
+            await self.casino.ui.localizers.in_private(interaction),
             amount_locale(interaction.locale.value),
         )
 

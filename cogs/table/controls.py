@@ -122,7 +122,7 @@ def _starter(view: TableView, style: ButtonStyle = ButtonStyle.secondary) -> Com
 def _bailout(view: TableView) -> Component | None:
     """Once a round has left somebody too little to bet. The bank says whether they can have one."""
     somebody_is_broke = any(balance < view.terms.min_bet for balance in view.balances)
-    if somebody_is_broke and view.bailouts and view.ref.plays_for_the_season:
+    if somebody_is_broke and view.bailouts:
         return button(msg_in("button", "Bailout"), take_bailout_aside.id())
     return None
 

@@ -21,11 +21,20 @@ def is_crowded(view: TableView) -> bool:
 
 
 class Hands:
-    def __init__(self, view: TableView, draw: Draw, names: Names, owner: Message | None = None) -> None:
+    def __init__(
+        self,
+        view: TableView,
+        draw: Draw,
+        names: Names,
+        owner: Message | None = None,
+        *,
+        with_balances: bool = True,
+    ) -> None:
         """`owner` names the player at a private table."""
         self._view = view
         self._draw = draw
         self._names = names
+        self._with_balances = with_balances
         self._owner = owner or msg("**You**")
 
     def blocks(self) -> list[list[Message]]:
@@ -65,7 +74,7 @@ class Hands:
                 lines.append(small(facts))
         if box.side_bets:
             lines.append(dotted(*side_bets.results(box.side_bets)))
-        if view.results and view.contest:  # The stack is in the standings.
+        if view.results and not self._with_balances:
             if len(box.hands) > 1 or box.insurance:
                 net = msg("Net **{net:signed}**", net=view.results[index].net)
                 lines.append(small(dotted(self._insurance(index), net)))

@@ -46,6 +46,5 @@ def _everybody(view: TableView) -> dict[int, str]:
         everybody.update(notice.players)
     everybody.update(view.players)
     everybody.update((seat.user, seat.name) for seat in view.seats)
-    if view.contest:
-        everybody.update(each.player for each in view.contest.contenders if each.user)
+    everybody.update(view.kind_players)
     return everybody

@@ -73,7 +73,7 @@ async def solo_hand_with_sides(
 
     async with offering_bailout(reply):
         view = await casino.dealer.act(await own_table(casino, reply), play)
-        await casino.screens.answer_click(reply, view, after_round=None)  # The offer turns into the table.
+        await casino.ui.screens.answer_click(reply, view, after_round=None)  # The offer turns into the table.
 
 
 ROUTES = (another_table, another_table_with_sides, solo_hand, solo_hand_with_sides)
@@ -108,7 +108,7 @@ async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
 
 async def bring_down(casino: Casino, reply: Reply, view: TableView) -> None:
     """Answer with the table or, if a bystander has moved it in this round already, with the way to it."""
-    link = await casino.screens.bring_down(reply, view)
+    link = await casino.ui.screens.bring_down(reply, view)
     if link is None:
         return
     bet = next((seat.bet for seat in view.seats if seat.user == reply.player.id), 0)

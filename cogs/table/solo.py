@@ -3,9 +3,8 @@
 import discord
 
 from bot.dealer import betting, table_finder
-from bot.dealer.kinds import TableRef
 from bot.dealer.side_stakes import Asked
-from bot.dealer.step import Step
+from bot.dealer.step import Step, TableRef
 from bot.dealer.view import TableView, view_of
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
@@ -35,7 +34,7 @@ async def play_solo(casino: Casino, reply: Reply, bet: str | None, sides: Asked 
         view = await casino.dealer.act(
             ref, betting.bet_or_resume, reply.player, reply.amount(bet), reply.interaction.id, sides=sides
         )
-    await casino.screens.bring_down(reply, view)
+    await casino.ui.screens.bring_down(reply, view)
     if bet is None:
         await add_bailout_if_broke(casino, reply)
 
@@ -65,7 +64,7 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
 
     def forms() -> list[Panel]:
         colour = GREEN if view.results[0].net > 0 else GREY
-        blocks = (Hands(view, draw, Names(view), name).blocks() for draw in (casino.emojis, as_text))
+        blocks = (Hands(view, draw, Names(view), name).blocks() for draw in (casino.ui.emojis, as_text))
         return [
             Panel(text(*dealer), divider(), text(*player, heading), colour=colour)
             for dealer, player in blocks

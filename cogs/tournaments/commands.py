@@ -1,5 +1,7 @@
 """`/tournament`. A bot cannot show a command to one role, so everybody sees the staff's, which check."""
 
+from functools import partial
+
 import discord
 from discord.app_commands import Range
 from discord.ext import commands
@@ -8,19 +10,23 @@ from bot.bank.books import Books
 from bot.bank.terms import LARGEST_BET
 from bot.chips import CHIP
 from bot.features.tournaments import entering, organising, runner, views
+from bot.features.tournaments.heats import Heat
 from bot.features.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, TournamentOptions, plan_of
+from bot.features.tournaments.races import Race
+from bot.features.tournaments.running import TournamentWon
 from bot.features.tournaments.views import TournamentView
 from bot.text.messages import joined, msg
 from bot.text.refusal import Refusal
 from bot.text.times import LONGEST_TEXT
 from bot.ui.access import Right, require_right, rights_of
-from bot.ui.billboard import key_of
 from bot.ui.cog import FeatureCog, choices, command, describe, for_discord
 from bot.ui.discord_port import mark_of
 from bot.ui.invite import not_invited
+from bot.ui.layout import Renderers
 from bot.ui.reply import human
 from cogs.table.permissions import missing_permissions
 from cogs.tournaments import event, listing, play, standings
+from cogs.tournaments.table import contest_panel
 
 _MOST_CHIPS, _MOST_STACK = LARGEST_BET // CHIP, LARGEST_STACK // CHIP
 _REPEATS = {"daily": 1, "weekly": 7}  # in days
@@ -34,6 +40,15 @@ class TournamentsCog(
     group_description=for_discord(msg("Tournaments: an evening at the tables, or a race.")),
 ):
     routes = (*event.ROUTES, *play.ROUTES, *standings.ROUTES, *listing.ROUTES)
+
+    def renderers(self) -> Renderers:
+        table = partial(contest_panel, self.casino.ui.emojis)
+        return {
+            Heat: table,
+            Race: table,
+            TournamentView: event.event_panel,
+            TournamentWon: standings.podium_panel,
+        }
 
     @command(msg("The tournaments that are coming, and those that have finished."), name="list")
     async def show_list(self, interaction: discord.Interaction) -> None:
@@ -102,7 +117,7 @@ class TournamentsCog(
                 )
             _require_a_place_to_post(interaction)
             view = await bank.write(reply.server, open_it)
-            message = await reply.send(event.event_panel(view, mark_of(key_of(view))), public=True)
+            message = await reply.send(event.event_panel(view, mark_of(view.key)), public=True)
             await bank.write(reply.server, runner.note_message, view.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))

@@ -2,15 +2,18 @@
 
 from functools import partial
 
+from bot.features.community.news import Post
 from bot.features.tournaments import views
+from bot.features.tournaments.running import TournamentWon
 from bot.features.tournaments.views import TournamentView
 from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import GOLD, Panel, pager, text
+from bot.ui.layout import GOLD, Panel, button, pager, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, told_apart
+from cogs.community.podium import podium_lines
 from cogs.tournaments import words
 
 NAMES_A_PAGE, TABLES_A_PAGE = 20, 5
@@ -64,3 +67,13 @@ def _lines(view: TournamentView, page: slice) -> list[Message]:
         layout("- {entrant}", entrant=dotted(name, msg("finished") if player in finished else None))
         for player, name in zip(players, told_apart(players), strict=True)
     ] or [words.entered(view)]
+
+
+def podium_panel(post: Post) -> Panel:
+    assert isinstance(post.news, TournamentWon) and post.podium is not None
+    return Panel(
+        text(msg("## 🏆 The podium of tournament {number}", number=post.news.number)),
+        text(*podium_lines(post.podium)),
+        row(button(msg("Final standings"), open_standings.id(post.news.number))),
+        colour=GOLD,
+    )

@@ -32,11 +32,13 @@ def contest_panel(emojis: Draw, view: TableView) -> Panel:
 
 
 def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
-    contest = view.contest
+    contest: TournamentState | None = view.kind_state
     if contest is None or contest.called_off:
         news = called_off(contest.tournament) if contest else msg("This table has finished.")
         return Panel(text(news), colour=GREY, container_id=container_id(view))
-    first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view, contest)]
+    first, *others = (
+        Hands(view, draw, names, with_balances=False).blocks() if view.phase else [_welcome(view, contest)]
+    )
     in_play, title = _is_in_play(view, contest), None if view.ref.kind.private else _title(view, contest)
     heading = small(dotted(title, _hand(contest, view.number), shoe_state(view) if in_play else None))
     return Panel(

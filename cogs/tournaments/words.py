@@ -10,7 +10,7 @@ from bot.features.tournaments.plan import MOST_ENTRANTS, Format
 from bot.features.tournaments.views import AtTable, TournamentView
 from bot.place import Player
 from bot.store.queries.tournaments import Entrant, TournamentPhase
-from bot.text.messages import Message, joined, layout, msg, plural
+from bot.text.messages import Message, joined, layout, link, msg, plural
 from bot.ui import wording
 from bot.ui.wording import dotted, small, told_apart
 from cogs.community.podium import MEDALS
@@ -112,7 +112,7 @@ def table(view: TournamentView, at: AtTable, most: int) -> Message:
     """With the stacks of its first `most` players."""
     name = msg("Table {number}", number=at.number)
     if at.posted.message:
-        name = wording.link(
+        name = link(
             name, view.tournament.server, at.posted.shown_in or view.tournament.channel, at.posted.message
         )
     progress = msg("{played} of {hands} hands played", played=at.hands, hands=view.plan.hands)

@@ -6,7 +6,8 @@ import pytest
 
 from bot.chips import CHIP
 from bot.dealer import betting, dealing, lifecycle
-from bot.dealer.kinds import SHARED, TableRef, main_table
+from bot.dealer.kinds import SHARED, main_table
+from bot.dealer.step import TableRef
 from bot.place import Place, Player
 from bot.store.postgres.connection import StatementFailed
 from bot.store.queries.ledger import Account

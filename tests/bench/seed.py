@@ -5,15 +5,17 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from bot.bank.events import Listeners
+from bot.bank.books import Books
+from bot.core import build_core
 from bot.dealer import betting, dealing, leaving, lifecycle, playing
 from bot.dealer.kinds import main_table
 from bot.dealer.step import Step
 from bot.engine.shoe import fair_shuffle
-from bot.features.records.rounds import keep_records
+from bot.features.records.scoring import Scorer
 from bot.place import Place, Player
-from bot.store.queries import scores
+from bot.store.database import Database
 from bot.store.queries.ledger import Account
+from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.schema import migrations, open_for_writing
 
 SERVER = 1 << 60
@@ -33,7 +35,8 @@ def seeded(members, rounds, advance=lambda: None):
         leftover.unlink()
     with closing(open_for_writing(partial)) as db:
         db.executescript("PRAGMA synchronous=OFF; PRAGMA cache_size=-500000; BEGIN")
-        keep_records(listeners := Listeners())
+        core = build_core(Database(Sqlite(partial)), time.time)  # for its listeners: this is its own writer
+        listeners = core.bank.listeners
         steps, start = {}, time.time() - 86_000
         for number in range(rounds):
             ref = main_table(Place(SERVER, SERVER + 1 + number % CHANNELS))
@@ -46,7 +49,7 @@ def seeded(members, rounds, advance=lambda: None):
                 db.executescript("BEGIN")  # which commits first
                 advance()
         # A bot grades as it goes. Without this, it would start by grading the whole history.
-        scores.catch_up(db, SERVER)
+        core.service(Scorer).update(Books(db, SERVER, now))
         db.executescript("UPDATE plays SET mistakes = 0, cost = 0")
     return partial.rename(path)
 

@@ -108,7 +108,7 @@ async def full_table(studio):
     await studio.press(studio.ana, "Deal", "Stand")
     await studio.press(studio.ben, "Stand")
     await studio.shoot("full")
-    with patch.object(env.bot.casino.emojis, "_emojis", {}):
+    with patch.object(env.bot.casino.ui.emojis, "_emojis", {}):
         await studio.press(studio.cho, "Stand")
         await studio.shoot("text-cards")
     for who, moves in zip(

@@ -209,7 +209,7 @@ def _cards(dealer, names):
 async def play_days(database, seed, days):
     """Returns how often each thing happened."""
     shoes = Shoes()
-    with patch("bot.store.queries.scores.FEWEST_DECISIONS", model.FEWEST_DECISIONS):
+    with patch("bot.features.records.boards.FEWEST_DECISIONS", model.FEWEST_DECISIONS):
         async with open_club(database, shuffle=shoes) as club:
             run = Days(club, shoes, seed)
             try:

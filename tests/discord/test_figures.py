@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from bot.features.records import boards
 from bot.text.localizer import english
-from bot.ui import wording
 from tests.club import buttons, options, parts, refused, said
 from tests.discord.test_standings import BLACKJACK, LOSE, WIN, board, play, ranking
 
@@ -76,11 +76,11 @@ async def test_chips_on_a_waiting_bet_count_on_every_page(club_with):
     [(42, 51, "82.4%"), (1, 16, "6.3%"), (0, 50, "0.0%"), (9999, 10_000, "99.9%"), (50, 50, "100.0%")],
 )
 def test_accuracy_is_rounded_to_a_tenth_and_only_a_faultless_record_is_100(right, decisions, shown):
-    assert english(wording.accuracy(10_000 * right // decisions)) == shown
+    assert english(boards.accuracy(10_000 * right // decisions)) == shown
 
 
 async def test_accuracy_is_the_same_in_stats_and_on_the_board(club_with, monkeypatch):
-    monkeypatch.setattr("bot.store.queries.scores.FEWEST_DECISIONS", 3)
+    monkeypatch.setattr("bot.features.records.boards.FEWEST_DECISIONS", 3)
     async with club_with(WIN + STAND_ON_11 + WIN) as club:
         await play(club, club.ana, 10, 10, 10)
         assert "Accuracy 66.7% (2 of 3)" in said(await club.slash(club.ana, "stats"))

@@ -5,6 +5,7 @@ import pickle
 
 import pytest
 
+from bot.features.imports.importer import Importer
 from bot.store.errors import FULL, StorageError
 from bot.text.refusal import Refusal
 from tests.club import refused
@@ -28,7 +29,9 @@ async def test_a_download_names_the_cause(club_with, monkeypatch, failing):
 async def test_an_import_names_the_cause(club_with, monkeypatch):
     async with club_with() as club:
         monkeypatch.setattr("pathlib.Path.write_bytes", no_room)
-        importing = club.env.bot.casino.importer.stage(club.guild.id, 1, b"id,balance\n%d,5" % club.ana.id)
+        importing = club.env.bot.casino.core.service(Importer).stage(
+            club.guild.id, 1, b"id,balance\n%d,5" % club.ana.id
+        )
 
         with pytest.raises(Refusal, match="the bot's disk is full"):
             await importing

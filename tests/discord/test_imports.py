@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from bot.features.imports import importer
+from bot.features.imports.importer import Importer
 from bot.features.imports.limits import MAX_BYTES
 from bot.features.imports.read import read_file
 from tests.balances.files import ANA, HERE, SAMPLES, THERE
@@ -280,7 +281,9 @@ async def test_other_commands_answer_while_a_file_is_being_read(club_with, monke
         await other.deal()
         await other.press(other.ana, "Stand")
         # Outside the simulator, which would wait for the import before it let anybody else act.
-        stage = club.env.bot.casino.importer.stage(club.guild.id, club.boss.id, b"id,balance\n1,5")
+        stage = club.env.bot.casino.core.service(Importer).stage(
+            club.guild.id, club.boss.id, b"id,balance\n1,5"
+        )
         importing = asyncio.create_task(stage)
         try:
             await asyncio.to_thread(reading.wait)

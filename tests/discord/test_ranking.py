@@ -113,7 +113,7 @@ async def test_deleting_cannot_wipe_a_loss_off_the_profit_board(club_with, datab
 
 
 async def test_deleting_cannot_wipe_a_mistake_but_a_clean_record_starts_afresh(club_with, monkeypatch):
-    monkeypatch.setattr("bot.store.queries.scores.FEWEST_DECISIONS", 1)
+    monkeypatch.setattr("bot.features.records.boards.FEWEST_DECISIONS", 1)
     async with club_with(STAND_ON_11 + WIN * 3) as club:
         for player in (club.ana, club.ben):
             await play(club, player, 10)

@@ -62,7 +62,7 @@ def test_each_kind_of_fault_is_found():
 
 async def test_commands_keep_their_names_and_fit_with_every_translation(database):
     bot = create_bot(Settings(**as_setting(database)))
-    await bot.add_features()
+    await bot.add_cogs()
     commands = await as_for_discord(bot.tree)
 
     check_commands(SimpleNamespace(install_settings={0: {}}), commands)

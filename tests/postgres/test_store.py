@@ -10,10 +10,9 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.bank.bank import Bank
-from bot.bank.scheduler import Scheduler
+from bot.core import build_core
 from bot.dealer.audit import faults_in
-from bot.features.backups.daily import DailyBackup
+from bot.features import HostOptions
 from bot.store.backend import UnusableDatabase
 from bot.store.database import Database
 from bot.store.errors import StorageError
@@ -226,13 +225,13 @@ async def test_daily_backups_are_taken_on_request(postgres_url, tmp_path):
     (folder / "casino-daily-19700102-010000.db.partial-killed").mkdir()
     async with opened(postgres_url) as store:
         await store.write(lambda tx: members.save(tx, 1, Member(2, "Ana")))
-        scheduler = Scheduler(bank := Bank(store, lambda: 3 * 86400))
-        backup = DailyBackup(bank, scheduler, BackupPlan(tmp_path / "casino.db", 1), own_process=True)
-        scheduler.start()
-        await backup.begin(new_database=True)
+        options = HostOptions(BackupPlan(tmp_path / "casino.db", 1), worker_processes=True)
+        core = build_core(store, lambda: 3 * 86400, options=options)
+        await core.at_start.pop()()
+        core.start()
         while query(postgres_url, "SELECT due_at FROM owed") == [(0,)]:
             await asyncio.sleep(0.02)
-        await scheduler.stop()
+        await core.scheduler.stop()
 
     [copy] = folder.iterdir()
     assert copy.name == "casino-daily-19700104-000000.db" and copy.stat().st_mode & 0o077 == 0

@@ -70,7 +70,7 @@ class House:
     async def register_commands(self):
         """As a start would, without one."""
         bot = create_bot(Settings(**as_setting(self.bot.database)))
-        await bot.add_features()
+        await bot.add_cogs()
         commands = await as_for_discord(bot.tree)
         routes.put_commands(self.discord, routes.Call({}, commands, [], {}))
 

@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.bank import admin, configure, economy
+from bot.features.community.role_sync import RoleSync
 from bot.features.privacy import member_data
 from bot.features.records import standings
 from tests.simulation.clicks import Request, named
@@ -114,7 +115,9 @@ class Actions(Entrants):
 
         async def call():
             has_role = (server.id, user, offer.role) in self.world.port.held
-            await self.world.community.role_sync.buy(server.id, named(user), offer, nonce, has_role=has_role)
+            await self.world.core.service(RoleSync).buy(
+                server.id, named(user), offer, nonce, has_role=has_role
+            )
 
         def effect(_, at):
             if self.world.attempt.commits == 1:  # The second has Discord's answer.
@@ -151,16 +154,20 @@ class Actions(Entrants):
 
     def erase(self, table, user=None):
         user, request, server = user or self._anybody(table), self._id(), table.server
+        erased = []
 
         async def call():
             try:
-                await self.world.bank.write(server.id, member_data.erase, user, request)
+                await member_data.erase_member(self.world.core, server.id, user, request)
             finally:
-                if deletion.counted:  # A commit that is reported as failed may have gone through.
+                if erased:  # A commit that is reported as failed may have gone through.
                     with self.world.closing(server):
                         await asyncio.sleep(FORGETTING_SECONDS)
 
-        def effect(_, at):
+        def effect(result, at):
+            if result is not True:  # The grader's commit comes first.
+                return
+            erased.append(at)
             assert all(buyer != user for buyer, _ in self.world.tills[server.id].orders), (
                 "An order was erased."
             )
@@ -169,8 +176,7 @@ class Actions(Entrants):
             owed = self.world.tx.execute(query, (server.id, user)).fetchall()
             self.world.counts["delete data", "finished later"] += bool(owed)
 
-        deletion = Request("delete data", call, effect)
-        return deletion
+        return Request("delete data", call, effect)
 
     def configure(self, table):
         section = self.random.choice(list(SETTINGS))
@@ -216,10 +222,25 @@ class Actions(Entrants):
 
         def effect(result, at):
             if result is SEASON_ENDED:  # Its other commits check that it can end, and score the members.
+                for event in list(server.events.values()):
+                    event.before_season_end(keep_wallets)
                 server.end_season(season, keep_wallets)
+                for event in server.events.values():
+                    event.after_season_end()
                 self.world.counts["end season", "wallets kept"] += keep_wallets
 
         return Request("end season", call, effect)
+
+    def confirm_old_prompt(self, table):
+        """One that asked about a season which has ended."""
+        server, season = table.server, table.server.season - 1
+
+        def effect(result, at):
+            raise AssertionError("An old prompt changed the books.")
+
+        return Request(
+            "old prompt", lambda: self.world.table_admin.end_season(server.id, ADMIN, season), effect
+        )
 
     def stage_import(self, table):
         users = [*self.random.sample(self.world.users, 8), *STRANGERS[: self.random.choice([3, 130])]]
@@ -286,6 +307,8 @@ _WEIGHTS = {
     Actions.configure: 10,
     Actions.close: 2,
     Actions.lose_channel: 1,
-    Actions.end_season: 1,
+    Actions.end_season: 2,
+    Actions.confirm_old_prompt: 1,
+    Actions.take_offer: 8,
     Actions.finish_import: 5,
 }

@@ -12,7 +12,8 @@ from bot.engine.proof import verify_record, write_record
 from bot.engine.round import Move, hand_moves
 from bot.features.records import finished_shoes as shoes
 from bot.features.records import standings
-from bot.features.records.standings import Board, Period, Query
+from bot.features.records.boards import BIGGEST_WIN, BLACKJACKS, CHIPS, HANDS_WON, PROFIT, STREAK
+from bot.features.records.standings import Period, Query
 from bot.store.queries import audit, history, tables
 from bot.store.queries import standings as totals
 from tests.simulation.clock import now
@@ -22,7 +23,7 @@ from tests.simulation.model import CHIP
 def on_disk(tx, view):
     saved = tables.load(tx, view.ref.id)
     assert saved and saved.revision >= view.revision, "A view was shown before it was saved."
-    if saved.revision == view.revision and view.seats and not view.contest:
+    if saved.revision == view.revision and view.seats and not view.kind_state:
         assert view_of(view.ref, decode(saved.state)) == view, "A view differs from what was saved."
 
 
@@ -103,11 +104,11 @@ def records(tx, server):
 
 
 _SCORES = {
-    Board.PROFIT: "net",
-    Board.HANDS_WON: "wins",
-    Board.BLACKJACKS: "blackjacks",
-    Board.BIGGEST_WIN: "biggest_win",
-    Board.STREAK: "best_streak",
+    PROFIT: "net",
+    HANDS_WON: "wins",
+    BLACKJACKS: "blackjacks",
+    BIGGEST_WIN: "biggest_win",
+    STREAK: "best_streak",
 }
 
 
@@ -128,9 +129,9 @@ def leaderboards(tx, server, random, counts):
                 if any(
                     _totals(_within(gone, season, period, books.now)).net < 0 for gone in then.wiped[user]
                 ):
-                    boards[Board.PROFIT].pop(user, None)
+                    boards[PROFIT].pop(user, None)
             if period is Period.SEASON and not books.row.importing:
-                boards[Board.CHIPS] = {
+                boards[CHIPS] = {
                     user: wallet + (server.staked[user] if then is server else 0)
                     for user, wallet in then.wallets[season].items()
                     if (season, user) not in then.unlisted
@@ -168,7 +169,7 @@ def retired_shoes(tx, table, counts):
     """Once the table is closed, its shoes' records verify, and hold exactly the rounds that were shown."""
     books, recorded = Books(tx, table.server.id, now()), {}
     for finished in shoes.finished(books, table.ref.id, 0, len(table.rounds) + 1):
-        revealed = shoes.reveal(books, finished.id)
+        revealed = shoes.reveal(books, finished.id, table.ref)
         record = verify_record(write_record(revealed.shoe, revealed.rounds))
         # A shoe that is opened, dealt and retired by one click is in no view.
         assert record.commitment == table.commitments.get(finished.id, record.commitment)

@@ -71,7 +71,11 @@ class Clicks:
 
         return call
 
-    def bet(self, table, user=None):
+    def take_offer(self, table):
+        """One of a few, so that many have been spent already, at this table or another."""
+        return self.bet(table, offer=1 + self._interaction // 500 * 3 + self.random.randrange(3))
+
+    def bet(self, table, user=None, offer=0):
         user, server = user or self._anybody(table), table.server
         [text] = self.random.choices(list(_BETS), _BETS.values())
         sides = {
@@ -81,6 +85,8 @@ class Clicks:
         }
 
         def effect(view, at):
+            assert not offer or offer not in server.spent_offers, "An offer staked twice."
+            server.spent_offers.add(offer)
             server.admit(user, at)
             have = server.balance(user) + _staked_by(table.saved, user)
             placed = _placed(table.saved, view, user)
@@ -94,7 +100,10 @@ class Clicks:
 
         kind = "booking" if table.shown and table.shown.playing else "bet"
         return Request(
-            kind, self._act(table, betting.bet, named(user), text, self._id(), 0, sides), effect, user
+            "offer" if offer else kind,
+            self._act(table, betting.bet, named(user), text, self._id(), offer, sides),
+            effect,
+            user,
         )
 
     def bet_again(self, table, user=None):

@@ -2,6 +2,11 @@
 
 import asyncio
 import selectors
+from datetime import UTC, datetime
+from email.utils import formatdate
+from types import SimpleNamespace
+
+from bot.ui.clock import DiscordClock
 
 # A Thursday near the end of a month, so that a short run crosses into a new week and month.
 EPOCH = 1_801_137_600.0
@@ -18,6 +23,8 @@ class _Skip(selectors.SelectSelector):
 
 
 class VirtualLoop(asyncio.SelectorEventLoop):
+    machine_error = 0  # seconds
+
     def __init__(self):
         self._skip = _Skip()
         super().__init__(self._skip)
@@ -37,3 +44,19 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
 def now():
     return EPOCH + asyncio.get_running_loop().time()
+
+
+def set_machine_clock(error_seconds):
+    asyncio.get_running_loop().machine_error = error_seconds
+
+
+def machine_time():
+    return datetime.fromtimestamp(now() + asyncio.get_running_loop().machine_error, UTC)
+
+
+async def log_in():
+    """The bot's real clock, after one response from Discord. Its `Date` has whole seconds, so wait for one."""
+    await asyncio.sleep(1 - now() % 1)
+    clock, response = DiscordClock(), SimpleNamespace(headers={"Date": formatdate(round(now()), usegmt=True)})
+    await clock._note_response(None, None, SimpleNamespace(response=response))
+    return clock

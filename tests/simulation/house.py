@@ -5,19 +5,14 @@ from contextlib import asynccontextmanager
 from functools import partial
 from unittest.mock import patch
 
-from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.bank.scheduler import Scheduler
+from bot.core import build_core
 from bot.dealer import betting, dealing, playing
-from bot.dealer.dealer import Dealer
 from bot.dealer.kinds import main_table
 from bot.dealer.playing import Seen
-from bot.dealer.table_admin import TableAdmin
 from bot.dealer.view import TableChanged
 from bot.features.imports.importer import Importer
-from bot.features.records.rounds import keep_records
 from bot.place import Place, Player
-from bot.runtime.workers import Tasks, Worker
 from bot.store.database import Database
 from tests.databases import backend_of
 from tests.databases import faults as books_faults
@@ -34,13 +29,16 @@ CARDS = "5s 9d 6h 8c Th 7s 7d 7h 7c"
 class House:
     def __init__(self, path):
         self.path = path
-        self.database, self.tasks, self.worker = Database(backend_of(path)), Tasks(), Worker()
-        self.bank = Bank(self.database, self.clock)
-        self.dealer = Dealer(self.bank, fixed(CARDS))
-        self.table_admin = TableAdmin(self.bank, self.dealer)
-        self.scheduler = Scheduler(self.bank)  # A test that wants owed work done starts it.
-        self.importer = Importer(self.bank, self.scheduler, self.worker)
-        keep_records(self.bank.listeners)
+        self.database = Database(backend_of(path))
+        self.core = core = build_core(self.database, self.clock, fixed(CARDS))
+        self.bank, self.dealer, self.table_admin, self.tasks = (
+            core.bank,
+            core.dealer,
+            core.table_admin,
+            core.tasks,
+        )
+        self.scheduler = core.scheduler  # A test that wants jobs done starts it.
+        self.importer = core.service(Importer)
         self.announced = {}
         self.bank.listeners.after(
             TableChanged, lambda event: self.announced.update({event.view.ref: event.view})
@@ -110,9 +108,5 @@ async def open_house(path):
             yield house
     finally:
         del loop.time  # Stopping waits a moment for tasks, by the clock.
-        await house.dealer.stop()
-        await house.scheduler.stop()
-        await house.tasks.stop()
-        await house.database.close()
-        house.worker.close()
+        await house.core.close()
     assert books_faults(path) == []

@@ -45,6 +45,7 @@ class Server:
         self.gifts = Counter()  # (day, user, direction)
         self.staged = {}  # import -> user -> balance
         self.events = {}  # tournaments, by number
+        self.spent_offers = set()
         self.closing = 0  # requests under way that may close any of its tables
         self.touched = set()  # members whose balance has not been compared since it changed
 

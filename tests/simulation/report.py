@@ -16,7 +16,10 @@ EXPECTED = {
     "buy": ["ok", "refused"],
     "order": ["given", "refunded", "given up", "run out"],
     "tournament": ["tables over", "race over", "second stage", "play-off", "entrant erased"],
-    "end season": ["ok", "wallets kept"],
+    "end season": ["ok", "wallets kept", "tournament goes on", "tournament refunded"],
+    "offer": ["ok", "refused"],
+    "old prompt": ["refused"],
+    "clock": ["jumped"],
     "double tap": ["stale", "refused"],
     "late repeat": ["stale", "refused"],
     "commit": [

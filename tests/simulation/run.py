@@ -8,9 +8,10 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from bot.features.records.grader import Grader
 from tests.postgres.cluster import shared_cluster
 from tests.simulation.actions import end_season_telling_the_model
-from tests.simulation.clock import VirtualLoop
+from tests.simulation.clock import VirtualLoop, machine_time, now
 from tests.simulation.disk import without_waiting
 from tests.simulation.shop import telling_the_model
 from tests.simulation.tournaments import advance_telling_the_model
@@ -30,6 +31,12 @@ def _new_file():
         yield Path(folder, "blackjack.db")
 
 
+async def skip_grading(grader, server):
+    """Grades would take most of a run's time, and move no chips."""
+    query = "UPDATE plays SET mistakes = 0, cost = 0 WHERE server = ? AND mistakes IS NULL"
+    await grader._database.write(lambda tx: tx.execute(query, (server,)).rowcount)
+
+
 def simulate(seed, actions, *, postgres=False):
     """Returns the counts by (kind, outcome), and a digest of the final ledger and rounds."""
     secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
@@ -37,7 +44,7 @@ def simulate(seed, actions, *, postgres=False):
         shared_cluster().empty_database() if postgres else _new_file() as database,
         patch("bot.store.postgres.engine.drive", without_waiting),
         patch("bot.store.postgres.pool.drive", without_waiting),
-        patch("bot.dealer.shuffling.secrets", secrets),
+        patch("bot.dealer.step.secrets", secrets),
         patch("bot.features.tournaments.stages.secrets", secrets),
         patch("bot.features.tournaments.running.advance", advance_telling_the_model),
         patch("bot.bank.admin.end_season", end_season_telling_the_model),
@@ -45,6 +52,9 @@ def simulate(seed, actions, *, postgres=False):
         patch.multiple(
             "bot.store.queries.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP
         ),
+        patch.multiple(Grader, catch_up=skip_grading, count_round=lambda *_: None),
+        patch("discord.utils.utcnow", machine_time),
+        patch("bot.ui.clock.time", SimpleNamespace(monotonic=now)),
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
     ):
         world = World(database, seed)

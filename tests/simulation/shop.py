@@ -4,7 +4,7 @@ import asyncio
 from typing import NamedTuple
 
 from bot.features.community import role_sync
-from bot.features.discord_port import Obstacle
+from bot.features.discord_port import DiscordPort, Obstacle
 from bot.store.queries.roles import Offer
 from tests.simulation.clock import now
 from tests.simulation.model import CHIP, DAY
@@ -32,17 +32,25 @@ def telling_the_model(books, order, obstacle, first_try):
     return Answered(books.server, order.user, order.role, obstacle, books.now)
 
 
-class DiscordPort:
+class FlakyDiscord(DiscordPort):
     def __init__(self, random):
         self._random = random
         self.held = set()  # (server, user, role)
         self._silent = set()  # orders that Discord never answers, although their role may land
 
-    async def look_up(self, server, users):
+    async def look_up(self, server, users, *, fresh=False):
+        await asyncio.sleep(self._random.uniform(0, 0.01))
         return {}
 
-    async def post(self, server, post):
-        return None
+    async def post(self, server, channel, content, key, tried_at=0):
+        return self._random.choice([7, 7, Obstacle.NO_ANSWER])
+
+    async def edit(self, place, message, content):
+        await asyncio.sleep(self._random.uniform(0, 0.01))
+        return self._random.choice([None, None, None, Obstacle.MESSAGE_GONE, Obstacle.NO_ANSWER])
+
+    async def ping(self, place, words, users):
+        await asyncio.sleep(self._random.uniform(0, 0.01))
 
     async def give_role(self, server, user, role, admin):
         await asyncio.sleep(self._random.uniform(0, 0.01))
@@ -104,14 +112,3 @@ class Till:
         may_hold = {key for key, until in self._until.items() if until > now() - SETTLING_SECONDS}
         assert held <= may_hold, f"A role is held that nobody paid for: {held - may_hold}"
         self._counts["order", "run out"] += len(self._until) - len(may_hold)
-
-
-class NoGrader:
-    """Passes every round, since grades would take most of a run's time and move no chips."""
-
-    def __init__(self, database):
-        self._database = database
-
-    async def catch_up(self, server):
-        query = "UPDATE plays SET mistakes = 0, cost = 0 WHERE server = ? AND mistakes IS NULL"
-        await self._database.write(lambda tx: tx.execute(query, (server,)).rowcount)

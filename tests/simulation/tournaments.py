@@ -1,13 +1,11 @@
 """Tournaments in the simulation: what entrants do, and what each is owed by the cards that were shown."""
 
-import asyncio
 import math
 from collections import Counter
 from typing import NamedTuple
 
 from bot.dealer import playing
 from bot.dealer.playing import Seen
-from bot.features.discord_port import Obstacle
 from bot.features.tournaments import entering, heats, organising, running, table_kind
 from bot.features.tournaments.plan import Format, TournamentOptions
 from bot.features.tournaments.ranking import DISQUALIFIED
@@ -39,25 +37,6 @@ _advance = running.advance
 def advance_telling_the_model(books, number, *looked_up):
     next_, tournament = _advance(books, number, *looked_up), organising.find(books, number)
     return Advanced(*next_, tournament, tournaments.entrants(books.tx, tournament))
-
-
-class TournamentMessages:
-    def __init__(self, random):
-        self._random = random
-
-    async def edit(self, sheet):
-        await asyncio.sleep(self._random.uniform(0, 0.01))
-        return self._random.choice([None, None, None, Obstacle.MESSAGE_GONE, Obstacle.NO_ANSWER])
-
-    async def post(self, sheet):
-        return self._random.choice([7, 7, Obstacle.NO_ANSWER])
-
-    async def call(self, tournament, users):
-        await asyncio.sleep(self._random.uniform(0, 0.01))
-
-    async def find_leavers(self, server, users):
-        await asyncio.sleep(self._random.uniform(0, 0.01))
-        return []
 
 
 class Event:
@@ -134,6 +113,24 @@ class Event:
         for user in self.users.values():
             self._pay(user, self.options.buy_in)
 
+    def before_season_end(self, keep_wallets):
+        """Final standings count every buy-in."""
+        if self.ended or not (self.options.buy_in and self.users):
+            return
+        self._counts["end season", "tournament goes on" if keep_wallets else "tournament refunded"] += 1
+        if keep_wallets:
+            for user in self.users.values():
+                self._pay(user, self.options.buy_in)
+            return
+        self.call_off()
+        if not self.started:
+            number = max(self.server.events) + 1
+            self.server.events[number] = Event(self.server, number, self.options, self._counts)
+
+    def after_season_end(self):
+        for user in () if self.ended or not self.options.buy_in else filter(None, self.users.values()):
+            self.server.add(user, -self.options.buy_in)
+
     def advance(self, advanced):
         phase = advanced.tournament.phase
         if phase != "open" and not self.started:
@@ -172,7 +169,7 @@ class Event:
 
     def follow(self, view):
         self.views[view.ref.id] = view
-        contest = view.contest
+        contest = view.kind_state
         if view.playing:
             assert len(view.dealer) == 1 and not view.results, "A view holds the hole card."
         assert all(seat.bet <= 1 for seat in view.seats), "A view holds a sealed bet."
@@ -185,7 +182,7 @@ class Event:
             assert is_gone or each.stack == stack, f"A stack is {each.stack}, and the cards make it {stack}."
 
     def _settle(self, view):
-        contest = view.contest
+        contest = view.kind_state
         for index, box in enumerate(view.boxes):
             (ticket,) = (each.ticket for each in contest.contenders if each.box == index)
             net = int(result_of(view, box, view.rules)[1])
@@ -206,11 +203,11 @@ class Event:
         return [
             view
             for view in self.views.values()
-            if ticket in (each.ticket for each in view.contest.contenders)
+            if ticket in (each.ticket for each in view.kind_state.contenders)
         ]
 
     def _standing(self, ticket):
-        stage = max((view.contest.stage for view in self._tables_of(ticket)), default=1)
+        stage = max((view.kind_state.stage for view in self._tables_of(ticket)), default=1)
         out_at, stack = self.marks.get((stage, ticket), (STILL_IN, STACK))
         for hand in range(self.played[ticket] + 1, self.options.hands + 1) if self.is_race else ():
             if out_at == STILL_IN:
@@ -220,7 +217,7 @@ class Event:
 
     def _require_earned(self, places):
         standings = {ticket: self._standing(ticket) for ticket in places}
-        last_stage = max(view.contest.stage for view in self.views.values()) if self.views else 1
+        last_stage = max(view.kind_state.stage for view in self.views.values()) if self.views else 1
         for one, better in standings.items():
             for other, worse in standings.items():
                 if better[0] == worse[0] < last_stage or (self.is_race and better == worse):

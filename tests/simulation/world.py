@@ -14,24 +14,15 @@ from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from bot.bank.bank import Bank
-from bot.bank.scheduler import Scheduler
+from bot.core import build_core
 from bot.dealer import lifecycle, table_finder
-from bot.dealer.dealer import Dealer
-from bot.dealer.kinds import EXTRA, TableRef, main_table
-from bot.dealer.step import Stale, Step
-from bot.dealer.table_admin import TableAdmin
+from bot.dealer.kinds import EXTRA, main_table
+from bot.dealer.step import Stale, Step, TableRef
 from bot.dealer.view import TableChanged
-from bot.engine.shoe import fair_shuffle
 from bot.features.community import shop
-from bot.features.community.service import CommunityService
 from bot.features.imports.importer import Importer
-from bot.features.privacy.member_data import finish_erasures
-from bot.features.records import scoring
-from bot.features.records.rounds import keep_records
-from bot.features.tournaments.runner import TournamentRunner
+from bot.features.records.scoring import Scorer
 from bot.place import Place
-from bot.runtime.workers import Worker
 from bot.store.errors import StorageError
 from bot.store.queries import scores
 from bot.text.refusal import Refusal
@@ -40,12 +31,12 @@ from tests.databases import faults as books_faults
 from tests.simulation import checks
 from tests.simulation.actions import ADMIN, Actions
 from tests.simulation.clicks import Request
-from tests.simulation.clock import now
+from tests.simulation.clock import log_in, now, set_machine_clock
 from tests.simulation.disk import FAULTS, Disk
 from tests.simulation.model import DAY, Server
-from tests.simulation.shop import WARES, Answered, DiscordPort, NoGrader, Till
+from tests.simulation.shop import WARES, Answered, FlakyDiscord, Till
 from tests.simulation.tables import Table, picture
-from tests.simulation.tournaments import Advanced, TournamentMessages
+from tests.simulation.tournaments import Advanced
 
 SERVERS, TABLES_EACH, PLAYERS = 3, 3, 24
 SOLO_TABLES_EACH = 2
@@ -75,7 +66,7 @@ class World:
                 table = Table(main_table(Place(server.id, server.id + number, parent)), server, self.counts)
                 table.regulars = self.random.sample(self.users, self.random.choice([1, 3, 5, 10]))
                 self.tables[table.ref.id] = table
-        self.port = DiscordPort(self.random)
+        self.port = FlakyDiscord(self.random)
         self.tills = {server.id: Till(server, self.counts) for server in self.servers}
         self.actions = Actions(self)
         self.sent = 0
@@ -97,7 +88,7 @@ class World:
                         for name in ("ledger", "rounds")
                     ]
             finally:
-                await self._stop()
+                await self.core.close()
         faults = books_faults(self.database)
         assert not faults, faults
         return hashlib.sha256(repr(rows).encode()).hexdigest()
@@ -113,9 +104,9 @@ class World:
     def show(self, view):
         with self._noting_failure():
             checks.on_disk(self.tx, view)
-        if view.contest:
-            self._event(view.place.server, view.contest.tournament).shown[view.ref.id] = view
-            if view.contest.unseen_since:  # as its screen does
+        if view.kind_state:
+            self._event(view.place.server, view.kind_state.tournament).shown[view.ref.id] = view
+            if view.is_unseen:  # as its screen does
                 self.dealer.tasks.start(self.dealer.announce_all([view.ref], lifecycle.start_clock))
             return
         table = self.tables[view.ref.id]
@@ -128,25 +119,13 @@ class World:
     async def _start(self):
         self.disk = Disk(self.database, self.random, self.counts, self._committed)
         await self.disk.open()
-        self.bank = Bank(self.disk, now)
-        self.dealer, self._scheduler = Dealer(self.bank, fair_shuffle), Scheduler(self.bank)
-        self.table_admin = TableAdmin(self.bank, self.dealer)
-        self.importer = Importer(self.bank, self._scheduler, Worker())
-        keep_records(self.bank.listeners)
-        finish_erasures(self.bank, self._scheduler)
+        self.core = core = build_core(self.disk, await log_in())
+        core.discord = self.port
+        self.bank, self.dealer, self.table_admin = core.bank, core.dealer, core.table_admin
+        self.importer = core.service(Importer)
         self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
-        grader = NoGrader(self.disk)
-        self.community = CommunityService(
-            self.bank, self._scheduler, self.table_admin, grader, self.port, lambda _: True
-        )
-        TournamentRunner(self.bank, self.dealer, self.community, TournamentMessages(self.random))
-        self._scheduler.start()
-        self._scheduler.note_connected()
-
-    async def _stop(self):
-        await self.dealer.stop()
-        await self._scheduler.stop()
-        await self.disk.close()
+        core.start()
+        core.scheduler.note_connected()
 
     async def _open_side_tables(self):
         """An extra table and some solo ones beside a main table, all with its regulars."""
@@ -225,8 +204,8 @@ class World:
                 self.tills[result.server].follow(result)
             if isinstance(result, Advanced):
                 self._event(*result.tournament[:2]).advance(result)
-            if step and result.contest:
-                self._event(step.place.server, result.contest.tournament).follow(result)
+            if step and result.kind_state:
+                self._event(step.place.server, result.kind_state.tournament).follow(result)
             elif step:
                 table = self.tables[step.ref.id]
                 self.counts["timeout", "ping"] += any(seat.slow for seat in result.seats) and not attempt
@@ -265,7 +244,7 @@ class World:
             self.disk.faults, self.disk.dying = [None, self.random.choice(FAULTS)], True
         wave = self._wave()
         await asyncio.sleep(self.random.uniform(0, 0.015))
-        await self._stop()
+        await self.core.close()
         await asyncio.gather(*wave)
         self.counts["restart", "crash" if crash else "clean"] += 1
         await asyncio.sleep(self.random.choice([1, 20, 600]))
@@ -283,6 +262,14 @@ class World:
             assert table.shown and picture(table.shown) == picture(saved), "A table did not resume as it was."
             assert table.shown.deadline > now() + 4, "A restart gave no fresh time."
             self.counts["restart", "hand resumed"] += saved.playing
+
+    async def _wrong_clock(self):
+        """The machine's clock jumps, under the running bot and perhaps across a restart."""
+        set_machine_clock(self.random.choice([-365, -1, 35, 365]) * DAY)
+        self.counts["clock", "jumped"] += 1
+        await self.random.choice([self._ordinary, self._restart])()
+        await asyncio.sleep(120)
+        set_machine_clock(0)
 
     def _forget_dropped_imports(self):
         staged = {found for (found,) in self.tx.execute("SELECT id FROM imports WHERE state = 'staged'")}
@@ -345,7 +332,7 @@ class World:
         self.disk.faults, self.disk.locked_until = [], 0
         for server in self.servers:
             while scores.next_unscored(self.tx, server.id, 0, 1):  # A timer may settle a round meanwhile.
-                await scoring.catch_up(self.bank, server.id)
+                await self.core.service(Scorer).catch_up(server.id)
             checks.leaderboards(self.tx, server, self.random, self.counts)
         checks.books(self.tx, self.servers)
         self.counts["checked", "audit"] += 1
@@ -385,10 +372,20 @@ class World:
             logging.getLogger().removeHandler(handler)
 
 
-_SEVERAL_COMMITS = {"hint", "buy", "end season", "stage import", "close table", "my table"}
+_SEVERAL_COMMITS = {
+    "hint",
+    "buy",
+    "delete data",
+    "old prompt",
+    "end season",
+    "stage import",
+    "close table",
+    "my table",
+}
 _CLOSING = {"close table", "lose channel", "end season", "delete data"}
 _EVENTS = {
-    World._ordinary: 915,
+    World._ordinary: 905,
+    World._wrong_clock: 10,
     World._failing_commits: 40,
     World._outage: 5,
     World._cancelled_caller: 20,

@@ -119,18 +119,6 @@ async def test_a_deleted_channel_refunds_before_the_start_and_pays_after_it(club
         assert sorted(await balances(club, ana, ben)) == [900, 1100]
 
 
-async def test_prizes_and_refunds_go_to_the_season_then_running(club_with):
-    async with club_with(shuffle=tens) as club:
-        ana, ben, cho = club.players[:3]
-        event = await Event.under_way(club, ana, ben, hands=1, prize=5)
-        waiting = await Event.create(club, cho, starts_in="1d")
-        await event.tap(ana, "Max 500")
-        await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
-        await event.hand(ana, ben, ben=10)
-        await waiting.press(cho, "Withdraw")
-        assert await balances(club, ana, ben, cho) == [1205, 1000, 1100]
-
-
 async def test_a_member_who_deletes_their_data_is_struck_off_or_ranks_last(club_with, database):
     async with club_with(shuffle=tens) as club:
         ana, ben, cho, dev = club.players[:4]

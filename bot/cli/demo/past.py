@@ -9,23 +9,20 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from bot.bank.bank import Bank
-from bot.bank.books import DAY_SECONDS
+from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.economy import claim_daily
 from bot.coach.advice import basic_values
+from bot.core import build_core
 from bot.dealer import betting, dealing, lifecycle, playing
-from bot.dealer.dealer import Dealer
-from bot.dealer.kinds import TableRef
-from bot.dealer.step import Step
-from bot.engine.shoe import SECRET_BYTES, fair_shuffle
-from bot.features.records.rounds import keep_records
+from bot.dealer.kinds import Shared
+from bot.dealer.step import Step, TableRef
+from bot.engine.shoe import SECRET_BYTES
 from bot.place import Place, Player
 from bot.store.database import Database
-from bot.store.queries import shoes
 
 SEED = 8
 DAYS_AGO = (7, 3, 2, 1, 0)  # So last week has a podium, whatever day it is.
-ROUNDS_A_DAY = 16  # They fit in a table's first two shoes, which are the seeded ones.
+ROUNDS_A_DAY = 16
 ROUND_SECONDS = 40
 TEMPTING = 0.15  # A wrong move tempts a player if it costs less than this share of the bet.
 
@@ -38,6 +35,14 @@ class Style(NamedTuple):
 STYLES = (Style((25, 50, 50, 100), 0.15), Style((25,), 0.05), Style((20, 50, 150), 0.3), Style((10, 40), 0.5))
 
 
+class _Seeded(Shared):
+    def __init__(self, day: int) -> None:
+        self._random = Random(f"{SEED} {day}")
+
+    def new_shoe_secret(self, books: Books, ref: TableRef) -> bytes:
+        return self._random.randbytes(SECRET_BYTES)
+
+
 async def play_past_days(database: Database, place: Place, players: Sequence[Player], now: float) -> None:
     past = _Past(database, place, players)
     try:
@@ -46,7 +51,7 @@ async def play_past_days(database: Database, place: Place, players: Sequence[Pla
             if days_ago:  # Today's is left for the visitor.
                 await past.claim_dailies()
             # These tables are not the channel's own, whose shoes must stay unknown.
-            await past.sit_down(TableRef(days_ago + 1, place))
+            await past.sit_down(TableRef(days_ago + 1, place, _Seeded(days_ago)))
     finally:
         await past.dealer.stop()
 
@@ -54,9 +59,8 @@ async def play_past_days(database: Database, place: Place, players: Sequence[Pla
 class _Past:
     def __init__(self, database: Database, place: Place, players: Sequence[Player]) -> None:
         self.now = 0.0
-        self._bank = Bank(database, lambda: self.now)
-        keep_records(self._bank.listeners)
-        self.dealer = Dealer(self._bank, fair_shuffle)
+        core = build_core(database, lambda: self.now)
+        self._bank, self.dealer = core.bank, core.dealer
         self._server = place.server
         self._styles = dict(zip(players, STYLES, strict=True))
         self._random = Random(SEED)
@@ -67,13 +71,6 @@ class _Past:
             await self._bank.write(self._server, claim_daily, player)
 
     async def sit_down(self, table: TableRef) -> None:
-        for _ in range(2):
-            await self._bank.write(
-                self._server,
-                lambda books: shoes.add(
-                    books.tx, books.server, table.id, self._random.randbytes(SECRET_BYTES)
-                ),
-            )
         for _ in range(ROUNDS_A_DAY):
             await self.dealer.act(table, self._play_round)
             self.now += ROUND_SECONDS

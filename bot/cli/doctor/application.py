@@ -60,7 +60,7 @@ async def check_public(client: discord.Client, settings: Settings) -> list[Findi
 
 async def check_commands(client: discord.Client, settings: Settings) -> list[Finding]:
     bot = create_bot(settings)  # It is never started, so it opens nothing.
-    await bot.add_features()
+    await bot.add_cogs()
     wanted = await as_for_discord(bot.tree)
     registered = await registered_commands(client)
     advice = "`blackjack-dealer run` registers them, and its log says why if Discord refuses."

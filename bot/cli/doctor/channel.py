@@ -10,7 +10,7 @@ import discord
 
 from bot.chips import CHIP
 from bot.cli.doctor.findings import Findings, failure, well
-from bot.dealer.kinds import TableRef
+from bot.dealer.kinds import main_table
 from bot.dealer.table import Seat, ShoeTag, Table
 from bot.dealer.view import view_of
 from bot.engine import play
@@ -95,7 +95,7 @@ def _sample(emojis: CardEmojis, round_: Round) -> Rendered:
         clock_started=now,
     )
     localizer = Localizer()
-    container = table_panel(emojis, view_of(TableRef(0, Place(0, 0)), table)).render(localizer)
+    container = table_panel(emojis, view_of(main_table(Place(0, 0)), table)).render(localizer)
     for part in container["components"]:
         for button in part.get("components", ()):
             button["disabled"] = True

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
-from bot.bank.scheduler import RETRY_SECONDS, Scheduler
+from bot.bank.scheduler import RETRY_SECONDS
 from bot.bank.stored import Job
 from bot.runtime.workers import Worker
 from bot.store.backend import Backend, UnusableDatabase
@@ -29,18 +29,16 @@ class TakeBackup(Job, frozen=True):
 
 
 class DailyBackup:
-    def __init__(
-        self, bank: Bank, scheduler: Scheduler, plan: BackupPlan, *, own_process: bool = False
-    ) -> None:
+    def __init__(self, bank: Bank, plan: BackupPlan, *, own_process: bool = False) -> None:
         self._bank, self._plan = bank, plan
         self._is_file = isinstance(bank.database.backend, Sqlite)
         # PostgreSQL is copied row by row in Python, which in a thread would slow clicks.
         self._own_process = own_process and not self._is_file
-        scheduler.handle(TakeBackup, self._take)
+        self._is_new = self._is_file and not plan.database.exists()
 
-    async def begin(self, *, new_database: bool) -> None:
+    async def schedule(self) -> None:
         """At each start, since the host may have turned backups on, or removed today's."""
-        due_at = self._tomorrow() if new_database and self._is_file else 0
+        due_at = self._tomorrow() if self._is_new else 0
         while self._plan.days and self._bank.database.shards.leads:
             try:
                 await self._bank.write(NO_SERVER, Books.schedule, TakeBackup(), due_at)
@@ -49,7 +47,7 @@ class DailyBackup:
             else:
                 return
 
-    async def _take(self, server: int, job: TakeBackup) -> int | None:
+    async def take(self, server: int, job: TakeBackup) -> int | None:
         if not self._plan.days:
             return None
         now, tomorrow = self._bank.clock(), self._tomorrow()

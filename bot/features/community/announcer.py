@@ -4,21 +4,23 @@ A post is marked as tried before it is sent. So after a crash or a lost answer t
 it in the channel before it sends another.
 """
 
-from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
+from bot.features import Core
 from bot.features.community import admin_alerts, big_wins, podiums, settings
 from bot.features.community.news import News, Post, PostNews
-from bot.features.discord_port import DiscordPort, Obstacle
+from bot.features.discord_port import Obstacle
 from bot.place import Player
 from bot.store.queries import announcements
 from bot.store.queries.announcements import Saved
 
 
-async def post_news(bank: Bank, port: DiscordPort, server: int, _: PostNews) -> int | None:
+async def post_news(core: Core, server: int, _: PostNews) -> int | None:
+    bank = core.bank
     post = await bank.write(server, _take_up_next)
     if post is None:
         return await bank.write(server, _tidy)
-    obstacle = await port.post(server, post)
+    posted = await core.discord.post(server, post.channel, post, post.key, post.tried_at)
+    obstacle = posted if isinstance(posted, Obstacle) else None
     await bank.write(server, _note_outcome, post, obstacle)
     return int(bank.clock()) + (obstacle.wait_seconds if obstacle else 0)
 

@@ -1,9 +1,9 @@
 """Which wins are announced: few enough that the channel stays worth reading."""
 
 from bot.bank.books import DAY_SECONDS, Books
+from bot.dealer.events import RoundSettled
 from bot.engine.payouts import Outcome
 from bot.features.community.news import BigWin, announce
-from bot.features.records.rounds import RoundSettled
 from bot.store.queries import announcements
 
 GAP_SECONDS = 10 * 60

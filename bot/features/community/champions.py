@@ -7,17 +7,19 @@ from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import Span
 from bot.bank.scheduler import take_some_steps
 from bot.bank.stored import Job
+from bot.features import Core
 from bot.features.community import grants, podiums
 from bot.features.community.news import SeasonWon, WeekWon, announce
 from bot.features.community.podiums import Podium
-from bot.features.discord_port import DiscordPort
-from bot.features.records import scoring
 from bot.features.records.badge_events import BadgeEvent
 from bot.features.records.badges import note_badge_event
+from bot.features.records.boards import PROFIT
 from bot.features.records.grader import Grader
 from bot.features.records.periods import SEASON, FreezePeriods
-from bot.features.records.standings import Board, note_presence
-from bot.store.queries import history, periods, scores, standings
+from bot.features.records.scoring import Scorer
+from bot.features.records.standings import note_presence
+from bot.place import is_member
+from bot.store.queries import history, periods, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import BoardKey
 
@@ -36,28 +38,28 @@ class Prune(Job, frozen=True):
     boards: bool  # or else the running totals
 
 
-async def freeze_periods(
-    bank: Bank, grader: Grader, port: DiscordPort, server: int, _: FreezePeriods
-) -> int | None:
+async def freeze_periods(core: Core, server: int, _: FreezePeriods) -> int | None:
+    bank, scorer = core.bank, core.service(Scorer)
     period, has_champions = await bank.read(
         server, lambda books: (_next_to_end(books), books.terms.community.has_champions)
     )
     if period is None or period.ends_at > bank.clock():
         return period.ends_at if period else None
-    await grader.catch_up(server)
-    await scoring.catch_up(bank, server)
+    await core.service(Grader).catch_up(server)
+    await scorer.catch_up(server)
     if has_champions and not period.cut:
-        await drop_leavers(bank, port, server, period)
-    return await bank.write(server, _freeze_next)
+        await drop_leavers(core, server, period)
+    return await bank.write(server, _freeze_next, scorer)
 
 
-async def drop_leavers(bank: Bank, port: DiscordPort, server: int, period: SavedPeriod) -> None:
+async def drop_leavers(core: Core, server: int, period: SavedPeriod) -> None:
     """Discord does not tell the bot who leaves, so it is asked about those who are about to be honoured."""
-    await scoring.catch_up(bank, server)
+    bank = core.bank
+    await core.service(Scorer).catch_up(server)
     for _ in range(MOST_REFILLS):
         podium = await bank.read(server, podiums.as_it_stands, period)
-        known = {each.user: each.name for each in podium.honours if each.user}
-        found = await port.look_up(server, known)
+        known = {each.user: each.name for each in podium.honours if is_member(each.user)}
+        found = await core.discord.look_up(server, known)
         if not (changed := {user: name for user, name in found.items() if name != known[user]}):
             return
         await bank.write(server, note_presence, changed)
@@ -72,7 +74,7 @@ def _next_to_end(books: Books) -> SavedPeriod | None:
     return min(periods.unfrozen(books.tx, books.server), key=lambda each: each.ends_at, default=None)
 
 
-def _freeze_next(books: Books) -> int | None:
+def _freeze_next(books: Books, scorer: Scorer) -> int | None:
     """Returns when to carry on."""
     period = _next_to_end(books)
     if period and period.ends_at <= books.now:
@@ -80,13 +82,13 @@ def _freeze_next(books: Books) -> int | None:
             return books.now + RETRY_SECONDS
         if any(play.at <= period.ends_at for play in history.ungraded(books.tx, books.server, 1)):
             return books.now + RETRY_SECONDS
+        scorer.update(books)
         _freeze(books, period)
         period = _next_to_end(books)
     return period.ends_at if period else None
 
 
 def _freeze(books: Books, period: SavedPeriod) -> None:
-    scores.catch_up(books.tx, books.server)
     podium = podiums.as_it_stands(books, period)
     periods.add_honours(books.tx, books.server, period.period, podium.honours)
     periods.save(books.tx, books.server, period._replace(frozen=1))
@@ -96,7 +98,7 @@ def _freeze(books: Books, period: SavedPeriod) -> None:
         return
     books.schedule(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
     books.schedule(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
-    was_played = standings.size(books.tx, BoardKey(books.server, period.period, Board.PROFIT)) > 0
+    was_played = standings.size(books.tx, BoardKey(books.server, period.period, PROFIT.key)) > 0
     if period.span == Span.WEEK and was_played and not period.cut:
         _honour_the_week(books, podium)
 
@@ -104,7 +106,7 @@ def _freeze(books: Books, period: SavedPeriod) -> None:
 def _honour_the_week(books: Books, podium: Podium) -> None:
     _award(books, BadgeEvent.WEEKS_PODIUM, [each.user for each in podium.places])
     _award(books, BadgeEvent.WEEKS_SKILL, [each.user for each in podium.most_skilful])
-    winners = [each.user for each in podium.winners if each.user]
+    winners = [each.user for each in podium.winners if is_member(each.user)]
     _award(books, BadgeEvent.WEEK_WON, winners)
     if winners:
         grants.crown(books, books.terms.community.champion_role, winners)
@@ -118,5 +120,5 @@ def _honour_the_season(books: Books, podium: Podium) -> None:
 
 def _award(books: Books, event: BadgeEvent, users: list[int]) -> None:
     for user in users:
-        if user:
+        if is_member(user):
             note_badge_event(books, user, event)

@@ -1,14 +1,26 @@
 """What a lobby offers, and redrawing it when the settings change."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Job
-from bot.features.discord_port import DiscordPort, Lobby, Obstacle
+from bot.features import Core
+from bot.features.discord_port import Obstacle
 from bot.place import Place
 from bot.store.queries import lobbies
+
+
+class Lobby(NamedTuple):
+    """Which buttons it has."""
+
+    table: bool
+    solo: bool
+    daily: bool
+
+    @property
+    def drawn_as(self) -> type:
+        return Lobby
 
 
 class RedrawLobby(Job, frozen=True):
@@ -33,9 +45,10 @@ def schedule_redraws(books: Books, _: SettingsChanged) -> None:
         books.schedule(RedrawLobby(channel, message), books.now)
 
 
-async def redraw(bank: Bank, port: DiscordPort, server: int, job: RedrawLobby) -> int | None:
+async def redraw(core: Core, server: int, job: RedrawLobby) -> int | None:
+    bank = core.bank
     lobby = await bank.read(server, lobby_in, job.channel)
-    obstacle = await port.redraw_lobby(Place(server, job.channel), job.message, lobby)
+    obstacle = await core.discord.edit(Place(server, job.channel), job.message, lobby)
     if obstacle in (Obstacle.MESSAGE_GONE, Obstacle.CHANNEL_GONE):
         await bank.write(server, lambda books: lobbies.remove(books.tx, server, job.message))
     elif obstacle:

@@ -50,21 +50,6 @@ class SeasonWon(News, frozen=True):
         return str(self.season)
 
 
-class TournamentWon(News, frozen=True):
-    kind: ClassVar[str] = "tournament"
-    period: str
-    number: int
-    channel: int
-
-    @property
-    def podium_of(self) -> str:
-        return self.period
-
-    @property
-    def own_channel(self) -> int:
-        return self.channel
-
-
 class SeasonEnding(News, frozen=True):
     kind: ClassVar[str] = "notice"
     season: int
@@ -101,6 +86,10 @@ class Post(NamedTuple):
     podium: Podium | None
     settings: CommunitySettings
     season_ends_at: int
+
+    @property
+    def drawn_as(self) -> type:
+        return type(self.news)
 
     @property
     def channel(self) -> int:

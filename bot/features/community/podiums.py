@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.bank.calendar import Span
+from bot.features.leaderboard import Leaderboard
+from bot.features.records.boards import CHIPS, PROFIT, SKILL
 from bot.features.records.periods import SEASON
-from bot.features.records.standings import Board
+from bot.place import ERASED_PLAYER, is_member
 from bot.store.queries import periods, standings
 from bot.store.queries.periods import Honour, SavedPeriod
 from bot.store.queries.standings import BoardKey
@@ -21,11 +23,11 @@ class Podium(NamedTuple):
 
     @property
     def places(self) -> list[Honour]:
-        return [each for each in self.honours if each.board != Board.SKILL]
+        return [each for each in self.honours if each.board != SKILL.key]
 
     @property
     def most_skilful(self) -> list[Honour]:
-        return [each for each in self.honours if each.board == Board.SKILL]
+        return [each for each in self.honours if each.board == SKILL.key]
 
     @property
     def winners(self) -> list[Honour]:
@@ -37,22 +39,22 @@ def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
         return Podium(period, [])  # Part of a week is no championship.
     # Where wallets are kept, the chips board would crown the same member for ever.
     by_chips = period.span == SEASON and not period.kept_wallets
-    places = _leaders(books, period, Board.CHIPS if by_chips else Board.PROFIT, PLACES)
-    return Podium(period, places + _leaders(books, period, Board.SKILL, 1))
+    places = _leaders(books, period, CHIPS if by_chips else PROFIT, PLACES)
+    return Podium(period, places + _leaders(books, period, SKILL, 1))
 
 
-def _leaders(books: Books, period: SavedPeriod, board: Board, lowest_rank: int) -> list[Honour]:
+def _leaders(books: Books, period: SavedPeriod, board: Leaderboard, lowest_rank: int) -> list[Honour]:
     """A medal takes a profit from play, so that dailies or the smallest loss win none."""
-    key = BoardKey(books.server, period.period, board)
-    if board is Board.CHIPS:
+    key = BoardKey(books.server, period.period, board.key)
+    if board is CHIPS:
         scores = standings.best_in_profit(books.tx, key, MOST_ON_A_BOARD)
     else:
         scores = [each for each in standings.page(books.tx, key, 0, MOST_ON_A_BOARD) if each.score > 0]
     ranked = [
         Honour(
-            board,
+            board.key,
             1 + sum(other.score > each.score for other in scores),
-            max(each.user, 0),
+            each.user if is_member(each.user) else ERASED_PLAYER.id,
             each.name or "",
             each.score,
         )

@@ -8,11 +8,11 @@ import asyncio
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from bot.bank.bank import Bank
 from bot.bank.books import Books
+from bot.features import Core
 from bot.features.community import admin_alerts, settings, shop
 from bot.features.community.grants import SettleRole
-from bot.features.discord_port import DiscordPort, Obstacle
+from bot.features.discord_port import Obstacle
 from bot.place import Player
 from bot.store.queries import roles
 from bot.store.queries.roles import Grant, Offer, Order
@@ -20,7 +20,7 @@ from bot.store.queries.roles import Grant, Offer, Order
 PATIENCE_SECONDS = 15 * 60  # with an order that Discord does not answer
 
 
-class _File(NamedTuple):
+class _RoleState(NamedTuple):
     """What the books say about one role of one member."""
 
     offer: Offer | None
@@ -29,9 +29,9 @@ class _File(NamedTuple):
 
 
 class RoleSync:
-    def __init__(self, bank: Bank, port: DiscordPort) -> None:
-        self._bank = bank
-        self._port = port
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._bank = core.bank
         self._locks: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
 
     async def buy(self, server: int, buyer: Player, seen: Offer, nonce: int, *, has_role: bool) -> None:
@@ -47,7 +47,7 @@ class RoleSync:
     async def settle(self, server: int, job: SettleRole) -> int | None:
         async with self._lock(server, job.user):
             obstacle = await self._sync(server, job.user, job.role)
-            _, grant, order = await self._bank.read(server, _file, job.user, job.role)
+            _, grant, order = await self._bank.read(server, _state, job.user, job.role)
         now = int(self._bank.clock())
         if order or (grant and (grant.has_lapsed(now) or not grant.given)):
             return now + (obstacle.wait_seconds if obstacle else 0)
@@ -58,13 +58,13 @@ class RoleSync:
 
     async def _sync(self, server: int, user: int, role: int, *, first_try: bool = False) -> Obstacle | None:
         """Returns what holds up the next one."""
-        offer, grant, order = await self._bank.read(server, _file, user, role)
+        offer, grant, order = await self._bank.read(server, _state, user, role)
         if order:
             obstacle = await self._give(server, user, offer if offer and offer.is_on_sale else None)
             await self._bank.write(server, _close_order, order, obstacle, first_try)
             return obstacle if obstacle is Obstacle.NO_ANSWER else None
         if grant and grant.has_lapsed(int(self._bank.clock())):
-            obstacle = await self._port.take_role(server, user, role)
+            obstacle = await self._core.discord.take_role(server, user, role)
             await self._bank.write(server, _note_taken, grant, obstacle)
         elif grant and not grant.given:
             obstacle = await self._give(server, user, offer)
@@ -76,12 +76,12 @@ class RoleSync:
     async def _give(self, server: int, user: int, offer: Offer | None) -> Obstacle | None:
         if offer is None:
             return Obstacle.WITHDRAWN
-        return await self._port.give_role(server, user, offer.role, offer.admin)
+        return await self._core.discord.give_role(server, user, offer.role, offer.admin)
 
 
-def _file(books: Books, user: int, role: int) -> _File:
+def _state(books: Books, user: int, role: int) -> _RoleState:
     order = roles.orders_of(books.tx, books.server, user).get(role)
-    return _File(
+    return _RoleState(
         roles.offers(books.tx, books.server).get(role),
         roles.grants_to(books.tx, books.server, user).get(role),
         order if order and order.is_open else None,
@@ -89,7 +89,7 @@ def _file(books: Books, user: int, role: int) -> _File:
 
 
 def _close_order(books: Books, order: Order, obstacle: Obstacle | None, first_try: bool) -> None:
-    if _file(books, order.user, order.role).order != order:
+    if _state(books, order.user, order.role).order != order:
         return
     if obstacle is None:
         shop.fulfil(books, order)
@@ -102,13 +102,13 @@ def _close_order(books: Books, order: Order, obstacle: Obstacle | None, first_tr
 def _note_given(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
     """Nothing more can be done for a leaver. A buyer who comes back can ask again in the shop."""
     is_over = obstacle in (None, Obstacle.MEMBER_GONE, Obstacle.WITHDRAWN)
-    if is_over and _file(books, grant.user, grant.role).grant == grant:
+    if is_over and _state(books, grant.user, grant.role).grant == grant:
         roles.save_grant(books.tx, books.server, grant._replace(given=1))
     _note(books, grant.role, obstacle)
 
 
 def _note_taken(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
-    if obstacle in (None, Obstacle.MEMBER_GONE) and _file(books, grant.user, grant.role).grant == grant:
+    if obstacle in (None, Obstacle.MEMBER_GONE) and _state(books, grant.user, grant.role).grant == grant:
         roles.remove_grant(books.tx, books.server, grant.user, grant.role)
         shop.forget_if_unheld(books, grant.role)
     if obstacle:  # Taking a role back needs less than giving it, so success here mends no snag.

@@ -4,15 +4,13 @@ from contextlib import suppress
 from typing import ClassVar
 
 from bot.bank.admin import THE_DEALER
-from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import Span, start_of
 from bot.bank.events import SeasonOver
 from bot.bank.stored import Job
-from bot.dealer.table_admin import TableAdmin
+from bot.features import Core
 from bot.features.community.champions import drop_leavers
 from bot.features.community.news import SeasonEnding, SeasonGoesOn, announce
-from bot.features.discord_port import DiscordPort
 from bot.features.records.periods import SEASON
 from bot.store.queries.periods import SavedPeriod
 from bot.text.refusal import Refusal
@@ -87,19 +85,18 @@ def correct_the_notice(books: Books) -> None:
         announce(books, key, SeasonEnding(books.season, ends_at))
 
 
-async def end_season(
-    bank: Bank, table_admin: TableAdmin, port: DiscordPort, server: int, _: EndSeason
-) -> int | None:
+async def end_season(core: Core, server: int, _: EndSeason) -> int | None:
+    bank = core.bank
     row, keep_wallets = await bank.read(server, lambda books: (books.row, books.terms.community.keep_wallets))
     if not 0 < row.season_ends_at <= bank.clock():
         return row.season_ends_at or None
     season = SavedPeriod(str(row.season), SEASON, 0, row.season, 0, 0, kept_wallets=keep_wallets)
-    await drop_leavers(bank, port, server, season)
+    await drop_leavers(core, server, season)
     now_due, keep_wallets = await bank.read(
         server, lambda books: (books.row.season_ends_at, books.terms.community.keep_wallets)
     )
     if now_due == row.season_ends_at:
         with suppress(Refusal):  # An import is being written, or an admin is ending the season too.
-            await table_admin.end_season(server, THE_DEALER, row.season, keep_wallets)
+            await core.table_admin.end_season(server, THE_DEALER, row.season, keep_wallets)
     # A season that has ended has owed the next one's end, which takes this one's place.
     return int(bank.clock()) + RETRY_SECONDS

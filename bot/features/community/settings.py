@@ -13,6 +13,7 @@ from bot.bank.configure import Difference
 from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
 from bot.bank.terms import CommunitySettings, Seasons
+from bot.features import Core
 from bot.features.community import admin_alerts, grants, seasons, shop
 from bot.features.community.admin_alerts import Loss
 from bot.features.community.news import PostNews
@@ -167,9 +168,18 @@ def lose_role(books: Books, role: int) -> None:
         admin_alerts.note(books, role, loss)
 
 
-def deleted(books: Books, channels: Collection[int], known_roles: Collection[int]) -> tuple[int, list[int]]:
-    """Of what the casino uses: the channel and the roles that are not among these, which Discord has."""
-    settings = books.terms.community
-    used = {getattr(settings, name) for name in ROLES} | set(roles.offers(books.tx, books.server))
-    channel = 0 if settings.announcements in channels else settings.announcements
-    return channel, sorted(used - {0, *known_roles})
+async def forget_deleted(
+    core: Core, server: int, channels: Collection[int], all_roles: Collection[int]
+) -> None:
+    """Stop using any channel or role that is not among those which the server still has."""
+
+    def in_use(books: Books) -> tuple[int, set[int]]:
+        settings = books.terms.community
+        named = {getattr(settings, name) for name in ROLES}
+        return settings.announcements, named | set(roles.offers(books.tx, books.server))
+
+    channel, used_roles = await core.bank.read(server, in_use)
+    if channel and channel not in channels:
+        await core.bank.write(server, lose_channel, channel)
+    for role in sorted(used_roles - {0, *all_roles}):
+        await core.bank.write(server, lose_role, role)

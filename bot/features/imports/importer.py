@@ -16,7 +16,7 @@ from bot.bank.admin import THE_DEALER
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import BalancesImported, SeasonOver
-from bot.bank.scheduler import Scheduler, take_some_steps
+from bot.bank.scheduler import take_some_steps
 from bot.bank.stored import Change, Job
 from bot.features.imports.choices import Choices
 from bot.features.imports.compare import Comparison, compare
@@ -25,6 +25,7 @@ from bot.features.imports.plan import plan_import, update_for_play
 from bot.features.imports.read import read_file
 from bot.features.imports.report import FileReport
 from bot.features.imports.unpack import packed
+from bot.features.records.scoring import Scorer
 from bot.place import Requester
 from bot.runtime.workers import Worker
 from bot.store.queries import imports
@@ -71,11 +72,10 @@ class Imported(Change, frozen=True):
 
 
 class Importer:
-    def __init__(self, bank: Bank, scheduler: Scheduler, worker: Worker) -> None:
+    def __init__(self, bank: Bank, worker: Worker, scorer: Scorer) -> None:
         self._bank = bank
         self._worker = worker
-        scheduler.handle(TidyImport, self._tidy)
-        bank.listeners.during(SeasonOver, _carry_wallets)
+        self._scorer = scorer
 
     async def stage(
         self, server: int, admin: int, data: bytes, upload_limit: int = USUAL_UPLOAD_BYTES
@@ -118,8 +118,10 @@ class Importer:
     async def cancel(self, server: int, import_id: int) -> None:
         await self._bank.write(server, _drop, import_id)
 
-    async def _tidy(self, server: int, job: TidyImport) -> int | None:
-        return await take_some_steps(self._bank, server, lambda books: _clear_chunk(books, job.import_id))
+    async def tidy(self, server: int, job: TidyImport) -> int | None:
+        return await take_some_steps(
+            self._bank, server, lambda books: _clear_chunk(books, self._scorer, job.import_id)
+        )
 
 
 def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:
@@ -208,7 +210,7 @@ def _confirm(books: Books, admin: int, import_id: int) -> int:
     return size
 
 
-def _carry_wallets(books: Books, over: SeasonOver) -> None:
+def carry_wallets(books: Books, over: SeasonOver) -> None:
     """A season that keeps its wallets begins with an import of them, so they count from its first moment."""
     if over.keep_wallets:
         import_id = imports.begin(books.tx, books.server, THE_DEALER, books.now, 0, books.season, "")
@@ -228,7 +230,7 @@ def _drop(books: Books, import_id: int) -> None:
     books.schedule(TidyImport(import_id), books.now)
 
 
-def _clear_chunk(books: Books, import_id: int) -> bool:
+def _clear_chunk(books: Books, scorer: Scorer, import_id: int) -> bool:
     """Apply the next rows of a confirmed import, or discard those of a dropped one. False at the end."""
     found = imports.load(books.tx, books.server, import_id)
     if found is None:
@@ -239,6 +241,7 @@ def _clear_chunk(books: Books, import_id: int) -> bool:
     users = imports.next_users(books.tx, import_id, APPLY_ROWS if confirmed else STAGE_ROWS)
     if users and confirmed:
         imports.apply(books.tx, books.server, books.season, import_id, users, books.now)
+        scorer.update(books, users)
     elif users:
         imports.discard(books.tx, import_id, users)
     imports.discard_file_part(books.tx, import_id)

@@ -1,14 +1,18 @@
 """A member's say over their own data and play."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import MemberBarred, MemberErased
-from bot.bank.scheduler import Scheduler, take_some_steps
+from bot.bank.scheduler import take_some_steps
 from bot.bank.stored import Job
+from bot.features import Core
 from bot.features.records import standings
-from bot.store.queries import erasures, ledger, personal, roles, scores
+from bot.features.records.grader import Grader
+from bot.features.records.scoring import Scorer
+from bot.store.queries import erasures, ledger, personal, roles
 from bot.store.queries.ledger import Account
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
@@ -21,11 +25,8 @@ class EraseHistory(Job, frozen=True):
     user: int
 
 
-def finish_erasures(bank: Bank, scheduler: Scheduler) -> None:
-    scheduler.handle(
-        EraseHistory,
-        lambda server, job: take_some_steps(bank, server, lambda books: erase_some(books, job.user)),
-    )
+async def erase_history(bank: Bank, server: int, job: EraseHistory) -> int | None:
+    return await take_some_steps(bank, server, lambda books: erase_some(books, job.user))
 
 
 def require_nothing_staked(books: Books, user: int) -> None:
@@ -37,14 +38,29 @@ def require_nothing_staked(books: Books, user: int) -> None:
         raise Refusal(msg("A role that you bought is still on its way. Try again in a few minutes."))
 
 
-def erase(books: Books, user: int, request: int) -> None:
+async def erase_member(
+    core: Core, server: int, user: int, request: int, *, only_if: Callable[[Books], bool] = lambda _: True
+) -> bool:
+    """For `/privacy` and the command line alike. Returns False, having done nothing, if `only_if` does."""
+
+    def erase_if_wanted(books: Books) -> bool:
+        if wanted := only_if(books):
+            _erase(books, core.service(Scorer), user, request)
+        return wanted
+
+    # Or else erasing mistakes that are not graded yet would be a way up the skill board.
+    await core.service(Grader).catch_up(server)
+    return await core.bank.write_long(server, erase_if_wanted)
+
+
+def _erase(books: Books, scorer: Scorer, user: int, request: int) -> None:
     """Take the member out of view at once. A short history is erased here, and a long one is owed.
 
     Their chips go back to the treasury, so that the books balance without them.
     """
     require_nothing_staked(books, user)
     books.season_bankroll.apply_import(user)
-    scores.catch_up(books.tx, books.server, (user, user))
+    scorer.update(books, (user, user))
     for bankroll, balance in ledger.wallets_of(books.tx, books.server, user).items():
         key = f"erase:{request}:{bankroll}"
         books.bankroll(bankroll).move(key, "erase", user, Account.WALLET, Account.TREASURY, balance)

@@ -6,15 +6,14 @@ may have played there since.
 """
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar
 
-from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import SettingsChanged
-from bot.bank.scheduler import Scheduler, take_some_steps
+from bot.bank.scheduler import take_some_steps
 from bot.bank.stored import Job
+from bot.features import Core
 from bot.store.errors import StorageError
 from bot.store.queries import personal, removals
 from bot.store.queries.removals import Removal
@@ -23,9 +22,6 @@ log = logging.getLogger(__name__)
 
 WAIT_DAYS = 30
 LOOK_AGAIN_SECONDS = 600
-
-# Given a bot account and a server: whether it is in that server, or None if this process cannot tell.
-Whereabouts = Callable[[int, int], bool | None]
 
 
 class EraseServer(Job, frozen=True):
@@ -36,11 +32,10 @@ class EraseServer(Job, frozen=True):
 
 
 class RemovedServers:
-    def __init__(self, bank: Bank, scheduler: Scheduler, is_in: Whereabouts, *, erase: bool) -> None:
-        self._bank = bank
-        self._is_in = is_in
-        self._erase = erase
-        scheduler.handle(EraseServer, self._erase_when_sure)
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._bank = core.bank
+        self._erase = core.options.erase_removed_servers
 
     async def note_removal(self, bot: int, server: int) -> None:
         if not self._erase:
@@ -65,7 +60,7 @@ class RemovedServers:
         if await self._bank.write(server, _stop_waiting):
             log.info("Server %d will not be erased: %s.", server, reason)
 
-    async def _erase_when_sure(self, _: int, job: EraseServer) -> int | None:
+    async def erase_when_sure(self, _: int, job: EraseServer) -> int | None:
         server = job.server
         removal = await self._bank.read(server, lambda books: removals.load(books.tx, server))
         if removal is None:
@@ -76,7 +71,7 @@ class RemovedServers:
             if not self._erase:
                 await self._call_off(server, "the host has turned that off")
                 return None
-            is_in = self._is_in(removal.bot, server)
+            is_in = self._core.discord.is_in(removal.bot, server)
             if is_in is None:
                 return int(self._bank.clock()) + LOOK_AGAIN_SECONDS
             if is_in:

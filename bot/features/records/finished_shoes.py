@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.bank.books import Books
+from bot.dealer.step import TableRef
 from bot.engine.round import Round
 from bot.engine.shoe import Shoe, commitment
 from bot.store.queries import history, shoes
@@ -35,8 +36,10 @@ def table_of(books: Books, shoe_id: int) -> int:
     return _saved(books, shoe_id).table_id
 
 
-def reveal(books: Books, shoe_id: int) -> Revealed:
+def reveal(books: Books, shoe_id: int, table: TableRef | None) -> Revealed:
     saved = _saved(books, shoe_id)
+    if table and not table.kind.reveals_shoes(books, table):
+        raise Refusal(msg("This table's shoes cannot be checked yet."))
     if not saved.retired_at:
         raise Refusal(
             msg(

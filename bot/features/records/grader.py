@@ -19,10 +19,10 @@ from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.coach.grading import grade, worth
 from bot.coach.side_odds import side_bet_cost
+from bot.dealer.events import RoundSettled
 from bot.features.records.badge_events import Attempt, attempts_in
 from bot.features.records.badges import note_attempts
 from bot.features.records.periods import of_a_past_round
-from bot.features.records.rounds import RoundSettled
 from bot.features.records.stats import note_answer
 from bot.place import Requester
 from bot.runtime.workers import Tasks, Worker
@@ -55,9 +55,8 @@ class Grader:
         self._tasks = tasks
         self._rounds_waiting: Counter[int] = Counter()  # by server, as is the next
         self._caught_up: dict[int, asyncio.Event] = {}
-        bank.listeners.after(RoundSettled, self._count_round)
 
-    def _count_round(self, event: RoundSettled) -> None:
+    def count_round(self, event: RoundSettled) -> None:
         self._rounds_waiting[event.server] += 1
         if self._rounds_waiting[event.server] >= BATCH:
             self._wake(event.server)

@@ -1,38 +1,14 @@
 """Entering a finished round in its players' history and running totals."""
 
-from typing import NamedTuple
-
 from bot.bank.books import Books
-from bot.bank.events import Event, Listeners, SeasonOver
+from bot.dealer.events import RoundSettled
 from bot.engine.payouts import Outcome, Result
 from bot.features.records import periods
 from bot.store.queries import history, standings
 from bot.store.queries.standings import Tally
 
 
-class Settlement(NamedTuple):
-    """One player's part in a finished round."""
-
-    user: int
-    box: int
-    staked: int
-    result: Result
-    balance: int  # all the player's chips after the payout, with any that are on another bet
-
-
-class RoundSettled(Event, frozen=True):
-    table_id: int
-    bankroll: int
-    shoe: int  # of which it is the newest round
-    settlements: tuple[Settlement, ...]
-
-
-def keep_records(listeners: Listeners) -> None:
-    listeners.during(RoundSettled, _enter_round)
-    listeners.during(SeasonOver, periods.end_with_the_season)
-
-
-def _enter_round(books: Books, settled: RoundSettled) -> None:
+def enter_round(books: Books, settled: RoundSettled) -> None:
     if settled.bankroll != books.season:
         return  # Only a season's chips count toward a member's record.
     tx, server, season = books.tx, books.server, books.season

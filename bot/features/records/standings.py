@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.bank.calendar import Span
+from bot.features.leaderboard import Leaderboard
 from bot.features.records import periods
+from bot.features.records.boards import CHIPS, PROFIT, SKILL
 from bot.store.queries import scores, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import BoardKey, Score
@@ -18,16 +20,6 @@ MOST_ABSENTEES = 500
 PRESENCE_SECONDS = 5 * 60  # for which a member who has been looked up is taken to stay, or stay away
 
 
-class Board(StrEnum):
-    CHIPS = "chips"
-    PROFIT = "profit"
-    HANDS_WON = "hands_won"
-    BLACKJACKS = "blackjacks"
-    BIGGEST_WIN = "biggest_win"
-    STREAK = "streak"
-    SKILL = "skill"
-
-
 class Period(StrEnum):
     SEASON = "season"
     MONTH = "month"
@@ -37,7 +29,7 @@ class Period(StrEnum):
 
 
 class Query(NamedTuple):
-    board: Board = Board.CHIPS
+    board: Leaderboard = CHIPS
     period: Period = Period.SEASON
     season: int = 0  # 0 for the current one
     page: int = 0
@@ -45,7 +37,7 @@ class Query(NamedTuple):
 
 class Standing(NamedTuple):
     rank: int
-    user: int  # below zero for a place in a finished period whose member has deleted their data
+    user: int  # An erased member keeps their place in a finished period.
     name: str
     score: int
 
@@ -77,13 +69,13 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
         )
     final = season < books.season
     # A balance is not earned within a week, and a past season has no current one.
-    if final or query.board is Board.CHIPS:
+    if final or query.board.season_only:
         query = query._replace(period=Period.SEASON)
-    if query.board is Board.CHIPS and not final:
+    if query.board is CHIPS and not final:
         books.require_no_import()
     week_or_month = _week_or_month(books, query.period)
     final = final or query.period in (Period.LAST_WEEK, Period.LAST_MONTH)
-    key = BoardKey(books.server, week_or_month.period if week_or_month else str(season), query.board.value)
+    key = BoardKey(books.server, week_or_month.period if week_or_month else str(season), query.board.key)
 
     size = standings.size(books.tx, key)
     last_page = max(size - 1, 0) // PAGE_SIZE
@@ -157,8 +149,8 @@ def forget(books: Books, user: int) -> None:
     for period in (str(books.season), month, week):
         totals = standings.totals(books.tx, books.server, user, period)
         if totals.net < 0:
-            spoiled.append(BoardKey(books.server, period, Board.PROFIT))
+            spoiled.append(BoardKey(books.server, period, PROFIT.key))
         if totals.mistakes:
-            spoiled.append(BoardKey(books.server, period, Board.SKILL))
+            spoiled.append(BoardKey(books.server, period, SKILL.key))
     standings.sit_out(books.tx, user, spoiled)
     scores.disown(books.tx, books.server, user, books.season)

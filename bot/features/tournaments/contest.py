@@ -1,7 +1,4 @@
-"""What a tournament's table knows of its tournament. `bot/features/tournaments/` keeps it up.
-
-It is part of the saved table, so a new field needs a default.
-"""
+"""What a tournament's table knows of its tournament. It is stored, so a new field needs a default."""
 
 from collections.abc import Iterable
 
@@ -44,7 +41,6 @@ class TournamentState(Struct, frozen=True, omit_defaults=True):
     closes_at: int = 0  # for a race
     over: bool = False  # It was played to its end.
     last_shoe: int = 0
-    unseen_since: int = 0  # The table has had no message yet, so its clock has not started.
     # These two are set only in a view.
     race_closed: bool = False
     called_off: bool = False

@@ -9,7 +9,7 @@ from bot.features.community.podiums import PRIZE
 from bot.features.tournaments import jobs, pool, ranking
 from bot.features.tournaments.organising import Organised, find, meant, period_of, require_not_ended
 from bot.features.tournaments.plan import MOST_ENTRANTS, Format, plan_of
-from bot.place import Player
+from bot.place import Player, is_member
 from bot.store.queries import standings, tournaments
 from bot.store.queries.standings import BoardKey
 from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
@@ -131,9 +131,9 @@ def forget(books: Books, _: MemberErased) -> None:
     """An erased member is withdrawn if that is still possible, or else stays as nobody and ranks last."""
     for tournament in tournaments.unended(books.tx, books.server):
         for entrant in tournaments.entrants(books.tx, tournament):
-            if not entrant.user and _can_withdraw(books, tournament, entrant):
+            if not is_member(entrant.user) and _can_withdraw(books, tournament, entrant):
                 _strike_off(books, tournament, entrant)
-            elif not entrant.user:
+            elif not is_member(entrant.user):
                 jobs.run_now(books, tournament.number)
                 jobs.show_soon(books, tournament.number)
 

@@ -5,22 +5,24 @@ from msgspec.structs import replace
 from bot.bank.admin import THE_DEALER
 from bot.bank.books import DAY_SECONDS, Books
 from bot.dealer import dealing, playing, shuffling
-from bot.dealer.kinds import KINDS
-from bot.dealer.step import Step
+from bot.dealer.events import RoundSettled
+from bot.dealer.step import Step, TableRef
 from bot.dealer.table import Seat, Table
-from bot.features.records.rounds import RoundSettled
 from bot.features.tournaments import jobs, organising, ranking
 from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contender, TournamentState
+from bot.features.tournaments.plan import Format
 from bot.features.tournaments.table_kind import (
     TournamentKind,
     contest_at,
     forfeit_reason,
     record_hand,
+    table_id,
     tournament_of,
 )
-from bot.place import Player
+from bot.place import Player, is_member
 from bot.store.queries import tournaments
-from bot.text.messages import msg
+from bot.store.queries.tournaments import Entrant, SavedTournament
+from bot.text.messages import Message, msg
 from bot.text.refusal import Refusal
 
 ARRIVAL_SECONDS = 120  # for the first bet, since everybody has to find the table
@@ -33,8 +35,13 @@ SEALED = 1  # in place of a bet's amount, in a view
 
 class Heat(TournamentKind):
     name = "heat"
-    keeps_seats = True
-    in_thread = True
+    format = Format.TABLES
+
+    def thread_name(self, ref: TableRef, ordinal: int) -> Message:
+        return msg("Tournament {number} · table {table}", number=-ref.bankroll, table=ordinal)
+
+    def ref_for(self, tournament: SavedTournament, entrant: Entrant) -> TableRef:
+        return ref_for(tournament, entrant.stage, entrant.table_number)
 
     def deals_now(self, table: Table) -> bool:
         return table.has_bets and not table.waited_for
@@ -67,20 +74,20 @@ class Heat(TournamentKind):
         assert seat is not None
         return seat
 
-    def hear_from(self, step: Step, user: int) -> None:
+    def after_tap(self, step: Step, user: int) -> None:
         if (contender := contest_at(step).of(user)) and not is_away(step.books, user):
             _change(step, replace(contender, late=False, missed=0, absent=False))
             if seat := step.table.seat_of(user):
                 seat.away = seat.leaving = False
 
-    def review(self, step: Step) -> None:
+    def recheck_players(self, step: Step) -> None:
         table = step.table
-        if table.contest is None:
+        if table.kind_state is None:
             return
         if not table.seats:
             _note_disqualified(step)
             return
-        if 0 < table.contest.unseen_since < step.now - LONGEST_UNSEEN_SECONDS:
+        if 0 < table.unseen_since < step.now - LONGEST_UNSEEN_SECONDS:
             if not (tournament := tournament_of(step)).has_ended:
                 organising.cancel(step.books, THE_DEALER, tournament.number)
             return
@@ -96,7 +103,7 @@ class Heat(TournamentKind):
                 step.return_bet(seat)
             _go_on(step)
 
-    def line_up(self, step: Step) -> None:
+    def before_deal(self, step: Step) -> None:
         """Whoever has no bet in bets the minimum."""
         _note_who_is_here(step)
         _unseat_those_out(step)
@@ -122,20 +129,24 @@ class Heat(TournamentKind):
             missed = each.missed + 1 if each.late or each.box in timed_out else 0
             marks = (*each.marks, each.stack) if each.marks else ()
             _change(step, replace(each, late=False, missed=missed, marks=marks))
-        table.contest = replace(contest_at(step), last_shoe=table.shoe.id)
+        table.kind_state = replace(contest_at(step), last_shoe=table.shoe.id)
         _note_who_is_here(step)
         _go_on(step)
 
-    def on_show(self, step: Step) -> Table:
-        table = super().on_show(step)
+    def as_shown(self, step: Step) -> Table:
+        table = super().as_shown(step)
         for seat in table.seats:
             seat.bet = SEALED if seat.bet else 0
-        if table.contest and not table.seats:
-            _recall_names(step, table, table.contest)
+        if table.kind_state and not table.seats:
+            _recall_names(step, table, table.kind_state)
         return table
 
 
-HEAT = KINDS[Heat.name] = Heat()
+HEAT = Heat()
+
+
+def ref_for(tournament: SavedTournament, stage: int, number: int) -> TableRef:
+    return TableRef(table_id(tournament, stage, number), tournament.place, HEAT, tournament.bankroll)
 
 
 def come_back(step: Step, player: Player) -> None:
@@ -143,7 +154,7 @@ def come_back(step: Step, player: Player) -> None:
     if contender is None or not contender.absent:
         raise Refusal(msg("That button is for a player whom this table has stopped waiting for."))
     step.books.admit(player)
-    HEAT.hear_from(step, player.id)
+    HEAT.after_tap(step, player.id)
 
 
 def is_away(books: Books, user: int) -> bool:
@@ -166,7 +177,7 @@ def marks_of(contender: Contender) -> ranking.Marks:
 def _change(step: Step, *changed: Contender) -> None:
     contest = contest_at(step).with_changed(changed)
     ranked = sorted(contest.contenders, key=lambda each: (marks_of(each), -each.seat), reverse=True)
-    step.table.contest = replace(contest, contenders=tuple(ranked))
+    step.table.kind_state = replace(contest, contenders=tuple(ranked))
 
 
 def _are_enough(table: Table, players: int) -> bool:
@@ -195,7 +206,7 @@ def _note_who_is_here(step: Step) -> None:
     _note_disqualified(step)
     bankroll = step.books.bankroll(step.ref.bankroll)
     for each in contest_at(step).contenders:
-        if not each.user:
+        if not is_member(each.user):
             continue
         if bankroll.wallet(each.user) is None:  # It goes when a member deletes their data.
             _change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED))
@@ -217,8 +228,8 @@ def _go_on(step: Step) -> None:
     table.seats = () if tournament.has_ended else seats_for(to_play, len(contest.contenders), table.number)
     if not to_play:
         _draw_lots(step)
-        table.contest = replace(contest_at(step), over=True)
-        ranked = ranking.with_places(ranking.tiers(table.contest.contenders, marks_of))
+        table.kind_state = replace(contest_at(step), over=True)
+        ranked = ranking.with_places(ranking.tiers(table.kind_state.contenders, marks_of))
         rows = tournaments.holders(step.tx, tournament, (each.ticket for each in contest.contenders))
         placed = (rows[each.ticket]._replace(table_place=place) for place, tier in ranked for each in tier)
         tournaments.save_entrants(step.tx, tournament, placed)
@@ -249,8 +260,8 @@ def _draw_lots(step: Step) -> None:
 def _recall_names(step: Step, table: Table, contest: TournamentState) -> None:
     """A finished table is saved with none, so that deleting one's data need not find it."""
     rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
-    table.contest = contest.with_changed(
+    table.kind_state = contest.with_changed(
         replace(each, user=rows[each.ticket].user, name=rows[each.ticket].name) for each in contest.contenders
     )
-    by_box = {each.box: each.player for each in table.contest.contenders}
+    by_box = {each.box: each.player for each in table.kind_state.contenders}
     table.players = tuple(by_box.get(box, player) for box, player in enumerate(table.players))

@@ -8,7 +8,7 @@ from bot.bank.stored import Change
 from bot.dealer.kinds import SHARED
 from bot.features.tournaments import jobs, pool
 from bot.features.tournaments.plan import MOST_OPEN, Format, TournamentOptions, buy_in_for, plan_for, plan_of
-from bot.place import Place
+from bot.place import Place, is_member
 from bot.store.queries import postings, standings, tables, tournaments
 from bot.store.queries.tournaments import SavedTournament, TournamentPhase
 from bot.text import times
@@ -80,7 +80,7 @@ def create(books: Books, admin: int, place: Place, options: TournamentOptions) -
         plan.stored,
         0,
     )
-    tournament = _open(books, admin, like, plan.first_start)
+    tournament = open_like(books, admin, like, plan.first_start)
     jobs.show_soon(books, tournament.number)
     return tournament
 
@@ -91,7 +91,7 @@ def open_the_next(books: Books, tournament: SavedTournament) -> None:
     if plan.repeat_days:
         after = max(tournament.starts_at, books.now + times.SOONEST_SECONDS)
         starts_at = times.next_start(plan.first_start, plan.repeat_days, after, books.time_zone)
-        jobs.show_now(books, _open(books, THE_DEALER, tournament, starts_at).number)
+        jobs.show_now(books, open_like(books, THE_DEALER, tournament, starts_at).number)
 
 
 def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament | None:
@@ -169,7 +169,7 @@ def call_off(books: Books, tournament: SavedTournament, why: TournamentPhase) ->
     pool.give_all_back(books, tournament)
     entrants = tournaments.entrants(books.tx, tournament)
     tournaments.save_entrants(
-        books.tx, tournament, (each._replace(to_call=1) for each in entrants if each.user)
+        books.tx, tournament, (each._replace(to_call=1) for each in entrants if is_member(each.user))
     )
     return end(books, tournament, why)
 
@@ -195,7 +195,7 @@ def require_not_ended(tournament: SavedTournament) -> None:
         raise Refusal(called_off(tournament.number))
 
 
-def _open(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
+def open_like(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
     number = tournaments.next_number(books.tx, books.server)
     tournament = like._replace(
         number=number, starts_at=starts_at, tickets=0, message=0, unposted_at=books.now

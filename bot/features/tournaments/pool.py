@@ -5,6 +5,7 @@ Every key names the tournament and the ticket, so the ledger itself refuses a se
 
 from bot.bank.books import Books
 from bot.bank.events import SeasonOver
+from bot.place import is_member
 from bot.store.queries import tournaments
 from bot.store.queries.ledger import Account
 from bot.store.queries.tournaments import Entrant, SavedTournament
@@ -18,9 +19,10 @@ def add_prize(books: Books, tournament: SavedTournament) -> None:
     _move(books, books.season, tournament, "added prize", Account.TREASURY, Account.POOL, tournament.added)
 
 
-def take_buy_in(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
+def take_buy_in(books: Books, tournament: SavedTournament, entrant: Entrant, *, again: bool = False) -> None:
+    key = _key("buy-in", tournament, entrant.ticket)
     books.season_bankroll.move(
-        _key("buy-in", tournament, entrant.ticket),
+        f"{key}:{books.season}" if again else key,
         "buy-in",
         entrant.user,
         Account.WALLET,
@@ -44,18 +46,35 @@ def give_all_back(books: Books, tournament: SavedTournament) -> None:
     _move(books, books.season, tournament, "prize not won", Account.POOL, Account.TREASURY, tournament.added)
 
 
-def carry_over(books: Books, over: SeasonOver) -> None:
-    """No chip leaves its season, so the old treasury takes each pool and the new one puts it up again."""
-    for tournament in tournaments.unended(books.tx, books.server):
-        amount = size(tournament, tournaments.count_entrants(books.tx, tournament))
-        _move(books, over.season, tournament, "pool out", Account.POOL, Account.TREASURY, amount)
-        _move(books, books.season, tournament, "pool in", Account.TREASURY, Account.POOL, amount)
+def lend_back(books: Books, tournament: SavedTournament) -> None:
+    """As a season that keeps its wallets ends, so that its final standings count the buy-ins."""
+    for entrant in _members_in(books, tournament):
+        key = f"{_key('buy-in out', tournament, entrant.ticket)}:{books.season}"
+        books.season_bankroll.pay_out(
+            key, "buy-in refund", entrant.user, Account.POOL, tournament.buy_in, table_id=tournament.bankroll
+        )
+
+
+def carry_over(books: Books, tournament: SavedTournament, over: SeasonOver) -> None:
+    """Fill the new season's pool: members pay again after `lend_back`, and the treasury carries the rest."""
+    lent = _members_in(books, tournament) if over.keep_wallets else []
+    for entrant in lent:
+        take_buy_in(books, tournament, entrant, again=True)
+    amount = size(tournament, tournaments.count_entrants(books.tx, tournament) - len(lent))
+    _move(books, over.season, tournament, "pool out", Account.POOL, Account.TREASURY, amount)
+    _move(books, books.season, tournament, "pool in", Account.TREASURY, Account.POOL, amount)
+
+
+def _members_in(books: Books, tournament: SavedTournament) -> list[Entrant]:
+    """Those who have paid, and have not been erased."""
+    entrants = tournaments.entrants(books.tx, tournament) if tournament.buy_in else []
+    return [each for each in entrants if is_member(each.user)]
 
 
 def _pay(books: Books, tournament: SavedTournament, entrant: Entrant, kind: str, amount: int) -> None:
     """What is due to a member who has deleted their data goes where their wallet went."""
     key, season, table_id = _key(kind, tournament, entrant.ticket), books.season_bankroll, tournament.bankroll
-    if not entrant.user:
+    if not is_member(entrant.user):
         season.move(key, kind, 0, Account.POOL, Account.TREASURY, amount, table_id=table_id)
     elif amount:
         season.pay_out(key, kind, entrant.user, Account.POOL, amount, table_id=table_id)

@@ -4,14 +4,13 @@ from msgspec.structs import replace
 
 from bot.bank.books import Books
 from bot.dealer import shuffling
-from bot.dealer.kinds import KINDS, TableRef
-from bot.dealer.step import Step
+from bot.dealer.events import RoundSettled
+from bot.dealer.step import Step, TableRef
 from bot.dealer.table import Seat, Table
-from bot.features.records.rounds import RoundSettled
 from bot.features.tournaments import jobs, ranking, table_kind
 from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.entering import require_entrant, require_not_disqualified
-from bot.features.tournaments.plan import Plan, plan_of
+from bot.features.tournaments.plan import Format, Plan, plan_of
 from bot.features.tournaments.table_kind import TournamentKind, contest_at, tournament_of
 from bot.place import Player
 from bot.store.queries import tables, tournaments
@@ -24,7 +23,12 @@ class Race(TournamentKind):
     """Between hands it has no seat and no clock, so an entrant can take the whole window."""
 
     name = "race"
+    format = Format.RACE
     private = True
+
+    def ref_for(self, tournament: SavedTournament, entrant: Entrant) -> TableRef:
+        table_id = table_kind.table_id(tournament, 1, entrant.ticket)
+        return TableRef(table_id, tournament.place, self, tournament.bankroll, entrant.user)
 
     def deals_now(self, table: Table) -> bool:
         return table.has_bets
@@ -55,24 +59,19 @@ class Race(TournamentKind):
         table, contest = step.table, contest_at(step)
         (after,) = table_kind.record_hand(step, settled, {table.players[0].id: contest.contenders[0]})
         over = bool(after.out_at) or table.number >= contest.hands
-        table.contest = replace(contest, contenders=(after,), over=over, last_shoe=table.shoe.id)
+        table.kind_state = replace(contest, contenders=(after,), over=over, last_shoe=table.shoe.id)
         table.seats = ()
         if over:
             shuffling.retire_if_dealt_from(step)
             jobs.show_soon(step.books, contest.tournament)
 
 
-RACE = KINDS[Race.name] = Race()
-
-
-def ref_for(tournament: SavedTournament, entrant: Entrant) -> TableRef:
-    table_id = table_kind.table_id(tournament, 1, entrant.ticket)
-    return TableRef(table_id, tournament.place, RACE, tournament.bankroll, entrant.user)
+RACE = Race()
 
 
 def own_table(books: Books, tournament: SavedTournament, entrant: Entrant) -> TableRef:
     """Opened at the first look, so that its shoe's commitment is on show before the first bet."""
-    ref = ref_for(tournament, entrant)
+    ref = RACE.ref_for(tournament, entrant)
     if tables.load(books.tx, ref.id) is None:
         plan = plan_of(tournament)
         contest = TournamentState(

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from bot.bank.terms import MOST_SEATS
 from bot.chips import CHIP
+from bot.place import is_member
 from bot.store.queries.tournaments import Entrant
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ def marks(stack: int, out_at: int) -> Marks:
 
 def forfeit_reason(entrant: Entrant) -> int:
     """Why they cannot win as things stand, or 0."""
-    if not entrant.user:
+    if not is_member(entrant.user):
         return ERASED
     if entrant.out_at < 0:
         return entrant.out_at

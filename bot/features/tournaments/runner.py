@@ -1,78 +1,59 @@
-"""The tournament director: runs each tournament as its moments fall due, and keeps its message true."""
+"""Runs each tournament's jobs as they fall due, and keeps its message up to date."""
 
-from collections.abc import Collection
-from typing import Protocol
-
-from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
-from bot.bank.events import MemberBarred, MemberErased, SeasonOver, SettingsChanged
+from bot.bank.events import SettingsChanged
 from bot.dealer import lifecycle
-from bot.dealer.dealer import Dealer
-from bot.features.community.service import CommunityService
+from bot.features import Core
 from bot.features.discord_port import Obstacle
 from bot.features.records.standings import note_presence
-from bot.features.tournaments import entering, heats, organising, pool, running, views
+from bot.features.tournaments import heats, organising, running, views
 from bot.features.tournaments.jobs import RunTournament, ShowTournament, show_now
-from bot.features.tournaments.views import TournamentView
 from bot.store.queries import tournaments
 from bot.store.queries.tournaments import SavedTournament, TournamentPhase
+from bot.text.messages import Message, layout, link, msg
 
 CALLED_AT_ONCE = 75  # Their mentions fit in one message.
 
 
-class TournamentMessages(Protocol):
-    """What tournaments need of Discord. `bot/ui/billboard.py` provides it."""
-
-    async def edit(self, view: TournamentView) -> Obstacle | None: ...
-
-    async def post(self, view: TournamentView) -> int | Obstacle:
-        """Returns the message. One that may have got through already is looked for first."""
-
-    async def call(self, tournament: SavedTournament, users: list[int]) -> None:
-        """Ping them that the race is on, or that the tournament was called off."""
-
-    async def find_leavers(self, server: int, users: Collection[int]) -> list[int]:
-        """Those of them who Discord says have left the server."""
-
-
 class TournamentRunner:
-    def __init__(
-        self, bank: Bank, dealer: Dealer, community: CommunityService, billboard: TournamentMessages
-    ) -> None:
-        self._bank = bank
-        self._dealer = dealer
-        self._billboard = billboard
-        bank.listeners.during(SeasonOver, pool.carry_over)
-        bank.listeners.during(MemberErased, entering.forget)
-        bank.listeners.during(MemberBarred, entering.bar)
-        bank.listeners.during(SettingsChanged, redraw_all)
-        community.handle(RunTournament, self._run)
-        community.handle(ShowTournament, self._show)
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._bank = core.bank
+        self._dealer = core.dealer
 
-    async def _run(self, server: int, job: RunTournament) -> int | None:
+    async def run_all(self, server: int) -> None:
+        """Before a season ends, so that a tournament which is already decided pays into it."""
+        for tournament in await self._bank.read(server, lambda books: tournaments.unended(books.tx, server)):
+            await self.run(server, RunTournament(tournament.number))
+
+    async def run(self, server: int, job: RunTournament) -> int | None:
         next_ = await self._advance(server, job.number)
         if next_.to_close:
             await self._dealer.announce_all(next_.to_close, lifecycle.close)
             next_ = await self._advance(server, job.number)
         await self._dealer.take_up([ref for ref in next_.to_play if not self._dealer.live.get(ref.id)])
         to_review = await self._bank.read(server, running.tables_with_disqualified, job.number)
-        await self._dealer.announce_all(sorted(to_review), heats.HEAT.review)
+        await self._dealer.announce_all(sorted(to_review), heats.HEAT.recheck_players)
         return next_.at
 
     async def _advance(self, server: int, number: int) -> running.Next:
         looked_up: frozenset[int] = frozenset()
         while (next_ := await self._bank.write_long(server, running.advance, number, looked_up)).to_look_up:
-            if leavers := await self._billboard.find_leavers(server, next_.to_look_up):
+            names = await self._core.discord.look_up(server, next_.to_look_up, fresh=True)
+            if leavers := [user for user, name in names.items() if name is None]:
                 await self._bank.write(server, note_presence, dict.fromkeys(leavers))
             looked_up |= next_.to_look_up
         return next_
 
-    async def _show(self, server: int, job: ShowTournament) -> int | None:
+    async def show(self, server: int, job: ShowTournament) -> int | None:
         view = await self._bank.read(server, views.load, job.number)
-        tournament, now = view.tournament, int(self._bank.clock())
+        discord, tournament, now = self._core.discord, view.tournament, int(self._bank.clock())
         if tournament.message:
-            obstacle = await self._billboard.edit(view)
-        elif isinstance(posted := await self._billboard.post(view), Obstacle):
+            obstacle = await discord.edit(tournament.place, tournament.message, view)
+        elif isinstance(
+            posted := await discord.post(server, tournament.channel, view, view.key, tournament.unposted_at),
+            Obstacle,
+        ):
             obstacle = posted
         else:
             await self._bank.write(server, note_message, job.number, posted)
@@ -96,7 +77,19 @@ class TournamentRunner:
             tournament, users = await self._bank.write(server, _take_uncalled, number)
             if not users:
                 return
-            await self._billboard.call(tournament, users)
+            await self._core.discord.ping(tournament.place, _call_to(tournament, users), users)
+
+
+def _call_to(tournament: SavedTournament, users: list[int]) -> Message:
+    if tournament.has_ended:
+        news = organising.called_off(tournament.number)
+        return layout("{players:member list} {news}", players=users, news=news)
+    return msg(
+        "{players:member list} the race is on, until {at:date}. {link}",
+        players=users,
+        at=tournament.ends_at,
+        link=link(msg("Go to the race"), tournament.server, tournament.channel, tournament.message),
+    )
 
 
 def redraw_all(books: Books, _: SettingsChanged) -> None:

@@ -1,16 +1,18 @@
 """Taking a tournament to its next moment. Each is one transaction, which reads what is due from the books."""
 
 from collections.abc import Set
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from bot.bank.books import Books
-from bot.dealer.kinds import TableRef, ref_of
-from bot.features.community.news import TournamentWon, announce
+from bot.dealer.kinds import ref_of
+from bot.dealer.step import TableRef
+from bot.features.community.news import News, announce
 from bot.features.community.podiums import MOST_ON_A_BOARD, PLACES, PRIZE, TOURNAMENT
 from bot.features.records.badge_events import BadgeEvent
 from bot.features.records.badges import note_badge_event
-from bot.features.tournaments import entering, organising, pool, races, ranking, stages
+from bot.features.tournaments import entering, heats, organising, pool, races, ranking, stages
 from bot.features.tournaments.plan import Format, plan_of
+from bot.place import is_member
 from bot.store.queries import periods, shoes, tables, tournaments
 from bot.store.queries.ledger import Account
 from bot.store.queries.periods import Honour, SavedPeriod
@@ -21,6 +23,21 @@ WATCH_SECONDS = 60
 CLOSING_SECONDS = 10
 LATE_SECONDS = 60  # A race that starts later than this, after an outage, still gets its whole window.
 PLACES_LOOKED_UP = 20  # Each costs a request, and no lower place is paid.
+
+
+class TournamentWon(News, frozen=True):
+    kind: ClassVar[str] = "tournament"
+    period: str
+    number: int
+    channel: int
+
+    @property
+    def podium_of(self) -> str:
+        return self.period
+
+    @property
+    def own_channel(self) -> int:
+        return self.channel
 
 
 class Next(NamedTuple):
@@ -64,14 +81,15 @@ def tables_with_disqualified(books: Books, number: int) -> set[TableRef]:
     if tournament is None or plan_of(tournament).format is Format.RACE:
         return set()
     return {
-        stages.ref_for(tournament, each.stage, each.table_number)
+        heats.ref_for(tournament, each.stage, each.table_number)
         for each in tournaments.with_out_at(books.tx, tournament, ranking.DISQUALIFIED)
         if each.stage
     }
 
 
 def _live(books: Books, tournament: SavedTournament) -> tuple[TableRef, ...]:
-    return tuple(map(ref_of, tables.live_in(books.tx, books.server, tournament.bankroll)))
+    kinds = {kind.name: kind for kind in (heats.HEAT, races.RACE)}
+    return tuple(ref_of(each, kinds) for each in tables.live_in(books.tx, books.server, tournament.bankroll))
 
 
 def _end_stage(books: Books, tournament: SavedTournament, looked_up: Set[int] | None) -> frozenset[int]:
@@ -153,7 +171,7 @@ def _honour(books: Books, tournament: SavedTournament, placed: list[Entrant]) ->
 def _clear_up(books: Books, tournament: SavedTournament) -> None:
     """The stacks go back to the tournament's own treasury, and any shoe that is left can be checked."""
     bankroll = books.bankroll(tournament.bankroll)
-    entrants = [each for each in tournaments.entrants(books.tx, tournament) if each.user]
+    entrants = [each for each in tournaments.entrants(books.tx, tournament) if is_member(each.user)]
     for each in entrants:
         key, stack = f"stack back:{tournament.number}:{each.ticket}", bankroll.balance(each.user)
         bankroll.move(key, "stack back", each.user, Account.WALLET, Account.TREASURY, stack)

@@ -5,19 +5,13 @@ from itertools import groupby
 from random import Random
 
 from bot.bank.books import Books
-from bot.dealer.kinds import TableRef
 from bot.features.tournaments import heats, jobs, ranking, table_kind
 from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.plan import plan_of
+from bot.place import is_member
 from bot.store.queries import tournaments
 from bot.store.queries.ledger import Account
 from bot.store.queries.tournaments import Entrant, SavedTournament
-
-
-def ref_for(tournament: SavedTournament, stage: int, number: int) -> TableRef:
-    return TableRef(
-        table_kind.table_id(tournament, stage, number), tournament.place, heats.HEAT, tournament.bankroll
-    )
 
 
 def at_the_tables(entrants: list[Entrant], stage: int) -> list[list[Entrant]]:
@@ -67,10 +61,8 @@ def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> 
         contenders = [_contender(books, tournament, each, seat) for seat, each in enumerate(table, 1)]
         here = [each for each in contenders if not each.out_at]
         in_order = (*here, *(each for each in contenders if each.out_at))
-        contest = TournamentState(
-            tournament.number, plan.hands, in_order, tournament.stage, final, places, unseen_since=books.now
-        )
-        ref = ref_for(tournament, tournament.stage, number)
+        contest = TournamentState(tournament.number, plan.hands, in_order, tournament.stage, final, places)
+        ref = heats.ref_for(tournament, tournament.stage, number)
         table_kind.open_table(books, tournament, ref, contest, heats.seats_for(here, len(table), 0), number)
         seated = (
             Entrant(each.ticket, each.user, tournament.stage, number, plan.stack, out_at=each.out_at)
@@ -82,7 +74,7 @@ def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> 
 
 
 def _contender(books: Books, tournament: SavedTournament, entrant: Entrant, seat: int) -> Contender:
-    if not entrant.user:
+    if not is_member(entrant.user):
         return Contender(entrant.ticket, seat, 0, out_at=ranking.ERASED)
     stack, bankroll = plan_of(tournament).stack, books.bankroll(tournament.bankroll)
     if (held := bankroll.wallet(entrant.user)) is None:

@@ -3,26 +3,26 @@
 import hashlib
 from abc import abstractmethod
 from enum import StrEnum
+from typing import ClassVar
 
 from msgspec.structs import replace
 
 from bot.bank.books import Books
 from bot.bank.terms import Economy, Terms
 from bot.dealer import bet_sizes, dealing, lifecycle, shuffling
-from bot.dealer.kinds import Kind, TableRef
+from bot.dealer.events import RoundSettled
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Step
+from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.table import Seat, Table
-from bot.features.records.rounds import RoundSettled
 from bot.features.tournaments import ranking
 from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.organising import find, require_not_ended
-from bot.features.tournaments.plan import plan_of
-from bot.place import Place, Player
+from bot.features.tournaments.plan import Format, plan_of
+from bot.place import Place, Player, is_member
 from bot.store.queries import history, tables, tournaments
-from bot.store.queries.tournaments import SavedTournament
+from bot.store.queries.tournaments import Entrant, SavedTournament
 from bot.text.amounts import check_amount, parse_amount
-from bot.text.messages import msg
+from bot.text.messages import Message, msg
 from bot.text.refusal import Refusal
 
 _NO_ECONOMY = Economy(starting_chips=0, bailout=0)
@@ -37,7 +37,32 @@ class Tap(StrEnum):
 class TournamentKind(Kind):
     """A table that plays for a tournament's chips, under the terms that it was opened with."""
 
+    format: ClassVar[Format]
+    state_type = TournamentState
     takes_bookings = False
+    keeps_seats = True
+
+    def label(self, ref: TableRef, ordinal: int) -> Message:
+        return msg("Your table in tournament {number}", number=-ref.bankroll)
+
+    def tables_of(self, books: Books, user: int) -> list[TableRef]:
+        return [
+            self.ref_for(tournament, entrant)
+            for tournament in tournaments.unended(books.tx, books.server)
+            if plan_of(tournament).format is self.format
+            and (entrant := tournaments.entrant(books.tx, tournament, user))
+        ]
+
+    def players(self, table: Table) -> list[Player]:
+        return (
+            [each.player for each in table.kind_state.contenders if is_member(each.user)]
+            if table.kind_state
+            else []
+        )
+
+    def forget_players(self, table: Table) -> None:
+        if table.kind_state:
+            table.kind_state, table.notices = table.kind_state.without_names(), ()
 
     def terms(self, step: Step) -> Terms:
         return Terms(
@@ -47,13 +72,17 @@ class TournamentKind(Kind):
     def require_open(self, terms: Terms, place: Place) -> None:
         raise Refusal(msg("This is a tournament's table. `/blackjack` finds you an ordinary one."))
 
-    def on_show(self, step: Step) -> Table:
+    def as_shown(self, step: Step) -> Table:
         table = step.table.draft()
-        if table.contest and not table.seats:
-            closed = 0 < table.contest.closes_at <= step.now
+        if table.kind_state and not table.seats:
+            closed = 0 < table.kind_state.closes_at <= step.now
             called_off = tournament_of(step).was_called_off
-            table.contest = replace(table.contest, race_closed=closed, called_off=called_off)
+            table.kind_state = replace(table.kind_state, race_closed=closed, called_off=called_off)
         return table
+
+    @abstractmethod
+    def ref_for(self, tournament: SavedTournament, entrant: Entrant) -> TableRef:
+        """The entrant's latest table, which may not have been opened yet."""
 
     @abstractmethod
     def contender_for(self, step: Step, user: int) -> Contender:
@@ -78,8 +107,9 @@ def open_table(
     seats: tuple[Seat, ...],
     ordinal: int,
 ) -> None:
-    plan, shoe = plan_of(tournament), shuffling.current_tag(books.tx, ref, books.now)
-    table = Table(shoe, rules=plan.rules, terms=plan.table, seats=seats, ordinal=ordinal, contest=contest)
+    plan, shoe = plan_of(tournament), shuffling.current_tag(books, ref)
+    table = Table(shoe, rules=plan.rules, terms=plan.table, seats=seats, ordinal=ordinal, kind_state=contest)
+    table.unseen_since = books.now if seats else 0
     table.language = books.terms_at(ref.place).language
     tables.save(books.tx, ref.as_saved(0, bool(seats), lifecycle.encode(table)))
 
@@ -89,9 +119,10 @@ def tournament_of(step: Step) -> SavedTournament:
 
 
 def contest_at(step: Step) -> TournamentState:
-    if step.table.contest is None:  # The saved table was unreadable, and has been cleared.
+    state: TournamentState | None = step.table.kind_state
+    if state is None:  # The saved table was unreadable, and has been cleared.
         raise Refusal(msg("This table has finished."))
-    return step.table.contest
+    return state
 
 
 def bettor(step: Step, user: int, after_hand: int) -> Contender:
@@ -108,7 +139,7 @@ def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: i
     amount, seat = _amount(step, contender, asked), _kind(step).seat_for(step, player)
     step.restake(seat, amount)
     seat.bet_id = seat.bet_id or bet_id
-    step.ref.kind.hear_from(step, player.id)
+    step.ref.kind.after_tap(step, player.id)
     dealing.deal_if_ready(step)
 
 

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from bot.bank.books import Books
-from bot.dealer.kinds import TableRef
-from bot.dealer.table_finder import TableListing
-from bot.features.tournaments import pool, races, ranking, stages
+from bot.dealer.step import TableRef
+from bot.features.tournaments import heats, pool, races, ranking, stages
 from bot.features.tournaments.entering import require_entrant, require_not_disqualified
 from bot.features.tournaments.organising import find, require_not_ended
 from bot.features.tournaments.plan import Format, Plan, plan_of
 from bot.place import Player
-from bot.store.queries import postings, tables, tournaments
+from bot.store.queries import postings, tournaments
 from bot.store.queries.postings import Posted
 from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
 from bot.text.messages import msg
@@ -40,6 +39,15 @@ class TournamentView(NamedTuple):
     time_zone: str
 
     @property
+    def drawn_as(self) -> type:
+        return TournamentView
+
+    @property
+    def key(self) -> str:
+        """Of its post. One that replaces a deleted message has another."""
+        return f"tournament {self.tournament.number} at {self.tournament.unposted_at}"
+
+    @property
     def pool(self) -> int:
         return pool.size(self.tournament, len(self.entrants))
 
@@ -67,7 +75,7 @@ def load(books: Books, number: int) -> TournamentView:
         entrants = [Entrant(each.ticket, each.user, name=each.name) for each in entrants]
     elif tournament.phase == TournamentPhase.PLAYING and tournament.stage:
         for number, table in enumerate(stages.at_the_tables(entrants, tournament.stage), 1):
-            ref = stages.ref_for(tournament, tournament.stage, number)
+            ref = heats.ref_for(tournament, tournament.stage, number)
             at_tables.append(AtTable(number, table, postings.load(books.tx, ref.id)))
     return TournamentView(tournament, plan, entrants, finished, at_tables, books.time_zone)
 
@@ -97,24 +105,7 @@ def table_for(books: Books, number: int, user: int) -> TableRef:
         raise Refusal(
             msg("You are through. The next tables are drawn once all of this stage's have finished.")
         )
-    return stages.ref_for(tournament, entrant.stage, entrant.table_number)
-
-
-def tables_of(books: Books, user: int) -> list[TableListing]:
-    """The member's own, in the tournaments that are being played."""
-    found = []
-    for tournament in tournaments.unended(books.tx, books.server):
-        if not (entrant := tournaments.entrant(books.tx, tournament, user)):
-            continue
-        if plan_of(tournament).format is Format.RACE:
-            ref = races.ref_for(tournament, entrant)
-        else:
-            ref = stages.ref_for(tournament, entrant.stage, entrant.table_number)
-        if saved := tables.load(books.tx, ref.id):
-            found.append(
-                TableListing(ref, entrant.table_number, seated=saved.live, has_room=False, in_use=saved.live)
-            )
-    return found
+    return heats.ref_for(tournament, entrant.stage, entrant.table_number)
 
 
 def _goes_on(books: Books, tournament: SavedTournament, entrant: Entrant) -> bool:

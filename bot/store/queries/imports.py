@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.store.queries import ledger, scores
+from bot.store.queries import ledger
 from bot.store.queries.ledger import Account, Entry
 from bot.store.tx import Tx
 
@@ -219,7 +219,6 @@ def apply(tx: Tx, server: int, season: int, import_id: int, users: tuple[int, in
             ledger.post(
                 tx, Entry(server, season, key, "import", at, user, 0, *accounts, abs(change), admin, "")
             )
-    scores.catch_up(tx, server, users)
     discard(tx, import_id, users)
 
 

@@ -1,19 +1,17 @@
 """Keeping what the leaderboards rank.
 
-A click only notes that a member is `unscored` in a period. Before anybody looks at a board, `catch_up` copies
-their totals and chips into `scores`, and counts in `bands` how many ranked scores share a sign, a length and
+A click only notes that a member is `unscored` in a period. Before anybody looks at a board, `save` writes
+their new scores, and counts in `bands` how many ranked scores share a sign, a length and
 three leading digits. A rank is then a sum over the higher bands plus a count within one, which hardly grows
 with the server.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bot.store.queries.periods import STILL_RANKED
 from bot.store.tx import Tx
-
-FEWEST_DECISIONS = 50  # for a place on the skill board
 
 # The reasons that add up to a score's `unranked`.
 LEFT, BANNED, SITTING_OUT = 1, 2, 4
@@ -21,7 +19,7 @@ LEFT, BANNED, SITTING_OUT = 1, 2, 4
 EVERYBODY = (0, 2**63 - 1)  # as a range of members
 
 
-class _Key(NamedTuple):
+class Key(NamedTuple):
     user: int
     period: str
     board: str
@@ -32,18 +30,10 @@ class _Kept(NamedTuple):
     unranked: int
 
 
-_BOARDS_OF_TOTALS = ("profit", "hands_won", "blackjacks", "biggest_win", "streak")
-
 _DUE = "due.server = ?1 AND due.user BETWEEN ?2 AND ?3"
-_SAME_MEMBER = "server = due.server AND user = due.user"
-_SOURCES = f"""
-    SELECT due.user, due.period,
-           coalesce((SELECT absent * {LEFT} + banned * {BANNED} FROM members WHERE {_SAME_MEMBER}), 0),
-           (SELECT balance + (SELECT coalesce(sum(balance), 0) FROM stakes
-                              WHERE {_SAME_MEMBER} AND bankroll = wallets.bankroll)
-            FROM wallets WHERE {_SAME_MEMBER} AND CAST(bankroll AS TEXT) = due.period),
-           decisions, mistakes, net, wins, blackjacks, biggest_win, best_streak
-    FROM unscored AS due LEFT JOIN totals USING (server, user, period) WHERE {_DUE}"""
+_REASONS = f"""
+    SELECT user, absent * {LEFT} + banned * {BANNED} FROM members
+    WHERE server = ?1 AND user IN (SELECT user FROM unscored AS due WHERE {_DUE})"""
 # SQLite takes a CROSS JOIN in the order given.
 _OF_THE_DUE = f"""unscored AS due CROSS JOIN {{}} AS found WHERE {_DUE}
                   AND found.server = due.server AND found.user = due.user AND found.period = due.period"""
@@ -52,11 +42,6 @@ _SITTING_OUT = f"SELECT due.user, due.period, board FROM {_OF_THE_DUE.format('si
 
 _MEMBER = "server = ?1 AND user = ?2"
 _UNDER_WAY = f"(period = ?3 OR period IN {STILL_RANKED})"  # given the season
-
-
-def accuracy(decisions: int, mistakes: int) -> int:
-    """In hundredths of a percent. This is the score on the skill board."""
-    return 10_000 * (decisions - mistakes) // decisions
 
 
 def note_change(tx: Tx, server: int, user: int, *periods: str) -> None:
@@ -71,20 +56,16 @@ def next_unscored(tx: Tx, server: int, after: int, most_rows: int) -> tuple[int,
     return (rows[0][0], rows[-1][0]) if rows else None
 
 
-def catch_up(tx: Tx, server: int, users: tuple[int, int] = EVERYBODY) -> None:
-    sources, kept, sitting = (tx.execute(each, (server, *users)) for each in (_SOURCES, _KEPT, _SITTING_OUT))
-    before, sitting_out = _by_key(kept), set(sitting)
+def save(tx: Tx, server: int, users: tuple[int, int], scores: Mapping[Key, int]) -> None:
+    """Store the new scores of this range of members, who are then no longer `unscored`."""
+    reasons, kept, sitting = (tx.execute(each, (server, *users)) for each in (_REASONS, _KEPT, _SITTING_OUT))
+    unranked, before, sitting_out = dict(reasons), _by_key(kept), set(sitting)
     after = {}
-    for user, period, reasons, chips, decisions, mistakes, *totals in sources.fetchall():
-        made = dict(zip(_BOARDS_OF_TOTALS, totals, strict=True), chips=chips)
-        if (decisions or 0) >= FEWEST_DECISIONS:
-            made["skill"] = accuracy(decisions, mistakes)
-        for board, score in made.items():
-            old = before.get(key := _Key(user, period, board))
-            if score is None or (old and old.score == score):
-                continue
-            # A round can settle, or an import land, after its member has left or been banned.
-            after[key] = _Kept(score, old.unranked if old else reasons + SITTING_OUT * (key in sitting_out))
+    for key, score in scores.items():
+        if (old := before.get(key)) is None:  # A round can settle after its member has left or been banned.
+            after[key] = _Kept(score, unranked.get(key.user, 0) + SITTING_OUT * (key in sitting_out))
+        elif old.score != score:
+            after[key] = old._replace(score=score)
     _save(tx, server, before, after)
     tx.execute("DELETE FROM unscored WHERE server = ? AND user BETWEEN ? AND ?", (server, *users))
 
@@ -107,8 +88,8 @@ def disown(tx: Tx, server: int, user: int, season: int) -> None:
     )
 
 
-def _by_key(rows: Iterable[tuple[int, str, str, int, int]]) -> dict[_Key, _Kept]:
-    return {_Key(*row[:3]): _Kept(*row[3:]) for row in rows}
+def _by_key(rows: Iterable[tuple[int, str, str, int, int]]) -> dict[Key, _Kept]:
+    return {Key(*row[:3]): _Kept(*row[3:]) for row in rows}
 
 
 def _band(score: int) -> int:
@@ -116,7 +97,7 @@ def _band(score: int) -> int:
     return ((score > 0) - (score < 0)) * (len(digits) * 1000 + int(digits[:3]))
 
 
-def _save(tx: Tx, server: int, before: dict[_Key, _Kept], after: dict[_Key, _Kept]) -> None:
+def _save(tx: Tx, server: int, before: dict[Key, _Kept], after: dict[Key, _Kept]) -> None:
     growth: Counter[tuple[str, str, int]] = Counter()
     for key, new in after.items():
         for kept, step in ((before.get(key), -1), (new, 1)):

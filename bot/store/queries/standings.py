@@ -34,7 +34,8 @@ class Totals(NamedTuple):
 
     @property
     def accuracy(self) -> int:
-        return scores.accuracy(self.decisions, self.mistakes)
+        """In hundredths of a percent."""
+        return 10_000 * self.right // self.decisions
 
 
 class Extremes(NamedTuple):
@@ -136,6 +137,23 @@ def totals(tx: Tx, server: int, user: int, period: str) -> Totals:
     query = f"SELECT {_TOTALS} FROM totals WHERE server = ? AND user = ? AND period = ?"
     row = tx.execute(query, (server, user, period)).fetchone()
     return Totals(*row) if row else Totals()
+
+
+def unscored(tx: Tx, server: int, users: tuple[int, int]) -> list[tuple[int, str, int | None, Totals | None]]:
+    """(user, period, chips, totals) for each of these members' periods whose scores are out of date."""
+    same_member = "server = due.server AND user = due.user"
+    query = f"""
+        SELECT due.user, due.period,
+               (SELECT balance + (SELECT coalesce(sum(balance), 0) FROM stakes
+                                  WHERE {same_member} AND bankroll = wallets.bankroll)
+                FROM wallets WHERE {same_member} AND CAST(bankroll AS TEXT) = due.period),
+               {_TOTALS}
+        FROM unscored AS due LEFT JOIN totals USING (server, user, period)
+        WHERE due.server = ? AND due.user BETWEEN ? AND ?"""
+    return [
+        (user, period, chips, None if columns[0] is None else Totals(*columns))
+        for user, period, chips, *columns in tx.execute(query, (server, *users)).fetchall()
+    ]
 
 
 def extremes(tx: Tx, server: int, user: int, season: int) -> Extremes:

@@ -14,12 +14,11 @@ from bot.dealer.view import TableView
 from bot.runtime.workers import Tasks
 from bot.store.errors import StorageError
 from bot.store.queries.postings import Posted
-from bot.text.messages import Message, msg
+from bot.text.messages import Message, link, msg
 from bot.ui.discord_port import Postable
 from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MESSAGE, is_final
 from bot.ui.reply import Reply, pinging
 from bot.ui.screens.screen import Screen, ScreenTools, Update, revision_on
-from bot.ui.wording import link
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
 
@@ -97,7 +96,10 @@ class ChannelScreen(Screen):
             return self._delete_ping
         if slow - self._pinged:
             return self._send_ping
-        return None
+        return self._start_clock if self.message and self.view.is_unseen else None
+
+    async def _start_clock(self) -> None:
+        self.note(await self._tools.start_clock(self.view.ref))
 
     def _lose(self, message: int) -> None:
         if message == self.message:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import discord
 
 from bot.bank.bank import Clock
-from bot.dealer.kinds import TableRef
+from bot.dealer.step import TableRef
 from bot.dealer.view import TableView
 from bot.runtime.logs import log_about
 from bot.runtime.workers import Tasks

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from bot.bank.events import Listeners
 from bot.dealer.view import TableChanged, TableView
 from bot.runtime.workers import Tasks
 from bot.store.errors import StorageError
@@ -14,12 +13,14 @@ from bot.ui.screens.thread import ThreadScreen
 
 
 class Screens:
-    def __init__(self, tools: ScreenTools, listeners: Listeners) -> None:
+    def __init__(self, tools: ScreenTools) -> None:
         self._tools = tools
         self._screens: dict[int, Screen] = {}  # by table
         self._interrupted: set[int] = set()  # tables that have not been shown since the start
         self._tasks = Tasks()
-        listeners.after(TableChanged, lambda changed: self._tasks.start(self.redraw(changed.view)))
+
+    def on_table_changed(self, changed: TableChanged) -> None:
+        self._tasks.start(self.redraw(changed.view))
 
     async def note_restart(self) -> None:
         self._interrupted = await self._tools.postings.unfinished()
@@ -96,7 +97,7 @@ class Screens:
         if view.ref.kind.private:
             return Screen(self._tools, self._tasks, self._release, view)
         posted = await self._tools.postings.load(view.ref.id)
-        kind = ThreadScreen if view.ref.kind.in_thread else ChannelScreen
+        kind = ThreadScreen if view.ref.kind.thread_name(view.ref, view.ordinal) else ChannelScreen
         return kind(self._tools, self._tasks, self._release, view, posted)
 
     @staticmethod

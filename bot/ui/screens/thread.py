@@ -1,4 +1,4 @@
-"""A tournament table's message: in a thread of its own where the bot may make one, or else in the channel."""
+"""A table's message in a thread of its own where the bot may make one, or else in the channel."""
 
 import logging
 from collections.abc import Callable
@@ -8,11 +8,10 @@ import discord
 from bot.dealer.view import TableView
 from bot.runtime.workers import Tasks
 from bot.store.queries.postings import Posted
-from bot.text.messages import msg
 from bot.ui.errors import DISCORD_ERRORS, THREAD_ARCHIVED, is_final
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
-from bot.ui.screens.screen import Screen, ScreenTools, Update
+from bot.ui.screens.screen import Screen, ScreenTools
 
 log = logging.getLogger(__name__)
 
@@ -67,15 +66,6 @@ class ThreadScreen(ChannelScreen):
             return []
         return [seat.user for seat in view.seats if not seat.away]
 
-    def _next_update(self) -> Update | None:
-        if update := super()._next_update():
-            return update
-        contest = self.view.contest
-        return self._start_clock if self.message and contest and contest.unseen_since else None
-
-    async def _start_clock(self) -> None:
-        self.note(await self._tools.start_clock(self.view.ref))
-
     async def _post(self) -> None:
         if not self._shown_in:
             self._shown_in = await self._open_thread()
@@ -108,9 +98,9 @@ class ThreadScreen(ChannelScreen):
         held = channel.permissions_for(dealer)
         if not (held.create_public_threads and held.send_messages_in_threads):
             return channel.id
-        name = self._localizer.label(
-            msg("Tournament {number} · table {table}", number=-view.ref.bankroll, table=view.ordinal)
-        )
+        title = view.ref.kind.thread_name(view.ref, view.ordinal)
+        assert title is not None
+        name = self._localizer.label(title)
         for thread in channel.threads:
             if (thread.name, thread.owner_id) == (name, dealer.id) and not thread.locked:
                 return thread.id
@@ -119,5 +109,5 @@ class ThreadScreen(ChannelScreen):
         try:
             return (await channel.create_thread(name=name, type=kind, auto_archive_duration=60)).id
         except DISCORD_ERRORS as error:
-            log.warning("A tournament's table gets no thread, and goes in the channel: %r", error)
+            log.warning("A table gets no thread, and goes in the channel: %r", error)
             return channel.id

@@ -19,7 +19,7 @@ from bot.ui.reply import Reply
 
 
 async def edge_of(casino: Casino, reply: Reply, terms: Terms) -> float:
-    return await casino.slow.run_for(reply.requester, house_edge, terms.rules)
+    return await casino.workers.slow.run_for(reply.requester, house_edge, terms.rules)
 
 
 def about_the_odds(terms: Terms, edge: float) -> list[Message]:

@@ -1,0 +1,21 @@
+"""Everything but Discord, wired together. The bot, the command line, the demo and the tests all call this."""
+
+from bot.bank.bank import Bank, Clock
+from bot.bank.events import JobScheduled
+from bot.engine.shoe import Shuffle, fair_shuffle
+from bot.features import Core, HostOptions, backups, community, imports, privacy, records, tournaments
+from bot.store.database import Database
+
+# A feature may use those before it, and hears of each event after them.
+FEATURES = (records, privacy, imports, community, tournaments, backups)
+
+
+def build_core(
+    database: Database, clock: Clock, shuffle: Shuffle = fair_shuffle, options: HostOptions | None = None
+) -> Core:
+    core = Core(Bank(database, clock), shuffle, options or HostOptions())
+    core.bank.listeners.after(JobScheduled, lambda _: core.scheduler.look())
+    core.table_admin.subscribe(core.bank.listeners)
+    for feature in FEATURES:
+        feature.install(core)
+    return core

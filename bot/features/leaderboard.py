@@ -1,0 +1,35 @@
+"""How a leaderboard is described. Its choice in `/leaderboard`, its menu entry and its ranks all follow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.store.queries.standings import Totals
+from bot.text.messages import Message, msg
+
+
+class Record(NamedTuple):
+    """One member in one week, month or season."""
+
+    books: Books  # for a score that comes from a feature's own tables
+    user: int
+    period: str
+    chips: int | None  # None unless the period is a season in which they have a wallet
+    totals: Totals | None  # None if they have played no round in it
+
+
+def _play_a_round(name: str) -> Message:
+    return msg("{member:name}, you are not ranked here. Play a round to get on the board.", member=name)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Leaderboard:
+    key: str  # It is stored, and is the value of `/leaderboard by:`, so it never changes.
+    title: Message
+    # Higher is better, and None is unranked. It is called again after the member's chips or totals change.
+    score: Callable[[Record], int | None]
+    shown: Callable[[int], Message]
+    how_to_rank: Callable[[str], Message] = _play_a_round  # given the member's name
+    season_only: bool = False
+    needs_grades: bool = False
