@@ -21,6 +21,30 @@ from bot.text.cities import OTHER_PLACES
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
+LONGEST_ZONE = 60
+COMMON_ZONES = [
+    *("America/Los_Angeles", "America/Denver", "America/Mexico_City", "America/Chicago", "America/New_York"),
+    *(
+        "America/Bogota",
+        "America/Sao_Paulo",
+        "Europe/London",
+        "Europe/Berlin",
+        "Europe/Madrid",
+        "Africa/Lagos",
+    ),
+    *(
+        "Europe/Athens",
+        "Africa/Johannesburg",
+        "Europe/Istanbul",
+        "Europe/Moscow",
+        "Asia/Dubai",
+        "Asia/Karachi",
+    ),
+    *("Asia/Kolkata", "Asia/Jakarta", "Asia/Manila", "Asia/Shanghai", "Asia/Seoul", "Asia/Tokyo"),
+    *("Australia/Sydney", "Pacific/Auckland"),
+]
+
+
 _MOST_NAMED = 5
 _OFFSET = re.compile(r"(?:etc/)?(?:utc|gmt)? ?(?P<sign>[-+]) ?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d))?")
 

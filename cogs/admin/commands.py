@@ -5,9 +5,9 @@ from discord.ext import commands
 
 from bot.text.messages import msg
 from bot.ui.cog import for_discord
-from cogs.admin import books, language, ledger, members, seasons, tables
+from cogs.admin import books, language, ledger, members, seasons, setup, tables
 from cogs.admin.settings.commands import SettingCommands
-from cogs.community import offering, setup
+from cogs.community import offering
 from cogs.community.admin_commands import CommunityCommands
 from cogs.imports import preview
 from cogs.imports.commands import BalanceCommands
@@ -24,6 +24,7 @@ class AdminCog(
     language.LanguageCommands,
     SettingCommands,
     CommunityCommands,
+    setup.SetupCommands,
     commands.GroupCog,
     group_name="casino",
     group_description=for_discord(msg("Run this server's casino.")),

@@ -1,4 +1,4 @@
-"""`/casino setup`, `community`, `sell` and `unsell`."""
+"""`/casino community`, `sell` and `unsell`."""
 
 from typing import Any
 
@@ -9,20 +9,15 @@ from bot.features.community import settings, shop
 from bot.text.amounts import parse_exact, without_currency
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
-from bot.text.zones import zone_named, zones_like
+from bot.text.zones import COMMON_ZONES, LONGEST_ZONE, zone_named, zones_like
 from bot.ui.cog import FeatureCog, choices, command, describe
-from cogs.community import offering, setup, status
+from cogs.community import offering, status
 
 MOST_SUGGESTIONS = 25
 _CAN_BE_OFF = ("announcements", *settings.ROLES)
 
 
 class CommunityCommands(FeatureCog):
-    @command(msg("Start here: the language, channels and time zone. It posts a lobby."), name="setup")
-    async def set_up(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await setup.ask_for_the_language(self.casino, reply)
-
     @command(msg("Set the time zone, announcements, the champion's role, seasons and staff."))
     @describe(
         time_zone=msg("In which days, weeks and months turn. Type a city."),
@@ -41,7 +36,7 @@ class CommunityCommands(FeatureCog):
     async def community(
         self,
         interaction: discord.Interaction,
-        time_zone: Range[str, 1, setup.LONGEST_ZONE] | None = None,
+        time_zone: Range[str, 1, LONGEST_ZONE] | None = None,
         announcements: discord.TextChannel | None = None,
         champion_role: discord.Role | None = None,
         seasons: str | None = None,
@@ -84,7 +79,7 @@ class CommunityCommands(FeatureCog):
 
     @community.autocomplete("time_zone")
     async def suggest_zones(self, interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-        zones = zones_like(typed, interaction.locale.value) if typed.strip() else setup.COMMON_ZONES
+        zones = zones_like(typed, interaction.locale.value) if typed.strip() else COMMON_ZONES
         return [Choice(name=zone, value=zone) for zone in zones[:MOST_SUGGESTIONS]]
 
     @command(msg("Put a role in the shop, or change its price."))

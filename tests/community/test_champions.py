@@ -17,6 +17,7 @@ from tests.community.helpers import (
 )
 from tests.databases import query
 from tests.discord.test_standings import board, ranking
+from tests.tournaments.helpers import Event, tens
 
 MONDAY = at("01-05")
 
@@ -205,3 +206,13 @@ async def test_a_notice_is_given_again_when_it_no_longer_holds_for_the_wallets(c
 
         first, second = posts(news)
         assert "Everybody keeps" in first and "Everybody then starts afresh" in second
+
+
+async def test_a_podium_is_posted_in_a_stage_channel(club_with):
+    async with club_with(shuffle=tens) as club:
+        club.channel = club.guild.create_stage_channel("stage")
+        event = await Event.under_way(club, club.ana, club.ben, hands=1)
+
+        await event.hand(club.ana, club.ben, ben=10)
+
+        assert "The podium of tournament 1" in said(club.channel.history()[-1])

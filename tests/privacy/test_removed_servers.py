@@ -7,6 +7,7 @@ import pytest
 from simcord.backend import serializers
 
 from bot.app import create_bot
+from bot.features.privacy.removed_servers import RemovedServers
 from bot.settings import Settings
 from bot.store.queries import personal
 from tests.club import refused
@@ -110,7 +111,7 @@ async def test_a_return_that_was_never_saved_is_noticed_when_the_time_is_up(quie
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
-        club.env.bot.on_guild_join = club.env.bot.on_guild_available = AsyncMock()
+        club.env.bot.casino.core.service(RemovedServers).note_presence = AsyncMock()
         await invite_back(club)
         assert query(database, "SELECT * FROM removals")
 

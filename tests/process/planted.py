@@ -1,5 +1,6 @@
 """Bugs that the audit cannot see, to show that the kill tests' own checks can fail."""
 
+from bot.features.community.news import Post
 from bot.features.tournaments import pool, ranking
 from bot.store.queries.ledger import Account
 from bot.ui.discord_port import LiveDiscordPort
@@ -25,9 +26,10 @@ def share_wrongly():
 def announce_twice():
     post = LiveDiscordPort.post
 
-    async def post_again(port, server, news):
-        await port.post_panel(server, news.channel, port._draw(news), f"{news.key} again")
-        return await post(port, server, news)
+    async def post_again(port, server, channel, content, key, tried_at=0):
+        if isinstance(content, Post):
+            await post(port, server, channel, content, f"{key} again")
+        return await post(port, server, channel, content, key, tried_at)
 
     LiveDiscordPort.post = post_again
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.app import PERMISSIONS
 from bot.cli.doctor import examine
+from bot.ui.invite import PERMISSIONS
 from tests.bench.stage import with_id
 from tests.databases import query, tamper
 from tests.loopback.process import BotProcess

@@ -3,15 +3,18 @@
 import asyncio
 
 from bot.bank import admin, configure, economy
+from bot.dealer.table_admin import TableAdmin
 from bot.features.community.role_sync import RoleSync
 from bot.features.privacy import member_data
 from bot.features.records import standings
+from bot.store.postgres.pool import RECONNECT_WAITS
 from tests.simulation.clicks import Request, named
 from tests.simulation.model import CEILING, CHIP, DAY
 from tests.simulation.shop import WARES
 from tests.simulation.tournaments import ADMIN, Entrants
 
-FORGETTING_SECONDS = 0.1  # for a member who deleted their data to be taken out of their seats
+# For an erased member to be taken out of their seats, even if PostgreSQL has to reconnect meanwhile.
+FORGETTING_SECONDS = 0.1 + sum(RECONNECT_WAITS)
 STRANGERS = range(10**17 + 1000, 10**17 + 1130)  # known only from imports
 
 RULES = {
@@ -55,8 +58,8 @@ SETTINGS = {"rules": RULES, "table": TABLE, "economy": ECONOMY}
 SEASON_ENDED = object()
 
 
-def end_season_telling_the_model(books, *args, end_season=admin.end_season):
-    end_season(books, *args)
+def end_season_telling_the_model(*args, close_the_books=TableAdmin._close_the_books):
+    close_the_books(*args)
     return SEASON_ENDED
 
 

@@ -27,10 +27,10 @@ CARDS = "5s 9d 6h 8c Th 7s 7d 7h 7c"
 
 
 class House:
-    def __init__(self, path):
+    def __init__(self, path, cards):
         self.path = path
         self.database = Database(backend_of(path))
-        self.core = core = build_core(self.database, self.clock, fixed(CARDS))
+        self.core = core = build_core(self.database, self.clock, fixed(cards))
         self.bank, self.dealer, self.table_admin, self.tasks = (
             core.bank,
             core.dealer,
@@ -96,11 +96,11 @@ class House:
 
 
 @asynccontextmanager
-async def open_house(path):
+async def open_house(path, cards=CARDS):
     """The loop's clock stands still, except in `House.wait`."""
     loop = asyncio.get_running_loop()
     loop.time = partial(float, loop.time())
-    house = House(path)
+    house = House(path, cards)
     await house.database.open()
     try:
         # By a clock that stands still, the writer's short pauses would never end.

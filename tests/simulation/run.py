@@ -47,7 +47,7 @@ def simulate(seed, actions, *, postgres=False):
         patch("bot.dealer.step.secrets", secrets),
         patch("bot.features.tournaments.stages.secrets", secrets),
         patch("bot.features.tournaments.running.advance", advance_telling_the_model),
-        patch("bot.bank.admin.end_season", end_season_telling_the_model),
+        patch("bot.dealer.table_admin.TableAdmin._close_the_books", end_season_telling_the_model),
         patch("bot.features.community.role_sync._close_order", telling_the_model),
         patch.multiple(
             "bot.store.queries.erasures", ENTRIES_A_STEP=ERASED_A_STEP, PLAYS_A_STEP=ERASED_A_STEP

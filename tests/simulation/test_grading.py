@@ -20,7 +20,8 @@ class HeldWorker:
 
 async def test_catching_up_covers_a_round_that_ended_while_others_were_being_graded(database):
     async with open_house(database) as house:
-        grader = Grader(house.bank, worker := HeldWorker(), house.tasks)
+        grader = house.core.service(Grader)
+        grader._worker = worker = HeldWorker()
         await house.move(await house.deal(THERE, BEN), BEN, Move.STAND)
         earlier = asyncio.create_task(grader.catch_up(SERVER))
         await worker.asked.wait()

@@ -171,9 +171,9 @@ async def test_a_database_that_fills_up_within_a_job_saves_none_of_its_batch(hou
 _OPEN_READ_ONLY = """
 import asyncio, os, sys
 from pathlib import Path
-from bot.store import schema
+from bot.store.sqlite import schema
 from bot.store.database import Database
-from bot.store.sqlite.backend import File
+from bot.store.sqlite.backend import Sqlite
 
 path, scripts = Path(sys.argv[1]), schema.migrations()
 schema.migrations = lambda: scripts  # The checkout may be closed to the user below.
@@ -181,7 +181,7 @@ if os.getuid() == 0:
     os.setuid(65534)  # Permissions do not bind root.
 schema.open_for_writing(path).close()
 path.chmod(0o400)
-asyncio.run(Database(File(path)).open())
+asyncio.run(Database(Sqlite(path)).open())
 """
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.dealer import playing
 from bot.dealer.playing import Seen
-from bot.features.tournaments import entering, heats, organising, running, table_kind
+from bot.features.tournaments import entering, heats, organising, running, table_kind, views
 from bot.features.tournaments.plan import Format, TournamentOptions
 from bot.features.tournaments.ranking import DISQUALIFIED
 from bot.features.tournaments.table_kind import Tap
@@ -320,17 +320,17 @@ class Entrants(Clicks):
         return self._ask(table, "create", effect, organising.create, ADMIN, table.place, options)
 
     def _play_in(self, table, event, user):
-        views = [
+        shown = [
             view for view in event.shown.values() if (view.ref.owner == user if event.is_race else view.seats)
         ]
-        if not views:
+        if not shown:
 
             async def call():
                 ref = await self.world.bank.write(table.server.id, views.table_for, event.number, user)
                 self.world.show(await self.world.dealer.act(ref, lambda step: None))
 
             return Request("my table", call)
-        view = self.random.choice(views)
+        view = self.random.choice(shown)
         if not event.is_race:
             user = self.random.choice(view.waited_for or view.seats).user
         if view.playing:

@@ -61,7 +61,7 @@ async def test_those_who_never_bet_do_not_go_on_and_do_not_win_a_final(club_with
         assert await balances(club, *first[:2], *second[1:]) == [900] * 5
 
 
-@pytest.mark.parametrize("wishes", [{}, {"format": "race", "window": "10m"}])
+@pytest.mark.parametrize("options", [{}, {"format": "race", "window": "10m"}])
 async def test_if_nobody_plays_the_buy_ins_go_back(club_with, options):
     async with club_with(shuffle=tens) as club:
         event = await Event.under_way(club, club.ana, club.ben, hands=1, prize=50, **options)

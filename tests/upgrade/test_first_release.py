@@ -11,11 +11,25 @@ from tests.loopback.process import as_variable
 from tests.loopback.server import Loopback
 from tests.loopback.warm import WarmBotProcess
 from tests.upgrade.figures import differences
-from tests.upgrade.visits import come_back, shown_by, take
-from tests.upgrade.world import BUTTON, DATA
+from tests.upgrade.visits import come_back, take
+from tests.upgrade.world import DATA
 
 ORIGINAL = DATA / "blackjack.db"
 SAVED = json.loads((DATA / "discord.json").read_text("utf-8"))
+
+# By visit and line: where a button with no route points, and how its player goes on from there.
+RETIRED = {
+    ("tables", 4): (
+        "blackjack",
+        {"who": "Ben", "slash": "blackjack", "where": "emptied", "options": {"bet": "59"}},
+    ),
+    ("tables", 18): ("blackjack", {"who": "Eve", "play": "Same bet", "where": "result"}),
+    ("buttons", 13): ("fair", None),
+    ("buttons", 19): ("fair", None),
+    ("buttons", 20): ("fair", None),
+    ("buttons", 60): ("casino end-season", None),
+}
+MOVED = {("tables", 5): {"who": "Ben", "play": "Leave", "where": "emptied"}}  # by that `/blackjack`
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The commands are started with fork.")
 
@@ -39,19 +53,18 @@ async def repeat_visit(name, original, database):
     """Take the steps that the first release once took, and compare each answer with its."""
     start, *steps = map(json.loads, (DATA / f"visit-{name}.jsonl").read_text("utf-8").splitlines())
     async with come_back(SAVED, original, database, start["seconds_later"]) as world:
-        unknown = await answer_to_an_unknown_button(world)
         for line, step in enumerate(steps, 2):
-            old, new = step.pop("answer"), await take(world, SAVED, step)
+            old, new = step.pop("answer"), await take(world, SAVED, MOVED.get((name, line), step))
+            if (name, line) in RETIRED:
+                command, instead = RETIRED[name, line]
+                assert f"out of date. `/{command}`" in new["text"]
+                if instead is None:
+                    continue
+                new = await take(world, SAVED, instead)
             missing = differences(step["page"], old, new)
-            if new == unknown:
+            if "out of date" in new["text"]:
                 missing.append("a handler")
             assert not missing, f"visit-{name}.jsonl:{line} {step}\nThen:\n{old['text']}\nNow:\n{new['text']}"
-
-
-async def answer_to_an_unknown_button(world):
-    button = {"type": BUTTON, "label": "Unknown", "custom_id": "no such button"}
-    message = SAVED["messages"]["bailout"] | {"components": [button]}
-    return await shown_by(await world.press("Max", message, "Unknown"))
 
 
 @pytest.mark.parametrize(

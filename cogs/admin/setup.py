@@ -15,8 +15,9 @@ from bot.place import Place
 from bot.store.queries.admin_alerts import AdminAlert
 from bot.text.messages import Message, joined, layout, msg
 from bot.text.refusal import Refusal
-from bot.text.zones import zone_named
+from bot.text.zones import COMMON_ZONES, LONGEST_ZONE, zone_named
 from bot.ui.casino import Casino
+from bot.ui.cog import FeatureCog, command
 from bot.ui.invite import not_invited
 from bot.ui.layout import GOLD, Component, Form, Panel, button, row, select, select_channels, text
 from bot.ui.reply import Reply
@@ -27,29 +28,7 @@ from cogs.admin.settings.showing import where_allowed
 from cogs.community import status
 from cogs.community.admin_alerts import warning
 
-LONGEST_ZONE = 60
 MOST_CHOSEN = 25  # in one of Discord's menus
-COMMON_ZONES = [
-    *("America/Los_Angeles", "America/Denver", "America/Mexico_City", "America/Chicago", "America/New_York"),
-    *(
-        "America/Bogota",
-        "America/Sao_Paulo",
-        "Europe/London",
-        "Europe/Berlin",
-        "Europe/Madrid",
-        "Africa/Lagos",
-    ),
-    *(
-        "Europe/Athens",
-        "Africa/Johannesburg",
-        "Europe/Istanbul",
-        "Europe/Moscow",
-        "Asia/Dubai",
-        "Asia/Karachi",
-    ),
-    *("Asia/Kolkata", "Asia/Jakarta", "Asia/Manila", "Asia/Shanghai", "Asia/Seoul", "Asia/Tokyo"),
-    *("Australia/Sydney", "Pacific/Auckland"),
-]
 _TEXT_CHANNELS = (ChannelType.text, ChannelType.news)
 _KEEP = msg("Keep it as it is")
 
@@ -288,3 +267,10 @@ def _no_lobby(reply: Reply, channel: int, obstacle: Obstacle) -> Message:
     if obstacle is Obstacle.NO_ANSWER:
         return msg("⚠️ Discord did not answer. Try again.")
     return warning(reply.interaction, AdminAlert(channel, Obstacle.CANNOT_POST))
+
+
+class SetupCommands(FeatureCog):
+    @command(msg("Start here: the language, channels and time zone. It posts a lobby."), name="setup")
+    async def set_up(self, interaction: discord.Interaction) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await ask_for_the_language(self.casino, reply)
