@@ -72,7 +72,7 @@ COGS = (
 
 
 def create_bot(settings: Settings, *, shuffle: Shuffle = fair_shuffle) -> "BlackjackBot":
-    """The real bot, not yet logged in. `shuffle` orders each new shoe; tests pass `stacked(...)`."""
+    """Build the bot, not yet logged in. `shuffle` orders each new shoe; tests pass `stacked(...)`."""
     return BlackjackBot(settings, shuffle)
 
 
@@ -99,7 +99,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._settings = settings
         self._database = database = Database(settings.backend, settings.own_shards)
         database.on_displaced = self._step_down
-        self.displaced = False  # by another process, and so closed
+        self.displaced = False  # True once another process has taken over.
         self._health: web.AppRunner | None = None
         self._resumed = False
         self._launching: asyncio.Task[None] | None = None
@@ -187,7 +187,7 @@ class BlackjackBot(commands.AutoShardedBot):
             wait_before_reidentifying(self, self._wait_to_identify, self.casino.core.tasks.start)
 
     def is_closed(self) -> bool:
-        """A displaced bot answers nothing more, since the same clicks reach the one that took over."""
+        """A displaced bot stops answering, since the same clicks reach the process that took over."""
         return self.displaced or super().is_closed()
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
@@ -195,7 +195,7 @@ class BlackjackBot(commands.AutoShardedBot):
         await super().launch_shard(gateway, shard_id, initial=initial)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        """Too late to wait: the socket is open by now, and discord.py closes one that stays idle."""
+        """Do not wait here: the socket is already open, and discord.py closes one that stays idle."""
 
     async def _wait_to_identify(self, shard_id: int, *, initial: bool = False) -> None:
         if (seconds := await self._database.engine.book_identify()) is None:
@@ -207,7 +207,7 @@ class BlackjackBot(commands.AutoShardedBot):
         if not self._stopping:
             log.warning("Another process may have taken over or restored a backup, so this one starts again.")
             self.displaced = True
-            if self._launching:  # discord.py would go on trying for ever.
+            if self._launching:  # Otherwise discord.py would retry for ever.
                 self._launching.cancel()
             self._stopping = asyncio.create_task(self._stop())
 
@@ -226,7 +226,7 @@ class BlackjackBot(commands.AutoShardedBot):
         return sum(self._port.connected.values()) == len(self.shard_ids or range(self.shard_count or 1))
 
     async def on_ready(self) -> None:
-        if not self._resumed:  # It fires again after a long outage.
+        if not self._resumed:  # `on_ready` fires again after a long outage.
             self._resumed = True
             await self.casino.core.resume()
             self._log_readiness()

@@ -7,7 +7,7 @@ CEILING = 10_000_000_000 * CHIP
 
 
 def chips(amount: int) -> str:
-    """Write an amount as players read it: 100750 is `1,007.5`."""
+    """Format an amount as players read it: 100750 is `1,007.5`."""
     whole, hundredths = divmod(abs(amount), CHIP)
     fraction = f".{hundredths:02}".rstrip("0") if hundredths else ""
     return f"{'-' if amount < 0 else ''}{whole:,}{fraction}"

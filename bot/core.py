@@ -1,4 +1,4 @@
-"""Everything but Discord, wired together. The bot, the command line, the demo and the tests all call this."""
+"""Builds everything but Discord. The bot, the command line, the demo and the tests all call this."""
 
 from bot.bank.bank import Bank, Clock
 from bot.bank.events import JobScheduled
@@ -6,7 +6,7 @@ from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.features import Core, HostOptions, backups, community, imports, privacy, records, tournaments
 from bot.store.database import Database
 
-# A feature may use those before it, and hears of each event after them.
+# A feature may use the ones before it, and its listeners run after theirs.
 FEATURES = (records, privacy, imports, community, tournaments, backups)
 
 

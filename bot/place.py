@@ -1,9 +1,9 @@
-"""Where something happens in Discord, and to whom."""
+"""Ids of servers, channels and players."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
-FIRST_COMPUTER_ID = -(2**40)  # Further computers count down from it.
+FIRST_COMPUTER_ID = -(2**40)  # Further computer players count down from here.
 
 
 class Place(NamedTuple):
@@ -44,7 +44,7 @@ def is_member(user: int) -> bool:
 
 
 class Requester(NamedTuple):
-    """Whom a job is for, so that a `FairQueue` can share the time. 0 is for the bot's own jobs."""
+    """Who asked for a job, so that a `FairQueue` can share the time. The bot's own jobs use 0."""
 
     server: int = 0
     user: int = 0

@@ -1,1 +1,1 @@
-"""One folder a feature, with its commands, its buttons and its panels."""
+"""One folder for each feature, with its commands, buttons and pages."""

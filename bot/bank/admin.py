@@ -1,4 +1,4 @@
-"""What admins do to members and to the books. Each change is recorded with who made it."""
+"""Admins' changes to balances, bans and seasons. Each is logged with who made it."""
 
 from typing import ClassVar, Literal, NamedTuple
 
@@ -15,14 +15,14 @@ from bot.text.messages import Message, layout, msg, msg_in
 from bot.text.refusal import Refusal
 
 Adjustment = Literal["give", "take", "set"]
-THE_DEALER = 0  # in place of an admin, for what happens by itself
+THE_DEALER = 0  # stands in for an admin's id when a change is automatic
 
 
 class Adjusted(Change, frozen=True):
     kind: ClassVar[str] = "adjust"
     how: Adjustment
     amount: int
-    before: int | None = None  # the wallet; the first release did not record it
+    before: int | None = None  # the wallet before the change; None in rows from the first release
     staked: int = 0
 
     def effect(self) -> Message | None:
@@ -88,7 +88,7 @@ class LogLine(NamedTuple):
     what: Message
     member: int
     reason: str
-    effect: Message | None  # on a wallet
+    effect: Message | None  # what it did to a wallet
 
 
 class House(NamedTuple):
@@ -173,7 +173,7 @@ def set_ban(
     *,
     by_staff: bool = False,
 ) -> int:
-    """Returns when the ban ends, or 0 if it does not. Banning a member again changes only that."""
+    """Return when the ban ends, or 0 for never. Banning a banned member only changes that time."""
     member, until = books.member(player.id), books.now + seconds if seconds else 0
     if by_staff and member.ban_rank:
         raise Refusal(
@@ -195,7 +195,7 @@ def set_ban(
 
 
 def lift_ban_if_over(books: Books, user: int) -> int | None:
-    """Returns when to look again."""
+    """Return when to check again, or None if there is no need."""
     member = books.member(user)
     if member.banned_until > books.now:
         return member.banned_until
@@ -239,7 +239,7 @@ def require_season(books: Books, season: int) -> None:
 
 
 def end_season(books: Books, admin: int, season: int, keep_wallets: bool = False) -> None:
-    """The old wallets stay as the final standings, and new ones open as members come back."""
+    """Keep the old wallets as the final standings. New ones open as members come back."""
     require_season(books, season)
     if books.season_bankroll.stakes():
         raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))

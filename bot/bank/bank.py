@@ -1,4 +1,4 @@
-"""The way into a server's books from async code."""
+"""Async access to a server's books."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -31,7 +31,8 @@ class Bank:
         self.clock = clock
         self.listeners = Listeners()
         self._long_reads = FairQueue(LONG_READS, at_once=2)
-        # There is one reader and one writer. A second place keeps the reader from standing idle.
+        # The database has one reader and one writer. Allow two reads at once, so that the next is already
+        # queued.
         self._reads, self._long_writes = FairQueue(STEPS, at_once=2), FairQueue(STEPS)
 
     async def write(self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -40,9 +41,9 @@ class Bank:
     async def write_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """One at a time, so that a click waits for one long job however many are under way."""
+        """`write`, one at a time, so that a click waits for at most one long write."""
         write = self.database.write_long
-        # Not while holding the turn: a simulated clock stands still as long as a task waits for a lock.
+        # Wait before queueing: the tests' simulated clock stands still while a task waits for a lock.
         await self.database.give_way()
         async with self._long_writes.take(Requester(server)):
             return await self._write(write, server, lambda books: operation(books, *args, **kwargs))
@@ -55,7 +56,7 @@ class Bank:
     async def read_long(
         self, server: int, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """`read`, for what grows with the server. Each takes a thread, so servers take turns at a few."""
+        """`read`, for queries that grow with the server. Each takes a thread, so few run at once."""
         async with self._long_reads.take(Requester(server)):
             now = self.clock()
             return await self.database.read_long(
@@ -70,7 +71,7 @@ class Bank:
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> T:
-        """`read`, for what has too much Python in it to share the interpreter with the event loop."""
+        """`read` in a worker, for operations with enough Python in them to slow the event loop."""
         job = partial(
             _read_apart, self.database.backend, requester.server, self.clock(), operation, *args, **kwargs
         )
@@ -102,5 +103,5 @@ def _read_apart(
         with as_storage_error(), backend.snapshot() as tx:
             return operation(Books(tx, server, now), *args, **kwargs)
     except StorageError as error:
-        # Unpickling would build this kind of refusal again, with its whole message for a cause.
+        # Unpickling a `StorageError` would wrap its message a second time.
         raise Refusal(error.message) from None

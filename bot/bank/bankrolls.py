@@ -1,7 +1,7 @@
-"""A bankroll: wallets, their stakes, and the house that they play against. No chip leaves its bankroll.
+"""A bankroll is a closed set of accounts: wallets, their stakes, and the house that they play against.
 
-A season is the bankroll that members know as their chips. Any other, such as a tournament's, has an id
-below zero, and counts for no leaderboard, bailout or season's end.
+Each season is a bankroll, and holds what members know as their chips. Any other, such as a tournament's, has
+a negative id, and does not count for leaderboards, bailouts or the end of a season.
 """
 
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from bot.chips import CEILING
 from bot.store.queries import imports, ledger
 from bot.store.queries.ledger import Account
 
-CURRENT_SEASON = 0  # in place of an id: whichever season is under way
+CURRENT_SEASON = 0  # stands in for the id of whichever season is running
 
 
 class Holding(NamedTuple):
@@ -28,7 +28,7 @@ class Holding(NamedTuple):
 
 
 class Bankroll:
-    """For the length of one transaction."""
+    """One bankroll's accounts, valid for one transaction."""
 
     def __init__(self, books: ServerTransaction, bankroll_id: int) -> None:
         self._books = books
@@ -39,7 +39,6 @@ class Bankroll:
         return self._held(user)[0]
 
     def balance(self, user: int) -> int:
-        """What the member can spend."""
         return self.wallet(user) or 0
 
     def staked(self, user: int) -> int:
@@ -57,7 +56,7 @@ class Bankroll:
         self.move(f"start:{self.id}:{user}", "start", user, Account.TREASURY, Account.WALLET, amount)
 
     def close_wallets(self, users: Iterable[int]) -> None:
-        """Only those that are empty."""
+        """Close those of the users' wallets that are empty."""
         ledger.close_wallets(self._books.tx, self._books.server, self.id, users)
         self._books.held.clear()
 
@@ -74,11 +73,11 @@ class Bankroll:
         other: int = 0,
         note: str = "",
     ) -> None:
-        """Move chips between two accounts, under a key that the server's ledger has never had."""
+        """Move chips between two accounts. `key` must be new to the server's ledger."""
         if not amount:
             return
         books = self._books
-        accounts = str(source), str(target)  # SQLite's driver is slow to take an enum.
+        accounts = str(source), str(target)  # SQLite's driver is slow to bind an enum.
         entry = ledger.Entry(
             books.server, self.id, key, kind, books.now, user, table_id, *accounts, amount, other, note
         )
@@ -93,7 +92,7 @@ class Bankroll:
         books.note(ChipsMoved(books.server, user, table_id))
 
     def _held(self, user: int) -> tuple[int | None, int]:
-        """A click asks several times, and each read would be a round trip to PostgreSQL."""
+        """The wallet and the stakes, cached: a click asks several times, and each read is a round trip."""
         books = self._books
         if (held := books.held.get((self.id, user))) is None:
             held = books.held[self.id, user] = ledger.held(books.tx, books.server, self.id, user)
@@ -101,7 +100,7 @@ class Bankroll:
 
 
 class CurrentSeason(Bankroll):
-    """Every member has the starting chips here, and a confirmed import counts before it is applied."""
+    """Here a member with no wallet has the starting chips, and a confirmed import counts at once."""
 
     def wallet(self, user: int) -> int | None:
         importing = self._books.row.importing
@@ -139,7 +138,7 @@ class CurrentSeason(Bankroll):
         table_id: int = 0,
         other: int = 0,
     ) -> None:
-        """For what a member is owed even if they have not played this season, or are near the ceiling."""
+        """Pay a member, opening their wallet if need be. Anything over the ceiling goes to the treasury."""
         if self.wallet(user) is None:
             self.open_wallet(user, self.balance(user))
         self.move(key, kind, user, source, Account.WALLET, amount, table_id=table_id, other=other)
@@ -147,7 +146,7 @@ class CurrentSeason(Bankroll):
             self.move(f"{key}:ceiling", "ceiling", user, Account.WALLET, Account.TREASURY, excess)
 
     def apply_import(self, user: int) -> None:
-        """Apply the member's row of a confirmed import, if the importer has not got to it."""
+        """Apply the member's row of a confirmed import, if the importer has not reached it yet."""
         books = self._books
         if books.row.importing:
             imports.apply(books.tx, books.server, self.id, books.row.importing, (user, user), books.now)

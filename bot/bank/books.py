@@ -26,7 +26,7 @@ class Books(ServerTransaction):
         return Bankroll(self, bankroll_id)
 
     def wallet(self, user: int) -> int | None:
-        """This season's, as are `balance`, `staked` and `holding`."""
+        """Like `balance`, `staked` and `holding`, this reads the current season."""
         return self.season_bankroll.wallet(user)
 
     def balance(self, user: int) -> int:
@@ -45,13 +45,13 @@ class Books(ServerTransaction):
         members.save(self.tx, self.server, member)
 
     def save_and_rerank(self, member: Member) -> None:
-        """For a member whose absence or ban may have begun or ended. Final standings stay as they are."""
+        """Save a member whose absence or ban may have changed. Final standings stay as they are."""
         self.save_member(member)
         reasons = (scores.LEFT if member.absent else 0) + (scores.BANNED if member.banned else 0)
         scores.set_unranked(self.tx, self.server, member.user, self.season, reasons)
 
     def enter(self, player: Player, *, absent: bool = False) -> Member:
-        """Note whether the player is here, and open their wallet if this season they have none."""
+        """Save the player's name and presence, and open their wallet for this season if they have none."""
         self.require_not_being_erased()
         member = self.member(player.id)
         if (member.name, member.absent) != (player.name, absent):
@@ -62,7 +62,7 @@ class Books(ServerTransaction):
         return member
 
     def admit(self, player: Player) -> Member:
-        """`enter`, for something that a ban or a break rules out."""
+        """`enter`, but refuse a player who is banned or taking a break."""
         member = self.enter(player)
         if member.banned and member.banned_until:
             raise Refusal(
@@ -75,7 +75,7 @@ class Books(ServerTransaction):
         return member
 
     def is_barred(self, user: int) -> bool:
-        """By a ban or a break."""
+        """Whether the member is banned or taking a break."""
         member = self.member(user)
         return bool(member.banned) or member.break_until > self.now
 
@@ -97,7 +97,7 @@ class Books(ServerTransaction):
         return bool(removal and removal.erasing)
 
     def require_not_being_erased(self) -> None:
-        """For a server that invited the bot back too late. Anything saved now would be erased too."""
+        """Refuse while the server is being erased, since anything saved now would be erased too."""
         if self.being_erased:
             raise Refusal(
                 msg(
@@ -113,12 +113,12 @@ class Books(ServerTransaction):
         servers.record_change(self.tx, self.server, logged)
 
     def schedule(self, job: Job, due_at: int) -> None:
-        """Have the `Scheduler` do it from then on. Owing the same work again only changes its time."""
+        """Have the `Scheduler` run the job at `due_at`. Scheduling the same job again changes its time."""
         jobs.add(self.tx, self.server, job.kind, job.details, due_at)
         self.note(JobScheduled(self.server))
 
     def schedule_within(self, job: Job, seconds: int) -> None:
-        """`schedule`, for what is asked for all the time, and must not be put off by each request."""
+        """`schedule`, unless the job is already due that soon, so that frequent calls never postpone it."""
         if not self.now < jobs.due_at(self.tx, self.server, job.kind, job.details) <= self.now + seconds:
             self.schedule(job, self.now + seconds)
 

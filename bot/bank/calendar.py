@@ -16,7 +16,7 @@ def day_at(moment: float, zone: str) -> int:
 
 
 def start_of(day: int, zone: str) -> int:
-    """Where the clocks skip midnight, it is the moment at which they do."""
+    """The day's first moment in Unix seconds, even where the clocks skip midnight."""
     return int(datetime.combine(date_of(day), time(), ZoneInfo(zone)).timestamp())
 
 
@@ -26,7 +26,7 @@ class Span(StrEnum):
     QUARTER = "quarter"
 
     def first_day(self, day: int) -> int:
-        """Of the one that has this day in it."""
+        """The first day of the span that contains `day`."""
         that_date = date_of(day)
         if self is Span.WEEK:
             return day - that_date.weekday()
@@ -34,7 +34,7 @@ class Span(StrEnum):
         return (that_date.replace(month=month, day=1) - _EPOCH).days
 
     def after(self, day: int) -> int:
-        """The first day of the next one."""
+        """The first day of the span after the one that contains `day`."""
         longest = {Span.WEEK: 7, Span.MONTH: 31, Span.QUARTER: 92}[self]
         return self.first_day(self.first_day(day) + longest)
 

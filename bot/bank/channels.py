@@ -1,4 +1,4 @@
-"""Where play is allowed, and what becomes of a deleted channel's settings."""
+"""Which channels allow play, and cleaning up the settings of deleted channels."""
 
 import json
 from typing import ClassVar
@@ -16,7 +16,7 @@ MOST_CHANNELS = 50  # so that the list fits in a message
 
 class ChannelsChanged(Change, frozen=True):
     kind: ClassVar[str] = "channels"
-    old: tuple[int, ...]  # Empty for everywhere, as is `new`.
+    old: tuple[int, ...]  # In both lists, empty means every channel.
     new: tuple[int, ...]
 
     def message(self) -> Message:
@@ -35,7 +35,7 @@ class ChannelsChanged(Change, frozen=True):
 
 
 def some_channels(channels: list[int], most: int = 5) -> Message:
-    """A list that stays short."""
+    """List the first few channels, and count the rest."""
     if len(channels) <= most:
         return layout("{channels:channel and}", channels=channels)
     return plural(
@@ -47,7 +47,7 @@ def some_channels(channels: list[int], most: int = 5) -> Message:
 
 
 def with_settings(books: Books) -> list[Place]:
-    """The channels and threads that set something for themselves."""
+    """The channels and threads that have settings of their own."""
     found = servers.channels_with_settings(books.tx, books.server)
     return [Place(books.server, channel, parent) for channel, (parent, _) in found.items()]
 
@@ -82,7 +82,7 @@ def change_allowed(
 
 
 def allow_only(books: Books, admin: int, channels: list[int]) -> None:
-    """With none, play is allowed everywhere."""
+    """Allow play only in these channels, or everywhere if the list is empty."""
     before = books.terms.channels
     if len(channels) > MOST_CHANNELS:
         raise Refusal(
@@ -110,7 +110,7 @@ def keep_only(books: Books, existing: set[int]) -> None:
 
 
 def _keep_allowed(books: Books, existing: set[int]) -> None:
-    """The list is never emptied, which would open every channel to play."""
+    """Drop deleted channels from the list, but never empty it: that would allow play everywhere."""
     kept = [channel for channel in books.terms.channels if channel in existing]
     if 0 < len(kept) < len(books.terms.channels):
         _save_allowed(books, kept)

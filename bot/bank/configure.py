@@ -20,12 +20,12 @@ from bot.text.refusal import Refusal
 
 
 class Difference(Struct, frozen=True):
-    """`old` equals `new` where a channel only began or ceased to set the value for itself."""
+    """`old` equals `new` if a channel only started or stopped overriding the value."""
 
     name: str
     old: bool | int | str
     new: bool | int | str
-    dropped: bool = False  # by a reset, so that `new` is the default's, or for a channel the server's
+    dropped: bool = False  # A reset removed it, so `new` is the inherited value.
 
 
 class Configured(Change, frozen=True):
@@ -58,13 +58,13 @@ class Configured(Change, frozen=True):
 
 
 class Changed(NamedTuple):
-    before: Terms  # of the server, or of the channel if the change was for it alone
+    before: Terms  # the server's, or the channel's if the change was for a channel
     after: Terms
     differences: tuple[Difference, ...]
 
 
 def set_by(books: Books, place: Place, section: Section) -> dict[str, int]:
-    """Each setting that does not follow the server here, with the channel or thread that sets it."""
+    """Map each setting that is overridden here to the channel or thread that overrides it."""
     return {
         name: channel
         for channel in (place.parent, place.channel)
@@ -82,7 +82,7 @@ def change(
     channel_only: bool = False,
     reset: bool = False,
 ) -> Changed:
-    """Set `values`, after dropping what was set in this section before if `reset`."""
+    """Set `values`. With `reset`, first drop everything that was set in this section."""
     _require_valid(section, values)
     before = books.terms_at(place) if channel_only else books.terms
     layer = channel_layer(books, place.channel) if channel_only else json.loads(books.row.settings)
@@ -102,7 +102,7 @@ def change(
     differences = []
     for name in described(SECTIONS[section].kind):
         old, new = (getattr(getattr(terms, section), name) for terms in (before, after))
-        # The defaults never change, so only a channel gains anything by setting the value that it had anyway.
+        # Defaults never change, so setting a value to what it already was matters only for a channel.
         if old != new or (channel_only and (name in old_own) != (name in new_own)):
             differences.append(Difference(name, old, new, dropped=name not in new_own))
     if differences:
@@ -125,7 +125,7 @@ def _require_valid(section: Section, values: Mapping[str, Any]) -> None:
 
 
 def _require_consistent(books: Books, changed_channel: int) -> None:
-    """A change can clash with what any channel sets for itself, so try them all."""
+    """A change can clash with any channel's own settings, so check them all."""
     if reason := _clash(books.row.settings):
         raise Refusal(msg("Nothing was changed: {reason}", reason=reason))
     for place in channels.with_settings(books):

@@ -16,14 +16,14 @@ from bot.text.messages import Message, joined, msg
 from bot.text.refusal import Refusal
 
 BONUS_DAYS = 6  # The daily stops growing on the seventh day in a row.
-STREAK_SECONDS = 2 * DAY_SECONDS  # between claims, for a streak to survive a day with none
+STREAK_SECONDS = 2 * DAY_SECONDS  # A streak survives a missed day if its claims are this close.
 BAILOUT_WAIT_SECONDS = 60 * 60
-GIFT_WAIT_SECONDS = DAY_SECONDS  # Or bailouts could be farmed by giving each one away.
+GIFT_WAIT_SECONDS = DAY_SECONDS  # Otherwise bailouts could be farmed by giving each one away.
 
 
 class Wallet(NamedTuple):
     holding: Holding
-    known: bool  # The books have this member, present and under this name.
+    known: bool  # The books already have this member, as present and under this name.
 
 
 class Receipt(NamedTuple):
@@ -37,7 +37,7 @@ class Gift(NamedTuple):
 
 
 class WayBack(NamedTuple):
-    """For a player who is broke: the bailout that they can take, or else what stands in its way."""
+    """The bailout that a broke player can take, or else why they cannot."""
 
     bailout: int = 0
     obstacle: Message | None = None
@@ -50,7 +50,7 @@ class Daily(NamedTuple):
 
 
 class Broke(Refusal):
-    """Too few chips, for a player who can take a bailout."""
+    """A refusal for too few chips, to a player who can take a bailout."""
 
     def __init__(self, reason: Message, bailout: int) -> None:
         super().__init__(reason)
@@ -101,9 +101,9 @@ def way_back(books: Books, user: int) -> WayBack | None:
 def with_way_back(
     books: Books, user: int, refusal: Refusal, *, counted: int = 0, bankroll: int = CURRENT_SEASON
 ) -> Refusal:
-    """The refusal of an amount, with the way back into the game if the player is broke.
+    """Add the bailout offer to a refusal, if the player is broke.
 
-    `counted` is a bet that the new one would replace, which the refusal has counted in the balance.
+    `counted` is a waiting bet that the new one would replace, which the refusal has counted in the balance.
     """
     if bankroll != CURRENT_SEASON:  # Only a season has a bailout.
         return refusal
@@ -212,6 +212,6 @@ def _cannot_receive(name: str, left: int, cap: int) -> Message:
 
 
 def _counting_today(books: Books, member: Member) -> Member:
-    if member.gift_day >= books.today:  # A change of time zone can bring a date back.
+    if member.gift_day >= books.today:  # A change of time zone can turn the date back.
         return member
     return member._replace(gift_day=books.today, sent=0, received=0)

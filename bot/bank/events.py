@@ -1,6 +1,6 @@
-"""Things that happen. Features hear of them through `Listeners`.
+"""The events that features subscribe to through `Listeners`.
 
-An action notes its events on its `Books`, so they are kept or undone with the rest of its transaction.
+An action emits its events on its `Books`, so they are kept or undone with the rest of its transaction.
 """
 
 from msgspec import Struct
@@ -28,7 +28,7 @@ class MemberErased(Event, frozen=True):
 
 
 class MemberBarred(Event, frozen=True):
-    """By a ban, or by a break of their own."""
+    """The member was banned, or started a break."""
 
     user: int
 

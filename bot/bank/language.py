@@ -15,7 +15,7 @@ from bot.text.messages import Message, msg_in
 
 class LanguageSet(Change, frozen=True):
     kind: ClassVar[str] = "language"
-    code: str  # empty if it was dropped
+    code: str  # empty if a channel's own language was dropped
     channel: int
 
     def message(self) -> Message:
@@ -39,7 +39,7 @@ def set_for_server(books: Books, admin: int, code: str) -> None:
 
 
 def set_for_channel(books: Books, admin: int, place: Place, code: str) -> None:
-    """With no code, it follows the server again."""
+    """With an empty code, the channel follows the server again."""
     layer = channel_layer(books, place.channel)
     if layer.pop("language", "") != code:
         servers.save_channel(books.tx, *place, json.dumps(layer | ({"language": code} if code else {})))

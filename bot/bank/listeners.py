@@ -1,4 +1,4 @@
-"""Who is told of which event."""
+"""Subscribing to events, and calling the subscribers."""
 
 import logging
 from collections import defaultdict
@@ -18,13 +18,13 @@ class Listeners:
         self._after: defaultdict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
 
     def during(self, kind: type[E], listener: Callable[[Books, E], None]) -> None:
-        """Call it at the end of the action's own transaction: what it writes is saved with the action."""
+        """Call the listener at the end of the action's transaction, so that its writes are saved too."""
         self._during[kind].append(listener)
 
     def after(self, kind: type[E], listener: Callable[[E], None]) -> None:
-        """Call it once the action is saved, or may have been, and never after a crash.
+        """Call the listener once the action is saved, or may have been. A crash can skip the call.
 
-        So it suits only a nudge to look at the books again. What must happen is owed (`Books.schedule`).
+        So use it only as a hint to read the books again. For what must happen, use `Books.schedule`.
         """
         self._after[kind].append(listener)
 
@@ -33,7 +33,7 @@ class Listeners:
             listener(books, event)
 
     def tell_during(self, books: Books) -> None:
-        for event in books.events:  # A listener may note further events, which are then told too.
+        for event in books.events:  # The list grows if a listener emits further events.
             self.tell_now(books, event)
 
     def tell_after(self, events: Iterable[Event]) -> None:

@@ -1,7 +1,7 @@
-"""Doing the work that is owed, when it falls due.
+"""The durable job queue.
 
-`Books.schedule` writes a row in the action's own transaction, and the row is removed only after its work is
-done. So a crash loses nothing, but can have the work done twice. Work that fails is put off and tried again.
+`Books.schedule` writes a row in the action's own transaction, and the row is removed only after its job has
+finished. So a crash loses nothing, but can run a job twice. A job that fails is retried later.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ from bot.store.tx import Tx
 J = TypeVar("J", bound=Job)
 log = logging.getLogger(__name__)
 
-# It is given the server and the work. It returns None when that is done, or else when to carry on.
+# Takes the server and the job. Returns None if the job is finished, or else when to run it again.
 Handler = Callable[[int, J], Awaitable[int | None]]
 
 MOST_AT_ONCE = 16  # and only one of each kind in each server
@@ -34,9 +34,9 @@ STEPS_A_TURN = 50
 
 
 async def take_some_steps(bank: Bank, server: int, step: Callable[[Books], bool]) -> int | None:
-    """For the handler of long work, whose `step` returns False at the end.
+    """Run part of a long job, whose `step` returns False at the end. Returns what a `Handler` does.
 
-    After a second or two the work goes to the back of the queue, so it never keeps other work waiting.
+    After a second or two the job goes to the back of the queue, so it never holds other jobs up.
     """
     for _ in range(STEPS_A_TURN):
         if not await bank.write_long(server, step):
@@ -48,7 +48,7 @@ class Scheduler:
     def __init__(self, bank: Bank) -> None:
         self._database, self._clock = bank.database, bank.clock
         self._handlers: dict[str, tuple[type[Job], Handler[Any]]] = {}
-        self._held: set[str] = set()  # kinds
+        self._held: set[str] = set()  # kinds of job
         self._under_way: set[tuple[int, str]] = set()  # by server and kind
         self._tasks = Tasks()
         self._timer: asyncio.TimerHandle | None = None
@@ -60,7 +60,7 @@ class Scheduler:
         self._handlers[kind.kind] = kind, handler
 
     def handle_once_connected(self, kind: type[J], handler: Handler[J]) -> None:
-        """For work that needs Discord, or the tables that are resumed once it is reached."""
+        """`handle`, for jobs that must wait until Discord is connected and the tables are resumed."""
         self.handle(kind, handler)
         self._held.add(kind.kind)
 
@@ -79,7 +79,7 @@ class Scheduler:
         await self._tasks.stop()
 
     def look(self) -> None:
-        """Start whatever is due, and set the timer for the next."""
+        """Start the jobs that are due, and set the timer for the next one."""
         self._look_again = True
         if self._started and not self._looking:
             self._looking = True
@@ -96,7 +96,7 @@ class Scheduler:
                 )
                 for job in due:
                     if (job.server, job.kind) in self._under_way:
-                        self._look_again = True  # This server's backlog may have hidden other servers' work.
+                        self._look_again = True  # This server's backlog may have hidden other servers' jobs.
                     else:
                         self._under_way.add((job.server, job.kind))
                         self._tasks.start(self._do(job))
@@ -118,7 +118,7 @@ class Scheduler:
         try:
             await self._attempt(job)
         except StorageError:
-            await asyncio.sleep(RETRY_SECONDS)  # The row cannot be put off either, so it is held here.
+            await asyncio.sleep(RETRY_SECONDS)  # The retry time cannot be saved either, so wait here.
         finally:
             self._under_way.remove((job.server, job.kind))
             self.look()

@@ -9,7 +9,7 @@ from bot.text.messages import Message
 
 
 class Stored(Struct, frozen=True):
-    """`kind` and the names of the fields are stored, so they never change, and a new field has a default."""
+    """`kind` and the field names are stored, so never change them, and give a new field a default."""
 
     kind: ClassVar[str]
 
@@ -28,12 +28,12 @@ class Stored(Struct, frozen=True):
 
 
 class Job(Stored, frozen=True):
-    """Something that is owed (`Books.schedule`). It may be done twice, so doing it again must be harmless."""
+    """A background job (`Books.schedule`). It may run twice, so running it again must be harmless."""
 
 
 class Change(Stored, frozen=True):
-    """Something that an admin did (`Books.record`). Each kind is defined beside the code that does it."""
+    """An entry in the admins' log (`Books.record`). Each kind is defined beside the code that makes it."""
 
     def message(self) -> Message:
-        """Its line in the log, which adds the time, the admin, the member and the reason."""
+        """The entry's text. The log adds the time, the admin, the member and the reason."""
         raise NotImplementedError

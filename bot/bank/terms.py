@@ -1,4 +1,4 @@
-"""What admins can set. The defaults give way to the server's settings, and those to a channel's."""
+"""The settings that admins can change. A channel's override the server's, which override the defaults."""
 
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
@@ -221,7 +221,7 @@ Seasons = Literal["by hand", "monthly", "quarterly"]
 
 
 class CommunitySettings(Struct, frozen=True, omit_defaults=True):
-    """For the whole server. A channel or a role of 0 is not set."""
+    """Settings for the whole server. A channel or a role of 0 is not set."""
 
     time_zone: str = "UTC"
     announcements: int = 0
@@ -270,7 +270,7 @@ SECTIONS: dict[Section, Group] = {
 
 @lru_cache(maxsize=1024)
 def resolve(*layers: str) -> Terms:
-    """Lay stored settings over one another. Raises msgspec.ValidationError if they do not go together."""
+    """Merge stored settings, later layers winning. Raises msgspec.ValidationError if they conflict."""
     merged: dict[str, Any] = {}
     for layer in layers:
         for section, values in msgspec.json.decode(layer).items():

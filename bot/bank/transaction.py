@@ -14,7 +14,7 @@ class ServerTransaction:
         self.server = server
         self.now = int(now)
         self.events: list[Event] = []
-        self.held: dict[tuple[int, int], tuple[int | None, int]] = {}  # what `Bankroll` has read
+        self.held: dict[tuple[int, int], tuple[int | None, int]] = {}  # `Bankroll`'s cache
         self._row: servers.Server | None = None
 
     @property

@@ -52,7 +52,7 @@ def answer(rules: Rules, position: Position, unseen: Sequence[int] | None = None
 
 
 def is_right(rules: Rules, position: Position, move: Move) -> bool:
-    """Whether, for the exact cards from a full shoe, it is worth at least as much as the chart's move."""
+    """Whether, for the exact cards from a full shoe, the move is worth at least as much as the chart's."""
     values = basic_values(rules, position)
     by_chart = chart_move(rules, position) or next(iter(values))
     return values[by_chart] - values[move] < _TIE

@@ -1,7 +1,7 @@
-"""Values from a full shoe less the hand and the upcard, on which grades, the chart and the edge all rest.
+"""Values from a full shoe less the hand and the upcard, which grades, the chart and the edge all use.
 
-Each part of the work is cached under only the rules that it depends on (relevance.py). So any number of rule
-sets share a few dozen tables of hands, and what falls out of a cache is one position, never a rule set.
+Each result is cached under only the rules that it depends on (relevance.py). So any number of rule sets share
+a few dozen tables of hands, and what falls out of a cache is one position, never a rule set.
 """
 
 from collections.abc import Mapping

@@ -24,7 +24,7 @@ _LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", M
 
 
 def _hands_of(hand: Total) -> list[tuple[int, int]]:
-    """Pairs have their own rows, and count here only for the totals that nothing else makes."""
+    """The first hands with this total. Pairs have their own rows, so count only if nothing else makes it."""
     hands = [cards for cards in OPENING_HANDS if total(as_cards(cards)) == hand]
     return [(first, second) for first, second in hands if first != second] or hands
 
@@ -118,7 +118,7 @@ def strategy_chart(rules: Rules) -> Chart:
 
 
 def chart_move(rules: Rules, position: Position) -> Move | None:
-    """What the chart says, from the one cell that it takes. It omits insurance and finished hands."""
+    """The chart's move, computing only the cell that it needs. None for insurance and finished hands."""
     hand, upcard = total(position.cards), VALUE[position.upcard]
     if position.asks_insurance or (hand.points >= 21 and not is_sure_of_charlie(rules, position.cards)):
         return None

@@ -41,7 +41,7 @@ class _Runs(NamedTuple):
 
 
 class DealerOdds:
-    """`dealer_outcomes` for one calculation, in which no shoe is worked out in a second batch.
+    """`dealer_outcomes` with a cache for one calculation, so that no shoe is computed in two batches.
 
     A pair, the hands that it splits into and their resplits leave mostly the same shoes.
     """
@@ -52,7 +52,7 @@ class DealerOdds:
         self._known: tuple[Ints, Floats] | None = None
 
     def outcomes(self, shoes: Ints) -> Floats:
-        """The caller may change the result."""
+        """Returns a new array, which the caller may change."""
         if self._known is None:
             self._known = shoes, dealer_outcomes(self.upcard, self._hit_soft_17, shoes)
             return self._known[1].copy()

@@ -25,7 +25,7 @@ class Draws(NamedTuple):
 
 @cache
 def draws(hard: int) -> Draws:
-    """What a hand can take whose total, with aces as 1, is `hard`."""
+    """The draws that fit a hand whose total, with aces as 1, is `hard`."""
     every = _every_draw()
     levels = every.levels[: 22 - hard]
     size = levels[-1].stop

@@ -52,8 +52,8 @@ def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Positi
 
     upcard, hands = spots[spot]
     values = rng.choice(hands)
-    # Until the ranks fit the spot (J-Q may be no pair), one deck could hold the cards, and the hand did not
-    # stop at 21 on its way.
+    # Redraw until the ranks fit the spot (J-Q may be no pair), one deck could hold the cards, and the hand
+    # did not stop at 21 on its way.
     while True:
         *cards, up = (rng.choice(_CARDS[value]) for value in (*rng.sample(values, len(values)), upcard))
         moves = INSURANCE_MOVES if spot == INSURANCE else hand_moves(rules, tuple(cards), 1)
@@ -65,7 +65,7 @@ def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Positi
 
 @lru_cache(maxsize=16)
 def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]:
-    """Each possible spot with its upcard and the hands that make it, and the spots that are not dull."""
+    """Each possible spot with its upcard and the hands that make it, and the spots worth practising."""
     hands: defaultdict[tuple[str, int], list[_Hand]] = defaultdict(list)
     lively = {}
     for values in combinations_with_replacement(VALUES, 2):
@@ -103,7 +103,7 @@ def _long_hands(rules: Rules) -> Iterator[tuple[_Hand, int]]:
 
 
 def _is_dull(cards: tuple[Card, ...], moves: tuple[Move, ...]) -> bool:
-    """Hands that nobody needs to practise until they have got one wrong, such as hard 5 or hard 19."""
+    """Whether nobody needs to practise the hand until they get it wrong, like hard 5 or hard 19."""
     points, soft = total(cards)
     if Move.SPLIT in moves:
         return False

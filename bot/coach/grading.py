@@ -63,4 +63,4 @@ def _position(round_: Round, decision: Decision) -> Position:
 
 
 def _nearest(amount: float) -> int:
-    return round(amount)  # The public functions' `round` is the round of cards.
+    return round(amount)  # The functions above have a parameter that hides `round`.

@@ -42,7 +42,7 @@ def play_chance(rules: Rules, upcard: int, shoe: Ints) -> float:
 
 
 def solve(rules: Rules, dealer: DealerOdds, hard: int, has_ace: bool, cards: int, shoe: Ints) -> Worth:
-    """For a hand that holds this many `cards`, which make `hard` with aces as 1."""
+    """Value every move of a hand that has this many `cards`, which total `hard` with aces as 1."""
     tree, upcard = draws(hard), dealer.upcard
     hards = hard + tree.pips
     points = totals(hards, has_ace | (tree.counts[:, 0] > 0))
@@ -95,7 +95,7 @@ def near_charlie(rules: Rules) -> tuple[int, ...]:
 
 
 def are_charlies(rules: Rules, held: Ints) -> Flags:
-    """For live hands of these numbers of cards. No play reaches a longer one, so any value will do for it."""
+    """Which live hands are Charlies. Play never reaches a longer hand, so its value does not matter."""
     return (held >= rules.charlie) & bool(rules.charlie)
 
 
@@ -109,7 +109,7 @@ def showdown(points: Ints) -> Floats:
 
 
 def standing(rules: Rules, dealer: DealerOdds, shoes: Ints, points: Ints, held: Ints) -> Floats:
-    """For live hands: each has the shoe that it leaves, its total and its number of cards."""
+    """The value of standing on live hands, given each one's shoe, total and number of cards."""
     if not rules.charlie:
         return _against_the_dealer(rules, dealer, shoes, points)
     values = _charlie_values(rules, dealer.upcard, shoes)

@@ -40,7 +40,7 @@ def for_splitting(rules: Rules, card: int) -> Rules:
 
 
 def for_drawing(rules: Rules) -> Rules:
-    """For the values of standing, hitting and doubling."""
+    """Only the rules that affect the values of standing, hitting and doubling."""
     return _without(rules, _NOT_IN_DRAWING)
 
 

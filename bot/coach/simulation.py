@@ -36,7 +36,7 @@ class SimulationTotals(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Half the width of the mean's 95% interval. It takes two rounds or more."""
+        """Half the width of the mean's 95% interval. Needs at least two rounds."""
         variance = (self.net_squared - self.net**2 / self.rounds) / (self.rounds - 1)
         return _Z_95 * sqrt(variance / self.rounds) / CHIP
 

@@ -1,1 +1,1 @@
-"""The async engine that all channels share: the live tables, the order of their actions, their deadlines."""
+"""The dealer that all channels share: the live tables, the order of their actions, and their timeouts."""

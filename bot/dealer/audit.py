@@ -32,7 +32,7 @@ def faults_in(tx: Tx) -> list[str]:
 
 
 def unbacked_stakes(tx: Tx) -> list[str]:
-    """Where the chips that saved tables say they hold differ from the stakes in the books."""
+    """List where the stakes on saved tables differ from the stakes in the books."""
     faults = []
     in_books = Counter({(stake.table_id, stake.user): stake.balance for stake in ledger.every_stake(tx)})
     on_tables: Counter[tuple[int, int]] = Counter()

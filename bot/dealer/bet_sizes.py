@@ -1,4 +1,4 @@
-"""Bets that go by an earlier one: Same bet, ×2 and ½, and `x2` or `+50` as typed."""
+"""Bets relative to an earlier one: the buttons Same bet, ×2 and ½, and a typed `x2` or `+50`."""
 
 import re
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Wager(NamedTuple):
     sides: SideStakes = NO_SIDES
 
     def scaled(self, scale: Callable[[int], int]) -> "Wager":
-        """Halving never takes a side bet away."""
+        """Scale the bet and its side bets. A side bet never falls below one chip."""
         sides = {side: max(_whole(scale(stake)), CHIP) for side, stake in self.sides.placed.items()}
         return Wager(scale(self.bet), SideStakes.of(sides))
 
@@ -63,7 +63,7 @@ def wager_within(wanted: Wager, limits: TableTerms, balance: int) -> Wager:
 
 
 def last_bet_played(books: Books, user: int) -> Wager:
-    """At any of the server's tables."""
+    """The member's last bet that was dealt to, at any of the server's tables."""
     plays = history.newest_plays(books.tx, books.server, user, 0, 1)
     return wager_on(plays[0].round.boxes[plays[0].box]) if plays else Wager(0)
 
@@ -77,7 +77,7 @@ def is_sum(typed: str) -> bool:
 
 
 def typed_wager(typed: str, earlier: Wager, limits: TableTerms, balance: int) -> Wager:
-    """`work_out`, with the earlier bet's side bets. `x2` and `/2` do what the buttons ×2 and ½ do."""
+    """`evaluate`, keeping the earlier side bets. `x2` and `/2` do what the buttons ×2 and ½ do."""
     parts = _parts(typed)
     assert parts is not None
     left, sign, right = parts
@@ -93,7 +93,7 @@ def typed_wager(typed: str, earlier: Wager, limits: TableTerms, balance: int) ->
 
 
 def work_out(typed: str, last_bet: int) -> int:
-    """`x2`, `2x`, `/2` and `+50` go by the last bet. `100+50` comes of typing on after the form's 100."""
+    """Evaluate `x2`, `2x`, `/2` or `+50` against the last bet, or `100+50` typed after the form's 100."""
     parts = _parts(typed)
     assert parts is not None
     left, sign, right = parts

@@ -14,11 +14,11 @@ from bot.text.amounts import check_amount, parse_amount, without_currency
 from bot.text.messages import msg, plural
 from bot.text.refusal import Refusal
 
-MOST_TYPING = 20  # One is enough to earn the extension, so more need not be stored.
+MOST_TYPING = 20  # Any one of them earns the extension, so the list can be cut short.
 
 
 class TableFull(Refusal):
-    """The bet is good, but it needs another table."""
+    """The bet is valid, but there is no seat for it here."""
 
     def __init__(self, terms: Terms, wager: Wager) -> None:
         seats = terms.table.seats
@@ -45,7 +45,7 @@ def look(step: Step) -> None:
 def bet_or_resume(
     step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0, sides: Asked | None = None
 ) -> None:
-    """`bet`, except that a table which takes no bookings shows the hand that has to be finished first."""
+    """`bet`, except that a table which takes no bookings shows its unfinished hand and takes no bet."""
     if step.table.playing and not step.ref.kind.takes_bookings:
         step.table.tell(NoticeKind.HAND_FIRST)
     else:
@@ -55,9 +55,9 @@ def bet_or_resume(
 def bet(
     step: Step, player: Player, asked: str | int, bet_id: int, offer_id: int = 0, sides: Asked | None = None
 ) -> None:
-    """Take a seat and stake a bet, typed or as an amount, in place of any that the player had waiting.
+    """Take a seat and stake a bet, typed or as an amount. It replaces any bet that the player had waiting.
 
-    An offer is spent by its first use at any table, since the stake's ledger key holds `offer_id`.
+    An offer can be used once, at any table, since the stake's ledger key contains `offer_id`.
     """
     terms, table, kind = prepare(step), step.table, step.ref.kind
     if key := f"offer:{offer_id}" if offer_id else "":
@@ -90,7 +90,7 @@ def bet(
 
 
 def bet_again(step: Step, player: Player, size: Size, after_round: int, bet_id: int) -> None:
-    """Same bet, ×2 or ½. Each goes by the last bet that was dealt, so a double tap changes nothing more."""
+    """Same bet, ×2 or ½. Each starts from the last bet that was dealt to, so a double tap is harmless."""
     usual, sides = last_bet(step, player.id)
     wanted = Wager(usual or bet_sizes.starter_bet(prepare(step)), sides).scaled(size.of)
     bet_in_one_tap(step, player, wanted, after_round, bet_id)
@@ -98,7 +98,7 @@ def bet_again(step: Step, player: Player, size: Size, after_round: int, bet_id: 
 
 def bet_in_one_tap(step: Step, player: Player, wanted: Wager, after_round: int, bet_id: int) -> None:
     table = step.table
-    # A tap that just missed the deal books the next round, unless it is the second tap of one that made it.
+    # A tap that just missed the deal bets on the next round, unless the player is already in this one.
     just_missed = after_round == table.number - 1 and player.id not in dict(table.players)
     if not (just_missed and step.ref.kind.takes_bookings):
         dealing.require_betting(step, after_round)
@@ -123,14 +123,14 @@ def withdraw(step: Step, user: int) -> None:
 
 
 def note_typing(step: Step, user: int) -> None:
-    """The Bet form is open, which earns the table one extension if the time to bet runs out meanwhile."""
+    """Record an open Bet form. If the time to bet runs out meanwhile, it is extended once."""
     table = step.table
     if table.seats and step.ref.kind.takes_bookings and user not in table.typing:
         table.typing = (*table.typing, user)[-MOST_TYPING:]
 
 
 def last_bet(step: Step, user: int) -> Wager:
-    """The last that was dealt to, here or else anywhere in the server."""
+    """The user's last bet that was dealt to, here or else anywhere in the server."""
     table, seat = step.table, step.table.seat_of(user)
     if seat and seat.last_bet:
         return Wager(seat.last_bet, seat.last_sides)
@@ -140,12 +140,12 @@ def last_bet(step: Step, user: int) -> Wager:
 
 
 def bet_to_go_by(step: Step, user: int) -> Wager:
-    """What the Bet form opens with, and what `x2` doubles."""
+    """The bet that the Bet form opens with, and that `x2` doubles."""
     return seat_wager(step.table.seat_of(user)) or last_bet(step, user)
 
 
 def seat_wager(seat: Seat | None) -> Wager | None:
-    """The one that is waiting, or else the last that was dealt to."""
+    """The seat's waiting bet, or else its last one that was dealt to."""
     if seat and seat.bet:
         return Wager(seat.bet, seat.sides)
     return Wager(seat.last_bet, seat.last_sides) if seat and seat.last_bet else None
@@ -163,7 +163,7 @@ def _wager(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms)
 
 
 def _read(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms, balance: int) -> Wager:
-    """The bet, with the side bets that `x2` or `+50` carries over: those that `sides` does not name."""
+    """Parse the bet. `x2` or `+50` also carries over the earlier side bets that `sides` does not name."""
     lowest, highest, carried_over = terms.table.min_bet, terms.table.max_bet, NO_SIDES
     if isinstance(asked, str):
         typed = without_currency(asked, terms.economy.currency)

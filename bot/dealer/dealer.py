@@ -1,8 +1,8 @@
-"""The dealer of every table: the order of its actions, and its clock.
+"""Runs the actions of every table in order, and keeps the timers that call `timeouts.py`.
 
-Actions on one table run one at a time, each as one database job. The table in memory is replaced only
-after that job is committed, and whenever a commit is in doubt it is dropped and read again. The dealer
-never calls Discord: a click's caller is handed the new view, and any other change is a `TableChanged`.
+Actions on one table run one at a time, each as one database job. The table in memory is replaced only after
+that job is committed, and whenever a commit is in doubt it is dropped and read again. The dealer never calls
+Discord: a click's caller is handed the new view, and any other change is a `TableChanged`.
 """
 
 import asyncio
@@ -40,15 +40,15 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
 RETRY_AFTER_BUG_SECONDS = 300  # Each try logs three tracebacks.
-RESUMED_AT_ONCE = 50  # Small lots let clicks get in between.
-TABLES_A_TURN = 16  # when something is done to all of a server's
+RESUMED_AT_ONCE = 50  # Small batches let clicks in between them.
+TABLES_A_TURN = 16  # when many of a server's tables are updated
 
 
 class Dealer:
     def __init__(
         self, bank: Bank, shuffle: Shuffle, reachable: Callable[[int], bool] = lambda server: True
     ) -> None:
-        """Clocks wait in a server that is not `reachable`, since its players cannot click."""
+        """Timeouts are postponed in a server that is not `reachable`, since its players cannot click."""
         self._database, self._clock, self._listeners = bank.database, bank.clock, bank.listeners
         self._shuffle = shuffle
         self._reachable = reachable
@@ -63,7 +63,7 @@ class Dealer:
         self.kinds[kind.name] = kind
 
     async def find(self, table_id: int, place: Place) -> TableRef | None:
-        """The table with this id in the place's server. A channel's main table is always to be found."""
+        """The table with this id in the place's server. A channel's main table always exists."""
         if table_id == place.channel:
             return main_table(place)
         if live := self.live.get(table_id):
@@ -74,7 +74,7 @@ class Dealer:
         return ref if ref and ref.place.server == place.server else None
 
     def rules_in_play(self, place: Place, user: int) -> Rules | None:
-        """Those of the member's round in this channel, or else of the round at its main table."""
+        """The rules of the member's round in this channel, or else of the round at its main table."""
         playing = {
             live.ref.id: live.table
             for live in self.live.in_server(place.server)
@@ -93,12 +93,12 @@ class Dealer:
         return view
 
     async def ask(self, ref: TableRef, action: Action[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run an action that changes nothing on show, and return its own result."""
+        """Run an action that changes nothing visible, and return the action's result."""
         _, result = await self._run(ref, lambda step: action(step, *args, **kwargs))
         return result
 
     async def announce(self, ref: TableRef, action: Callable[[Step], object]) -> None:
-        """Run an action that no click will show, and tell of the table if that changed it."""
+        """Run an action that no click will show, and publish `TableChanged` if it changed the table."""
 
         def act_and_note_revision(step: Step) -> int:
             action(step)
@@ -109,13 +109,13 @@ class Dealer:
             self._tell(view)
 
     async def announce_all(self, refs: Iterable[TableRef], action: Callable[[Step], object]) -> None:
-        """One table's failure is logged, and the others go on. Servers take turns, a few tables at a time."""
+        """`update` many tables, in batches that are fair between servers. A failure is only logged."""
 
         async def announce(ref: TableRef) -> None:
             try:
                 await self.announce(ref, action)
             except StorageError:
-                pass  # The table's own timer tries again.
+                pass  # The table's own timer retries.
             except Exception:
                 log.exception("A table could not be updated.")
 
@@ -131,7 +131,7 @@ class Dealer:
 
     @contextmanager
     def ending_season(self, server: int) -> Iterator[None]:
-        """Meanwhile, the season's tables take no player's action."""
+        """Refuse players' actions at the season's tables for the length of the block."""
         if server in self._ending_season:
             raise Refusal(msg("The season is being ended already."))
         self._ending_season.add(server)
@@ -141,7 +141,7 @@ class Dealer:
             self._ending_season.remove(server)
 
     async def resume(self) -> None:
-        """After a start, give every open table fresh time and show it as it was saved."""
+        """After a restart, reset every open table's clock and show it as it was saved."""
         try:
             saved = await self._database.read(lambda tx: tables.unfinished(tx, self._database.shards))
         except StorageError:
@@ -173,7 +173,7 @@ class Dealer:
         try:
             async with live.lock:
                 if not live.in_doubt:
-                    with suppress(tables.StaleTable):  # It was edited from outside, and is read again.
+                    with suppress(tables.StaleTable):  # Another program edited it, so reload and retry.
                         return await self._commit(live, action, not_before)
                 return await self._commit(live, action, not_before)
         finally:
@@ -210,7 +210,7 @@ class Dealer:
         self._set_timer(live, timeouts.wake_at(step.table, ref.kind))
         self.live.watch_wallets(live, step.table.watched_wallets)
         if live.in_doubt:
-            # This step has called off the timer that would have shown the table, and a hint shows nothing.
+            # This step cancelled the timer that would have redrawn the table, and may not draw it itself.
             live.in_doubt = False
             self._tell(view)
         return view, result
@@ -219,7 +219,7 @@ class Dealer:
         self._listeners.tell_after([TableChanged(view.place.server, view)])
 
     def _read_again(self, live: LiveTable, at: float) -> None:
-        """Reading a table from disk also gives its players fresh time."""
+        """Drop the table from memory and reload it at this time, which also resets its clock."""
         live.table, live.shoe, live.in_doubt = None, None, True
         self._set_timer(live, at)
 
@@ -233,7 +233,7 @@ class Dealer:
             live.timer = asyncio.get_running_loop().call_later(wake_at - self._clock(), self._ring, live)
 
     def _ring(self, live: LiveTable) -> None:
-        # The spent timer stays in place until the table has woken, which keeps the table in memory.
+        # Leave the spent timer in place until the timeout is handled: that keeps the table in memory.
         due, live.wake_at = live.wake_at or 0, None
         if self._reachable(live.ref.place.server):
             self.tasks.start(self._wake(live.ref, due))
@@ -241,17 +241,17 @@ class Dealer:
             self._read_again(live, self._clock() + RETRY_SECONDS)
 
     async def _wake(self, ref: TableRef, due: float) -> None:
-        """If a bug stops the clock's work, play the table out; if it stops that too, return the stakes."""
+        """Handle a timeout. If a bug stops that, close the table; if closing fails too, return the stakes."""
         for remedy in (lifecycle.wake, lifecycle.close, lifecycle.clear):
             try:
                 view, _ = await self._run(ref, remedy, not_before=due)
             except (StorageError, tables.StaleTable):
-                return  # The timer has been set to try again.
+                return  # The timer has been set to retry.
             except Exception:
                 log.exception("The table failed to %s.", remedy.__name__)
             else:
                 self._tell(view)
                 return
-        # With no timer left, its stakes would wait for the next restart.
+        # Without a timer, the table's stakes would be stuck until the next restart.
         if not self._stopped:
             self._read_again(self.live.hold(ref), self._clock() + RETRY_AFTER_BUG_SECONDS)

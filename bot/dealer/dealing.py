@@ -1,4 +1,4 @@
-"""When the cards come out, and who is left out of them."""
+"""Starting a round: when to deal, and which seats are dealt to."""
 
 from bot.dealer import playing, shuffling, timeouts
 from bot.dealer.preparing import prepare
@@ -28,7 +28,7 @@ def deal_early(step: Step, player: Player, after_round: int) -> None:
 
 
 def deal(step: Step) -> None:
-    """Deal to the seats that have bet, and give up the others. If the terms have just changed, wait."""
+    """Deal to the seats that have bet, and free the others. Wait if new settings have returned a bet."""
     had_bets = [seat.bet for seat in step.table.seats]
     prepare(step)
     if had_bets == [seat.bet for seat in step.table.seats]:
@@ -47,7 +47,7 @@ def require_betting(step: Step, after_round: int) -> None:
 
 
 def take_back(step: Step, seat: Seat) -> None:
-    """Return an undealt bet. If it was the only one, the seats are kept for their whole time again."""
+    """Return an undealt bet. If it was the only one, the time to bet starts again."""
     table = step.table
     if seat.bet:
         step.return_bet(seat)
@@ -58,7 +58,7 @@ def take_back(step: Step, seat: Seat) -> None:
 def _deal(step: Step) -> None:
     table, kind = step.table, step.ref.kind
     kind.before_deal(step)
-    for seat in table.seats if table.has_bets else ():  # Computers never play on by themselves.
+    for seat in table.seats if table.has_bets else ():  # Computers never play without a member.
         if seat.is_computer and not seat.bet and step.balance(seat.user) >= table.terms.min_bet:
             step.restake(seat, kind.computer_bet(step, seat))
     missed = tuple(seat.player for seat in table.waited_for)

@@ -1,4 +1,4 @@
-"""What the dealer tells features of."""
+"""The dealer's events."""
 
 from typing import NamedTuple
 
@@ -19,5 +19,5 @@ class Settlement(NamedTuple):
 class RoundSettled(Event, frozen=True):
     table_id: int
     bankroll: int
-    shoe: int  # of which it is the newest round
+    shoe: int  # the shoe whose newest round this is
     settlements: tuple[Settlement, ...]

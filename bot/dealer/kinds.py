@@ -23,12 +23,12 @@ class Shared(Kind):
         return msg("Table {number}", number=ordinal) if ordinal > 1 else msg("The channel's table")
 
     def deals_now(self, table: Table) -> bool:
-        # A new table waits out its time, so that friends can sit down.
+        # A new table waits its full time, so that friends can sit down.
         return table.round is not None and table.has_bets and not table.waited_for
 
 
 class Extra(Shared):
-    """Opened beside a channel's full table."""
+    """A further shared table, opened when the channel's others are full."""
 
     name = "extra"
     temporary = True

@@ -27,7 +27,7 @@ def leave(step: Step, user: int) -> None:
 
 
 def bar(step: Step, user: int) -> None:
-    """A ban or a break returns an undealt bet. The player may finish a hand, and stake no more on it."""
+    """After a ban or a break, return an undealt bet. The player may finish a hand, but stake no more."""
     seat, table = step.table.seat_of(user), step.table
     if seat is None or not step.books.is_barred(user):
         return
@@ -60,7 +60,7 @@ def _give_up(step: Step, seat: Seat) -> None:
     dealing.take_back(step, seat)
     table.seats = tuple(other for other in table.seats if other is not seat)
     if len(table.seats) == 1:
-        table.seats[0].slow = False  # Nobody is kept waiting now.
+        table.seats[0].slow = False  # Nobody else is waiting for them now.
     prepare(step)
     dealing.deal_if_ready(step)
 

@@ -1,4 +1,4 @@
-"""What happens to a table with no click: it is loaded, saved, timed out, closed or, at worst, cleared."""
+"""Loading, saving and closing a table, and clearing one that cannot be played out."""
 
 import logging
 from collections.abc import Iterator
@@ -49,13 +49,13 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
             before.kind_state = msgspec.convert(before.kind_state, ref.kind.state_type)
     except UNREADABLE as error:
         log.error("Saved table %d is unreadable, so its stakes are returned: %s", ref.id, error)
-        step.table.number = saved.revision  # This is above any round that an old button names.
+        step.table.number = saved.revision  # This is above any round number in an old button.
         clear(step)
         return step, None
     table = step.table = before.draft()
     table.revision, table.shoe.spoiled = saved.revision, tag.spoiled
     if table.seats:
-        # A live table is read only after a restart or an outage, when nobody could play.
+        # A table with players is read only after a restart or an outage, so give them their time again.
         table.clock_started, table.first_bet_at, table.crowded_at = now, now, 0
     if tag.spoiled:
         prepare(step)
@@ -64,7 +64,7 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
 
 @contextmanager
 def as_on_disk(tx: Tx, ref: TableRef, in_memory: Table | None) -> Iterator[None]:
-    """Raises `StaleTable` at the end if another program had changed the table or spoiled its shoe."""
+    """On leaving the block, raise `StaleTable` if another program changed the table or spoiled its shoe."""
     if in_memory is None or not in_memory.seats:
         yield
         return
@@ -90,7 +90,7 @@ def save(step: Step, before: Table | None) -> TableView:
 
 
 def wake(step: Step) -> None:
-    """Do what the clock asks for by now."""
+    """Ping slow players, or once the deadline has passed, stand their hands or close the betting."""
     table, kind = step.table, step.ref.kind
     kind.recheck_players(step)
     if (deadline := timeouts.deadline(table, kind)) is not None and step.now >= deadline:
@@ -107,7 +107,7 @@ def wake(step: Step) -> None:
 
 
 def start_clock(step: Step) -> None:
-    """The table has been posted, so its players can see it."""
+    """Start the clock of a table that has just been posted, now that its players can see it."""
     if step.table.unseen_since:
         step.table.unseen_since, step.table.clock_started = 0, step.now
 

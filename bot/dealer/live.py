@@ -18,7 +18,7 @@ class LiveTable:
         self.in_doubt = False  # The disk may hold a change that nobody was shown.
         self.watched_wallets: tuple[int, ...] = ()
         self.timer: asyncio.TimerHandle | None = None
-        self.wake_at: float | None = None  # None once the timer has rung
+        self.wake_at: float | None = None  # None once the timer has fired
 
 
 class LiveTables:
@@ -46,7 +46,7 @@ class LiveTables:
             del self._by_id[live.ref.id]
 
     def watching(self, server: int, user: int) -> list[TableRef]:
-        """The tables where a button is on or off according to the member's balance."""
+        """The tables where the member's balance decides whether a button is enabled."""
         return list(self._watchers.get((server, user), ()))
 
     def watch_wallets(self, live: LiveTable, users: tuple[int, ...]) -> None:

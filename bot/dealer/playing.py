@@ -34,16 +34,16 @@ _VERBS = {
 
 
 class Seen(NamedTuple):
-    """What was on show when a player clicked."""
+    """The state of the table that the player saw when they clicked."""
 
     round_number: int
     turn: str
     revision: int | None = None
-    tap_id: int = 0  # the click's own interaction
+    tap_id: int = 0  # the id of the click's interaction
 
 
 class Question(NamedTuple):
-    """A player's decision, with nothing that they could not know."""
+    """A player's decision for the coach, with nothing that the player could not know."""
 
     rules: Rules
     position: Position
@@ -60,7 +60,7 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
         )
     round_, seat, box = _require_turn(step, user)
     step.ref.kind.after_tap(step, user)
-    # While several seats share the same buttons, only the revision tells a double tap from two moves.
+    # While several seats share the buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
         raise Stale(msg("That tap came before your last one was answered, so it did not count."))
     if table.turn == TOGETHER_TURN and seen.tap_id:
@@ -124,7 +124,7 @@ def _play_for_computer(step: Step, round_: Round, seat: Seat) -> Round:
 
 
 def offer_moves(step: Step) -> None:
-    """Work out which buttons are on."""
+    """Decide which move buttons are enabled."""
     offered: set[Move] = set()
     too_dear: set[Move] = set()
     watched = []
@@ -175,9 +175,9 @@ def _note_move(step: Step, seat: Seat) -> None:
 
 
 def _require_new_tap(seat: Seat, chosen: Move, tap_id: int) -> None:
-    """Discord sends the message as it is now, so a second tap can seem to have seen the first one's card."""
+    """Refuse a double tap by its timing. Discord sends the current message, so its revision can look new."""
     if seat.last_tap and seat.last_tap[0] is chosen:
-        milliseconds_apart = abs((tap_id >> 22) - (seat.last_tap[1] >> 22))  # An id begins with its time.
+        milliseconds_apart = abs((tap_id >> 22) - (seat.last_tap[1] >> 22))  # An id's top bits are its time.
         if milliseconds_apart < DOUBLE_TAP_MILLISECONDS:
             raise Stale(msg("That looked like a double tap, so it counted once."))
     seat.last_tap = chosen, tap_id
@@ -246,14 +246,14 @@ def _settle(step: Step, round_: Round) -> None:
     )
 
     table.seats = tuple(seat for seat in table.seats if not seat.leaving)
-    # A round that is over on the deal has had no picture yet in which to say who missed it.
+    # If the round ended on the deal, keep the notice of who missed it, which has not been shown yet.
     table.notices = () if round_.decisions else table.notices
     table.last_nets = ()
     table.balances = tuple(settlement.balance for settlement in settlements)
     table.shoe.dealt, table.shoe.used_at = round_.position, books.now
-    # Booked bets get their whole time again, so that the result stays on show for a while.
+    # Restart the time to bet, so that the result stays on show for a while.
     table.clock_started = table.first_bet_at = step.now
     step.ref.kind.after_round(step, settled)
     prepare(step, after_round=True)
-    if table.notices:  # A booking that went back may have been cut off at the ceiling.
+    if table.notices:  # A returned bet may have been capped at the ceiling.
         table.balances = tuple(books.bankroll(bankroll).holding(player.id).total for player in table.players)

@@ -1,4 +1,4 @@
-"""Bringing a table up to the settings in force, so that nobody is staked under terms they were not shown."""
+"""Applying the current settings to a table, so that nobody bets under terms that they were not shown."""
 
 import zlib
 from functools import lru_cache
@@ -15,10 +15,10 @@ from bot.text.messages import msg
 
 
 def prepare(step: Step, *, after_round: bool = False) -> Terms:
-    """Returns the terms in force. The table takes them on only between rounds.
+    """Return the terms in force, and apply them to the table if it is between rounds.
 
-    New rules send waiting bets back, since the deal may be a moment away. Just `after_round`, they stay:
-    the result shows the new rules, and the time to bet or withdraw starts afresh.
+    New rules send waiting bets back, since the deal may be a moment away. With `after_round` the bets stay:
+    the result shows the new rules, and the time to bet or withdraw starts again.
     """
     terms = step.terms
     table = step.table
@@ -27,7 +27,7 @@ def prepare(step: Step, *, after_round: bool = False) -> Terms:
             _announce_changes(step, terms, after_round)
         table.rules, table.terms, table.currency = terms.rules, terms.table, terms.economy.currency
         table.language, table.bailouts = terms.language, terms.economy.bailout > 0
-        if step.ref.kind.private:  # There, the offer suits the owner: see `betting.look`.
+        if step.ref.kind.private:  # `betting.look` has fitted the starter bet to the owner.
             table.starter_bet = within(table.starter_bet, terms.table, terms.table.max_bet)
         else:
             table.starter_bet = starter_bet(terms)
@@ -37,12 +37,12 @@ def prepare(step: Step, *, after_round: bool = False) -> Terms:
 
 @lru_cache(maxsize=1024)
 def terms_tag(rules: Rules, limits: TableTerms) -> str:
-    """Stands for the rules and the limits in the id of a button or a form that stakes chips."""
+    """A short hash of the rules and the limits, for the id of a button or a form that stakes chips."""
     return f"t{zlib.crc32(msgspec.json.encode([rules, limits.min_bet, limits.max_bet])):x}"
 
 
 def require_terms_seen(step: Step, seen: str | None) -> None:
-    """None is for a button with no tag, which showed the terms that the table last took on."""
+    """Refuse a bet if the terms have changed. None stands for the terms that the table last applied."""
     table = step.table
     if seen is None and not table.revision:
         return

@@ -1,4 +1,4 @@
-"""A shoe's life at its table: committed to, salted and shuffled at its first deal, and retired.
+"""A table's shoes: each is committed to, salted and shuffled at its first deal, and later retired.
 
 A table always has the next shoe's secret ready, so a commitment is older than any bet that salts it.
 """
@@ -29,7 +29,7 @@ class CommittedShoe(NamedTuple):
 
 
 def current_tag(books: Books, ref: TableRef) -> ShoeTag:
-    """The tag of the table's current shoe as it is before its first deal."""
+    """The tag of the table's current shoe before its first deal. Creates this shoe and the next if needed."""
     for _ in range(2 - len(shoes.unfinished(books.tx, ref.id))):
         shoes.add(books.tx, books.server, ref.id, ref.kind.new_shoe_secret(books, ref))
     shoe = shoes.unfinished(books.tx, ref.id)[0]
@@ -37,7 +37,7 @@ def current_tag(books: Books, ref: TableRef) -> ShoeTag:
 
 
 def retire_if_due(step: Step) -> None:
-    """Only between rounds. A shoe that has not been dealt from keeps its commitment."""
+    """Call only between rounds. A shoe that has not been dealt from keeps its commitment."""
     tag, rules = step.table.shoe, step.table.rules
     if tag.size and (
         tag.dealt * 100 >= tag.size * rules.penetration
@@ -103,7 +103,7 @@ def add_words(step: Step, player: Player, text: str) -> int:
         )
     this, following = _this_and_next(step)
     shoe = following if table.has_bets or table.shoe.size else this
-    # One entry each, under a tag that does not name the player.
+    # One entry for each player, under a key that does not identify them.
     entries = shoe.words | {commitment(shoe.secret + b"%d" % player.id)[:16]: words}
     if len(entries) > MOST_WRITERS:
         raise Refusal(

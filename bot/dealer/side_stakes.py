@@ -1,4 +1,4 @@
-"""What a player puts on the side bets: each is whole chips, and at most the bet that it goes with."""
+"""Reading and checking side stakes. Each is whole chips, and at most the main bet."""
 
 from collections.abc import Mapping
 from typing import TypeAlias
@@ -14,7 +14,7 @@ Asked: TypeAlias = Mapping[SideBet, str | int]  # as typed, or as amounts
 
 
 def to_go_with(bet: int, asked: Asked, terms: Terms, balance: int) -> SideStakes:
-    """`max`, `half` and `25%` go by the bet."""
+    """The side stakes for this bet. `max`, `half` and `25%` are shares of the bet."""
     wanted = {
         side: each
         for side, each in asked.items()

@@ -48,7 +48,7 @@ class TableRef(NamedTuple):
 
 
 class Stale(Refusal):
-    """A click on a picture of the table that is out of date, such as the second of a double tap."""
+    """A click on an out-of-date message of the table, such as the second of a double tap."""
 
 
 class Step:
@@ -63,13 +63,13 @@ class Step:
         self.table = table.draft()
         self.shoe = shoe  # None until the table's shoe has been shuffled and read
         self.shuffle = shuffle
-        self.revision = table.revision + 1  # that the table will have, if this step is saved
-        self.movements = 0  # of chips
+        self.revision = table.revision + 1  # what the table's will be if this step is saved
+        self.movements = 0  # how many times chips have moved
         self._terms: Terms | None = None
 
     @property
     def terms(self) -> Terms:
-        """Those in force here, which the table takes on only between rounds."""
+        """The terms in force here. The table itself applies them only between rounds."""
         if self._terms is None:
             self._terms = self.ref.kind.terms(self)
         return self._terms
@@ -81,7 +81,7 @@ class Step:
     def move(
         self, kind: str, user: int, source: Account, target: Account, amount: int, key: str = ""
     ) -> None:
-        """The usual key holds the revision, so a step that moves chips always takes up its revision."""
+        """Move chips. The default ledger key contains the revision, so such a step is always saved."""
         if not amount:
             return
         self.movements += 1
@@ -93,7 +93,7 @@ class Step:
         self.move(kind, user, Account.WALLET, Account.STAKE, amount)
 
     def pay(self, kind: str, user: int, source: Account, amount: int) -> None:
-        """Pay in full, and hand back whatever passes the ceiling."""
+        """Pay into the user's wallet. Anything over the ceiling goes to the treasury."""
         self.move(kind, user, source, Account.WALLET, amount)
         self._keep_to_the_ceiling(user)
 
@@ -103,13 +103,13 @@ class Step:
             self.move("ceiling", user, Account.WALLET, Account.TREASURY, balance - CEILING)
 
     def restake(self, seat: Seat, bet: int, sides: SideStakes = NO_SIDES, key: str = "") -> None:
-        """Put this in place of what the seat has waiting. Refunds come first, to pay for the rest.
+        """Replace the seat's waiting bet. Refunds come first, to pay for the new stakes.
 
         A bet with a ledger `key` is staked in full, so that the key is used even if the amount is unchanged.
         """
         bet_kept, sides_kept = 0 if key else min(bet, seat.bet), min(sides.total, seat.sides.total)
         back = seat.staked - bet_kept - sides_kept
-        # It may be about to be staked again, so the ceiling waits.
+        # The refund may be staked again at once, so apply the ceiling last.
         self.move("refund", seat.user, Account.STAKE, Account.WALLET, back)
         self.move("bet", seat.user, Account.WALLET, Account.STAKE, bet - bet_kept, key)
         self.stake("side bet", seat.user, sides.total - sides_kept)
@@ -118,27 +118,27 @@ class Step:
         seat.bet, seat.sides = bet, sides
 
     def return_bet(self, seat: Seat) -> None:
-        """Only a bet that has not been dealt to."""
+        """Refund the seat's undealt bet."""
         self.pay("refund", seat.user, Account.STAKE, seat.staked)
         seat.bet, seat.sides = 0, NO_SIDES
 
 
 class Kind(ABC):
-    """A feature adds one with `core.dealer.add_kind`, and its cog gives it a renderer."""
+    """A kind of table. A feature adds one with `core.dealer.add_kind`, and its cog gives it a renderer."""
 
     name: ClassVar[str]  # It is stored, so it never changes.
     state_type: ClassVar[type | None] = None  # of `Table.kind_state`: a frozen struct
     private: ClassVar[bool] = False  # Only its owner sees it.
     temporary: ClassVar[bool] = False  # Its message is deleted when its players have gone.
-    takes_bookings: ClassVar[bool] = True  # bets on the next round, made during this one
+    takes_bookings: ClassVar[bool] = True  # Bets on the next round can be made during this one.
     keeps_seats: ClassVar[bool] = False  # Only the kind seats and unseats players, and closes the table.
 
     @abstractmethod
     def label(self, ref: TableRef, ordinal: int) -> Message:
-        """Its name in the menu of `/fair`."""
+        """The table's name in the menu of `/fair`."""
 
     def thread_name(self, ref: TableRef, ordinal: int) -> Message | None:
-        """For a kind whose message goes in a thread of its own, where the bot may make one."""
+        """A name puts the table's message in a thread of its own, where the bot may make one."""
         return None
 
     def tables_of(self, books: Books, user: int) -> list[TableRef]:
@@ -151,7 +151,7 @@ class Kind(ABC):
         return step.books.terms_at(step.place)
 
     def require_open(self, terms: Terms, place: Place) -> None:
-        """Called before a bet is taken. A hand that has been dealt is always played out."""
+        """Refuse a new bet if the table is closed here. A hand that has been dealt is always played out."""
         if not terms.allows(place):
             raise Refusal(
                 msg(
@@ -163,10 +163,10 @@ class Kind(ABC):
 
     @abstractmethod
     def deals_now(self, table: Table) -> bool:
-        """Called between rounds, whenever a bet is placed or a seat is given up."""
+        """Whether to deal at once. Called between rounds, whenever a bet is placed or a seat is given up."""
 
     def bets_close_at(self, table: Table) -> float:
-        """When the bets that are in are dealt, and the seats with none are given up."""
+        """When to deal to the seats that have bet, and free the others."""
         extension = EXTENSION_SECONDS if table.extended else 0
         if table.has_bets:
             return table.first_bet_at + table.terms.bet_seconds + extension
@@ -181,16 +181,16 @@ class Kind(ABC):
         return secrets.token_bytes(SECRET_BYTES)
 
     def reveals_shoes(self, books: Books, ref: TableRef) -> bool:
-        """Whether the secrets of its finished shoes may be shown by now."""
+        """Whether the secrets of the table's finished shoes may be shown yet."""
         return True
 
-    # Seats whose player is a computer. They need a wallet in the table's own bankroll.
+    # Computer players. They need a wallet in the table's own bankroll.
 
     def computer_bet(self, step: Step, seat: Seat) -> int:
         return step.table.terms.min_bet
 
     def computer_move(self, rules: Rules, position: Position) -> Move:
-        """It is given only what a player could see."""
+        """Choose a move from only what a player could see."""
         return next(iter(basic_values(rules, position)))
 
     # Players who are named in `Table.kind_state`
@@ -199,10 +199,10 @@ class Kind(ABC):
         return ()
 
     def forget_players(self, table: Table) -> None:
-        """An empty table is saved without names, so that erasing a member need not search for them."""
+        """Remove names from an emptied table's state, so that erasing a member need not search for them."""
         return
 
-    # Moments in a round
+    # Hooks in a round
 
     def before_deal(self, step: Step) -> None:
         """Only the seats that have a bet after this are dealt to."""
@@ -215,9 +215,9 @@ class Kind(ABC):
         return
 
     def recheck_players(self, step: Step) -> None:
-        """One of them may have been barred, disqualified or erased."""
+        """Called when a player may have been barred, disqualified or erased."""
         return
 
     def as_shown(self, step: Step) -> Table:
-        """The table from which the view is made, less anything that is secret."""
+        """The table that the view is made from, with anything secret removed."""
         return step.table

@@ -16,7 +16,7 @@ from bot.engine.rules import Rules
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Player, PlayerType
 
-# Posted buttons carry these in place of a count of decisions, while several players may act at once.
+# While several players may act at once, a button's id has one of these in place of a count of decisions.
 BETTING_TURN, INSURANCE_TURN, TOGETHER_TURN = "b", "i", "t"
 
 
@@ -25,26 +25,26 @@ class Seat(Struct, omit_defaults=True):
     name: str
     bet: int = 0  # staked on the next round
     bet_id: int = 0  # the interaction that placed it, which salts a new shoe
-    changed_id: int = 0  # the last one that changed it
+    changed_id: int = 0  # the last interaction that changed it
     last_bet: int = 0
     box: int | None = None  # this seat's place in the table's round
-    leaving: bool = False  # as soon as the round is over
+    leaving: bool = False  # The seat is freed when the round is over.
     moved: int = 0  # the table's revision after this seat's last move
-    hint: Move | None = None  # given for the decision at hand
-    pinged: bool = False  # in this round
+    hint: Move | None = None  # the hint given for the current decision
+    pinged: bool = False  # was pinged in this round
     slow: bool = False  # has not moved since the ping
     away: bool = False  # let the clock run out, so nobody waits for their next bet
-    last_tap: tuple[Move, int] | None = None  # with its interaction, while seats play together
+    last_tap: tuple[Move, int] | None = None  # with its interaction's id, while seats play together
     sides: SideStakes = NO_SIDES  # staked with `bet`
     last_sides: SideStakes = NO_SIDES
 
     @property
     def staked(self) -> int:
-        """On the next round."""
+        """The chips staked on the next round."""
         return self.bet + self.sides.total
 
     def remember_bet(self) -> None:
-        """For Same bet, although it will not be dealt to."""
+        """Keep an undealt bet as the one that Same bet repeats."""
         self.last_bet, self.last_sides = self.bet, self.sides
 
     @property
@@ -57,7 +57,7 @@ class Seat(Struct, omit_defaults=True):
 
     @property
     def is_kept(self) -> bool:
-        """Whether it counts as taken for the next round."""
+        """Whether the seat counts as taken for the next round."""
         return bool(self.bet) or not (self.leaving or self.away)
 
 
@@ -96,36 +96,36 @@ class ShoeTag(Struct, omit_defaults=True):
 class Table(Struct, omit_defaults=True):
     shoe: ShoeTag
     revision: int = 0
-    number: int = 0  # of rounds dealt
+    number: int = 0  # the number of rounds dealt
     rules: Rules = Rules()
     terms: TableTerms = TableTerms()
     currency: str = "chips"
-    language: str = "en"  # of its message, unless that is private
+    language: str = "en"  # the language of a public table's message
     seats: tuple[Seat, ...] = ()
     round: Round | None = None  # being played or just over; None at a new table
-    players: tuple[Player, ...] = ()  # for each box, since one can leave while their result is on show
+    players: tuple[Player, ...] = ()  # for each box, since a player can leave while their result is on show
     balances: tuple[int, ...] = ()  # for each box, once the round is over
     offered: tuple[Move, ...] = ()  # legal and affordable for some seat that is waited for
     # The users who have a move that costs chips, so that their balance decides what is offered.
     watched_wallets: tuple[int, ...] = field(default=(), name="pricing")
-    clock_started: float = 0  # for the decision at hand, or since the round ended
+    clock_started: float = 0  # when the current decision began, or the round ended
     first_bet_at: float = 0
-    crowded_at: float = 0  # when a lone player got company
-    ordinal: int = 1  # among its channel's shared tables
+    crowded_at: float = 0  # when a lone player was joined by another
+    ordinal: int = 1  # its number among the channel's shared tables
     starter_bet: int = 0  # offered in one tap to a player who has no bet to repeat
-    bailouts: bool = True  # The server gives them.
+    bailouts: bool = True  # whether the server gives bailouts
     notices: tuple[Notice, ...] = ()  # on show until the next deal or settlement
-    last_nets: tuple[tuple[Player, int], ...] = ()  # of the round before the one being played
+    last_nets: tuple[tuple[Player, int], ...] = ()  # the results of the previous round
     cut_short: tuple[int, ...] = ()  # boxes that the dealer stood on before their time was up
-    unaffordable: tuple[Move, ...] = ()  # legal, but off for want of chips
+    unaffordable: tuple[Move, ...] = ()  # legal moves that are disabled for lack of chips
     typing: tuple[int, ...] = ()  # users who have opened the Bet form and not yet bet
     extended: bool = False  # The time to bet has had its one extension.
-    shared_round: int = 0  # the last whose result a solo player posted
-    unseen_since: int = 0  # It has not been posted yet, so its clock has not started.
+    shared_round: int = 0  # the last round whose result a solo player shared
+    unseen_since: int = 0  # Non-zero until the table is posted, which starts its clock.
     kind_state: Any = field(default=None, name="contest")  # of the type that `Kind.state_type` names
 
     def draft(self) -> "Table":
-        """A copy that can be changed, seats and all, while this one stays as it is."""
+        """A copy, with its own seats and shoe tag, that can be changed without changing this table."""
         draft = copy(self)
         draft.shoe, draft.seats = copy(self.shoe), tuple(map(copy, self.seats))
         return draft
@@ -137,7 +137,7 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def turn(self) -> str:
-        """Names the decision on show. It stays the same while several players may act."""
+        """Identifies the current decision in button ids. It stays the same while several players may act."""
         if not (round_ := self.playing):
             return BETTING_TURN
         if round_.phase is Phase.INSURANCE:
@@ -163,7 +163,7 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def named(self) -> set[int]:
-        """Every user of whom the table keeps anything, outside `kind_state`."""
+        """Every user who appears anywhere in the table, outside `kind_state`."""
         players = [*self.players, *(player for notice in self.notices for player in notice.players)]
         players += [player for player, _ in self.last_nets]
         return {*(player.id for player in players), *(seat.user for seat in self.seats), *self.typing}

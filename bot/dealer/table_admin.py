@@ -1,4 +1,4 @@
-"""What is done to tables from outside: by an admin, or because something has happened in the bank."""
+"""Changes to tables that come from outside: from an admin, or from an event in the bank."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -32,7 +32,7 @@ from bot.store.queries import shoes, tables
 from bot.text.messages import Message, msg, msg_in
 from bot.text.refusal import Refusal
 
-# Each costs an edit. An older one that is clicked takes no bet until it has been redrawn.
+# Each redraw costs an edit. An older table takes no bet until a click has redrawn it.
 MOST_IDLE_TABLES_REDRAWN = 50
 
 
@@ -55,7 +55,7 @@ class TableAdmin:
     def __init__(self, bank: Bank, dealer: Dealer) -> None:
         self._bank = bank
         self._dealer = dealer
-        self.before_season_end: list[Callable[[int], Awaitable[None]]] = []  # Each is given the server.
+        self.before_season_end: list[Callable[[int], Awaitable[None]]] = []  # Each takes the server's id.
 
     def subscribe(self, listeners: Listeners) -> None:
         listeners.after(ChipsMoved, self._reprice_member)
@@ -85,7 +85,7 @@ class TableAdmin:
         return in_use
 
     async def free_seats(self, server: int, player: Player, admin_id: int) -> None:
-        """As if the player had pressed Leave at each of the season's shared tables."""
+        """Act as if the player had pressed Leave at each of the season's shared tables."""
 
         def sits_at(table: Table | None) -> bool:
             seat = table.seat_of(player.id) if table else None
@@ -107,9 +107,9 @@ class TableAdmin:
             await self._dealer.announce(ref, free)
 
     async def lose_tables(self, server: int, channel: int | None = None) -> None:
-        """Play out the tables of a channel that is gone, with its threads, or of a whole server.
+        """Close the tables of a deleted channel and its threads, or of a whole server.
 
-        Those that keep their seats play on by their timeouts, so that a tournament comes to its end.
+        Tables that keep their seats play on by their timeouts, so that a tournament comes to its end.
         """
         lost = [
             ref
@@ -135,7 +135,7 @@ class TableAdmin:
         admin.end_season(books, admin_id, season, keep_wallets)
 
     def _reprice_member(self, moved: ChipsMoved) -> None:
-        """Turn Double, Split and Insure on or off for the member's new balance, at their other tables."""
+        """Enable or disable Double, Split and Insure for the member's new balance, at their other tables."""
         watching = self._dealer.live.watching(moved.server, moved.user)
         self._soon([ref for ref in watching if ref.id != moved.table_id], offer_moves)
 

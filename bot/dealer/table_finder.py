@@ -14,17 +14,17 @@ from bot.store.queries.tables import SavedTable
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
-# With the main one. Each has a message to keep up, and Discord limits a bot's edits in one channel.
+# Counting the main one. Each table edits a message, and Discord limits a bot's edits in one channel.
 MOST_SHARED_TABLES = 10
 
 
 class TableListing(NamedTuple):
     ref: TableRef
     ordinal: int  # 0 for a solo table
-    seated: bool  # the member who asked
+    seated: bool  # whether the member who asked sits there
     has_room: bool
     in_use: bool
-    seat: Seat | None = None  # of the member who asked
+    seat: Seat | None = None  # that member's seat
 
 
 def tables_for(books: Books, place: Place, user: int) -> list[TableListing]:
@@ -58,12 +58,12 @@ def shared_table_for(books: Books, place: Place, user: int) -> TableRef:
 
 
 def shared_seat(books: Books, place: Place, user: int) -> Seat | None:
-    """The member's, at the table that `shared_table_for` gives."""
+    """The member's seat at the table that `shared_table_for` gives."""
     return next((each.seat for each in _shared(books, place, user) if each.seated), None)
 
 
 def table_in_mind(books: Books, listed: list[TableListing], user: int) -> TableRef:
-    """The one that a member means: where they sit, or else where they last played, or else the main one."""
+    """The table where the member sits, or else where they last played, or else the main one."""
     plays = history.newest_plays(books.tx, books.server, user, 0, 1)
     shoe = shoes.load(books.tx, books.server, plays[0].shoe) if plays else None
     last_played_at = shoe.table_id if shoe else None
@@ -86,7 +86,7 @@ def another_table(books: Books, place: Place, user: int, new_id: int) -> TableRe
 
 
 def solo_table(books: Books, place: Place, user: int, new_id: int) -> TableRef:
-    """The member's own in this channel, opened if they have none."""
+    """The member's solo table in this channel, opened if they have none."""
     for saved in tables.in_channel(books.tx, place.server, place.channel, user):
         if saved.kind == SOLO.name:
             return ref_of(saved)
@@ -116,7 +116,7 @@ def _listed(ref: TableRef, saved: SavedTable, user: int, seats: int) -> TableLis
 
 
 def open_table(books: Books, ref: TableRef, ordinal: int) -> TableRef:
-    """It is saved at once, so that of two players who ask together, the second finds it."""
+    """Save a new table at once, so that if two players ask together, the second finds it."""
     table = Table(shuffling.current_tag(books, ref), ordinal=ordinal)
     tables.save(books.tx, ref.as_saved(0, False, lifecycle.encode(table)))
     return ref

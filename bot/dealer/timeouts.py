@@ -1,15 +1,15 @@
-"""How long a table waits for its players."""
+"""When a table's time runs out. `timeouts.py` has what happens then."""
 
 from bot.dealer.step import Kind
 from bot.dealer.table import Table
 from bot.engine.round import Phase
 
 PING_LEAD_SECONDS = 15
-_DRIFT_SECONDS = 1  # A timer may ring a little before the system clock says that it is due.
+_DRIFT_SECONDS = 1  # A timer may fire a little before the clock says that it is due.
 
 
 def deadline(table: Table, kind: Kind) -> float | None:
-    """When the table goes on without those it is waiting for. An empty or unseen one has no deadline."""
+    """When the table stops waiting for its players. None if it is empty or not posted yet."""
     if not table.seats or table.unseen_since:
         return None
     started = table.clock_started
@@ -22,7 +22,7 @@ def deadline(table: Table, kind: Kind) -> float | None:
 
 
 def seconds_allowed(table: Table, kind: Kind) -> int:
-    """How long the clock is for the decision at hand."""
+    """The full time allowed for the current decision."""
     terms, round_ = table.terms, table.playing
     if round_ is None:
         return kind.seconds_to_bet(table)
@@ -32,9 +32,9 @@ def seconds_allowed(table: Table, kind: Kind) -> int:
 
 
 def keep_time(table: Table, clock: float, due: float) -> float:
-    """The time for a step, given what the system clock says and what a timer was due at.
+    """The time that a step should use, given the clock's reading and when its timer was due.
 
-    If that clock has been set back, the table's own times are set back with it, so that its clocks run on.
+    If the clock has been set back, the table's own times are set back with it, so that its deadlines hold.
     """
     ahead = max(due, table.clock_started, table.first_bet_at, table.crowded_at) - clock
     if ahead <= _DRIFT_SECONDS:

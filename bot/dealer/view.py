@@ -64,7 +64,7 @@ class TableView(Struct, frozen=True, kw_only=True):
 
 
 class TableChanged(Event, frozen=True):
-    """A change that no click asked for, and so that no click's answer shows."""
+    """The table changed without a click, so its message needs an edit."""
 
     view: TableView
 

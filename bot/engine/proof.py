@@ -33,7 +33,7 @@ RULES_OF_FORMAT: dict[Format, tuple[str, ...]] = {
 
 
 class ProofError(ValueError):
-    """The record does not hold. The text names the place."""
+    """The record fails the check. The text says where."""
 
 
 class _Strict(Struct, forbid_unknown_fields=True):
@@ -140,7 +140,7 @@ def _oldest_format(round_: RoundRecord) -> Format:
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Or a reader could see one value while the other is checked."""
+    """Refuse a repeated key, or a reader could see one value while the other is checked."""
     if repeated := [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]:
         raise ValueError(f"{repeated[0]!r} is given twice.")
     return dict(pairs)

@@ -101,7 +101,7 @@ class Round(Struct, frozen=True, array_like=True):
     rules: Rules
     together: bool  # all boxes play at once, in place of one after another
     start: int  # the position in the shoe of the round's first card
-    position: int  # and of the next card
+    position: int  # the position of the next card
     phase: Phase
     dealer: tuple[Card, ...]  # the upcard, the hole card, then any draws
     boxes: tuple[Box, ...]

@@ -93,7 +93,7 @@ class SideResult(Struct, frozen=True, array_like=True):
 
 
 def side_results(stakes: SideStakes, first: Card, second: Card, upcard: Card) -> tuple[SideResult, ...]:
-    """One for each side bet that has a stake, from the seat's first two cards and the upcard."""
+    """A result for each side bet that has a stake, from the seat's first two cards and the upcard."""
     lines = {
         SideBet.PAIRS: pairs_line(first, second),
         SideBet.PLUS_THREE: plus_three_line(first, second, upcard),

@@ -24,16 +24,16 @@ S = TypeVar("S")
 class HostOptions(NamedTuple):
     backups: BackupPlan | None = None
     erase_removed_servers: bool = True
-    worker_processes: bool = False  # or else threads
+    worker_processes: bool = False  # False uses threads.
 
 
 class Core:
-    """Everything but Discord."""
+    """Everything but Discord: the bank, the dealer, the scheduler and what features have added."""
 
     def __init__(self, bank: Bank, shuffle: Shuffle, options: HostOptions) -> None:
         self.bank = bank
         self.options = options
-        self.discord = DiscordPort()  # The bot puts the real one here.
+        self.discord = DiscordPort()  # The bot replaces this with the real one.
         self.dealer = Dealer(bank, shuffle, lambda server: self.discord.is_reachable(server))
         self.table_admin = TableAdmin(bank, self.dealer)
         self.scheduler = Scheduler(bank)
@@ -47,7 +47,7 @@ class Core:
         self.leaderboards[board.key] = board
 
     def add_service(self, service: S) -> S:
-        """For an object of a feature's that cogs or later features need."""
+        """Register a feature's object, so that cogs and later features can get it with `service`."""
         self._services[type(service)] = service
         return service
 
@@ -61,7 +61,7 @@ class Core:
         async def when_reachable(server: int, job: J) -> int | None:
             if not self.discord.is_reachable(server):
                 return int(self.bank.clock()) + NO_ANSWER_RETRY_SECONDS
-            # Skip servers that removed the bot. The job's writes would count as activity and cancel the erasure.
+            # Skip servers that removed the bot. Writes would count as activity and cancel the erasure.
             if await self.bank.read(server, lambda books: removals.load(books.tx, server)):
                 return int(self.bank.clock()) + ADMIN_RETRY_SECONDS
             return await handler(server, job)
@@ -69,7 +69,7 @@ class Core:
         self.scheduler.handle_once_connected(kind, when_reachable)
 
     def start(self) -> None:
-        """Begin the background jobs. The database must be open."""
+        """Start the background jobs. The database must be open."""
         for task in self.at_start:
             self.tasks.start(task())
         self.scheduler.start()

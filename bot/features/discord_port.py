@@ -1,4 +1,4 @@
-"""What features need of Discord. `bot/ui/discord_port.py` has the real thing."""
+"""What features need from Discord. `bot/ui/discord_port.py` implements it."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -7,14 +7,14 @@ from typing import Protocol
 from bot.place import Place
 from bot.text.messages import Message
 
-NO_ANSWER_RETRY_SECONDS = 60  # before Discord is asked again, when it did not answer
-ADMIN_RETRY_SECONDS = 3600  # and when it takes an admin to mend something
+NO_ANSWER_RETRY_SECONDS = 60  # after Discord did not answer
+ADMIN_RETRY_SECONDS = 3600  # after a problem that an admin has to fix
 
 
 class Obstacle(StrEnum):
-    """Why a role or a post did not go through. The values are stored."""
+    """Why Discord did not take a post or a change of role. The values are stored."""
 
-    NO_ANSWER = "no answer"  # So it may have gone through.
+    NO_ANSWER = "no answer"  # The request may still have gone through.
     NOT_INVITED = "not invited"
     MEMBER_GONE = "member gone"
     ROLE_GONE = "role gone"
@@ -25,13 +25,13 @@ class Obstacle(StrEnum):
     ABOVE_THE_DEALER = "above the dealer"
     AUTOMATIC = "automatic"  # @everyone, or a role that an integration manages
     POWERFUL = "powerful"
-    BEYOND_THE_ADMIN = "beyond the admin"  # who offered it
-    ROLE_REFUSED = "role refused"  # by Discord, for some other reason
+    BEYOND_THE_ADMIN = "beyond the admin"  # The admin who offered the role cannot assign it.
+    ROLE_REFUSED = "role refused"  # Discord refused for some other reason.
     CANNOT_POST = "cannot post"
 
     @property
     def needs_an_admin(self) -> bool:
-        """Whether it is a snag that stays until one of them mends it."""
+        """Whether the problem lasts until an admin fixes it."""
         return self in _NEED_AN_ADMIN
 
     @property
@@ -55,14 +55,14 @@ class Drawable(Protocol):
 
     @property
     def drawn_as(self) -> type:
-        """The key of that renderer."""
+        """The key of its renderer in `FeatureCog.renderers`."""
 
 
 class DiscordPort:
-    """This base class has no Discord behind it, which suits the command line."""
+    """This base class does nothing, which suits the command line."""
 
     def is_reachable(self, server: int) -> bool:
-        """False during an outage, when its members cannot click."""
+        """False during an outage, when the server's members cannot click."""
         return True
 
     def is_in(self, bot: int, server: int) -> bool | None:
@@ -72,11 +72,11 @@ class DiscordPort:
     async def look_up(
         self, server: int, users: Iterable[int], *, fresh: bool = False
     ) -> dict[int, str | None]:
-        """Their names, with None for a leaver. Unless `fresh`, those who were looked up lately are left out."""
+        """Map users to their names, or None if they left. Unless `fresh`, skip any looked up lately."""
         return {}
 
     async def give_role(self, server: int, user: int, role: int, admin: int) -> Obstacle | None:
-        """Only if the role is harmless, and that admin could give it by hand."""
+        """Give the role, but only if it is harmless and the admin could assign it by hand."""
         return Obstacle.NOT_INVITED
 
     async def take_role(self, server: int, user: int, role: int) -> Obstacle | None:
@@ -85,11 +85,11 @@ class DiscordPort:
     async def post(
         self, server: int, channel: int, content: Drawable, key: str, tried_at: int = 0
     ) -> int | Obstacle:
-        """Returns the message. With `tried_at`, an earlier post with this key is looked for first."""
+        """Return the message's id. With `tried_at`, first look for an earlier post with this key."""
         return Obstacle.NOT_INVITED
 
     async def edit(self, place: Place, message: int, content: Drawable) -> Obstacle | None:
         return Obstacle.NOT_INVITED
 
     async def ping(self, place: Place, words: Message, users: list[int]) -> None:
-        """It is never retried, since a late or second ping is worse than none."""
+        """Mention these users. Never retried, since a late or second ping is worse than none."""

@@ -1,4 +1,4 @@
-"""How a leaderboard is described. Its choice in `/leaderboard`, its menu entry and its ranks all follow."""
+"""A leaderboard's description, which gives its choice in `/leaderboard`, its menu entry and its ranks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ def _play_a_round(name: str) -> Message:
 class Leaderboard:
     key: str  # It is stored, and is the value of `/leaderboard by:`, so it never changes.
     title: Message
-    # Higher is better, and None is unranked. It is called again after the member's chips or totals change.
+    # Higher is better, and None is unranked. Called again after the member's chips or totals change.
     score: Callable[[Record], int | None]
     shown: Callable[[int], Message]
     how_to_rank: Callable[[str], Message] = _play_a_round  # given the member's name

@@ -1,8 +1,8 @@
-"""Sharing something scarce fairly: between servers, and within a server between its members.
+"""A queue that shares a resource fairly between servers, and between the members of a server.
 
-A job queues three times, first come first served: behind its member's earlier jobs, behind the other
-members of its server, and behind the other servers. Only the job at the head of one queue joins the next.
-So however much a server asks for, another server waits for one of its jobs at most.
+A job queues three times, first come first served: behind its member's earlier jobs, behind the other members
+of its server, and behind the other servers. Only the job at the head of one queue joins the next. So however
+much a server asks for, another server waits for one of its jobs at most.
 """
 
 import asyncio
@@ -17,19 +17,19 @@ from bot.text.refusal import Refusal
 
 
 class QueueLimits(NamedTuple):
-    """How many jobs may be waiting or under way. One more is refused at once."""
+    """How many jobs may be waiting or running. Any more are refused at once."""
 
     for_member: int
     for_server: int
     in_all: int
 
 
-# docs/reliability.md states these.
+# The docs state these limits.
 COMPUTATIONS = QueueLimits(for_member=20, for_server=200, in_all=2000)
 LONG_READS = QueueLimits(for_member=20, for_server=20, in_all=500)
 FILES = QueueLimits(for_member=2, for_server=10, in_all=100)
 LOOK_UPS = QueueLimits(for_member=10, for_server=10, in_all=500)
-# For the steps of a job that has been let in already, by the flood guard or by one of the above.
+# No limit, for the steps of a job that the flood guard or one of the above has already admitted.
 STEPS = QueueLimits(for_member=sys.maxsize, for_server=sys.maxsize, in_all=sys.maxsize)
 
 
@@ -40,7 +40,7 @@ class _Queue:
 
 
 class FairQueue:
-    """`async with turns.take(asker):` surrounds a job. A server has one job under way at most."""
+    """Run a job inside `async with queue.take(requester):`. A server runs one job at a time."""
 
     def __init__(self, room: QueueLimits, *, at_once: int = 1) -> None:
         self._limits = room

@@ -1,4 +1,4 @@
-"""Log lines that say which server, channel and round they are about, and never the token."""
+"""Logging. Each line names its server, channel and round, and never shows a token."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ _URL_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.-]+")
 
 
 def log_about(server: int | None, channel: int | None, round_number: int | None = None) -> None:
-    """Label what this task, and any that it starts, logs from here on."""
+    """Label all later log lines of this task, and of any task that it starts."""
     _about.set((server, channel, round_number))
 
 
@@ -33,7 +33,7 @@ class _Formatter(logging.Formatter):
 def start_logging(level: str, token: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(token))
-    # The libraries' own debug lines quote whole payloads and queries, so `level` is for this bot's alone.
+    # The libraries' debug lines quote whole payloads and queries, so `level` applies only to the bot.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in ("bot", "cogs"):
         logging.getLogger(name).setLevel(level)

@@ -1,4 +1,4 @@
-"""Work that no click waits for: background tasks, and computing away from the event loop."""
+"""Background tasks, and workers that compute away from the event loop."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 log = logging.getLogger(__name__)
 
-# A terminal and systemd send these to every process of the bot, and it is the bot's to act on them.
+# A terminal and systemd send these to worker processes too, but only the main process should act on them.
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -39,7 +39,7 @@ class Tasks:
         task = asyncio.create_task(self._logged(work))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
-        task.add_done_callback(lambda _: work.close())  # in case it was cancelled before it began
+        task.add_done_callback(lambda _: work.close())  # in case the task is cancelled before it starts
 
     async def stop(self, grace_seconds: float = 0) -> None:
         if self._running and grace_seconds:
@@ -60,8 +60,8 @@ class Tasks:
 class Worker:
     """Runs one computation at a time, in a thread or in a process of its own.
 
-    A thread shares the interpreter's lock with the event loop, which slows clicks. A process does not,
-    but it imports the main module again, so only a program that is ready for that may ask for one.
+    A thread shares the GIL with the event loop, which slows clicks. A process does not, but it imports the
+    main module again, so only a program that guards its entry point may ask for one.
     """
 
     def __init__(self, *, own_process: bool = False) -> None:
@@ -71,7 +71,7 @@ class Worker:
         self._closed = False
 
     async def run_for(self, requester: Requester, compute: Callable[[*Args], T], *args: *Args) -> T:
-        """Compute it when the asker's turn comes. Raises a `Refusal` if too much is waiting already."""
+        """Queue the computation and return its result. Raises a `Refusal` if the queue is full."""
         async with self._queue.take(requester):
             try:
                 return await self._submit(compute, *args)
@@ -80,11 +80,11 @@ class Worker:
                 return await self._submit(compute, *args)
 
     async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
-        """`run_for`, for the bot's own work, which takes its turns like one more server."""
+        """`run_for`, for the bot's own jobs, which queue as if they were one more server's."""
         return await self.run_for(Requester(), compute, *args)
 
     def close(self) -> None:
-        """Cancel what is waiting, and anything later. `end_processes` ends a computation that has begun."""
+        """Cancel queued and future computations. `end_processes` ends one that has started."""
         self._closed = True
         self._drop_executor()
 
@@ -146,13 +146,13 @@ class TwoLaneWorker(Worker):
 
 
 class Workers:
-    """Apart, so that a player never waits behind a long computation."""
+    """Separate workers, so that a player never waits behind a long computation."""
 
     def __init__(self, *, own_processes: bool) -> None:
         self.quick = Worker(own_process=own_processes)  # a hint, a bankroll chart
         self.slow = TwoLaneWorker(own_process=own_processes)  # a house edge, a strategy chart, grades
         self.bulk = Worker(own_process=own_processes)  # an import, an export, a download
-        self.files = FairQueue(FILES, at_once=3)  # Surrounds a bulk job, so that few files are in memory.
+        self.files = FairQueue(FILES, at_once=3)  # Held during a bulk job, to limit the files in memory.
 
     def close(self) -> None:
         for worker in (self.quick, self.slow, self.bulk):
@@ -165,14 +165,14 @@ def _timed(compute: Callable[[], T]) -> tuple[T, float]:
 
 
 def end_processes() -> None:
-    """For a program that is exiting, which would otherwise wait for each worker's computation."""
+    """Kill the worker processes. Otherwise exiting would wait for their computations."""
     for process in multiprocessing.active_children():
         process.kill()
 
 
 @contextmanager
 def _stop_signals_held() -> Iterator[None]:
-    """A process started here inherits the block, which covers it while it is still importing."""
+    """Block the stop signals. A process started inside inherits the block, so it is safe as it imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -184,7 +184,7 @@ def _stop_signals_held() -> Iterator[None]:
 
 
 def _settle_in() -> None:
-    """In a new worker process: give way to the bot, leave Ctrl-C to it, and never outlive it."""
+    """Lower a new worker process's priority, ignore Ctrl-C, and exit when the bot does."""
     if hasattr(os, "nice"):
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

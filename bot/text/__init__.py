@@ -1,1 +1,1 @@
-"""Words in and out: messages, translation, and amounts, times and zones as people type them."""
+"""Messages and their translation, and parsing the amounts, times and zones that people type."""

@@ -1,8 +1,8 @@
 """Amounts as each language types them: `1.000`, `2,5k`, `%25`, `alles`, `5к`, `1万`.
 
-A member's text is put into the English form that `amounts.py` reads. English forms work for everybody,
-so a figure is read in every way that is open to its typist, and is refused if the readings differ.
-A unit stays a unit (`2,5 mil` becomes `2.5k`), so that it cannot run together with what follows, as in `1k5`.
+A member's text is converted to the English form that `amounts.py` reads. English forms work for everybody, so
+a figure is read both ways, and is refused if the readings differ. A unit stays a unit (`2,5 mil` becomes
+`2.5k`), so that it cannot run together with what follows, as in `1k5`.
 """
 
 import re
@@ -19,7 +19,7 @@ from bot.text.localizer import Localizer, english
 from bot.text.messages import Message, msg, msg_in
 from bot.text.refusal import Refusal
 
-# In a catalogue, each is a list with commas of whatever players would type for it.
+# Each translation is a comma-separated list of what players would type.
 _WORDS = {
     "min": msg_in("typed as an amount", "min"),
     "half": msg_in("typed as an amount", "half"),
@@ -50,7 +50,7 @@ class AmountLocale:
     def __init__(self, discord_locale: str) -> None:
         language = language_for(discord_locale)
         self._localizer = Localizer(language)
-        # What they write, what they are shown, and what their catalogue's examples look like.
+        # The member's own locale, the one that they are shown, and the one of their catalogue's examples.
         locales = (locale_of(discord_locale), language.locale, locale_of(nearest(discord_locale)))
         self._decimal_marks = {"."} | {get_decimal_symbol(each) for each in locales}
         self._group_marks = {get_group_symbol(each) for each in locales}
@@ -70,7 +70,7 @@ class AmountLocale:
         return self._listed(_WORDS[meaning])[0] if meaning in _WORDS else meaning
 
     def in_english(self, text: str) -> str:
-        """What is no amount is left as it is, for the reader of amounts to say why."""
+        """Convert an amount to its English form. Other text is unchanged, and `amounts.py` refuses it."""
         if len(text) > _LONGEST:
             return text
         typed = self._currency.sub("", plain_figures(text))
@@ -83,7 +83,7 @@ class AmountLocale:
         return _FIGURE.sub(self._figure, typed)
 
     def completed(self, text: str) -> str:
-        """`in_english`, for what is still being typed."""
+        """`in_english`, which also completes a word that is still being typed."""
         begun = _folded(text)
         meanings = {meaning for word, meaning in self._meanings.items() if begun and word.startswith(begun)}
         return meanings.pop() if len(meanings) == 1 else self.in_english(text)
@@ -100,7 +100,7 @@ class AmountLocale:
         if not number.isascii():
             values = set() if scales else _from_ideographs(number)
         elif not scales and _THOUSANDS_ALONE.fullmatch(number):
-            # No amount has three decimals, but only the typist's own mark is sure to be for thousands.
+            # No amount has three decimals, but only the member's own mark is sure to be for thousands.
             if number[-4] not in self._group_marks:
                 return found[0] if number[-4] == "." else _refuse(_readings(number, ".", ","))
             values = {Decimal(re.sub(r"\D", "", number))}
@@ -120,7 +120,7 @@ def amount_locale(discord_locale: str) -> AmountLocale:
 
 
 def _folded(word: str) -> str:
-    """Without case or accents, and with Turkish's two kinds of i as one."""
+    """The word without case or accents, and with Turkish's two kinds of i as one."""
     letters = unicodedata.normalize("NFKD", word.strip(" .").casefold().replace("ı", "i"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -136,7 +136,7 @@ def _readings(number: str, *decimal_marks: str) -> set[Decimal]:
 
 
 def _refuse(values: set[Decimal]) -> NoReturn:
-    # With no separator for thousands, neither can be misread in its turn.
+    # Show the readings without thousands separators, so that they cannot be misread too.
     readings = [f"{value.normalize():f}" for value in sorted(values)]
     raise Refusal(msg("That could mean {readings:raw or}. Type the one that you mean.", readings=readings))
 

@@ -154,7 +154,7 @@ def refused_choice(refusal: Refusal, typed: str, localizer: Localizer) -> tuple[
 
 
 def without_currency(text: str, currency: str) -> str:
-    """`100 coins` as `100`, in a server whose currency is coins. A name that could be an amount's is left."""
+    """Turn `100 coins` into `100` if the currency is coins, unless its name could be part of an amount."""
     if emoji := custom_emoji_name(currency):
         # Discord sends an emoji that was picked in full, and one that was typed into a form as `:name:`.
         return re.sub(rf"(?i)(?<=[\dkmb]) ?(?:{re.escape(currency)}|:{emoji}:)\s*$", "", text)

@@ -1,7 +1,7 @@
 """How a rule or a setting is described: once, beside its field, as `decks: Annotated[int, _DECKS] = 6`.
 
-The option of its slash command, its flag on the command line, the check of its value and what players read
-about it all follow from that description.
+Its slash command option, its command-line flag, its validation and what players read about it all follow from
+that description.
 """
 
 from abc import ABC, abstractmethod
@@ -56,8 +56,8 @@ class Words(NamedTuple):
     """What players read about one value."""
 
     sentence: Message
-    label: Message | None = None  # A rule has one, for where a sentence does not fit.
-    name: Message | None = None  # A choice has one if it is a word, which needs translating.
+    label: Message | None = None  # A rule's short form, for where a sentence does not fit.
+    name: Message | None = None  # The translated name of a choice that is a word.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -67,7 +67,7 @@ class Description(ABC):
     help: Message  # Discord allows 100 characters.
     topic: Topic
     on_table: Literal["always", "unless default", "never"] = "never"
-    # Given all the values, whether this one makes a difference. Pairing makes none where nobody can split.
+    # Given all the values, whether this one has any effect. Pairing has none where nobody can split.
     applies: Callable[[Any], bool] = lambda values: True
 
     @abstractmethod
@@ -82,7 +82,7 @@ class Description(ABC):
         return layout("{value}", value=value)
 
     def stored(self, typed: Any) -> Any:
-        """The value to keep, for the one that an admin typed."""
+        """Convert what an admin typed to the value that is stored."""
         return typed
 
 
@@ -132,7 +132,7 @@ class OneOf(Description):
 
 
 class OneOfNumbers(OneOf):
-    """For whole numbers that make no range."""
+    """A choice among whole numbers that are not a range."""
 
     typed_as = int
 

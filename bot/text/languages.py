@@ -25,7 +25,7 @@ def codes() -> tuple[str, ...]:
 
 
 def own_name(code: str) -> str:
-    """As its speakers write it, so that they can find it in a list."""
+    """The language's name as its speakers write it, so that they can find it in a list."""
     name = locale_of(code).language_name or code
     return name[:1].upper() + name[1:]
 
@@ -40,14 +40,14 @@ def locale_of(code: str) -> Locale:
 
 @cache
 def nearest(wanted: str) -> str:
-    """Its own catalogue, or another region's (es-ES for es-419), or else English."""
+    """The code of the locale's own catalogue, or another region's (es-ES for es-419), or else English."""
     alike = (code for code in codes() if _script(code) == _script(wanted))
     return wanted if wanted in codes() else next(alike, SOURCE)
 
 
 @cache
 def language_for(wanted: str) -> Language:
-    """Numbers are the reader's own where the words are, and otherwise English too."""
+    """A reader with a catalogue gets their own number format. Anybody else gets English numbers too."""
     code = nearest(wanted)
     return ENGLISH if code == SOURCE else Language(str(locale_of(wanted)), _catalogue(code))
 

@@ -6,7 +6,7 @@
 | `{reason}` | Text, which stays text whatever is in it | |
 | `{move}` | Another message | |
 | `{bet:chips}`, `{net:signed}`, `{gift:amount}` | Hundredths of a chip | 1,007.5; +25; 200 chips |
-| `{currency}`, `{Currency}` | None: the voice knows it | chips; Chips |
+| `{currency}`, `{Currency}` | None: the `Localizer` has it | chips; Chips |
 | `{edge:.3%}`, `{value:+.1%}` | A fraction | 0.499%; +12.5% |
 | `{player:name}` | A member's name | Never invisible |
 | `{user:member}`, `{channel:channel}`, `{role:role}` | An id | A mention, which pings nobody |
@@ -46,13 +46,13 @@ _PERCENT = re.compile(r"(\+?)\.(\d)%")
 
 
 class Language:
-    """A locale's catalogue, and its way with numbers and lists."""
+    """A locale's catalogue, and its formats for numbers and lists."""
 
     def __init__(self, locale: str, catalogue: gettext.NullTranslations) -> None:
         self.locale = Locale.parse(locale)
         self._catalogue = catalogue
         self._decimal: NumberPattern = self.locale.decimal_formats[None]
-        # Babel takes longer over a number than the engine over a move, and most amounts come up again.
+        # Cached, since Babel takes longer to format a number than the engine takes to play a move.
         self.chips = lru_cache(maxsize=4096)(self._chips)
         self._sentence = lru_cache(maxsize=4096)(self._look_up)
 
@@ -94,11 +94,11 @@ class Localizer:
         self.currency = currency
 
     def say(self, message: Message) -> str:
-        """As Discord's markdown."""
+        """Render the message as Discord's markdown."""
         return self._words(message, plain)
 
     def label(self, message: Message) -> str:
-        """For where markdown is not read: a button, a menu, a form, alt text or a picture."""
+        """Render the message as plain text, for a button, a menu, a form, alt text or a picture."""
         return self._words(message, one_line)
 
     def _words(self, message: Message, escape: Callable[[str], str]) -> str:
@@ -184,7 +184,7 @@ class Localizer:
 
 
 def english(message: Message) -> str:
-    """For the command line, logs and Discord's list of commands."""
+    """Render the message in English, for the command line, logs and Discord's list of commands."""
     return Localizer().label(message)
 
 

@@ -37,12 +37,12 @@ def _isolated(line: str) -> str:
 
 
 def is_visible(text: str) -> bool:
-    """Whether there is more to it than spaces, blank letters, control characters and bare accents."""
+    """Whether the text has more than spaces, blank letters, control characters and bare accents."""
     return any(map(_is_drawn, text))
 
 
 def as_seen(name: str) -> str:
-    """The same for names that differ only in case, in width, or in characters that are drawn as nothing."""
+    """A key that is equal for names that differ only in case, in width, or in invisible characters."""
     return "".join(filter(_is_drawn, unicodedata.normalize("NFKC", name))).casefold()
 
 

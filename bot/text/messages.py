@@ -1,8 +1,8 @@
 """What the dealer says, as data: a sentence from the catalogue, and the values that go into it.
 
-Any layer can raise or return a message. Only a `Localizer` (bot/text/localizer.py, which lists the placeholders) turns
-one into words. `make messages` collects the literal text of each `msg`, `plural` and `msg_in` call into
-the catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
+Any layer can raise or return a message. Only a `Localizer` turns one into words, and `localizer.py` lists the
+placeholders. `make messages` collects the literal text of each `msg`, `plural` and `msg_in` call into the
+catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
 """
 
 from collections.abc import Mapping, Sequence
@@ -36,17 +36,17 @@ def plural(one: str, other: str, /, count: int, **values: Value) -> Message:
 
 
 def msg_in(context: str, template: str, /, **values: Value) -> Message:
-    """For a word with two meanings, such as the Bet button and a bet, which another language may part."""
+    """`msg` with a context, for a word with two meanings, such as the Bet button and a bet."""
     return Message(template, values, context=context)
 
 
 def layout(template: str, /, **values: Value) -> Message:
-    """Marks and values with no word of their own, which need no translating: `layout("## {title}", ...)`."""
+    """A template with no words of its own, which needs no translating: `layout("## {title}", ...)`."""
     return Message(template, values, in_catalogue=False)
 
 
 def joined(separator: str, *parts: Message | None) -> Message:
-    """Whole sentences, lines or labels side by side, less any that is None."""
+    """Join whole sentences, lines or labels, leaving out any that is None."""
     present = [part for part in parts if part is not None]
     if len(present) == 1:
         return present[0]

@@ -1,4 +1,4 @@
-"""A start as people type it: `10m`, `20:00`, `friday 8pm`. What could be read two ways is refused."""
+"""Parsing a start time: `10m`, `20:00`, `friday 8pm`. Text that could be read two ways is refused."""
 
 import re
 from collections.abc import Mapping
@@ -35,12 +35,12 @@ _YEAR_FIRST = re.compile(r"(?P<year>2\d{3})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]+)\.?", r"(?: (?P<year>2\d{3}))?"
 _DATES = (_YEAR_FIRST, re.compile(f"{_MONTH} {_DAY}{_YEAR}"), re.compile(f"{_DAY} {_MONTH}{_YEAR}"))
 _FILLERS = ("at", "on", "this", "the", "of")
-_DAWN = 6  # Until this hour it is still "tonight", and `2h` is taken for a wait in every language.
+_DAWN = 6  # Until this hour it is still "tonight", and `2h` is a duration in every language.
 _EXAMPLES = msg("Try `10m`, `2h`, `20:00`, `friday 20:00` or `2027-01-31 20:00`.")
 
 
 def parse_duration(text: str) -> int:
-    """In seconds."""
+    """Parse a length of time, in seconds."""
     if (seconds := _duration(_tidy(text))) is None:
         raise Refusal(msg("That is not a length of time. Try `30m`, `12h` or `3d`."))
     return seconds
@@ -65,7 +65,7 @@ def parse_start(text: str, now: int, zone: str, discord_locale: str = "en-GB") -
 
 
 def next_start(first_start: int, days: int, after: int, zone: str) -> int:
-    """It keeps the first one's time of day when the clocks change."""
+    """The first repeat later than `after`. It keeps its time of day when the clocks change."""
     start = datetime.fromtimestamp(first_start, ZoneInfo(zone))
     while start.timestamp() <= after:
         start += timedelta(days)
@@ -102,7 +102,7 @@ def _require_wait_or_time(typed: str, locale: Locale) -> None:
 def _by_the_clock(typed: str, now: int, zone: ZoneInfo, locale: Locale) -> int:
     words = [word for word in re.sub(r",|(?<=-\d\d)t(?=\d)", " ", typed).split() if word not in _FILLERS]
     today = datetime.fromtimestamp(now, zone).date()
-    # It is a day and a time in either order, and there must be only one way to cut it so.
+    # The text is a day and a time in either order, and must split into those in exactly one way.
     cuts = {(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(len(words) + 1)}
     readings = [
         (clock, day, days)
@@ -126,7 +126,7 @@ def _by_the_clock(typed: str, now: int, zone: ZoneInfo, locale: Locale) -> int:
 
 def _time(clock: re.Match[str], day: str, locale: Locale) -> time:
     if clock["word"] == "midnight":
-        if day not in ("", "today", "tonight"):  # A day has one at each end.
+        if day not in ("", "today", "tonight"):  # A day has a midnight at each end.
             raise _either("00:00", "23:59")
         return time(0)
     hour, minute, suffix = int(clock["hour"] or 12), int(clock["minute"] or 0), clock["suffix"]
@@ -144,7 +144,7 @@ def _time(clock: re.Match[str], day: str, locale: Locale) -> time:
 
 def _half_meant(hour: int, minute: int, clock: re.Match[str], day: str, locale: Locale) -> str:
     """`am` or `pm`, for an hour from 1 to 12 that was typed with neither."""
-    if day == "tonight" and hour not in (4, 5):  # which could be the afternoon's or the night's
+    if day == "tonight" and hour not in (4, 5):  # Tonight's 4 or 5 could be pm or am.
         return "pm" if _DAWN <= hour < 12 else "am"
     is_in_full = len(clock["hour"]) == 2 and (clock["minute"] or clock["suffix"])
     counts_to_24 = "H" in locale.time_formats["short"].pattern or _YEAR_FIRST.fullmatch(day)
@@ -156,7 +156,7 @@ def _half_meant(hour: int, minute: int, clock: re.Match[str], day: str, locale: 
 
 
 def _days(typed: str, today: date) -> list[date]:
-    """Those that could be meant, of which it is the first that has not passed. Empty if it is no day."""
+    """The dates that the text could mean, earliest first. Empty if the text is not a day."""
     ahead = {"": (0, 1), "today": (0,), "tonight": (0,), "tomorrow": (1,)}.get(typed)
     if (weekday := _number_of(typed, get_day_names(locale="en"))) is not None:
         ahead = ((weekday - today.weekday()) % 7, 7)
@@ -179,7 +179,7 @@ def _days(typed: str, today: date) -> list[date]:
 
 
 def _number_of(typed: str, names: Mapping[int, str]) -> int | None:
-    """Of a weekday or a month, from three or more of its first letters."""
+    """The number of a weekday or a month, from three or more of its first letters."""
     found = (number for number, name in names.items() if name.lower().startswith(typed))
     return next(found, None) if len(typed) >= 3 else None
 

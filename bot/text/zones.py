@@ -72,7 +72,7 @@ def zone_named(typed: str, discord_locale: str) -> str:
 
 
 def zones_like(typed: str, discord_locale: str) -> list[str]:
-    """Those with exactly this name come first, and then those with a name that begins so."""
+    """Zones that match the text: exact names first, then names that start with it, then the rest."""
     if zones := _with_offset(typed):
         return zones
     wanted, names = _folded(typed), _names(discord_locale)
@@ -82,7 +82,7 @@ def zones_like(typed: str, discord_locale: str) -> list[str]:
 
 
 def _with_offset(typed: str) -> list[str]:
-    """Places that now have the offset, best known first, if that is what was typed."""
+    """If the text is a UTC offset, the zones that have it now, best known first."""
     plain = plain_figures(typed).lower()
     found = _OFFSET.fullmatch("+0" if plain == "gmt" else plain)
     if not found:
@@ -94,7 +94,7 @@ def _with_offset(typed: str) -> list[str]:
 
 
 def _one_for_each_clock(zones: Iterable[str]) -> list[str]:
-    """Of zones that keep the same time all year, the best known stands for the rest."""
+    """Keep only the best known of any zones that have the same time all year."""
     best: dict[tuple[timedelta | None, ...], str] = {}
     for zone in sorted(zones, key=_rank):
         best.setdefault(_offsets(zone), zone)
@@ -102,14 +102,14 @@ def _one_for_each_clock(zones: Iterable[str]) -> list[str]:
 
 
 def _rank(zone: str) -> tuple[bool, bool, bool, str]:
-    """Zones with large cities come first, then the main zone of each region, and old names last."""
+    """A sort key: zones with large cities first, then the main zone of each region, and old names last."""
     is_main = _cldr_name(zone) in get_global("windows_zone_mapping").values()
     return zone not in OTHER_PLACES, zone not in _countries(), not is_main, zone
 
 
 @cache
 def _names(discord_locale: str) -> dict[str, set[str]]:
-    """The zones that each folded name can mean, in the typist's language and in all of the dealer's."""
+    """The zones that each folded name can mean, in the user's language and in all of the dealer's."""
     names: defaultdict[str, set[str]] = defaultdict(set, utc={"UTC"})
     for zone in available_timezones():
         is_place = not zone.startswith("Etc/") if "/" in zone else len(set(_offsets(zone))) > 1
@@ -141,7 +141,7 @@ def _cldr_name(zone: str) -> str:
 
 
 def _folded(name: str) -> str:
-    """Without case, accents, spaces or the punctuation of names."""
+    """The name without case, accents, spaces or punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("ı", "i"))
     return "".join(each for each in letters if each not in " _-.'’" and not unicodedata.combining(each))
 

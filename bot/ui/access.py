@@ -1,4 +1,4 @@
-"""Who gets through to a command or a button."""
+"""Who may use a command or a button."""
 
 from enum import Flag, auto
 
@@ -33,13 +33,13 @@ def is_admin(interaction: discord.Interaction) -> bool:
 
 
 def require_admin(interaction: discord.Interaction) -> None:
-    """A server can open `/casino` to anybody, and a button outlives a role, so every use is checked."""
+    """Check at every use: a server can open `/casino` to anybody, and a button outlives a role."""
     if not is_admin(interaction):
         raise Refusal(_FOR_ADMINS)
 
 
 async def rights_of(bank: Bank, interaction: discord.Interaction) -> Right:
-    """A ban suspends them, and a role that was bought or won gives none."""
+    """The user's rights. A ban suspends them, and a role that was bought or won gives none."""
     if is_admin(interaction):
         return Right.STAFF | Right.CASHIER
     member = interaction.user
@@ -59,7 +59,7 @@ async def rights_of(bank: Bank, interaction: discord.Interaction) -> Right:
 async def require_right(
     bank: Bank, interaction: discord.Interaction, any_of: Right, over: discord.abc.User | None = None
 ) -> None:
-    """`over` is the member whom it is used on. Only an admin can use it on an admin, or on themselves."""
+    """`over` is the member acted on. Only an admin can act on an admin, or on themselves."""
     if not await rights_of(bank, interaction) & any_of:
         raise Refusal(await bank.read(interaction.guild_id or 0, _why_not, interaction.user.id, any_of))
     if over is None or is_admin(interaction):

@@ -54,7 +54,7 @@ class CardEmojis:
         return "".join(self._emojis[card] for card in cards) if self._emojis else as_text(cards)
 
     async def upload(self, client: discord.Client) -> None:
-        """Each try goes on from where the last one stopped, in this run or an earlier one."""
+        """Upload the missing pictures, and retry until all are there."""
 
         def complain(error: Exception, wait_seconds: float) -> None:
             log.warning(
@@ -68,7 +68,7 @@ class CardEmojis:
         log.info("The card pictures are ready.")
 
     async def wait_for_upload(self, client: discord.Client) -> None:
-        """For a process that leaves the uploading to another."""
+        """Poll until another process has uploaded the pictures."""
         while True:
             with suppress(*DISCORD_ERRORS):
                 self.use(await application_emojis(client))

@@ -1,14 +1,14 @@
-"""Whether talk has buried a message, known without reading any of it.
+"""Whether chat has buried a message, worked out without reading any chat.
 
-Every interaction names its channel's newest message. That takes no intent, but it gives no count, so one
-message is enough to bury a table. The dealer's own tables, pings and private answers bury nothing.
+Every interaction names its channel's newest message. That needs no intent, but gives no count, so one message
+is enough to bury a table. The dealer's own tables, pings and private answers bury nothing.
 """
 
 from collections import OrderedDict, deque
 
 MOST_CHANNELS = 10_000
 MOST_OWN_MESSAGES = 10_000
-# A table that was posted a moment ago may be seen before it is known as the dealer's own.
+# Keep a few, since a table that was just posted may be seen before it is known to be the dealer's own.
 _KEPT_FOR_A_CHANNEL = 4
 
 

@@ -1,8 +1,8 @@
 """The bot's one source of time, which is Discord's.
 
-A machine's own clock can be weeks out, as after a Raspberry Pi's boot, and going by it would end seasons
-and erase servers. Discord sends the time with every response, and logging in comes before any dated work.
-Between responses the time is counted on the monotonic clock, which nothing sets.
+A machine's own clock can be weeks out, as after a Raspberry Pi's boot, and trusting it would end seasons and
+erase servers. Discord sends the time with every response, and the bot logs in before any job runs. Between
+responses the time is counted on the monotonic clock, which nothing sets.
 """
 
 import logging
@@ -19,7 +19,7 @@ TOLERANCE_SECONDS = 5  # A `Date` has whole seconds, and takes a moment to arriv
 
 
 class DiscordClock:
-    """Call it for the time in Unix seconds. Until Discord has said otherwise, that is the machine's."""
+    """Call it for the time in Unix seconds. Until Discord first answers, it gives the machine's."""
 
     def __init__(self) -> None:
         self.on_corrected: Callable[[], None] = lambda: None
@@ -32,7 +32,7 @@ class DiscordClock:
         return time.monotonic() + self._offset
 
     def response_watcher(self) -> aiohttp.TraceConfig:
-        """For discord.py's `http_trace`."""
+        """A trace that reads each response's `Date`, for discord.py's `http_trace`."""
         trace = aiohttp.TraceConfig()
         trace.on_request_end.append(self._note_response)
         return trace
@@ -40,7 +40,7 @@ class DiscordClock:
     def note_interaction(self, interaction: discord.Interaction) -> None:
         sent_at = interaction.created_at.timestamp()
         error = self() - sent_at
-        # One that seems old may only have been delivered late, so a response's `Date` is trusted over it.
+        # An interaction that seems old may only have been delivered late, so prefer a response's `Date`.
         if error < -TOLERANCE_SECONDS or (error > TOLERANCE_SECONDS and not self._last_date):
             self._correct(sent_at)
 

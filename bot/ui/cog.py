@@ -1,4 +1,4 @@
-"""What a feature's cog is built from. Its commands are described by messages, like everything else."""
+"""The base class and decorators for cogs. Commands are described by translatable messages."""
 
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
@@ -25,12 +25,12 @@ class FeatureCog(commands.Cog):
         self.casino = casino
 
     def renderers(self) -> Renderers:
-        """For its kinds of table, and the messages that its feature posts, by their `drawn_as`."""
+        """The renderers of the feature's kinds of table and posted messages, keyed by `drawn_as`."""
         return {}
 
 
 def for_discord(message: Message) -> locale_str:
-    """For Discord's list of commands, which is the same in every server."""
+    """Wrap a message for Discord's list of commands, which is the same in every server."""
     return locale_str(english(message), message=message)
 
 

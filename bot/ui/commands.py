@@ -1,4 +1,4 @@
-"""The tree of slash commands: who gets through to one, and telling Discord when they have changed."""
+"""The tree of slash commands: who may use one, and syncing them with Discord when they change."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 # A rate limit can hold a sync for hours, and hands that are in play need no commands.
 LONGEST_SYNC_WAIT_SECONDS = 10
 
-# What this bot can state about a command, an option or a choice. Discord adds fields of its own to each.
+# The fields that this bot sets on a command, an option or a choice. Discord adds others of its own.
 _TRANSLATIONS = ("name_localizations", "description_localizations")
 _COMPARED = {
     *_TRANSLATIONS,
@@ -61,7 +61,7 @@ class Tree(app_commands.CommandTree[Any]):
         return True
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        """For what goes wrong before a command is under way. After that, its `Reply` sees to errors."""
+        """Handle errors from before a command starts. After that, its `Reply` handles them."""
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             changed = msg("That command has changed. Restart Discord and try again.")
             await self._explain(interaction, Refusal(changed))
@@ -76,7 +76,7 @@ class Tree(app_commands.CommandTree[Any]):
             raise error
 
     async def register(self) -> None:
-        """Return after the first try, or when that is slow. Further tries go on in the background."""
+        """Sync the commands, waiting briefly for the first try. Retries run in the background."""
         tried = asyncio.Event()
 
         def complain(error: Exception, wait_seconds: float) -> None:
@@ -99,7 +99,7 @@ class Tree(app_commands.CommandTree[Any]):
             await asyncio.wait_for(tried.wait(), LONGEST_SYNC_WAIT_SECONDS)
 
     async def sync_if_changed(self) -> None:
-        """Compare with what Discord has, since a note of the last sync would be wrong after a restore."""
+        """Compare with what Discord has, since a record of the last sync would be wrong after a restore."""
         registered, wanted = await registered_commands(self.client), await as_for_discord(self)
         if differing(registered, wanted):
             # `sync` would translate them all again.
@@ -108,14 +108,14 @@ class Tree(app_commands.CommandTree[Any]):
 
 
 async def as_for_discord(tree: app_commands.CommandTree[Any]) -> list[Any]:
-    """With their translations, whose catalogues take a moment to read."""
+    """The commands' payloads, with translations. The catalogues are slow to load, so a thread does it."""
     await asyncio.to_thread(lambda: list(map(languages.language_for, languages.codes())))
     assert tree.translator is not None
     return [await command.get_translated_payload(tree, tree.translator) for command in tree.get_commands()]
 
 
 def differing(registered: list[Any], wanted: list[Any]) -> list[str]:
-    """The names of the commands that only one side has, or that the two state differently."""
+    """The names of the commands that only one side has, or that differ."""
     theirs, ours = _essence(registered), _essence(wanted)
     return sorted(name for name in theirs | ours if theirs.get(name) != ours.get(name))
 
@@ -125,7 +125,7 @@ def _essence(commands: list[Any]) -> dict[str, object]:
 
 
 def _stated(value: Any) -> object:
-    """Without what Discord leaves out when it is the default, and with numbers as it may write them."""
+    """Drop the defaults that Discord leaves out, and compare numbers as text, since it may send either."""
     if isinstance(value, dict):
         stated = (key for key, part in value.items() if part or type(part) is int)
         return {

@@ -1,4 +1,4 @@
-"""The one place that reaches into discord.py's private parts. pyproject.toml holds its version for that."""
+"""The only module that uses discord.py's private parts, which is why pyproject.toml pins its version."""
 
 import asyncio
 from base64 import b64encode
@@ -25,12 +25,12 @@ _FIXED = {
 
 
 class Rendered(discord.ui.LayoutView):
-    """A rendered panel, as discord.py sends it. Since it is finished, discord.py keeps nothing of it."""
+    """A rendered panel, in the form that discord.py sends. It reports itself finished, so it is not kept."""
 
     timeout = None
 
     def __init__(self, container: Json) -> None:
-        # The base class's set-up is all for callbacks, and costs a system call.
+        # Skip the base class's set-up, which is only for callbacks and costs a system call.
         self._container = container
 
     def to_components(self) -> list[Json]:
@@ -47,7 +47,7 @@ class Rendered(discord.ui.LayoutView):
 
 
 async def registered_commands(client: discord.Client) -> list[Any]:
-    """As Discord's own JSON, since discord.py's objects leave out some of what was registered."""
+    """The commands as Discord's own JSON, since discord.py's objects leave out some fields."""
     commands: list[Any] = await _ask_application(
         client, "GET", "commands", params={"with_localizations": "true"}
     )
@@ -55,7 +55,7 @@ async def registered_commands(client: discord.Client) -> list[Any]:
 
 
 async def application_emojis(client: discord.Client) -> dict[str, str]:
-    """Each as it is written in a message, by name."""
+    """Each emoji's markup, by name."""
     listed = await _ask_application(client, "GET", "emojis")
     return {emoji["name"]: str(discord.PartialEmoji.from_dict(emoji)) for emoji in listed["items"]}
 
@@ -67,9 +67,9 @@ async def create_application_emoji(client: discord.Client, name: str, png: bytes
 
 
 async def _ask_application(client: discord.Client, method: str, what: str, **body: Any) -> Any:
-    """With a time limit on each request, which discord.py's own methods leave at five minutes.
+    """Make a request with a short timeout, where discord.py's own methods wait five minutes.
 
-    Cancelling one of those instead would not be safe: during a global rate limit, it blocks every later one.
+    Cancelling one of those instead is not safe: during a global rate limit, it blocks every later request.
     """
     route = Route(method, f"/applications/{{application_id}}/{what}", application_id=client.application_id)
     return await client.http.request(route, timeout=aiohttp.ClientTimeout(REQUEST_SECONDS), **body)
@@ -84,7 +84,7 @@ def wait_before_reidentifying(
     wait: Callable[[int], Awaitable[None]],
     start: Callable[[Coroutine[Any, Any, None]], None],
 ) -> None:
-    """A shard that has lost its session waits for its turn, and only then opens a socket.
+    """Make a shard that has lost its session wait for its turn before it opens a socket.
 
     It waits in a task of its own, since discord.py's one loop also resumes the other shards.
     """
@@ -131,8 +131,8 @@ def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, in
 async def update_message(interaction: discord.Interaction, panel: Rendered) -> None:
     """`response.edit_message`, without asking Discord to send the whole message back to be parsed.
 
-    It leaves `interaction.response` unmade. That would form a cycle with the interaction, which a table
-    keeps long enough for only the rarest garbage collection to free it.
+    It also avoids creating `interaction.response`, which would form a reference cycle. A table keeps its
+    interaction for long enough that only a full garbage collection would free that.
     """
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)

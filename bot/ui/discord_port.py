@@ -53,7 +53,7 @@ def can_post_in(channel: Postable) -> bool:
 
 
 def mark_of(key: str) -> int:
-    """The id of a post's container, by which it is known again."""
+    """The id for a post's container, by which `_find_post` recognises the post."""
     return zlib.crc32(key.encode()) >> 1
 
 
@@ -80,7 +80,7 @@ class LiveDiscordPort(DiscordPort):
         return self.connected.get((server >> 22) % (self._client.shard_count or 1), True)
 
     def is_in(self, bot: int, server: int) -> bool | None:
-        """Discord lists a server that is having an outage too, so that one counts."""
+        """Discord also lists a server that is having an outage, so that counts as being in it."""
         client = self._client
         if bot != client.application_id or not client.is_ready() or not all(self.connected.values()):
             return None
@@ -126,7 +126,7 @@ class LiveDiscordPort(DiscordPort):
     async def post(
         self, server: int, channel: int, content: Drawable, key: str, tried_at: int = 0
     ) -> int | Obstacle:
-        """Discord takes a key once within a few minutes. For longer than that, the message carries a mark."""
+        """A nonce stops a duplicate for a few minutes. After that, the post is found by its container id."""
         if not (guild := self._client.get_guild(server)):
             return Obstacle.NOT_INVITED
         if guild.unavailable:

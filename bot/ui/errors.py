@@ -18,7 +18,7 @@ def code_of(error: BaseException | None) -> int | None:
 
 
 def is_final(error: Exception) -> bool:
-    """Whether the same request would be refused again: no permission, no channel, a locked thread."""
+    """Whether a retry would fail too: no permission, no channel, a locked thread."""
     return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
 
 

@@ -1,4 +1,4 @@
-"""Private answers of which a member needs only the newest, such as hints."""
+"""Keeps only each member's newest hint in a channel."""
 
 from collections import OrderedDict
 from contextlib import suppress
@@ -16,7 +16,7 @@ class HintMessages:
         self._last: OrderedDict[tuple[int, int], tuple[Reply, float]] = OrderedDict()  # by channel and user
 
     async def replace_last(self, reply: Reply) -> None:
-        """Take away the member's last one in this channel. Only its own token can, while that lasts."""
+        """Delete the member's previous hint here. That needs its interaction's token, which expires."""
         key, now = (reply.place.channel, reply.player.id), self._clock()
         last = self._last.pop(key, None)
         self._last[key] = reply, now + TOKEN_SECONDS

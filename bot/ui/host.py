@@ -1,4 +1,4 @@
-"""What the bot's host has to say to members: where the privacy policy is, and how to get in touch."""
+"""The host's privacy policy and contact, as lines for members."""
 
 from bot.text.messages import Message, msg
 from bot.ui.casino import Casino
@@ -9,6 +9,6 @@ def host_lines(casino: Casino) -> list[Message]:
     if casino.ui.privacy_url:
         lines.append(msg("Privacy policy: <{link:raw}>", link=casino.ui.privacy_url))
     if casino.ui.contact:
-        # The host wrote it. Escaping would put an invisible mark in an email address, which a copy keeps.
+        # Not escaped: that would put an invisible mark in an email address, and copying would keep it.
         lines.append(msg("Contact the bot's host: {contact:raw}", contact=casino.ui.contact))
     return lines

@@ -18,7 +18,7 @@ def invite_link(client: discord.Client) -> str:
 
 
 def link_for_roles(client: discord.Client, server: int) -> str:
-    """Following it again adds Manage Roles to a bot that is in the server already."""
+    """An invite link that adds Manage Roles to a bot that is already in the server."""
     return discord.utils.oauth_url(
         client.application_id or 0,
         permissions=PERMISSIONS | discord.Permissions(manage_roles=True),
@@ -28,7 +28,7 @@ def link_for_roles(client: discord.Client, server: int) -> str:
 
 
 def not_invited(interaction: discord.Interaction) -> Message | None:
-    """A link without the scope `bot` installs the commands alone. Only the cache tells that apart."""
+    """A warning if an invite without the scope `bot` added only the commands. Only the cache shows that."""
     if interaction.client.get_guild(interaction.guild_id or 0):
         return None
     return msg(

@@ -2,7 +2,7 @@
 
 discord.py's component objects take far longer to build than a click takes to play, and exist to hold
 callbacks. Here a button holds only a `custom_id`, which the router reads. A component is a function of a
-voice, so a page can be put together without knowing who will read it.
+`Localizer`, so a page can be put together without knowing who will read it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -28,7 +28,7 @@ _CONTAINER = ComponentType.container.value
 class Panel:
     """A message of one container. A part that is None is left out."""
 
-    localizer: Localizer | None = None  # for a panel that must read the same whoever's click it answers
+    localizer: Localizer | None = None  # Set it to use one language, whoever clicked.
 
     def __init__(
         self, *parts: Component | None, colour: int = GREEN, container_id: int | None = None
@@ -49,7 +49,7 @@ Renderers = dict[type, Callable[[Any], Panel]]
 
 
 class FirstThatFits(Panel):
-    """Several forms of a panel, richest first. Each is built only if those before it are too long."""
+    """Several versions of a panel, richest first. Each is built only if the ones before it are too long."""
 
     def __init__(self, forms: Callable[[], Iterable[Panel]]) -> None:
         self._forms = forms
@@ -63,7 +63,7 @@ class FirstThatFits(Panel):
 
 
 class FormField(NamedTuple):
-    """A further line of a form, which can be left empty."""
+    """An optional extra field of a form."""
 
     name: str
     label: Message
@@ -72,19 +72,19 @@ class FormField(NamedTuple):
 
 
 class Form(NamedTuple):
-    """A modal with a line to type."""
+    """A modal with a text field."""
 
     custom_id: str
     title: Message
     label: Message
     description: Message
     longest: int
-    default: str | None = None  # what it opens with
+    default: str | None = None  # the field's initial text
     extras: tuple[FormField, ...] = ()
 
 
 def text(*lines: Message | None) -> Component:
-    """A line that is None is left out."""
+    """A block of text. A line that is None is left out."""
     return lambda localizer: {
         "type": _TEXT,
         "content": "\n".join([localizer.say(line) for line in lines if line]),
@@ -191,7 +191,7 @@ def download(filename: str) -> Component:
 
 
 def _fits(container: Json) -> bool:
-    """Counted in UTF-16 units, the larger of the ways to count. A character is one or two of them."""
+    """Count in UTF-16 units, the stricter way to count. A character is one or two of them."""
     content = "".join([part["content"] for part in container["components"] if part["type"] == _TEXT])
     return (
         2 * len(content) <= LONGEST_TEXT or len(content.encode("utf-16-le", "replace")) // 2 <= LONGEST_TEXT

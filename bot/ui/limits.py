@@ -35,7 +35,7 @@ class RequestPacer:
     PER_SECOND_FOR_SERVER = 20  # So a server with hundreds of tables to redraw leaves room for the others.
 
     def __init__(self, share: float = 1) -> None:
-        """The limit is the whole bot's, so a process gets the `share` of it that it has of the shards."""
+        """The limit is for the whole bot, so each process gets the same `share` of it as of the shards."""
         self._share = share
         self._next_free = 0.0
         self._next_free_for: OrderedDict[int, float] = OrderedDict()  # least recent first

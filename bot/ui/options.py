@@ -1,4 +1,4 @@
-"""Types for commands' options, where discord.py's own would not do."""
+"""Types for command options, where discord.py's own do not work."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ _Playable = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
 
 class _ChannelOption(app_commands.Transformer[Any]):
-    """discord.py adds media channels to forums. Discord's schema lacks that type, and one fails a sync."""
+    """discord.py's forum type includes media channels, which Discord's schema lacks and a sync rejects."""
 
     @property
     def type(self) -> discord.AppCommandOptionType:

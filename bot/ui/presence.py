@@ -27,10 +27,7 @@ class Presence:
     async def look_up(
         self, guild: discord.Guild, users: Iterable[int], *, fresh: bool = False
     ) -> dict[int, str | None]:
-        """The names, or None for a leaver or a bot, of those users who have not been looked up lately.
-
-        With `fresh`, of all of them.
-        """
+        """Map users to their names, or None if they left or are bots. Unless `fresh`, skip recent ones."""
         now = self._clock()
         while self._looked_up and next(iter(self._looked_up.values())) + PRESENCE_SECONDS <= now:
             self._looked_up.popitem(last=False)
@@ -41,7 +38,7 @@ class Presence:
             try:
                 async with self._queue.take(Requester(guild.id)):
                     await self._pacer.wait(guild.id)
-            except Refusal:  # Too many pages are being checked. The next look at this one tries again.
+            except Refusal:  # Too many pages are being checked. The next view of this page retries.
                 for unchecked in due[len(names) :]:
                     self._looked_up.pop((guild.id, unchecked), None)
                 break
@@ -51,6 +48,6 @@ class Presence:
                 names[user] = None if member.bot else player_of(member).name
             except DISCORD_ERRORS as error:
                 if code_of(error) not in (UNKNOWN_MEMBER, UNKNOWN_USER):
-                    break  # Nobody is dropped on a guess.
+                    break  # After any other error, assume that they are still here.
                 names[user] = None
         return names

@@ -43,12 +43,12 @@ User = discord.User | discord.Member
 
 
 def player_of(user: User) -> Player:
-    """A nickname can be made of blanks, but a username cannot."""
+    """Fall back to the username if the nickname is all blanks."""
     return Player(user.id, user.display_name if is_visible(user.display_name) else user.name)
 
 
 def human(user: User) -> Player:
-    """`player_of`, for a member whom a command names."""
+    """`player_of`, but refuse a bot."""
     if user.bot:
         raise Refusal(msg("Bots have no {currency} and cannot be given any."))
     return player_of(user)
@@ -74,7 +74,7 @@ class Reply:
         *,
         public: bool = False,
     ) -> None:
-        """`public` is how a slash command's answer will be seen, which a deferral has to say in advance."""
+        """`public` is whether a slash command's answer will be public, which a deferral must declare."""
         self.interaction = interaction
         self.place = place_of(interaction)
         self.server = self.place.server
@@ -112,7 +112,7 @@ class Reply:
                 await self.say(self._explanation(error))
         except DISCORD_ERRORS as failure:
             self.note_error(failure)
-        except RuntimeError:  # aiohttp's word for a session that was closed meanwhile
+        except RuntimeError:  # aiohttp raises this if its session was closed meanwhile.
             if not self.interaction.client.is_closed():
                 raise
         finally:
@@ -122,12 +122,12 @@ class Reply:
 
     @property
     def typed(self) -> str | None:
-        """What was typed in a form's first line. None if this interaction is no form."""
+        """What was typed in a form's first field, or None if this interaction is not a form."""
         return next(iter(self.all_typed.values()), None)
 
     @property
     def all_typed(self) -> dict[str, str]:
-        """By the names of a form's lines."""
+        """What was typed in a form, by field name."""
         data: Any = self.interaction.data
         fields = (part.get("component") or part["components"][0] for part in data.get("components", ()))
         return {field["custom_id"]: field.get("value") or "" for field in fields}
@@ -161,7 +161,7 @@ class Reply:
         )
 
     def amount(self, typed: str) -> str:
-        """What the member typed, in the English form that the bank reads."""
+        """Convert a typed amount from the member's language to the English form that the bank reads."""
         return amount_locale(self.interaction.locale.value).in_english(typed)
 
     async def say(self, message: Message, *, public: bool = False) -> None:
@@ -186,7 +186,7 @@ class Reply:
     async def update(self, panel: Panel) -> None:
         """Answer a click by changing the message that was clicked."""
         rendered = await self._rendered(panel, self._clicked_in_public)
-        # Clicks leave a commit together. Wording them all before sending any keeps the CPU's caches warm.
+        # Clicks leave a commit together. Rendering them all before sending any keeps the CPU's caches warm.
         await asyncio.sleep(0)
         if await self._first_response():
             await self._respond(lambda: update_message(self.interaction, rendered))
@@ -201,12 +201,12 @@ class Reply:
                 lambda: interaction.response.edit_message(view=rendered, attachments=_uploads(files))
             )
         else:
-            # A later edit may not upload for a panel (see `_send`), so a new message takes this one's place.
+            # A later edit cannot upload a panel's files (see `_deliver`), so replace the message.
             await self._send(False, {"view": rendered}, files)
             await interaction.delete_original_response()
 
     async def show(self, panel: Panel, *, public: bool = False) -> None:
-        """A page: a new message for a command, and the same message for a click."""
+        """Show a page: as a new message for a command, and in the same message for a click."""
         if self.interaction.message:
             await self.update(panel)
         else:
@@ -246,13 +246,13 @@ class Reply:
             try:
                 await self._respond(lambda: self.interaction.response.defer(ephemeral=not self._public))
             except DISCORD_ERRORS as failure:
-                self.note_error(failure)  # It may have got through, so the answer is still tried.
+                self.note_error(failure)  # The deferral may have got through, so still try to answer.
 
         if not self.interaction.client.is_closed():
             self._deferral = asyncio.create_task(defer())
 
     async def _respond(self, request: Callable[[], Awaitable[T]]) -> T:
-        """Try once more on a broken connection. Discord takes one response, so none is shown twice."""
+        """Retry once on a broken connection. Discord takes one response, so none is shown twice."""
         try:
             return await request()
         except NETWORK_ERRORS:
@@ -316,7 +316,7 @@ class Reply:
 
 
 def _uploads(files: Files | None) -> list[discord.File]:
-    """A request uses its files up, so each attempt needs new ones."""
+    """A request consumes its files, so each attempt needs new ones."""
     return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
 
 

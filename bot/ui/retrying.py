@@ -1,4 +1,4 @@
-"""For what the bot must get done at Discord sooner or later, however long Discord refuses."""
+"""Retrying a request to Discord until it succeeds."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,13 +6,13 @@ from itertools import chain, repeat
 
 from bot.ui.errors import DISCORD_ERRORS
 
-RETRY_SECONDS = (15, 60, 300)  # The last is repeated for as long as it takes.
+RETRY_SECONDS = (15, 60, 300)  # The last delay repeats for ever.
 
 
 async def keep_trying(
     attempt: Callable[[], Awaitable[object]], on_failure: Callable[[Exception, float], None]
 ) -> None:
-    """`on_failure` is told the trouble, and the seconds until the next try."""
+    """`on_failure` gets the error, and the seconds until the next try."""
     for wait_seconds in chain(RETRY_SECONDS, repeat(RETRY_SECONDS[-1])):
         try:
             await attempt()

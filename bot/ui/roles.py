@@ -1,4 +1,4 @@
-"""Which roles the dealer may hand out, and which it can. All of it is read from discord.py's cache."""
+"""Which roles are safe for the dealer to give, and which it is able to. All of it is read from the cache."""
 
 import discord
 
@@ -19,7 +19,7 @@ _PINGS = discord.Permissions(mention_everyone=True)
 
 
 def objection_to(role: discord.Role, admin: discord.Member) -> Obstacle | None:
-    """Why that admin may not have the dealer hand it out."""
+    """Why this admin may not offer the role, or None if they may."""
     if role.is_default() or role.managed:
         return Obstacle.AUTOMATIC
     if _is_powerful(role):
@@ -31,12 +31,12 @@ def objection_to(role: discord.Role, admin: discord.Member) -> Obstacle | None:
 
 
 def has_hidden_channels(guild: discord.Guild) -> bool:
-    """Discord withholds the overwrites of a channel that the bot cannot see."""
+    """Whether the bot cannot see some channel, whose permission overwrites Discord then withholds."""
     return not all(each.permissions_for(guild.me).view_channel for each in guild.channels)
 
 
 def out_of_reach(role: discord.Role) -> Obstacle | None:
-    """Discord would refuse, and it counts each refusal toward a ban of the host's address."""
+    """Why Discord would refuse to give the role. Its refusals count toward a ban of the host's IP."""
     dealer = role.guild.me
     if not dealer.guild_permissions.manage_roles:
         return Obstacle.NO_MANAGE_ROLES
@@ -44,7 +44,7 @@ def out_of_reach(role: discord.Role) -> Obstacle | None:
 
 
 def _is_powerful(role: discord.Role) -> bool:
-    """In the whole server, or in any one channel."""
+    """Whether the role has a moderator's permissions, in the whole server or in any one channel."""
     powers = _POWERS if role.guild.default_role.permissions.mention_everyone else _POWERS | _PINGS
     if (role.permissions & powers).value:
         return True

@@ -25,12 +25,12 @@ from bot.ui.reply import Reply
 
 Args = TypeVarTuple("Args")
 
-# Where to send a member whose button has no route, by the first part of its id.
+# The command to suggest for a button that has no route, by the first part of its id.
 _COMMANDS = {"fair": "fair", "words": "fair", "season": "casino end-season"}
 
 
 class Route(Generic[*Args]):
-    """A handler, and the ids that lead to it."""
+    """A handler, and the pattern of the ids that lead to it."""
 
     def __init__(
         self, pattern: str, handler: Callable[[Casino, Reply, *Args], Awaitable[None]], for_admins: bool

@@ -1,4 +1,4 @@
-"""Which voice speaks: a member's language in private, a channel's in public, and the server's currency."""
+"""Choosing a `Localizer`: the member's language in private, the channel's in public."""
 
 from typing import NamedTuple
 
@@ -15,12 +15,10 @@ from bot.text import languages
 from bot.text.languages import language_for
 from bot.text.localizer import DEFAULT_CURRENCY, Localizer
 
-KEPT_SECONDS = 60  # A host may edit the settings in the database.
+KEPT_SECONDS = 60  # The cache expires, since a host may edit the settings in the database.
 
 
 class _ServerLocale(NamedTuple):
-    """A server's."""
-
     currency: str
     language: str
     by_channel: dict[int, str]
@@ -49,9 +47,9 @@ class Localizers:
             changes = self._changes
             try:
                 settings = await self._bank.read(server, _read_server_locale)
-            except StorageError:  # That trouble may be the very thing to be said.
+            except StorageError:  # The message to be worded may be about this very error.
                 return settings or _ServerLocale(DEFAULT_CURRENCY, languages.SOURCE, {})
-            if changes == self._changes:  # Otherwise it may have changed since it was read.
+            if changes == self._changes:  # Otherwise the settings may have changed during the read.
                 self._servers[server] = settings
         return settings
 
@@ -66,7 +64,7 @@ def _read_server_locale(books: Books) -> _ServerLocale:
 
 
 class CommandTranslator(app_commands.Translator):
-    """For descriptions and choices. Names carry no message, and so stay English."""
+    """Translates descriptions and choices. Names have no message, and so stay English."""
 
     async def translate(
         self,

@@ -44,7 +44,7 @@ def outcome(what: Outcome, net: int) -> Message:
 
 
 def outcome_in_brief(what: Outcome, net: int) -> Message:
-    """For a crowded table, where a hand has one line."""
+    """`outcome`, for a crowded table, where a hand has one line."""
     if what is Outcome.PUSH:
         return outcome(what, net)
     return layout("{sign:raw}\N{NO-BREAK SPACE}{net:signed}", sign=_SIGNS[what], net=net)
@@ -63,14 +63,14 @@ def held(holding: Holding) -> Message:
 
 
 def name_or_mention(user: int, name: str) -> Message:
-    """An imported member may have no name yet, and a deleted one has no id. No mention pings."""
+    """The name, or a silent mention for an imported member who has none yet. An erased member has no id."""
     if name or not is_member(user):
         return layout("{name:name}", name=name)
     return layout("{user:member}", user=user)
 
 
 def told_apart(players: Sequence[Player]) -> list[Message]:
-    """Their names. One that two of them share is followed by a mention, which opens that member's profile."""
+    """The players' names. A name that two of them share is followed by a mention, to tell them apart."""
     uses = Counter(as_seen(player.name) for player in players)
     return [
         layout("{name:name} ({user:member})", name=name, user=user)

@@ -1,4 +1,4 @@
-"""The server's books as a whole: its totals, and the log of changes."""
+"""`/casino house` and `/casino log`."""
 
 import discord
 

@@ -29,7 +29,7 @@ class AdminCog(
     group_name="casino",
     group_description=for_discord(msg("Run this server's casino.")),
 ):
-    """The tree lets only those with Manage Server through to it."""
+    """`Tree.interaction_check` requires Manage Server for all of these."""
 
     routes = (
         *ledger.ROUTES,
@@ -48,4 +48,4 @@ class StaffCog(
     group_name="staff",
     group_description=for_discord(msg("For the casino's staff and cashiers.")),
 ):
-    """A bot cannot show a command to one role, so everybody sees these, and each checks for its right."""
+    """A bot cannot show a command to only one role, so everybody sees these, and each checks a right."""

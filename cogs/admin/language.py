@@ -15,7 +15,7 @@ from bot.ui.wording import small
 
 NAMES = {code: layout("{name}", name=languages.own_name(code)) for code in languages.codes()}
 IN_PRIVATE = msg("Private answers and solo tables follow each member's own Discord language.")
-_SERVERS = "server"  # in place of a code
+_SERVERS = "server"  # the choice that makes a channel follow the server
 MOST_CHANNELS_LISTED = 10
 
 

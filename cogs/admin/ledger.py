@@ -19,7 +19,7 @@ from bot.ui.wording import dotted, small
 from cogs.records import past_round
 
 PAGE_SIZE = 10
-MOST_OPTIONS = 25  # in one of Discord's menus
+MOST_OPTIONS = 25  # the most that a Discord menu holds
 
 _KINDS = {
     "start": msg_in("ledger", "starting {currency}"),
@@ -48,7 +48,7 @@ _KINDS = {
 @route("ledger:{user}:{page}")
 async def show_ledger(casino: Casino, reply: Reply, user: int, page: int) -> None:
     await require_right(casino.bank, reply.interaction, Right.LEDGERS)
-    # It walks back through every earlier page, so it stays off the reader that all servers share.
+    # A statement walks back through every earlier page, so keep it off the reader that all servers share.
     found = await casino.bank.read_long(reply.server, statement, user, page * PAGE_SIZE, PAGE_SIZE)
     heading = msg("## Ledger"), msg("{user:member} has {held}.", user=user, held=wording.held(found.holding))
     plays = [play for movement in found.movements for play in movement.rounds][:MOST_OPTIONS]

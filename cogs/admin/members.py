@@ -1,4 +1,4 @@
-"""An admin's or the staff's dealings with one member: their chips, their ledger, a ban."""
+"""The commands that act on one member: their balance, their ledger and bans."""
 
 import discord
 from discord.app_commands import Range

@@ -66,7 +66,7 @@ def _season_and_wallets(books: Books) -> tuple[int, bool]:
 
 
 def _prompt(season: int, keep_wallets: bool, note: Message | None = None) -> Panel:
-    """It always speaks of tournaments, since one could be opened before the answer."""
+    """The confirmation. It always mentions tournaments, since one could be opened before the answer."""
     if keep_wallets:
         wallets = msg("The final standings are kept, and everybody keeps their {currency}.")
         tournaments = msg("Open tournaments go on.")

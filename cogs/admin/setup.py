@@ -28,7 +28,7 @@ from cogs.admin.settings.showing import where_allowed
 from cogs.community import status
 from cogs.community.admin_alerts import warning
 
-MOST_CHOSEN = 25  # in one of Discord's menus
+MOST_CHOSEN = 25  # the most that a Discord menu holds
 _TEXT_CHANNELS = (ChannelType.text, ChannelType.news)
 _KEEP = msg("Keep it as it is")
 
@@ -112,7 +112,7 @@ async def choose_zone(casino: Casino, reply: Reply) -> None:
 
 @route("setup:city", for_admins=True)
 async def type_zone(casino: Casino, reply: Reply) -> None:
-    """Both the button and the form that it opens."""
+    """Handles both the button and the form that it opens."""
     if reply.typed is not None:
         await _set_zone(casino, reply, reply.typed)
         return
@@ -175,7 +175,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
         raise Refusal(
             msg("The lobby needs a text channel where play is allowed. `/casino channels` can allow one.")
         )
-    # The key is this set-up's own, so a double tap posts one lobby.
+    # The key comes from this set-up's message, so a double tap posts one lobby.
     key = f"lobby:{reply.interaction.message.id if reply.interaction.message else 0}"
     posted = await casino.core.discord.post(reply.server, channel, offered, key)
     obstacle = posted if isinstance(posted, Obstacle) else None
@@ -251,7 +251,7 @@ def _time_in(zone: str, now: float) -> str:
 
 
 def _public_place_for_the_lobby(reply: Reply, terms: Terms) -> int | None:
-    """Its buttons deal in its own channel, so that must be one where play is allowed."""
+    """A channel that everybody can see and where play is allowed, since the lobby's buttons deal there."""
     here = reply.place.parent or reply.place.channel
     for channel in map(reply.interaction.client.get_channel, (here, *terms.channels)):
         if (

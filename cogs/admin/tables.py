@@ -1,4 +1,4 @@
-"""Keeping order at the tables."""
+"""The commands that close tables and free seats."""
 
 import discord
 

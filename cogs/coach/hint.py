@@ -16,7 +16,7 @@ async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
     asked = await casino.dealer.ask(ref, playing.question, reply.player.id)
     position = asked.position
     found = await casino.workers.quick.run_for(reply.requester, answer, asked.rules, position, asked.unseen)
-    # Where the answer is not the best move it is the chart's, which is never a mistake anyway.
+    # If the advised move is not the best one, it is the chart's, which never counts as a mistake anyway.
     await casino.dealer.ask(ref, playing.note_hint, reply.player.id, asked.decision, found.best)
 
     hand = msg(

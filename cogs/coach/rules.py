@@ -39,7 +39,7 @@ async def show_rules(casino: Casino, reply: Reply) -> None:
     clocks = text(msg("### Bets and clocks"), *bullets(*explained(terms.table)))
 
     def forms() -> Iterator[Panel]:
-        """In a wordy language, what `/help` and the table itself also say has to go."""
+        """In a wordy language, leave out what `/help` and the table itself also say."""
         for with_basics, with_clocks in ((True, True), (False, True), (False, False)):
             yield Panel(
                 text(title, *(basics if with_basics else ())),

@@ -13,7 +13,7 @@ from bot.ui.wording import bullets, rules_line, small
 
 
 async def draw_ahead(casino: Casino) -> None:
-    """Start the worker and draw the default chart, which together take longer than a first answer may."""
+    """Warm up the worker and draw the default chart, which together take too long for a first answer."""
     await casino.workers.slow.run_for(Requester(), picture_and_chart, Rules(), True)
 
 

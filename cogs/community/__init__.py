@@ -1,1 +1,1 @@
-"""Something to play for: the lobby, announcements, the hall of fame and the shop."""
+"""The lobby, announcements, the hall of fame and the shop."""

@@ -1,4 +1,4 @@
-"""Telling admins what stands in the way of a post or a role, and how to mend it."""
+"""Telling admins what blocks a post or a role, and how to fix it."""
 
 from contextlib import suppress
 
@@ -20,10 +20,10 @@ from bot.ui.layout import GOLD, Panel, text
 
 
 async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> None:
-    """In private, after the answer to any command of theirs. The dealer sends no direct messages."""
+    """Show new alerts in private after any command of an admin's. The dealer sends no direct messages."""
     if not (interaction.guild_id and is_admin(interaction)):
         return
-    with suppress(Refusal, *DISCORD_ERRORS):  # Then the next command tells them.
+    with suppress(Refusal, *DISCORD_ERRORS):  # On an error, the next command retries.
         if untold := await casino.bank.read(interaction.guild_id, admin_alerts.untold):
             panel = Panel(
                 text(msg("### For the casino's admins")),

@@ -36,5 +36,5 @@ class CommunityCog(FeatureCog):
     @FeatureCog.listener("on_guild_channel_delete")
     @FeatureCog.listener("on_guild_role_delete")
     async def forget_deleted(self, deleted: discord.abc.GuildChannel | discord.Role) -> None:
-        with suppress(Refusal):  # Then it is noticed when it is next needed.
+        with suppress(Refusal):  # On an error, the deletion is noticed at the next use.
             await admin_alerts.let_go_of_deleted(self.casino, deleted.guild)

@@ -18,7 +18,7 @@ from cogs.community.podium import podium_lines
 PAGE_SIZE = 5
 Wing = Literal["week", "month", "season", "tournament"]
 
-_WINGS: dict[Wing, tuple[Message, Message]] = {  # its tab, and what it says while it is empty
+_WINGS: dict[Wing, tuple[Message, Message]] = {  # each tab's label, and its text while it is empty
     "week": (msg("Weeks"), msg("No week has been won yet. A week ends when Monday begins.")),
     "month": (msg("Months"), msg("No month has been won yet.")),
     "season": (msg("Seasons"), msg("No season has been won yet.")),
@@ -28,7 +28,7 @@ _WINGS: dict[Wing, tuple[Message, Message]] = {  # its tab, and what it says whi
 
 @route("fame")
 async def open_hall(casino: Casino, reply: Reply) -> None:
-    """In private, also from a message that everybody can see."""
+    """Answer in private, even when the button is on a public message."""
     await reply.send(await _page(casino, reply, "week", 0))
 
 

@@ -1,4 +1,4 @@
-"""The lobby: a message with a button for each thing that a member comes to do."""
+"""The lobby: a message with buttons for the table, a solo hand, the daily and the leaderboard."""
 
 from discord import ButtonStyle
 

@@ -1,4 +1,4 @@
-"""Announcements as they are posted. They name members and never mention them, so nobody is pinged."""
+"""How announcements look. They name members and never mention them, so nobody is pinged."""
 
 from bot.features.community.news import (
     BigWin,

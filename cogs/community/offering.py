@@ -40,7 +40,7 @@ def require_fit_to_offer(reply: Reply, role_id: int) -> discord.Role:
 
 
 def question_about(role: discord.Role, confirm_id: str) -> Panel | None:
-    """None if every channel could be checked."""
+    """A confirmation for a role that cannot be checked in every channel, or else None."""
     if not has_hidden_channels(role.guild):
         return None
     unchecked = msg(

@@ -1,4 +1,4 @@
-"""`/shop`. The button that buys carries the terms which its page showed."""
+"""`/shop`. The Buy button's id has the price and days that its page showed."""
 
 import discord
 from discord import ButtonStyle

@@ -23,7 +23,7 @@ from bot.ui.reply import Reply
 from bot.ui.roles import out_of_reach
 from cogs.community.admin_alerts import let_go_of_deleted, warning
 
-# Only an attempt to give the role finds these out.
+# These show up only when the dealer tries to give the role.
 _FOUND_BY_TRYING = (Obstacle.BEYOND_THE_ADMIN, Obstacle.POWERFUL, Obstacle.ROLE_REFUSED)
 
 
@@ -60,7 +60,7 @@ def coming_up(books: Books) -> list[Message]:
 
 
 async def warnings(casino: Casino, reply: Reply, about: int | None = None) -> list[Message]:
-    """About one role, or about everything. The admin is not told of these again by themselves."""
+    """Warnings about one role, or about everything. They are marked as told, so no alert repeats them."""
     guild = reply.interaction.client.get_guild(reply.server)
     if uninvited := not_invited(reply.interaction):
         return [uninvited]

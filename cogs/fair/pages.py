@@ -1,4 +1,4 @@
-"""A table's shoes: the two that are promised, and the proof of those that are finished."""
+"""The pages of `/fair`: the commitments to this shoe and the next, and the proof of finished ones."""
 
 from functools import partial
 
@@ -48,7 +48,7 @@ _GETTING_VERIFY = msg(
 async def show(
     casino: Casino, reply: Reply, table_id: int | None, page: int, words: str | None = None
 ) -> None:
-    """With no table named, it is the one where the member plays."""
+    """With no `table_id`, show the table where the member plays."""
 
     def choose(books: Books) -> tuple[list[TableListing], TableRef]:
         listed = table_finder.tables_for(books, reply.place, reply.player.id)
@@ -109,7 +109,7 @@ async def turn_page(casino: Casino, reply: Reply, table_id: int, page: int) -> N
 
 @route("words:{table_id}")
 async def add_words(casino: Casino, reply: Reply, table_id: int) -> None:
-    """Both the button and the form that it opens."""
+    """Handles both the button and the form that it opens."""
     if reply.typed is not None:
         await show(casino, reply, table_id, 0, reply.typed)
         return

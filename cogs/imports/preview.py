@@ -161,7 +161,7 @@ def _about_the_export(comparison: Comparison) -> Iterator[Message]:
 def _warnings(report: FileReport, comparison: Comparison) -> Iterator[Message]:
     for warning in report.warnings:
         yield layout("⚠️ {warning}", warning=warning)
-    # The report's last warnings are the ones about these.
+    # These rows illustrate the report's last warnings, so they come straight after.
     for each in comparison.out_of_range:
         member, balance = name_or_mention(each.user, each.name), each.new
         if report.method != Method.TOTALS:

@@ -23,7 +23,7 @@ class PrivacyCog(FeatureCog):
 
     @FeatureCog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """A kick, a ban or a deleted server. discord.py sends it neither for an outage nor at a start."""
+        """Fires on a kick, a ban or a deleted server, but not on an outage or at a start."""
         if not guild.unavailable:  # The bot cannot be sure of a server that it could not see.
             await self.casino.core.service(RemovedServers).note_removal(
                 self.casino.ui.client.application_id or 0, guild.id

@@ -195,7 +195,7 @@ ROUTES = (
 
 
 def _tag(entries: Entries) -> str:
-    """What a prompt said about tournaments, for its button's id: those withdrawn, then those forfeited."""
+    """Encode a prompt's tournaments for its button's id: those withdrawn from, then those forfeited."""
     return "".join([*(f"w{each}" for each in entries.withdrawn), *(f"f{each}" for each in entries.forfeited)])
 
 

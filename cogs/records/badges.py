@@ -15,7 +15,7 @@ BAR_LENGTH = 5  # A longer one would not share a phone's line with the name.
 
 @route("badges:{user}")
 async def show_all(casino: Casino, reply: Reply, user: int) -> None:
-    """In private, since `/stats` is there for everybody to see."""
+    """Answer in private, since `/stats` is public."""
     await casino.core.service(Grader).catch_up(reply.server)
     found = await casino.bank.read(reply.server, badges.collection, user)
     earned = [_in_full(each) for each in found if each.earned_at]

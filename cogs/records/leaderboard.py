@@ -26,9 +26,9 @@ PERIODS = {
     Period.LAST_WEEK: msg("Last week"),
     Period.LAST_MONTH: msg("Last month"),
 }
-NOBODYS = 0  # as the owner of a button on another message, which gives everybody a private copy
+NOBODYS = 0  # As a button's owner, this gives everybody who clicks a private copy.
 _MEDALS = {1: " 🥇", 2: " 🥈", 3: " 🥉"}
-MOST_REFILLS = 5  # A leaver lets the next member on to the page, who may have left too.
+MOST_REFILLS = 5  # Dropping a member who left moves the next one up, who may have left too.
 
 
 async def show(casino: Casino, reply: Reply, query: Query, owner: int) -> None:
@@ -107,7 +107,7 @@ async def _drop_leavers(casino: Casino, reply: Reply, shown: LeaderboardPage, me
 
 
 async def _checked(casino: Casino, reply: Reply, board: LeaderboardPage) -> LeaderboardPage:
-    """The same page, once Discord has been asked about the members on it."""
+    """Ask Discord whether the page's members are still here, and return the corrected page."""
     guild = reply.interaction.guild
     for _ in range(MOST_REFILLS):
         known = {row.user: row.name for row in board.rows} | dict.fromkeys(board.absentees)

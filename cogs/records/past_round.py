@@ -55,7 +55,7 @@ def hands(play: Play) -> Message:
 
 
 def menu(custom_id: str, plays: Iterable[Play], this_season: int) -> Component:
-    """Its handler calls `show_chosen`."""
+    """A menu of rounds. The handler of `custom_id` should call `show_chosen`."""
     options = {
         f"{play.season}:{play.number}": layout(
             "{title}: {net:signed}", title=title(play, this_season), net=play.net
@@ -89,7 +89,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
         balance = joined("\n", msg("Stack afterwards: **{stack:chips}**", stack=play.balance), small(caveat))
 
     def forms() -> Iterator[Panel]:
-        """Pictures, then text cards, then the player's own moves in short, then no names either."""
+        """Shorten in steps: emoji cards, text cards, the player's moves in brief, and then no names."""
         for draw, graded, named in (
             (casino.ui.emojis, True, players),
             (as_text, True, players),

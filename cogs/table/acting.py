@@ -1,4 +1,4 @@
-"""From a click to a table's action, and back to its message."""
+"""Running a click's action on its table, and answering with the table's message."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""The buttons and the form that place a bet. `terms` stands for the rules and limits that were on show."""
+"""The buttons and the form that place a bet. `terms` is the `terms_tag` of the rules and limits shown."""
 
 from collections.abc import Callable
 

@@ -20,7 +20,7 @@ from cogs.wallet.bailout import take_bailout_aside
 
 WIDE_BET = 1_000 * CHIP  # With four digits, the starter's button would wrap the row that it shares.
 
-# A player who cannot read the table's language goes by these, and by each move's place.
+# A player who cannot read the table's language relies on these, and on each move's position.
 _LOOKS = {
     Move.HIT: ("🃏", ButtonStyle.success),
     Move.STAND: ("✋", ButtonStyle.danger),
@@ -120,7 +120,7 @@ def _starter(view: TableView, style: ButtonStyle = ButtonStyle.secondary) -> Com
 
 
 def _bailout(view: TableView) -> Component | None:
-    """Once a round has left somebody too little to bet. The bank says whether they can have one."""
+    """Shown once a round has left somebody too little to bet. The bank decides whether they get one."""
     somebody_is_broke = any(balance < view.terms.min_bet for balance in view.balances)
     if somebody_is_broke and view.bailouts:
         return button(msg_in("button", "Bailout"), take_bailout_aside.id())

@@ -126,7 +126,7 @@ class Hands:
 
     def _hand(self, box: Box, number: int) -> Message:
         cards = box.hands[number].cards
-        if not box.hands[number].done and total(cards).points == 21:  # A plain 21 would say not to hit.
+        if not box.hands[number].done and total(cards).points == 21:  # A plain 21 would suggest standing.
             return self._cards(cards, msg("soft {points}", points=21))
         return self._cards(cards, count(cards, split=len(box.hands) > 1))
 

@@ -93,7 +93,7 @@ def _title(view: TableView) -> Message | None:
 
 
 def _welcome(view: TableView) -> list[Message]:
-    news = {notice.news for notice in view.notices}  # A notice of a change says the same.
+    news = {notice.news for notice in view.notices}  # Leave out what a notice already says.
     lines = [layout("## {title}", title=_title(view) or msg("Blackjack"))]
     if NoticeKind.NEW_LIMITS not in news:
         lines.append(limits(view))

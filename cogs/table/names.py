@@ -12,14 +12,14 @@ LONGEST_NAME = 32  # Discord's own limit
 
 
 class Names:
-    """Of players whose names look alike once they are cut to length, the later ones get a number."""
+    """Numbers any later player whose name, once shortened, looks like an earlier one's."""
 
     def __init__(self, view: TableView, longest: int = LONGEST_NAME) -> None:
         self._longest = longest
         self._twins: dict[int, int] = {}  # by user
         if len(everybody := _everybody(view)) > 1:
             seen: Counter[str] = Counter()
-            for user, name in sorted(everybody.items()):  # By id, so that a number outlasts a change of seat.
+            for user, name in sorted(everybody.items()):  # By id, so numbers survive a change of seat.
                 look = as_seen(self._cut(name))
                 seen[look] += 1
                 if seen[look] > 1:

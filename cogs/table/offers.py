@@ -1,4 +1,4 @@
-"""Room for everybody: what a player is offered who cannot be dealt in here and now.
+"""What a player is offered when the table is full or mid-round: another table, or a solo hand.
 
 An offer's buttons carry the bet, the terms that the offer showed, and the offer's own id.
 """
@@ -51,7 +51,7 @@ async def another_table_with_sides(
             ref = await casino.bank.write(
                 reply.server, table_finder.another_table, reply.place, reply.player.id, new_id
             )
-            with suppress(TableFull):  # Others were quicker to its last seats.
+            with suppress(TableFull):  # Others took its last seats first.
                 await bring_down(casino, reply, await casino.dealer.act(ref, sit_down))
                 return
         raise Refusal(msg("The tables here are filling fast, and no bet was taken. Try again."))
@@ -73,7 +73,7 @@ async def solo_hand_with_sides(
 
     async with offering_bailout(reply):
         view = await casino.dealer.act(await own_table(casino, reply), play)
-        await casino.ui.screens.answer_click(reply, view, after_round=None)  # The offer turns into the table.
+        await casino.ui.screens.answer_click(reply, view, after_round=None)  # Edit the offer into the table.
 
 
 ROUTES = (another_table, another_table_with_sides, solo_hand, solo_hand_with_sides)
@@ -81,7 +81,7 @@ ROUTES = (another_table, another_table_with_sides, solo_hand, solo_hand_with_sid
 
 @asynccontextmanager
 async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
-    """Show a refusal that is raised inside, of a full table or an empty wallet, with buttons that mend it."""
+    """Turn a refusal for a full table or an empty wallet into a message with buttons that solve it."""
     try:
         async with offering_bailout(reply):
             yield
@@ -107,7 +107,7 @@ async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
 
 
 async def bring_down(casino: Casino, reply: Reply, view: TableView) -> None:
-    """Answer with the table or, if a bystander has moved it in this round already, with the way to it."""
+    """Repost the table, or answer with a link to it if a bystander has reposted it this round."""
     link = await casino.ui.screens.bring_down(reply, view)
     if link is None:
         return

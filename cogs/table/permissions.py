@@ -7,7 +7,7 @@ from bot.text.refusal import Refusal
 
 
 def require_permissions(interaction: discord.Interaction) -> None:
-    """A click can be answered anywhere, but a clock that runs out needs the channel itself."""
+    """A click can be answered without permissions, but a timeout needs them to edit the table."""
     if missing := missing_permissions(interaction):
         raise Refusal(
             plural(
@@ -22,7 +22,7 @@ def require_permissions(interaction: discord.Interaction) -> None:
 
 
 def missing_permissions(interaction: discord.Interaction) -> list[Message]:
-    """Refuses a thread that no permission would open."""
+    """List the missing permissions. Refuses a thread that no permission would make usable."""
     channel, held = interaction.channel, interaction.app_permissions
     needed = [(msg_in("permission", "**View Channel**"), held.view_channel)]
     if isinstance(channel, discord.Thread):
@@ -41,7 +41,7 @@ def missing_permissions(interaction: discord.Interaction) -> list[Message]:
     else:
         needed.append((msg_in("permission", "**Send Messages**"), held.send_messages))
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        needed.append((msg_in("permission", "**Connect**"), held.connect))  # Its chat is closed without.
+        needed.append((msg_in("permission", "**Connect**"), held.connect))  # A voice channel's chat needs it.
     return [name for name, granted in needed if not granted]
 
 

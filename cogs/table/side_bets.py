@@ -1,4 +1,4 @@
-"""Side bets as a player types them and reads them. One who places none meets them only in the Bet form."""
+"""Side bets as a player types and reads them. A player who places none sees them only in the Bet form."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,7 @@ def form_lines(last: SideStakes) -> tuple[FormField, ...]:
 
 
 def with_sides(bet: int, sides: SideStakes) -> Message:
-    """For where a bet that is waiting has room for figures alone."""
+    """A waiting bet and its side bets, in figures alone."""
     if not sides.total:
         return layout("{bet:chips}", bet=bet)
     return layout("{bet:chips}\N{NO-BREAK SPACE}+\N{NO-BREAK SPACE}{sides:chips}", bet=bet, sides=sides.total)

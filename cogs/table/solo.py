@@ -54,7 +54,7 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
             raise Refusal(msg("You have shared this result already."))
         step.ref.kind.require_open(step.terms, step.place)
         step.books.admit(reply.player)
-        table.shared_round = round_number  # Before the post, so that a double tap cannot make two.
+        table.shared_round = round_number  # Set before posting, so that a double tap cannot post twice.
         return view_of(step.ref, table)
 
     _require_right_to_post(reply.interaction)

@@ -36,7 +36,7 @@ class Status:
         return [self._balances(), *self._notices(), *self._betting()]
 
     def below_the_buttons(self) -> list[Message]:
-        """Lines that go when the round ends. Above the moves, their going would pull Same bet up to Hit."""
+        """Lines that vanish when the round ends. Above the buttons, that would move Same bet under Hit."""
         if not self._view.playing:
             return []
         return [*self.too_dear(), *self._notices(), *self._asides()]
@@ -83,7 +83,7 @@ class Status:
         return [small(line) for line in lines]
 
     def _balances(self) -> Message | None:
-        """A roomy table has each under its own cards. Once bets come in, they need the space."""
+        """A crowded table's balances, until bets need the space. Others show them by the cards."""
         view = self._view
         if not (view.results and is_crowded(view)) or any(seat.bet for seat in view.seats):
             return None

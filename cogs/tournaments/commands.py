@@ -1,4 +1,4 @@
-"""`/tournament`. A bot cannot show a command to one role, so everybody sees the staff's, which check."""
+"""`/tournament`. A bot cannot show a command to only one role, so each staff command checks for its right."""
 
 from functools import partial
 

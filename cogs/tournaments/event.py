@@ -1,4 +1,4 @@
-"""A tournament's one message, from sign-up to podium, and joining and withdrawing at it."""
+"""A tournament's main message, from sign-up to podium, with its Join and Withdraw buttons."""
 
 from discord import ButtonStyle
 

@@ -43,7 +43,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
 
 @route("tournaments")
 async def open_chosen(casino: Casino, reply: Reply) -> None:
-    """A private copy of its message, so that it can be played even if that is buried or gone."""
+    """Send a private copy of the tournament's message, in case the public one is buried or gone."""
     await reply.send(event_panel(await casino.bank.read(reply.server, views.load, int(reply.chosen))))
 
 

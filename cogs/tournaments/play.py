@@ -1,4 +1,4 @@
-"""The way to a tournament's table, and the buttons and the form that bet at it."""
+"""The button that finds an entrant's table, and the buttons and the form that bet there."""
 
 from bot.chips import CHIP
 from bot.dealer.preparing import prepare

@@ -21,7 +21,7 @@ class Stacks:
         self._level = {each.ticket for tier in heats.ties(contest) for each in tier}
 
     def in_full(self) -> list[Message]:
-        """A line each."""
+        """One line for each player."""
         lines = [
             dotted(
                 layout(
@@ -37,7 +37,7 @@ class Stacks:
         return [*lines, small(self._key())] if self._view.seats else lines
 
     def in_brief(self) -> Message:
-        """While the cards need the space."""
+        """One line for all, while the cards need the space."""
         template = "{sign:raw}\N{NO-BREAK SPACE}{name}\N{NO-BREAK SPACE}{stack:chips}"
         stacks = [
             layout(template, sign=sign, name=self._names.plain(each.player), stack=each.stack)

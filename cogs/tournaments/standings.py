@@ -21,7 +21,7 @@ NAMES_A_PAGE, TABLES_A_PAGE = 20, 5
 
 @route("tournament:{number}:standings")
 async def open_standings(casino: Casino, reply: Reply, number: int) -> None:
-    """At the page that has the member on it."""
+    """Open at the page that has the member on it."""
     view = await casino.bank.read(reply.server, views.load, number)
     rows = [table.entrants for table in view.tables] or [[each] for each in view.entrants]
     own = next((index for index, row in enumerate(rows) if reply.player.id in (each.user for each in row)), 0)

@@ -26,7 +26,7 @@ def title(view: TournamentView) -> Message:
 
 
 def start(view: TournamentView) -> list[Message]:
-    """Each reader sees their own time. The server's is there to show what was typed."""
+    """Each reader sees their own time. The server's time is shown too, since that is what was typed."""
     at, zone = view.tournament.starts_at, view.time_zone
     clock = f"{datetime.fromtimestamp(at, ZoneInfo(zone)):%H:%M}"
     local = msg("{clock:raw} by the server's clock ({zone})", clock=clock, zone=zone)
@@ -109,7 +109,7 @@ def stage(view: TournamentView) -> Message:
 
 
 def table(view: TournamentView, at: AtTable, most: int) -> Message:
-    """With the stacks of its first `most` players."""
+    """A table's progress, with the stacks of its first `most` players."""
     name = msg("Table {number}", number=at.number)
     if at.posted.message:
         name = link(

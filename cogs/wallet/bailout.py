@@ -1,4 +1,4 @@
-"""The way back into the game for a player who is broke."""
+"""The bailout button, for a player who is broke."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -21,7 +21,7 @@ async def take_bailout(casino: Casino, reply: Reply) -> None:
 
 @route("bailout:aside")
 async def take_bailout_aside(casino: Casino, reply: Reply) -> None:
-    """From a page that everybody can see, which stays as it is."""
+    """For the button on a public page: answer in private, and leave the page as it is."""
     await reply.send(await _claim(casino, reply))
 
 
@@ -43,7 +43,7 @@ def with_bailout(words: Message, amount: int) -> Panel:
 
 
 async def say_with_way_back(casino: Casino, reply: Reply, words: Message) -> None:
-    """Answer in private, and tell a player who is broke how to get back into the game."""
+    """Answer in private, adding the bailout button, or why there is none, if the player is broke."""
     way = await casino.bank.read(reply.server, economy.way_back, reply.player.id)
     if way and way.bailout:
         await reply.send(with_bailout(words, way.bailout))
@@ -52,7 +52,7 @@ async def say_with_way_back(casino: Casino, reply: Reply, words: Message) -> Non
 
 
 async def add_bailout_if_broke(casino: Casino, reply: Reply) -> None:
-    """In private, after an answer that had no place for it."""
+    """Send the bailout button in private, after an answer that had no room for it."""
     way = await casino.bank.read(reply.server, economy.way_back, reply.player.id)
     if way and way.bailout:
         await reply.send(with_bailout(msg("You have too little left for a bet."), way.bailout))
@@ -60,7 +60,7 @@ async def add_bailout_if_broke(casino: Casino, reply: Reply) -> None:
 
 @asynccontextmanager
 async def offering_bailout(reply: Reply) -> AsyncIterator[None]:
-    """Show a `Broke` refusal that is raised inside with the button that mends it."""
+    """Turn a `Broke` refusal into a message with the bailout button."""
     try:
         yield
     except economy.Broke as broke:

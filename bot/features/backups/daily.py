@@ -1,4 +1,4 @@
-"""The daily backup, as work that the bot owes its host."""
+"""The job that takes a backup each day."""
 
 import asyncio
 import logging
@@ -37,7 +37,7 @@ class DailyBackup:
         self._is_new = self._is_file and not plan.database.exists()
 
     async def schedule(self) -> None:
-        """At each start, since the host may have turned backups on, or removed today's."""
+        """Called at each start, since the host may have turned backups on or removed today's."""
         due_at = self._tomorrow() if self._is_new else 0
         while self._plan.days and self._bank.database.shards.leads:
             try:
@@ -61,7 +61,7 @@ class DailyBackup:
         return tomorrow
 
     def _tomorrow(self) -> int:
-        """At 01:00 UTC."""
+        """The next day's 01:00 UTC."""
         return (int(self._bank.clock()) // DAY_SECONDS + 1) * DAY_SECONDS + HOUR_SECONDS
 
 

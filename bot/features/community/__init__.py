@@ -1,4 +1,4 @@
-"""What there is to play for: champions, seasons, announcements and the shop, with no Discord."""
+"""Champions, seasons, announcements, the lobby and the shop."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What an admin has to mend. Each snag is told once, and again only if it comes back after being mended."""
+"""Problems that an admin has to fix. Each is reported once, and again only if it returns after a fix."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -13,7 +13,7 @@ _WHOLE_SERVER = 0
 
 
 class Loss(StrEnum):
-    """A snag that says what was deleted in Discord. The values are stored."""
+    """An alert that something in use was deleted in Discord. The values are stored."""
 
     ANNOUNCEMENTS = "lost announcements"
     CHAMPION_ROLE = "lost champion_role"
@@ -23,7 +23,7 @@ class Loss(StrEnum):
 
 
 def alert(subject: int, what: Obstacle | Loss) -> AdminAlert:
-    """One missing permission is one snag, however many roles it holds up."""
+    """A missing Manage Roles permission is one alert, however many roles it blocks."""
     return AdminAlert(_WHOLE_SERVER if what is Obstacle.NO_MANAGE_ROLES else subject, what)
 
 

@@ -1,7 +1,7 @@
-"""Posting a server's news: in order, and each piece once.
+"""Posts a server's announcements, in order and each once.
 
-A post is marked as tried before it is sent. So after a crash or a lost answer the venue knows to look for
-it in the channel before it sends another.
+A post is marked as tried before it is sent. So after a crash or a lost answer, `DiscordPort.post` looks for
+it in the channel before sending it again.
 """
 
 from bot.bank.books import DAY_SECONDS, Books
@@ -53,7 +53,7 @@ def _is_wanted(books: Books, saved: Saved, news: News) -> bool:
 
 def _note_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
     channel = post.settings.announcements
-    # Without a channel for announcements there is nothing for an admin to mend, so it is let go.
+    # With no announcements channel there is nothing for an admin to fix, so drop the post.
     if obstacle is None or (not channel and obstacle is not Obstacle.NO_ANSWER):
         announcements.mark_done(books.tx, books.server, post.key)
         admin_alerts.drop(books, channel)
@@ -66,6 +66,6 @@ def _note_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
 
 
 def _tidy(books: Books) -> int | None:
-    """Returns when there is more to remove."""
+    """Delete old announcements, and return when the next one can be deleted."""
     announcements.remove_done(books.tx, books.server, books.now - DAY_SECONDS)
     return min((each.at + DAY_SECONDS for each in announcements.recent(books.tx, books.server)), default=None)

@@ -8,7 +8,7 @@ from bot.store.queries import announcements
 
 GAP_SECONDS = 10 * 60
 MOST_A_DAY = 6
-# A new server breaks its record every few rounds, so a record must be this share of a big win.
+# A new server breaks its record every few rounds, so a record must be at least 1/5 of a big win.
 RECORD_SHARE = 5
 
 

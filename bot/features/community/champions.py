@@ -1,4 +1,4 @@
-"""The end of a week, a month or a season: its standings are frozen, honoured, and in time pruned."""
+"""Ends a week, a month or a season: freezes its standings, announces its champions, and later prunes it."""
 
 from typing import ClassVar
 
@@ -23,19 +23,19 @@ from bot.store.queries import history, periods, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import BoardKey
 
-RETRY_SECONDS = 30  # while the grader or the end of a season has yet to finish
-MOST_REFILLS = 5  # A leaver lets the next member on to the podium, who may have left too.
+RETRY_SECONDS = 30  # while waiting for grading, or for a season to end
+MOST_REFILLS = 5  # Dropping a member who left moves the next one up, who may have left too.
 ROWS_A_STEP = 200
-# Every server in a time zone ends its week at once, and the podiums go first.
+# Every server in a time zone ends its week at once, so prune later and let the podiums go first.
 TOTALS_KEPT_SECONDS = 10 * 60
-# For as long as it can be last week or last month. A season's boards are kept for good.
+# Long enough to be shown as last week or last month. A season's boards are kept for good.
 BOARDS_KEPT_SECONDS = {Span.WEEK.value: 9 * DAY_SECONDS, Span.MONTH.value: 33 * DAY_SECONDS}
 
 
 class Prune(Job, frozen=True):
     kind: ClassVar[str] = "prune"
     period: str
-    boards: bool  # or else the running totals
+    boards: bool  # False prunes the running totals.
 
 
 async def freeze_periods(core: Core, server: int, _: FreezePeriods) -> int | None:
@@ -53,7 +53,7 @@ async def freeze_periods(core: Core, server: int, _: FreezePeriods) -> int | Non
 
 
 async def drop_leavers(core: Core, server: int, period: SavedPeriod) -> None:
-    """Discord does not tell the bot who leaves, so it is asked about those who are about to be honoured."""
+    """Unrank anybody on the podium who has left. Discord sends no event for that, so ask about each."""
     bank = core.bank
     await core.service(Scorer).catch_up(server)
     for _ in range(MOST_REFILLS):
@@ -75,10 +75,10 @@ def _next_to_end(books: Books) -> SavedPeriod | None:
 
 
 def _freeze_next(books: Books, scorer: Scorer) -> int | None:
-    """Returns when to carry on."""
+    """Freeze the next period if it has ended, and return when to run again."""
     period = _next_to_end(books)
     if period and period.ends_at <= books.now:
-        if 0 < books.row.season_ends_at <= period.ends_at:  # The hands that its end settles count here.
+        if 0 < books.row.season_ends_at <= period.ends_at:  # Ending the season settles hands that count here.
             return books.now + RETRY_SECONDS
         if any(play.at <= period.ends_at for play in history.ungraded(books.tx, books.server, 1)):
             return books.now + RETRY_SECONDS

@@ -1,4 +1,4 @@
-"""Who is to hold which role. These functions only write that down, and owe the errand to Discord."""
+"""Records who should hold which role, and schedules the job that tells Discord."""
 
 from collections.abc import Collection
 from typing import ClassVar
@@ -10,7 +10,7 @@ from bot.store.queries.roles import Grant
 
 
 class SettleRole(Job, frozen=True):
-    """Make Discord agree with the books about one role of one member (`bot/features/community/role_sync.py`)."""
+    """Give or take one member's role in Discord, to match the books. `role_sync.py` handles it."""
 
     kind: ClassVar[str] = "settle role"
     user: int
@@ -24,7 +24,7 @@ def holders(books: Books, role: int) -> list[int]:
 
 
 def crown(books: Books, role: int, champions: Collection[int]) -> None:
-    """Pass the role to these members, from any others whom the dealer gave it to."""
+    """Give the role to these members, and take it from any others who got it from the dealer."""
     if not role:
         return
     for user in holders(books, role):

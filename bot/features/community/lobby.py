@@ -12,7 +12,7 @@ from bot.store.queries import lobbies
 
 
 class Lobby(NamedTuple):
-    """Which buttons it has."""
+    """Which buttons a lobby has."""
 
     table: bool
     solo: bool

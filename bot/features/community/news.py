@@ -1,4 +1,4 @@
-"""What the dealer announces. It is saved with the thing that happened, and the crier posts it."""
+"""The kinds of announcement. Each is saved along with its cause, and `announcer.py` posts it."""
 
 from typing import ClassVar, NamedTuple
 
@@ -16,19 +16,19 @@ class PostNews(Job, frozen=True):
 
 
 class News(Stored, frozen=True):
-    fresh_seconds: ClassVar[int] = 7 * DAY_SECONDS  # After that it is no longer worth posting.
+    fresh_seconds: ClassVar[int] = 7 * DAY_SECONDS  # An older announcement is dropped.
 
     def still_holds(self, books: Books) -> bool:
         return True
 
     @property
     def podium_of(self) -> str:
-        """The period whose podium goes with it, if any."""
+        """The period whose podium is posted with it, or an empty string."""
         return ""
 
     @property
     def own_channel(self) -> int:
-        """Where it is posted in a server that has no channel for announcements, if anywhere."""
+        """The channel to use if the server has none for announcements, or 0."""
         return 0
 
 
@@ -60,7 +60,7 @@ class SeasonEnding(News, frozen=True):
 
 
 class SeasonGoesOn(News, frozen=True):
-    """It takes back a notice."""
+    """Withdraws an earlier `SeasonEnding`."""
 
     kind: ClassVar[str] = "no end"
     season: int
@@ -73,14 +73,14 @@ class BigWin(News, frozen=True):
     kind: ClassVar[str] = "big win"
     fresh_seconds: ClassVar[int] = 3600
     amount: int
-    beaten: int  # the server's record before it, if this is the new one; or else 0
+    beaten: int  # the record that this win broke, or 0
     is_record: bool
     blackjack: bool
 
 
 class Post(NamedTuple):
     key: str
-    tried_at: int  # when it was sent before, if that may have got through
+    tried_at: int  # the time of an earlier try that may have got through, or 0
     news: News
     about: Player
     podium: Podium | None
@@ -97,7 +97,7 @@ class Post(NamedTuple):
 
 
 def announce(books: Books, key: str, news: News, about: int = 0) -> None:
-    """Nothing is saved that has no channel to go to."""
+    """Queue an announcement, unless there is no channel to post it in."""
     if books.terms.community.announcements or news.own_channel:
         announcements.add(books.tx, books.server, Saved(key, books.now, news.kind, news.details, about))
         books.schedule(PostNews(), books.now)

@@ -13,7 +13,7 @@ from bot.store.queries.periods import Honour, SavedPeriod
 from bot.store.queries.standings import BoardKey
 
 PLACES = 3
-TOURNAMENT, PRIZE = "tournament", "prize"  # in place of a span, and of a leaderboard
+TOURNAMENT, PRIZE = "tournament", "prize"  # stored in place of a span and of a leaderboard's key
 MOST_ON_A_BOARD = 10  # Members who tie share a rank, and a new season begins with everybody level.
 
 
@@ -36,7 +36,7 @@ class Podium(NamedTuple):
 
 def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
     if period.span != SEASON and period.cut:
-        return Podium(period, [])  # Part of a week is no championship.
+        return Podium(period, [])  # A period that was cut short has no champion.
     # Where wallets are kept, the chips board would crown the same member for ever.
     by_chips = period.span == SEASON and not period.kept_wallets
     places = _leaders(books, period, CHIPS if by_chips else PROFIT, PLACES)
@@ -44,7 +44,7 @@ def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
 
 
 def _leaders(books: Books, period: SavedPeriod, board: Leaderboard, lowest_rank: int) -> list[Honour]:
-    """A medal takes a profit from play, so that dailies or the smallest loss win none."""
+    """The top ranks among members who made a profit, so that dailies or the smallest loss win no medal."""
     key = BoardKey(books.server, period.period, board.key)
     if board is CHIPS:
         scores = standings.best_in_profit(books.tx, key, MOST_ON_A_BOARD)
@@ -69,7 +69,7 @@ def frozen(books: Books, period: str) -> Podium | None:
 
 
 def hall_of_fame(books: Books, span: Span | str, offset: int, limit: int) -> list[Podium]:
-    """Newest first."""
+    """A page of past podiums, newest first."""
     return [
         Podium(each, periods.honours(books.tx, books.server, each.period))
         for each in periods.honoured(books.tx, books.server, span, offset, limit)

@@ -1,7 +1,7 @@
-"""Errands to Discord about roles: giving what is bought or won, and taking back what has run out.
+"""Gives roles in Discord that were bought or won, and takes back those that have expired.
 
-Giving a role twice is the same as giving it once, and so is taking it. So an errand is simply run again
-until its outcome is in the books.
+Giving a role twice is the same as giving it once, and so is taking it. So a job is simply retried until its
+outcome is in the books.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from bot.place import Player
 from bot.store.queries import roles
 from bot.store.queries.roles import Grant, Offer, Order
 
-PATIENCE_SECONDS = 15 * 60  # with an order that Discord does not answer
+PATIENCE_SECONDS = 15 * 60  # for an order that Discord does not answer
 
 
 class _RoleState(NamedTuple):
@@ -57,7 +57,7 @@ class RoleSync:
         return self._locks.setdefault((server, user), asyncio.Lock())
 
     async def _sync(self, server: int, user: int, role: int, *, first_try: bool = False) -> Obstacle | None:
-        """Returns what holds up the next one."""
+        """Make the one request that is needed, if any. Returns the obstacle that should delay a retry."""
         offer, grant, order = await self._bank.read(server, _state, user, role)
         if order:
             obstacle = await self._give(server, user, offer if offer and offer.is_on_sale else None)
@@ -100,7 +100,7 @@ def _close_order(books: Books, order: Order, obstacle: Obstacle | None, first_tr
 
 
 def _note_given(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
-    """Nothing more can be done for a leaver. A buyer who comes back can ask again in the shop."""
+    """Also give up on a member who has left. A buyer who comes back can ask again in the shop."""
     is_over = obstacle in (None, Obstacle.MEMBER_GONE, Obstacle.WITHDRAWN)
     if is_over and _state(books, grant.user, grant.role).grant == grant:
         roles.save_grant(books.tx, books.server, grant._replace(given=1))
@@ -111,7 +111,7 @@ def _note_taken(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
     if obstacle in (None, Obstacle.MEMBER_GONE) and _state(books, grant.user, grant.role).grant == grant:
         roles.remove_grant(books.tx, books.server, grant.user, grant.role)
         shop.forget_if_unheld(books, grant.role)
-    if obstacle:  # Taking a role back needs less than giving it, so success here mends no snag.
+    if obstacle:  # Taking a role needs less than giving it, so a success here clears no alert.
         _note(books, grant.role, obstacle)
 
 

@@ -29,7 +29,7 @@ class EndSeason(Job, frozen=True):
 
 
 def follow_settings(books: Books, *, only_the_zone: bool) -> None:
-    """An end that has been announced does not move with the time zone."""
+    """Reschedule the season's end. An end that has been announced does not move with the time zone."""
     was = books.row.season_ends_at
     announced = 0 < was <= books.now + NOTICE_SECONDS
     if announced and only_the_zone:
@@ -44,7 +44,7 @@ def follow_settings(books: Books, *, only_the_zone: bool) -> None:
 
 
 def schedule_the_next(books: Books, _: SeasonOver) -> None:
-    """A season has a day of play before its notice, however late the last one was ended."""
+    """Give the new season at least a day of play before its notice, however late the last one ended."""
     _schedule(books, _next_end(books, books.now + DAY_SECONDS + NOTICE_SECONDS))
 
 
@@ -68,7 +68,7 @@ def _schedule(books: Books, ends_at: int) -> None:
 
 
 def give_notice(books: Books) -> int | None:
-    """Returns when to, if the end has been put off. After an outage it may be too late."""
+    """Announce the season's end, unless an outage made it too late. Returns a new time if the end moved."""
     ends_at = books.row.season_ends_at
     if ends_at > books.now + NOTICE_SECONDS:
         return ends_at - NOTICE_SECONDS
@@ -78,7 +78,7 @@ def give_notice(books: Books) -> int | None:
 
 
 def correct_the_notice(books: Books) -> None:
-    """A notice says what becomes of the wallets, so it is given again when that changes."""
+    """Repeat the notice after `keep_wallets` changes, since it says what becomes of the wallets."""
     ends_at = books.row.season_ends_at
     if books.now < ends_at <= books.now + NOTICE_SECONDS:
         key = f"notice:{books.season}:{ends_at}:{books.now}:{books.terms.community.keep_wallets}"
@@ -98,5 +98,5 @@ async def end_season(core: Core, server: int, _: EndSeason) -> int | None:
     if now_due == row.season_ends_at:
         with suppress(Refusal):  # An import is being written, or an admin is ending the season too.
             await core.table_admin.end_season(server, THE_DEALER, row.season, keep_wallets)
-    # A season that has ended has owed the next one's end, which takes this one's place.
+    # If the season ended, the next one's end has replaced this job. Otherwise retry.
     return int(bank.clock()) + RETRY_SECONDS

@@ -66,7 +66,7 @@ def shown(name: str, value: Any) -> Message:
 
 
 def change(books: Books, admin: int, values: Mapping[str, Any]) -> CommunitySettings:
-    """Returns the settings as they were. The caller has checked a role against Discord's permissions."""
+    """Return the settings as they were. The caller has checked any role against Discord's permissions."""
     before = books.terms.community
     after = replace(before, **values)
     _require_one_use_each(books, after)
@@ -128,7 +128,7 @@ def _require_nobody_bought(books: Books, role: int) -> None:
 
 
 def _pass_the_crown(books: Books, admin: int, old: int, new: int) -> None:
-    """Naming the same role again makes this admin the one who offers it, and tries to give it again."""
+    """Naming the same role again makes this admin the one who offers it, and retries giving it."""
     champions = grants.holders(books, old)
     admin_alerts.drop(books, old)
     if new != old:
@@ -171,7 +171,7 @@ def lose_role(books: Books, role: int) -> None:
 async def forget_deleted(
     core: Core, server: int, channels: Collection[int], all_roles: Collection[int]
 ) -> None:
-    """Stop using any channel or role that is not among those which the server still has."""
+    """Stop using any channel or role that the server no longer has."""
 
     def in_use(books: Books) -> tuple[int, set[int]]:
         settings = books.terms.community

@@ -1,4 +1,4 @@
-"""The shop's books: what is on sale, and an order from its payment to its role or its refund."""
+"""The shop: what is on sale, and each order from its payment to its role or its refund."""
 
 from typing import ClassVar, NamedTuple
 
@@ -15,7 +15,7 @@ from bot.store.queries.roles import Grant, Offer, Order
 from bot.text.messages import Message, msg, msg_in, plural
 from bot.text.refusal import Refusal
 
-MOST_ON_SALE = 25  # as many as one of Discord's menus holds
+MOST_ON_SALE = 25  # the most that a Discord menu holds
 MOST_DAYS = 365
 
 
@@ -48,7 +48,7 @@ class ShopView(NamedTuple):
 
     on_sale: list[Offer]
     withdrawn: list[Offer]  # no longer on sale, and still the member's
-    held: dict[int, Grant]  # by role, as is the next
+    held: dict[int, Grant]  # by role, like `orders`
     orders: dict[int, Order]
     holding: Holding
 
@@ -92,7 +92,7 @@ def require_sellable(books: Books, role: int, price: int) -> None:
 
 
 def sell(books: Books, admin: int, role: int, price: int, days: int) -> None:
-    """List a role, or change its terms. What has been bought already stays as it was bought."""
+    """Put a role on sale, or change its terms. Earlier purchases keep theirs."""
     require_sellable(books, role, price)
     roles.save_offer(books.tx, books.server, Offer(role, admin, price, days))
     admin_alerts.drop(books, role)
@@ -115,7 +115,7 @@ def forget_if_unheld(books: Books, role: int) -> None:
 
 
 def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool) -> None:
-    """`seen` has the terms that the buyer agreed to, and `nonce` is that of the page which showed them."""
+    """`seen` has the terms that the buyer agreed to, and `nonce` identifies the page that showed them."""
     books.admit(buyer)
     key, role = _key(nonce, buyer.id), seen.role
     books.require_first_time(key)
@@ -140,12 +140,12 @@ def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool)
         key, "shop", buyer.id, Account.WALLET, Account.TREASURY, offer.price, other=role
     )
     roles.save_order(books.tx, books.server, Order(buyer.id, role, nonce, books.now, offer.price, offer.days))
-    # The buyer's own click sees the order through. This is for when it cannot.
+    # The buyer's click normally completes the order. This job is the fallback.
     books.schedule(SettleRole(buyer.id, role), books.now + NO_ANSWER_RETRY_SECONDS)
 
 
 def reclaim(books: Books, user: int, role: int) -> None:
-    """For a role that was bought and is missing, as it is after leaving the server and coming back."""
+    """Give a bought role again, such as after the buyer left the server and came back."""
     held = _held(books, user).get(role)
     if held is None:
         raise Refusal(msg("That role is no longer yours."))
@@ -153,7 +153,7 @@ def reclaim(books: Books, user: int, role: int) -> None:
 
 
 def fulfil(books: Books, order: Order) -> None:
-    """More days are added to any that are left."""
+    """Record the role as given. Its days are added to any that are left."""
     held = _held(books, order.user).get(order.role)
     until = max(held.until if held else 0, books.now) + order.days * DAY_SECONDS if order.days else 0
     roles.save_grant(books.tx, books.server, Grant(order.user, order.role, given=1, until=until))
@@ -161,7 +161,7 @@ def fulfil(books: Books, order: Order) -> None:
 
 
 def refund(books: Books, order: Order, obstacle: Obstacle, *, in_doubt: bool) -> None:
-    """The order keeps the reason until the buyer is told. A role that may have landed is taken back."""
+    """Refund the price, and keep the reason to tell the buyer. If `in_doubt`, take the role back too."""
     key = f"{_key(order.request, order.user)}:refund"
     books.season_bankroll.pay_out(
         key, "shop refund", order.user, Account.TREASURY, order.price, other=order.role

@@ -23,12 +23,12 @@ from bot.store.tx import Tx
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
-MOST_ENTRIES = 4_000_000  # in the member's ledger, which is more than a million rounds make
+MOST_ENTRIES = 4_000_000  # ledger entries of one member; a million rounds make fewer
 LARGEST_FILE_BYTES = 10 * 1024 * 1024  # Some servers allow more, but a file passes through memory.
 
 _ABOUT = f"Amounts are in hundredths: {CHIP} is one chip. Times are Unix seconds."
 _OPENING = b'{\n"about": %s' % json.dumps(_ABOUT).encode()
-# The first release wrote these even when they were empty. Any other is left out then.
+# These lists are written even when empty, as in the first release. Other empty lists are left out.
 _ALWAYS = ("member", "wallets", "stakes", "totals", "weak_spots", "admin_changes", "ledger", "rounds")
 _CLOSING_ROOM_BYTES = 256  # for the last brackets, and what gzip adds
 _GZIP = 16 + zlib.MAX_WBITS
@@ -39,7 +39,7 @@ _encode = msgspec.json.Encoder().encode
 def write_for_upload(
     backend: Backend, server: int, user: int, folder: Path, largest_bytes: int
 ) -> list[Path]:
-    """The files to send, in order. It takes seconds, so it is for a worker."""
+    """Write the files to send, and return them in order. It takes seconds, so run it in a worker."""
     parts = _Parts(folder, min(largest_bytes, LARGEST_FILE_BYTES))
     with as_storage_error(), backend.snapshot() as tx:
         if personal.has_more_entries_than(tx, server, user, MOST_ENTRIES):
@@ -56,12 +56,12 @@ def write_for_upload(
 
 
 def document(tx: Tx, server: int, user: int) -> Iterator[bytes]:
-    """All of it as one document, however long, piece by piece."""
+    """Yield the member's data as one JSON document, piece by piece."""
     return (piece for piece, _ in _pieces(tx, server, user))
 
 
 def _pieces(tx: Tx, server: int, user: int) -> Iterator[tuple[bytes, str]]:
-    """One record a line. A piece that adds a record to a list comes with that list's name."""
+    """Yield one record a line. A piece that adds a record to a list comes with that list's name."""
     yield _OPENING, ""
     for holds, records in personal.everything(tx, server, user):
         has_rounds = holds.table in ("plays", "tournament_hands")
@@ -80,14 +80,14 @@ def _list_opening(section: str) -> bytes:
 
 
 def _name_bankroll(record: dict[str, Any]) -> dict[str, Any]:
-    """A tournament's own chips are stored under minus its number, in place of a season."""
+    """A tournament's bankroll is stored as a negative season, so give its number instead."""
     if record.get("season", 0) < 0:
         record["tournament"] = -record.pop("season")
     return record
 
 
 def _with_cards(played: dict[str, Any]) -> dict[str, Any]:
-    """In place of the round's record, which has the other players' hands too."""
+    """Replace the round's record, which has other players' hands too, with the member's own cards."""
     round_, box = history.decode_round(played.pop("record")), played["seat"] - 1
     played["dealer"] = round_.dealer
     played["hands"] = [{"cards": hand.cards, "bet": hand.bet} for hand in round_.boxes[box].hands]
@@ -127,7 +127,7 @@ class _Parts:
         return [plain]
 
     def _has_room(self, length: int) -> bool:
-        """What is not yet compressed counts at its full length, and is compressed if that is too much."""
+        """Counts uncompressed bytes at full length, and compresses them only if they would not fit."""
         room = self._largest_bytes - _CLOSING_ROOM_BYTES - length
         if self._packed_bytes + len(self._waiting) > room:
             self._pack(zlib.Z_SYNC_FLUSH)

@@ -1,4 +1,4 @@
-"""A member's say over their own data and play."""
+"""Erasing a member, taking a break, and keeping wins out of announcements."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -19,7 +19,7 @@ from bot.text.refusal import Refusal
 
 
 class EraseHistory(Job, frozen=True):
-    """The rest of a member's ledger entries and plays, which are out of view already."""
+    """Erase the rest of a member's ledger entries and plays, which are already hidden."""
 
     kind: ClassVar[str] = "erase history"
     user: int
@@ -41,20 +41,20 @@ def require_nothing_staked(books: Books, user: int) -> None:
 async def erase_member(
     core: Core, server: int, user: int, request: int, *, only_if: Callable[[Books], bool] = lambda _: True
 ) -> bool:
-    """For `/privacy` and the command line alike. Returns False, having done nothing, if `only_if` does."""
+    """Used by `/privacy` and the command line. If `only_if` is false, do nothing and return False."""
 
     def erase_if_wanted(books: Books) -> bool:
         if wanted := only_if(books):
             _erase(books, core.service(Scorer), user, request)
         return wanted
 
-    # Or else erasing mistakes that are not graded yet would be a way up the skill board.
+    # Grade first, or erasing ungraded mistakes would be a way up the skill board.
     await core.service(Grader).catch_up(server)
     return await core.bank.write_long(server, erase_if_wanted)
 
 
 def _erase(books: Books, scorer: Scorer, user: int, request: int) -> None:
-    """Take the member out of view at once. A short history is erased here, and a long one is owed.
+    """Hide the member at once. A short history is erased here, and a long one by a job.
 
     Their chips go back to the treasury, so that the books balance without them.
     """
@@ -73,7 +73,7 @@ def _erase(books: Books, scorer: Scorer, user: int, request: int) -> None:
 
 
 def erase_some(books: Books, user: int) -> bool:
-    """True while there may be more of the member's history to erase."""
+    """Erase a batch of the member's history. Returns True if there may be more."""
     if erasures.step(books.tx, books.server, user):
         return True
     books.unschedule(EraseHistory(user))
@@ -81,7 +81,7 @@ def erase_some(books: Books, user: int) -> bool:
 
 
 def take_break(books: Books, user: int, days: int) -> int:
-    """Returns when the break ends. A shorter break never cuts a longer one short."""
+    """Return when the break ends. A shorter break never cuts a longer one short."""
     books.require_not_being_erased()
     member = books.member(user)
     until = max(member.break_until, books.now + days * DAY_SECONDS)

@@ -1,8 +1,8 @@
 """Erasing a server some time after the bot was removed from it.
 
-This destroys data, so every doubt is settled by keeping. Only `RemovedServers.note_removal` starts the wait.
-When the time is up, the same bot must be connected, must still not be in that server, and nobody
-may have played there since.
+This destroys data, so in any doubt the data is kept. Only `RemovedServers.on_removal` starts the wait. When
+the time is up, the same bot must be connected, must still not be in that server, and nobody may have played
+there since.
 """
 
 import logging
@@ -25,7 +25,7 @@ LOOK_AGAIN_SECONDS = 600
 
 
 class EraseServer(Job, frozen=True):
-    """Whatever else is owed to the server is erased with the rest."""
+    """Erase all of a server's data, including its other jobs."""
 
     kind: ClassVar[str] = "erase server"
     server: int
@@ -53,7 +53,7 @@ class RemovedServers:
             )
 
     async def note_presence(self, server: int) -> None:
-        with suppress(StorageError):  # It is looked into again when the time is up.
+        with suppress(StorageError):  # Membership is checked again before erasing.
             await self._call_off(server, "the bot is back in it")
 
     async def _call_off(self, server: int, reason: str) -> None:
@@ -90,12 +90,12 @@ class RemovedServers:
 
 
 def begin_erasing(books: Books) -> None:
-    """From this commit on the server takes no action, and its erasure goes on after any restart."""
+    """After this commit the server refuses every action, and its erasure survives a restart."""
     _schedule(books, Removal(bot=0, due_at=books.now, erasing=1))
 
 
 def erase_some(books: Books) -> bool:
-    """True while there is more to erase."""
+    """Erase a batch of the server's data. Returns True if there is more."""
     removal = removals.load(books.tx, books.server)
     if removal is None or not removal.erasing:
         return False
@@ -120,12 +120,12 @@ def _stop_waiting(books: Books) -> bool:
 
 
 def _used_since(books: Books, removal: Removal) -> bool:
-    """Commands can be installed again without the bot. The first day is for the hands that were open."""
+    """Commands can be reinstalled without the bot. The first day is ignored, as open hands settle in it."""
     return removals.last_used_at(books.tx, books.server) > removal.due_at - (WAIT_DAYS - 1) * DAY_SECONDS
 
 
 def _begin_if_still(books: Books, removal: Removal) -> bool:
-    """The bot may have been invited back, and even removed again, since that was read."""
+    """The bot may have been invited back, and even removed again, since `removal` was read."""
     if removals.load(books.tx, books.server) != removal:
         return False
     removals.save(books.tx, books.server, removal._replace(erasing=1))

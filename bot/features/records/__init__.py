@@ -1,4 +1,4 @@
-"""What play leaves behind: history, statistics, grades, badges and leaderboards."""
+"""History, statistics, grades, badges and leaderboards."""
 
 from bot.bank.events import ChipsMoved, SeasonOver
 from bot.dealer.events import RoundSettled

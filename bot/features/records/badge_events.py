@@ -40,11 +40,11 @@ class BadgeEvent(Enum):
 
 class Attempt(NamedTuple):
     event: BadgeEvent
-    succeeded: bool = True  # A failure ends a run.
+    succeeded: bool = True  # A failure resets the progress.
 
 
 def attempts_in(round_: Round, grades: Sequence[Grade], box: int) -> tuple[Attempt, ...]:
-    """In the order in which they happened."""
+    """The box's attempts at badges in this round, in order."""
     made = [pair for pair in zip(round_.decisions, grades, strict=True) if pair[0].box == box]
     # As on the skill board, a hinted decision and a timeout count neither way.
     attempts = [
@@ -82,7 +82,7 @@ def _wins(round_: Round, box: int, result: Result) -> Iterator[BadgeEvent]:
 
 
 def _well_played(round_: Round, box: int, result: Result, made: list[Decision]) -> Iterator[BadgeEvent]:
-    """For a round that was won with no mistake."""
+    """The events of a round that was won with no mistake."""
     bet, hands = round_.boxes[box].bet, round_.boxes[box].hands
     won = [hand for hand, net in zip(hands, result.nets, strict=True) if net > 0]
     hard = {(total(each.cards).points, each.move) for each in made if not total(each.cards).soft}

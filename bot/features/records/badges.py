@@ -1,4 +1,4 @@
-"""Badges. They pay nothing and outlast seasons, and none is had by losing, betting big or staying long."""
+"""Badges. They pay nothing and outlast seasons, and none rewards losing, betting big or playing for long."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -28,7 +28,7 @@ class BadgeProgress(NamedTuple):
     earned_at: int
 
 
-# Of those that a member has not begun, the first is the one that they are shown as the next.
+# The order matters: among badges with no progress, the first is suggested as the member's next.
 BADGES = (
     Badge(
         "book",
@@ -220,7 +220,7 @@ def note_badge_event(books: Books, user: int, event: BadgeEvent, *, succeeded: b
 def note_attempts(
     books: Books, user: int, attempts: Iterable[Attempt], loaded: dict[str, Progress] | None = None
 ) -> None:
-    """`loaded` is the member's progress, for a caller that has read it already. It is kept up to date."""
+    """A caller that has read the member's progress can pass it as `loaded`, which is then updated."""
     before = badges.load(books.tx, books.server, user) if loaded is None else loaded
     after = dict(before)
     for event, succeeded in attempts:
@@ -235,7 +235,7 @@ def note_attempts(
 
 
 async def note_seen(bank: Bank, server: int, user: int, event: BadgeEvent) -> None:
-    """For a page that is shown whether or not this can be saved."""
+    """Ignore a failure to save, for a page that is shown either way."""
     with suppress(Refusal):
         await bank.write(server, note_badge_event, user, event)
 

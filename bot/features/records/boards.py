@@ -7,7 +7,7 @@ FEWEST_DECISIONS = 50  # for a place on the skill board
 
 
 def accuracy(hundredths: int) -> Message:
-    """To a tenth of a percent, with halves rounded up. Only a faultless record reads 100%."""
+    """Format to a tenth of a percent, with halves rounded up. Only a faultless record reads 100%."""
     tenths = (hundredths + 5) // 10
     if hundredths < 10_000:
         tenths = min(tenths, 999)

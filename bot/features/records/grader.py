@@ -1,4 +1,4 @@
-"""Grading decisions after the fact.
+"""Grading decisions in the background.
 
 A round is saved ungraded, so no click waits for the coach. The grader catches up with a server in batches:
 when enough of its rounds have piled up, and whenever somebody there asks to see grades. So no server waits
@@ -38,14 +38,14 @@ TURN_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets thr
 
 
 class Marks(NamedTuple):
-    decisions: int = 0  # those that count for accuracy
-    wrong: int = 0  # of those
-    spots: tuple[str, ...] = ()  # of every mistake, hinted or not
-    cost: int = 0  # of the mistakes
-    given_up: int = 0  # with that of timeouts
+    decisions: int = 0  # decisions that count for accuracy
+    wrong: int = 0  # how many of those were mistakes
+    spots: tuple[str, ...] = ()  # the spot of every mistake, hinted or not
+    cost: int = 0  # the cost of the mistakes
+    given_up: int = 0  # the cost of the mistakes and the timeouts
     worth: float = 0
-    side_cost: float = 0  # which has come off that
-    attempts: tuple[Attempt, ...] = ()  # at badges
+    side_cost: float = 0  # the side bets' cost, already taken off `worth`
+    attempts: tuple[Attempt, ...] = ()  # attempts at badges
 
 
 class Grader:
@@ -53,7 +53,7 @@ class Grader:
         self._database = bank.database
         self._worker = worker
         self._tasks = tasks
-        self._rounds_waiting: Counter[int] = Counter()  # by server, as is the next
+        self._rounds_waiting: Counter[int] = Counter()  # by server, like `_caught_up`
         self._caught_up: dict[int, asyncio.Event] = {}
 
     def count_round(self, event: RoundSettled) -> None:
@@ -62,14 +62,14 @@ class Grader:
             self._wake(event.server)
 
     async def catch_up(self, server: int) -> None:
-        """Grade what is waiting in the server, before showing grades."""
+        """Grade the server's ungraded rounds. Call it before showing grades."""
         if server in self._caught_up and self._rounds_waiting[server]:
-            # That run may have read its last batch before those rounds ended.
+            # The running task may have read its last batch before those rounds ended.
             await self._caught_up[server].wait()
         await self._wake(server).wait()
 
     async def grade_tournament_hands(self, requester: Requester, plays: list[Play]) -> list[Play]:
-        """The same plays, with mistakes marked. These grades count for nothing, so they are not saved."""
+        """Return the plays with their mistakes marked. These grades count for nothing, so are not saved."""
         graded = list(plays)
         waiting = [index for index, play in enumerate(plays) if play.season < 0]
         while waiting:
@@ -100,13 +100,13 @@ class Grader:
                 if len(marks) == len(plays) < BATCH:
                     return
         except Refusal:
-            pass  # The disk is failing or the worker is busy, so they stay ungraded until the next time.
+            pass  # The disk is failing or the worker is busy. The next catch-up retries.
         finally:
             self._caught_up.pop(server).set()
 
 
 def mark(boxes: list[tuple[bytes, int]]) -> list[Marks]:
-    """As many as one turn allows, and at least the first. Rules that the coach has not met take long."""
+    """Grade boxes until the time slice is used up, and at least one. Rules that are not cached take long."""
     marks, turn_ends = [], time.thread_time() + TURN_SECONDS
     for record, box in boxes:
         marks.append(_mark(record, box))

@@ -1,7 +1,7 @@
 """The week and the month in which a round counts.
 
-A period has a row that says when it ends, so a change of time zone only moves the end of the one under way.
-Periods follow one another with no gap and never come back, whatever the zone or the system's clock does.
+A period has a row that says when it ends, so a change of time zone only moves the end of the current one.
+Periods follow one another with no gap and never repeat, whatever the zone or the system's clock does.
 """
 
 from typing import ClassVar
@@ -14,43 +14,43 @@ from bot.store.queries import periods, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import Periods
 
-SEASON = "season"  # in place of a span
+SEASON = "season"  # stored in place of a span
 _NAMES = {Span.MONTH: "%Y-%m", Span.WEEK: "%G-W%V"}
 
 
 class FreezePeriods(Job, frozen=True):
-    """Those that have ended. `bot/features/community/champions.py` does it."""
+    """Freeze the periods that have ended. `bot/features/community/champions.py` handles it."""
 
     kind: ClassVar[str] = "freeze periods"
 
 
 def for_a_round(books: Books) -> Periods:
-    """The season, month and week under way. The first round in a month or a week opens it."""
+    """The current season, month and week. The first round in a month or a week opens it."""
     unfrozen = periods.unfrozen(books.tx, books.server)
     month, week = (_running(books, unfrozen, span) or _open(books, span) for span in _NAMES)
     return str(books.season), month.period, week.period
 
 
 def under_way(books: Books, span: Span) -> SavedPeriod:
-    """It may have had no round yet."""
+    """The current week or month, which may have had no round yet."""
     return _running(books, periods.unfrozen(books.tx, books.server), span) or _next(books, span)
 
 
 def last(books: Books, span: Span) -> SavedPeriod:
-    """The one before that, which may have had no round at all."""
+    """The previous week or month, which may have had no round at all."""
     first_day = span.before(under_way(books, span).first_day)
     found = periods.latest(books.tx, books.server, span, not_after=first_day)
     return found if found and found.first_day == first_day else _new(books, span, first_day)
 
 
 def of_a_past_round(unfrozen: list[SavedPeriod], season: int, at: int) -> Periods:
-    """A period that has been frozen since is left out."""
+    """The periods that a past round counts in, leaving out any that has been frozen since."""
     begun = {each.span: each.period for each in unfrozen if each.starts_at <= at and each.season <= season}
     return str(season), begun.get(Span.MONTH, ""), begun.get(Span.WEEK, "")
 
 
 def follow_time_zone(books: Books) -> None:
-    """After a change of zone. A week that is over by the new one ends now, with all its rounds."""
+    """Move the periods' ends to the new zone. A week that is over there ends now, with all its rounds."""
     unfrozen = periods.unfrozen(books.tx, books.server)
     for span in _NAMES:
         if running := _running(books, unfrozen, span):
@@ -59,7 +59,7 @@ def follow_time_zone(books: Books) -> None:
 
 
 def end_with_the_season(books: Books, over: SeasonOver) -> None:
-    """The week and the month start afresh too, unless that would cut a championship in two."""
+    """Close the season's period, and the week and the month too unless that would split a championship."""
     _save(
         books,
         SavedPeriod(
@@ -75,7 +75,7 @@ def end_with_the_season(books: Books, over: SeasonOver) -> None:
 
 
 def _now(books: Books) -> int:
-    """What is settled while a season's end is overdue, such as the hands that it closes, counts before it."""
+    """The time, capped at an overdue season's end, so that the hands which it closes count before it."""
     ends_at = books.row.season_ends_at
     return min(books.now, ends_at - 1) if ends_at else books.now
 

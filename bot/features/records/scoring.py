@@ -1,4 +1,4 @@
-"""Bringing the leaderboards up to date, which no click waits for."""
+"""Updating the leaderboards' scores in the background."""
 
 from collections import Counter
 from contextlib import suppress
@@ -11,7 +11,7 @@ from bot.store.errors import StorageError
 from bot.store.queries import scores, standings
 
 ROWS_A_STEP = 45  # Most members have three. A step holds up the writer for about two milliseconds.
-MOST_MOVEMENTS = 4000  # between two catch-ups in a server, so that whoever looks next has little to wait for
+MOST_MOVEMENTS = 4000  # chip movements between catch-ups, so that the next reader has little to wait for
 
 
 class Scorer:
@@ -20,7 +20,7 @@ class Scorer:
         self._movements: Counter[int] = Counter()  # by server
 
     def update(self, books: Books, users: tuple[int, int] = scores.EVERYBODY) -> None:
-        """Within a transaction, for a range of members."""
+        """Rescore a range of members, within a transaction."""
         records = [Record(books, *row) for row in standings.unscored(books.tx, books.server, users)]
         new_scores = {
             scores.Key(record.user, record.period, board.key): score
@@ -38,7 +38,7 @@ class Scorer:
             after = users[1]
 
     async def try_to_catch_up(self, server: int) -> None:
-        """For where older scores are better than none."""
+        """`catch_up`, for callers to whom old scores are better than an error."""
         with suppress(StorageError):
             await self.catch_up(server)
 

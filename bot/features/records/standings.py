@@ -1,4 +1,4 @@
-"""Leaderboards."""
+"""Reading a page of a leaderboard."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -17,7 +17,7 @@ from bot.text.refusal import Refusal
 
 PAGE_SIZE = 10
 MOST_ABSENTEES = 500
-PRESENCE_SECONDS = 5 * 60  # for which a member who has been looked up is taken to stay, or stay away
+PRESENCE_SECONDS = 5 * 60  # how long the result of looking a member up is trusted
 
 
 class Period(StrEnum):
@@ -43,17 +43,17 @@ class Standing(NamedTuple):
 
 
 class LeaderboardPage(NamedTuple):
-    query: Query  # as answered: the page is one that exists
+    query: Query  # with its page clamped to one that exists
     season: int
     week_or_month: SavedPeriod | None
     final: bool
     rows: list[Standing]
     size: int
     own: Standing | None
-    sitting_out: bool  # the caller, who deleted a record that would have counted against them here
+    sitting_out: bool  # The caller deleted a record that would have counted against them here.
     banned: bool
     absentees: list[int]  # some members who left, and would be on this page
-    caller_outdated: bool  # is down as having left, or under another name
+    caller_outdated: bool  # The caller is stored as having left, or under another name.
 
 
 def leaderboard(books: Books, user: int, query: Query, name: str = "") -> LeaderboardPage:
@@ -68,7 +68,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
             )
         )
     final = season < books.season
-    # A balance is not earned within a week, and a past season has no current one.
+    # A balance does not belong to a week, and a past season has no current week or month.
     if final or query.board.season_only:
         query = query._replace(period=Period.SEASON)
     if query.board is CHIPS and not final:
@@ -122,7 +122,7 @@ def _week_or_month(books: Books, period: Period) -> SavedPeriod | None:
 
 
 def _in_turn(absentees: list[int], now: int) -> list[int]:
-    """A page's worth, and other ones each time that they are due to be looked up."""
+    """One page of absentees to look up, rotating so that all are checked in time."""
     first = now // PRESENCE_SECONDS * PAGE_SIZE % (len(absentees) or 1)
     return [*absentees[first:], *absentees[:first]][:PAGE_SIZE]
 
@@ -139,10 +139,10 @@ def note_presence(books: Books, names: Mapping[int, str | None]) -> None:
 
 
 def forget(books: Books, user: int) -> None:
-    """Keep the boards fair when a member deletes their data. Their totals and scores must still be there.
+    """Keep the boards fair when a member deletes their data. Call it before their totals and scores go.
 
-    Starting again from nothing can only lower a score, except that it would wipe out a loss or a mistake.
-    So where there is one, the member sits out the rest of that period.
+    Starting again from nothing can only lower a score, except that it would wipe out a loss or a mistake. So
+    where there is one, the member sits out the rest of that period.
     """
     spoiled = []
     week, month = (periods.under_way(books, span).period for span in (Span.WEEK, Span.MONTH))

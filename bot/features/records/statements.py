@@ -17,8 +17,8 @@ class Movement(NamedTuple):
     entry: Entry
     channel: int
     change: int
-    wallet: int  # after it
-    rounds: list[Play]  # the one that it paid out, and any that were lost between it and the next movement
+    wallet: int  # after the movement
+    rounds: list[Play]  # the round that it paid out, and any that were lost before the next movement
 
 
 class Statement(NamedTuple):
@@ -31,7 +31,7 @@ class Statement(NamedTuple):
 def statement(books: Books, user: int, offset: int, limit: int) -> Statement:
     whose = books.tx, books.server, user
     wallets = ledger.wallets_of(*whose)
-    unmet = {season: standings.totals(*whose, str(season)).rounds for season in wallets}  # rounds, by season
+    unmet = {season: standings.totals(*whose, str(season)).rounds for season in wallets}  # still to pass
     movements: list[Movement] = []
     lost: list[Play] = []
     passed = 0
@@ -45,7 +45,7 @@ def statement(books: Books, user: int, offset: int, limit: int) -> Statement:
     for entry, channel in ledger.newest_entries(*whose):
         season = entry.bankroll
         if entry.kind == "settle":
-            # A payout comes straight after its settlement, so that round has been met already.
+            # A payout comes straight after its settlement, so that round has been counted already.
             lost += [] if paid_out else meet_round(season)
             paid_out = False
             continue

@@ -20,7 +20,7 @@ class Stats(NamedTuple):
     totals: Totals
     holding: Holding
     results: list[tuple[int, int]]  # (round, the result from play by then), from round 0
-    tournament_hands: int  # in any season; they are in no other figure
+    tournament_hands: int  # in all seasons; no other figure counts them
 
     @property
     def not_from_play(self) -> int:
@@ -41,7 +41,7 @@ def stats(books: Books, user: int) -> Stats:
 
 
 class Rounds(NamedTuple):
-    season: int  # the one under way
+    season: int  # the current season
     plays: list[Play]
 
 
@@ -58,7 +58,7 @@ def costliest_rounds(books: Books, user: int, offset: int, limit: int) -> Rounds
 
 
 def past_round(books: Books, user: int, season: int, number: int) -> Play:
-    """Season 0 is the one under way."""
+    """Season 0 is the current one."""
     play = history.play(books.tx, books.server, user, season or books.season, number)
     if play is None and season < 0:
         raise Refusal(msg("That hand is no longer on record."))
@@ -83,5 +83,5 @@ def weak_spots(books: Books, user: int) -> dict[str, int]:
 
 
 def note_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
-    """It takes three right answers to make up for a wrong one."""
+    """Reweigh a weak spot. It takes three right answers to make up for a wrong one."""
     history.weigh_spot(books.tx, books.server, user, spot, -1 if right else 3, HEAVIEST_SPOT)

@@ -1,4 +1,4 @@
-"""Tournaments: their rules, from sign-up to podium, with no Discord."""
+"""Tournaments, from sign-up to podium."""
 
 from bot.bank.events import (
     ChannelDeleted,

@@ -1,4 +1,4 @@
-"""What a tournament's table knows of its tournament. It is stored, so a new field needs a default."""
+"""The tournament's state at one table. It is stored as JSON, so a new field needs a default."""
 
 from collections.abc import Iterable
 
@@ -16,14 +16,14 @@ class Contender(Struct, frozen=True, omit_defaults=True):
     stack: int  # after the last hand, so it tells nothing of a sealed bet
     user: int = 0
     name: str = ""
-    out_at: int = 0  # the hand that left less than the minimum bet; below 0, see `tournaments/ranking.py`
+    out_at: int = 0  # the hand that left less than the minimum bet, or a negative reason from `ranking.py`
     last_bet: int = 0
     box: int | None = None  # in the last round that was settled
     late: bool = False  # The dealer has bet for them on this hand.
     never_bet: bool = False  # The dealer has bet for them on every hand so far.
     missed: int = 0  # hands in a row in which they let a clock run out
     absent: bool = False  # Nobody waits for them.
-    marks: tuple[int, ...] = ()  # What they rank by, once the regular hands are over. More is better.
+    marks: tuple[int, ...] = ()  # The sort key, once the regular hands are over. More is better.
     by_lot: bool = False
 
     @property
@@ -37,7 +37,7 @@ class TournamentState(Struct, frozen=True, omit_defaults=True):
     contenders: tuple[Contender, ...]  # best first, as things stand
     stage: int = 1
     final: bool = False
-    places: int = 0  # that go on or, in a final, are paid
+    places: int = 0  # how many go on or, in a final, are paid
     closes_at: int = 0  # for a race
     over: bool = False  # It was played to its end.
     last_shoe: int = 0

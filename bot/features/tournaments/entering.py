@@ -79,7 +79,7 @@ def require_not_disqualified(tournament: SavedTournament, entrant: Entrant) -> N
 
 
 def entries_of(books: Books, user: int) -> list[tuple[SavedTournament, Entrant]]:
-    """In the tournaments that have not ended, unless the member has been disqualified."""
+    """The member's entries in tournaments that have not ended, less any disqualified ones."""
     return [
         (tournament, entrant)
         for tournament in tournaments.unended(books.tx, books.server)
@@ -89,7 +89,7 @@ def entries_of(books: Books, user: int) -> list[tuple[SavedTournament, Entrant]]
 
 
 def at_stake(books: Books, user: int, *, keeps_results: bool) -> Entries:
-    """A break `keeps_results`, so it costs nothing where the member has no more hands to play."""
+    """With `keeps_results`, as for a break, an entry with no hands left to play is not forfeited."""
     entries = Entries([], [])
     for tournament, entrant in entries_of(books, user):
         if _can_withdraw(books, tournament, entrant):
@@ -100,7 +100,7 @@ def at_stake(books: Books, user: int, *, keeps_results: bool) -> Entries:
 
 
 def remove(books: Books, admin: int, number: int | None, player: Player) -> tuple[int, bool]:
-    """Returns the tournament's number, and whether the buy-in went back. They cannot join it again."""
+    """Remove an entrant for good. Returns the tournament's number, and whether the buy-in was refunded."""
     tournament = meant(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
     entrant = tournaments.entrant(books.tx, tournament, player.id)
     if entrant is None or entrant.out_at == ranking.DISQUALIFIED:
@@ -128,7 +128,7 @@ def bar(books: Books, barred: MemberBarred) -> None:
 
 
 def forget(books: Books, _: MemberErased) -> None:
-    """An erased member is withdrawn if that is still possible, or else stays as nobody and ranks last."""
+    """Withdraw an erased member if that is still possible. Otherwise they stay, nameless, and rank last."""
     for tournament in tournaments.unended(books.tx, books.server):
         for entrant in tournaments.entrants(books.tx, tournament):
             if not is_member(entrant.user) and _can_withdraw(books, tournament, entrant):
@@ -139,7 +139,7 @@ def forget(books: Books, _: MemberErased) -> None:
 
 
 def disqualify(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
-    """Their buy-in stays in the pool. The director tells their table."""
+    """The buy-in stays in the pool. The `TournamentRunner` updates the entrant's table."""
     tournaments.save_entrants(books.tx, tournament, [entrant._replace(out_at=ranking.DISQUALIFIED)])
     jobs.run_now(books, tournament.number)
     jobs.show_soon(books, tournament.number)

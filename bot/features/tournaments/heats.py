@@ -29,8 +29,8 @@ ARRIVAL_SECONDS = 120  # for the first bet, since everybody has to find the tabl
 SHORTEST_BET_SECONDS = 30  # A tournament's bet takes more thought than a channel's.
 PAUSE_SECONDS = 10  # between hands while nobody is waited for, so that the result can be read
 MOST_MISSED = 2
-LONGEST_UNSEEN_SECONDS = DAY_SECONDS  # If a table cannot be posted for this long, the buy-ins go back.
-SEALED = 1  # in place of a bet's amount, in a view
+LONGEST_UNSEEN_SECONDS = DAY_SECONDS  # A table that cannot be posted for this long cancels the tournament.
+SEALED = 1  # shown in a view in place of a bet's amount
 
 
 class Heat(TournamentKind):
@@ -58,7 +58,7 @@ class Heat(TournamentKind):
         contender = contest_at(step).of(user)
         if not step.table.seats:
             raise Refusal(msg("This table has finished."))
-        # The table hears of a deletion a moment after its stack has gone.
+        # An erased member's stack goes a moment before their seat does.
         if contender is None or step.books.bankroll(step.ref.bankroll).wallet(user) is None:
             raise Refusal(msg("You have no seat at this table, but anybody can watch."))
         if contender.out_at == ranking.DISQUALIFIED:
@@ -104,7 +104,7 @@ class Heat(TournamentKind):
             _go_on(step)
 
     def before_deal(self, step: Step) -> None:
-        """Whoever has no bet in bets the minimum."""
+        """Stake the minimum for every seat that has no bet."""
         _note_who_is_here(step)
         _unseat_those_out(step)
         for seat in step.table.seats:
@@ -158,12 +158,12 @@ def come_back(step: Step, player: Player) -> None:
 
 
 def is_away(books: Books, user: int) -> bool:
-    """By a ban or a break, or known to have left the server."""
+    """Whether the member is banned, taking a break, or known to have left the server."""
     return books.is_barred(user) or bool(books.member(user).absent)
 
 
 def seats_for(contenders: list[Contender], everybody: int, hands_played: int) -> tuple[Seat, ...]:
-    """The first seat moves on by one each hand."""
+    """The seats in playing order, which rotates by one each hand."""
     in_order = sorted(contenders, key=lambda each: (each.seat - 1 - hands_played) % everybody)
     return tuple(Seat(each.user, each.name, away=each.absent) for each in in_order)
 
@@ -181,7 +181,7 @@ def _change(step: Step, *changed: Contender) -> None:
 
 
 def _are_enough(table: Table, players: int) -> bool:
-    """To play on. The last one left still gets a first hand, since nobody wins without a bet."""
+    """Whether play can go on. A lone player still gets a first hand, since nobody wins without a bet."""
     return players >= (2 if table.number else 1)
 
 
@@ -208,7 +208,7 @@ def _note_who_is_here(step: Step) -> None:
     for each in contest_at(step).contenders:
         if not is_member(each.user):
             continue
-        if bankroll.wallet(each.user) is None:  # It goes when a member deletes their data.
+        if bankroll.wallet(each.user) is None:  # The member has deleted their data.
             _change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED))
             continue
         absent = each.missed >= MOST_MISSED or each.out_at < 0 or is_away(step.books, each.user)
@@ -258,7 +258,7 @@ def _draw_lots(step: Step) -> None:
 
 
 def _recall_names(step: Step, table: Table, contest: TournamentState) -> None:
-    """A finished table is saved with none, so that deleting one's data need not find it."""
+    """Put the names back for display. A finished table is saved without them, so erasure can skip it."""
     rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
     table.kind_state = contest.with_changed(
         replace(each, user=rows[each.ticket].user, name=rows[each.ticket].name) for each in contest.contenders

@@ -1,16 +1,16 @@
-"""What a tournament owes. `bot/features/tournaments/runner.py` does it."""
+"""A tournament's jobs. `runner.py` handles them."""
 
 from typing import ClassVar
 
 from bot.bank.books import Books
 from bot.bank.stored import Job
 
-# Discord limits the edits of one message, and those of an old one tightly.
+# Discord limits edits to one message, and tightly if the message is old.
 SHOW_SECONDS = 10
 
 
 class RunTournament(Job, frozen=True):
-    """Whatever is next: the start, a stage, the prizes, or clearing up."""
+    """Do whatever is next: the start, a stage, the prizes, or clearing up."""
 
     kind: ClassVar[str] = "run tournament"
     number: int

@@ -1,4 +1,4 @@
-"""What staff do: create a tournament, start it early, or cancel it."""
+"""Creating, starting, repeating and cancelling a tournament."""
 
 from typing import ClassVar, Literal
 
@@ -52,12 +52,12 @@ def find(books: Books, number: int) -> SavedTournament:
 
 
 def period_of(tournament: SavedTournament) -> str:
-    """Its name among the weeks and seasons of the hall of fame."""
+    """The tournament's period name, under which the hall of fame keeps it."""
     return f"tournament {tournament.number}"
 
 
 def create(books: Books, admin: int, place: Place, options: TournamentOptions) -> SavedTournament:
-    """The caller posts its message. If that is not heard of soon, the director posts one."""
+    """The caller posts the message. If its id is not saved soon, the `TournamentRunner` posts one."""
     terms = books.terms_at(place)
     SHARED.require_open(terms, place)
     plan = plan_for(options, terms, books.now)
@@ -86,7 +86,7 @@ def create(books: Books, admin: int, place: Place, options: TournamentOptions) -
 
 
 def open_the_next(books: Books, tournament: SavedTournament) -> None:
-    """Once, as a repeating tournament leaves its sign-up. Any that an outage has passed over is left out."""
+    """Open the next repeat, once, as sign-up closes. Dates missed during an outage are skipped."""
     plan = plan_of(tournament)
     if plan.repeat_days:
         after = max(tournament.starts_at, books.now + times.SOONEST_SECONDS)
@@ -95,7 +95,7 @@ def open_the_next(books: Books, tournament: SavedTournament) -> None:
 
 
 def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament | None:
-    """The repeat that is open for sign-up, if any. A plan holds its first start, so it tells series apart."""
+    """The repeat that is open for sign-up, if any. A plan has its first start, which tells series apart."""
 
     def series(of: SavedTournament) -> tuple[str, int, int, int]:
         return of.plan, of.channel, of.buy_in, of.added
@@ -127,7 +127,7 @@ def start_early(books: Books, admin: int, number: int | None) -> SavedTournament
 
 
 def begin(books: Books, tournament: SavedTournament, at: int) -> SavedTournament:
-    """Close the sign-up. The director then seats the tables."""
+    """Close the sign-up. The `TournamentRunner` then seats the tables."""
     open_the_next(books, tournament)
     plan, entrants = plan_of(tournament), tournaments.entrants(books.tx, tournament)
     if len(entrants) < FEWEST_ENTRANTS:
@@ -151,7 +151,7 @@ def cancel(books: Books, admin: int, number: int | None, keep_repeating: bool = 
 
 
 def lose_channel(books: Books, channel: int) -> None:
-    """No table can be posted there any more. Those that were posted play on by their clocks."""
+    """Cancel tournaments that still need to post in a deleted channel. Others play on by their timeouts."""
     for tournament in tournaments.unended(books.tx, books.server):
         if channel in (tournament.channel, tournament.parent) and _needs_a_post(books, tournament):
             cancel(books, THE_DEALER, tournament.number)
@@ -165,7 +165,7 @@ def _needs_a_post(books: Books, tournament: SavedTournament) -> bool:
 
 
 def call_off(books: Books, tournament: SavedTournament, why: TournamentPhase) -> SavedTournament:
-    """Every buy-in goes back, and the entrants are pinged."""
+    """Refund every buy-in, and mark the entrants to be pinged."""
     pool.give_all_back(books, tournament)
     entrants = tournaments.entrants(books.tx, tournament)
     tournaments.save_entrants(
@@ -179,7 +179,7 @@ def called_off(number: int) -> Message:
 
 
 def end(books: Books, tournament: SavedTournament, phase: TournamentPhase) -> SavedTournament:
-    """The pool must have been emptied. The director clears the tables."""
+    """The pool must have been emptied. The `TournamentRunner` clears the tables."""
     ended = tournament._replace(phase=phase, ends_at=books.now)
     tournaments.save(books.tx, ended)
     standings.end_sitting_out(books.tx, books.server, period_of(tournament))
@@ -208,7 +208,7 @@ def open_like(books: Books, admin: int, like: SavedTournament, starts_at: int) -
 
 
 def meant(books: Books, number: int | None, phases: list[TournamentPhase]) -> SavedTournament:
-    """The number can be left out while there is only one to choose from."""
+    """The tournament with this number or, with none given, the only one in these phases."""
     if number is not None:
         require_not_ended(tournament := find(books, number))
         return tournament

@@ -38,16 +38,16 @@ _BUY_INS_A_WALLET, _MINIMUMS_A_STACK, _MAXIMUMS_A_STACK = 10, 100, 2
 
 
 class Plan(Struct, frozen=True):
-    """It is stored as JSON, so a new field needs a default."""
+    """A tournament's fixed terms. They are stored as JSON, so a new field needs a default."""
 
     format: Format
     stack: int
     hands: int
     rules: Rules
     table: TableTerms
-    window: int = 0  # a race's, in seconds
+    window: int = 0  # how long a race is open, in seconds
     repeat_days: int = 0
-    first_start: int = 0  # whose time of day the repeats keep
+    first_start: int = 0  # Repeats keep this time of day.
 
     @property
     def stored(self) -> str:
@@ -67,7 +67,7 @@ class TournamentOptions(NamedTuple):
     max_bet: int | None = None
     window: str | None = None
     repeat_days: int = 0
-    locale: str = "en-GB"  # the organiser's, by which `start` is read
+    locale: str = "en-GB"  # the organiser's, for parsing `start`
 
 
 def plan_of(tournament: SavedTournament) -> Plan:
@@ -86,7 +86,7 @@ def buy_in_for(options: TournamentOptions, terms: Terms) -> int:
 
 
 def plan_for(options: TournamentOptions, terms: Terms, now: int) -> Plan:
-    """The rules and the clocks are the channel's, as they are now."""
+    """Fill in the defaults, and copy the channel's current rules and clocks."""
     stack = options.stack or _STACK
     lowest, highest = _limits(options, stack)
     table = replace(

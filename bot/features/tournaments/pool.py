@@ -1,4 +1,4 @@
-"""The season's chips that go into a tournament and come out of it. Nothing else moves them.
+"""Every movement of the season's chips into and out of a tournament's pool.
 
 Every key names the tournament and the ticket, so the ledger itself refuses a second payment.
 """
@@ -47,7 +47,7 @@ def give_all_back(books: Books, tournament: SavedTournament) -> None:
 
 
 def lend_back(books: Books, tournament: SavedTournament) -> None:
-    """As a season that keeps its wallets ends, so that its final standings count the buy-ins."""
+    """Return the buy-ins as a season that keeps its wallets ends, so that its final standings count them."""
     for entrant in _members_in(books, tournament):
         key = f"{_key('buy-in out', tournament, entrant.ticket)}:{books.season}"
         books.season_bankroll.pay_out(
@@ -56,7 +56,7 @@ def lend_back(books: Books, tournament: SavedTournament) -> None:
 
 
 def carry_over(books: Books, tournament: SavedTournament, over: SeasonOver) -> None:
-    """Fill the new season's pool: members pay again after `lend_back`, and the treasury carries the rest."""
+    """Fill the new season's pool. Refunded members pay again, and the treasury carries the rest across."""
     lent = _members_in(books, tournament) if over.keep_wallets else []
     for entrant in lent:
         take_buy_in(books, tournament, entrant, again=True)
@@ -66,13 +66,13 @@ def carry_over(books: Books, tournament: SavedTournament, over: SeasonOver) -> N
 
 
 def _members_in(books: Books, tournament: SavedTournament) -> list[Entrant]:
-    """Those who have paid, and have not been erased."""
+    """The entrants who paid a buy-in and have not been erased."""
     entrants = tournaments.entrants(books.tx, tournament) if tournament.buy_in else []
     return [each for each in entrants if is_member(each.user)]
 
 
 def _pay(books: Books, tournament: SavedTournament, entrant: Entrant, kind: str, amount: int) -> None:
-    """What is due to a member who has deleted their data goes where their wallet went."""
+    """Pay an entrant from the pool. An erased member's share goes to the treasury, as their wallet did."""
     key, season, table_id = _key(kind, tournament, entrant.ticket), books.season_bankroll, tournament.bankroll
     if not is_member(entrant.user):
         season.move(key, kind, 0, Account.POOL, Account.TREASURY, amount, table_id=table_id)

@@ -20,7 +20,7 @@ from bot.text.refusal import Refusal
 
 
 class Race(TournamentKind):
-    """Between hands it has no seat and no clock, so an entrant can take the whole window."""
+    """Between hands this table has no seat and no clock, so an entrant can take the whole window."""
 
     name = "race"
     format = Format.RACE
@@ -70,7 +70,7 @@ RACE = Race()
 
 
 def own_table(books: Books, tournament: SavedTournament, entrant: Entrant) -> TableRef:
-    """Opened at the first look, so that its shoe's commitment is on show before the first bet."""
+    """Open the table before the first bet, so that its shoe's commitment is shown first."""
     ref = RACE.ref_for(tournament, entrant)
     if tables.load(books.tx, ref.id) is None:
         plan = plan_of(tournament)
@@ -89,7 +89,7 @@ def has_finished(entrant: Entrant, plan: Plan) -> bool:
 
 
 def at_the_close(entrants: list[Entrant], plan: Plan) -> list[list[Entrant]]:
-    """Those who can win, in tiers, best first, with their unplayed hands paid for."""
+    """The entrants who can win, in tiers, best first, after charging them for unplayed hands."""
     closed = []
     for each in entrants:
         if not ranking.forfeit_reason(each):

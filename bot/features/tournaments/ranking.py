@@ -1,4 +1,4 @@
-"""The draw, the places and the prizes. Nothing here reads or writes anything."""
+"""Pure functions for the draw, the places and the prizes."""
 
 import hmac
 from collections.abc import Callable, Sequence
@@ -13,9 +13,9 @@ from bot.place import is_member
 from bot.store.queries.tournaments import Entrant
 
 T = TypeVar("T")
-Marks = tuple[int, ...]  # What somebody ranks by. More is better.
+Marks = tuple[int, ...]  # A sort key. More is better.
 
-GO_ON = 2  # from each table
+GO_ON = 2  # how many go on from each table
 
 # Reasons to rank last and win nothing. They are stored in `out_at`, in place of a hand's number.
 ERASED = -1
@@ -27,18 +27,18 @@ _STILL_IN = 10**9
 
 
 def draw(entrants: Sequence[T], chance: Random) -> list[list[T]]:
-    """The fewest tables, whose sizes differ by one at most."""
+    """Split the entrants at random among the fewest tables, whose sizes differ by one at most."""
     shuffled, tables = chance.sample(entrants, len(entrants)), ceil(len(entrants) / MOST_SEATS)
     return [shuffled[first::tables] for first in range(tables)]
 
 
 def marks(stack: int, out_at: int) -> Marks:
-    """Those who are out rank below the others, later ones first. Those who cannot win share last place."""
+    """The sort key. Players who are out rank lower, the latest first. Any who cannot win share last place."""
     return (0, 0) if out_at < 0 else (out_at or _STILL_IN, stack)
 
 
 def forfeit_reason(entrant: Entrant) -> int:
-    """Why they cannot win as things stand, or 0."""
+    """Why the entrant cannot win as things stand, or 0."""
     if not is_member(entrant.user):
         return ERASED
     if entrant.out_at < 0:
@@ -47,14 +47,14 @@ def forfeit_reason(entrant: Entrant) -> int:
 
 
 def after_unplayed_hands(stack: int, played: int, hands: int, min_bet: int) -> tuple[int, int]:
-    """Each loses the minimum bet, until that cannot be paid. Returns the stack, and when it went out."""
+    """Charge the minimum bet for each unplayed hand. Returns the stack, and the hand it ran out at or 0."""
     lost = min(hands - played, stack // min_bet)
     left = stack - lost * min_bet
     return left, played + lost if left < min_bet else 0
 
 
 def tiers(everybody: Sequence[T], by: Callable[[T], Marks]) -> list[list[T]]:
-    """Those who are level, best first. Within a tier the order stays as it was."""
+    """Group those who are level, best first. Within a tier the order stays as it was."""
     return [list(tier) for _, tier in groupby(sorted(everybody, key=by, reverse=True), by)]
 
 
@@ -68,7 +68,7 @@ def with_places(ranked: Sequence[list[T]]) -> list[tuple[int, list[T]]]:
 
 
 def ties_that_matter(ranked: Sequence[list[T]], places: int, *, final: bool) -> list[list[T]]:
-    """In a final, any on a paid place. Before it, only one across the line between going on and not."""
+    """In a final, ties on a paid place. Before it, only a tie that decides who goes on."""
     return [
         tier
         for place, tier in with_places(ranked)
@@ -77,12 +77,12 @@ def ties_that_matter(ranked: Sequence[list[T]], places: int, *, final: bool) -> 
 
 
 def lot(secret: bytes, seat: int) -> int:
-    """The larger wins. Anybody can work it out once the shoe's secret is known (docs/tournaments.md)."""
+    """A tie-break: the larger wins. Anybody can check it once the shoe's secret is revealed."""
     return int.from_bytes(hmac.digest(secret, b"lot:%d" % seat, "sha256")[:7])
 
 
 def prizes(pool: int, entrants: int) -> list[int]:
-    """By place, in whole chips. What does not divide goes to the first."""
+    """The prizes by place, in whole chips. The remainder goes to first place."""
     _, *percents = next(shares for fewest, shares in _SHARES if entrants >= fewest)
     others = [pool * percent // 100 // CHIP * CHIP for percent in percents]
     return [pool - sum(others), *others]

@@ -12,7 +12,7 @@ from bot.store.queries import tournaments
 from bot.store.queries.tournaments import SavedTournament, TournamentPhase
 from bot.text.messages import Message, layout, link, msg
 
-CALLED_AT_ONCE = 75  # Their mentions fit in one message.
+CALLED_AT_ONCE = 75  # the most mentions that fit in one message
 
 
 class TournamentRunner:
@@ -22,7 +22,7 @@ class TournamentRunner:
         self._dealer = core.dealer
 
     async def run_all(self, server: int) -> None:
-        """Before a season ends, so that a tournament which is already decided pays into it."""
+        """Run before a season ends, so that a tournament which is already decided pays into that season."""
         for tournament in await self._bank.read(server, lambda books: tournaments.unended(books.tx, server)):
             await self.run(server, RunTournament(tournament.number))
 
@@ -73,7 +73,7 @@ class TournamentRunner:
 
     async def _call(self, server: int, number: int) -> None:
         while True:
-            # They are marked first, since a second ping is worse than none.
+            # Mark them as pinged first, since a second ping is worse than none.
             tournament, users = await self._bank.write(server, _take_uncalled, number)
             if not users:
                 return
@@ -95,12 +95,12 @@ def _call_to(tournament: SavedTournament, users: list[int]) -> Message:
 def redraw_all(books: Books, _: SettingsChanged) -> None:
     """A tournament's message shows the server's currency, time zone and language."""
     for tournament in tournaments.unended(books.tx, books.server):
-        if tournament.message:  # Or else it is about to be posted.
+        if tournament.message:  # Otherwise it is about to be posted anyway.
             show_now(books, tournament.number)
 
 
 def note_message(books: Books, number: int, message: int) -> None:
-    """0 is for one that has been deleted."""
+    """`message` is 0 if the message has been deleted."""
     tournament = organising.find(books, number)
     tournaments.save(books.tx, tournament._replace(message=message, unposted_at=0 if message else books.now))
 

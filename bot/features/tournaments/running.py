@@ -1,4 +1,4 @@
-"""Taking a tournament to its next moment. Each is one transaction, which reads what is due from the books."""
+"""Advancing a tournament. Each step is one transaction, which reads what is due from the books."""
 
 from collections.abc import Set
 from typing import ClassVar, NamedTuple
@@ -18,7 +18,7 @@ from bot.store.queries.ledger import Account
 from bot.store.queries.periods import Honour, SavedPeriod
 from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
 
-# A table that finishes says so at once. One that a fault has cleared is found this long after at most.
+# A table that finishes schedules the next step at once. This polling finds one that an error has cleared.
 WATCH_SECONDS = 60
 CLOSING_SECONDS = 10
 LATE_SECONDS = 60  # A race that starts later than this, after an outage, still gets its whole window.
@@ -48,8 +48,10 @@ class Next(NamedTuple):
 
 
 def advance(books: Books, number: int, looked_up: Set[int] | None = None) -> Next:
-    """Discord does not tell the bot who leaves a server. So with `looked_up`, nobody goes on or wins until
-    they are in it: the caller asks about `to_look_up`, and calls again. Without it, what is known must do.
+    """Take the tournament's next step.
+
+    Discord does not tell the bot who leaves a server. So nobody goes on or wins until they are in
+    `looked_up`: the caller asks Discord about `to_look_up`, and calls again. None skips that check.
     """
     tournament = tournaments.load(books.tx, books.server, number)
     if tournament is None:  # The server is being erased.
@@ -76,7 +78,7 @@ def advance(books: Books, number: int, looked_up: Set[int] | None = None) -> Nex
 
 
 def tables_with_disqualified(books: Books, number: int) -> set[TableRef]:
-    """Finished ones too, since what they say of who goes on or wins must follow."""
+    """Includes finished tables, since they show who goes on or wins."""
     tournament = tournaments.load(books.tx, books.server, number)
     if tournament is None or plan_of(tournament).format is Format.RACE:
         return set()
@@ -93,7 +95,7 @@ def _live(books: Books, tournament: SavedTournament) -> tuple[TableRef, ...]:
 
 
 def _end_stage(books: Books, tournament: SavedTournament, looked_up: Set[int] | None) -> frozenset[int]:
-    """Returns those who have to be looked up first, as do `_close_race` and `_finish`."""
+    """Return the users to look up first, if any. So do `_close_race` and `_finish`."""
     entrants = _entrants_for_ranking(books, tournament)
     finished = stages.at_the_tables(entrants, tournament.stage)
     going_on = stages.going_on(finished)
@@ -107,7 +109,7 @@ def _end_stage(books: Books, tournament: SavedTournament, looked_up: Set[int] | 
 
 def _close_race(books: Books, tournament: SavedTournament, looked_up: Set[int] | None) -> frozenset[int]:
     entrants = _entrants_for_ranking(books, tournament)
-    enough = len(entrants) >= organising.FEWEST_ENTRANTS  # They can withdraw until their first hands.
+    enough = len(entrants) >= organising.FEWEST_ENTRANTS  # Entrants can withdraw until their first hand.
     ranked = races.at_the_close(entrants, plan_of(tournament)) if enough else []
     return _finish(books, tournament, entrants, ranked, looked_up)
 
@@ -130,7 +132,7 @@ def _finish(
     ranked: list[list[Entrant]],
     looked_up: Set[int] | None,
 ) -> frozenset[int]:
-    """`ranked` has those who can win. The other entrants share last place."""
+    """Pay the prizes. `ranked` has the entrants who can win, and the others share last place."""
     placed = [each._replace(place=place) for place, tier in ranking.with_places(ranked) for each in tier]
     if not placed:
         organising.call_off(books, tournament, TournamentPhase.TOO_FEW)
@@ -169,7 +171,7 @@ def _honour(books: Books, tournament: SavedTournament, placed: list[Entrant]) ->
 
 
 def _clear_up(books: Books, tournament: SavedTournament) -> None:
-    """The stacks go back to the tournament's own treasury, and any shoe that is left can be checked."""
+    """Return the stacks to the tournament's treasury, and retire its shoes so that they can be checked."""
     bankroll = books.bankroll(tournament.bankroll)
     entrants = [each for each in tournaments.entrants(books.tx, tournament) if is_member(each.user)]
     for each in entrants:

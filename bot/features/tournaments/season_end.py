@@ -1,4 +1,4 @@
-"""What becomes of open tournaments when a season ends. No member's chips cross it unless wallets are kept."""
+"""Open tournaments at a season's end. No member's chips carry over unless wallets are kept."""
 
 from bot.bank.admin import THE_DEALER
 from bot.bank.books import Books

@@ -15,7 +15,7 @@ from bot.store.queries.tournaments import Entrant, SavedTournament
 
 
 def at_the_tables(entrants: list[Entrant], stage: int) -> list[list[Entrant]]:
-    """Each table's entrants, best first. One that a fault has cleared ranks by its stacks as they were."""
+    """Each table's entrants, best first. A table that an error has cleared ranks by its last stacks."""
 
     def rank(each: Entrant) -> tuple[int, ...]:
         return -each.table_number, not ranking.forfeit_reason(each), *_at_own_table(each)
@@ -25,7 +25,7 @@ def at_the_tables(entrants: list[Entrant], stage: int) -> list[list[Entrant]]:
 
 
 def going_on(tables: list[list[Entrant]]) -> list[Entrant]:
-    """Two from each, or more if a disqualification after the last hand has left a tie across the line."""
+    """Two entrants from each table, or more if a late disqualification has left a tie for second."""
     found = []
     for table in tables:
         ranked = ranking.tiers([each for each in table if not ranking.forfeit_reason(each)], _at_own_table)
@@ -36,7 +36,7 @@ def going_on(tables: list[list[Entrant]]) -> list[Entrant]:
 
 
 def final_order(entrants: list[Entrant], last_stage: int) -> list[list[Entrant]]:
-    """Those who can win, in tiers: the finalists by their table, and the others by the stage they reached."""
+    """The entrants who can win, in tiers: finalists by their place, and others by the stage they reached."""
     return ranking.tiers(
         [each for each in entrants if not ranking.forfeit_reason(each)],
         lambda each: (each.stage, *(_at_own_table(each) if each.stage == last_stage else ())),

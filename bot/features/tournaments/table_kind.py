@@ -86,15 +86,15 @@ class TournamentKind(Kind):
 
     @abstractmethod
     def contender_for(self, step: Step, user: int) -> Contender:
-        """Refuses a member who has no bet to make here."""
+        """The user's place at this table. Refuses a member who has no bet to make here."""
 
     @abstractmethod
     def seat_for(self, step: Step, player: Player) -> Seat:
-        """For a member who is about to bet."""
+        """The seat of a member who is about to bet."""
 
 
 def table_id(tournament: SavedTournament, stage: int, number: int) -> int:
-    """Below zero, so that it is no channel's, and far from any bankroll's."""
+    """A negative id, so that it is no channel's, and far from any bankroll's."""
     digest = hashlib.sha256(b"%d %d %d %d" % (tournament.server, tournament.number, stage, number)).digest()
     return -(1 << 62 | int.from_bytes(digest[:8]) >> 2)
 
@@ -132,7 +132,7 @@ def bettor(step: Step, user: int, after_hand: int) -> Contender:
 
 
 def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: int) -> None:
-    """Stake a bet in place of any that was waiting. No refusal tells what that one was."""
+    """Stake a bet in place of any that was waiting. Bets are sealed, so no refusal reveals the old one."""
     contender = bettor(step, player.id, after_hand)
     step.books.admit(player)
     prepare(step)
@@ -144,7 +144,7 @@ def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: i
 
 
 def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]) -> list[Contender]:
-    """Enter the hand in its players' history and in the standings, and return them as it leaves them."""
+    """Add the hand to its players' history and to the standings, and return the updated players."""
     books, table, tournament = step.books, step.table, tournament_of(step)
     assert table.round is not None
     rows = tournaments.holders(books.tx, tournament, (each.ticket for each in by_user.values()))
@@ -173,7 +173,7 @@ def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]
 
 
 def forfeit_reason(contender: Contender) -> int:
-    """As `ranking.forfeit_reason` is for an entrant."""
+    """`ranking.forfeit_reason`, for a contender."""
     if contender.out_at < 0:
         return contender.out_at
     return ranking.NO_BET if contender.never_bet else 0

@@ -1,4 +1,4 @@
-"""A tournament as anybody may read it. A race's stacks are not in it until the close."""
+"""The public view of a tournament. A race's stacks are left out until it closes."""
 
 from typing import NamedTuple
 
@@ -33,9 +33,9 @@ class AtTable(NamedTuple):
 class TournamentView(NamedTuple):
     tournament: SavedTournament
     plan: Plan
-    entrants: list[Entrant]  # by place once it is over, and until then as they joined
-    finished: list[Player]  # a race
-    tables: list[AtTable]  # of the stage that is being played
+    entrants: list[Entrant]  # by place once it is over, and until then in order of joining
+    finished: list[Player]  # those who have finished a race
+    tables: list[AtTable]  # the tables of the current stage
     time_zone: str
 
     @property
@@ -44,7 +44,7 @@ class TournamentView(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Of its post. One that replaces a deleted message has another."""
+        """The key of its post. A post that replaces a deleted message gets a new key."""
         return f"tournament {self.tournament.number} at {self.tournament.unposted_at}"
 
     @property
@@ -81,7 +81,7 @@ def load(books: Books, number: int) -> TournamentView:
 
 
 def coming(books: Books) -> list[TournamentSummary]:
-    """With those that are being played."""
+    """The tournaments that are open or being played."""
     return [_line(books, each) for each in tournaments.unended(books.tx, books.server)]
 
 
@@ -90,7 +90,7 @@ def past(books: Books, offset: int, limit: int) -> list[TournamentSummary]:
 
 
 def table_for(books: Books, number: int, user: int) -> TableRef:
-    """Where the member plays now. It opens a race's table."""
+    """The table where the member plays now. In a race, this opens it."""
     tournament = find(books, number)
     require_not_ended(tournament)
     entrant = require_entrant(books, tournament, user)

@@ -29,7 +29,7 @@ Results = Sequence[tuple[int, int]]  # (round, the result by then), from (0, 0),
 
 
 def draw_bankroll(points: Results, locale: str = "en") -> bytes:
-    """A PNG. It has figures and no words, since Pillow's font has few languages' letters."""
+    """Draw the chart as a PNG. It has only figures, since Pillow's font has few languages' letters."""
     rounds, last = points[-1]
     results = [result for _, result in points]
     peak, low = max(results), min(results)
@@ -70,7 +70,7 @@ def draw_bankroll(points: Results, locale: str = "en") -> bytes:
 
 
 def key_to_bankroll(points: Results) -> Message:
-    """What the line and its dots are, for under the picture."""
+    """The legend, as text for under the picture."""
     results = [result for _, result in points]
     peak, low = max(results), min(results)
     return joined(

@@ -56,7 +56,7 @@ _FOOTNOTE = msg(
 
 
 def draw_strategy(rules: Rules, *, with_words: bool = True) -> bytes:
-    """A PNG. Its words are English, since Pillow's font has few other letters: see `key_to`."""
+    """Draw the chart as a PNG. Its words are English, since Pillow's font has few other letters."""
     chart, page = strategy_chart(rules), _Page()
     if with_words:
         in_play = [label for name, label in labels(rules).items() if name not in NOT_IN_PLAY]
@@ -78,7 +78,7 @@ def draw_strategy(rules: Rules, *, with_words: bool = True) -> bytes:
 
 
 def key_to(chart: Chart) -> list[Message | None]:
-    """For under a picture that has no words."""
+    """The legend as text, for under a picture that has no words."""
     cells = [
         layout("`{code:raw}` {meaning}", code=cell.code, meaning=_MEANINGS[cell]) for cell in chart.legend()
     ]
@@ -91,7 +91,7 @@ def key_to(chart: Chart) -> list[Message | None]:
 
 @lru_cache(maxsize=16)
 def picture_and_chart(rules: Rules, with_words: bool) -> tuple[bytes, Chart]:
-    """A worker's whole share of `/strategy`. The alt text is quick to make from the chart."""
+    """The slow part of `/strategy`, for a worker. The alt text is quick to make from the chart."""
     return draw_strategy(rules, with_words=with_words), strategy_chart(rules)
 
 
@@ -126,7 +126,7 @@ def describe_near_charlie(chart: Chart) -> list[Message]:
 
 
 def _section(title: str, rows: dict[str, Row], usual: list[Row] | None = None) -> Message | None:
-    """Where the rows differ from the usual ones, or else from hitting."""
+    """Describe where the rows differ from `usual`, which defaults to always hitting."""
     usual = usual or [(Cell(Move.HIT),) * len(UPCARDS)] * len(rows)
     listed = [
         layout("{hand:raw} {moves}", hand=hand, moves=joined(", ", *moves))
@@ -143,7 +143,7 @@ def _by_total(chart: Chart) -> list[Row]:
 
 
 def _exceptions(row: Row, usual: Row) -> list[Message]:
-    """Such as `split v 2-6 8-9`, for each kind of cell in which the row is not as usual."""
+    """Phrases such as `split v 2-6 8-9`, one for each kind of cell that differs from `usual`."""
     spans: dict[Cell, list[str]] = {}
     for cell, run in groupby(range(len(row)), key=lambda at: None if row[at] == usual[at] else row[at]):
         first, *more = (card_name(UPCARDS[at]) for at in run)

@@ -1,1 +1,1 @@
-"""Keeping each table's message on the table's newest state, whatever Discord does."""
+"""Keeping each table's message up to date, through any errors from Discord."""

@@ -1,7 +1,7 @@
-"""A table's message in its channel, for all to see.
+"""A table's public message in its channel.
 
-Beyond what tokens can do, it is edited with the bot's own permissions and posted again if it is lost, and
-its older copies are removed. The ids of its messages are saved, so that a restart can finish all that.
+On top of what `Screen` does with interaction tokens, it is edited with the bot's own permissions, posted
+again if it is lost, and its older copies are deleted. Its message ids are saved, so a restart can carry on.
 """
 
 from collections.abc import Callable, Iterable
@@ -34,14 +34,14 @@ class ChannelScreen(Screen):
     ) -> None:
         super().__init__(tools, tasks, release, view)
         self.message = posted.message
-        self.moved_in_round = 0  # when a bystander last brought the table down
+        self.moved_in_round = 0  # the round in which a bystander last reposted the table
         self._followed_after_round: int | None = None
         self._ping = posted.ping
         self._pinged = self._slow_players() if posted.ping else frozenset()
         self._copies = list(posted.copies)  # messages to delete
         self._saved = posted
-        self._unconfirmed: list[discord.Interaction] = []  # whose failed response may have posted a copy
-        self._lost = 0  # the message that Discord no longer knows
+        self._unconfirmed: list[discord.Interaction] = []  # failed responses that may have posted a copy
+        self._lost = 0  # the id of a message that Discord says is gone
         self._may_have_stray_copy = False
 
     def note_restart(self) -> None:
@@ -50,11 +50,11 @@ class ChannelScreen(Screen):
     async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
         if as_new_message and not self.view.seats:
             with suppress(StorageError):
-                await self._save()  # A restart looks at an empty table only if it is marked as unfinished.
+                await self._save()  # A restart redraws an empty table only if it is saved as unfinished.
         await super().answer(reply, as_new_message=as_new_message)
 
     def claim_move(self, after_round: int) -> bool:
-        """Whether a click between rounds should bring the table down. It follows the chat once a round."""
+        """Whether a click between rounds should repost the table. Chat causes one repost a round at most."""
         if self._tools.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS:
             return True
         if self._followed_after_round == after_round:
@@ -69,7 +69,7 @@ class ChannelScreen(Screen):
         return link(msg("Go to the table"), self.view.place.server, self._channel_id, self.message)
 
     def adopt(self, message: int) -> None:
-        """Of two copies of the table, the newer one stays."""
+        """Keep the newer of two copies of the table, and delete the other."""
         self._tools.chat.note_own(message)
         older, newer = sorted((message, self.message))
         if older and older != newer and older not in self._copies:
@@ -104,7 +104,7 @@ class ChannelScreen(Screen):
     def _lose(self, message: int) -> None:
         if message == self.message:
             self._lost = message
-            self._copies.append(message)  # If Discord was wrong, there would otherwise be two tables.
+            self._copies.append(message)  # Delete it anyway, in case Discord was wrong.
         super()._lose(message)
 
     def _look_for_copy(self, interaction: discord.Interaction) -> None:
@@ -124,7 +124,7 @@ class ChannelScreen(Screen):
 
     @property
     def _has_gone(self) -> bool:
-        """An extra table that emptied. Its message stays, with no buttons, if it has news for its players."""
+        """Whether this is an emptied extra table. Its message is kept if it has news for its players."""
         view = self.view
         if view.seats or not view.ref.kind.temporary:
             return False
@@ -145,7 +145,7 @@ class ChannelScreen(Screen):
         await self._pace()
         message = self.message
         if not (self.behind and message):
-            return  # A click has seen to it meanwhile.
+            return  # A click has updated it meanwhile.
         try:
             with self._delivery.sending(self.view.revision):
                 # Unlike every other request, this one does not apply the client's default for mentions.
@@ -221,7 +221,7 @@ class ChannelScreen(Screen):
         self._ping, self._pinged = 0, frozenset()
 
     def _slow_players(self) -> frozenset[tuple[int, int]]:
-        """As (round, user), since one player can be slow in two rounds running."""
+        """(round, user) pairs, since one player can be slow in two rounds running."""
         return frozenset((self.view.number, seat.user) for seat in self.view.waited_for if seat.slow)
 
     async def _send_ping(self) -> None:
@@ -230,7 +230,7 @@ class ChannelScreen(Screen):
         if not (users := [user for _, user in sorted(self._pinged)]):
             return
         reminder = self._tools.remind(self.view, users, self.link if self.message else None)
-        # It is never tried again, since a late or second ping is worse than none.
+        # Never retried, since a late or second ping is worse than none.
         with suppress(*DISCORD_ERRORS):
             self._ping = (
                 await self._channel.send(self._localizer.say(reminder), allowed_mentions=pinging(users))

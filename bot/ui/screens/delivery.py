@@ -1,7 +1,7 @@
-"""Whether a message is sure to be showing the newest revision that was sent to it.
+"""Tracks whether a message is sure to show the newest revision that was sent to it.
 
-It is in doubt after a request fails, or after two that carry different revisions overlap, since either
-may land last. A request that is sent while no other is on its way settles the doubt.
+It is in doubt after a request fails, or after two that carry different revisions overlap, since either may
+land last. A request that is sent while no other is in flight settles the doubt.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
-"""A table's message that lives on interaction tokens alone, as a private one must.
+"""A table's message that is updated only through interaction tokens, as a private one must be.
 
-A click's own response shows the table, and usually nothing more is needed. Whenever the message is behind
-or in doubt, one task (`_refresh`) does chores until it is right. Nothing here can change a result, and no
+A click's own response shows the table, and usually nothing more is needed. Whenever the message is behind or
+in doubt, one task (`_refresh`) sends updates until it is right. Nothing here can change a result, and no
 table is locked meanwhile.
 """
 
@@ -40,7 +40,7 @@ Update = Callable[[], Awaitable[None]]
 
 
 def container_id(view: TableView) -> int:
-    """Discord sends the message back with each click, so this tells which picture was clicked."""
+    """Encodes the revision. Discord sends the message back with a click, which tells what was seen."""
     return _FIRST_CONTAINER_ID + view.revision
 
 
@@ -55,11 +55,11 @@ class ScreenTools(NamedTuple):
     client: discord.Client
     clock: Clock
     draw: Callable[[TableView], Panel]
-    remind: Callable[[TableView, list[int], Message | None], Message]  # these users, with a link
+    remind: Callable[[TableView, list[int], Message | None], Message]  # takes users to ping, and a link
     pacer: RequestPacer
     postings: Postings
     chat: ChatTracker
-    start_clock: Callable[[TableRef], Awaitable[TableView]]  # of a table that was waiting to be posted
+    start_clock: Callable[[TableRef], Awaitable[TableView]]  # for a table that was waiting to be posted
 
 
 class Screen:
@@ -73,9 +73,9 @@ class Screen:
         self._tasks = tasks
         self._release = release
         self._delivery = Delivery()
-        self._token: discord.Interaction | None = None  # the newest whose response was the table
+        self._token: discord.Interaction | None = None  # the newest interaction whose response was the table
         self._token_expires = 0.0
-        self._readers_locale = SOURCE  # of whoever clicked last
+        self._readers_locale = SOURCE  # the locale of whoever clicked last
         self._failures = 0
         self._given_up = False  # until the table changes or is clicked
         self._refused = False  # Discord refused for good, so a restart need not try again.
@@ -99,7 +99,7 @@ class Screen:
             self._retry = None
 
     def note_restart(self) -> None:
-        """The bot may have been killed between posting a copy of the table and saving its id."""
+        """A restart may have come between posting the table and saving the message's id."""
 
     def adopt(self, message: int) -> None:
         """Take this message as the table's."""
@@ -138,7 +138,7 @@ class Screen:
             self.refresh()
 
     def refresh(self) -> None:
-        """Start on whatever is left to do, or let go of an empty table."""
+        """Start any pending updates, or release an empty table."""
         if self._refreshing or self._retry:
             return
         if not self._given_up and self._next_update():
@@ -157,12 +157,12 @@ class Screen:
         return self._edit_by_token if self.behind and has_token else None
 
     def _lose(self, message: int) -> None:
-        """Discord no longer knows this message."""
+        """Forget a message that Discord says is gone."""
         if message == self.message:
             self.message, self._token = 0, None
 
     def _look_for_copy(self, interaction: discord.Interaction) -> None:
-        """Its response failed, but may have been posted. A spare private copy harms nobody."""
+        """The response failed, but may have been posted. A spare private copy is harmless, so do nothing."""
 
     @property
     def _localizer(self) -> Localizer:

@@ -1,4 +1,4 @@
-"""The screens of all live tables, and when a table moves to the bottom of its channel."""
+"""The messages of all live tables, and when to repost one at the bottom of its channel."""
 
 from contextlib import suppress
 
@@ -26,13 +26,13 @@ class Screens:
         self._interrupted = await self._tools.postings.unfinished()
 
     async def redraw(self, view: TableView) -> None:
-        """Show a change that no click on the table will."""
+        """Show a change that did not come from a click on the table."""
         (await self._screen(view)).refresh()
 
     async def bring_down(self, reply: Reply, view: TableView) -> Message | None:
         """Answer with the table as a new message.
 
-        Once a round is enough for anyone whose turn it is not: after that, a link is returned in its place.
+        A player whose turn it is not can do that once a round. After that, this returns a link to the table.
         """
         screen = await self._screen(view)
         bystander = view.playing and all(seat.user != reply.player.id for seat in view.waited_for)
@@ -45,7 +45,7 @@ class Screens:
         return None
 
     async def answer_click(self, reply: Reply, view: TableView, *, after_round: int | None) -> None:
-        """`after_round` is the round that a click between rounds came after."""
+        """`after_round` is the last round's number if the click came between rounds, or else None."""
         screen = await self._screen(view)
         clicked_the_table = self._clicked_the_table(screen, reply)
         if not isinstance(screen, ChannelScreen):
@@ -58,7 +58,7 @@ class Screens:
             await reply.say(joined(" ", msg("That counted, but the table has moved."), screen.link))
 
     async def catch_up(self, reply: Reply, view: TableView) -> None:
-        """For a click on an old picture: answer with the table, unless the message shows it already."""
+        """After a stale click, answer with the current table, unless its message shows that already."""
         screen = await self._screen(view)
         if self._clicked_the_table(screen, reply) and screen.behind:
             await screen.answer(reply, as_new_message=False)
@@ -110,7 +110,7 @@ class Screens:
         table_id = screen.view.ref.id
 
         async def mark_drawn() -> None:
-            with suppress(StorageError):  # Then the next start draws the table once more.
+            with suppress(StorageError):  # The next start then redraws the table, which is harmless.
                 await self._tools.postings.mark_drawn(table_id)
 
         if self._screens.get(table_id) is screen:

@@ -15,7 +15,7 @@ from bot.ui.screens.screen import Screen, ScreenTools
 
 log = logging.getLogger(__name__)
 
-CHECK_SECONDS = 10  # between looks at whether a message that players are sent to is still there
+CHECK_SECONDS = 10  # between checks that the message still exists
 
 
 class ThreadScreen(ChannelScreen):
@@ -33,14 +33,14 @@ class ThreadScreen(ChannelScreen):
         self._checked_at = tools.clock()
 
     def check(self) -> None:
-        """The bot is not told of a deleted message, and finds out by editing it."""
+        """Edit the message to see if it still exists, since the bot gets no event when one is deleted."""
         if self._tools.clock() >= self._checked_at + CHECK_SECONDS:
             self._checked_at = self._tools.clock()
             self._delivery.in_doubt = True
         self.refresh()
 
     def lose_thread(self, thread: int) -> None:
-        """The table carries on in the channel."""
+        """Move the table to the channel, if this was its thread."""
         if thread == self._shown_in != self.view.place.channel:
             self._lose(self.message)
             self._shown_in, self._copies = self.view.place.channel, []
@@ -89,7 +89,7 @@ class ThreadScreen(ChannelScreen):
         self.lose_thread(self._shown_in)
 
     async def _open_thread(self) -> int:
-        """Or else the channel. Later stages use the first one's threads again, and so does a restart."""
+        """Return the table's thread, reusing one of the same name, or else the channel."""
         view = self.view
         channel = self._tools.client.get_channel(view.place.channel)
         if not isinstance(channel, discord.TextChannel):

@@ -1,4 +1,4 @@
-"""Making a change, and telling the admin what it did, what it left alone and what it may lead to."""
+"""Changing a setting, and telling the admin what changed, what did not, and any warnings."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -21,9 +21,9 @@ MOST_OTHER_RULE_SETS = 5
 
 
 class _Aftermath(NamedTuple):
-    pinned: set[str]  # in the channel that was changed
+    pinned: set[str]  # the settings that the changed channel overrides
     notes: list[Message]
-    others: dict[int, Terms]  # of the channels under the change that set some of the section for themselves
+    others: dict[int, Terms]  # by channel, for those under the change that override some of the section
 
 
 async def change(
@@ -86,8 +86,8 @@ async def change_allowed(
 
 
 async def _drop_deleted_channels(casino: Casino, reply: Reply) -> None:
-    """Channels may have been deleted while the bot was away, and their settings must not bind the rest."""
-    # `interaction.guild` will not do: in a server that the bot is not in, it is a stub with no channels.
+    """Drop the settings of channels deleted while the bot was offline, which could block a change."""
+    # Not `interaction.guild`: in a server that the bot is not in, that is a stub with no channels.
     guild = reply.interaction.client.get_guild(reply.server)
     if guild and not guild.unavailable:
         existing = {channel.id for channel in guild.channels} | {reply.place.parent or reply.place.channel}
@@ -125,7 +125,7 @@ def _aftermath(
 
 
 def _still_holds(books: Books, here: Place, only: Place | None, section: Section) -> list[Message]:
-    """What the admin's own channel or thread, or its parent, sets in spite of the change."""
+    """Notes on the settings that the admin's channel, thread or its parent still overrides."""
     if only and only.channel not in (here.channel, here.parent):
         return []
     values, set_by = getattr(books.terms_at(here), section), configure.set_by(books, here, section)

@@ -1,4 +1,4 @@
-"""Settings that are allowed, and yet may not do what the admin expects."""
+"""Warnings about settings that are allowed, but may not do what the admin expects."""
 
 from collections.abc import Collection
 from math import floor
@@ -72,7 +72,7 @@ def about_the_lowest_minimum(books: Books) -> list[Message]:
 
 
 def about_open_wallets(books: Books) -> list[Message]:
-    """For a change to the starting chips."""
+    """Warn that new starting chips do not change existing wallets."""
     if not ledger.has_wallets(books.tx, books.server, books.season):
         return []
     return [
@@ -84,7 +84,7 @@ def about_open_wallets(books: Books) -> list[Message]:
 
 
 def about_idle_settings(values: Struct, changed: Collection[str]) -> list[Message]:
-    """Such as a streak's bonus where there is no daily."""
+    """Warn of settings that have no effect, such as a streak bonus with no daily."""
     idle = [name for name in changed if not described(type(values))[name].applies(values)]
     return [
         msg("⚠️ `{name:raw}` makes no difference while the other settings are as they are.", name=name)
