@@ -249,7 +249,7 @@ def save_token(token: str, env_file: Path) -> None:
 
 
 def _bare_value(entry: _Entry) -> str:
-    """Without its quotes, which `docker run --env-file` leaves on. A contact may end in a quotation."""
+    """The value without its quotes, which `docker run --env-file` leaves on. A contact may end in a quote."""
     value = entry.value.strip()
     if _FIELDS[entry.name] == "contact" and value[0] not in _PADDING:
         return value
@@ -264,7 +264,7 @@ def _strip_token(pasted: str) -> str:
 
 
 def _read_text(env_file: Path) -> str:
-    """UTF-8 or UTF-16. A legacy code page is never guessed: its letters become U+FFFD."""
+    """Read UTF-8 or UTF-16. A legacy code page is never guessed: its letters become U+FFFD."""
     try:
         data = env_file.read_bytes() if env_file.exists() and not env_file.is_dir() else b""  # or a venv
     except OSError as error:

@@ -28,7 +28,7 @@ def _options(
 
 
 def _refuse_urls(arguments: list[str]) -> None:
-    """Before they are parsed, since an error about a path or a stray argument would quote the password."""
+    """Refuse before parsing, since an error about a path or a stray argument would quote the password."""
     match arguments:
         case ["transfer", "--", _, _]:
             return
@@ -48,14 +48,14 @@ def _refuse_urls(arguments: list[str]) -> None:
 def main() -> None:
     _refuse_urls(sys.argv[1:])
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # Redirected on Windows, it has a code page that may lack the letters of a path or of the bot's name.
+        # When redirected on Windows, stdout has a code page that may lack letters of a path or a name.
         sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(
         callback=_options,
         help="A blackjack dealer for Discord.",
         no_args_is_help=True,
         add_completion=False,
-        pretty_exceptions_enable=False,  # They can show local variables, and so the token.
+        pretty_exceptions_enable=False,  # Pretty tracebacks can show local variables, such as the token.
     )
     for commands in (host.app, verify.app, coach.app):
         app.add_typer(commands)

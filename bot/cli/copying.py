@@ -45,7 +45,7 @@ def restore(backup: Path, backend: Backend) -> None:
 
 
 def _backend(given: str) -> Backend:
-    """Whatever might hold a password is taken for a URL, since a path is printed."""
+    """Treat anything that might hold a password as a URL, since a path gets printed."""
     if is_url(given):
         return backend_at(given.strip())
     if given.endswith(("/", os.sep)) or Path(given).is_dir():

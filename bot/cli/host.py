@@ -47,7 +47,7 @@ def demo(
 
 
 def _channel_id(given: str) -> int:
-    """From the id itself, a mention, or a link to the channel or to one of its messages."""
+    """Parse a channel's id, its mention, or a link to it or to one of its messages."""
     found = re.fullmatch(r"(?:<#|https://\S+?/channels/\d+/)?([1-9]\d{14,18})(?:>|/\d*)?", given.strip())
     if not found:
         raise typer.BadParameter("Give a channel's id, or right-click the channel and choose Copy Link.")
@@ -65,7 +65,7 @@ def doctor(
         ),
     ] = None,
 ) -> None:
-    """Check the settings, the database and the application at Discord, and say how to mend each."""
+    """Check the settings, the database and the application at Discord, and say how to fix each."""
     from bot.cli.doctor import examine
 
     raise typer.Exit(0 if asyncio.run(examine(channel)) else 1)

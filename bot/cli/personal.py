@@ -22,7 +22,7 @@ from bot.text.refusal import Refusal
 
 
 def erase(backend: Backend, server: int | None, member: int | None, *, ask: bool) -> None:
-    """The caller makes sure that no bot is running, whose tables in memory would bring the data back."""
+    """The caller ensures that no bot is running, since its tables in memory would bring the data back."""
     servers = _servers_to_erase_in(backend, server, member)
     whom = f"member {member} in" if member else "everything about"
     where = f"server{'s' if len(servers) > 1 else ''} {', '.join(map(str, servers))}"
@@ -31,7 +31,7 @@ def erase(backend: Backend, server: int | None, member: int | None, *, ask: bool
     try:
         with asyncio.Runner(
             loop_factory=asyncio.SelectorEventLoop
-        ) as runner:  # as PostgreSQL needs on Windows
+        ) as runner:  # PostgreSQL needs this loop on Windows.
             runner.run(_erase(backend, servers, member))
     except Refusal as refusal:
         sys.exit(f"Error: The erasure did not finish, and can be run again. {refusal}")

@@ -81,7 +81,7 @@ def explain_login(error: Exception, token: str) -> str:
 
 
 async def _serve(settings: Settings, token: str) -> None:
-    """After a takeover or a restore the bot starts afresh, as the standby if there is an owner."""
+    """Run the bot. After a takeover or a restore, start again, as a standby if another process is dealing."""
     while True:
         async with BlackjackBot(settings, processes=True) as bot:
             await bot.login(token)
@@ -120,7 +120,7 @@ def _on_stop() -> None:
 
 
 def _exit_within(seconds: float) -> None:
-    """Whatever is still awaited then, such as a long backup or export. Commits are atomic anyway."""
+    """Exit after this long even if a backup or an export is still running. Commits are atomic anyway."""
 
     def give_up() -> None:
         log.warning("Stopped without waiting any longer. Nothing that was shown is lost.")

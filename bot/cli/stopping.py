@@ -17,7 +17,7 @@ async def until_signalled(work: Coroutine[Any, Any, None], on_stop: Callable[[],
         with suppress(RuntimeError):  # A second Ctrl-C can come after the loop has closed.
             loop.call_soon_threadsafe(stop.set)
 
-    # Each gets a handler of its own, since a script's background job starts with SIGINT ignored.
+    # Install a handler for SIGINT too, since a script's background job starts with it ignored.
     for number in STOP_SIGNALS:
         signal.signal(number, on_signal)
 

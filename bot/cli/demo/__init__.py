@@ -55,7 +55,7 @@ class Demo(NamedTuple):
 async def open_demo(
     port: int | None = None, shuffle: Shuffle = fair_shuffle, language: str = SOURCE
 ) -> AsyncIterator[Demo]:
-    """Its clock stands at the present until `keep_going` runs."""
+    """Open the demo. Its clock stands still until `keep_going` runs."""
     with tempfile.TemporaryDirectory(prefix="blackjack-demo-") as folder:
         # Built from the defaults alone, so that a real bot's settings cannot reach the demo.
         bot = create_bot(

@@ -6,7 +6,7 @@ import simcord
 
 
 def move_clock(env: simcord.Env, to: datetime) -> None:
-    """Move it forward, and never back. The bot's timers ring by themselves, in real time.
+    """Move the clock forward, never back. The bot's timers fire by themselves, in real time.
 
     `env.advance_time` would wait for any timer that is due within five seconds, and refuse clicks meanwhile.
     """

@@ -48,7 +48,7 @@ async def play_past_days(database: Database, place: Place, players: Sequence[Pla
     try:
         for days_ago in DAYS_AGO:
             past.now = now - days_ago * DAY_SECONDS - (ROUNDS_A_DAY + 1) * ROUND_SECONDS
-            if days_ago:  # Today's is left for the visitor.
+            if days_ago:  # Today's daily is left for the visitor.
                 await past.claim_dailies()
             # These tables are not the channel's own, whose shoes must stay unknown.
             await past.sit_down(TableRef(days_ago + 1, place, _Seeded(days_ago)))

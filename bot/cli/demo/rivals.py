@@ -23,7 +23,7 @@ from bot.text.refusal import Refusal
 
 OPENING_TOURNAMENT = 1
 PAUSE_SECONDS = 1.5  # between one rival's move and the next, so that each can be seen
-BETS = (10, 4, 20)  # Each rival bets one such part of their stack.
+BETS = (10, 4, 20)  # Each rival bets their stack divided by one of these.
 
 
 class Rivals:
@@ -43,7 +43,7 @@ class Rivals:
         await self._bots_context.run(asyncio.create_task, self._take_turn())
 
     async def _note_context(self, _: object) -> None:
-        """SimCord gives the bot's own tasks another clock, which whatever the rivals set off must share."""
+        """SimCord gives the bot's tasks their own clock, which tasks started by the rivals must share."""
         self._bots_context = copy_context()
 
     async def _take_turn(self) -> None:

@@ -33,7 +33,7 @@ class TypedCommands:
         roles: Mapping[str, simcord.RoleHandle],
     ) -> None:
         """The guide answers a line that is not a command."""
-        self.unshown = False  # Set when a line has been answered, for whoever redraws the page to clear.
+        self.unshown = False  # Set when a line is answered, and cleared when the page is redrawn.
         self._env, self._channel, self._guide = env, channel, guide
         self._players = {player.id: player for player in players}
         self._roles = {name.lower(): role for name, role in roles.items()}

@@ -27,7 +27,7 @@ CHECKS = {
 
 
 async def examine(channel: int | None = None) -> bool:
-    """Whether nothing failed. Nothing is changed, but for a sample table that passes through `channel`."""
+    """Return whether every check passed. Changes nothing, except to post a sample table in `channel`."""
     report = Findings()
     try:
         settings = load_settings()

@@ -26,7 +26,7 @@ from bot.ui.errors import DISCORD_ERRORS, code_of
 from bot.ui.layout import text
 from cogs.table.message import table_panel
 
-# This is how long each picture stays for a host who is watching.
+# How long each version of the sample stays, so that the host can see it.
 LOOK_SECONDS = 4
 
 _SHOE = Shoe.shuffled(bytes(SECRET_BYTES), "", Rules().decks, stacked("5s 9d 6h 8c 7d"))
@@ -45,12 +45,12 @@ _ADVICE = {
 
 
 class _StepFailed(Exception):
-    """It has been reported, and the steps that depend on it are left out."""
+    """A step's failure has been reported, and the steps that depend on it are skipped."""
 
 
 async def try_channel(report: Findings, client: discord.Client, channel: int) -> None:
     emojis, nobody = CardEmojis(), discord.AllowedMentions.none()
-    with suppress(*DISCORD_ERRORS):  # The check of the emojis has said so, and text cards will do.
+    with suppress(*DISCORD_ERRORS):  # The emoji check has reported any error, and text cards will do.
         emojis.use(await application_emojis(client))
     dealt = play.deal(Rules(), [100 * CHIP], _SHOE, 0)
     before, after = _sample(emojis, dealt), _sample(emojis, play.play(dealt, _SHOE, 0, Move.HIT))

@@ -63,7 +63,7 @@ def _audit(backend: Backend) -> Finding:
 
 
 def _exists(path: Path) -> bool:
-    """From Python 3.14, `Path.exists` says False of a path that can never be used, where this raises."""
+    """`Path.exists`, but raising for a path that can never be used. Python 3.14's returns False for it."""
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):

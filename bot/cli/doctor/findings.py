@@ -1,4 +1,4 @@
-"""What a check has to say: one line, which tells the host how to mend what is wrong."""
+"""A check's result: one line, which tells the host how to fix what is wrong."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ def well(subject: str, text: str) -> Finding:
 
 
 def warning(subject: str, text: str) -> Finding:
-    """For what works, but may not be what the host meant. It leaves the exit code alone."""
+    """A finding that works, but may not be what the host meant. It does not change the exit code."""
     return Finding("warn", subject, text)
 
 

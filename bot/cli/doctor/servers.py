@@ -19,7 +19,7 @@ async def check_servers(client: discord.Client, settings: Settings) -> list[Find
             left = sorted(personal.every_server(tx) - joined)
             findings = [_about(tx, server, client, settings) for server in left]
     except UnusableDatabase:
-        return []  # There is none yet, or the check of the database has said what is wrong.
+        return []  # There is no database yet, or its own check has reported the error.
     return findings or [well("Servers", "the bot is in every server whose data it keeps.")]
 
 

@@ -10,7 +10,7 @@ from bot.text.amounts import plain_figures
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
-# In place of a server's id: the rows that name none, and all rows whatever they name.
+# In place of a server's id: the rows that name no server, and all rows.
 NO_SERVER, EVERY_SERVER = "(none)", "(every)"
 
 LARGEST_SCALE = 10**9
@@ -22,8 +22,8 @@ _SCALE = re.compile(
 
 
 class Choices(NamedTuple):
-    columns: tuple[int, ...] = ()  # to add up as the balance; none leaves it to their names
-    server: str | None = None  # whose rows to take; None leaves it to the server that is importing
+    columns: tuple[int, ...] = ()  # the columns to add up; empty chooses them by their names
+    server: str | None = None  # whose rows to take; None prefers the server that is importing
     scale: Fraction = Fraction(1)
     set_everybody: bool = False  # even if the file is this server's own export
 

@@ -1,4 +1,4 @@
-"""Telling what a table's columns hold, from their names and the first rows."""
+"""Working out what a table's columns hold, from their names and the first rows."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ from bot.text.messages import Message, msg
 SAMPLE_ROWS = 200
 LONGEST_HEADING = 60  # The rest of a column's name is not read.
 MOST_PARTS = 5  # columns that one balance may be the sum of
-_ID_COLUMNS_SEARCHED = 3  # to the end of the file, for the importing server's id
+_ID_COLUMNS_SEARCHED = 3  # columns searched to the end of the file for the importing server's id
 
 # A row's cells by column. A JSON entry has only some of the columns, and the rest read as empty.
 Cells = list[str] | defaultdict[int, str]
@@ -41,7 +41,7 @@ class AmountKind(Enum):
     """What a column of amounts is, by its name."""
 
     TOTAL = auto()
-    BALANCE = auto()  # The whole in some bots, and only the pocket in others.
+    BALANCE = auto()  # Everything in some bots, and only the wallet in others.
     POCKET = auto()
     CURRENCY = auto()  # Such as `coins`, of which a bot may have several.
     BANK = auto()
@@ -85,8 +85,8 @@ class Columns(NamedTuple):
     user: int
     name: int | None
     server: int | None
-    numeric: list[int]  # those that an admin may choose as the balance
-    balance: tuple[int, ...]  # those that add up to it, or none if the admin has to say
+    numeric: list[int]  # the columns that an admin may choose as the balance
+    balance: tuple[int, ...]  # the columns that add up to the balance; empty if the admin must choose
     parts: tuple[int, ...] = ()  # if the balance is a total, the columns that it should be the sum of
 
     staked: int | None = None  # in an export: what was on tables, beside `balance`
@@ -105,8 +105,8 @@ class FileTable(Protocol):
     sample: Sequence[Cells]
     delimiter: str
     is_sparse: bool  # Its columns come from separate lists, so a row need not have a balance.
-    notes: list[Message]  # for the preview, about what was passed over
-    warnings: list[Message]  # likewise, about what the file lacks
+    notes: list[Message]  # for the preview, about what was skipped
+    warnings: list[Message]  # for the preview, about what the file lacks
     footnote: Message | None  # for a refusal that names rows
 
     def rows(self) -> Iterator[tuple[int, Cells]]:
@@ -116,11 +116,11 @@ class FileTable(Protocol):
         """Raise `Unreadable` if the row's cells may have slipped out of their columns."""
 
     def is_text(self, cell: str) -> bool:
-        """Whether the file's format says that the cell is text, and no number."""
+        """Whether the file's format says that the cell is text, not a number."""
 
 
 def column_key(name: str) -> str:
-    """`User ID`, `user_id` and `UserId (text)` are one name."""
+    """Normalise a column's name, so that `User ID`, `user_id` and `UserId (text)` are equal."""
     return _key(name[:LONGEST_HEADING])
 
 
@@ -135,7 +135,7 @@ def holds(key: str) -> AmountKind | None:
 
 
 def may_be_money(key: str) -> bool:
-    """For a name that is not known, which may be a bot's own word for its currency or its bank."""
+    """Whether an unknown name could be a bot's own word for its currency or its bank."""
     return bool(key) and not holds(key) and not _NOT_MONEY.search(key)
 
 
@@ -146,7 +146,7 @@ def is_header(cells: list[str]) -> bool:
 
 
 def key_and_value(header: list[str]) -> tuple[int, int] | None:
-    """Their columns, if these are the headings of a key-value store."""
+    """The key's column and the value's, if this is the header of a key-value store."""
     named = {column_key(name): at for at, name in enumerate(header) if name.strip()}
     keys = [named[name] for name in ("id", "key") if name in named]
     values = [named[name] for name in ("json", "value", "data") if name in named]
@@ -176,12 +176,12 @@ def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_r
         words = [at for at in others if filled[at] and at not in numeric]
         balance, parts = _unnamed_balance(user, numeric, words, filled), ()
         words = [at for at in words if at not in balance and not is_long_id(filled[at][0])]
-        # With more, nothing tells a name from a date or a note.
+        # With several text columns, a name cannot be told from a date or a note.
         name = words[0] if len(words) == 1 and _mostly_words(filled[words[0]]) else None
 
     staked = None
     if code is not None or "staked" in keys:
-        # Whatever an admin has added to an export beside `balance` is no part of it.
+        # Columns that an admin has added to an export are not part of the balance.
         if keys.count("balance") == 1:
             balance, parts = (keys.index("balance"),), ()
             staked = next((at for at in numeric if keys[at] == "staked"), None)
@@ -207,7 +207,7 @@ def _may_have_a_bank(keys: list[str], balance: int, numeric: list[int], sample: 
 
 
 def _size(cell: str) -> float:
-    """Roughly, since the file's decimal mark is not known yet."""
+    """The cell's rough value, since the file's decimal mark is not known yet."""
     return float(re.sub(r"[.,]\d\d?$|\D", "", cell) or 0)
 
 
@@ -218,7 +218,7 @@ def _server_column(keys: list[str], filled: list[list[str]], here: int) -> int |
 
 
 def late_server_column(table: FileTable, rows: Iterator[tuple[int, Cells]], here: int) -> int | None:
-    """A column of ids, under any name, in which this server's comes up only below the first rows."""
+    """Find a column of ids, under any name, that has this server's id only below the sample rows."""
     others = (at for at in range(len(table.columns.header)) if at != table.columns.user)
     of_ids = [at for at in others if _mostly_ids([cells[at] for cells in table.sample])]
     if not of_ids:
@@ -245,7 +245,7 @@ def _user_column(keys: list[str], sample: Sequence[Cells], server: int | None) -
 
 
 def _unnamed_ids(filled: list[list[str]], server: int | None) -> tuple[int, int | None]:
-    """The members' column and the servers', where no header names the first."""
+    """Guess the columns of member ids and server ids, when no header names the members'."""
     present = [at for at, cells in enumerate(filled) if cells and at != server]
     with_an_id = [at for at in present if any(map(is_long_id, filled[at]))]
     ids = [at for at in with_an_id if _mostly_ids(filled[at])] or with_an_id[:1] or present[:1]
@@ -270,7 +270,7 @@ def _mostly_ids(cells: list[str]) -> bool:
 
 def _has_amounts(cells: list[str], *, named: bool) -> bool:
     if named:
-        # A bank of `9k` is an amount to refuse, and no word to pass over.
+        # A bank of `9k` counts as an amount, so that it is refused and not skipped.
         return not cells or any(is_amount(cell) or cell.strip()[:1].isdecimal() for cell in cells)
     return bool(cells) and not _mostly_ids(cells) and sum(map(is_amount, cells)) * 2 >= len(cells)
 

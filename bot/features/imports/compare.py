@@ -1,4 +1,4 @@
-"""What an import would change: a file's rows beside the books as they are now."""
+"""What an import would change, compared with the books as they are now."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class BalanceChange(NamedTuple):
     old: int | None  # None if they have no wallet this season
     new: int
     staked: int
-    out_of_range: str  # the file's amount, if it is brought to 0 or the ceiling
+    out_of_range: str  # the file's amount, if it was clamped to 0 or the ceiling
     is_edit: bool  # It moves the present balance, and does not replace it.
 
     @property
@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
     replaced_total: int
     staked: int  # by the file's members
     changed: int
-    overwritten: int  # those of the changed whose wallet is replaced
+    overwritten: int  # changed members whose wallet is replaced
     cut_short: int  # edits that are more than the wallet can give or hold
     imported_before: int
     deleted: int

@@ -20,7 +20,7 @@ _HEADER_WITHIN_ROWS = 200
 _LINE = re.compile(rf"[^\r\n]{{1,{MAX_ROW_LENGTH + 1}}}(?:\r\n?|\n)?|\r\n?|\n")
 # A spreadsheet obeys this line and does not count it as a row.
 _DECLARED_DELIMITER = re.compile(r'(?i)"?sep=([,;\t|])"?[,;\t ]*(?:\r\n?|\n)')
-# An id and an amount with anything between them, which is no title even if it is not split into cells.
+# An id and an amount with anything between them. Such a line is a row, not a title, even if it is one cell.
 _LIKE_A_ROW = re.compile(r"""\W*\d{15,}\W+\d[\d\W]*""")
 _TEXT_AFTER_QUOTES = re.compile(r'(?m)(^|\t)"[^"\t\n]+" *[^"\s]')
 
@@ -120,7 +120,7 @@ class CsvTable:
         return cells if len(cells) >= self._width else cells + [""] * (self._width - len(cells))
 
     def _pass_titles(self, start: int) -> int:
-        """Where in the text the rows begin."""
+        """Skip the titles and the header, and return where in the text the rows begin."""
         reader = _Reader(self._text, start, self.delimiter, strict=False)
         for row, cells in enumerate(islice(reader, self._rows_above), 1):
             if not self._header and _LIKE_A_ROW.fullmatch(" ".join(cells)):
@@ -130,7 +130,7 @@ class CsvTable:
         return reader.position
 
     def _filled_rows(self) -> Iterator[tuple[int, list[str]]]:
-        # Strict, because a stray quote would otherwise swallow the rows below it without a word.
+        # Strict, because a stray quote would otherwise silently swallow the rows below it.
         reader = _Reader(self._text, self._start, self.delimiter, strict=True, quoted=self._quoted)
         row, width = self._rows_above, len(self._header)
         try:
@@ -201,7 +201,7 @@ def _known_header(top: Iterator[list[str]]) -> tuple[int, list[str]] | None:
 
 
 def _first_row(top: Iterator[list[str]]) -> tuple[int, list[str]] | None:
-    """For a file with no header, or one in words that are not known here."""
+    """Find the first row of a file that has no header, or one with unknown names."""
     header: list[str] = []
     for rows_above, cells in enumerate(top):
         filled = [cell.strip() for cell in cells if cell.strip()]
@@ -210,7 +210,7 @@ def _first_row(top: Iterator[list[str]]) -> tuple[int, list[str]] | None:
         if any(map(is_long_id, filled)) or (len(filled) == 2 and filled[0].isdecimal() and not header):
             return rows_above, header
         if header or any(map(is_amount, filled)):
-            # With ids further down, this is a first row that has a fault for the refusal to name.
+            # If there are ids further down, this is a faulty first row, which the refusal should name.
             return (rows_above, header) if any(is_long_id(cell) for row in top for cell in row) else None
         header = cells
     return None

@@ -34,7 +34,7 @@ from bot.features.imports.problems import first_few, quoted, refusal
 from bot.text.messages import Message, msg
 
 _MEMBER_LISTS = ("users", "members", "players", "accounts")
-_WRAPPERS = ("", "data", "economy", *_MEMBER_LISTS)  # They say nothing of what an amount inside them is.
+_WRAPPERS = ("", "data", "economy", *_MEMBER_LISTS)  # keys that say nothing about the amounts inside
 _LEVELS_SEARCHED = 3  # inside a member's object
 
 # The columns for what the path to a member says, and for an amount that stands alone under an id.
@@ -44,7 +44,7 @@ Fields = dict[str, Any]
 
 
 class _Member(NamedTuple):
-    outer_id: str  # the last id on the path but one, which is a server's
+    outer_id: str  # the last but one id on the path, which is a server's
     key: str  # the id that it is filed under, if it has no id field
     fields: Fields
 
@@ -52,7 +52,7 @@ class _Member(NamedTuple):
 class _Section:
     def __init__(self) -> None:
         self.members: list[_Member] = []
-        self.names: dict[str, None] = {}  # of the fields, in order
+        self.names: dict[str, None] = {}  # the fields' names, in order
         self.bare = False  # Its amounts stand alone, as in {"bank": {"123…": 500}}.
 
     def balance_names(self) -> set[str]:
@@ -138,7 +138,7 @@ class JsonTable:
             return
         if server := _id_field(fields, SERVERS) or _id_field(fields, IDS):
             ids = (*ids, server)
-        # Among ids, another key may be a member's mistyped id, which must not be passed over in silence.
+        # Among ids, another key may be a member's mistyped id, which must not be skipped silently.
         mostly_ids = sum(map(is_long_id, node)) * 2 >= len(node)
         for key, value in node.items():
             if is_long_id(key) or key.isdecimal() or (mostly_ids and _has_balance(value)):
@@ -152,7 +152,7 @@ class JsonTable:
 
     def _walk_list(self, items: list[Any], path: tuple[str, ...], ids: tuple[str, ...]) -> None:
         limits.require_few_rows(len(items))
-        # In a list of members, one that lacks an id must not be passed over either.
+        # In a list of members, one that lacks an id must not be skipped either.
         of_members = any(map(_is_member_with_id, items[:SAMPLE_ROWS]))
         for item in items:
             if isinstance(item, list) and item[1:] and isinstance(item[0], str) and is_long_id(item[0]):
@@ -248,7 +248,7 @@ def _cell(value: Any) -> str:
 
 
 def _flattened(node: Fields, levels: int = _LEVELS_SEARCHED) -> Fields:
-    """With `user.id` for {"user": {"id": …}}. An inner object with no such field stays as it is."""
+    """Flatten {"user": {"id": …}} to `user.id`. An inner object with no useful field stays as it is."""
     if levels == 1 or not any(isinstance(value, dict) for value in node.values()):
         return node
     fields = {}
@@ -281,7 +281,7 @@ def _is_balance(name: str, value: Any) -> bool:
 
 
 def _is_like_an_amount(value: str) -> bool:
-    """A bank of `9k` is an amount to refuse, and no word to pass over."""
+    """A bank of `9k` counts as an amount, so that it is refused and not skipped."""
     return is_amount(value) or value[:1].isdecimal()
 
 

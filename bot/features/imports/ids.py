@@ -61,8 +61,8 @@ def rounded(users: Sequence[int]) -> list[int]:
 
 
 def were_floats(users: Sequence[int]) -> bool:
-    """Whether every id is as JavaScript prints a number that it could not hold exactly.
+    """Whether every id looks as if JavaScript had rounded it to a float.
 
-    About one true id in fifty is too, so it takes three to be sure.
+    About one true id in fifty does too, so it takes three to be sure.
     """
     return len(users) >= 3 and all(user >= 10**17 and Decimal(repr(float(user))) == user for user in users)

@@ -1,8 +1,8 @@
 """Importing balances without stalling the tables.
 
-The rows are staged in small transactions, and nothing counts until one commit confirms the import. From
-that commit on, `Books` reads a member's balance from their staged row, and applies the row before it
-moves any of their chips. The rest are owed work, applied here chunk by chunk.
+The rows are staged in small transactions, and nothing counts until one commit confirms the import. From that
+commit on, `Books` reads a member's balance from their staged row, and applies the row before it moves any of
+their chips. A background job applies the other rows, chunk by chunk.
 """
 
 from collections.abc import Callable
@@ -49,8 +49,6 @@ class Preview(NamedTuple):
 
 
 class _Sheet(NamedTuple):
-    """A file, read."""
-
     season: int
     report: FileReport
     comparison: Comparison
@@ -85,7 +83,7 @@ class Importer:
     async def revise(
         self, requester: Requester, import_id: int, choose: Callable[[Choices], Choices], upload_limit: int
     ) -> Preview:
-        """Read a preview's file another way. It gets a new id, so a button confirms only what it showed."""
+        """Reread a preview's file with new choices. A new id means a button confirms only what it showed."""
         data, choices = await self._bank.read_long(requester.server, _kept_file, import_id)
         return await self._stage(requester, data, choose(choices), upload_limit, replacing=import_id)
 
@@ -125,9 +123,9 @@ class Importer:
 
 
 def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:
-    """This runs in the worker. What is large is left in `folder`, so the bot never holds all of it."""
+    """Runs in the worker. The rows and the upload go to `folder`, so the bot never holds them whole."""
     reading = read_file(data, books.server, choices)
-    reading.rows.sort()  # In the order of the tables' keys, they are the quickest to look up and to write.
+    reading.rows.sort()  # Rows in key order are the quickest to look up and to write.
     plan = plan_import(books, reading)
     rows = plan.rows
     with (folder / "rows").open("wb") as file:

@@ -15,7 +15,7 @@ from bot.text.messages import msg
 _SHORTEST_ID, _LONGEST_KEY = 17, 200
 _ID = re.compile(r"(?<![0-9])[0-9]{17,19}(?![0-9])")
 _WORD = re.compile(r"[^\W_]+")
-_LABELS = ("guild", "server", "user", "member", "keyv")  # They say nothing of the value.
+_LABELS = ("guild", "server", "user", "member", "keyv")  # words that say nothing about the value
 
 
 class Regrouped(dict[str, Any]):

@@ -93,7 +93,7 @@ def _object(here: str, pairs: list[tuple[str, Any]]) -> Any:
 
 
 def _decimal(number: str) -> str:
-    """A JSON number's point is always decimal, so write it as no reader could take for thousands."""
+    """Rewrite a JSON number so that its decimal point cannot be read as a thousands separator."""
     if re.fullmatch(r"-?[\d.]{1,30}[eE](-\d\d?|\+?(0?\d|1[0-4]))", number):
         number = f"{Decimal(number):f}"
     return f"{number}0" if re.search(r"\.\d{3}$", number) else number

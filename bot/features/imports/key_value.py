@@ -13,7 +13,7 @@ from bot.text.refusal import Refusal
 
 
 def from_table(table: FileTable, here: str) -> dict[str, Any] | None:
-    """None if it is an ordinary table."""
+    """Return None if it is an ordinary table."""
     columns = table.columns
     if found := key_and_value(columns.header):
         key, value = found

@@ -15,7 +15,7 @@ USUAL_UPLOAD_BYTES = 10 * 1024 * 1024  # Discord tells each interaction its own 
 
 
 class TooWide(Refusal):
-    # It crosses from the worker's process, where it is pickled with its message as an argument.
+    # Unpickling it from the worker's process passes its message as an argument.
     def __init__(self, *_: object) -> None:
         too_wide = msg(
             "That file is too wide. The limit is {columns} columns and {length} characters in a row.",

@@ -1,4 +1,4 @@
-"""Which of a file's names can be believed. Dropping one costs little, since Discord supplies it again."""
+"""Detecting garbled names in a file. Dropping one costs little, since Discord supplies it again."""
 
 import re
 
@@ -30,5 +30,5 @@ def is_garbled(name: str) -> bool:
 
 
 def is_western(name: str) -> bool:
-    """Whether Windows-1252 can be believed about it. `Иван` from a Russian spreadsheet reads as `Èâàí`."""
+    """Whether the name is plausible in Windows-1252. `Иван` from a Russian spreadsheet reads as `Èâàí`."""
     return name.isascii() or _WESTERN_ACCENT.sub("", name).isascii()

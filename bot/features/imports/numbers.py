@@ -36,7 +36,7 @@ class Convention(NamedTuple):
     decimal_mark: str | None
     shown_by: str = ""  # the amount that settled it
     shown_in_row: int = 0
-    pads_decimals: bool = False  # It writes 0.500, so its 1.250 is not a thousand and more.
+    pads_decimals: bool = False  # The file writes 0.500, so its 1.250 is not 1,250.
 
 
 def figure_of(cell: str) -> Figure:
@@ -53,13 +53,13 @@ def is_blank(cell: str) -> bool:
 
 
 def is_amount(cell: str) -> bool:
-    """Whether it is an amount in one convention or another."""
+    """Whether the cell is an amount with either decimal mark."""
     digits = figure_of(cell).digits
     return any(pattern.fullmatch(digits) for pattern in (*_AMOUNT.values(), _INFINITE, SCIENTIFIC))
 
 
 def find_convention(cells: Iterable[tuple[int, str]], delimiter: str) -> Convention:
-    """`cells` are the amounts, each with its row."""
+    """Work out the file's decimal mark. `cells` are the amounts, each with its row."""
     settled, grouped, padded_with = None, None, set()
     for row, cell in cells:
         if cell.isdecimal():
@@ -76,13 +76,13 @@ def find_convention(cells: Iterable[tuple[int, str]], delimiter: str) -> Convent
 
     if settled:
         return settled._replace(pads_decimals=settled.decimal_mark in padded_with)
-    # No amount has three decimals, so 1,250 is a thousand and more. A point could still be a program's
+    # No amount has three decimals, so the comma in 1,250 is for thousands. A point could still be a program's
     # decimal point, except between semicolons, which spreadsheets use where the comma is decimal.
     return grouped or Convention("," if delimiter == ";" else None)
 
 
 def read_amount(cell: str, row: int, convention: Convention) -> Decimal:
-    """In chips, exactly as written: it may be negative, infinite, or finer than a hundredth."""
+    """The amount in chips, exactly as written: it may be negative, infinite, or finer than a hundredth."""
     if cell.isdecimal():
         return Decimal(cell)
     digits, negative = figure_of(cell)

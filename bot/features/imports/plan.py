@@ -54,7 +54,7 @@ def plan_import(books: Books, reading: Reading) -> ImportPlan:
 
 
 def _replacing(row: Row, code: ExportCode, edited_from: int, method: Method) -> StagedRow:
-    """The edit is recorded, or importing the same file again would add it on top."""
+    """Replace the balance, and record the edit so that importing the file again does not add it twice."""
     edited_to = row.balance - code.staked if method == Method.TOTALS else row.balance
     return StagedRow(*row) if edited_to == edited_from else StagedRow(*row, code.text, edited_from, edited_to)
 

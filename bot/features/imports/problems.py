@@ -1,4 +1,4 @@
-"""Saying what is wrong with a file."""
+"""Error messages for a file that cannot be imported."""
 
 import unicodedata
 from bisect import insort
@@ -13,14 +13,14 @@ _LONGEST_QUOTE = 24
 
 
 class Unreadable(Exception):
-    """One row's fault."""
+    """An error in one row."""
 
     def __init__(self, message: Message) -> None:
         self.message = message
 
 
 class Problems:
-    """Counts a file's faults, and keeps the first few."""
+    """Counts a file's errors, and keeps the first few."""
 
     def __init__(self) -> None:
         self.count = 0

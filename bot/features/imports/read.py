@@ -56,7 +56,7 @@ def read_file(data: bytes, here: int = 0, choices: Choices | None = None) -> Rea
     )
     amounts = choices.columns or table.columns.balance
     if staked is not None and not choices.columns and (choices.set_everybody or not is_own_export):
-        amounts = (*amounts, staked)  # Or a bet that was on a table during the export would be lost.
+        amounts = (*amounts, staked)  # Otherwise a bet that was on a table during the export would be lost.
     if not table.columns.numeric:
         raise refusal(msg("That file has members' ids, but no column of balances. Name one `balance`."))
     if not set(amounts) <= set(table.columns.numeric) or len(amounts) > MOST_PARTS:

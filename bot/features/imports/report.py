@@ -30,7 +30,7 @@ class Remarks:
 
     out_of_range: list[OutOfRange] = field(default_factory=list)
     short_ids: list[int] = field(default_factory=list)  # the first few that look like row numbers
-    rounded_ids: list[int] = field(default_factory=list)  # and that may be rounded, but too few to be sure
+    rounded_ids: list[int] = field(default_factory=list)  # the first few that may be rounded
     empty_parts: int = 0
     without_balance: int = 0
     unequal_totals: int = 0
@@ -43,9 +43,9 @@ class FileReport(NamedTuple):
     question: Message | None  # what the admin must choose before anything can be imported
     notes: list[Message]
     warnings: list[Message]
-    columns: dict[int, Message]  # those that can be chosen, with their labels for a menu
-    servers: dict[str, Message]  # likewise, the largest first
-    has_more_servers: bool  # than a menu holds
+    columns: dict[int, Message]  # the columns that can be chosen, with their labels for a menu
+    servers: dict[str, Message]  # the servers that can be chosen, largest first
+    has_more_servers: bool  # more than a menu holds
     is_own_export: bool
     method: Method
 

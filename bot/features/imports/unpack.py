@@ -43,7 +43,7 @@ _OTHER_KINDS = {
 
 
 def unpack(data: bytes) -> tuple[str, bool]:
-    """The text, and whether it was in Unicode, where a letter can mean only one thing."""
+    """Return the text, and whether its encoding was Unicode, whose letters are never in doubt."""
     require_small(len(data))
     if data.startswith(_GZIP):
         data = _decompress(data)
@@ -51,8 +51,8 @@ def unpack(data: bytes) -> tuple[str, bool]:
         if re.match(beginning, data, re.DOTALL):
             raise Refusal(advice)
 
-    # Members' names are full of symbols that the library takes for signs of a wrong encoding. So it
-    # may rule nothing out for that, and it weighs only the start, where a header or an id stands.
+    # Members' names are full of symbols that the library takes for signs of a wrong encoding. So turn its
+    # threshold off, and have it judge only the start, where a header or an id stands.
     match = charset_normalizer.from_bytes(
         data,
         cp_isolation=_ENCODINGS,
@@ -67,7 +67,7 @@ def unpack(data: bytes) -> tuple[str, bool]:
 
 
 def packed(data: bytes) -> bytes:
-    """The upload, smaller, in a form that `unpack` reads the same."""
+    """Compress the upload, in a form that `unpack` reads the same."""
     return data if data.startswith(_GZIP) else gzip.compress(data, compresslevel=1)
 
 

@@ -66,7 +66,7 @@ class _Part:
     """A file that grows by batches of rows. Gzips that are put end to end make one gzip."""
 
     def __init__(self, header: Sequence[str]) -> None:
-        top = codecs.BOM_UTF8 + _as_csv([header])  # The mark tells Excel that this is UTF-8.
+        top = codecs.BOM_UTF8 + _as_csv([header])  # The BOM tells Excel that this is UTF-8.
         self.packed = bytearray(gzip.compress(top))
         self.plain_bytes = len(top)
         self._rows = 0
