@@ -22,6 +22,7 @@ from bot.engine.rules import Rules
 from bot.engine.shoe import SECRET_BYTES, Shoe, Shuffle
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Place, Player
+from bot.store.queries import tables
 from bot.store.queries.ledger import Account
 from bot.store.queries.tables import SavedTable
 from bot.store.tx import Tx
@@ -141,9 +142,12 @@ class Kind(ABC):
         """For a kind whose message goes in a thread of its own, where the bot may make one."""
         return None
 
-    def tables_of(self, books: Books, user: int) -> list[TableRef]:
-        """The member's tables of this kind, for `/fair` to list beside the channel's."""
-        return []
+    def tables_of(self, books: Books, place: Place, user: int) -> list[TableRef]:
+        """The member's tables of this kind, which `/fair` lists beside the channel's."""
+        owned = tables.in_channel(books.tx, place.server, place.channel, user)
+        return [
+            TableRef(each.id, place, self, each.bankroll, user) for each in owned if each.kind == self.name
+        ]
 
     # Betting
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.dealer import lifecycle, shuffling
-from bot.dealer.kinds import EXTRA, SOLO, main_table, ref_of
+from bot.dealer.kinds import BUILT_IN, EXTRA, SOLO, main_table, ref_of
 from bot.dealer.step import Kind, TableRef
 from bot.dealer.table import Seat, Table
 from bot.place import Place
@@ -41,12 +41,13 @@ def tables_for(books: Books, place: Place, user: int) -> list[TableListing]:
     return sorted(found, key=lambda each: (each.ref.kind.private, each.ordinal))
 
 
-def other_tables_of(books: Books, kinds: Iterable[Kind], user: int) -> list[TableListing]:
+def other_tables_of(books: Books, kinds: Iterable[Kind], place: Place, user: int) -> list[TableListing]:
     """The member's tables of the kinds that features have added."""
     return [
         _listed(ref, saved, user, seats=0)
         for kind in kinds
-        for ref in kind.tables_of(books, user)
+        if kind.name not in BUILT_IN
+        for ref in kind.tables_of(books, place, user)
         if (saved := tables.load(books.tx, ref.id))
     ]
 
@@ -85,13 +86,13 @@ def another_table(books: Books, place: Place, user: int, new_id: int) -> TableRe
     return open_table(books, TableRef(new_id, place, EXTRA), ordinal=len(shared) + 1)
 
 
-def solo_table(books: Books, place: Place, user: int, new_id: int) -> TableRef:
+def solo_table(books: Books, place: Place, user: int, new_id: int, kind: Kind = SOLO) -> TableRef:
     """The member's own in this channel, opened if they have none."""
     for saved in tables.in_channel(books.tx, place.server, place.channel, user):
-        if saved.kind == SOLO.name:
-            return ref_of(saved)
-    SOLO.require_open(books.terms_at(place), place)
-    return open_table(books, TableRef(new_id, place, SOLO, owner=user), ordinal=1)
+        if saved.kind == kind.name:
+            return ref_of(saved, {kind.name: kind})
+    kind.require_open(books.terms_at(place), place)
+    return open_table(books, TableRef(new_id, place, kind, owner=user), ordinal=1)
 
 
 def _shared(books: Books, place: Place, user: int) -> list[TableListing]:

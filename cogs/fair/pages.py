@@ -52,7 +52,9 @@ async def show(
 
     def choose(books: Books) -> tuple[list[TableListing], TableRef]:
         listed = table_finder.tables_for(books, reply.place, reply.player.id)
-        listed += table_finder.other_tables_of(books, casino.dealer.kinds.values(), reply.player.id)
+        listed += table_finder.other_tables_of(
+            books, casino.dealer.kinds.values(), reply.place, reply.player.id
+        )
         named = [each.ref for each in listed if each.ref.id == table_id]
         return listed, named[0] if named else table_finder.table_in_mind(books, listed, reply.player.id)
 

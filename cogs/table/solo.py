@@ -3,8 +3,9 @@
 import discord
 
 from bot.dealer import betting, table_finder
+from bot.dealer.kinds import SOLO
 from bot.dealer.side_stakes import Asked
-from bot.dealer.step import Step, TableRef
+from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.view import TableView, view_of
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
@@ -20,14 +21,16 @@ from cogs.table.names import Names
 from cogs.wallet.bailout import add_bailout_if_broke
 
 
-async def own_table(casino: Casino, reply: Reply) -> TableRef:
+async def own_table(casino: Casino, reply: Reply, kind: Kind = SOLO) -> TableRef:
     return await casino.bank.write(
-        reply.server, table_finder.solo_table, reply.place, reply.player.id, reply.interaction.id
+        reply.server, table_finder.solo_table, reply.place, reply.player.id, reply.interaction.id, kind
     )
 
 
-async def play_solo(casino: Casino, reply: Reply, bet: str | None, sides: Asked | None = None) -> None:
-    ref = await own_table(casino, reply)
+async def play_solo(
+    casino: Casino, reply: Reply, bet: str | None, sides: Asked | None = None, kind: Kind = SOLO
+) -> None:
+    ref = await own_table(casino, reply, kind)
     if bet is None:
         view = await casino.dealer.act(ref, betting.look)
     else:

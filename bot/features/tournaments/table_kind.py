@@ -45,7 +45,7 @@ class TournamentKind(Kind):
     def label(self, ref: TableRef, ordinal: int) -> Message:
         return msg("Your table in tournament {number}", number=-ref.bankroll)
 
-    def tables_of(self, books: Books, user: int) -> list[TableRef]:
+    def tables_of(self, books: Books, place: Place, user: int) -> list[TableRef]:
         return [
             self.ref_for(tournament, entrant)
             for tournament in tournaments.unended(books.tx, books.server)
