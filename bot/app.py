@@ -107,12 +107,12 @@ class BlackjackBot(commands.AutoShardedBot):
 
         options = HostOptions(settings.backup_plan, settings.erase_removed_servers, processes)
         core = build_core(database, clock, shuffle, options)
-        clock.on_corrected = core.scheduler.look
+        clock.on_corrected = core.scheduler.wake
         self._renderers: Renderers = {}
         pacer = RequestPacer(database.shards.share)
         ui = self._build_ui(core, clock, pacer)
         core.discord = self._port = LiveDiscordPort(self, self._renderers, ui.localizers, pacer, ui.presence)
-        skim_clicked_messages(self, ui.chat.note_newest)
+        skim_clicked_messages(self, ui.chat.record_newest)
         self.casino = Casino(core, ui, core.workers)
         self._router = Router(self.casino)
         assert isinstance(self.tree, Tree)
@@ -165,7 +165,7 @@ class BlackjackBot(commands.AutoShardedBot):
             self._health = await serve_health(*address, self.casino, self._database, self._gateway_up)
         await self.add_cogs()
         await self._database.open()
-        await ui.screens.note_restart()
+        await ui.screens.on_restart()
         clear_scratch(self._database.engine.scratch)
         if self._database.shards.leads:
             await self._tree.register()

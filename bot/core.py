@@ -14,7 +14,7 @@ def build_core(
     database: Database, clock: Clock, shuffle: Shuffle = fair_shuffle, options: HostOptions | None = None
 ) -> Core:
     core = Core(Bank(database, clock), shuffle, options or HostOptions())
-    core.bank.listeners.after(JobScheduled, lambda _: core.scheduler.look())
+    core.bank.listeners.after(JobScheduled, lambda _: core.scheduler.wake())
     core.table_admin.subscribe(core.bank.listeners)
     for feature in FEATURES:
         feature.install(core)

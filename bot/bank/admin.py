@@ -186,7 +186,7 @@ def set_ban(
         raise Refusal(msg("{member:name} is not banned.", member=player.name))
     books.save_and_rerank(member._replace(banned=banned, banned_until=until, ban_rank=by_admin))
     books.record(admin, Banned(until) if banned else Unbanned(), player.id, reason)
-    books.note(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
+    books.emit(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
     if until:
         books.schedule(LiftBan(player.id), until)
     else:
@@ -245,4 +245,4 @@ def end_season(books: Books, admin: int, season: int, keep_wallets: bool = False
         raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))
     books.save_row(books.row._replace(season=season + 1))
     books.record(admin, SeasonEnded(season, keep_wallets))
-    books.note(SeasonOver(books.server, season, keep_wallets))
+    books.emit(SeasonOver(books.server, season, keep_wallets))

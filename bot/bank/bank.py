@@ -73,7 +73,7 @@ class Bank:
     ) -> T:
         """`read` in a worker, for operations with enough Python in them to slow the event loop."""
         job = partial(
-            _read_apart, self.database.backend, requester.server, self.clock(), operation, *args, **kwargs
+            _read_in_worker, self.database.backend, requester.server, self.clock(), operation, *args, **kwargs
         )
         return await worker.run_for(requester, job)
 
@@ -89,14 +89,14 @@ class Bank:
         def job(tx: Tx) -> T:
             books = Books(tx, server, now)
             result = operation(books)
-            self.listeners.tell_during(books)
+            self.listeners.notify_during(books)
             events[:] = books.events
             return result
 
-        return write(job, lambda: self.listeners.tell_after(events))
+        return write(job, lambda: self.listeners.notify_after(events))
 
 
-def _read_apart(
+def _read_in_worker(
     backend: Backend, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     try:

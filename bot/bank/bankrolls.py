@@ -89,7 +89,7 @@ class Bankroll:
                 wallet + change.get(Account.WALLET, 0),
                 staked + change.get(Account.STAKE, 0),
             )
-        books.note(ChipsMoved(books.server, user, table_id))
+        books.emit(ChipsMoved(books.server, user, table_id))
 
     def _held(self, user: int) -> tuple[int | None, int]:
         """The wallet and the stakes, cached: a click asks several times, and each read is a round trip."""

@@ -115,7 +115,7 @@ class Books(ServerTransaction):
     def schedule(self, job: Job, due_at: int) -> None:
         """Have the `Scheduler` run the job at `due_at`. Scheduling the same job again changes its time."""
         jobs.add(self.tx, self.server, job.kind, job.details, due_at)
-        self.note(JobScheduled(self.server))
+        self.emit(JobScheduled(self.server))
 
     def schedule_within(self, job: Job, seconds: int) -> None:
         """`schedule`, unless the job is already due that soon, so that frequent calls never postpone it."""

@@ -99,7 +99,7 @@ def drop_channel(books: Books, deleted: int) -> None:
         if deleted in (place.channel, place.parent):
             servers.save_channel(books.tx, *place, "{}")
     _keep_allowed(books, set(books.terms.channels) - {deleted})
-    books.note(ChannelDeleted(books.server, deleted))
+    books.emit(ChannelDeleted(books.server, deleted))
 
 
 def keep_only(books: Books, existing: set[int]) -> None:
@@ -119,4 +119,4 @@ def _keep_allowed(books: Books, existing: set[int]) -> None:
 def _save_allowed(books: Books, channels: list[int]) -> None:
     settings = json.loads(books.row.settings) | {"channels": channels}
     books.save_row(books.row._replace(settings=json.dumps(settings)))
-    books.note(SettingsChanged(books.server))
+    books.emit(SettingsChanged(books.server))

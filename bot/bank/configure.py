@@ -107,7 +107,7 @@ def change(
             differences.append(Difference(name, old, new, dropped=name not in new_own))
     if differences:
         books.record(admin, Configured(section, place.channel if channel_only else 0, tuple(differences)))
-        books.note(SettingsChanged(books.server))
+        books.emit(SettingsChanged(books.server))
     return Changed(before, after, tuple(differences))
 
 

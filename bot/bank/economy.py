@@ -36,7 +36,7 @@ class Gift(NamedTuple):
     no_bailout_until: int | None  # for the giver; None where there are no bailouts
 
 
-class WayBack(NamedTuple):
+class BailoutOffer(NamedTuple):
     """The bailout that a broke player can take, or else why they cannot."""
 
     bailout: int = 0
@@ -66,10 +66,10 @@ def wallet(books: Books, player: Player) -> Wallet:
 def claim_daily(books: Books, player: Player) -> Daily:
     member, economy = books.admit(player), books.terms.economy
     if not economy.daily:
-        raise with_way_back(books, player.id, Refusal(msg("The daily is turned off in this server.")))
+        raise with_bailout_offer(books, player.id, Refusal(msg("The daily is turned off in this server.")))
     if books.now < (next_at := _daily_ready_at(books, member)):
         spent = msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at)
-        raise with_way_back(books, player.id, Refusal(spent))
+        raise with_bailout_offer(books, player.id, Refusal(spent))
     in_a_row = member.daily_day == books.today - 1 or books.now < member.daily_at + STREAK_SECONDS
     streak = member.daily_streak + 1 if in_a_row else 1
     amount = economy.daily + economy.streak_bonus * min(streak - 1, BONUS_DAYS)
@@ -88,17 +88,17 @@ def _daily_ready_at(books: Books, member: Member) -> int:
     return max(member.daily_until, start_of(last_day + 1, books.time_zone))
 
 
-def way_back(books: Books, user: int) -> WayBack | None:
+def bailout_offer(books: Books, user: int) -> BailoutOffer | None:
     """None for a player who is not broke, or who could not play in any case."""
     member = books.member(user)
     if member.banned or member.break_until > books.now or not _is_broke(books, user):
         return None
     if obstacle := _bailout_obstacle(books, member):
-        return WayBack(obstacle=obstacle)
-    return WayBack(bailout=books.terms.economy.bailout)
+        return BailoutOffer(obstacle=obstacle)
+    return BailoutOffer(bailout=books.terms.economy.bailout)
 
 
-def with_way_back(
+def with_bailout_offer(
     books: Books, user: int, refusal: Refusal, *, counted: int = 0, bankroll: int = CURRENT_SEASON
 ) -> Refusal:
     """Add the bailout offer to a refusal, if the player is broke.
@@ -110,10 +110,10 @@ def with_way_back(
     reason = refusal.message
     if isinstance(refusal, TooFewChips) and (elsewhere := books.staked(user) - counted):
         reason = joined(" ", reason, msg("You have {staked:chips} more on the table.", staked=elsewhere))
-    way = None if counted else way_back(books, user)
-    if way and way.bailout:
-        return Broke(reason, way.bailout)
-    return Refusal(joined(" ", reason, way.obstacle if way else None))
+    offer = None if counted else bailout_offer(books, user)
+    if offer and offer.bailout:
+        return Broke(reason, offer.bailout)
+    return Refusal(joined(" ", reason, offer.obstacle if offer else None))
 
 
 def claim_bailout(books: Books, player: Player) -> Receipt:
@@ -166,7 +166,7 @@ def give(books: Books, giver: Player, taker: Player, text: str, request: int) ->
     try:
         amount = _gift_amount(books, text, sender, receiver)
     except Refusal as refusal:
-        raise with_way_back(books, giver.id, refusal) from None
+        raise with_bailout_offer(books, giver.id, refusal) from None
     move = books.season_bankroll.move
     move(f"gift:{request}:out", "gift", giver.id, Account.WALLET, Account.GIFTS, amount, other=taker.id)
     move(f"gift:{request}:in", "gift", taker.id, Account.GIFTS, Account.WALLET, amount, other=giver.id)

@@ -35,7 +35,7 @@ def set_for_server(books: Books, admin: int, code: str) -> None:
     if code != books.terms.language:
         settings = json.loads(books.row.settings) | {"language": code}
         books.save_row(books.row._replace(settings=json.dumps(settings)))
-        _note(books, admin, LanguageSet(code, 0))
+        _record(books, admin, LanguageSet(code, 0))
 
 
 def set_for_channel(books: Books, admin: int, place: Place, code: str) -> None:
@@ -43,9 +43,9 @@ def set_for_channel(books: Books, admin: int, place: Place, code: str) -> None:
     layer = channel_layer(books, place.channel)
     if layer.pop("language", "") != code:
         servers.save_channel(books.tx, *place, json.dumps(layer | ({"language": code} if code else {})))
-        _note(books, admin, LanguageSet(code, place.channel))
+        _record(books, admin, LanguageSet(code, place.channel))
 
 
-def _note(books: Books, admin: int, change: LanguageSet) -> None:
+def _record(books: Books, admin: int, change: LanguageSet) -> None:
     books.record(admin, change)
-    books.note(SettingsChanged(books.server))
+    books.emit(SettingsChanged(books.server))

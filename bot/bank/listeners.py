@@ -28,15 +28,15 @@ class Listeners:
         """
         self._after[kind].append(listener)
 
-    def tell_now(self, books: Books, event: Event) -> None:
+    def notify_now(self, books: Books, event: Event) -> None:
         for listener in self._during[type(event)]:
             listener(books, event)
 
-    def tell_during(self, books: Books) -> None:
+    def notify_during(self, books: Books) -> None:
         for event in books.events:  # The list grows if a listener emits further events.
-            self.tell_now(books, event)
+            self.notify_now(books, event)
 
-    def tell_after(self, events: Iterable[Event]) -> None:
+    def notify_after(self, events: Iterable[Event]) -> None:
         for event in events:
             for listener in self._after[type(event)]:
                 try:

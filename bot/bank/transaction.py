@@ -46,6 +46,6 @@ class ServerTransaction:
     def terms_at(self, place: Place) -> Terms:
         return resolve(self.row.settings, *servers.channel_settings(self.tx, *place))
 
-    def note(self, event: Event) -> None:
+    def emit(self, event: Event) -> None:
         if not self.events or self.events[-1] != event:
             self.events.append(event)

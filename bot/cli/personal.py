@@ -97,6 +97,6 @@ async def _erase_member(core: Core, server: int, member: int) -> None:
     await member_data.erase_member(core, server, member, time.time_ns())
     for saved in await core.bank.database.read(tables.unfinished):
         if saved.server == server:
-            await core.dealer.announce(ref_of(saved, core.dealer.kinds), partial(leaving.forget, user=member))
+            await core.dealer.update(ref_of(saved, core.dealer.kinds), partial(leaving.forget, user=member))
     while await core.bank.write(server, member_data.erase_some, member):
         pass

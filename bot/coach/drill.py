@@ -42,13 +42,13 @@ def spot_of(position: Position, rules: Rules | None = None) -> str:
 
 def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Position:
     """A position that can arise under the rules, favouring the spots in `weights` by their weight."""
-    spots, lively = _spots(rules)
+    spots, useful = _spots(rules)
     # Sorted, so that a seed gives the same position whatever order the weights come in.
     weak = sorted(spot for spot, weight in weights.items() if weight > 0 and spot in spots)
     if rng.random() < _REVIEW_SHARE * len(weak) / (len(weak) + 1):
         spot = rng.choices(weak, [weights[spot] for spot in weak])[0]
     else:
-        spot = rng.choice(lively)
+        spot = rng.choice(useful)
 
     upcard, hands = spots[spot]
     values = rng.choice(hands)
@@ -67,7 +67,7 @@ def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Positi
 def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]:
     """Each possible spot with its upcard and the hands that make it, and the spots worth practising."""
     hands: defaultdict[tuple[str, int], list[_Hand]] = defaultdict(list)
-    lively = {}
+    useful = {}
     for values in combinations_with_replacement(VALUES, 2):
         first, second = (_CARDS[value] for value in values)
         # The first and the last card of a value differ in rank only for tens, which need not be a pair.
@@ -78,18 +78,18 @@ def _spots(rules: Rules) -> tuple[dict[str, tuple[int, list[_Hand]]], list[str]]
             for upcard in VALUES:
                 spot = spot_of(Position(cards, _CARDS[upcard][0], moves))
                 hands[spot, upcard].append(values)
-                lively[spot] = not _is_dull(cards, moves)
+                useful[spot] = not _is_trivial(cards, moves)
     for hand, upcard in _long_hands(rules):
         position = Position(as_cards(hand), _CARDS[upcard][0], (Move.HIT, Move.STAND))
         spot, (points, soft) = spot_of(position, rules), total(position.cards)
         hands[spot, upcard].append(hand)
         # These are the totals on which a player would stand if there were no Charlie.
-        lively[spot] = len(hand) + 1 == rules.charlie and (points >= 18 if soft else 12 <= points <= 17)
+        useful[spot] = len(hand) + 1 == rules.charlie and (points >= 18 if soft else 12 <= points <= 17)
     spots = {spot: (upcard, found) for (spot, upcard), found in hands.items()}
     if rules.offers_insurance(ACE):
         spots[INSURANCE] = ACE, list(combinations_with_replacement(VALUES, 2))
-        lively[INSURANCE] = True
-    return spots, [spot for spot in spots if lively[spot]]
+        useful[INSURANCE] = True
+    return spots, [spot for spot in spots if useful[spot]]
 
 
 def _long_hands(rules: Rules) -> Iterator[tuple[_Hand, int]]:
@@ -102,7 +102,7 @@ def _long_hands(rules: Rules) -> Iterator[tuple[_Hand, int]]:
                     yield from ((values, upcard) for upcard in VALUES if left[upcard - 1])
 
 
-def _is_dull(cards: tuple[Card, ...], moves: tuple[Move, ...]) -> bool:
+def _is_trivial(cards: tuple[Card, ...], moves: tuple[Move, ...]) -> bool:
     """Whether nobody needs to practise the hand until they get it wrong, like hard 5 or hard 19."""
     points, soft = total(cards)
     if Move.SPLIT in moves:

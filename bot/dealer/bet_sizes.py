@@ -81,18 +81,18 @@ def typed_wager(typed: str, earlier: Wager, limits: TableTerms, balance: int) ->
     parts = _parts(typed)
     assert parts is not None
     left, sign, right = parts
-    bet = work_out(typed, earlier.bet)
+    bet = evaluate(typed, earlier.bet)
     if left is not None:
         return Wager(bet)
     if not limits.side_bets:
         earlier = Wager(earlier.bet)
     if sign in "+-":
         return Wager(bet, earlier.sides)
-    wanted = earlier.scaled(lambda stake: work_out(typed, stake))
+    wanted = earlier.scaled(lambda stake: evaluate(typed, stake))
     return wager_within(wanted, limits, balance) if parse_exact(right) == 2 * CHIP else wanted
 
 
-def work_out(typed: str, last_bet: int) -> int:
+def evaluate(typed: str, last_bet: int) -> int:
     """Evaluate `x2`, `2x`, `/2` or `+50` against the last bet, or `100+50` typed after the form's 100."""
     parts = _parts(typed)
     assert parts is not None

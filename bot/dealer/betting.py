@@ -1,12 +1,12 @@
 """Between rounds: taking a seat with a bet, and changing or withdrawing that bet."""
 
-from bot.bank.economy import with_way_back
+from bot.bank.economy import with_bailout_offer
 from bot.bank.terms import Terms
 from bot.dealer import bet_sizes, dealing, side_stakes
 from bot.dealer.bet_sizes import Size, Wager
 from bot.dealer.preparing import prepare
 from bot.dealer.side_stakes import Asked
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import StaleClick, Step
 from bot.dealer.table import NoticeKind, Seat
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Player
@@ -47,7 +47,7 @@ def bet_or_resume(
 ) -> None:
     """`bet`, except that a table which takes no bookings shows its unfinished hand and takes no bet."""
     if step.table.playing and not step.ref.kind.takes_bookings:
-        step.table.tell(NoticeKind.HAND_FIRST)
+        step.table.add_notice(NoticeKind.HAND_FIRST)
     else:
         bet(step, player, asked, bet_id, offer_id, sides)
 
@@ -63,12 +63,12 @@ def bet(
     if key := f"offer:{offer_id}" if offer_id else "":
         step.books.require_first_time(key)
     if table.playing and not kind.takes_bookings:
-        raise Stale(msg("Finish this hand first. No new bet was taken."))
+        raise StaleClick(msg("Finish this hand first. No new bet was taken."))
     kind.require_open(terms, step.place)
     step.books.admit(player)
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
     if bet_id in (seat.bet_id, seat.changed_id):
-        raise Stale(msg("That bet has been placed already."))
+        raise StaleClick(msg("That bet has been placed already."))
     wager = _wager(step, seat, asked, sides or {}, terms)
     if not table.has_room_for(player.id, terms.table.seats):
         raise TableFull(terms, wager)
@@ -122,7 +122,7 @@ def withdraw(step: Step, user: int) -> None:
     dealing.take_back(step, seat)
 
 
-def note_typing(step: Step, user: int) -> None:
+def mark_typing(step: Step, user: int) -> None:
     """Record an open Bet form. If the time to bet runs out meanwhile, it is extended once."""
     table = step.table
     if table.seats and step.ref.kind.takes_bookings and user not in table.typing:
@@ -139,7 +139,7 @@ def last_bet(step: Step, user: int) -> Wager:
     return bet_sizes.last_bet_played(step.books, user)
 
 
-def bet_to_go_by(step: Step, user: int) -> Wager:
+def reference_bet(step: Step, user: int) -> Wager:
     """The bet that the Bet form opens with, and that `x2` doubles."""
     return seat_wager(step.table.seat_of(user)) or last_bet(step, user)
 
@@ -155,9 +155,9 @@ def _wager(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms)
     balance = step.balance(seat.user) + seat.staked
     try:
         amount, carried_over = _read(step, seat, asked, sides, terms, balance)
-        return Wager(amount, side_stakes.to_go_with(amount, {**carried_over.placed, **sides}, terms, balance))
+        return Wager(amount, side_stakes.for_bet(amount, {**carried_over.placed, **sides}, terms, balance))
     except Refusal as refusal:
-        raise with_way_back(
+        raise with_bailout_offer(
             step.books, seat.user, refusal, counted=seat.staked, bankroll=step.ref.bankroll
         ) from None
 
@@ -169,7 +169,7 @@ def _read(step: Step, seat: Seat, asked: str | int, sides: Asked, terms: Terms, 
         typed = without_currency(asked, terms.economy.currency)
         if not bet_sizes.is_sum(typed):
             return Wager(parse_amount(typed, balance=balance, lowest=lowest, highest=highest))
-        earlier = bet_to_go_by(step, seat.user)
+        earlier = reference_bet(step, seat.user)
         unnamed = SideStakes.of(
             {side: each for side, each in earlier.sides.placed.items() if side not in sides}
         )

@@ -15,7 +15,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from bot.bank.bank import Bank
 from bot.bank.bankrolls import CURRENT_SEASON
 from bot.bank.events import Event
-from bot.dealer import lifecycle, timeouts
+from bot.dealer import deadlines, lifecycle, timeouts
 from bot.dealer.events import RoundSettled
 from bot.dealer.kinds import BUILT_IN, main_table, ref_of
 from bot.dealer.live import LiveTable, LiveTables
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 10
 RETRY_AFTER_BUG_SECONDS = 300  # Each try logs three tracebacks.
 RESUMED_AT_ONCE = 50  # Small batches let clicks in between them.
-TABLES_A_TURN = 16  # when many of a server's tables are updated
+TABLES_PER_BATCH = 16  # when many of a server's tables are updated
 
 
 class Dealer:
@@ -53,7 +53,7 @@ class Dealer:
         self._shuffle = shuffle
         self._reachable = reachable
         self._ending_season: set[int] = set()
-        self._sweeps = FairQueue(STEPS, at_once=2)
+        self._batches = FairQueue(STEPS, at_once=2)
         self._stopped = False
         self.kinds = dict(BUILT_IN)  # by name
         self.live = LiveTables()
@@ -97,37 +97,37 @@ class Dealer:
         _, result = await self._run(ref, lambda step: action(step, *args, **kwargs))
         return result
 
-    async def announce(self, ref: TableRef, action: Callable[[Step], object]) -> None:
+    async def update(self, ref: TableRef, action: Callable[[Step], object]) -> None:
         """Run an action that no click will show, and publish `TableChanged` if it changed the table."""
 
-        def act_and_note_revision(step: Step) -> int:
+        def act_and_get_revision(step: Step) -> int:
             action(step)
             return step.revision
 
-        view, revision_if_changed = await self._run(ref, act_and_note_revision)
+        view, revision_if_changed = await self._run(ref, act_and_get_revision)
         if view.revision == revision_if_changed:
-            self._tell(view)
+            self._publish(view)
 
-    async def announce_all(self, refs: Iterable[TableRef], action: Callable[[Step], object]) -> None:
+    async def update_all(self, refs: Iterable[TableRef], action: Callable[[Step], object]) -> None:
         """`update` many tables, in batches that are fair between servers. A failure is only logged."""
 
-        async def announce(ref: TableRef) -> None:
+        async def update(ref: TableRef) -> None:
             try:
-                await self.announce(ref, action)
+                await self.update(ref, action)
             except StorageError:
                 pass  # The table's own timer retries.
             except Exception:
                 log.exception("A table could not be updated.")
 
-        async def announce_in(server: int, its_refs: list[TableRef]) -> None:
-            for first in range(0, len(its_refs), TABLES_A_TURN):
-                async with self._sweeps.take(Requester(server)):
-                    await asyncio.gather(*map(announce, its_refs[first : first + TABLES_A_TURN]))
+        async def update_in(server: int, its_refs: list[TableRef]) -> None:
+            for first in range(0, len(its_refs), TABLES_PER_BATCH):
+                async with self._batches.take(Requester(server)):
+                    await asyncio.gather(*map(update, its_refs[first : first + TABLES_PER_BATCH]))
 
         by_server: dict[int, list[TableRef]] = {}
         for ref in refs:
             by_server.setdefault(ref.place.server, []).append(ref)
-        await asyncio.gather(*starmap(announce_in, by_server.items()))
+        await asyncio.gather(*starmap(update_in, by_server.items()))
 
     @contextmanager
     def ending_season(self, server: int) -> Iterator[None]:
@@ -148,12 +148,14 @@ class Dealer:
             if not self._stopped:
                 self.tasks.start(self._resume_later())
             return
-        await self.take_up([ref_of(each, self.kinds) for each in saved])
+        await self.resume_tables([ref_of(each, self.kinds) for each in saved])
 
-    async def take_up(self, refs: list[TableRef]) -> None:
+    async def resume_tables(self, refs: list[TableRef]) -> None:
         """Start the clocks of tables that were saved with players seated, and show them."""
         for first in range(0, len(refs), RESUMED_AT_ONCE):
-            await asyncio.gather(*(self._wake(ref, 0) for ref in refs[first : first + RESUMED_AT_ONCE]))
+            await asyncio.gather(
+                *(self._handle_timeout(ref, 0) for ref in refs[first : first + RESUMED_AT_ONCE])
+            )
 
     async def stop(self) -> None:
         self._stopped = True
@@ -191,34 +193,34 @@ class Dealer:
             else:
                 step, before = Step(tx, ref, now, table, shoe, self._shuffle), table
                 if table.seats:
-                    step.now = timeouts.keep_time(step.table, now, due)
-            with lifecycle.as_on_disk(tx, ref, table):
+                    step.now = deadlines.keep_time(step.table, now, due)
+            with lifecycle.checked_against_disk(tx, ref, table):
                 result = action(step)
-                self._listeners.tell_during(step.books)
+                self._listeners.notify_during(step.books)
             events[:] = step.books.events
             return step, lifecycle.save(step, before), result
 
         try:
-            step, view, result = await self._database.write(job, lambda: self._listeners.tell_after(events))
+            step, view, result = await self._database.write(job, lambda: self._listeners.notify_after(events))
         except (StorageError, tables.StaleTable, asyncio.CancelledError):
-            self._read_again(live, now + RETRY_SECONDS)
+            self._reload_at(live, now + RETRY_SECONDS)
             raise
         live.table, live.shoe = step.table, step.shoe
         log_about(ref.place.server, ref.place.channel, view.number)
         if any(isinstance(event, RoundSettled) for event in events):
             log.debug("The round is settled.")
-        self._set_timer(live, timeouts.wake_at(step.table, ref.kind))
+        self._set_timer(live, deadlines.wake_at(step.table, ref.kind))
         self.live.watch_wallets(live, step.table.watched_wallets)
         if live.in_doubt:
             # This step cancelled the timer that would have redrawn the table, and may not draw it itself.
             live.in_doubt = False
-            self._tell(view)
+            self._publish(view)
         return view, result
 
-    def _tell(self, view: TableView) -> None:
-        self._listeners.tell_after([TableChanged(view.place.server, view)])
+    def _publish(self, view: TableView) -> None:
+        self._listeners.notify_after([TableChanged(view.place.server, view)])
 
-    def _read_again(self, live: LiveTable, at: float) -> None:
+    def _reload_at(self, live: LiveTable, at: float) -> None:
         """Drop the table from memory and reload it at this time, which also resets its clock."""
         live.table, live.shoe, live.in_doubt = None, None, True
         self._set_timer(live, at)
@@ -230,28 +232,28 @@ class Dealer:
             live.timer.cancel()
         live.timer, live.wake_at = None, wake_at
         if wake_at is not None and not self._stopped:
-            live.timer = asyncio.get_running_loop().call_later(wake_at - self._clock(), self._ring, live)
+            live.timer = asyncio.get_running_loop().call_later(wake_at - self._clock(), self._on_timer, live)
 
-    def _ring(self, live: LiveTable) -> None:
+    def _on_timer(self, live: LiveTable) -> None:
         # Leave the spent timer in place until the timeout is handled: that keeps the table in memory.
         due, live.wake_at = live.wake_at or 0, None
         if self._reachable(live.ref.place.server):
-            self.tasks.start(self._wake(live.ref, due))
+            self.tasks.start(self._handle_timeout(live.ref, due))
         else:
-            self._read_again(live, self._clock() + RETRY_SECONDS)
+            self._reload_at(live, self._clock() + RETRY_SECONDS)
 
-    async def _wake(self, ref: TableRef, due: float) -> None:
+    async def _handle_timeout(self, ref: TableRef, due: float) -> None:
         """Handle a timeout. If a bug stops that, close the table; if closing fails too, return the stakes."""
-        for remedy in (lifecycle.wake, lifecycle.close, lifecycle.clear):
+        for remedy in (timeouts.time_out, lifecycle.close, lifecycle.clear):
             try:
                 view, _ = await self._run(ref, remedy, not_before=due)
             except (StorageError, tables.StaleTable):
                 return  # The timer has been set to retry.
             except Exception:
-                log.exception("The table failed to %s.", remedy.__name__)
+                log.exception("The table failed to %s.", remedy.__name__.replace("_", " "))
             else:
-                self._tell(view)
+                self._publish(view)
                 return
         # Without a timer, the table's stakes would be stuck until the next restart.
         if not self._stopped:
-            self._read_again(self.live.hold(ref), self._clock() + RETRY_AFTER_BUG_SECONDS)
+            self._reload_at(self.live.hold(ref), self._clock() + RETRY_AFTER_BUG_SECONDS)

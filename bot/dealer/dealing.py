@@ -1,8 +1,8 @@
 """Starting a round: when to deal, and which seats are dealt to."""
 
-from bot.dealer import playing, shuffling, timeouts
+from bot.dealer import deadlines, playing, shuffling
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import StaleClick, Step
 from bot.dealer.table import Notice, NoticeKind, Seat
 from bot.engine import play
 from bot.engine.payouts import settle
@@ -21,7 +21,7 @@ def deal_early(step: Step, player: Player, after_round: int) -> None:
             msg(
                 "{players:name list} can still bet. The cards come out {deadline:when} at the latest.",
                 players=[other.name for other in table.waited_for],
-                deadline=timeouts.deadline(table, step.ref.kind) or 0,
+                deadline=deadlines.deadline(table, step.ref.kind) or 0,
             )
         )
     deal(step)
@@ -43,7 +43,7 @@ def deal_if_ready(step: Step) -> None:
 
 def require_betting(step: Step, after_round: int) -> None:
     if step.table.playing or step.table.number != after_round:
-        raise Stale(msg("That round has been dealt already. The table shows where things stand."))
+        raise StaleClick(msg("That round has been dealt already. The table shows where things stand."))
 
 
 def take_back(step: Step, seat: Seat) -> None:
@@ -84,7 +84,7 @@ def _deal(step: Step) -> None:
     table.typing, table.extended = (), False
     if not betting:
         if not kind.private:
-            table.tell(NoticeKind.LAPSED)
+            table.add_notice(NoticeKind.LAPSED)
         return
 
     shoe = shuffling.for_deal(step, min((seat.bet_id for seat in betting if seat.bet_id), default=0))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import msgspec
 
 from bot.bank.books import Books
-from bot.dealer import dealing, playing, shuffling, timeouts
+from bot.dealer import playing, shuffling
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Step, TableRef
 from bot.dealer.table import NoticeKind, Table
@@ -63,7 +63,7 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
 
 
 @contextmanager
-def as_on_disk(tx: Tx, ref: TableRef, in_memory: Table | None) -> Iterator[None]:
+def checked_against_disk(tx: Tx, ref: TableRef, in_memory: Table | None) -> Iterator[None]:
     """On leaving the block, raise `StaleTable` if another program changed the table or spoiled its shoe."""
     if in_memory is None or not in_memory.seats:
         yield
@@ -84,26 +84,9 @@ def save(step: Step, before: Table | None) -> TableView:
     view = view_of(ref, ref.kind.as_shown(step))
     if not table.seats:
         # The last result stays in the message, but an emptied table keeps no names.
-        _sweep(step, keep_cards=ref.kind.private or ref.kind.keeps_seats)
+        _remove_players(step, keep_cards=ref.kind.private or ref.kind.keeps_seats)
     tables.save(step.tx, ref.as_saved(step.revision, bool(table.seats), encode(table)))
     return view
-
-
-def wake(step: Step) -> None:
-    """Ping slow players, or once the deadline has passed, stand their hands or close the betting."""
-    table, kind = step.table, step.ref.kind
-    kind.recheck_players(step)
-    if (deadline := timeouts.deadline(table, kind)) is not None and step.now >= deadline:
-        if table.playing:
-            playing.time_out(step, table.playing)
-        elif table.typing and not table.extended:
-            table.extended = True
-        else:
-            dealing.deal(step)
-    elif (ping_at := timeouts.wake_at(table, kind)) is not None and step.now >= ping_at:
-        for seat in table.waited_for:
-            if not seat.pinged:
-                seat.pinged, seat.slow = True, not step.books.is_barred(seat.user)
 
 
 def start_clock(step: Step) -> None:
@@ -122,9 +105,9 @@ def close(step: Step, why: NoticeKind = NoticeKind.CLOSED) -> None:
     if table.playing:
         playing.advance(step, table.playing)
     table.seats, table.notices = (), ()
-    table.tell(why)
+    table.add_notice(why)
     if returned:
-        table.tell(NoticeKind.BETS_RETURNED, *returned)
+        table.add_notice(NoticeKind.BETS_RETURNED, *returned)
     shuffling.retire_if_dealt_from(step)
 
 
@@ -134,11 +117,11 @@ def clear(step: Step) -> None:
         if stake.table_id == step.ref.id:
             step.pay("refund", stake.user, Account.STAKE, stake.balance)
     step.table.seats = ()
-    _sweep(step, keep_cards=False)
+    _remove_players(step, keep_cards=False)
     shuffling.retire_if_dealt_from(step)
 
 
-def _sweep(step: Step, *, keep_cards: bool) -> None:
+def _remove_players(step: Step, *, keep_cards: bool) -> None:
     table = step.table
     table.last_nets, table.typing, table.extended = (), (), False
     step.ref.kind.forget_players(table)

@@ -6,7 +6,7 @@ from bot.coach.advice import Position
 from bot.dealer import shuffling
 from bot.dealer.events import RoundSettled, Settlement
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import StaleClick, Step
 from bot.dealer.table import INSURANCE_TURN, TOGETHER_TURN, Seat
 from bot.engine import play
 from bot.engine.cards import VALUE
@@ -55,14 +55,14 @@ class Question(NamedTuple):
 def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
     table = step.table
     if (seen.round_number, seen.turn) != (table.number, table.turn):
-        raise Stale(
+        raise StaleClick(
             msg("The table had moved on, so that tap did not count. It shows where things stand now.")
         )
     round_, seat, box = _require_turn(step, user)
     step.ref.kind.after_tap(step, user)
     # While several seats share the buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
-        raise Stale(msg("That tap came before your last one was answered, so it did not count."))
+        raise StaleClick(msg("That tap came before your last one was answered, so it did not count."))
     if table.turn == TOGETHER_TURN and seen.tap_id:
         _require_new_tap(seat, chosen, seen.tap_id)
     prices = round_.prices(box)
@@ -73,7 +73,7 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
     step.stake(chosen.value, user, prices[chosen])
     could_pay = len(affordable) == len(prices)
     after = play.play(round_, shuffling.in_use(step), box, chosen, could_pay=could_pay, hint=seat.hint)
-    _note_move(step, seat)
+    _mark_moved(step, seat)
     seat.away = seat.away and step.books.is_barred(user)
     one_clock_for_all = len(table.seats) > 1 and table.turn in (INSURANCE_TURN, TOGETHER_TURN)
     if after.phase is not round_.phase or not one_clock_for_all:
@@ -86,7 +86,7 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
 
 def time_out(step: Step, round_: Round) -> None:
     for seat in step.table.waited_for:
-        _note_move(step, seat)
+        _mark_moved(step, seat)
         seat.away = seat.away or round_.phase is Phase.PLAY
     step.table.clock_started = step.now
     advance(step, play.time_out(round_, shuffling.in_use(step)))
@@ -101,7 +101,7 @@ def advance(step: Step, round_: Round) -> None:
     ):
         turn = table.turn
         table.round = round_ = (_stand_for if seat.leaving else _play_for_computer)(step, round_, seat)
-        _note_move(step, seat)
+        _mark_moved(step, seat)
         if table.turn != turn:
             table.clock_started = step.now
     if round_.phase is Phase.OVER:
@@ -126,7 +126,7 @@ def _play_for_computer(step: Step, round_: Round, seat: Seat) -> Round:
 def offer_moves(step: Step) -> None:
     """Decide which move buttons are enabled."""
     offered: set[Move] = set()
-    too_dear: set[Move] = set()
+    too_costly: set[Move] = set()
     watched = []
     if round_ := step.table.playing:
         for seat in step.table.waited_for:
@@ -134,11 +134,11 @@ def offer_moves(step: Step) -> None:
             affordable = _affordable(step, seat, prices)
             offered.update(affordable)
             if len(affordable) < len(prices) and not step.books.is_barred(seat.user):
-                too_dear.update(prices)
+                too_costly.update(prices)
             if any(prices.values()):
                 watched.append(seat.user)
     step.table.offered, step.table.watched_wallets = tuple(sorted(offered)), tuple(watched)
-    step.table.unaffordable = tuple(sorted(too_dear - offered))
+    step.table.unaffordable = tuple(sorted(too_costly - offered))
 
 
 def question(step: Step, user: int) -> Question:
@@ -163,14 +163,14 @@ def position_of(step: Step, user: int) -> Position:
     return Position(box.cards_in_play, round_.dealer[0], moves, len(box.hands))
 
 
-def note_hint(step: Step, user: int, decision: tuple[int, int], best: Move) -> None:
+def mark_hinted(step: Step, user: int, decision: tuple[int, int], best: Move) -> None:
     """Mark the decision as hinted, unless the player has made it while the coach was thinking."""
     seat = step.table.seat_of(user)
     if seat and (step.table.number, seat.moved) == decision:
         seat.hint = best
 
 
-def _note_move(step: Step, seat: Seat) -> None:
+def _mark_moved(step: Step, seat: Seat) -> None:
     seat.moved, seat.hint, seat.slow = step.revision, None, False
 
 
@@ -179,7 +179,7 @@ def _require_new_tap(seat: Seat, chosen: Move, tap_id: int) -> None:
     if seat.last_tap and seat.last_tap[0] is chosen:
         milliseconds_apart = abs((tap_id >> 22) - (seat.last_tap[1] >> 22))  # An id's top bits are its time.
         if milliseconds_apart < DOUBLE_TAP_MILLISECONDS:
-            raise Stale(msg("That looked like a double tap, so it counted once."))
+            raise StaleClick(msg("That looked like a double tap, so it counted once."))
     seat.last_tap = chosen, tap_id
 
 
@@ -187,7 +187,7 @@ def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
     table = step.table
     round_, seat = table.playing, table.seat_of(user)
     if round_ is None:
-        raise Stale(msg("No hand is being played just now."))
+        raise StaleClick(msg("No hand is being played just now."))
     if seat and seat.box is not None and seat.box in round_.waiting_for:
         return round_, seat, seat.box
     names = [other.name for other in table.waited_for]
@@ -241,7 +241,7 @@ def _settle(step: Step, round_: Round) -> None:
         settlements.append(Settlement(player.id, index, box.staked, result, balance))
     history.add_round(step.tx, books.server, table.shoe.id, table.number, books.now, round_)
     bankroll = books.bankroll(step.ref.bankroll).id
-    books.note(
+    books.emit(
         settled := RoundSettled(books.server, step.ref.id, bankroll, table.shoe.id, tuple(settlements))
     )
 

@@ -8,7 +8,7 @@ import msgspec
 from bot.bank.terms import TableTerms, Terms
 from bot.dealer import shuffling
 from bot.dealer.bet_sizes import starter_bet, within
-from bot.dealer.step import Stale, Step
+from bot.dealer.step import StaleClick, Step
 from bot.dealer.table import NoticeKind
 from bot.engine.rules import Rules
 from bot.text.messages import msg
@@ -49,7 +49,7 @@ def require_terms_seen(step: Step, seen: str | None) -> None:
     seen = seen or terms_tag(table.rules, table.terms)
     prepare(step)
     if seen != terms_tag(table.rules, table.terms):
-        raise Stale(
+        raise StaleClick(
             msg("The rules or the limits have changed, so no bet was taken. Have a look, and bet again.")
         )
 
@@ -59,12 +59,12 @@ def _announce_changes(step: Step, terms: Terms, after_round: bool) -> None:
     new_rules = terms.rules != table.rules
     new_limits = (lowest, highest) != (table.terms.min_bet, table.terms.max_bet)
     if new_rules:
-        table.tell(NoticeKind.NEW_RULES)
+        table.add_notice(NoticeKind.NEW_RULES)
     if new_limits:
-        table.tell(NoticeKind.NEW_LIMITS)
+        table.add_notice(NoticeKind.NEW_LIMITS)
     no_sides = not terms.table.side_bets and any(seat.sides.total for seat in table.seats)
     if no_sides:
-        table.tell(NoticeKind.NO_SIDE_BETS)
+        table.add_notice(NoticeKind.NO_SIDE_BETS)
     if not (new_rules or new_limits or no_sides):
         return
     all_go_back = new_rules and not after_round
@@ -77,5 +77,5 @@ def _announce_changes(step: Step, terms: Terms, after_round: bool) -> None:
         seat.remember_bet()
         step.return_bet(seat)
     if returned:
-        table.tell(NoticeKind.BETS_RETURNED, *(seat.player for seat in returned))
+        table.add_notice(NoticeKind.BETS_RETURNED, *(seat.player for seat in returned))
         table.clock_started = table.first_bet_at = step.now

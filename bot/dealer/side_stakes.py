@@ -13,7 +13,7 @@ from bot.text.refusal import Refusal
 Asked: TypeAlias = Mapping[SideBet, str | int]  # as typed, or as amounts
 
 
-def to_go_with(bet: int, asked: Asked, terms: Terms, balance: int) -> SideStakes:
+def for_bet(bet: int, asked: Asked, terms: Terms, balance: int) -> SideStakes:
     """The side stakes for this bet. `max`, `half` and `25%` are shares of the bet."""
     wanted = {
         side: each

@@ -48,7 +48,7 @@ class TableRef(NamedTuple):
         )
 
 
-class Stale(Refusal):
+class StaleClick(Refusal):
     """A click on an out-of-date message of the table, such as the second of a double tap."""
 
 

@@ -177,6 +177,6 @@ class Table(Struct, omit_defaults=True):
             return sum(1 for seat in self.seats if seat.bet) < seats
         return sum(1 for seat in self.seats if seat.is_kept) < seats
 
-    def tell(self, news: NoticeKind, *players: Player) -> None:
+    def add_notice(self, news: NoticeKind, *players: Player) -> None:
         others = [notice for notice in self.notices if notice.news is not news]
         self.notices = (*others, Notice(news, players))

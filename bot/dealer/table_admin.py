@@ -61,9 +61,9 @@ class TableAdmin:
         listeners.after(ChipsMoved, self._reprice_member)
         listeners.after(BalancesImported, self._reprice_server)
         listeners.after(SettingsChanged, self._apply_settings)
-        listeners.after(MemberErased, self._forget)
-        listeners.after(MemberBarred, self._bar)
-        listeners.after(MemberUnbanned, self._let_back_in)
+        listeners.after(MemberErased, self._on_erased)
+        listeners.after(MemberBarred, self._on_barred)
+        listeners.after(MemberUnbanned, self._on_unbanned)
 
     async def close_tables(self, place: Place, admin_id: int) -> int:
         """Close the channel's main table, and its extra and solo ones. Returns how many had players."""
@@ -76,9 +76,9 @@ class TableAdmin:
             lifecycle.close(step)
             step.books.record(admin_id, TableClosed(place.channel))
 
-        await self._dealer.announce(main, close_main)
+        await self._dealer.update(main, close_main)
         others = [live.ref for live in here if live.ref != main]
-        await self._dealer.announce_all(others, lifecycle.close)
+        await self._dealer.update_all(others, lifecycle.close)
         await self._bank.write(
             place.server, lambda books: shoes.spoil_at_idle_tables(books.tx, place.server, place.channel)
         )
@@ -104,9 +104,9 @@ class TableAdmin:
         if not seated_at:
             raise Refusal(msg("{member:name} has no seat at a shared table.", member=player.name))
         for ref in seated_at:
-            await self._dealer.announce(ref, free)
+            await self._dealer.update(ref, free)
 
-    async def lose_tables(self, server: int, channel: int | None = None) -> None:
+    async def close_lost_tables(self, server: int, channel: int | None = None) -> None:
         """Close the tables of a deleted channel and its threads, or of a whole server.
 
         Tables that keep their seats play on by their timeouts, so that a tournament comes to its end.
@@ -116,7 +116,7 @@ class TableAdmin:
             for ref in self._tables(server)
             if not ref.kind.keeps_seats and channel in (None, ref.place.channel, ref.place.parent)
         ]
-        await self._dealer.announce_all(lost, lifecycle.close)
+        await self._dealer.update_all(lost, lifecycle.close)
 
     async def end_season(self, server: int, admin_id: int, season: int, keep_wallets: bool = False) -> None:
         """Close every table into the old season's books, and let no bet in until the new one has begun."""
@@ -124,43 +124,47 @@ class TableAdmin:
             await self._bank.write(server, admin.require_season, season)
             closing = [ref for ref in self._tables(server) if ref.bankroll == CURRENT_SEASON]
             idle = await self._bank.read(server, _idle_tables)
-            await self._dealer.announce_all(closing, _close_for_the_season)
+            await self._dealer.update_all(closing, _close_for_the_season)
             for finish in self.before_season_end:
                 await finish(server)
             await self._bank.write(server, self._close_the_books, admin_id, season, keep_wallets)
-            await self._dealer.announce_all(set(idle) - set(closing), _close_for_the_season)
+            await self._dealer.update_all(set(idle) - set(closing), _close_for_the_season)
 
     def _close_the_books(self, books: Books, admin_id: int, season: int, keep_wallets: bool) -> None:
-        self._bank.listeners.tell_now(books, SeasonClosing(books.server, keep_wallets))
+        self._bank.listeners.notify_now(books, SeasonClosing(books.server, keep_wallets))
         admin.end_season(books, admin_id, season, keep_wallets)
 
     def _reprice_member(self, moved: ChipsMoved) -> None:
         """Enable or disable Double, Split and Insure for the member's new balance, at their other tables."""
         watching = self._dealer.live.watching(moved.server, moved.user)
-        self._soon([ref for ref in watching if ref.id != moved.table_id], offer_moves)
+        self._update_in_background([ref for ref in watching if ref.id != moved.table_id], offer_moves)
 
     def _reprice_server(self, imported: BalancesImported) -> None:
         in_server = self._dealer.live.in_server(imported.server)
-        self._soon([live.ref for live in in_server if live.watched_wallets], offer_moves)
+        self._update_in_background([live.ref for live in in_server if live.watched_wallets], offer_moves)
 
     def _apply_settings(self, changed: SettingsChanged) -> None:
         async def redraw_idle_tables() -> None:
             with suppress(StorageError):
-                await self._dealer.announce_all(await self._bank.read(changed.server, _idle_tables), prepare)
+                await self._dealer.update_all(await self._bank.read(changed.server, _idle_tables), prepare)
 
-        self._soon(self._tables(changed.server), prepare)
+        self._update_in_background(self._tables(changed.server), prepare)
         self._dealer.tasks.start(redraw_idle_tables())
 
-    def _forget(self, erased: MemberErased) -> None:
-        self._soon(self._naming(erased.server, erased.user), lambda step: leaving.forget(step, erased.user))
+    def _on_erased(self, erased: MemberErased) -> None:
+        self._update_in_background(
+            self._tables_with(erased.server, erased.user), lambda step: leaving.forget(step, erased.user)
+        )
 
-    def _bar(self, barred: MemberBarred) -> None:
-        self._soon(self._naming(barred.server, barred.user), lambda step: leaving.bar(step, barred.user))
+    def _on_barred(self, barred: MemberBarred) -> None:
+        self._update_in_background(
+            self._tables_with(barred.server, barred.user), lambda step: leaving.bar(step, barred.user)
+        )
 
-    def _let_back_in(self, unbanned: MemberUnbanned) -> None:
-        self._soon(self._naming(unbanned.server, unbanned.user), offer_moves)
+    def _on_unbanned(self, unbanned: MemberUnbanned) -> None:
+        self._update_in_background(self._tables_with(unbanned.server, unbanned.user), offer_moves)
 
-    def _naming(self, server: int, user: int) -> list[TableRef]:
+    def _tables_with(self, server: int, user: int) -> list[TableRef]:
         in_server = self._dealer.live.in_server(server)
         return [
             live.ref
@@ -171,9 +175,9 @@ class TableAdmin:
     def _tables(self, server: int) -> list[TableRef]:
         return [live.ref for live in self._dealer.live.in_server(server)]
 
-    def _soon(self, refs: list[TableRef], action: Callable[[Step], object]) -> None:
+    def _update_in_background(self, refs: list[TableRef], action: Callable[[Step], object]) -> None:
         if refs:
-            self._dealer.tasks.start(self._dealer.announce_all(refs, action))
+            self._dealer.tasks.start(self._dealer.update_all(refs, action))
 
 
 def _idle_tables(books: Books) -> list[TableRef]:

@@ -63,7 +63,7 @@ def shared_seat(books: Books, place: Place, user: int) -> Seat | None:
     return next((each.seat for each in _shared(books, place, user) if each.seated), None)
 
 
-def table_in_mind(books: Books, listed: list[TableListing], user: int) -> TableRef:
+def default_table(books: Books, listed: list[TableListing], user: int) -> TableRef:
     """The table where the member sits, or else where they last played, or else the main one."""
     plays = history.newest_plays(books.tx, books.server, user, 0, 1)
     shoe = shoes.load(books.tx, books.server, plays[0].shoe) if plays else None

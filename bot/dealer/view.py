@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.bank.events import Event
 from bot.bank.terms import TableTerms
-from bot.dealer import timeouts
+from bot.dealer import deadlines
 from bot.dealer.step import TableRef
 from bot.dealer.table import Notice, Seat, ShoeTag, Table
 from bot.engine.cards import DECK, Card
@@ -87,8 +87,8 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         cards_left=(shoe.size or table.rules.decks * len(DECK)) - dealt,
         seats=table.seats,
         waited_for=table.waited_for,
-        deadline=timeouts.deadline(table, ref.kind),
-        seconds_allowed=timeouts.seconds_allowed(table, ref.kind),
+        deadline=deadlines.deadline(table, ref.kind),
+        seconds_allowed=deadlines.seconds_allowed(table, ref.kind),
         offered=table.offered,
         unaffordable=table.unaffordable,
         dealer=playing.dealer[:1] if playing else round_.dealer if round_ else (),

@@ -77,7 +77,7 @@ class Core:
     async def resume(self) -> None:
         """Once Discord is connected: reopen the saved tables, and run the jobs that needed it."""
         await self.dealer.resume()
-        self.scheduler.note_connected()
+        self.scheduler.on_connected()
 
     async def close(self) -> None:
         await self.dealer.stop()

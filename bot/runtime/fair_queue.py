@@ -42,9 +42,9 @@ class _Queue:
 class FairQueue:
     """Run a job inside `async with queue.take(requester):`. A server runs one job at a time."""
 
-    def __init__(self, room: QueueLimits, *, at_once: int = 1) -> None:
-        self._limits = room
-        self._places = asyncio.Semaphore(at_once)
+    def __init__(self, limits: QueueLimits, *, at_once: int = 1) -> None:
+        self._limits = limits
+        self._slots = asyncio.Semaphore(at_once)
         self._members: dict[Requester, _Queue] = {}
         self._servers: dict[int, _Queue] = {}
         self._jobs = 0
@@ -59,7 +59,7 @@ class FairQueue:
         server.length += 1
         self._jobs += 1
         try:
-            async with member.head, server.head, self._places:
+            async with member.head, server.head, self._slots:
                 yield
         finally:
             member.length -= 1

@@ -98,7 +98,7 @@ class Worker:
             raise asyncio.CancelledError
         executor = self._executor = self._executor or self._new_executor()
         try:
-            with _stop_signals_held():
+            with _stop_signals_blocked():
                 result = asyncio.get_running_loop().run_in_executor(executor, compute, *args)
             return await result
         except BrokenExecutor:
@@ -108,7 +108,7 @@ class Worker:
 
     def _new_executor(self) -> Executor:
         if self._own_process:
-            return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
+            return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _init_process)
         return ThreadPoolExecutor(1)
 
 
@@ -171,7 +171,7 @@ def end_processes() -> None:
 
 
 @contextmanager
-def _stop_signals_held() -> Iterator[None]:
+def _stop_signals_blocked() -> Iterator[None]:
     """Block the stop signals. A process started inside inherits the block, so it is safe as it imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -183,7 +183,7 @@ def _stop_signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle_in() -> None:
+def _init_process() -> None:
     """Lower a new worker process's priority, ignore Ctrl-C, and exit when the bot does."""
     if hasattr(os, "nice"):
         os.nice(10)

@@ -22,7 +22,7 @@ class Message(Struct, frozen=True, gc=False):  # A message cannot hold itself, s
     in_catalogue: bool = True
 
     def __format__(self, spec: str) -> NoReturn:
-        raise TypeError("A message has no words yet. Pass it as a value of another message, or to a Voice.")
+        raise TypeError("A message is not text yet. Pass it as another message's value, or to a Localizer.")
 
 
 def msg(template: str, /, **values: Value) -> Message:

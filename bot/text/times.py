@@ -134,7 +134,7 @@ def _time(clock: re.Match[str], day: str, locale: Locale) -> time:
     if minute > 59 or hour > 23 or (half and not 1 <= hour <= 12):
         raise _refusal(msg("There is no such time of day."))
     if not half and 1 <= hour <= 12:
-        half = _half_meant(hour, minute, clock, day, locale)
+        half = _am_or_pm(hour, minute, clock, day, locale)
     if half:
         hour = hour % 12 + (12 if half == "pm" else 0)
     if day == "tonight" and _DAWN <= hour <= 12:
@@ -142,7 +142,7 @@ def _time(clock: re.Match[str], day: str, locale: Locale) -> time:
     return time(hour, minute)
 
 
-def _half_meant(hour: int, minute: int, clock: re.Match[str], day: str, locale: Locale) -> str:
+def _am_or_pm(hour: int, minute: int, clock: re.Match[str], day: str, locale: Locale) -> str:
     """`am` or `pm`, for an hour from 1 to 12 that was typed with neither."""
     if day == "tonight" and hour not in (4, 5):  # Tonight's 4 or 5 could be pm or am.
         return "pm" if _DAWN <= hour < 12 else "am"

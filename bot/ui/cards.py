@@ -12,7 +12,7 @@ from bot.text.messages import Message, layout, msg, msg_in
 from bot.ui.discord_internals import application_emojis, create_application_emoji
 from bot.ui.errors import DISCORD_ERRORS
 from bot.ui.pictures.cards import draw_card
-from bot.ui.retrying import keep_trying
+from bot.ui.retrying import retry_forever
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class CardEmojis:
     async def upload(self, client: discord.Client) -> None:
         """Upload the missing pictures, and retry until all are there."""
 
-        def complain(error: Exception, wait_seconds: float) -> None:
+        def log_failure(error: Exception, wait_seconds: float) -> None:
             log.warning(
                 "Cards are shown as text, because the upload of their pictures stopped. "
                 "It resumes in %g seconds: %r",
@@ -64,7 +64,7 @@ class CardEmojis:
                 error,
             )
 
-        await keep_trying(lambda: self._upload_missing(client), complain)
+        await retry_forever(lambda: self._upload_missing(client), log_failure)
         log.info("The card pictures are ready.")
 
     async def wait_for_upload(self, client: discord.Client) -> None:

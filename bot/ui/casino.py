@@ -52,5 +52,5 @@ class Casino:
 
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
         ui = self.ui
-        ui.clock.note_interaction(interaction)
+        ui.clock.check_against(interaction)
         return Reply(interaction, ui.localizers, ui.metrics, ui.chat, public=public)

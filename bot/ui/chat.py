@@ -17,7 +17,7 @@ class ChatTracker:
         self._newest: OrderedDict[int, deque[int]] = OrderedDict()  # by channel
         self._own: OrderedDict[int, None] = OrderedDict()
 
-    def note_newest(self, channel: int, message: int) -> None:
+    def record_newest(self, channel: int, message: int) -> None:
         if message in self._own:
             return
         if channel not in self._newest:
@@ -27,7 +27,7 @@ class ChatTracker:
         if message not in self._newest[channel]:
             self._newest[channel].append(message)
 
-    def note_own(self, message: int) -> None:
+    def record_own(self, message: int) -> None:
         self._own[message] = None
         if len(self._own) > MOST_OWN_MESSAGES:
             self._own.popitem(last=False)

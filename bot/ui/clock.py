@@ -34,17 +34,17 @@ class DiscordClock:
     def response_watcher(self) -> aiohttp.TraceConfig:
         """A trace that reads each response's `Date`, for discord.py's `http_trace`."""
         trace = aiohttp.TraceConfig()
-        trace.on_request_end.append(self._note_response)
+        trace.on_request_end.append(self._on_response)
         return trace
 
-    def note_interaction(self, interaction: discord.Interaction) -> None:
+    def check_against(self, interaction: discord.Interaction) -> None:
         sent_at = interaction.created_at.timestamp()
         error = self() - sent_at
         # An interaction that seems old may only have been delivered late, so prefer a response's `Date`.
         if error < -TOLERANCE_SECONDS or (error > TOLERANCE_SECONDS and not self._last_date):
             self._correct(sent_at)
 
-    async def _note_response(self, _: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+    async def _on_response(self, _: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
         date = ended.response.headers.get("Date")
         if not date or date == self._last_date:
             return

@@ -15,7 +15,7 @@ from bot.ui.access import require_admin, require_no_flood
 from bot.ui.casino import Casino
 from bot.ui.discord_internals import registered_commands
 from bot.ui.invite import not_invited
-from bot.ui.retrying import keep_trying
+from bot.ui.retrying import retry_forever
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +79,7 @@ class Tree(app_commands.CommandTree[Any]):
         """Sync the commands, waiting briefly for the first try. Retries run in the background."""
         tried = asyncio.Event()
 
-        def complain(error: Exception, wait_seconds: float) -> None:
+        def log_failure(error: Exception, wait_seconds: float) -> None:
             tried.set()
             log.error(
                 "The commands could not be synced, so Discord keeps the ones it had, if any. "
@@ -89,7 +89,7 @@ class Tree(app_commands.CommandTree[Any]):
             )
 
         async def sync() -> None:
-            await keep_trying(self.sync_if_changed, complain)
+            await retry_forever(self.sync_if_changed, log_failure)
             self.registered = True
             tried.set()
             log.info("The commands are registered.")
@@ -116,21 +116,21 @@ async def as_for_discord(tree: app_commands.CommandTree[Any]) -> list[Any]:
 
 def differing(registered: list[Any], wanted: list[Any]) -> list[str]:
     """The names of the commands that only one side has, or that differ."""
-    theirs, ours = _essence(registered), _essence(wanted)
+    theirs, ours = _by_name(registered), _by_name(wanted)
     return sorted(name for name in theirs | ours if theirs.get(name) != ours.get(name))
 
 
-def _essence(commands: list[Any]) -> dict[str, object]:
-    return {command["name"]: _stated(command) for command in commands}
+def _by_name(commands: list[Any]) -> dict[str, object]:
+    return {command["name"]: _normalised(command) for command in commands}
 
 
-def _stated(value: Any) -> object:
+def _normalised(value: Any) -> object:
     """Drop the defaults that Discord leaves out, and compare numbers as text, since it may send either."""
     if isinstance(value, dict):
         stated = (key for key, part in value.items() if part or type(part) is int)
         return {
-            key: value[key] if key in _TRANSLATIONS else _stated(value[key])
+            key: value[key] if key in _TRANSLATIONS else _normalised(value[key])
             for key in stated
             if key in _COMPARED
         }
-    return [_stated(part) for part in value] if isinstance(value, list) else str(value)
+    return [_normalised(part) for part in value] if isinstance(value, list) else str(value)

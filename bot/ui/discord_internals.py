@@ -107,7 +107,7 @@ def wait_before_reidentifying(
         shard.reconnect = shard.reidentify = partial(reconnect, shard)
 
 
-def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, int], None]) -> None:
+def skim_clicked_messages(client: discord.Client, record_newest: Callable[[int, int], None]) -> None:
     """Discord sends the whole message with each click. Parse only its id, its flags and its container's id.
 
     It also sends the id of the channel's newest message, which discord.py drops for its cached channel.
@@ -118,7 +118,7 @@ def skim_clicked_messages(client: discord.Client, note_newest: Callable[[int, in
     def skim(interaction: dict[str, Any]) -> None:
         channel = interaction.get("channel")
         if channel and (newest := channel.get("last_message_id")):
-            note_newest(int(channel["id"]), int(newest))
+            record_newest(int(channel["id"]), int(newest))
         if message := interaction.get("message"):
             containers = [part | {"components": []} for part in message.get("components", ())[:1]]
             skimmed = {"id": message["id"], "type": message["type"], "content": "", "components": containers}

@@ -52,7 +52,7 @@ def can_post_in(channel: Postable) -> bool:
     return held.view_channel and may_send
 
 
-def mark_of(key: str) -> int:
+def container_id_for(key: str) -> int:
     """The id for a post's container, by which `_find_post` recognises the post."""
     return zlib.crc32(key.encode()) >> 1
 
@@ -131,7 +131,7 @@ class LiveDiscordPort(DiscordPort):
             return Obstacle.NOT_INVITED
         if guild.unavailable:
             return Obstacle.NO_ANSWER
-        mark = mark_of(key)
+        mark = container_id_for(key)
         try:
             if not (found := guild.get_channel_or_thread(channel)):
                 await self._pacer.wait(server)

@@ -111,7 +111,7 @@ class Reply:
             elif isinstance(error, Exception) and not self.interaction.client.is_closed():
                 await self.say(self._explanation(error))
         except DISCORD_ERRORS as failure:
-            self.note_error(failure)
+            self.log_failure(failure)
         except RuntimeError:  # aiohttp raises this if its session was closed meanwhile.
             if not self.interaction.client.is_closed():
                 raise
@@ -149,7 +149,7 @@ class Reply:
         """Whether the answer is a message other than the one that the interaction's token edits."""
         return bool(self._followup)
 
-    def note_error(self, failure: BaseException) -> None:
+    def log_failure(self, failure: BaseException) -> None:
         self._metrics.errors.labels("discord").inc()
         log.warning("Discord did not take an answer: %r", failure)
 
@@ -246,7 +246,7 @@ class Reply:
             try:
                 await self._respond(lambda: self.interaction.response.defer(ephemeral=not self._public))
             except DISCORD_ERRORS as failure:
-                self.note_error(failure)  # The deferral may have got through, so still try to answer.
+                self.log_failure(failure)  # The deferral may have got through, so still try to answer.
 
         if not self.interaction.client.is_closed():
             self._deferral = asyncio.create_task(defer())
@@ -271,7 +271,7 @@ class Reply:
     async def _send(self, public: bool, message: dict[str, Any], files: Files | None = None) -> int:
         sent = await self._deliver(public, message, files)
         if not public:
-            self._chat.note_own(sent)
+            self._chat.record_own(sent)
         return sent
 
     async def _deliver(self, public: bool, message: dict[str, Any], files: Files | None) -> int:

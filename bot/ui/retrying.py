@@ -9,7 +9,7 @@ from bot.ui.errors import DISCORD_ERRORS
 RETRY_SECONDS = (15, 60, 300)  # The last delay repeats for ever.
 
 
-async def keep_trying(
+async def retry_forever(
     attempt: Callable[[], Awaitable[object]], on_failure: Callable[[Exception, float], None]
 ) -> None:
     """`on_failure` gets the error, and the seconds until the next try."""

@@ -9,7 +9,7 @@ from discord import ButtonStyle, ChannelType
 from bot.bank import channels, language
 from bot.bank.terms import Terms
 from bot.features.community import settings
-from bot.features.community.lobby import lobby_in, note_posted
+from bot.features.community.lobby import lobby_in, save_posted
 from bot.features.discord_port import Obstacle
 from bot.place import Place
 from bot.store.queries.admin_alerts import AdminAlert
@@ -180,7 +180,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
     posted = await casino.core.discord.post(reply.server, channel, offered, key)
     obstacle = posted if isinstance(posted, Obstacle) else None
     if not isinstance(posted, Obstacle):
-        await casino.bank.write(reply.server, note_posted, channel, posted)
+        await casino.bank.write(reply.server, save_posted, channel, posted)
     warnings = await status.warnings(casino, reply)
     if obstacle:
         problem = _no_lobby(reply, channel, obstacle)

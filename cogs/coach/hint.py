@@ -17,7 +17,7 @@ async def give_hint(casino: Casino, reply: Reply, ref: TableRef) -> None:
     position = asked.position
     found = await casino.workers.quick.run_for(reply.requester, answer, asked.rules, position, asked.unseen)
     # If the advised move is not the best one, it is the chart's, which never counts as a mistake anyway.
-    await casino.dealer.ask(ref, playing.note_hint, reply.player.id, asked.decision, found.best)
+    await casino.dealer.ask(ref, playing.mark_hinted, reply.player.id, asked.decision, found.best)
 
     hand = msg(
         "{cards:raw} {points} against {upcard:raw}",

@@ -55,7 +55,7 @@ async def mark(
     position = Position(cards, upcard, tuple(moves))
     found = await casino.workers.quick.run_for(reply.requester, answer, rules, position)
     right, spot = chosen in found.right, spot_of(position, rules)
-    await casino.bank.write(reply.server, _note_answer, reply.player.id, spot, right=right)
+    await casino.bank.write(reply.server, _record_answer, reply.player.id, spot, right=right)
     if chosen is found.move:
         verdict = msg("### ✅ Right: {move}", move=MOVE_NAMES[chosen])
     elif right:
@@ -79,9 +79,9 @@ async def mark(
     )
 
 
-def _note_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
-    stats.note_answer(books, user, spot, right=right)
-    badges.note_badge_event(books, user, BadgeEvent.DRILL, succeeded=right)
+def _record_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
+    stats.record_answer(books, user, spot, right=right)
+    badges.record_badge_event(books, user, BadgeEvent.DRILL, succeeded=right)
 
 
 def _fingerprint(rules: Rules) -> str:

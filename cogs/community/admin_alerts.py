@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 
 from bot.features.community import admin_alerts
-from bot.features.community.admin_alerts import Loss
+from bot.features.community.admin_alerts import Deletion
 from bot.features.community.settings import forget_deleted
 from bot.features.discord_port import Obstacle
 from bot.store.queries.admin_alerts import AdminAlert
@@ -19,7 +19,7 @@ from bot.ui.invite import link_for_roles
 from bot.ui.layout import GOLD, Panel, text
 
 
-async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> None:
+async def show_new_alerts(casino: Casino, interaction: discord.Interaction) -> None:
     """Show new alerts in private after any command of an admin's. The dealer sends no direct messages."""
     if not (interaction.guild_id and is_admin(interaction)):
         return
@@ -32,11 +32,11 @@ async def tell_an_admin(casino: Casino, interaction: discord.Interaction) -> Non
             )
             rendered = Rendered(panel.render(await casino.ui.localizers.in_private(interaction)))
             sent = await interaction.followup.send(view=rendered, ephemeral=True, wait=True)
-            casino.ui.chat.note_own(sent.id)
-            await casino.bank.write(interaction.guild_id, admin_alerts.note_told, untold)
+            casino.ui.chat.record_own(sent.id)
+            await casino.bank.write(interaction.guild_id, admin_alerts.mark_told, untold)
 
 
-async def let_go_of_deleted(casino: Casino, guild: discord.Guild | None) -> None:
+async def forget_deleted_in(casino: Casino, guild: discord.Guild | None) -> None:
     if guild and not guild.unavailable:
         channels, roles = {each.id for each in guild.channels}, {each.id for each in guild.roles}
         await forget_deleted(casino.core, guild.id, channels, roles)
@@ -79,16 +79,18 @@ def explained(interaction: discord.Interaction, alert: AdminAlert) -> Message:
             "there.",
             channel=subject,
         ),
-        Loss.ANNOUNCEMENTS: msg(
+        Deletion.ANNOUNCEMENTS: msg(
             "The channel for announcements was deleted. `/casino community announcements:` names another."
         ),
-        Loss.CHAMPION_ROLE: msg(
+        Deletion.CHAMPION_ROLE: msg(
             "The champion's role was deleted. `/casino community champion_role:` names another."
         ),
-        Loss.STAFF_ROLE: msg("The staff's role was deleted. `/casino community staff_role:` names another."),
-        Loss.CASHIER_ROLE: msg(
+        Deletion.STAFF_ROLE: msg(
+            "The staff's role was deleted. `/casino community staff_role:` names another."
+        ),
+        Deletion.CASHIER_ROLE: msg(
             "The cashiers' role was deleted. `/casino community cashier_role:` names another."
         ),
-        Loss.WARE: msg("A role that was on sale was deleted, and has left the shop."),
+        Deletion.SHOP_ROLE: msg("A role that was on sale was deleted, and has left the shop."),
     }
     return sentences[alert.what]

@@ -27,14 +27,14 @@ class CommunityCog(FeatureCog):
     @command(msg("Spend your winnings on roles."), name="shop")
     async def show_shop(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
-            await shop.show_window(self.casino, reply)
+            await shop.show_offers(self.casino, reply)
 
     @FeatureCog.listener()
     async def on_app_command_completion(self, interaction: discord.Interaction, _: Any) -> None:
-        await admin_alerts.tell_an_admin(self.casino, interaction)
+        await admin_alerts.show_new_alerts(self.casino, interaction)
 
     @FeatureCog.listener("on_guild_channel_delete")
     @FeatureCog.listener("on_guild_role_delete")
     async def forget_deleted(self, deleted: discord.abc.GuildChannel | discord.Role) -> None:
         with suppress(Refusal):  # On an error, the deletion is noticed at the next use.
-            await admin_alerts.let_go_of_deleted(self.casino, deleted.guild)
+            await admin_alerts.forget_deleted_in(self.casino, deleted.guild)

@@ -11,7 +11,7 @@ from bot.ui.layout import Panel, button, row, text, with_emoji
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import small
-from cogs.records.leaderboard import NOBODYS, turn_page
+from cogs.records.leaderboard import NO_OWNER, turn_page
 from cogs.table import offers
 from cogs.table.commands import show_table
 from cogs.table.solo import open_solo
@@ -20,7 +20,7 @@ from cogs.wallet.commands import claim_daily
 
 @route("lobby:table")
 async def to_the_table(casino: Casino, reply: Reply) -> None:
-    async with offers.offering_a_way_in(reply):
+    async with offers.offering_alternatives(reply):
         await show_table(casino, reply, None)
 
 
@@ -36,7 +36,7 @@ def lobby(offered: Lobby) -> Panel:
     table = with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary))
     solo = with_emoji("🎴", button(msg("Solo hand"), open_solo.id()))
     daily = with_emoji("🎁", button(msg("Daily"), to_the_daily.id(), ButtonStyle.success))
-    board = button(msg("Leaderboard"), turn_page.id(NOBODYS, CHIPS.key, Period.SEASON, 0, 0))
+    board = button(msg("Leaderboard"), turn_page.id(NO_OWNER, CHIPS.key, Period.SEASON, 0, 0))
     return Panel(
         text(
             msg("## ♦️ The blackjack lobby"),

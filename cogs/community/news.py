@@ -15,7 +15,7 @@ from bot.ui.layout import GOLD, Panel, Renderers, button, row, text
 from bot.ui.wording import period_name, small
 from cogs.community.hall_of_fame import open_hall
 from cogs.community.podium import names, podium_lines
-from cogs.records.leaderboard import NOBODYS, turn_page
+from cogs.records.leaderboard import NO_OWNER, turn_page
 
 
 def _week(post: Post) -> Panel:
@@ -55,7 +55,7 @@ def _season(post: Post) -> Panel:
         text(msg("## 🏁 Season {season} is over", season=season), small(measure) if podium.places else None),
         text(None if podium.places else msg("Nobody beat the house."), *podium_lines(podium)),
         text(joined(" ", fresh, _next_end(post) if post.season_ends_at else None)),
-        row(button(msg("Final standings"), turn_page.id(NOBODYS, board.key, Period.SEASON, season, 0))),
+        row(button(msg("Final standings"), turn_page.id(NO_OWNER, board.key, Period.SEASON, season, 0))),
         colour=GOLD,
     )
 

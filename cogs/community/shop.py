@@ -35,18 +35,18 @@ _REFUSED = msg("Discord refused to give the role.")
 
 
 @route("shop")
-async def show_window(casino: Casino, reply: Reply) -> None:
-    window = await casino.bank.read(reply.server, shop.window, reply.player.id)
-    refunded = [order for order in window.orders.values() if not order.is_open][:3]
-    lines = [_ware(offer, window) for offer in window.on_sale] or [msg("Nothing is on sale yet.")]
-    lines += [_ware(offer, window) for offer in window.withdrawn[: shop.MOST_ON_SALE]]
-    if not window.on_sale and is_admin(reply.interaction):
+async def show_offers(casino: Casino, reply: Reply) -> None:
+    view = await casino.bank.read(reply.server, shop.view_for, reply.player.id)
+    refunded = [order for order in view.orders.values() if not order.is_open][:3]
+    lines = [_offer_line(offer, view) for offer in view.on_sale] or [msg("Nothing is on sale yet.")]
+    lines += [_offer_line(offer, view) for offer in view.withdrawn[: shop.MOST_ON_SALE]]
+    if not view.on_sale and is_admin(reply.interaction):
         lines.append(small(msg("`/casino sell` puts a role in the shop.")))
-    lost = [offer for offer in window.withdrawn if not _has(reply, offer.role)]
-    menu = {str(offer.role): _label(reply, offer) for offer in [*lost, *window.on_sale][: shop.MOST_ON_SALE]}
+    lost = [offer for offer in view.withdrawn if not _has(reply, offer.role)]
+    menu = {str(offer.role): _label(reply, offer) for offer in [*lost, *view.on_sale][: shop.MOST_ON_SALE]}
     await reply.show(
         Panel(
-            text(msg("## 🛍️ Shop"), msg("You have {held}.", held=held(window.holding))),
+            text(msg("## 🛍️ Shop"), msg("You have {held}.", held=held(view.holding))),
             *(text(_refund(order)) for order in refunded),
             text(*lines),
             select(choose.id(), menu, prompt=msg("Choose a role")) if menu else None,
@@ -55,16 +55,16 @@ async def show_window(casino: Casino, reply: Reply) -> None:
         )
     )
     if refunded:
-        await casino.bank.write(reply.server, shop.note_told, refunded)
+        await casino.bank.write(reply.server, shop.mark_told, refunded)
 
 
 @route("shop:choose")
 async def choose(casino: Casino, reply: Reply) -> None:
-    window, role = await casino.bank.read(reply.server, shop.window, reply.player.id), int(reply.chosen)
-    offer = next((each for each in [*window.on_sale, *window.withdrawn] if each.role == role), None)
+    view, role = await casino.bank.read(reply.server, shop.view_for, reply.player.id), int(reply.chosen)
+    offer = next((each for each in [*view.on_sale, *view.withdrawn] if each.role == role), None)
     if offer is None:
         raise Refusal(msg("That role is no longer on sale."))
-    words, action = _terms(reply, offer, window)
+    words, action = _terms(reply, offer, view)
     heading = layout("### {role:role}", role=role)
     await reply.update(Panel(text(heading, words), row(action, _back()), colour=GOLD))
 
@@ -75,10 +75,10 @@ async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, no
     await casino.core.service(RoleSync).buy(
         reply.server, reply.player, seen, nonce, has_role=_has(reply, role)
     )
-    window = await casino.bank.read(reply.server, shop.window, reply.player.id)
-    order, chips = window.orders.get(role), msg("You have {held}.", held=held(window.holding))
+    view = await casino.bank.read(reply.server, shop.view_for, reply.player.id)
+    order, chips = view.orders.get(role), msg("You have {held}.", held=held(view.holding))
     if order is None:
-        await reply.update(Panel(text(joined(" ", _yours(role, window.held.get(role)), chips)), row(_back())))
+        await reply.update(Panel(text(joined(" ", _yours(role, view.held.get(role)), chips)), row(_back())))
     elif order.is_open:
         waiting = msg(
             "You have paid, but Discord has not confirmed {role:role} yet. The dealer keeps trying, and "
@@ -89,7 +89,7 @@ async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, no
         await reply.update(Panel(text(waiting), row(_back()), colour=GOLD))
     else:
         await reply.update(Panel(text(joined(" ", _refund(order), chips)), row(_back()), colour=RED))
-        await casino.bank.write(reply.server, shop.note_told, [order])
+        await casino.bank.write(reply.server, shop.mark_told, [order])
 
 
 @route("shop:reclaim:{role}")
@@ -100,12 +100,12 @@ async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
     await reply.update(Panel(text(news), row(_back())))
 
 
-ROUTES = (show_window, choose, buy, reclaim)
+ROUTES = (show_offers, choose, buy, reclaim)
 
 
-def _terms(reply: Reply, offer: Offer, window: ShopView) -> tuple[Message, Component | None]:
+def _terms(reply: Reply, offer: Offer, view: ShopView) -> tuple[Message, Component | None]:
     """What the member can do about this role, and the button that does it."""
-    grant, has_role, wallet = window.held.get(offer.role), _has(reply, offer.role), window.holding.wallet
+    grant, has_role, wallet = view.held.get(offer.role), _has(reply, offer.role), view.holding.wallet
     if grant and not has_role:
         words = msg("You have paid for this role and do not have it. Getting it back is free.")
         return words, button(msg("Get it back"), reclaim.id(offer.role), ButtonStyle.success)
@@ -126,13 +126,13 @@ def _has(reply: Reply, role: int) -> bool:
     return isinstance(member, discord.Member) and member.get_role(role) is not None
 
 
-def _ware(offer: Offer, window: ShopView) -> Message:
+def _offer_line(offer: Offer, view: ShopView) -> Message:
     line = layout(
         "{role:role} · **{price:chips}** {term}", role=offer.role, price=offer.price, term=term(offer.days)
     )
     if offer.withdrawn:
         line = layout("{role:role}", role=offer.role)
-    order, grant, note = window.orders.get(offer.role), window.held.get(offer.role), None
+    order, grant, note = view.orders.get(offer.role), view.held.get(offer.role), None
     if order and order.is_open:
         note = msg("On its way to you")
     elif grant:
@@ -162,4 +162,4 @@ def _refund(order: Order) -> Message:
 
 
 def _back() -> Component:
-    return button(msg("Back to the shop"), show_window.id())
+    return button(msg("Back to the shop"), show_offers.id())

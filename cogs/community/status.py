@@ -21,7 +21,7 @@ from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
 from bot.ui.roles import out_of_reach
-from cogs.community.admin_alerts import let_go_of_deleted, warning
+from cogs.community.admin_alerts import forget_deleted_in, warning
 
 # These show up only when the dealer tries to give the role.
 _FOUND_BY_TRYING = (Obstacle.BEYOND_THE_ADMIN, Obstacle.POWERFUL, Obstacle.ROLE_REFUSED)
@@ -30,11 +30,11 @@ _FOUND_BY_TRYING = (Obstacle.BEYOND_THE_ADMIN, Obstacle.POWERFUL, Obstacle.ROLE_
 class _InUse(NamedTuple):
     channel: int
     roles: list[int]
-    snags: list[AdminAlert]
+    alerts: list[AdminAlert]
 
 
 async def change(casino: Casino, reply: Reply, values: Mapping[str, Any]) -> None:
-    await let_go_of_deleted(casino, reply.interaction.client.get_guild(reply.server))
+    await forget_deleted_in(casino, reply.interaction.client.get_guild(reply.server))
     before = await casino.bank.write(reply.server, settings.change, reply.player.id, values)
     after, coming = await casino.bank.read(
         reply.server, lambda books: (books.terms.community, coming_up(books))
@@ -72,10 +72,10 @@ async def warnings(casino: Casino, reply: Reply, about: int | None = None) -> li
     for role in filter(None, map(guild.get_role, [about] if about else in_use.roles)):
         if obstacle := out_of_reach(role):
             found.append(admin_alerts.alert(role.id, obstacle))
-        found += [each for each in in_use.snags if each.subject == role.id and each.what in _FOUND_BY_TRYING]
+        found += [each for each in in_use.alerts if each.subject == role.id and each.what in _FOUND_BY_TRYING]
     found = list(dict.fromkeys(found))[: admin_alerts.MOST_AT_ONCE]
     if found:
-        await casino.bank.write(reply.server, admin_alerts.note_told, found)
+        await casino.bank.write(reply.server, admin_alerts.mark_told, found)
     return [warning(reply.interaction, each) for each in found]
 
 

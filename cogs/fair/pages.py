@@ -56,19 +56,19 @@ async def show(
             books, casino.dealer.kinds.values(), reply.place, reply.player.id
         )
         named = [each.ref for each in listed if each.ref.id == table_id]
-        return listed, named[0] if named else table_finder.table_in_mind(books, listed, reply.player.id)
+        return listed, named[0] if named else table_finder.default_table(books, listed, reply.player.id)
 
-    def promised(step: Step) -> tuple[int | None, list[CommittedShoe]]:
+    def commitments(step: Step) -> tuple[int | None, list[CommittedShoe]]:
         prepare(step)
         added_to = None
         if words is not None:
             added_to = shuffling.add_words(step, reply.player, words)
-            badges.note_badge_event(step.books, reply.player.id, BadgeEvent.WORDS_ADDED)
+            badges.record_badge_event(step.books, reply.player.id, BadgeEvent.WORDS_ADDED)
         return added_to, shuffling.committed_shoes(step)
 
     listed, ref = await casino.bank.read(reply.server, choose)
     tables = {str(each.ref.id): each.ref.kind.label(each.ref, each.ordinal) for each in listed}
-    added_to, (this, following) = await casino.dealer.ask(ref, promised)
+    added_to, (this, following) = await casino.dealer.ask(ref, commitments)
     done = await casino.bank.read(
         reply.server, finished_shoes.finished, ref.id, page * PAGE_SIZE, PAGE_SIZE + 1
     )
@@ -86,9 +86,9 @@ async def show(
             select(choose_table.id(), tables, chosen=str(ref.id)) if len(tables) > 1 else None,
             text(
                 msg("**This shoe** (number {number})", number=this.number),
-                *_promise(this),
+                *_commitment(this),
                 msg("**The next shoe** (number {number})", number=following.number),
-                *_promise(following),
+                *_commitment(following),
             ),
             row(button(msg("Add words to the salt"), add_words.id(ref.id))),
             divider(),
@@ -155,7 +155,7 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     await reply.send(
         Panel(facts, download(filename), own_check, colour=RED if fault else GREEN), {filename: record}
     )
-    await badges.note_seen(casino.bank, reply.server, reply.player.id, BadgeEvent.SHOE_CHECKED)
+    await badges.try_to_record(casino.bank, reply.server, reply.player.id, BadgeEvent.SHOE_CHECKED)
 
 
 ROUTES = (choose_table, turn_page, add_words, choose_shoe, check_shoe)
@@ -181,7 +181,7 @@ def _verdict(revealed: Revealed) -> Message:
     )
 
 
-def _promise(shoe: CommittedShoe) -> list[Message]:
+def _commitment(shoe: CommittedShoe) -> list[Message]:
     if shoe.salt:
         salt = msg("Salt: {salt}", salt=_shortened(shoe.salt))
     elif shoe.words:

@@ -19,12 +19,12 @@ class PrivacyCog(FeatureCog):
     @FeatureCog.listener("on_guild_join")
     @FeatureCog.listener("on_guild_available")
     async def keep_server(self, guild: discord.Guild) -> None:
-        await self.casino.core.service(RemovedServers).note_presence(guild.id)
+        await self.casino.core.service(RemovedServers).on_join(guild.id)
 
     @FeatureCog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Fires on a kick, a ban or a deleted server, but not on an outage or at a start."""
         if not guild.unavailable:  # The bot cannot be sure of a server that it could not see.
-            await self.casino.core.service(RemovedServers).note_removal(
+            await self.casino.core.service(RemovedServers).on_removal(
                 self.casino.ui.client.application_id or 0, guild.id
             )

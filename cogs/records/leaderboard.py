@@ -26,7 +26,7 @@ PERIODS = {
     Period.LAST_WEEK: msg("Last week"),
     Period.LAST_MONTH: msg("Last month"),
 }
-NOBODYS = 0  # As a button's owner, this gives everybody who clicks a private copy.
+NO_OWNER = 0  # As a button's owner, this gives everybody who clicks a private copy.
 _MEDALS = {1: " 🥇", 2: " 🥈", 3: " 🥉"}
 MOST_REFILLS = 5  # Dropping a member who left moves the next one up, who may have left too.
 
@@ -35,7 +35,7 @@ async def show(casino: Casino, reply: Reply, query: Query, owner: int) -> None:
     """`owner` is whose message it is. Anybody else's click gets a private copy, with their own rank."""
     board = await _read(casino, reply, query)
     if board.caller_outdated:
-        await casino.bank.write(reply.server, standings.note_presence, {reply.player.id: reply.player.name})
+        await casino.bank.write(reply.server, standings.save_presence, {reply.player.id: reply.player.name})
         board = await _read(casino, reply, query)
     panel, clicked = _panel(casino, board, reply.player), reply.interaction.message
     if clicked and owner == reply.player.id:
@@ -115,7 +115,7 @@ async def _checked(casino: Casino, reply: Reply, board: LeaderboardPage) -> Lead
         found = await casino.ui.presence.look_up(guild, others) if guild else {}
         if not (news := {user: name for user, name in found.items() if name != known[user]}):
             break
-        await casino.bank.write(reply.server, standings.note_presence, news)
+        await casino.bank.write(reply.server, standings.save_presence, news)
         board = await _read(casino, reply, board.query)
     return board
 

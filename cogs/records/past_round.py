@@ -102,7 +102,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
 
     await reply.show(FirstThatFits(forms))
     if own:
-        await badges.note_seen(casino.bank, reply.server, user, BadgeEvent.ROUND_REVIEWED)
+        await badges.try_to_record(casino.bank, reply.server, user, BadgeEvent.ROUND_REVIEWED)
 
 
 def _cards(play: Play, players: dict[int, Player], draw: Draw, own: bool) -> list[Message]:

@@ -23,7 +23,7 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
     await casino.core.service(Grader).catch_up(reply.server)
     found = await casino.bank.read(reply.server, stats, player.id)
     own = player.id == reply.player.id
-    way_back = await casino.bank.read(reply.server, economy.way_back, player.id) if own else None
+    bailout_offer = await casino.bank.read(reply.server, economy.bailout_offer, player.id) if own else None
     heading = [
         layout("## {member:name}", member=player.name),
         small(msg("Season {season} · {held}", season=found.season, held=wording.held(found.holding))),
@@ -31,8 +31,8 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
     buttons = []
     if own and found.totals.cost:
         buttons.append(button(msg("My costliest mistakes"), open_costliest.id()))
-    if way_back and way_back.bailout:
-        buttons.append(bailout_button(way_back.bailout, public=True))
+    if bailout_offer and bailout_offer.bailout:
+        buttons.append(bailout_button(bailout_offer.bailout, public=True))
     actions = row(*buttons, button(msg("All badges"), show_all.id(player.id)))
     badges = text(*in_brief(await casino.bank.read(reply.server, collection, player.id)))
     if not found.results:

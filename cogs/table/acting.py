@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.dealer.preparing import prepare
-from bot.dealer.step import Stale, Step, TableRef
+from bot.dealer.step import StaleClick, Step, TableRef
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
@@ -25,14 +25,14 @@ async def find(casino: Casino, reply: Reply, table_id: int) -> TableRef:
 async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Step], None]) -> None:
     after_round = None
 
-    def act_and_note_round(step: Step) -> None:
+    def act_and_keep_round(step: Step) -> None:
         nonlocal after_round
         after_round = None if step.table.playing else step.table.number
         action(step)
 
     try:
-        view = await casino.dealer.act(ref, act_and_note_round)
-    except Stale:
+        view = await casino.dealer.act(ref, act_and_keep_round)
+    except StaleClick:
         await catch_up(casino, reply, ref)
         raise
     await casino.ui.screens.answer_click(reply, view, after_round=after_round)
@@ -41,7 +41,7 @@ async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Ste
 async def ask(casino: Casino, reply: Reply, ref: TableRef, open_form: Callable[[Step], Form]) -> None:
     try:
         form = await casino.dealer.ask(ref, open_form)
-    except Stale:
+    except StaleClick:
         await catch_up(casino, reply, ref)
         raise
     await reply.ask(form)

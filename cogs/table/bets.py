@@ -14,7 +14,7 @@ from bot.ui.reply import Reply
 from bot.ui.router import route
 from cogs.table import side_bets
 from cogs.table.acting import act, ask, find
-from cogs.table.offers import offering_a_way_in
+from cogs.table.offers import offering_alternatives
 from cogs.table.permissions import require_permissions
 
 LONGEST_BET = 100  # characters
@@ -46,8 +46,8 @@ async def ask_for_bet(casino: Casino, reply: Reply, table_id: int) -> None:
 
     def open_form(step: Step) -> Form:
         require_terms_seen(step, None)
-        limits, (last_bet, last_sides) = prepare(step).table, betting.bet_to_go_by(step, user)
-        betting.note_typing(step, user)
+        limits, (last_bet, last_sides) = prepare(step).table, betting.reference_bet(step, user)
+        betting.mark_typing(step, user)
         seat = step.table.seat_of(user)
         return Form(
             typed_bet.id(table_id, terms_tag(step.table.rules, step.table.terms)),
@@ -97,5 +97,5 @@ async def _bet(
     ref = await find(casino, reply, table_id)
     if not ref.kind.private:
         require_permissions(reply.interaction)
-    async with offering_a_way_in(reply):
+    async with offering_alternatives(reply):
         await act(casino, reply, ref, bet_under_terms_seen)

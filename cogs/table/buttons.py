@@ -2,7 +2,7 @@
 
 from bot.dealer import dealing, leaving, playing
 from bot.dealer.playing import Seen
-from bot.dealer.step import Stale
+from bot.dealer.step import StaleClick
 from bot.engine.round import Move
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply
@@ -38,7 +38,7 @@ async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
     ref = await find(casino, reply, table_id)
     try:
         await give_hint(casino, reply, ref)
-    except Stale:
+    except StaleClick:
         await catch_up(casino, reply, ref)
         raise
     await casino.ui.hints.replace_last(reply)

@@ -38,7 +38,7 @@ async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked
         view = await casino.dealer.act(
             ref, betting.bet, reply.player, reply.amount(bet), reply.interaction.id, sides=sides
         )
-    await offers.bring_down(casino, reply, view)
+    await offers.repost(casino, reply, view)
     if bet is None:
         await add_bailout_if_broke(casino, reply)
 
@@ -60,10 +60,10 @@ class TableCog(FeatureCog):
 
     @FeatureCog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.casino.core.table_admin.lose_tables(guild.id)
+        await self.casino.core.table_admin.close_lost_tables(guild.id)
 
     async def _lose_channel(self, server: int, channel: int) -> None:
-        await self.casino.core.table_admin.lose_tables(server, channel)
+        await self.casino.core.table_admin.close_lost_tables(server, channel)
         with suppress(StorageError):
             await self.casino.bank.write(server, drop_channel, channel)
 
@@ -76,7 +76,10 @@ class TableCog(FeatureCog):
         pairs: str | None = None,
         plus3: str | None = None,
     ) -> None:
-        async with self.casino.answering(interaction, public=True) as reply, offers.offering_a_way_in(reply):
+        async with (
+            self.casino.answering(interaction, public=True) as reply,
+            offers.offering_alternatives(reply),
+        ):
             await show_table(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
 
     @command(msg("Play alone at a table that only you see, or get back to your hand there."), name="solo")
@@ -88,7 +91,7 @@ class TableCog(FeatureCog):
         pairs: str | None = None,
         plus3: str | None = None,
     ) -> None:
-        async with self.casino.answering(interaction) as reply, offers.offering_a_way_in(reply):
+        async with self.casino.answering(interaction) as reply, offers.offering_alternatives(reply):
             await solo.play_solo(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
 
     @blackjack.autocomplete("bet")

@@ -20,7 +20,7 @@ from cogs.table.names import LONGEST_NAME, Names
 from cogs.table.status import Status, limits
 
 LONGEST_NAME_IN_A_CROWD = 8  # so that it shares a phone's line with three cards and a bet
-LONGEST_NAME_AT_A_PINCH = 6
+LONGEST_NAME_AS_LAST_RESORT = 6
 
 
 def table_panel(emojis: Draw, view: TableView) -> Panel:
@@ -32,7 +32,11 @@ def richest_form(panel: Callable[[TableView, Draw, Names], Panel], emojis: Draw,
     longest = LONGEST_NAME_IN_A_CROWD if is_crowded(view) else LONGEST_NAME
 
     def forms() -> Iterator[Panel]:
-        for draw, longest_name in ((emojis, longest), (as_text, longest), (as_text, LONGEST_NAME_AT_A_PINCH)):
+        for draw, longest_name in (
+            (emojis, longest),
+            (as_text, longest),
+            (as_text, LONGEST_NAME_AS_LAST_RESORT),
+        ):
             yield panel(view, draw, Names(view, longest_name))
 
     return FirstThatFits(forms)
@@ -60,14 +64,14 @@ def reminder(emojis: Draw, view: TableView, users: list[int], link: Message | No
 def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
     first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view)]
     status = Status(view, names)
-    asides = status.below_the_buttons()
+    footnotes = status.below_the_buttons()
     return Panel(
         text(_heading(view), *first),
         divider(),
         *(part for block in others for part in (text(*block), divider())),
         text(*status.above_the_buttons()),
         *controls(view),
-        text(*asides) if asides else None,
+        text(*footnotes) if footnotes else None,
         text(footer(view)),
         colour=GOLD if view.phase is Phase.INSURANCE else GREEN if view.seats else GREY,
         container_id=container_id(view),

@@ -52,7 +52,7 @@ async def another_table_with_sides(
                 reply.server, table_finder.another_table, reply.place, reply.player.id, new_id
             )
             with suppress(TableFull):  # Others took its last seats first.
-                await bring_down(casino, reply, await casino.dealer.act(ref, sit_down))
+                await repost(casino, reply, await casino.dealer.act(ref, sit_down))
                 return
         raise Refusal(msg("The tables here are filling fast, and no bet was taken. Try again."))
 
@@ -80,7 +80,7 @@ ROUTES = (another_table, another_table_with_sides, solo_hand, solo_hand_with_sid
 
 
 @asynccontextmanager
-async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
+async def offering_alternatives(reply: Reply) -> AsyncIterator[None]:
     """Turn a refusal for a full table or an empty wallet into a message with buttons that solve it."""
     try:
         async with offering_bailout(reply):
@@ -106,9 +106,9 @@ async def offering_a_way_in(reply: Reply) -> AsyncIterator[None]:
         )
 
 
-async def bring_down(casino: Casino, reply: Reply, view: TableView) -> None:
+async def repost(casino: Casino, reply: Reply, view: TableView) -> None:
     """Repost the table, or answer with a link to it if a bystander has reposted it this round."""
-    link = await casino.ui.screens.bring_down(reply, view)
+    link = await casino.ui.screens.repost(reply, view)
     if link is None:
         return
     bet = next((seat.bet for seat in view.seats if seat.user == reply.player.id), 0)

@@ -37,7 +37,7 @@ async def play_solo(
         view = await casino.dealer.act(
             ref, betting.bet_or_resume, reply.player, reply.amount(bet), reply.interaction.id, sides=sides
         )
-    await casino.ui.screens.bring_down(reply, view)
+    await casino.ui.screens.repost(reply, view)
     if bet is None:
         await add_bailout_if_broke(casino, reply)
 

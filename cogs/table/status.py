@@ -39,7 +39,7 @@ class Status:
         """Lines that vanish when the round ends. Above the buttons, that would move Same bet under Hit."""
         if not self._view.playing:
             return []
-        return [*self.too_dear(), *self._notices(), *self._asides()]
+        return [*self._unaffordable(), *self._notices(), *self._footnotes()]
 
     def _notices(self) -> list[Message]:
         return [self._notice(notice) for notice in self._view.notices]
@@ -62,11 +62,11 @@ class Status:
             whose = msg("Your turn, {players:list}", players=players)
         return [whose, small(msg("⏱️ {clock} a move · stands {until:when}", clock=clock, until=self._until))]
 
-    def too_dear(self) -> list[Message]:
+    def _unaffordable(self) -> list[Message]:
         moves = [MOVE_NAMES[move] for move in self._view.unaffordable]
         return [small(msg("Not enough {currency} for {moves:or}", moves=moves))] if moves else []
 
-    def _asides(self) -> list[Message]:
+    def _footnotes(self) -> list[Message]:
         view, lines = self._view, []
         if booked := [self._bet(seat) for seat in view.seats if seat.bet]:
             lines.append(msg("Next round: {bets:list}", bets=booked))

@@ -20,13 +20,13 @@ from bot.text.refusal import Refusal
 from bot.text.times import LONGEST_TEXT
 from bot.ui.access import Right, require_right, rights_of
 from bot.ui.cog import FeatureCog, choices, command, describe, for_discord
-from bot.ui.discord_port import mark_of
+from bot.ui.discord_port import container_id_for
 from bot.ui.invite import not_invited
 from bot.ui.layout import Renderers
 from bot.ui.reply import human
 from cogs.table.permissions import missing_permissions
 from cogs.tournaments import event, listing, play, standings
-from cogs.tournaments.table import contest_panel
+from cogs.tournaments.table import tournament_table_panel
 
 _MOST_CHIPS, _MOST_STACK = LARGEST_BET // CHIP, LARGEST_STACK // CHIP
 _REPEATS = {"daily": 1, "weekly": 7}  # in days
@@ -42,7 +42,7 @@ class TournamentsCog(
     routes = (*event.ROUTES, *play.ROUTES, *standings.ROUTES, *listing.ROUTES)
 
     def renderers(self) -> Renderers:
-        table = partial(contest_panel, self.casino.ui.emojis)
+        table = partial(tournament_table_panel, self.casino.ui.emojis)
         return {
             Heat: table,
             Race: table,
@@ -117,8 +117,8 @@ class TournamentsCog(
                 )
             _require_a_place_to_post(interaction)
             view = await bank.write(reply.server, open_it)
-            message = await reply.send(event.event_panel(view, mark_of(view.key)), public=True)
-            await bank.write(reply.server, runner.note_message, view.tournament.number, message)
+            message = await reply.send(event.event_panel(view, container_id_for(view.key)), public=True)
+            await bank.write(reply.server, runner.save_message_id, view.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))
     @describe(number=_WHICH)

@@ -19,9 +19,9 @@ async def my_table(casino: Casino, reply: Reply, number: int) -> None:
     ref = await casino.bank.write(reply.server, views.table_for, number, reply.player.id)
     view = await casino.dealer.act(ref, prepare)
     if ref.kind.private:
-        await casino.ui.screens.bring_down(reply, view)
+        await casino.ui.screens.repost(reply, view)
         return
-    way = await casino.ui.screens.way_to(view) or msg("Its message is on its way. Press again in a moment.")
+    way = await casino.ui.screens.link_to(view) or msg("Its message is on its way. Press again in a moment.")
     await reply.say(joined(" ", msg("You are at table {number}.", number=view.ordinal), way))
 
 

@@ -2,7 +2,7 @@
 
 from bot.dealer.view import TableView
 from bot.features.tournaments import heats
-from bot.features.tournaments.contest import Contender, TournamentState
+from bot.features.tournaments.state import Contender, TournamentState
 from bot.features.tournaments.table_kind import forfeit_reason
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.wording import dotted, small
@@ -14,11 +14,11 @@ GOES_ON, LEVEL, BEHIND = "🟢", "🟡", "⚪"
 
 
 class Stacks:
-    def __init__(self, view: TableView, contest: TournamentState, names: Names) -> None:
+    def __init__(self, view: TableView, state: TournamentState, names: Names) -> None:
         self._view = view
-        self._contest = contest
+        self._state = state
         self._names = names
-        self._level = {each.ticket for tier in heats.ties(contest) for each in tier}
+        self._level = {each.ticket for tier in heats.ties(state) for each in tier}
 
     def in_full(self) -> list[Message]:
         """One line for each player."""
@@ -46,13 +46,13 @@ class Stacks:
         return small(msg("Before this hand: {stacks}", stacks=dotted(*stacks)))
 
     def verdict(self) -> Message:
-        contest = self._contest
-        if not contest.over:
+        state = self._state
+        if not state.over:
             return msg("This table was closed before its last hand.")
         leaders = [each for sign, each in self._signed() if sign != BEHIND]
         if not leaders:
             return msg("Nobody wins at this table.")
-        if contest.final:
+        if state.final:
             winners = [each for each in leaders if heats.marks_of(each) == heats.marks_of(leaders[0])]
             if winners[1:]:  # The winner was disqualified after the last hand.
                 return msg("🏆 {players:and} share first place.", players=self._in_bold(winners))
@@ -70,17 +70,17 @@ class Stacks:
         return self._names.all_bold(each.player for each in contenders)
 
     def _signed(self) -> list[tuple[str, Contender]]:
-        return [(self._sign(place, each), each) for place, each in enumerate(self._contest.contenders, 1)]
+        return [(self._sign(place, each), each) for place, each in enumerate(self._state.contenders, 1)]
 
     def _sign(self, place: int, contender: Contender) -> str:
         if contender.ticket in self._level:
             return LEVEL
-        if place > self._contest.places or forfeit_reason(contender):
+        if place > self._state.places or forfeit_reason(contender):
             return BEHIND
-        return MEDALS[place] if self._contest.final else GOES_ON
+        return MEDALS[place] if self._state.final else GOES_ON
 
     def _key(self) -> Message:
-        ahead = msg("A medal marks a paid place") if self._contest.final else msg("🟢 would go on")
+        ahead = msg("A medal marks a paid place") if self._state.final else msg("🟢 would go on")
         return dotted(ahead, msg("🟡 level") if self._level else None)
 
     def _notes(self, contender: Contender) -> list[Message | None]:

@@ -7,8 +7,8 @@ from discord import ButtonStyle
 
 from bot.dealer.view import TableView
 from bot.engine.round import Phase
-from bot.features.tournaments.contest import PLAY_OFF_HANDS, TournamentState
 from bot.features.tournaments.organising import called_off
+from bot.features.tournaments.state import PLAY_OFF_HANDS, TournamentState
 from bot.features.tournaments.table_kind import Tap
 from bot.text.messages import Message, layout, msg, msg_in
 from bot.ui import wording
@@ -27,56 +27,56 @@ from cogs.tournaments.stacks import Stacks
 from cogs.tournaments.standings import open_standings
 
 
-def contest_panel(emojis: Draw, view: TableView) -> Panel:
+def tournament_table_panel(emojis: Draw, view: TableView) -> Panel:
     return richest_form(_panel, emojis, view)
 
 
 def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
-    contest: TournamentState | None = view.kind_state
-    if contest is None or contest.called_off:
-        news = called_off(contest.tournament) if contest else msg("This table has finished.")
+    state: TournamentState | None = view.kind_state
+    if state is None or state.called_off:
+        news = called_off(state.tournament) if state else msg("This table has finished.")
         return Panel(text(news), colour=GREY, container_id=container_id(view))
     first, *others = (
-        Hands(view, draw, names, with_balances=False).blocks() if view.phase else [_welcome(view, contest)]
+        Hands(view, draw, names, with_balances=False).blocks() if view.phase else [_welcome(view, state)]
     )
-    in_play, title = _is_in_play(view, contest), None if view.ref.kind.private else _title(view, contest)
-    heading = small(dotted(title, _hand(contest, view.number), shoe_state(view) if in_play else None))
+    in_play, title = _is_in_play(view, state), None if view.ref.kind.private else _title(view, state)
+    heading = small(dotted(title, _hand(state, view.number), shoe_state(view) if in_play else None))
     return Panel(
         text(heading if view.phase else None, *first),
         divider(),
         *(part for block in others for part in (text(*block), divider())),
-        text(*(_race(view, contest, names) if view.ref.kind.private else _heat(view, contest, names))),
-        *(_controls(view, contest) if in_play else _afterwards(view, contest)),
+        text(*(_race(view, state, names) if view.ref.kind.private else _heat(view, state, names))),
+        *(_controls(view, state) if in_play else _afterwards(view, state)),
         text(footer(view)) if in_play else None,
         colour=GOLD if view.phase is Phase.INSURANCE else GREEN if in_play else GREY,
         container_id=container_id(view),
     )
 
 
-def _is_in_play(view: TableView, contest: TournamentState) -> bool:
-    return not (contest.over or contest.race_closed) if view.ref.kind.private else bool(view.seats)
+def _is_in_play(view: TableView, state: TournamentState) -> bool:
+    return not (state.over or state.race_closed) if view.ref.kind.private else bool(view.seats)
 
 
-def _title(view: TableView, contest: TournamentState) -> Message:
+def _title(view: TableView, state: TournamentState) -> Message:
     if view.ref.kind.private:
-        return msg("Tournament {number}", number=contest.tournament)
+        return msg("Tournament {number}", number=state.tournament)
     return (
         msg("The final")
-        if contest.final
-        else msg("Stage {stage}, table {table}", stage=contest.stage, table=view.ordinal)
+        if state.final
+        else msg("Stage {stage}, table {table}", stage=state.stage, table=view.ordinal)
     )
 
 
-def _hand(contest: TournamentState, number: int) -> Message:
-    if number > contest.hands:
-        return msg("Play-off hand {number} of {most}", number=number - contest.hands, most=PLAY_OFF_HANDS)
-    return msg("Hand {number} of {hands}", number=number, hands=contest.hands)
+def _hand(state: TournamentState, number: int) -> Message:
+    if number > state.hands:
+        return msg("Play-off hand {number} of {most}", number=number - state.hands, most=PLAY_OFF_HANDS)
+    return msg("Hand {number} of {hands}", number=number, hands=state.hands)
 
 
-def _welcome(view: TableView, contest: TournamentState) -> list[Message | None]:
+def _welcome(view: TableView, state: TournamentState) -> list[Message | None]:
     called = [seat.user for seat in view.seats]
     return [
-        layout("## {title}", title=_title(view, contest)),
+        layout("## {title}", title=_title(view, state)),
         msg("{players:member list} your table is ready.", players=called) if called else None,
         msg(
             "Bets run from {lowest:chips} to {highest:chips}.",
@@ -87,13 +87,13 @@ def _welcome(view: TableView, contest: TournamentState) -> list[Message | None]:
     ]
 
 
-def _heat(view: TableView, contest: TournamentState, names: Names) -> list[Message | None]:
-    stacks = Stacks(view, contest, names)
+def _heat(view: TableView, state: TournamentState, names: Names) -> list[Message | None]:
+    stacks = Stacks(view, state, names)
     if view.playing:
         return [stacks.in_brief(), *Status(view, names).turn()]
     if not view.seats:
         return [*stacks.in_full(), stacks.verdict()]
-    call = msg("**{hand}:** place your bets.", hand=_hand(contest, view.number + 1))
+    call = msg("**{hand}:** place your bets.", hand=_hand(state, view.number + 1))
     if view.deadline is None:
         return [*stacks.in_full(), call]
     clock, until = duration(view.seconds_allowed), view.deadline
@@ -101,38 +101,38 @@ def _heat(view: TableView, contest: TournamentState, names: Names) -> list[Messa
     return [*stacks.in_full(), call, small(closes)]
 
 
-def _race(view: TableView, contest: TournamentState, names: Names) -> list[Message | None]:
-    (own,) = contest.contenders
+def _race(view: TableView, state: TournamentState, names: Names) -> list[Message | None]:
+    (own,) = state.contenders
     if view.playing:
         return [
             small(msg("Stack before this hand: {stack:chips}", stack=own.stack)),
             *Status(view, names).turn(),
         ]
     stack = msg("Your stack: **{stack:chips}**", stack=own.stack)
-    if contest.race_closed:
+    if state.race_closed:
         return [stack, msg("The race has closed.")]
     if own.out_at < 0:
-        return [stack, msg("You were removed from tournament {number}.", number=contest.tournament)]
-    if contest.over:
+        return [stack, msg("You were removed from tournament {number}.", number=state.tournament)]
+    if state.over:
         done = (
             msg("You are out: your stack is below the minimum bet.")
             if own.out_at
             else msg("You have finished.")
         )
         # This message may never be edited again, so it has to stay true after the close.
-        return [stack, done, small(msg("Results: {at:date}, under **Standings**.", at=contest.closes_at))]
-    call = msg("**{hand}:** place your bet.", hand=_hand(contest, view.number + 1))
+        return [stack, done, small(msg("Results: {at:date}, under **Standings**.", at=state.closes_at))]
+    call = msg("**{hand}:** place your bet.", hand=_hand(state, view.number + 1))
     closes = msg(
-        "Take your time: the race closes {at:when}, and **Play** brings you back here.", at=contest.closes_at
+        "Take your time: the race closes {at:when}, and **Play** brings you back here.", at=state.closes_at
     )
     return [stack, call, small(closes)]
 
 
-def _controls(view: TableView, contest: TournamentState) -> list[Component | None]:
+def _controls(view: TableView, state: TournamentState) -> list[Component | None]:
     table_id, limits = view.ref.id, view.terms
-    standings = button(msg("Standings"), open_standings.id(contest.tournament))
+    standings = button(msg("Standings"), open_standings.id(state.tournament))
     back = None
-    if any(each.absent and not each.out_at for each in contest.contenders):
+    if any(each.absent and not each.out_at for each in state.contenders):
         back = button(msg("I'm back"), play.come_back.id(table_id), ButtonStyle.success)
     if view.playing:
         return [*move_rows(view), row(standings, back)]
@@ -152,13 +152,13 @@ def _controls(view: TableView, contest: TournamentState) -> list[Component | Non
     ]
 
 
-def _afterwards(view: TableView, contest: TournamentState) -> list[Component | None]:
-    goes_on = contest.over and not (contest.final or view.ref.kind.private)
-    onward = button(msg("My table"), play.my_table.id(contest.tournament), ButtonStyle.primary)
+def _afterwards(view: TableView, state: TournamentState) -> list[Component | None]:
+    goes_on = state.over and not (state.final or view.ref.kind.private)
+    onward = button(msg("My table"), play.my_table.id(state.tournament), ButtonStyle.primary)
     return [
         row(onward) if goes_on else None,
         row(
-            button(msg("Standings"), open_standings.id(contest.tournament)),
-            button(msg("Check shoe"), check_shoe.id(contest.last_shoe)) if contest.last_shoe else None,
+            button(msg("Standings"), open_standings.id(state.tournament)),
+            button(msg("Check shoe"), check_shoe.id(state.last_shoe)) if state.last_shoe else None,
         ),
     ]

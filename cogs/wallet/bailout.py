@@ -42,20 +42,20 @@ def with_bailout(words: Message, amount: int) -> Panel:
     return Panel(text(words), row(bailout_button(amount)), colour=GOLD)
 
 
-async def say_with_way_back(casino: Casino, reply: Reply, words: Message) -> None:
+async def say_with_bailout(casino: Casino, reply: Reply, words: Message) -> None:
     """Answer in private, adding the bailout button, or why there is none, if the player is broke."""
-    way = await casino.bank.read(reply.server, economy.way_back, reply.player.id)
-    if way and way.bailout:
-        await reply.send(with_bailout(words, way.bailout))
+    offer = await casino.bank.read(reply.server, economy.bailout_offer, reply.player.id)
+    if offer and offer.bailout:
+        await reply.send(with_bailout(words, offer.bailout))
     else:
-        await reply.say(joined(" ", words, way.obstacle if way else None))
+        await reply.say(joined(" ", words, offer.obstacle if offer else None))
 
 
 async def add_bailout_if_broke(casino: Casino, reply: Reply) -> None:
     """Send the bailout button in private, after an answer that had no room for it."""
-    way = await casino.bank.read(reply.server, economy.way_back, reply.player.id)
-    if way and way.bailout:
-        await reply.send(with_bailout(msg("You have too little left for a bet."), way.bailout))
+    offer = await casino.bank.read(reply.server, economy.bailout_offer, reply.player.id)
+    if offer and offer.bailout:
+        await reply.send(with_bailout(msg("You have too little left for a bet."), offer.bailout))
 
 
 @asynccontextmanager

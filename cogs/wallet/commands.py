@@ -12,7 +12,7 @@ from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.reply import Reply, human
 from bot.ui.wording import held, small, told_apart
-from cogs.wallet.bailout import offering_bailout, say_with_way_back, take_bailout, take_bailout_aside
+from cogs.wallet.bailout import offering_bailout, say_with_bailout, take_bailout, take_bailout_aside
 
 
 class WalletCog(FeatureCog):
@@ -30,7 +30,7 @@ class WalletCog(FeatureCog):
                 return
             if not wallet.known:
                 await self.casino.bank.write(reply.server, Books.enter, player)
-            await say_with_way_back(self.casino, reply, msg("You have {held}.", held=chips))
+            await say_with_bailout(self.casino, reply, msg("You have {held}.", held=chips))
 
     @command(msg("Collect today's free top-up."))
     async def daily(self, interaction: discord.Interaction) -> None:
@@ -60,7 +60,7 @@ class WalletCog(FeatureCog):
 async def claim_daily(casino: Casino, reply: Reply) -> None:
     async with offering_bailout(reply):
         daily = await casino.bank.write(reply.server, economy.claim_daily, reply.player)
-        await say_with_way_back(casino, reply, _daily(daily))
+        await say_with_bailout(casino, reply, _daily(daily))
 
 
 def _cost(giver: Player, gift: economy.Gift) -> Message | None:

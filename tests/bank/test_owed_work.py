@@ -85,7 +85,7 @@ async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with
     def owe_in_each(books):
         for server in range(1, servers + 1):
             Books(books.tx, server, books.now).schedule(Update(), books.now)
-        books.note(JobScheduled(0))
+        books.emit(JobScheduled(0))
 
     async with club_with() as club:
         attempts.append("no failure")

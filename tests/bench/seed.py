@@ -62,5 +62,5 @@ def _play_round(step, listeners, player, number):
     while round_ := step.table.playing:
         playing.time_out(step, round_)
     leaving.leave(step, player.id)
-    listeners.tell_during(step.books)
+    listeners.notify_during(step.books)
     lifecycle.save(step, None)

@@ -23,7 +23,7 @@ def _one_small_step_a_minute(monkeypatch):
     async def one_step(bank, server, step):
         return int(bank.clock()) + 3600 if await bank.write_long(server, step) else None
 
-    monkeypatch.setattr("bot.features.privacy.member_data.take_some_steps", one_step)
+    monkeypatch.setattr("bot.features.privacy.member_data.run_in_steps", one_step)
 
 
 async def delete_a_long_history(club, database):
@@ -40,7 +40,7 @@ async def play_again(club, rounds):
 
 
 async def let_it_finish(club, monkeypatch):
-    monkeypatch.setattr("bot.features.privacy.member_data.take_some_steps", scheduler.take_some_steps)
+    monkeypatch.setattr("bot.features.privacy.member_data.run_in_steps", scheduler.run_in_steps)
     await club.restart()
     await club.wait(3600 + 60)
 

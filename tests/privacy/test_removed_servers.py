@@ -111,7 +111,7 @@ async def test_a_return_that_was_never_saved_is_noticed_when_the_time_is_up(quie
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
-        club.env.bot.casino.core.service(RemovedServers).note_presence = AsyncMock()
+        club.env.bot.casino.core.service(RemovedServers).save_presence = AsyncMock()
         await invite_back(club)
         assert query(database, "SELECT * FROM removals")
 
@@ -191,7 +191,7 @@ async def test_a_server_that_comes_back_too_late_waits_and_starts_afresh(quiet_c
         await live_in(club)
         await remove(club)
         with monkeypatch.context() as slowly:
-            slowly.setattr("bot.features.privacy.removed_servers.take_some_steps", one_step)
+            slowly.setattr("bot.features.privacy.removed_servers.run_in_steps", one_step)
             await wait_long(club, 30 * DAY)
         await invite_back(club)
 

@@ -152,7 +152,7 @@ class Actions(Entrants):
 
     def go_away(self, table):
         user = self._anybody(table)
-        call = self._write(table, standings.note_presence, {user: None})
+        call = self._write(table, standings.save_presence, {user: None})
         return Request("quit the server", call, lambda *_: table.server.absent.add(user))
 
     def erase(self, table, user=None):
@@ -212,7 +212,7 @@ class Actions(Entrants):
     def lose_channel(self, table):
         async def call():
             with self.world.closing(table.server):
-                await self.world.table_admin.lose_tables(table.server.id, table.place.channel)
+                await self.world.table_admin.close_lost_tables(table.server.id, table.place.channel)
 
         return Request("lose channel", call)
 

@@ -141,7 +141,7 @@ class Clicks:
         return Request("withdraw", self._act(table, betting.withdraw, user), effect, user)
 
     def open_form(self, table):
-        call = partial(self.world.dealer.ask, table.ref, betting.note_typing, self._anybody(table))
+        call = partial(self.world.dealer.ask, table.ref, betting.mark_typing, self._anybody(table))
         return Request("open the form", call)
 
     def deal(self, table):
@@ -191,7 +191,7 @@ class Clicks:
         async def call():
             asked = await self.world.dealer.ask(table.ref, playing.question, user)
             best = asked.position.moves[0]
-            await self.world.dealer.ask(table.ref, playing.note_hint, user, asked.decision, best)
+            await self.world.dealer.ask(table.ref, playing.mark_hinted, user, asked.decision, best)
 
         return Request("hint", call)
 

@@ -78,7 +78,7 @@ class House:
                 if writing := self.database._writing:
                     await writing
                     break
-                if self.scheduler._looking:
+                if self.scheduler._polling:
                     break
             else:
                 return

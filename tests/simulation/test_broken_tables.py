@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.dealer import leaving, lifecycle, playing
+from bot.dealer import leaving, lifecycle, playing, timeouts
 from bot.engine.round import Move
 from tests.simulation.house import ANA, BEN, HERE, THERE, open_house
 
@@ -60,7 +60,7 @@ async def test_a_damaged_table_returns_its_stakes_and_the_others_play_on(databas
 
 @pytest.mark.parametrize(
     ("module", "name", "left_with"),
-    [(lifecycle, "wake", 900), (playing, "_settle", 1000)],
+    [(timeouts, "time_out", 900), (playing, "_settle", 1000)],
     ids=["the hand is played out", "the stake is returned if it cannot be"],
 )
 async def test_a_bug_in_a_timeout_ends_that_table_alone(database, monkeypatch, module, name, left_with):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.dealer.dealer import TABLES_A_TURN
+from bot.dealer.dealer import TABLES_PER_BATCH
 from bot.dealer.kinds import main_table
 from bot.place import Place, Requester
 from bot.runtime.fair_queue import LOOK_UPS
@@ -38,14 +38,14 @@ async def test_a_change_to_many_tables_lets_another_servers_action_in(database):
 
     async with open_house(database) as house:
         tables = [main_table(Place(BUSY, channel)) for channel in range(100, 200)]
-        sweeps = [asyncio.create_task(house.dealer.announce_all(tables, note)) for _ in range(3)]
+        sweeps = [asyncio.create_task(house.dealer.update_all(tables, note)) for _ in range(3)]
         for _ in range(10):
             await asyncio.sleep(0)
         before = len(served)
         await house.dealer.ask(main_table(Place(QUIET, 99)), note)
         await asyncio.gather(*sweeps)
 
-    assert served.index(QUIET) - before <= TABLES_A_TURN
+    assert served.index(QUIET) - before <= TABLES_PER_BATCH
     assert served.count(BUSY) == 300
 
 

@@ -132,7 +132,7 @@ def let_tournament_chips_reach_a_wallet(monkeypatch):
 
 
 def set_no_timers(monkeypatch):
-    monkeypatch.setattr(Dealer, "_ring", lambda self, live: None)
+    monkeypatch.setattr(Dealer, "_on_timer", lambda self, live: None)
 
 
 @pytest.mark.parametrize(

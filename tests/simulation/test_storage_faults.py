@@ -227,7 +227,7 @@ async def test_a_commit_that_fails_after_going_through_is_not_denied_and_counts_
 
     with pytest.raises(StorageError, match="may not have been saved"):
         await house.move(dealt, ANA, Move.HIT)
-    with pytest.raises(playing.Stale):
+    with pytest.raises(playing.StaleClick):
         await house.move(dealt, ANA, Move.HIT)
     await house.wait(11)
 

@@ -17,7 +17,7 @@ from random import Random
 from bot.core import build_core
 from bot.dealer import lifecycle, table_finder
 from bot.dealer.kinds import EXTRA, main_table
-from bot.dealer.step import Stale, Step, TableRef
+from bot.dealer.step import StaleClick, Step, TableRef
 from bot.dealer.view import TableChanged
 from bot.features.community import shop
 from bot.features.imports.importer import Importer
@@ -107,7 +107,7 @@ class World:
         if view.kind_state:
             self._event(view.place.server, view.kind_state.tournament).shown[view.ref.id] = view
             if view.is_unseen:  # as its screen does
-                self.dealer.tasks.start(self.dealer.announce_all([view.ref], lifecycle.start_clock))
+                self.dealer.tasks.start(self.dealer.update_all([view.ref], lifecycle.start_clock))
             return
         table = self.tables[view.ref.id]
         if not table.shown or view.revision >= table.shown.revision:
@@ -125,7 +125,7 @@ class World:
         self.importer = core.service(Importer)
         self.bank.listeners.after(TableChanged, lambda changed: self.show(changed.view))
         core.start()
-        core.scheduler.note_connected()
+        core.scheduler.on_connected()
 
     async def _open_side_tables(self):
         """An extra table and some solo ones beside a main table, all with its regulars."""
@@ -181,7 +181,7 @@ class World:
             if attempt.commits and request.kind not in _SEVERAL_COMMITS:
                 assert "as they were" not in str(trouble), "A player was told that a saved action was not."
         except Refusal as refusal:
-            outcome = "stale" if isinstance(refusal, Stale) else "refused"
+            outcome = "stale" if isinstance(refusal, StaleClick) else "refused"
             assert not attempt.commits or request.kind in _SEVERAL_COMMITS, "It was refused, but saved."
         finally:
             self.counts[request.kind, outcome] += 1
@@ -342,7 +342,7 @@ class World:
         await self._require_all_ends()
         await self._audit()
         for table in self.tables.values():
-            await self.dealer.announce(table.ref, lifecycle.close)
+            await self.dealer.update(table.ref, lifecycle.close)
             checks.retired_shoes(self.tx, table, self.counts)
         for server in self.servers:
             checks.records(self.tx, server)

@@ -193,7 +193,7 @@ async def test_the_audit_proves_the_pool_and_the_prizes(club_with, database, tmp
 
 
 async def test_a_bet_that_comes_before_the_table_hears_of_a_deletion_is_refused(club_with, monkeypatch):
-    monkeypatch.setattr("bot.dealer.table_admin.TableAdmin._forget", lambda *_: None)
+    monkeypatch.setattr("bot.dealer.table_admin.TableAdmin._on_erased", lambda *_: None)
     async with club_with(shuffle=tens) as club:
         event = await Event.under_way(club, club.ana, club.ben, club.cho)
         await choose(club, club.ana, "Delete my data", "Yes, delete it")

@@ -72,7 +72,7 @@ class Rivals:
             # It is not their turn, or they are out.
             with suppress(Refusal):
                 table = await self._bank.write(self._server, views.table_for, number, player.id)
-                await self._dealer.announce(table, partial(self._act, player))
+                await self._dealer.update(table, partial(self._act, player))
                 if format_ is Format.TABLES:
                     return
 

@@ -15,7 +15,7 @@ from bot.features.records.periods import FreezePeriods
 
 def install(core: Core) -> None:
     bank, handle = core.bank, core.handle_in_discord
-    bank.listeners.during(RoundSettled, big_wins.note_round)
+    bank.listeners.during(RoundSettled, big_wins.announce_big_wins)
     bank.listeners.during(SeasonOver, seasons.schedule_the_next)
     bank.listeners.during(SettingsChanged, lobby.schedule_redraws)
     handle(FreezePeriods, partial(champions.freeze_periods, core))

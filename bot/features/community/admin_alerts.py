@@ -12,22 +12,22 @@ MOST_AT_ONCE = 8  # so that they fit in a message
 _WHOLE_SERVER = 0
 
 
-class Loss(StrEnum):
+class Deletion(StrEnum):
     """An alert that something in use was deleted in Discord. The values are stored."""
 
     ANNOUNCEMENTS = "lost announcements"
     CHAMPION_ROLE = "lost champion_role"
     STAFF_ROLE = "lost staff_role"
     CASHIER_ROLE = "lost cashier_role"
-    WARE = "lost ware"
+    SHOP_ROLE = "lost ware"
 
 
-def alert(subject: int, what: Obstacle | Loss) -> AdminAlert:
+def alert(subject: int, what: Obstacle | Deletion) -> AdminAlert:
     """A missing Manage Roles permission is one alert, however many roles it blocks."""
     return AdminAlert(_WHOLE_SERVER if what is Obstacle.NO_MANAGE_ROLES else subject, what)
 
 
-def note(books: Books, subject: int, what: Obstacle | Loss) -> None:
+def add(books: Books, subject: int, what: Obstacle | Deletion) -> None:
     admin_alerts.add(books.tx, books.server, alert(subject, what))
 
 
@@ -36,7 +36,7 @@ def drop(books: Books, subject: int) -> None:
         admin_alerts.clear(books.tx, books.server, subject)
 
 
-def note_role_given(books: Books, role: int) -> None:
+def clear_role_alerts(books: Books, role: int) -> None:
     drop(books, role)
     admin_alerts.clear(books.tx, books.server, _WHOLE_SERVER)
 
@@ -51,7 +51,7 @@ def untold(books: Books) -> list[AdminAlert]:
     ]
 
 
-def note_told(books: Books, told: Iterable[AdminAlert]) -> None:
+def mark_told(books: Books, told: Iterable[AdminAlert]) -> None:
     for each in told:
         admin_alerts.add(books.tx, books.server, each)
         admin_alerts.mark_told(books.tx, books.server, each)

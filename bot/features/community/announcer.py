@@ -16,16 +16,16 @@ from bot.store.queries.announcements import Saved
 
 async def post_news(core: Core, server: int, _: PostNews) -> int | None:
     bank = core.bank
-    post = await bank.write(server, _take_up_next)
+    post = await bank.write(server, _claim_next)
     if post is None:
-        return await bank.write(server, _tidy)
+        return await bank.write(server, _delete_old)
     posted = await core.discord.post(server, post.channel, post, post.key, post.tried_at)
     obstacle = posted if isinstance(posted, Obstacle) else None
-    await bank.write(server, _note_outcome, post, obstacle)
+    await bank.write(server, _save_outcome, post, obstacle)
     return int(bank.clock()) + (obstacle.wait_seconds if obstacle else 0)
 
 
-def _take_up_next(books: Books) -> Post | None:
+def _claim_next(books: Books) -> Post | None:
     for saved in announcements.recent(books.tx, books.server):
         if saved.done:
             continue
@@ -51,7 +51,7 @@ def _is_wanted(books: Books, saved: Saved, news: News) -> bool:
     )
 
 
-def _note_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
+def _save_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
     channel = post.settings.announcements
     # With no announcements channel there is nothing for an admin to fix, so drop the post.
     if obstacle is None or (not channel and obstacle is not Obstacle.NO_ANSWER):
@@ -62,10 +62,10 @@ def _note_outcome(books: Books, post: Post, obstacle: Obstacle | None) -> None:
         if obstacle is Obstacle.CHANNEL_GONE:
             settings.lose_channel(books, channel)
         elif obstacle.needs_an_admin:
-            admin_alerts.note(books, channel, obstacle)
+            admin_alerts.add(books, channel, obstacle)
 
 
-def _tidy(books: Books) -> int | None:
+def _delete_old(books: Books) -> int | None:
     """Delete old announcements, and return when the next one can be deleted."""
     announcements.remove_done(books.tx, books.server, books.now - DAY_SECONDS)
     return min((each.at + DAY_SECONDS for each in announcements.recent(books.tx, books.server)), default=None)

@@ -12,7 +12,7 @@ MOST_A_DAY = 6
 RECORD_SHARE = 5
 
 
-def note_round(books: Books, settled: RoundSettled) -> None:
+def announce_big_wins(books: Books, settled: RoundSettled) -> None:
     if settled.bankroll != books.season or not settled.settlements:
         return
     wins = sorted(settled.settlements, key=lambda each: each.result.net, reverse=True)

@@ -5,19 +5,19 @@ from typing import ClassVar
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.calendar import Span
-from bot.bank.scheduler import take_some_steps
+from bot.bank.scheduler import run_in_steps
 from bot.bank.stored import Job
 from bot.features import Core
 from bot.features.community import grants, podiums
 from bot.features.community.news import SeasonWon, WeekWon, announce
 from bot.features.community.podiums import Podium
 from bot.features.records.badge_events import BadgeEvent
-from bot.features.records.badges import note_badge_event
+from bot.features.records.badges import record_badge_event
 from bot.features.records.boards import PROFIT
 from bot.features.records.grader import Grader
 from bot.features.records.periods import SEASON, FreezePeriods
 from bot.features.records.scoring import Scorer
-from bot.features.records.standings import note_presence
+from bot.features.records.standings import save_presence
 from bot.place import is_member
 from bot.store.queries import history, periods, standings
 from bot.store.queries.periods import SavedPeriod
@@ -57,17 +57,17 @@ async def drop_leavers(core: Core, server: int, period: SavedPeriod) -> None:
     bank = core.bank
     await core.service(Scorer).catch_up(server)
     for _ in range(MOST_REFILLS):
-        podium = await bank.read(server, podiums.as_it_stands, period)
+        podium = await bank.read(server, podiums.current_podium, period)
         known = {each.user: each.name for each in podium.honours if is_member(each.user)}
         found = await core.discord.look_up(server, known)
         if not (changed := {user: name for user, name in found.items() if name != known[user]}):
             return
-        await bank.write(server, note_presence, changed)
+        await bank.write(server, save_presence, changed)
 
 
 async def prune(bank: Bank, server: int, job: Prune) -> int | None:
     some = periods.prune_scores if job.boards else periods.prune_totals
-    return await take_some_steps(bank, server, lambda books: some(books.tx, server, job.period, ROWS_A_STEP))
+    return await run_in_steps(bank, server, lambda books: some(books.tx, server, job.period, ROWS_A_STEP))
 
 
 def _next_to_end(books: Books) -> SavedPeriod | None:
@@ -89,31 +89,31 @@ def _freeze_next(books: Books, scorer: Scorer) -> int | None:
 
 
 def _freeze(books: Books, period: SavedPeriod) -> None:
-    podium = podiums.as_it_stands(books, period)
+    podium = podiums.current_podium(books, period)
     periods.add_honours(books.tx, books.server, period.period, podium.honours)
     periods.save(books.tx, books.server, period._replace(frozen=1))
     standings.end_sitting_out(books.tx, books.server, period.period)
     if period.span == SEASON:
-        _honour_the_season(books, podium)
+        _announce_seasons_champions(books, podium)
         return
     books.schedule(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
     books.schedule(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
     was_played = standings.size(books.tx, BoardKey(books.server, period.period, PROFIT.key)) > 0
     if period.span == Span.WEEK and was_played and not period.cut:
-        _honour_the_week(books, podium)
+        _announce_weeks_champions(books, podium)
 
 
-def _honour_the_week(books: Books, podium: Podium) -> None:
+def _announce_weeks_champions(books: Books, podium: Podium) -> None:
     _award(books, BadgeEvent.WEEKS_PODIUM, [each.user for each in podium.places])
     _award(books, BadgeEvent.WEEKS_SKILL, [each.user for each in podium.most_skilful])
     winners = [each.user for each in podium.winners if is_member(each.user)]
     _award(books, BadgeEvent.WEEK_WON, winners)
     if winners:
-        grants.crown(books, books.terms.community.champion_role, winners)
+        grants.pass_role(books, books.terms.community.champion_role, winners)
     announce(books, f"podium:{podium.period.period}", WeekWon(podium.period.period))
 
 
-def _honour_the_season(books: Books, podium: Podium) -> None:
+def _announce_seasons_champions(books: Books, podium: Podium) -> None:
     _award(books, BadgeEvent.SEASON_WON, [each.user for each in podium.winners])
     announce(books, f"season:{podium.period.season}", SeasonWon(podium.period.season))
 
@@ -121,4 +121,4 @@ def _honour_the_season(books: Books, podium: Podium) -> None:
 def _award(books: Books, event: BadgeEvent, users: list[int]) -> None:
     for user in users:
         if is_member(user):
-            note_badge_event(books, user, event)
+            record_badge_event(books, user, event)

@@ -23,7 +23,7 @@ def holders(books: Books, role: int) -> list[int]:
     ]
 
 
-def crown(books: Books, role: int, champions: Collection[int]) -> None:
+def pass_role(books: Books, role: int, champions: Collection[int]) -> None:
     """Give the role to these members, and take it from any others who got it from the dealer."""
     if not role:
         return

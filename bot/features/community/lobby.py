@@ -36,7 +36,7 @@ def lobby_in(books: Books, channel: int) -> Lobby:
     return Lobby(table=is_open, solo=is_open and terms.table.solo, daily=bool(terms.economy.daily))
 
 
-def note_posted(books: Books, channel: int, message: int) -> None:
+def save_posted(books: Books, channel: int, message: int) -> None:
     lobbies.add(books.tx, books.server, channel, message)
 
 

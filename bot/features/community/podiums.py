@@ -34,7 +34,7 @@ class Podium(NamedTuple):
         return [each for each in self.places if each.rank == 1]
 
 
-def as_it_stands(books: Books, period: SavedPeriod) -> Podium:
+def current_podium(books: Books, period: SavedPeriod) -> Podium:
     if period.span != SEASON and period.cut:
         return Podium(period, [])  # A period that was cut short has no champion.
     # Where wallets are kept, the chips board would crown the same member for ever.

@@ -17,7 +17,7 @@ from bot.place import Player
 from bot.store.queries import roles
 from bot.store.queries.roles import Grant, Offer, Order
 
-PATIENCE_SECONDS = 15 * 60  # for an order that Discord does not answer
+REFUND_AFTER_SECONDS = 15 * 60  # for an order that Discord does not answer
 
 
 class _RoleState(NamedTuple):
@@ -65,10 +65,10 @@ class RoleSync:
             return obstacle if obstacle is Obstacle.NO_ANSWER else None
         if grant and grant.has_lapsed(int(self._bank.clock())):
             obstacle = await self._core.discord.take_role(server, user, role)
-            await self._bank.write(server, _note_taken, grant, obstacle)
+            await self._bank.write(server, _save_taken, grant, obstacle)
         elif grant and not grant.given:
             obstacle = await self._give(server, user, offer)
-            await self._bank.write(server, _note_given, grant, obstacle)
+            await self._bank.write(server, _save_given, grant, obstacle)
         else:
             return None
         return obstacle
@@ -93,32 +93,32 @@ def _close_order(books: Books, order: Order, obstacle: Obstacle | None, first_tr
         return
     if obstacle is None:
         shop.fulfil(books, order)
-    elif obstacle is not Obstacle.NO_ANSWER or books.now >= order.at + PATIENCE_SECONDS:
+    elif obstacle is not Obstacle.NO_ANSWER or books.now >= order.at + REFUND_AFTER_SECONDS:
         shop.refund(books, order, obstacle, in_doubt=not first_try)
-    _note(books, order.role, obstacle)
+    _update_alerts(books, order.role, obstacle)
     shop.forget_if_unheld(books, order.role)
 
 
-def _note_given(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
+def _save_given(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
     """Also give up on a member who has left. A buyer who comes back can ask again in the shop."""
     is_over = obstacle in (None, Obstacle.MEMBER_GONE, Obstacle.WITHDRAWN)
     if is_over and _state(books, grant.user, grant.role).grant == grant:
         roles.save_grant(books.tx, books.server, grant._replace(given=1))
-    _note(books, grant.role, obstacle)
+    _update_alerts(books, grant.role, obstacle)
 
 
-def _note_taken(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
+def _save_taken(books: Books, grant: Grant, obstacle: Obstacle | None) -> None:
     if obstacle in (None, Obstacle.MEMBER_GONE) and _state(books, grant.user, grant.role).grant == grant:
         roles.remove_grant(books.tx, books.server, grant.user, grant.role)
         shop.forget_if_unheld(books, grant.role)
     if obstacle:  # Taking a role needs less than giving it, so a success here clears no alert.
-        _note(books, grant.role, obstacle)
+        _update_alerts(books, grant.role, obstacle)
 
 
-def _note(books: Books, role: int, obstacle: Obstacle | None) -> None:
+def _update_alerts(books: Books, role: int, obstacle: Obstacle | None) -> None:
     if obstacle is None:
-        admin_alerts.note_role_given(books, role)
+        admin_alerts.clear_role_alerts(books, role)
     elif obstacle is Obstacle.ROLE_GONE:
         settings.lose_role(books, role)
     elif obstacle.needs_an_admin:
-        admin_alerts.note(books, role, obstacle)
+        admin_alerts.add(books, role, obstacle)

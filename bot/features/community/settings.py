@@ -15,7 +15,7 @@ from bot.bank.stored import Change
 from bot.bank.terms import CommunitySettings, Seasons
 from bot.features import Core
 from bot.features.community import admin_alerts, grants, seasons, shop
-from bot.features.community.admin_alerts import Loss
+from bot.features.community.admin_alerts import Deletion
 from bot.features.community.news import PostNews
 from bot.features.records import periods
 from bot.store.queries import roles
@@ -81,7 +81,7 @@ def change(books: Books, admin: int, values: Mapping[str, Any]) -> CommunitySett
         layer = json.loads(books.row.settings) | {"community": msgspec.to_builtins(after)}
         books.save_row(books.row._replace(settings=json.dumps(layer)))
         books.record(admin, CommunityChanged(differences))
-        books.note(SettingsChanged(books.server))
+        books.emit(SettingsChanged(books.server))
     if after.time_zone != before.time_zone:
         periods.follow_time_zone(books)
     if (after.time_zone, after.seasons) != (before.time_zone, before.seasons):
@@ -92,7 +92,7 @@ def change(books: Books, admin: int, values: Mapping[str, Any]) -> CommunitySett
         admin_alerts.drop(books, before.announcements)
         books.schedule(PostNews(), books.now)
     if "champion_role" in values:
-        _pass_the_crown(books, admin, before.champion_role, after.champion_role)
+        _change_champion_role(books, admin, before.champion_role, after.champion_role)
     return before
 
 
@@ -127,12 +127,12 @@ def _require_nobody_bought(books: Books, role: int) -> None:
         )
 
 
-def _pass_the_crown(books: Books, admin: int, old: int, new: int) -> None:
+def _change_champion_role(books: Books, admin: int, old: int, new: int) -> None:
     """Naming the same role again makes this admin the one who offers it, and retries giving it."""
     champions = grants.holders(books, old)
     admin_alerts.drop(books, old)
     if new != old:
-        grants.crown(books, old, [])
+        grants.pass_role(books, old, [])
         roles.remove_offer(books.tx, books.server, old)
         if grants.holders(books, new):
             raise Refusal(
@@ -144,28 +144,28 @@ def _pass_the_crown(books: Books, admin: int, old: int, new: int) -> None:
             )
     if new:
         roles.save_offer(books.tx, books.server, Offer(new, admin))
-        grants.crown(books, new, champions)
+        grants.pass_role(books, new, champions)
 
 
 def lose_channel(books: Books, channel: int) -> None:
     if channel and channel == books.terms.community.announcements:
         change(books, THE_DEALER, {"announcements": 0})
-        admin_alerts.note(books, channel, Loss.ANNOUNCEMENTS)
+        admin_alerts.add(books, channel, Deletion.ANNOUNCEMENTS)
 
 
 def lose_role(books: Books, role: int) -> None:
     settings = books.terms.community
     uses = [name for name in ROLES if getattr(settings, name) == role]
-    losses = [Loss(f"lost {name}") for name in uses]
+    deletions = [Deletion(f"lost {name}") for name in uses]
     if role in shop.on_sale(books):
         shop.unsell(books, THE_DEALER, role)
-        losses.append(Loss.WARE)
+        deletions.append(Deletion.SHOP_ROLE)
     if uses:
         change(books, THE_DEALER, dict.fromkeys(uses, 0))
     roles.remove_grants_of(books.tx, books.server, role)
     roles.remove_offer(books.tx, books.server, role)
-    for loss in losses:
-        admin_alerts.note(books, role, loss)
+    for deletion in deletions:
+        admin_alerts.add(books, role, deletion)
 
 
 async def forget_deleted(

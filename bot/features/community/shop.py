@@ -61,7 +61,7 @@ def on_sale(books: Books) -> dict[int, Offer]:
     return {role: offer for role, offer in roles.offers(books.tx, books.server).items() if offer.is_on_sale}
 
 
-def window(books: Books, user: int) -> ShopView:
+def view_for(books: Books, user: int) -> ShopView:
     offers, held = roles.offers(books.tx, books.server).values(), _held(books, user)
     return ShopView(
         [offer for offer in offers if offer.is_on_sale],
@@ -171,7 +171,7 @@ def refund(books: Books, order: Order, obstacle: Obstacle, *, in_doubt: bool) ->
         roles.save_grant(books.tx, books.server, Grant(order.user, order.role, given=1, until=books.now))
 
 
-def note_told(books: Books, refunded: list[Order]) -> None:
+def mark_told(books: Books, refunded: list[Order]) -> None:
     for order in refunded:
         if roles.orders_of(books.tx, books.server, order.user).get(order.role) == order:
             roles.remove_order(books.tx, books.server, order.user, order.role)

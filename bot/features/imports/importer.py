@@ -16,7 +16,7 @@ from bot.bank.admin import THE_DEALER
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import BalancesImported, SeasonOver
-from bot.bank.scheduler import take_some_steps
+from bot.bank.scheduler import run_in_steps
 from bot.bank.stored import Change, Job
 from bot.features.imports.choices import Choices
 from bot.features.imports.compare import Comparison, compare
@@ -117,7 +117,7 @@ class Importer:
         await self._bank.write(server, _drop, import_id)
 
     async def tidy(self, server: int, job: TidyImport) -> int | None:
-        return await take_some_steps(
+        return await run_in_steps(
             self._bank, server, lambda books: _clear_chunk(books, self._scorer, job.import_id)
         )
 
@@ -219,7 +219,7 @@ def carry_wallets(books: Books, over: SeasonOver) -> None:
 def _switch_on(books: Books, import_id: int) -> None:
     imports.set_state(books.tx, import_id, "confirmed")
     books.save_row(books.row._replace(importing=import_id))
-    books.note(BalancesImported(books.server))
+    books.emit(BalancesImported(books.server))
     books.schedule(TidyImport(import_id), books.now)
 
 

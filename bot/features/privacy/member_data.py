@@ -6,7 +6,7 @@ from typing import ClassVar
 from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import MemberBarred, MemberErased
-from bot.bank.scheduler import take_some_steps
+from bot.bank.scheduler import run_in_steps
 from bot.bank.stored import Job
 from bot.features import Core
 from bot.features.records import standings
@@ -26,7 +26,7 @@ class EraseHistory(Job, frozen=True):
 
 
 async def erase_history(bank: Bank, server: int, job: EraseHistory) -> int | None:
-    return await take_some_steps(bank, server, lambda books: erase_some(books, job.user))
+    return await run_in_steps(bank, server, lambda books: erase_some(books, job.user))
 
 
 def require_nothing_staked(books: Books, user: int) -> None:
@@ -69,7 +69,7 @@ def _erase(books: Books, scorer: Scorer, user: int, request: int) -> None:
     erasures.begin(books.tx, books.server, user)
     if erase_some(books, user):
         books.schedule(EraseHistory(user), books.now)
-    books.note(MemberErased(books.server, user))
+    books.emit(MemberErased(books.server, user))
 
 
 def erase_some(books: Books, user: int) -> bool:
@@ -86,7 +86,7 @@ def take_break(books: Books, user: int, days: int) -> int:
     member = books.member(user)
     until = max(member.break_until, books.now + days * DAY_SECONDS)
     books.save_member(member._replace(break_until=until))
-    books.note(MemberBarred(books.server, user))
+    books.emit(MemberBarred(books.server, user))
     return until
 
 

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.events import SettingsChanged
-from bot.bank.scheduler import take_some_steps
+from bot.bank.scheduler import run_in_steps
 from bot.bank.stored import Job
 from bot.features import Core
 from bot.store.errors import StorageError
@@ -37,7 +37,7 @@ class RemovedServers:
         self._bank = core.bank
         self._erase = core.options.erase_removed_servers
 
-    async def note_removal(self, bot: int, server: int) -> None:
+    async def on_removal(self, bot: int, server: int) -> None:
         if not self._erase:
             log.info("Removed from server %d. Its data is kept, as the host has chosen.", server)
             return
@@ -52,7 +52,7 @@ class RemovedServers:
                 WAIT_DAYS,
             )
 
-    async def note_presence(self, server: int) -> None:
+    async def on_join(self, server: int) -> None:
         with suppress(StorageError):  # Membership is checked again before erasing.
             await self._call_off(server, "the bot is back in it")
 
@@ -83,7 +83,7 @@ class RemovedServers:
             if not await self._bank.write(server, _begin_if_still, removal):
                 return None
             log.warning("Erasing server %d, which removed the bot over %d days ago.", server, WAIT_DAYS)
-        again_at = await take_some_steps(self._bank, server, erase_some)
+        again_at = await run_in_steps(self._bank, server, erase_some)
         if again_at is None:
             log.info("Server %d is erased.", server)
         return again_at
@@ -102,7 +102,7 @@ def erase_some(books: Books) -> bool:
     if personal.erase_some_of_server(books.tx, books.server):
         return True
     _end(books)
-    books.note(SettingsChanged(books.server))
+    books.emit(SettingsChanged(books.server))
     return False
 
 

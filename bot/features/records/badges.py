@@ -213,11 +213,11 @@ BADGES = (
 _BY_EVENT = {event: [badge for badge in BADGES if badge.event is event] for event in BadgeEvent}
 
 
-def note_badge_event(books: Books, user: int, event: BadgeEvent, *, succeeded: bool = True) -> None:
-    note_attempts(books, user, [Attempt(event, succeeded)])
+def record_badge_event(books: Books, user: int, event: BadgeEvent, *, succeeded: bool = True) -> None:
+    record_attempts(books, user, [Attempt(event, succeeded)])
 
 
-def note_attempts(
+def record_attempts(
     books: Books, user: int, attempts: Iterable[Attempt], loaded: dict[str, Progress] | None = None
 ) -> None:
     """A caller that has read the member's progress can pass it as `loaded`, which is then updated."""
@@ -234,10 +234,10 @@ def note_attempts(
     before.update(changed)
 
 
-async def note_seen(bank: Bank, server: int, user: int, event: BadgeEvent) -> None:
+async def try_to_record(bank: Bank, server: int, user: int, event: BadgeEvent) -> None:
     """Ignore a failure to save, for a page that is shown either way."""
     with suppress(Refusal):
-        await bank.write(server, note_badge_event, user, event)
+        await bank.write(server, record_badge_event, user, event)
 
 
 def collection(books: Books, user: int) -> list[BadgeProgress]:

@@ -21,9 +21,9 @@ from bot.coach.grading import grade, worth
 from bot.coach.side_odds import side_bet_cost
 from bot.dealer.events import RoundSettled
 from bot.features.records.badge_events import Attempt, attempts_in
-from bot.features.records.badges import note_attempts
+from bot.features.records.badges import record_attempts
 from bot.features.records.periods import of_a_past_round
-from bot.features.records.stats import note_answer
+from bot.features.records.stats import record_answer
 from bot.place import Requester
 from bot.runtime.workers import Tasks, Worker
 from bot.store.queries import badges, history, periods, standings
@@ -34,10 +34,10 @@ from bot.text.refusal import Refusal
 log = logging.getLogger(__name__)
 
 BATCH = 32
-TURN_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets through its batch
+TIME_SLICE_SECONDS = 0.05  # of CPU, so that a worker on a busy machine still gets through its batch
 
 
-class Marks(NamedTuple):
+class PlayGrades(NamedTuple):
     decisions: int = 0  # decisions that count for accuracy
     wrong: int = 0  # how many of those were mistakes
     spots: tuple[str, ...] = ()  # the spot of every mistake, hinted or not
@@ -74,7 +74,7 @@ class Grader:
         waiting = [index for index, play in enumerate(plays) if play.season < 0]
         while waiting:
             boxes = [(msgspec.json.encode(plays[index].round), plays[index].box) for index in waiting]
-            for marks in await self._worker.run_for(requester, mark, boxes):
+            for marks in await self._worker.run_for(requester, grade_boxes, boxes):
                 index = waiting.pop(0)
                 graded[index] = plays[index]._replace(
                     mistakes=len(marks.spots), cost=marks.cost, timeout_cost=marks.given_up - marks.cost
@@ -95,7 +95,7 @@ class Grader:
                 if not plays:
                     return
                 boxes = [(play.record, play.box) for play in plays]
-                marks = await self._worker.run_for(Requester(server), mark, boxes)
+                marks = await self._worker.run_for(Requester(server), grade_boxes, boxes)
                 await self._database.write(partial(_save, plays[: len(marks)], marks))
                 if len(marks) == len(plays) < BATCH:
                     return
@@ -105,17 +105,17 @@ class Grader:
             self._caught_up.pop(server).set()
 
 
-def mark(boxes: list[tuple[bytes, int]]) -> list[Marks]:
+def grade_boxes(boxes: list[tuple[bytes, int]]) -> list[PlayGrades]:
     """Grade boxes until the time slice is used up, and at least one. Rules that are not cached take long."""
-    marks, turn_ends = [], time.thread_time() + TURN_SECONDS
+    marks, slice_ends = [], time.thread_time() + TIME_SLICE_SECONDS
     for record, box in boxes:
-        marks.append(_mark(record, box))
-        if time.thread_time() > turn_ends:
+        marks.append(_grade_box(record, box))
+        if time.thread_time() > slice_ends:
             break
     return marks
 
 
-def _mark(record: bytes, box: int) -> Marks:
+def _grade_box(record: bytes, box: int) -> PlayGrades:
     try:
         round_ = history.decode_round(record)
         grades = grade(round_)
@@ -123,9 +123,9 @@ def _mark(record: bytes, box: int) -> Marks:
         attempts = attempts_in(round_, grades, box)
     except Exception:
         log.exception("A round cannot be graded, and is passed over so that the rest are.")
-        return Marks()
+        return PlayGrades()
     own = [graded for graded, decision in zip(grades, round_.decisions, strict=True) if decision.box == box]
-    return Marks(
+    return PlayGrades(
         decisions=sum(graded.counts for graded in own),
         wrong=sum(graded.counts and graded.mistake for graded in own),
         spots=tuple(graded.spot for graded in own if graded.mistake),
@@ -137,7 +137,7 @@ def _mark(record: bytes, box: int) -> Marks:
     )
 
 
-def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
+def _save(plays: list[Ungraded], all_marks: list[PlayGrades], tx: Tx) -> None:
     unfrozen = periods.unfrozen(tx, plays[0].server)
     marked = list(zip(plays, all_marks, strict=True))
     grades = [(play, len(marks.spots), marks.cost, marks.given_up - marks.cost) for play, marks in marked]
@@ -156,6 +156,6 @@ def _save(plays: list[Ungraded], all_marks: list[Marks], tx: Tx) -> None:
         )
         books = Books(tx, play.server, play.at)
         for spot in marks.spots:
-            note_answer(books, play.user, spot, right=False)
+            record_answer(books, play.user, spot, right=False)
         if marks.attempts:
-            note_attempts(books, play.user, marks.attempts, progress[play.user])
+            record_attempts(books, play.user, marks.attempts, progress[play.user])

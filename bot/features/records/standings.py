@@ -104,7 +104,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
         own=_standing(standings.rank(books.tx, key, own), own) if own and not own.unranked else None,
         sitting_out=standings.is_sitting_out(books.tx, key, user),
         banned=bool(caller.banned),
-        absentees=_in_turn(absentees, books.now),
+        absentees=_next_to_look_up(absentees, books.now),
         caller_outdated=bool(caller.absent) or (own is not None and caller.name != name),
     )
 
@@ -121,7 +121,7 @@ def _week_or_month(books: Books, period: Period) -> SavedPeriod | None:
             return periods.last(books, Span.MONTH)
 
 
-def _in_turn(absentees: list[int], now: int) -> list[int]:
+def _next_to_look_up(absentees: list[int], now: int) -> list[int]:
     """One page of absentees to look up, rotating so that all are checked in time."""
     first = now // PRESENCE_SECONDS * PAGE_SIZE % (len(absentees) or 1)
     return [*absentees[first:], *absentees[:first]][:PAGE_SIZE]
@@ -131,7 +131,7 @@ def _standing(rank: int, score: Score) -> Standing:
     return Standing(rank, score.user, score.name or "", score.score)
 
 
-def note_presence(books: Books, names: Mapping[int, str | None]) -> None:
+def save_presence(books: Books, names: Mapping[int, str | None]) -> None:
     """Record members' names as Discord has them now, or None for those who have left or are bots."""
     for user, name in names.items():
         member = books.member(user)

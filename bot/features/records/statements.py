@@ -31,14 +31,16 @@ class Statement(NamedTuple):
 def statement(books: Books, user: int, offset: int, limit: int) -> Statement:
     whose = books.tx, books.server, user
     wallets = ledger.wallets_of(*whose)
-    unmet = {season: standings.totals(*whose, str(season)).rounds for season in wallets}  # still to pass
+    rounds_left = {
+        season: standings.totals(*whose, str(season)).rounds for season in wallets
+    }  # still to pass
     movements: list[Movement] = []
     lost: list[Play] = []
     passed = 0
 
-    def meet_round(season: int) -> list[Play]:
-        play = history.play(*whose, season, unmet[season]) if passed >= offset else None
-        unmet[season] -= 1
+    def next_round(season: int) -> list[Play]:
+        play = history.play(*whose, season, rounds_left[season]) if passed >= offset else None
+        rounds_left[season] -= 1
         return [play] if play else []
 
     paid_out = False
@@ -46,13 +48,13 @@ def statement(books: Books, user: int, offset: int, limit: int) -> Statement:
         season = entry.bankroll
         if entry.kind == "settle":
             # A payout comes straight after its settlement, so that round has been counted already.
-            lost += [] if paid_out else meet_round(season)
+            lost += [] if paid_out else next_round(season)
             paid_out = False
             continue
         if len(movements) == limit:
             return Statement(books.season, books.holding(user), movements, more=True)
         paid_out = entry.kind == "payout"
-        rounds, lost = lost + meet_round(season) if paid_out else lost, []
+        rounds, lost = lost + next_round(season) if paid_out else lost, []
         change = entry.amount if entry.target == Account.WALLET else -entry.amount
         if passed >= offset:
             movements.append(Movement(entry, channel, change, wallets[season], rounds))

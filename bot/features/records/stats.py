@@ -82,6 +82,6 @@ def weak_spots(books: Books, user: int) -> dict[str, int]:
     return history.weak_spots(books.tx, books.server, user)
 
 
-def note_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
+def record_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
     """Reweigh a weak spot. It takes three right answers to make up for a wrong one."""
     history.weigh_spot(books.tx, books.server, user, spot, -1 if right else 3, HEAVIEST_SPOT)

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from bot.bank.books import Books
-from bot.bank.economy import with_way_back
+from bot.bank.economy import with_bailout_offer
 from bot.bank.events import MemberBarred, MemberErased
 from bot.features.community.podiums import PRIZE
 from bot.features.tournaments import jobs, pool, ranking
-from bot.features.tournaments.organising import Organised, find, meant, period_of, require_not_ended
+from bot.features.tournaments.organising import Organised, find, find_unended, period_of, require_not_ended
 from bot.features.tournaments.plan import MOST_ENTRANTS, Format, plan_of
 from bot.place import Player, is_member
 from bot.store.queries import standings, tournaments
@@ -44,7 +44,7 @@ def join(books: Books, number: int, player: Player) -> None:
             buy_in=tournament.buy_in,
             balance=balance,
         )
-        raise with_way_back(books, player.id, TooFewChips(too_few))
+        raise with_bailout_offer(books, player.id, TooFewChips(too_few))
     entrant = Entrant(tournament.tickets + 1, player.id, stack=plan.stack)
     tournaments.save(books.tx, tournament._replace(tickets=entrant.ticket))
     tournaments.save_entrants(books.tx, tournament, [entrant])
@@ -60,7 +60,7 @@ def withdraw(books: Books, number: int, user: int) -> None:
         raise Refusal(msg("It is too late to withdraw from tournament {number}.", number=number))
     if entrant.stage:
         raise Refusal(msg("There is no withdrawing from a race after your first hand."))
-    _strike_off(books, tournament, entrant)
+    _refund_and_remove(books, tournament, entrant)
 
 
 def require_entrant(books: Books, tournament: SavedTournament, user: int) -> Entrant:
@@ -101,7 +101,7 @@ def at_stake(books: Books, user: int, *, keeps_results: bool) -> Entries:
 
 def remove(books: Books, admin: int, number: int | None, player: Player) -> tuple[int, bool]:
     """Remove an entrant for good. Returns the tournament's number, and whether the buy-in was refunded."""
-    tournament = meant(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
+    tournament = find_unended(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
     entrant = tournaments.entrant(books.tx, tournament, player.id)
     if entrant is None or entrant.out_at == ranking.DISQUALIFIED:
         raise Refusal(
@@ -109,7 +109,7 @@ def remove(books: Books, admin: int, number: int | None, player: Player) -> tupl
         )
     books.record(admin, Organised("remove", tournament.number), player.id)
     if refunded := _can_withdraw(books, tournament, entrant):
-        _strike_off(books, tournament, entrant)
+        _refund_and_remove(books, tournament, entrant)
         standings.sit_out(books.tx, player.id, [_prize_board(tournament)])
     else:
         disqualify(books, tournament, entrant)
@@ -120,7 +120,7 @@ def bar(books: Books, barred: MemberBarred) -> None:
     """A ban or a break withdraws the member while that is possible. After that, a ban disqualifies them."""
     for tournament, entrant in entries_of(books, barred.user):
         if _can_withdraw(books, tournament, entrant):
-            _strike_off(books, tournament, entrant)
+            _refund_and_remove(books, tournament, entrant)
         elif books.member(barred.user).banned:
             disqualify(books, tournament, entrant)
         else:
@@ -132,7 +132,7 @@ def forget(books: Books, _: MemberErased) -> None:
     for tournament in tournaments.unended(books.tx, books.server):
         for entrant in tournaments.entrants(books.tx, tournament):
             if not is_member(entrant.user) and _can_withdraw(books, tournament, entrant):
-                _strike_off(books, tournament, entrant)
+                _refund_and_remove(books, tournament, entrant)
             elif not is_member(entrant.user):
                 jobs.run_now(books, tournament.number)
                 jobs.show_soon(books, tournament.number)
@@ -166,7 +166,7 @@ def _takes_entries(books: Books, tournament: SavedTournament) -> bool:
     return tournament.phase == TournamentPhase.OPEN
 
 
-def _strike_off(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
+def _refund_and_remove(books: Books, tournament: SavedTournament, entrant: Entrant) -> None:
     pool.refund(books, tournament, entrant)
     tournaments.remove_entrant(books.tx, tournament, entrant.ticket)
     jobs.show_soon(books, tournament.number)

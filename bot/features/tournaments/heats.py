@@ -9,13 +9,13 @@ from bot.dealer.events import RoundSettled
 from bot.dealer.step import Step, TableRef
 from bot.dealer.table import Seat, Table
 from bot.features.tournaments import jobs, organising, ranking
-from bot.features.tournaments.contest import PLAY_OFF_HANDS, Contender, TournamentState
 from bot.features.tournaments.plan import Format
+from bot.features.tournaments.state import PLAY_OFF_HANDS, Contender, TournamentState
 from bot.features.tournaments.table_kind import (
     TournamentKind,
-    contest_at,
     forfeit_reason,
     record_hand,
+    state_of,
     table_id,
     tournament_of,
 )
@@ -55,7 +55,7 @@ class Heat(TournamentKind):
         return table.clock_started + self.seconds_to_bet(table)
 
     def contender_for(self, step: Step, user: int) -> Contender:
-        contender = contest_at(step).of(user)
+        contender = state_of(step).of(user)
         if not step.table.seats:
             raise Refusal(msg("This table has finished."))
         # An erased member's stack goes a moment before their seat does.
@@ -75,7 +75,7 @@ class Heat(TournamentKind):
         return seat
 
     def after_tap(self, step: Step, user: int) -> None:
-        if (contender := contest_at(step).of(user)) and not is_away(step.books, user):
+        if (contender := state_of(step).of(user)) and not is_away(step.books, user):
             _change(step, replace(contender, late=False, missed=0, absent=False))
             if seat := step.table.seat_of(user):
                 seat.away = seat.leaving = False
@@ -85,13 +85,13 @@ class Heat(TournamentKind):
         if table.kind_state is None:
             return
         if not table.seats:
-            _note_disqualified(step)
+            _sync_disqualified(step)
             return
         if 0 < table.unseen_since < step.now - LONGEST_UNSEEN_SECONDS:
             if not (tournament := tournament_of(step)).has_ended:
                 organising.cancel(step.books, THE_DEALER, tournament.number)
             return
-        _note_who_is_here(step)
+        _sync_presence(step)
         if table.playing:
             playing.advance(step, table.playing)
             return
@@ -101,14 +101,14 @@ class Heat(TournamentKind):
         else:
             for seat in table.seats:
                 step.return_bet(seat)
-            _go_on(step)
+            _next_hand_or_finish(step)
 
     def before_deal(self, step: Step) -> None:
         """Stake the minimum for every seat that has no bet."""
-        _note_who_is_here(step)
+        _sync_presence(step)
         _unseat_those_out(step)
         for seat in step.table.seats:
-            contender = contest_at(step).of(seat.user)
+            contender = state_of(step).of(seat.user)
             assert contender is not None
             if seat.bet:
                 _change(step, replace(contender, never_bet=False))
@@ -118,20 +118,20 @@ class Heat(TournamentKind):
                 never_bet = contender.never_bet or not step.table.number
                 _change(step, replace(contender, late=True, never_bet=never_bet))
         if not step.table.seats:
-            _go_on(step)
+            _next_hand_or_finish(step)
 
     def after_round(self, step: Step, settled: RoundSettled) -> None:
-        table, contest = step.table, contest_at(step)
+        table, state = step.table, state_of(step)
         assert table.round is not None
         timed_out = {decision.box for decision in table.round.decisions if decision.timed_out}
-        _change(step, *(replace(each, box=None) for each in contest.contenders))
-        for each in record_hand(step, settled, {each.user: each for each in contest.contenders}):
+        _change(step, *(replace(each, box=None) for each in state.contenders))
+        for each in record_hand(step, settled, {each.user: each for each in state.contenders}):
             missed = each.missed + 1 if each.late or each.box in timed_out else 0
             marks = (*each.marks, each.stack) if each.marks else ()
             _change(step, replace(each, late=False, missed=missed, marks=marks))
-        table.kind_state = replace(contest_at(step), last_shoe=table.shoe.id)
-        _note_who_is_here(step)
-        _go_on(step)
+        table.kind_state = replace(state_of(step), last_shoe=table.shoe.id)
+        _sync_presence(step)
+        _next_hand_or_finish(step)
 
     def as_shown(self, step: Step) -> Table:
         table = super().as_shown(step)
@@ -150,7 +150,7 @@ def ref_for(tournament: SavedTournament, stage: int, number: int) -> TableRef:
 
 
 def come_back(step: Step, player: Player) -> None:
-    contender = contest_at(step).of(player.id)
+    contender = state_of(step).of(player.id)
     if contender is None or not contender.absent:
         raise Refusal(msg("That button is for a player whom this table has stopped waiting for."))
     step.books.admit(player)
@@ -175,9 +175,9 @@ def marks_of(contender: Contender) -> ranking.Marks:
 
 
 def _change(step: Step, *changed: Contender) -> None:
-    contest = contest_at(step).with_changed(changed)
-    ranked = sorted(contest.contenders, key=lambda each: (marks_of(each), -each.seat), reverse=True)
-    step.table.kind_state = replace(contest, contenders=tuple(ranked))
+    state = state_of(step).with_changed(changed)
+    ranked = sorted(state.contenders, key=lambda each: (marks_of(each), -each.seat), reverse=True)
+    step.table.kind_state = replace(state, contenders=tuple(ranked))
 
 
 def _are_enough(table: Table, players: int) -> bool:
@@ -186,26 +186,26 @@ def _are_enough(table: Table, players: int) -> bool:
 
 
 def _unseat_those_out(step: Step) -> None:
-    still_in = {each.user for each in contest_at(step).contenders if not each.out_at}
+    still_in = {each.user for each in state_of(step).contenders if not each.out_at}
     for seat in step.table.seats:
         if seat.user not in still_in:
             step.return_bet(seat)
     step.table.seats = tuple(seat for seat in step.table.seats if seat.user in still_in)
 
 
-def _note_disqualified(step: Step) -> None:
-    contest = contest_at(step)
-    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
-    for each in contest.contenders:
+def _sync_disqualified(step: Step) -> None:
+    state = state_of(step)
+    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in state.contenders))
+    for each in state.contenders:
         row = rows[each.ticket]
-        if row.out_at == ranking.DISQUALIFIED and row.stage == contest.stage and each.out_at >= 0:
+        if row.out_at == ranking.DISQUALIFIED and row.stage == state.stage and each.out_at >= 0:
             _change(step, replace(each, out_at=ranking.DISQUALIFIED))
 
 
-def _note_who_is_here(step: Step) -> None:
-    _note_disqualified(step)
+def _sync_presence(step: Step) -> None:
+    _sync_disqualified(step)
     bankroll = step.books.bankroll(step.ref.bankroll)
-    for each in contest_at(step).contenders:
+    for each in state_of(step).contenders:
         if not is_member(each.user):
             continue
         if bankroll.wallet(each.user) is None:  # The member has deleted their data.
@@ -217,20 +217,20 @@ def _note_who_is_here(step: Step) -> None:
             seat.away = seat.leaving = absent  # The dealer stands for a seat that is leaving.
 
 
-def _go_on(step: Step) -> None:
+def _next_hand_or_finish(step: Step) -> None:
     """Between hands: seat those who play the next one, or finish."""
-    table, contest, tournament = step.table, contest_at(step), tournament_of(step)
-    to_play = [each for each in contest.contenders if not each.out_at]
-    if not _are_enough(table, len(to_play)) or table.number >= contest.hands:
-        _change(step, *(replace(each, marks=marks_of(each)) for each in contest.contenders))
-        level = [each for tier in ties(contest_at(step)) for each in tier if not each.out_at]
-        to_play = level if table.number < contest.hands + PLAY_OFF_HANDS else []
-    table.seats = () if tournament.has_ended else seats_for(to_play, len(contest.contenders), table.number)
+    table, state, tournament = step.table, state_of(step), tournament_of(step)
+    to_play = [each for each in state.contenders if not each.out_at]
+    if not _are_enough(table, len(to_play)) or table.number >= state.hands:
+        _change(step, *(replace(each, marks=marks_of(each)) for each in state.contenders))
+        level = [each for tier in ties(state_of(step)) for each in tier if not each.out_at]
+        to_play = level if table.number < state.hands + PLAY_OFF_HANDS else []
+    table.seats = () if tournament.has_ended else seats_for(to_play, len(state.contenders), table.number)
     if not to_play:
         _draw_lots(step)
-        table.kind_state = replace(contest_at(step), over=True)
+        table.kind_state = replace(state_of(step), over=True)
         ranked = ranking.with_places(ranking.tiers(table.kind_state.contenders, marks_of))
-        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in contest.contenders))
+        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in state.contenders))
         placed = (rows[each.ticket]._replace(table_place=place) for place, tier in ranked for each in tier)
         tournaments.save_entrants(step.tx, tournament, placed)
         jobs.run_now(step.books, tournament.number)
@@ -239,15 +239,15 @@ def _go_on(step: Step) -> None:
     jobs.show_soon(step.books, tournament.number)
 
 
-def ties(contest: TournamentState) -> list[list[Contender]]:
-    can_win = [each for each in contest.contenders if not forfeit_reason(each)]
-    return ranking.ties_that_matter(ranking.tiers(can_win, marks_of), contest.places, final=contest.final)
+def ties(state: TournamentState) -> list[list[Contender]]:
+    can_win = [each for each in state.contenders if not forfeit_reason(each)]
+    return ranking.ties_that_matter(ranking.tiers(can_win, marks_of), state.places, final=state.final)
 
 
 def _draw_lots(step: Step) -> None:
-    contest = contest_at(step)
-    secret = shuffling.secret_of(step, contest.last_shoe or step.table.shoe.id)
-    for tier in ties(contest):
+    state = state_of(step)
+    secret = shuffling.secret_of(step, state.last_shoe or step.table.shoe.id)
+    for tier in ties(state):
         _change(
             step,
             *(
@@ -257,11 +257,11 @@ def _draw_lots(step: Step) -> None:
         )
 
 
-def _recall_names(step: Step, table: Table, contest: TournamentState) -> None:
+def _recall_names(step: Step, table: Table, state: TournamentState) -> None:
     """Put the names back for display. A finished table is saved without them, so erasure can skip it."""
-    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in contest.contenders))
-    table.kind_state = contest.with_changed(
-        replace(each, user=rows[each.ticket].user, name=rows[each.ticket].name) for each in contest.contenders
+    rows = tournaments.holders(step.tx, tournament_of(step), (each.ticket for each in state.contenders))
+    table.kind_state = state.with_changed(
+        replace(each, user=rows[each.ticket].user, name=rows[each.ticket].name) for each in state.contenders
     )
     by_box = {each.box: each.player for each in table.kind_state.contenders}
     table.players = tuple(by_box.get(box, player) for box, player in enumerate(table.players))

@@ -80,7 +80,7 @@ def create(books: Books, admin: int, place: Place, options: TournamentOptions) -
         plan.stored,
         0,
     )
-    tournament = open_like(books, admin, like, plan.first_start)
+    tournament = open_copy(books, admin, like, plan.first_start)
     jobs.show_soon(books, tournament.number)
     return tournament
 
@@ -91,7 +91,7 @@ def open_the_next(books: Books, tournament: SavedTournament) -> None:
     if plan.repeat_days:
         after = max(tournament.starts_at, books.now + times.SOONEST_SECONDS)
         starts_at = times.next_start(plan.first_start, plan.repeat_days, after, books.time_zone)
-        jobs.show_now(books, open_like(books, THE_DEALER, tournament, starts_at).number)
+        jobs.show_now(books, open_copy(books, THE_DEALER, tournament, starts_at).number)
 
 
 def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament | None:
@@ -112,7 +112,7 @@ def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament
 
 
 def start_early(books: Books, admin: int, number: int | None) -> SavedTournament:
-    tournament = meant(books, number, [TournamentPhase.OPEN])
+    tournament = find_unended(books, number, [TournamentPhase.OPEN])
     if tournament.phase != TournamentPhase.OPEN:
         raise Refusal(msg("Tournament {number} has started already.", number=tournament.number))
     if tournaments.count_entrants(books.tx, tournament) < FEWEST_ENTRANTS:
@@ -143,7 +143,7 @@ def begin(books: Books, tournament: SavedTournament, at: int) -> SavedTournament
 
 
 def cancel(books: Books, admin: int, number: int | None, keep_repeating: bool = False) -> SavedTournament:
-    tournament = meant(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
+    tournament = find_unended(books, number, [TournamentPhase.OPEN, TournamentPhase.PLAYING])
     books.record(admin, Organised("cancel", tournament.number))
     if keep_repeating and tournament.phase == TournamentPhase.OPEN:
         open_the_next(books, tournament)
@@ -195,7 +195,7 @@ def require_not_ended(tournament: SavedTournament) -> None:
         raise Refusal(called_off(tournament.number))
 
 
-def open_like(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
+def open_copy(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
     number = tournaments.next_number(books.tx, books.server)
     tournament = like._replace(
         number=number, starts_at=starts_at, tickets=0, message=0, unposted_at=books.now
@@ -207,7 +207,7 @@ def open_like(books: Books, admin: int, like: SavedTournament, starts_at: int) -
     return tournament
 
 
-def meant(books: Books, number: int | None, phases: list[TournamentPhase]) -> SavedTournament:
+def find_unended(books: Books, number: int | None, phases: list[TournamentPhase]) -> SavedTournament:
     """The tournament with this number or, with none given, the only one in these phases."""
     if number is not None:
         require_not_ended(tournament := find(books, number))

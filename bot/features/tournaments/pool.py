@@ -46,7 +46,7 @@ def give_all_back(books: Books, tournament: SavedTournament) -> None:
     _move(books, books.season, tournament, "prize not won", Account.POOL, Account.TREASURY, tournament.added)
 
 
-def lend_back(books: Books, tournament: SavedTournament) -> None:
+def refund_for_season_end(books: Books, tournament: SavedTournament) -> None:
     """Return the buy-ins as a season that keeps its wallets ends, so that its final standings count them."""
     for entrant in _members_in(books, tournament):
         key = f"{_key('buy-in out', tournament, entrant.ticket)}:{books.season}"

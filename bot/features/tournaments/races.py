@@ -8,10 +8,10 @@ from bot.dealer.events import RoundSettled
 from bot.dealer.step import Step, TableRef
 from bot.dealer.table import Seat, Table
 from bot.features.tournaments import jobs, ranking, table_kind
-from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.entering import require_entrant, require_not_disqualified
 from bot.features.tournaments.plan import Format, Plan, plan_of
-from bot.features.tournaments.table_kind import TournamentKind, contest_at, tournament_of
+from bot.features.tournaments.state import Contender, TournamentState
+from bot.features.tournaments.table_kind import TournamentKind, state_of, tournament_of
 from bot.place import Player
 from bot.store.queries import tables, tournaments
 from bot.store.queries.tournaments import Entrant, SavedTournament
@@ -34,13 +34,13 @@ class Race(TournamentKind):
         return table.has_bets
 
     def contender_for(self, step: Step, user: int) -> Contender:
-        tournament, contest = tournament_of(step), contest_at(step)
-        (contender,) = contest.contenders
+        tournament, state = tournament_of(step), state_of(step)
+        (contender,) = state.contenders
         entrant = require_entrant(step.books, tournament, user)
         require_not_disqualified(tournament, entrant)
         if entrant.ticket != contender.ticket:
             raise Refusal(msg("This table is from before you withdrew. Press **Play** for your new one."))
-        if contest.over:
+        if state.over:
             raise Refusal(msg("You have had your one attempt at this race."))
         if step.now >= tournament.ends_at:
             raise Refusal(msg("The race has closed."))
@@ -56,14 +56,14 @@ class Race(TournamentKind):
         return step.table.seats[0]
 
     def after_round(self, step: Step, settled: RoundSettled) -> None:
-        table, contest = step.table, contest_at(step)
-        (after,) = table_kind.record_hand(step, settled, {table.players[0].id: contest.contenders[0]})
-        over = bool(after.out_at) or table.number >= contest.hands
-        table.kind_state = replace(contest, contenders=(after,), over=over, last_shoe=table.shoe.id)
+        table, state = step.table, state_of(step)
+        (after,) = table_kind.record_hand(step, settled, {table.players[0].id: state.contenders[0]})
+        over = bool(after.out_at) or table.number >= state.hands
+        table.kind_state = replace(state, contenders=(after,), over=over, last_shoe=table.shoe.id)
         table.seats = ()
         if over:
             shuffling.retire_if_dealt_from(step)
-            jobs.show_soon(step.books, contest.tournament)
+            jobs.show_soon(step.books, state.tournament)
 
 
 RACE = Race()
@@ -74,13 +74,13 @@ def own_table(books: Books, tournament: SavedTournament, entrant: Entrant) -> Ta
     ref = RACE.ref_for(tournament, entrant)
     if tables.load(books.tx, ref.id) is None:
         plan = plan_of(tournament)
-        contest = TournamentState(
+        state = TournamentState(
             tournament.number,
             plan.hands,
             (Contender(entrant.ticket, 1, plan.stack),),
             closes_at=tournament.ends_at,
         )
-        table_kind.open_table(books, tournament, ref, contest, seats=(), ordinal=1)
+        table_kind.open_table(books, tournament, ref, state, seats=(), ordinal=1)
     return ref
 
 

@@ -5,14 +5,14 @@ from bot.bank.events import SettingsChanged
 from bot.dealer import lifecycle
 from bot.features import Core
 from bot.features.discord_port import Obstacle
-from bot.features.records.standings import note_presence
+from bot.features.records.standings import save_presence
 from bot.features.tournaments import heats, organising, running, views
 from bot.features.tournaments.jobs import RunTournament, ShowTournament, show_now
 from bot.store.queries import tournaments
 from bot.store.queries.tournaments import SavedTournament, TournamentPhase
 from bot.text.messages import Message, layout, link, msg
 
-CALLED_AT_ONCE = 75  # the most mentions that fit in one message
+PINGED_AT_ONCE = 75  # the most mentions that fit in one message
 
 
 class TournamentRunner:
@@ -29,11 +29,11 @@ class TournamentRunner:
     async def run(self, server: int, job: RunTournament) -> int | None:
         next_ = await self._advance(server, job.number)
         if next_.to_close:
-            await self._dealer.announce_all(next_.to_close, lifecycle.close)
+            await self._dealer.update_all(next_.to_close, lifecycle.close)
             next_ = await self._advance(server, job.number)
-        await self._dealer.take_up([ref for ref in next_.to_play if not self._dealer.live.get(ref.id)])
+        await self._dealer.resume_tables([ref for ref in next_.to_play if not self._dealer.live.get(ref.id)])
         to_review = await self._bank.read(server, running.tables_with_disqualified, job.number)
-        await self._dealer.announce_all(sorted(to_review), heats.HEAT.recheck_players)
+        await self._dealer.update_all(sorted(to_review), heats.HEAT.recheck_players)
         return next_.at
 
     async def _advance(self, server: int, number: int) -> running.Next:
@@ -41,7 +41,7 @@ class TournamentRunner:
         while (next_ := await self._bank.write_long(server, running.advance, number, looked_up)).to_look_up:
             names = await self._core.discord.look_up(server, next_.to_look_up, fresh=True)
             if leavers := [user for user, name in names.items() if name is None]:
-                await self._bank.write(server, note_presence, dict.fromkeys(leavers))
+                await self._bank.write(server, save_presence, dict.fromkeys(leavers))
             looked_up |= next_.to_look_up
         return next_
 
@@ -56,10 +56,10 @@ class TournamentRunner:
         ):
             obstacle = posted
         else:
-            await self._bank.write(server, note_message, job.number, posted)
+            await self._bank.write(server, save_message_id, job.number, posted)
             obstacle = None
         if obstacle is Obstacle.MESSAGE_GONE:
-            await self._bank.write(server, note_message, job.number, 0)
+            await self._bank.write(server, save_message_id, job.number, 0)
             return now
         if obstacle is Obstacle.CHANNEL_GONE:
             await self._bank.write(server, organising.lose_channel, tournament.channel)
@@ -68,19 +68,19 @@ class TournamentRunner:
             is_long_over = tournament.has_ended and now > tournament.ends_at + DAY_SECONDS
             return None if is_long_over else now + obstacle.wait_seconds
         if view.plan.window or tournament.was_called_off:
-            await self._call(server, job.number)
+            await self._ping_entrants(server, job.number)
         return None
 
-    async def _call(self, server: int, number: int) -> None:
+    async def _ping_entrants(self, server: int, number: int) -> None:
         while True:
             # Mark them as pinged first, since a second ping is worse than none.
-            tournament, users = await self._bank.write(server, _take_uncalled, number)
+            tournament, users = await self._bank.write(server, _take_unpinged, number)
             if not users:
                 return
-            await self._core.discord.ping(tournament.place, _call_to(tournament, users), users)
+            await self._core.discord.ping(tournament.place, _ping_text(tournament, users), users)
 
 
-def _call_to(tournament: SavedTournament, users: list[int]) -> Message:
+def _ping_text(tournament: SavedTournament, users: list[int]) -> Message:
     if tournament.has_ended:
         news = organising.called_off(tournament.number)
         return layout("{players:member list} {news}", players=users, news=news)
@@ -99,18 +99,18 @@ def redraw_all(books: Books, _: SettingsChanged) -> None:
             show_now(books, tournament.number)
 
 
-def note_message(books: Books, number: int, message: int) -> None:
+def save_message_id(books: Books, number: int, message: int) -> None:
     """`message` is 0 if the message has been deleted."""
     tournament = organising.find(books, number)
     tournaments.save(books.tx, tournament._replace(message=message, unposted_at=0 if message else books.now))
 
 
-def _take_uncalled(books: Books, number: int) -> tuple[SavedTournament, list[int]]:
+def _take_unpinged(books: Books, number: int) -> tuple[SavedTournament, list[int]]:
     """The next users to ping. Nobody is pinged during a ban or a break."""
     tournament = organising.find(books, number)
     taken, users = [], list[int]()
     for each in tournaments.entrants(books.tx, tournament):
-        if each.to_call and len(users) < CALLED_AT_ONCE:
+        if each.to_call and len(users) < PINGED_AT_ONCE:
             taken.append(each._replace(to_call=0))
             if tournament.phase != TournamentPhase.OVER and not heats.is_away(books, each.user):
                 users.append(each.user)

@@ -9,7 +9,7 @@ from bot.dealer.step import TableRef
 from bot.features.community.news import News, announce
 from bot.features.community.podiums import MOST_ON_A_BOARD, PLACES, PRIZE, TOURNAMENT
 from bot.features.records.badge_events import BadgeEvent
-from bot.features.records.badges import note_badge_event
+from bot.features.records.badges import record_badge_event
 from bot.features.tournaments import entering, heats, organising, pool, races, ranking, stages
 from bot.features.tournaments.plan import Format, plan_of
 from bot.place import is_member
@@ -166,7 +166,7 @@ def _honour(books: Books, tournament: SavedTournament, placed: list[Entrant]) ->
     periods.add_honours(books.tx, books.server, period, honours)
     for each in placed:
         if each.place == 1:
-            note_badge_event(books, each.user, BadgeEvent.TOURNAMENT_WON)
+            record_badge_event(books, each.user, BadgeEvent.TOURNAMENT_WON)
     announce(books, period, TournamentWon(period, tournament.number, tournament.channel))
 
 

@@ -11,11 +11,11 @@ from bot.store.queries.tournaments import TournamentPhase
 def return_buy_ins(books: Books, closing: SeasonClosing) -> None:
     for tournament in tournaments.unended(books.tx, books.server):
         if closing.keep_wallets:
-            pool.lend_back(books, tournament)
+            pool.refund_for_season_end(books, tournament)
         elif tournament.buy_in and tournaments.count_entrants(books.tx, tournament):
             organising.cancel(books, THE_DEALER, tournament.number)
             if tournament.phase == TournamentPhase.OPEN:
-                again = organising.open_like(books, THE_DEALER, tournament, tournament.starts_at)
+                again = organising.open_copy(books, THE_DEALER, tournament, tournament.starts_at)
                 jobs.show_now(books, again.number)
 
 

@@ -6,8 +6,8 @@ from random import Random
 
 from bot.bank.books import Books
 from bot.features.tournaments import heats, jobs, ranking, table_kind
-from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.plan import plan_of
+from bot.features.tournaments.state import Contender, TournamentState
 from bot.place import is_member
 from bot.store.queries import tournaments
 from bot.store.queries.ledger import Account
@@ -61,9 +61,9 @@ def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> 
         contenders = [_contender(books, tournament, each, seat) for seat, each in enumerate(table, 1)]
         here = [each for each in contenders if not each.out_at]
         in_order = (*here, *(each for each in contenders if each.out_at))
-        contest = TournamentState(tournament.number, plan.hands, in_order, tournament.stage, final, places)
+        state = TournamentState(tournament.number, plan.hands, in_order, tournament.stage, final, places)
         ref = heats.ref_for(tournament, tournament.stage, number)
-        table_kind.open_table(books, tournament, ref, contest, heats.seats_for(here, len(table), 0), number)
+        table_kind.open_table(books, tournament, ref, state, heats.seats_for(here, len(table), 0), number)
         seated = (
             Entrant(each.ticket, each.user, tournament.stage, number, plan.stack, out_at=each.out_at)
             for each in contenders

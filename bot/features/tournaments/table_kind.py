@@ -15,9 +15,9 @@ from bot.dealer.preparing import prepare
 from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.table import Seat, Table
 from bot.features.tournaments import ranking
-from bot.features.tournaments.contest import Contender, TournamentState
 from bot.features.tournaments.organising import find, require_not_ended
 from bot.features.tournaments.plan import Format, plan_of
+from bot.features.tournaments.state import Contender, TournamentState
 from bot.place import Place, Player, is_member
 from bot.store.queries import history, tables, tournaments
 from bot.store.queries.tournaments import Entrant, SavedTournament
@@ -103,12 +103,12 @@ def open_table(
     books: Books,
     tournament: SavedTournament,
     ref: TableRef,
-    contest: TournamentState,
+    state: TournamentState,
     seats: tuple[Seat, ...],
     ordinal: int,
 ) -> None:
     plan, shoe = plan_of(tournament), shuffling.current_tag(books, ref)
-    table = Table(shoe, rules=plan.rules, terms=plan.table, seats=seats, ordinal=ordinal, kind_state=contest)
+    table = Table(shoe, rules=plan.rules, terms=plan.table, seats=seats, ordinal=ordinal, kind_state=state)
     table.unseen_since = books.now if seats else 0
     table.language = books.terms_at(ref.place).language
     tables.save(books.tx, ref.as_saved(0, bool(seats), lifecycle.encode(table)))
@@ -118,7 +118,7 @@ def tournament_of(step: Step) -> SavedTournament:
     return find(step.books, -step.ref.bankroll)
 
 
-def contest_at(step: Step) -> TournamentState:
+def state_of(step: Step) -> TournamentState:
     state: TournamentState | None = step.table.kind_state
     if state is None:  # The saved table was unreadable, and has been cleared.
         raise Refusal(msg("This table has finished."))
@@ -191,6 +191,6 @@ def _amount(step: Step, contender: Contender, asked: Tap | str) -> int:
         wanted = {Tap.MIN: limits.min_bet, Tap.SAME: contender.last_bet, Tap.MAX: limits.max_bet}[asked]
         return bet_sizes.within(wanted, limits, stack)
     if bet_sizes.is_sum(asked):
-        amount = bet_sizes.work_out(asked, contender.last_bet)
+        amount = bet_sizes.evaluate(asked, contender.last_bet)
         return check_amount(amount, balance=stack, lowest=limits.min_bet, highest=limits.max_bet)
     return parse_amount(asked, balance=stack, lowest=limits.min_bet, highest=limits.max_bet)

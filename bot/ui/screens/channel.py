@@ -34,7 +34,7 @@ class ChannelScreen(Screen):
     ) -> None:
         super().__init__(tools, tasks, release, view)
         self.message = posted.message
-        self.moved_in_round = 0  # the round in which a bystander last reposted the table
+        self.reposted_in_round = 0  # the round in which a bystander last reposted the table
         self._followed_after_round: int | None = None
         self._ping = posted.ping
         self._pinged = self._slow_players() if posted.ping else frozenset()
@@ -44,7 +44,7 @@ class ChannelScreen(Screen):
         self._lost = 0  # the id of a message that Discord says is gone
         self._may_have_stray_copy = False
 
-    def note_restart(self) -> None:
+    def on_restart(self) -> None:
         self._may_have_stray_copy = True
 
     async def answer(self, reply: Reply, *, as_new_message: bool) -> None:
@@ -53,7 +53,7 @@ class ChannelScreen(Screen):
                 await self._save()  # A restart redraws an empty table only if it is saved as unfinished.
         await super().answer(reply, as_new_message=as_new_message)
 
-    def claim_move(self, after_round: int) -> bool:
+    def should_repost(self, after_round: int) -> bool:
         """Whether a click between rounds should repost the table. Chat causes one repost a round at most."""
         if self._tools.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS:
             return True
@@ -70,7 +70,7 @@ class ChannelScreen(Screen):
 
     def adopt(self, message: int) -> None:
         """Keep the newer of two copies of the table, and delete the other."""
-        self._tools.chat.note_own(message)
+        self._tools.chat.record_own(message)
         older, newer = sorted((message, self.message))
         if older and older != newer and older not in self._copies:
             self._copies.append(older)
@@ -99,7 +99,7 @@ class ChannelScreen(Screen):
         return self._start_clock if self.message and self.view.is_unseen else None
 
     async def _start_clock(self) -> None:
-        self.note(await self._tools.start_clock(self.view.ref))
+        self.set_view(await self._tools.start_clock(self.view.ref))
 
     def _lose(self, message: int) -> None:
         if message == self.message:
@@ -235,7 +235,7 @@ class ChannelScreen(Screen):
             self._ping = (
                 await self._channel.send(self._localizer.say(reminder), allowed_mentions=pinging(users))
             ).id
-            self._tools.chat.note_own(self._ping)
+            self._tools.chat.record_own(self._ping)
 
 
 def _has_button_of(components: Iterable[object], table_id: int) -> bool:

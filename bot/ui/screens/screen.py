@@ -90,7 +90,7 @@ class Screen:
     def needs_redraw(self) -> bool:
         return self._given_up and not self._refused
 
-    def note(self, view: TableView) -> None:
+    def set_view(self, view: TableView) -> None:
         if view.revision >= self.view.revision:
             self.view = view
         self._failures, self._given_up, self._refused = 0, False, False
@@ -98,7 +98,7 @@ class Screen:
             self._retry.cancel()
             self._retry = None
 
-    def note_restart(self) -> None:
+    def on_restart(self) -> None:
         """A restart may have come between posting the table and saving the message's id."""
 
     def adopt(self, message: int) -> None:
@@ -124,7 +124,7 @@ class Screen:
                 else:
                     await reply.update(self._panel())
         except DISCORD_ERRORS as error:
-            reply.note_error(error)
+            reply.log_failure(error)
             if not as_new_message and code_of(error) == UNKNOWN_MESSAGE:
                 self._lose(message)
             elif as_new_message and may_have_landed(error):

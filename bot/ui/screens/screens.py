@@ -22,14 +22,14 @@ class Screens:
     def on_table_changed(self, changed: TableChanged) -> None:
         self._tasks.start(self.redraw(changed.view))
 
-    async def note_restart(self) -> None:
+    async def on_restart(self) -> None:
         self._interrupted = await self._tools.postings.unfinished()
 
     async def redraw(self, view: TableView) -> None:
         """Show a change that did not come from a click on the table."""
         (await self._screen(view)).refresh()
 
-    async def bring_down(self, reply: Reply, view: TableView) -> Message | None:
+    async def repost(self, reply: Reply, view: TableView) -> Message | None:
         """Answer with the table as a new message.
 
         A player whose turn it is not can do that once a round. After that, this returns a link to the table.
@@ -37,10 +37,10 @@ class Screens:
         screen = await self._screen(view)
         bystander = view.playing and all(seat.user != reply.player.id for seat in view.waited_for)
         if isinstance(screen, ChannelScreen) and bystander:
-            if screen.message and screen.moved_in_round == view.number:
+            if screen.message and screen.reposted_in_round == view.number:
                 screen.refresh()
                 return screen.link
-            screen.moved_in_round = view.number
+            screen.reposted_in_round = view.number
         await screen.answer(reply, as_new_message=True)
         return None
 
@@ -51,7 +51,7 @@ class Screens:
         if not isinstance(screen, ChannelScreen):
             await screen.answer(reply, as_new_message=not clicked_the_table)
         elif clicked_the_table:
-            moves = after_round is not None and bool(view.seats) and screen.claim_move(after_round)
+            moves = after_round is not None and bool(view.seats) and screen.should_repost(after_round)
             await screen.answer(reply, as_new_message=moves)
         else:
             screen.refresh()
@@ -65,7 +65,7 @@ class Screens:
         else:
             screen.refresh()
 
-    async def way_to(self, view: TableView) -> Message | None:
+    async def link_to(self, view: TableView) -> Message | None:
         """A link to a tournament's table, or None while it has no message."""
         screen = await self._screen(view)
         assert isinstance(screen, ThreadScreen)
@@ -87,10 +87,10 @@ class Screens:
         if view.ref.id not in self._screens:
             self._screens.setdefault(view.ref.id, await self._new_screen(view))
         screen = self._screens[view.ref.id]
-        screen.note(view)
+        screen.set_view(view)
         if view.ref.id in self._interrupted:
             self._interrupted.remove(view.ref.id)
-            screen.note_restart()
+            screen.on_restart()
         return screen
 
     async def _new_screen(self, view: TableView) -> Screen:

@@ -72,7 +72,7 @@ class ThreadScreen(ChannelScreen):
         try:
             await super()._post()
         except discord.HTTPException as error:
-            self._leave_thread_over(error)
+            self._fall_back_to_channel(error)
 
     async def _edit(self) -> None:
         try:
@@ -81,9 +81,9 @@ class ThreadScreen(ChannelScreen):
             if error.code == THREAD_ARCHIVED:
                 self._lose(self.message)  # A new message opens it again.
             else:
-                self._leave_thread_over(error)
+                self._fall_back_to_channel(error)
 
-    def _leave_thread_over(self, error: discord.HTTPException) -> None:
+    def _fall_back_to_channel(self, error: discord.HTTPException) -> None:
         if not is_final(error) or self._channel_id == self.view.place.channel:
             raise error
         self.lose_thread(self._shown_in)

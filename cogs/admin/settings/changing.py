@@ -20,7 +20,7 @@ from cogs.admin.settings.showing import PINNED, listed, setting, where_allowed
 MOST_OTHER_RULE_SETS = 5
 
 
-class _Aftermath(NamedTuple):
+class _Effects(NamedTuple):
     pinned: set[str]  # the settings that the changed channel overrides
     notes: list[Message]
     others: dict[int, Terms]  # by channel, for those under the change that override some of the section
@@ -47,7 +47,7 @@ async def change(
         reset=reset,
     )
     pinned, notes, others = await casino.bank.read(
-        reply.server, _aftermath, reply.place, only, section, changed
+        reply.server, _effects, reply.place, only, section, changed
     )
     if reset:
         notes.insert(0, _dropped(changed, section, only))
@@ -94,16 +94,14 @@ async def _drop_deleted_channels(casino: Casino, reply: Reply) -> None:
         await casino.bank.write(reply.server, channels.keep_only, existing)
 
 
-def _aftermath(
-    books: Books, here: Place, only: Place | None, section: Section, changed: Changed
-) -> _Aftermath:
+def _effects(books: Books, here: Place, only: Place | None, section: Section, changed: Changed) -> _Effects:
     others = {
         place.channel: books.terms_at(place)
         for place in channels.with_settings(books)
         if (only is None or place.parent == only.channel)
         and place.channel in configure.set_by(books, place, section).values()
     }
-    notes = _still_holds(books, here, only, section)
+    notes = _still_overridden(books, here, only, section)
     if elsewhere := [channel for channel in others if channel not in (here.channel, here.parent)]:
         notes.append(
             msg("Other settings still hold in {channels}.", channels=channels.some_channels(elsewhere))
@@ -121,10 +119,10 @@ def _aftermath(
         notes += warnings.about_open_wallets(books)
     if section != "rules":
         notes += warnings.about_the_lowest_minimum(books)
-    return _Aftermath(set(configure.set_by(books, only, section) if only else ()), notes, others)
+    return _Effects(set(configure.set_by(books, only, section) if only else ()), notes, others)
 
 
-def _still_holds(books: Books, here: Place, only: Place | None, section: Section) -> list[Message]:
+def _still_overridden(books: Books, here: Place, only: Place | None, section: Section) -> list[Message]:
     """Notes on the settings that the admin's channel, thread or its parent still overrides."""
     if only and only.channel not in (here.channel, here.parent):
         return []
