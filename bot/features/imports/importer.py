@@ -48,7 +48,7 @@ class Preview(NamedTuple):
     comparison: Comparison
 
 
-class _Sheet(NamedTuple):
+class _ParsedFile(NamedTuple):
     season: int
     report: FileReport
     comparison: Comparison
@@ -97,17 +97,17 @@ class Importer:
     ) -> Preview:
         bank, server = self._bank, requester.server
         with scratch_folder(bank.database.engine.scratch) as folder:
-            sheet = await bank.read_in(
-                self._worker, requester, _read_sheet, data, choices, upload_limit, folder
+            parsed = await bank.read_in(
+                self._worker, requester, _parse_file, data, choices, upload_limit, folder
             )
-            import_id = await bank.write(server, _begin, requester.user, sheet, choices, replacing)
+            import_id = await bank.write(server, _begin, requester.user, parsed, choices, replacing)
             with (folder / "rows").open("rb") as rows:
                 for chunk in rows:
                     await bank.write_long(server, _stage_rows, import_id, chunk)
             with (folder / "upload").open("rb") as upload:
                 for number, part in enumerate(iter(partial(upload.read, PART_BYTES), b"")):
                     await bank.write_long(server, _keep_part, import_id, number, part)
-        return Preview(import_id, sheet.report, sheet.comparison)
+        return Preview(import_id, parsed.report, parsed.comparison)
 
     async def confirm(self, server: int, admin: int, import_id: int) -> int:
         """Switch to the imported balances, and return how many there are."""
@@ -122,7 +122,7 @@ class Importer:
         )
 
 
-def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _Sheet:
+def _parse_file(books: Books, data: bytes, choices: Choices, upload_limit: int, folder: Path) -> _ParsedFile:
     """Runs in the worker. The rows and the upload go to `folder`, so the bot never holds them whole."""
     reading = read_file(data, books.server, choices)
     reading.rows.sort()  # Rows in key order are the quickest to look up and to write.
@@ -132,17 +132,17 @@ def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, 
         for first in range(0, len(rows), STAGE_ROWS):
             file.write(msgspec.json.encode(rows[first : first + STAGE_ROWS]) + b"\n")
     (folder / "upload").write_bytes(packed(data))
-    return _Sheet(books.season, reading.report, compare(books, reading, plan, upload_limit))
+    return _ParsedFile(books.season, reading.report, compare(books, reading, plan, upload_limit))
 
 
-def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing: int | None) -> int:
+def _begin(books: Books, admin: int, parsed: _ParsedFile, choices: Choices, replacing: int | None) -> int:
     if replacing:
         _drop(books, replacing)
     for old in imports.staged_ids(books.tx, books.server)[MOST_PREVIEWS - 1 :]:
         _drop(books, old)
-    size, method = sheet.comparison.size, sheet.report.method
+    size, method = parsed.comparison.size, parsed.report.method
     import_id = imports.begin(
-        books.tx, books.server, admin, books.now, size, sheet.season, choices.to_json(), method
+        books.tx, books.server, admin, books.now, size, parsed.season, choices.to_json(), method
     )
     books.schedule(TidyImport(import_id), books.now + DAY_SECONDS)
     return import_id
