@@ -113,13 +113,14 @@ class Worker:
 
 
 class TwoLaneWorker(Worker):
-    """A worker that sends a server to a second lane while it keeps asking for long computations.
+    """A worker that moves a server to a second lane while it keeps asking for long computations.
 
-    Turns alone would have each of the others' jobs wait for one of those, and a command can need several.
+    A new rule set's house edge takes most of a second. With only a fair queue, every job of another server
+    would wait for one of those, and a command can need several jobs.
     """
 
     LONG_SECONDS = 0.2  # of CPU
-    MOST_LONG_JOBS = 3  # A change of rules takes as many: the house edge, the chart, the first grades.
+    MOST_LONG_JOBS = 3  # One change of rules takes three: the house edge, the chart, the first grades.
     REMEMBERED_SECONDS = 60
 
     def __init__(self, *, own_process: bool = False) -> None:

@@ -108,9 +108,10 @@ def wait_before_reidentifying(
 
 
 def skim_clicked_messages(client: discord.Client, record_newest: Callable[[int, int], None]) -> None:
-    """Discord sends the whole message with each click. Parse only its id, its flags and its container's id.
+    """Patch the parser of interactions, for two things that discord.py has no public way to do.
 
-    It also sends the id of the channel's newest message, which discord.py drops for its cached channel.
+    It drops the id of the channel's newest message, without which a table cannot follow the chat. And it
+    parses the whole clicked message, about 3% of a click's CPU, where the bot needs only two ids and flags.
     """
     parsers = client._connection.parsers
     parse = parsers["INTERACTION_CREATE"]
