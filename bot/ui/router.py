@@ -12,6 +12,7 @@ a pattern, and the meaning of its arguments, never changes.
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from inspect import signature
+from types import ModuleType
 from typing import Any, Generic, TypeVarTuple
 
 import discord
@@ -76,6 +77,16 @@ def route(
 
 
 AnyRoute = Route[*tuple[Any, ...]]
+
+
+def routes_in(*modules: ModuleType) -> list[AnyRoute]:
+    """The routes that these modules define, for a cog's `routes`."""
+    return [
+        each
+        for module in modules
+        for each in vars(module).values()
+        if isinstance(each, Route) and each.handler.__module__ == module.__name__
+    ]
 
 
 class Router:

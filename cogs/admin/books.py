@@ -26,9 +26,6 @@ async def show_log(casino: Casino, reply: Reply, page: int) -> None:
     )
 
 
-ROUTES = (show_log,)
-
-
 class BookCommands(FeatureCog):
     @command(msg("The house's totals for this season."))
     async def house(self, interaction: discord.Interaction) -> None:

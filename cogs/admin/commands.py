@@ -5,6 +5,7 @@ from discord.ext import commands
 
 from bot.text.messages import msg
 from bot.ui.cog import for_discord
+from bot.ui.router import routes_in
 from cogs.admin import books, language, ledger, members, seasons, setup, tables
 from cogs.admin.settings.commands import SettingCommands
 from cogs.community import offering
@@ -31,14 +32,7 @@ class AdminCog(
 ):
     """`Tree.interaction_check` requires Manage Server for all of these."""
 
-    routes = (
-        *ledger.ROUTES,
-        *books.ROUTES,
-        *seasons.ROUTES,
-        *preview.ROUTES,
-        *setup.ROUTES,
-        *offering.ROUTES,
-    )
+    routes = routes_in(ledger, books, seasons, preview, setup, offering)
 
 
 class StaffCog(

@@ -70,9 +70,6 @@ async def show_round(casino: Casino, reply: Reply, user: int, page: int) -> None
     await past_round.show_chosen(casino, reply, user, show_ledger.id(user, page))
 
 
-ROUTES = (show_ledger, show_round)
-
-
 def _lines(found: Statement, with_rounds: bool) -> Iterator[Message]:
     if not found.movements:
         yield msg("There are no entries yet.")

@@ -50,9 +50,6 @@ async def keep_season(casino: Casino, reply: Reply, season: int) -> None:
     await reply.update(Panel(text(news)))
 
 
-ROUTES = (end_season, end_keeping_wallets, keep_season)
-
-
 class SeasonCommands(FeatureCog):
     @command(msg("Keep the final standings, and begin a new season."), name="end-season")
     async def ask_to_end_season(self, interaction: discord.Interaction) -> None:

@@ -213,22 +213,6 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
     )
 
 
-ROUTES = (
-    speak,
-    ask_where_to_play,
-    play_in,
-    play_everywhere,
-    ask_for_the_zone,
-    choose_zone,
-    type_zone,
-    ask_where_to_announce,
-    announce_in,
-    finish,
-    choose_lobby_channel,
-    post_lobby,
-)
-
-
 def _step(
     number: int, question: Message, words: Message, menu: Component, *buttons: Component | None
 ) -> Panel:

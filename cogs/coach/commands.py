@@ -4,13 +4,14 @@ import discord
 
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
-from cogs.coach.practice import mark, practise
+from bot.ui.router import routes_in
+from cogs.coach import practice
 from cogs.coach.rules import show_rules
 from cogs.coach.strategy import show_strategy
 
 
 class CoachCog(FeatureCog):
-    routes = (practise, mark)
+    routes = routes_in(practice)
 
     @command(msg("This table's rules in plain words, and the house edge."))
     async def rules(self, interaction: discord.Interaction) -> None:
@@ -25,4 +26,4 @@ class CoachCog(FeatureCog):
     @command(msg("A private strategy drill, with nothing at stake."))
     async def practice(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
-            await practise(self.casino, reply)
+            await practice.practise(self.casino, reply)

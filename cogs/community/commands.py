@@ -10,11 +10,12 @@ from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import Renderers
+from bot.ui.router import routes_in
 from cogs.community import admin_alerts, hall_of_fame, lobby, news, shop
 
 
 class CommunityCog(FeatureCog):
-    routes = (*hall_of_fame.ROUTES, *lobby.ROUTES, *shop.ROUTES)
+    routes = routes_in(hall_of_fame, lobby, shop)
 
     def renderers(self) -> Renderers:
         return {Lobby: lobby.lobby, **news.RENDERERS}

@@ -42,9 +42,6 @@ async def turn_page(casino: Casino, reply: Reply, wing: Wing, page: int) -> None
     await reply.update(await _page(casino, reply, wing, page))
 
 
-ROUTES = (open_hall, choose_wing, turn_page)
-
-
 async def _page(casino: Casino, reply: Reply, wing: Wing, page: int) -> Panel:
     found = await casino.bank.read(reply.server, podiums.hall_of_fame, wing, page * PAGE_SIZE, PAGE_SIZE + 1)
     more = len(found) > PAGE_SIZE

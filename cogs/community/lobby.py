@@ -29,9 +29,6 @@ async def to_the_daily(casino: Casino, reply: Reply) -> None:
     await claim_daily(casino, reply)
 
 
-ROUTES = (to_the_table, to_the_daily)
-
-
 def lobby(offered: Lobby) -> Panel:
     table = with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary))
     solo = with_emoji("🎴", button(msg("Solo hand"), open_solo.id()))

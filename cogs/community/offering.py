@@ -69,6 +69,3 @@ async def sell(casino: Casino, reply: Reply, role: int, price: int, days: int) -
 async def give_to_champions(casino: Casino, reply: Reply, role: int) -> None:
     require_fit_to_offer(reply, role)
     await status.change(casino, reply, {"champion_role": role})
-
-
-ROUTES = (sell, give_to_champions)

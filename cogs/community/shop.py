@@ -100,9 +100,6 @@ async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
     await reply.update(Panel(text(news), row(_back())))
 
 
-ROUTES = (show_offers, choose, buy, reclaim)
-
-
 def _terms(reply: Reply, offer: Offer, view: ShopView) -> tuple[Message, Component | None]:
     """What the member can do about this role, and the button that does it."""
     grant, has_role, wallet = view.held.get(offer.role), _has(reply, offer.role), view.holding.wallet

@@ -5,11 +5,12 @@ from discord.app_commands import Range
 
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command, describe
+from bot.ui.router import routes_in
 from cogs.fair import pages
 
 
 class FairCog(FeatureCog):
-    routes = pages.ROUTES
+    routes = routes_in(pages)
 
     @command(msg("Check that the shuffles are fair."))
     @describe(words=msg("Your own words, to add to the next shoe's salt"))

@@ -158,9 +158,6 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     await badges.try_to_record(casino.bank, reply.server, reply.player.id, BadgeEvent.SHOE_CHECKED)
 
 
-ROUTES = (choose_table, turn_page, add_words, choose_shoe, check_shoe)
-
-
 def _prove(revealed: Revealed) -> tuple[bytes, str | None]:
     record = write_record(revealed.shoe, revealed.rounds)
     try:

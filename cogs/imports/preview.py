@@ -74,17 +74,6 @@ async def type_scale(casino: Casino, reply: Reply, import_id: int) -> None:
     await _read_again(casino, reply, import_id, lambda choices: choices._replace(scale=scale))
 
 
-ROUTES = (
-    confirm_import,
-    cancel_import,
-    choose_method,
-    choose_columns,
-    choose_server,
-    type_server,
-    type_scale,
-)
-
-
 async def _read_again(
     casino: Casino, reply: Reply, import_id: int, choose: Callable[[Choices], Choices]
 ) -> None:

@@ -5,11 +5,12 @@ import discord
 from bot.features.privacy.removed_servers import RemovedServers
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
+from bot.ui.router import routes_in
 from cogs.privacy import pages
 
 
 class PrivacyCog(FeatureCog):
-    routes = pages.ROUTES
+    routes = routes_in(pages)
 
     @command(msg("Download or delete your data, or take a break."))
     async def privacy(self, interaction: discord.Interaction) -> None:

@@ -181,19 +181,6 @@ async def take_break_with_entries(casino: Casino, reply: Reply, days: Days, show
         await ask_to_take_break(casino, reply, days)
 
 
-ROUTES = (
-    show_menu,
-    choose_quiet,
-    download,
-    ask_to_erase,
-    erase,
-    erase_with_entries,
-    ask_to_take_break,
-    take_break,
-    take_break_with_entries,
-)
-
-
 def _tag(entries: Entries) -> str:
     """Encode a prompt's tournaments for its button's id: those withdrawn from, then those forfeited."""
     return "".join([*(f"w{each}" for each in entries.withdrawn), *(f"f{each}" for each in entries.forfeited)])

@@ -9,11 +9,12 @@ from bot.text.messages import msg
 from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.reply import human
+from bot.ui.router import routes_in
 from cogs.records import badges, history, leaderboard, stats
 
 
 class RecordsCog(FeatureCog):
-    routes = (*leaderboard.ROUTES, *history.ROUTES, badges.show_all)
+    routes = routes_in(leaderboard, history, badges)
 
     def __init__(self, casino: Casino) -> None:
         super().__init__(casino)

@@ -55,9 +55,6 @@ async def show_costly_round(casino: Casino, reply: Reply, page: int) -> None:
     await past_round.show_chosen(casino, reply, reply.player.id, show_costliest.id(page))
 
 
-ROUTES = (show_page, show_round, open_costliest, show_costliest, show_costly_round)
-
-
 async def _costliest(casino: Casino, reply: Reply, page: int) -> Panel:
     await casino.core.service(Grader).catch_up(reply.server)
     season, plays = await casino.bank.read(

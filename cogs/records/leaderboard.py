@@ -69,9 +69,6 @@ async def turn_page(
     await show(casino, reply, Query(board_named(casino, board), period, season, page), owner)
 
 
-ROUTES = (choose_board, choose_period, turn_page)
-
-
 def titles(casino: Casino) -> dict[str, Message]:
     return {key: board.title for key, board in casino.core.leaderboards.items()}
 

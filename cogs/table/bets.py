@@ -84,9 +84,6 @@ async def withdraw(casino: Casino, reply: Reply, table_id: int) -> None:
     await act(casino, reply, ref, lambda step: betting.withdraw(step, reply.player.id))
 
 
-ROUTES = (again, stake, ask_for_bet, typed_bet, withdraw)
-
-
 async def _bet(
     casino: Casino, reply: Reply, table_id: int, terms: str, action: Callable[[Step], None]
 ) -> None:

@@ -42,6 +42,3 @@ async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
         await catch_up(casino, reply, ref)
         raise
     await casino.ui.hints.replace_last(reply)
-
-
-ROUTES = (move, deal, leave, hint)

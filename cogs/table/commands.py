@@ -21,6 +21,7 @@ from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.layout import Renderers
 from bot.ui.reply import Reply, place_of
+from bot.ui.router import routes_in
 from cogs.table import bets, buttons, offers, side_bets, solo
 from cogs.table.message import table_panel
 from cogs.table.permissions import require_permissions
@@ -44,7 +45,7 @@ async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked
 
 
 class TableCog(FeatureCog):
-    routes = (*buttons.ROUTES, *bets.ROUTES, *offers.ROUTES, *solo.ROUTES)
+    routes = routes_in(buttons, bets, offers, solo)
 
     def renderers(self) -> Renderers:
         return dict.fromkeys((Shared, Extra, Solo), partial(table_panel, self.casino.ui.emojis))

@@ -76,9 +76,6 @@ async def solo_hand_with_sides(
         await casino.ui.screens.answer_click(reply, view, after_round=None)  # Edit the offer into the table.
 
 
-ROUTES = (another_table, another_table_with_sides, solo_hand, solo_hand_with_sides)
-
-
 @asynccontextmanager
 async def offering_alternatives(reply: Reply) -> AsyncIterator[None]:
     """Turn a refusal for a full table or an empty wallet into a message with buttons that solve it."""

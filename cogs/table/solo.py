@@ -76,9 +76,6 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
     await reply.send(FirstThatFits(forms), public=True)
 
 
-ROUTES = (open_solo, share)
-
-
 def _require_right_to_post(interaction: discord.Interaction) -> None:
     """The dealer must not speak for a member who may not speak here."""
     held, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)

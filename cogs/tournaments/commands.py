@@ -24,6 +24,7 @@ from bot.ui.discord_port import container_id_for
 from bot.ui.invite import not_invited
 from bot.ui.layout import Renderers
 from bot.ui.reply import human
+from bot.ui.router import routes_in
 from cogs.table.permissions import missing_permissions
 from cogs.tournaments import event, listing, play, standings
 from cogs.tournaments.table import tournament_table_panel
@@ -39,7 +40,7 @@ class TournamentsCog(
     group_name="tournament",
     group_description=for_discord(msg("Tournaments: an evening at the tables, or a race.")),
 ):
-    routes = (*event.ROUTES, *play.ROUTES, *standings.ROUTES, *listing.ROUTES)
+    routes = routes_in(event, play, standings, listing)
 
     def renderers(self) -> Renderers:
         table = partial(tournament_table_panel, self.casino.ui.emojis)

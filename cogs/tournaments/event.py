@@ -55,9 +55,6 @@ async def withdraw(casino: Casino, reply: Reply, number: int) -> None:
     await reply.say(joined(" ", msg("You have withdrawn."), back))
 
 
-ROUTES = (join, withdraw)
-
-
 def event_panel(view: TournamentView, mark: int | None = None) -> Panel:
     match view.tournament.phase:
         case TournamentPhase.OPEN:

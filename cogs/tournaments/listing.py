@@ -47,9 +47,6 @@ async def open_chosen(casino: Casino, reply: Reply) -> None:
     await reply.send(event_panel(await casino.bank.read(reply.server, views.load, int(reply.chosen))))
 
 
-ROUTES = (show_page, open_chosen)
-
-
 def _name(line: TournamentSummary) -> Message:
     return msg("Tournament {number}", number=line.tournament.number)
 

@@ -63,9 +63,6 @@ async def come_back(casino: Casino, reply: Reply, table_id: int) -> None:
     )
 
 
-ROUTES = (my_table, bet_in_one_tap, typed_bet, ask_for_bet, come_back)
-
-
 async def _bet(casino: Casino, reply: Reply, table_id: int, asked: Tap | str, after_hand: int) -> None:
     def place_bet(step: Step) -> None:
         table_kind.bet(step, reply.player, asked, after_hand, reply.interaction.id)

@@ -33,9 +33,6 @@ async def turn_page(casino: Casino, reply: Reply, number: int, page: int) -> Non
     await reply.update(_page(await casino.bank.read(reply.server, views.load, number), page))
 
 
-ROUTES = (open_standings, turn_page)
-
-
 def _page_size(view: TournamentView) -> int:
     return TABLES_A_PAGE if view.tables else NAMES_A_PAGE
 

@@ -11,12 +11,14 @@ from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.reply import Reply, human
+from bot.ui.router import routes_in
 from bot.ui.wording import held, small, told_apart
-from cogs.wallet.bailout import offering_bailout, say_with_bailout, take_bailout, take_bailout_aside
+from cogs.wallet import bailout
+from cogs.wallet.bailout import offering_bailout, say_with_bailout
 
 
 class WalletCog(FeatureCog):
-    routes = (take_bailout, take_bailout_aside)
+    routes = routes_in(bailout)
 
     @command(msg("Your balance, or another member's."))
     @describe(member=msg("Whose balance; your own if left out"))
