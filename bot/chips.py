@@ -11,7 +11,3 @@ def chips(amount: int) -> str:
     whole, hundredths = divmod(abs(amount), CHIP)
     fraction = f".{hundredths:02}".rstrip("0") if hundredths else ""
     return f"{'-' if amount < 0 else ''}{whole:,}{fraction}"
-
-
-def signed(amount: int) -> str:
-    return f"+{chips(amount)}" if amount > 0 else chips(amount)

@@ -31,10 +31,6 @@ class Player(NamedTuple):
     id: int
     name: str
 
-    @property
-    def type(self) -> PlayerType:
-        return PlayerType.of(self.id)
-
 
 ERASED_PLAYER = Player(0, "")
 

@@ -12,6 +12,7 @@ from bot.text.messages import Message, joined, layout, msg, msg_in, plural
 from bot.text.refusal import Refusal
 
 MOST_CHANNELS = 50  # so that the list fits in a message
+MOST_LISTED = 5
 
 
 class ChannelsChanged(Change, frozen=True):
@@ -34,15 +35,15 @@ class ChannelsChanged(Change, frozen=True):
         return joined(", ", *steps)
 
 
-def some_channels(channels: list[int], most: int = 5) -> Message:
+def some_channels(channels: list[int]) -> Message:
     """List the first few channels, and count the rest."""
-    if len(channels) <= most:
+    if len(channels) <= MOST_LISTED:
         return layout("{channels:channel and}", channels=channels)
     return plural(
         "{channels:channel list} and {count} more",
         "{channels:channel list} and {count} more",
-        count=len(channels) - most,
-        channels=channels[:most],
+        count=len(channels) - MOST_LISTED,
+        channels=channels[:MOST_LISTED],
     )
 
 

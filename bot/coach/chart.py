@@ -75,16 +75,6 @@ class Chart(Struct, frozen=True):
         pairs = {f"{card_name(card)},{card_name(card)}": row for card, row in self.pairs.items()}
         return {"Hard": _merged(self.hard), "Soft": _merged(self.soft), "Pairs": pairs}
 
-    def move_for(self, position: Position) -> Move | None:
-        """What a player who reads the chart would do with the hand."""
-        points, soft = total(position.cards)
-        if Move.SPLIT in position.moves:
-            row = self.pairs[VALUE[position.cards[0]]]
-        else:
-            rows = self.by_cards.get(len(position.cards), self)
-            row = (rows.soft if soft else rows.hard)[points]
-        return row[UPCARDS.index(VALUE[position.upcard])].move_among(position.moves)
-
     def legend(self) -> list[Cell]:
         """Each kind of cell that the chart has."""
         cells = {cell for rows in (self.hard, self.soft, self.pairs) for row in rows.values() for cell in row}

@@ -19,8 +19,6 @@ OPENING_HANDS = tuple(cards for cards in FIRST_TWO if cards != (ACE, TEN))
 class Opening(NamedTuple):
     """Two first cards that are not a blackjack, against an upcard."""
 
-    cards: tuple[int, int]
-    upcard: int
     chance: float
     played: float  # the chance that the round then gets past the peek
     values: Mapping[Move, float]
@@ -35,27 +33,16 @@ def house_edge(rules: Rules) -> float:
     return -(_return_without_blackjacks(for_openings(rules)) + _paid_blackjacks(rules.decks) * wins / stakes)
 
 
-def openings(rules: Rules) -> tuple[Opening, ...]:
-    return _openings(for_openings(rules))
-
-
 def opening(rules: Rules, cards: tuple[int, int], upcard: int) -> Opening:
     chance, dealer_blackjack = _deal_chances(rules.decks, cards, upcard)
     played = 1 - dealer_blackjack if rules.peek else 1.0
-    return Opening(cards, upcard, chance, played, full_shoe_values(for_openings(rules), cards, upcard, 1))
+    return Opening(chance, played, full_shoe_values(for_openings(rules), cards, upcard, 1))
 
 
 @lru_cache(maxsize=16_384)
 def _return_without_blackjacks(rules: Rules) -> float:
-    return fsum(
-        each.chance * (each.played * max(each.values.values()) - (1 - each.played))
-        for each in _openings(rules)
-    )
-
-
-@lru_cache(maxsize=4)
-def _openings(rules: Rules) -> tuple[Opening, ...]:
-    return tuple(opening(rules, cards, upcard) for upcard in VALUES for cards in OPENING_HANDS)
+    deals = (opening(rules, cards, upcard) for upcard in VALUES for cards in OPENING_HANDS)
+    return fsum(each.chance * (each.played * max(each.values.values()) - (1 - each.played)) for each in deals)
 
 
 @cache

@@ -20,19 +20,19 @@ class Grade(Struct, frozen=True):
     spot: str
 
 
-def grade(round: Round) -> list[Grade]:
+def grade(round_: Round) -> list[Grade]:
     """One grade for each of the round's decisions, in order."""
-    return [_grade(round, decision) for decision in round.decisions]
+    return [_grade(round_, decision) for decision in round_.decisions]
 
 
-def worth(round: Round, grades: Sequence[Grade]) -> list[float]:
+def worth(round_: Round, grades: Sequence[Grade]) -> list[float]:
     """For each box, what its play wins on average in hundredths of a chip: luck is the rest of its net.
 
     A side bet's edge comes off it, since the player chose to pay that.
     """
-    edge = house_edge(round.rules)
-    worths = [-edge * box.bet - side_bet_cost(box, round.rules.decks) for box in round.boxes]
-    for decision, graded in zip(round.decisions, grades, strict=True):
+    edge = house_edge(round_.rules)
+    worths = [-edge * box.bet - side_bet_cost(box, round_.rules.decks) for box in round_.boxes]
+    for decision, graded in zip(round_.decisions, grades, strict=True):
         worths[decision.box] -= graded.cost
     return worths
 
@@ -45,7 +45,7 @@ def _grade(round_: Round, decision: Decision) -> Grade:
     right = decision.move == decision.hint or is_right(round_.rules, position, decision.move)
     return Grade(
         best=best,
-        cost=0 if right else max(_nearest(gap * round_.boxes[decision.box].bet), 1),
+        cost=0 if right else max(round(gap * round_.boxes[decision.box].bet), 1),
         mistake=not right and not decision.timed_out,
         counts=decision.hint is None and not decision.timed_out and len(values) > 1,
         spot=spot_of(position, round_.rules),
@@ -60,7 +60,3 @@ def _position(round_: Round, decision: Decision) -> Position:
     if not decision.could_pay:
         moves = [move for move in moves if move not in PAID_MOVES or move == decision.move]
     return Position(decision.cards, round_.dealer[0], tuple(moves), decision.hands)
-
-
-def _nearest(amount: float) -> int:
-    return round(amount)  # The functions above have a parameter that hides `round`.

@@ -45,9 +45,7 @@ TABLES_PER_BATCH = 16  # when many of a server's tables are updated
 
 
 class Dealer:
-    def __init__(
-        self, bank: Bank, shuffle: Shuffle, reachable: Callable[[int], bool] = lambda server: True
-    ) -> None:
+    def __init__(self, bank: Bank, shuffle: Shuffle, reachable: Callable[[int], bool]) -> None:
         """Timeouts are postponed in a server that is not `reachable`, since its players cannot click."""
         self._database, self._clock, self._listeners = bank.database, bank.clock, bank.listeners
         self._shuffle = shuffle

@@ -79,10 +79,6 @@ class Worker:
                 log.warning("A worker process died, so a new one takes over.")
                 return await self._submit(compute, *args)
 
-    async def run(self, compute: Callable[[*Args], T], *args: *Args) -> T:
-        """`run_for`, for the bot's own jobs, which queue as if they were one more server's."""
-        return await self.run_for(Requester(), compute, *args)
-
     def close(self) -> None:
         """Cancel queued and future computations. `end_processes` ends one that has started."""
         self._closed = True

@@ -29,13 +29,8 @@ from cogs.table.solo import open_solo, own_table
 from cogs.wallet.bailout import offering_bailout
 
 
-@route("floor:another:{amount}:{terms}:{offer_id}")
-async def another_table(casino: Casino, reply: Reply, amount: int, terms: str, offer_id: int) -> None:
-    await another_table_with_sides(casino, reply, amount, 0, 0, terms, offer_id)
-
-
 @route("floor:another:{amount}:{pairs}:{plus3}:{terms}:{offer_id}")
-async def another_table_with_sides(
+async def another_table(
     casino: Casino, reply: Reply, amount: int, pairs: int, plus3: int, terms: str, offer_id: int
 ) -> None:
     def sit_down(step: Step) -> None:
@@ -94,7 +89,7 @@ async def offering_alternatives(reply: Reply) -> AsyncIterator[None]:
                     *map(wording.small, side_bets.placed(sides)),
                 ),
                 row(
-                    button(msg("Another table"), another_table_with_sides.id(*offer), ButtonStyle.primary),
+                    button(msg("Another table"), another_table.id(*offer), ButtonStyle.primary),
                     button(msg("Solo hand"), solo_hand_with_sides.id(*offer)) if limits.solo else None,
                 ),
                 text(wording.small(wording.rules_line(rules))),

@@ -8,9 +8,14 @@ from PIL import Image, ImageColor
 from bot.coach.chart import strategy_chart
 from bot.engine import PRESETS, Rules
 from bot.engine.round import Move
-from bot.ui.pictures.strategy import COLOURS, describe_strategy, draw_strategy
+from bot.text.localizer import Localizer
+from bot.ui.pictures.strategy import COLOURS, describe_chart, draw_strategy
 
 BUSIEST = Rules(decks=1, hit_soft_17=True, double="any", surrender=True, max_hands=2)
+
+
+def describe_strategy(rules):
+    return describe_chart(strategy_chart(rules), Localizer())
 
 
 def codes(row):

@@ -20,9 +20,9 @@ from bot.coach.drill import pose, spot_of
 from bot.engine import PRESETS, Rules
 from bot.engine.round import Move, hand_moves
 from bot.text.localizer import english
-from bot.ui.pictures.strategy import describe_near_charlie, describe_strategy, draw_strategy
+from bot.ui.pictures.strategy import describe_near_charlie, draw_strategy
 from tests.coach.plain import Plain, full_shoe
-from tests.coach.test_chart import BUSIEST, codes
+from tests.coach.test_chart import BUSIEST, codes, describe_strategy
 from tests.coach.test_one_answer import check_drill_and_grade, graded, positions
 
 CHARLIE = Rules(charlie=5)

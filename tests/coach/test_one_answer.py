@@ -14,8 +14,7 @@ from bot.engine import PRESETS, Rules
 from bot.engine.cards import VALUE, total
 from bot.engine.round import MOVE_NAMES, PAID_MOVES, Box, Decision, Hand, Move, Phase, Round, hand_moves
 from bot.text.localizer import english
-from bot.ui.pictures.strategy import describe_strategy
-from tests.coach.test_chart import BUSIEST
+from tests.coach.test_chart import BUSIEST, describe_strategy
 
 RANKS = "A23456789T"
 TABLES = {"classic": Rules(), "busiest": BUSIEST, "european": PRESETS["european"]}
@@ -28,6 +27,17 @@ def positions(rules, size, hands=1, ranks=RANKS):
             yield from (Position(cards, upcard + "c", tuple(moves), hands) for upcard in RANKS)
 
 
+def read_chart(rules, position):
+    """What a player who reads the chart would do with the hand."""
+    chart, (points, soft) = strategy_chart(rules), total(position.cards)
+    if Move.SPLIT in position.moves:
+        row = chart.pairs[VALUE[position.cards[0]]]
+    else:
+        rows = chart.by_cards.get(len(position.cards), chart)
+        row = (rows.soft if soft else rows.hard)[points]
+    return row[UPCARDS.index(VALUE[position.upcard])].move_among(position.moves)
+
+
 def graded(rules, position, move, **recorded):
     decision = Decision(0, move, position.cards, position.hands, **recorded)
     box = Box(10_000, (Hand(position.cards, 10_000),))
@@ -36,7 +46,7 @@ def graded(rules, position, move, **recorded):
 
 
 def check_has_one_answer(rules, position, found):
-    by_chart, why = strategy_chart(rules).move_for(position), english(found.why)
+    by_chart, why = read_chart(rules, position), english(found.why)
     lead = max(found.values.values()) - found.values[by_chart]
     assert by_chart in found.right
     assert found.move is (by_chart if lead < CLOSE else found.best) is next(iter(found.values))
@@ -125,4 +135,4 @@ def test_the_alt_text_gives_the_charts_move_for_every_hand(rules):
             pair = ",".join([card_name(VALUE[position.cards[0]])] * 2)
             moves = listed.get(("Pairs", pair, upcard), moves)
         heard = next((move for move in moves if move in position.moves), "hit")
-        assert heard == strategy_chart(rules).move_for(position), position
+        assert heard == read_chart(rules, position), position

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.coach import expected_values, house_edge
-from bot.coach.edge import openings
+from bot.coach.edge import opening
 from bot.engine import PRESETS, Rules
 from bot.engine.round import hand_moves
 from tests.coach.plain import Plain, full_shoe
@@ -145,9 +145,8 @@ def test_the_no_peek_edge_is_the_average_of_the_first_deals():
 
 
 def test_rules_that_change_nothing_share_one_calculation():
-    assert openings(replace(Rules(), penetration=20, insurance="off", blackjack_pays="6:5")) is openings(
-        Rules()
-    )
+    alike = replace(Rules(), penetration=20, insurance="off", blackjack_pays="6:5")
+    assert opening(alike, (8, 8), 10).values is opening(Rules(), (8, 8), 10).values
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from bot.bank.bank import Bank
 from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
 from bot.bank.scheduler import RETRY_SECONDS
 from bot.bank.stored import Job
+from bot.place import Requester
 from bot.runtime.workers import Worker
 from bot.store.backend import Backend, UnusableDatabase
 from bot.store.errors import StorageError
@@ -53,7 +54,9 @@ class DailyBackup:
         now, tomorrow = self._bank.clock(), self._tomorrow()
         try:
             with closing(Worker(own_process=self._own_process)) as worker:
-                if copy := await worker.run(_save, self._bank.database.backend, self._plan, now):
+                if copy := await worker.run_for(
+                    Requester(), _save, self._bank.database.backend, self._plan, now
+                ):
                     log.info("Saved the daily backup as %s.", copy)
         except UnusableDatabase as error:
             log.error("There is no backup today, and it is tried again in an hour. %s", error)

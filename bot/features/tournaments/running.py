@@ -47,11 +47,11 @@ class Next(NamedTuple):
     to_look_up: frozenset[int] = frozenset()
 
 
-def advance(books: Books, number: int, looked_up: Set[int] | None = None) -> Next:
+def advance(books: Books, number: int, looked_up: Set[int]) -> Next:
     """Take the tournament's next step.
 
     Discord does not tell the bot who leaves a server. So nobody goes on or wins until they are in
-    `looked_up`: the caller asks Discord about `to_look_up`, and calls again. None skips that check.
+    `looked_up`: the caller asks Discord about `to_look_up`, and calls again.
     """
     tournament = tournaments.load(books.tx, books.server, number)
     if tournament is None:  # The server is being erased.
@@ -94,7 +94,7 @@ def _live(books: Books, tournament: SavedTournament) -> tuple[TableRef, ...]:
     return tuple(ref_of(each, kinds) for each in tables.live_in(books.tx, books.server, tournament.bankroll))
 
 
-def _end_stage(books: Books, tournament: SavedTournament, looked_up: Set[int] | None) -> frozenset[int]:
+def _end_stage(books: Books, tournament: SavedTournament, looked_up: Set[int]) -> frozenset[int]:
     """Return the users to look up first, if any. So do `_close_race` and `_finish`."""
     entrants = _entrants_for_ranking(books, tournament)
     finished = stages.at_the_tables(entrants, tournament.stage)
@@ -102,12 +102,12 @@ def _end_stage(books: Books, tournament: SavedTournament, looked_up: Set[int] | 
     if len(finished) == 1 or len(going_on) < organising.FEWEST_ENTRANTS:
         ranked = stages.final_order(entrants, tournament.stage) if going_on else []
         return _finish(books, tournament, entrants, ranked, looked_up)
-    if not (users := _to_look_up(going_on, looked_up)):
+    if not (users := frozenset(each.user for each in going_on) - looked_up):
         stages.seat(books, tournament, going_on)
     return users
 
 
-def _close_race(books: Books, tournament: SavedTournament, looked_up: Set[int] | None) -> frozenset[int]:
+def _close_race(books: Books, tournament: SavedTournament, looked_up: Set[int]) -> frozenset[int]:
     entrants = _entrants_for_ranking(books, tournament)
     enough = len(entrants) >= organising.FEWEST_ENTRANTS  # Entrants can withdraw until their first hand.
     ranked = races.at_the_close(entrants, plan_of(tournament)) if enough else []
@@ -121,16 +121,12 @@ def _entrants_for_ranking(books: Books, tournament: SavedTournament) -> list[Ent
     return tournaments.entrants(books.tx, tournament)
 
 
-def _to_look_up(entrants: list[Entrant], looked_up: Set[int] | None) -> frozenset[int]:
-    return frozenset() if looked_up is None else frozenset(each.user for each in entrants) - looked_up
-
-
 def _finish(
     books: Books,
     tournament: SavedTournament,
     entrants: list[Entrant],
     ranked: list[list[Entrant]],
-    looked_up: Set[int] | None,
+    looked_up: Set[int],
 ) -> frozenset[int]:
     """Pay the prizes. `ranked` has the entrants who can win, and the others share last place."""
     placed = [each._replace(place=place) for place, tier in ranking.with_places(ranked) for each in tier]
@@ -138,7 +134,7 @@ def _finish(
         organising.call_off(books, tournament, TournamentPhase.TOO_FEW)
         return frozenset()
     leaders = [each for index, each in enumerate(placed) if index < PLACES_LOOKED_UP or each.place <= PLACES]
-    if users := _to_look_up(leaders, looked_up):
+    if users := frozenset(each.user for each in leaders) - looked_up:
         return users
     last = [
         each._replace(place=len(placed) + 1, out_at=reason)

@@ -95,11 +95,6 @@ def picture_and_chart(rules: Rules, with_words: bool) -> tuple[bytes, Chart]:
     return draw_strategy(rules, with_words=with_words), strategy_chart(rules)
 
 
-def describe_strategy(rules: Rules) -> str:
-    """The alt text, in English."""
-    return describe_chart(strategy_chart(rules), Localizer())
-
-
 def describe_chart(chart: Chart, localizer: Localizer) -> str:
     """Alt text that gives the chart itself: each total that is not a hit, and each pair unlike its total."""
     sentences: list[Message | None] = [msg("Basic strategy chart, by dealer's card. Hit unless listed.")]
