@@ -16,6 +16,7 @@ from bot.dealer import lifecycle
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.features import Core, HostOptions
+from bot.runtime.workers import Tasks
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.queries.postings import Postings
@@ -125,6 +126,7 @@ class BlackjackBot(commands.AutoShardedBot):
             ScreenTools(
                 self,
                 clock,
+                Tasks(),
                 draw=lambda view: self._renderers[view.drawn_as](view),
                 remind=partial(reminder, emojis),
                 pacer=pacer,

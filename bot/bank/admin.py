@@ -94,9 +94,8 @@ class LogLine(NamedTuple):
 class House(NamedTuple):
     season: int
     won: int  # from the players, at the tables
-    issued: (
-        int  # starting chips, dailies, bailouts, grants, imports and added prizes, less what was taken back
-    )
+    # starting chips, dailies, bailouts, grants, imports and added prizes, less what was taken back
+    issued: int
     spent: int  # in the shop
     staked: int
     pooled: int  # for tournaments that have not ended

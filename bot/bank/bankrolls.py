@@ -74,6 +74,7 @@ class Bankroll:
         note: str = "",
     ) -> None:
         """Move chips between two accounts. `key` must be new to the server's ledger."""
+        self.apply_import(user)
         if not amount:
             return
         books = self._books
@@ -90,6 +91,9 @@ class Bankroll:
                 staked + change.get(Account.STAKE, 0),
             )
         books.emit(ChipsMoved(books.server, user, table_id))
+
+    def apply_import(self, user: int) -> None:
+        """Only the current season has imports."""
 
     def _held(self, user: int) -> tuple[int | None, int]:
         """The wallet and the stakes, cached: a click asks several times, and each read is a round trip."""
@@ -110,22 +114,6 @@ class CurrentSeason(Bankroll):
     def balance(self, user: int) -> int:
         wallet = self.wallet(user)
         return self._books.terms.economy.starting_chips if wallet is None else wallet
-
-    def move(
-        self,
-        key: str,
-        kind: str,
-        user: int,
-        source: Account,
-        target: Account,
-        amount: int,
-        *,
-        table_id: int = 0,
-        other: int = 0,
-        note: str = "",
-    ) -> None:
-        self.apply_import(user)
-        super().move(key, kind, user, source, target, amount, table_id=table_id, other=other, note=note)
 
     def pay_out(
         self,

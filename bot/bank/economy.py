@@ -90,10 +90,9 @@ def _daily_ready_at(books: Books, member: Member) -> int:
 
 def bailout_offer(books: Books, user: int) -> BailoutOffer | None:
     """None for a player who is not broke, or who could not play in any case."""
-    member = books.member(user)
-    if member.banned or member.break_until > books.now or not _is_broke(books, user):
+    if books.is_barred(user) or not _is_broke(books, user):
         return None
-    if obstacle := _bailout_obstacle(books, member):
+    if obstacle := _bailout_obstacle(books, books.member(user)):
         return BailoutOffer(obstacle=obstacle)
     return BailoutOffer(bailout=books.terms.economy.bailout)
 

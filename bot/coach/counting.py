@@ -20,9 +20,7 @@ _DEPTHS = 20
 
 class Counting(NamedTuple):
     best_rounds: float  # the player's average edge in the BEST_SHARE of rounds that suit them most
-    break_even: (
-        float  # the ratio of largest to smallest bet at which a counter who plays every round breaks even
-    )
+    break_even: float  # the ratio of largest to smallest bet at which counting in every round breaks even
 
 
 def counting(rules: Rules, house_edge: float) -> Counting:

@@ -77,9 +77,8 @@ class Language:
         return str(pattern.apply(fraction, self.locale))
 
     def listed(self, items: Sequence[str], style: str) -> str:
-        if (
-            style == "list"
-        ):  # Babel's style for units is incomplete in some locales, and bare spaces in others.
+        # Babel's style for units is incomplete in some locales, and bare spaces in others.
+        if style == "list":
             return str(self.locale.list_patterns["standard"]["middle"]).format("", "").join(items)
         return format_list(items, _LISTS[style], self.locale)
 

@@ -112,26 +112,9 @@ def button(
 
 
 def select(
-    custom_id: str, options: Mapping[str, Message], *, chosen: str = "", prompt: Message | None = None
+    custom_id: str, options: Mapping[str, Message], *chosen: str, prompt: Message | None = None, most: int = 1
 ) -> Component:
-    """A row with one menu. `options` maps values to labels."""
-
-    def menu(localizer: Localizer) -> Json:
-        listed = [
-            {"value": value, "label": localizer.label(label), "default": value == chosen}
-            for value, label in options.items()
-        ]
-        json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
-        json |= {"min_values": 1, "max_values": 1}
-        return json | {"placeholder": localizer.label(prompt)} if prompt else json
-
-    return row(menu)
-
-
-def select_several(
-    custom_id: str, options: Mapping[str, Message], *, chosen: Collection[str], prompt: Message, most: int
-) -> Component:
-    """`select`, for one option or more."""
+    """A row with one menu. `options` maps values to labels, and `chosen` are selected at first."""
 
     def menu(localizer: Localizer) -> Json:
         listed = [
@@ -139,11 +122,8 @@ def select_several(
             for value, label in options.items()
         ]
         json = {"type": ComponentType.select.value, "custom_id": custom_id, "options": listed}
-        return json | {
-            "min_values": 1,
-            "max_values": min(most, len(listed)),
-            "placeholder": localizer.label(prompt),
-        }
+        json |= {"min_values": 1, "max_values": min(most, len(listed))}
+        return json | {"placeholder": localizer.label(prompt)} if prompt else json
 
     return row(menu)
 

@@ -1,9 +1,13 @@
-"""Types for command options, where discord.py's own do not work."""
+"""Options that several commands share."""
 
 from typing import Any
 
 import discord
 from discord import ChannelType, app_commands
+
+from bot.place import Place
+from bot.text.messages import msg
+from bot.ui.reply import Reply
 
 _Playable = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
@@ -27,3 +31,16 @@ class _ChannelOption(app_commands.Transformer[Any]):
 
 
 Channel = app_commands.Transform[_Playable, _ChannelOption]
+
+
+SCOPE = {
+    "channel_only": msg("Only for this channel and its threads, not the whole server"),
+    "channel": msg("Only for that channel or forum, and its threads"),
+}
+
+
+def scope_of(reply: Reply, channel: Channel | None, channel_only: bool) -> Place | None:
+    """The channel that the `SCOPE` options name, or None for the whole server."""
+    if channel:
+        return Place(reply.server, channel.id)
+    return reply.place if channel_only else None

@@ -1,5 +1,3 @@
-"""`/casino language`."""
-
 import discord
 
 from bot.bank import channels, language
@@ -10,7 +8,7 @@ from bot.text import languages
 from bot.text.messages import Message, joined, layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, choices, command, describe
-from bot.ui.options import Channel
+from bot.ui.options import SCOPE, Channel, scope_of
 from bot.ui.wording import small
 
 NAMES = {code: layout("{name}", name=languages.own_name(code)) for code in languages.codes()}
@@ -21,11 +19,7 @@ MOST_CHANNELS_LISTED = 10
 
 class LanguageCommands(FeatureCog):
     @command(msg("Set the language of tables and other public messages."), name="language")
-    @describe(
-        language=msg("Leave it out to see what is set"),
-        channel_only=msg("Only for this channel and its threads, not the whole server"),
-        channel=msg("Only for that channel or forum, and its threads"),
-    )
+    @describe(language=msg("Leave it out to see what is set"), **SCOPE)
     @choices(language=NAMES | {_SERVERS: msg("The server's (for a channel)")})
     async def set_language(
         self,
@@ -35,7 +29,7 @@ class LanguageCommands(FeatureCog):
         channel: Channel | None = None,
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            only = Place(reply.server, channel.id) if channel else reply.place if channel_only else None
+            only = scope_of(reply, channel, channel_only)
             if language:
                 await self.casino.bank.write(reply.server, _set, reply.player.id, only, language)
             await reply.say(await self.casino.bank.read(reply.server, _as_set))

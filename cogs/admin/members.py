@@ -15,7 +15,7 @@ from bot.ui.wording import held
 from cogs.admin.ledger import show_ledger
 from cogs.records import past_round
 
-LONGEST_REASON = 120
+Reason = Range[str, 1, 120]
 
 _REASON = msg("Kept on record, where the member can download it")
 _DURATIONS = {
@@ -33,33 +33,21 @@ class MemberCommands(FeatureCog):
     @command(msg("Add to a member's balance."))
     @describe(**_CHIPS)
     async def give(
-        self,
-        interaction: discord.Interaction,
-        member: discord.User,
-        amount: str,
-        reason: Range[str, 1, LONGEST_REASON],
+        self, interaction: discord.Interaction, member: discord.User, amount: str, reason: Reason
     ) -> None:
         await self._adjust(interaction, "give", member, amount, reason)
 
     @command(msg("Take from a member's balance."))
     @describe(member=_WHOSE, amount=msg("Such as 250, 2.5k or all"), reason=_REASON)
     async def take(
-        self,
-        interaction: discord.Interaction,
-        member: discord.User,
-        amount: str,
-        reason: Range[str, 1, LONGEST_REASON],
+        self, interaction: discord.Interaction, member: discord.User, amount: str, reason: Reason
     ) -> None:
         await self._adjust(interaction, "take", member, amount, reason)
 
     @command(msg("Set what is in a member's wallet. A bet on a table stays as it is."), name="set")
     @describe(**_CHIPS)
     async def set_balance(
-        self,
-        interaction: discord.Interaction,
-        member: discord.User,
-        amount: str,
-        reason: Range[str, 1, LONGEST_REASON],
+        self, interaction: discord.Interaction, member: discord.User, amount: str, reason: Reason
     ) -> None:
         await self._adjust(interaction, "set", member, amount, reason)
 
@@ -89,11 +77,7 @@ class MemberCommands(FeatureCog):
     )
     @choices(duration=_DURATIONS)
     async def ban(
-        self,
-        interaction: discord.Interaction,
-        member: discord.User,
-        reason: Range[str, 1, LONGEST_REASON] = "",
-        duration: str = "0",
+        self, interaction: discord.Interaction, member: discord.User, reason: Reason = "", duration: str = "0"
     ) -> None:
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
@@ -122,22 +106,13 @@ class MemberCommands(FeatureCog):
     @command(msg("Lift a ban."))
     @describe(member=msg("Whose ban"), reason=_REASON)
     async def unban(
-        self,
-        interaction: discord.Interaction,
-        member: discord.User,
-        reason: Range[str, 1, LONGEST_REASON] = "",
+        self, interaction: discord.Interaction, member: discord.User, reason: Reason = ""
     ) -> None:
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
-            player = human(member)
+            player, by_staff = human(member), not is_admin(interaction)
             await self.casino.bank.write(
-                reply.server,
-                admin.set_ban,
-                reply.player.id,
-                player,
-                False,
-                reason,
-                by_staff=not is_admin(interaction),
+                reply.server, admin.set_ban, reply.player.id, player, False, reason, by_staff=by_staff
             )
             await reply.say(msg("**{member:name}** can play again.", member=player.name))
 

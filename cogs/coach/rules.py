@@ -1,5 +1,3 @@
-"""`/rules`."""
-
 from collections.abc import Iterator
 
 from bot.bank.books import Books

@@ -1,5 +1,3 @@
-"""`/strategy`."""
-
 from bot.bank.books import Books
 from bot.engine.rules import Rules
 from bot.place import Requester

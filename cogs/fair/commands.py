@@ -1,5 +1,3 @@
-"""`/fair`."""
-
 import discord
 from discord.app_commands import Range
 

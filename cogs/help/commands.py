@@ -1,5 +1,3 @@
-"""`/help`."""
-
 import discord
 
 from bot.text.messages import msg

@@ -1,5 +1,3 @@
-"""`/privacy`."""
-
 import discord
 
 from bot.features.privacy.removed_servers import RemovedServers

@@ -1,5 +1,3 @@
-"""`/stats`."""
-
 from bot.bank import economy
 from bot.features.records import boards
 from bot.features.records.badges import collection

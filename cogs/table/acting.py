@@ -1,6 +1,7 @@
 """Running a click's action on its table, and answering with the table's message."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from bot.dealer.preparing import prepare
 from bot.dealer.step import StaleClick, Step, TableRef
@@ -30,22 +31,21 @@ async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Ste
         after_round = None if step.table.playing else step.table.number
         action(step)
 
-    try:
+    async with redrawing_if_stale(casino, reply, ref):
         view = await casino.dealer.act(ref, act_and_keep_round)
-    except StaleClick:
-        await catch_up(casino, reply, ref)
-        raise
     await casino.ui.screens.answer_click(reply, view, after_round=after_round)
 
 
 async def ask(casino: Casino, reply: Reply, ref: TableRef, open_form: Callable[[Step], Form]) -> None:
-    try:
+    async with redrawing_if_stale(casino, reply, ref):
         form = await casino.dealer.ask(ref, open_form)
-    except StaleClick:
-        await catch_up(casino, reply, ref)
-        raise
     await reply.ask(form)
 
 
-async def catch_up(casino: Casino, reply: Reply, ref: TableRef) -> None:
-    await casino.ui.screens.catch_up(reply, await casino.dealer.act(ref, prepare))
+@asynccontextmanager
+async def redrawing_if_stale(casino: Casino, reply: Reply, ref: TableRef) -> AsyncIterator[None]:
+    try:
+        yield
+    except StaleClick:
+        await casino.ui.screens.catch_up(reply, await casino.dealer.act(ref, prepare))
+        raise

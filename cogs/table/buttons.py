@@ -2,14 +2,13 @@
 
 from bot.dealer import dealing, leaving, playing
 from bot.dealer.playing import Seen
-from bot.dealer.step import StaleClick
 from bot.engine.round import Move
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.screens.screen import revision_on
 from cogs.coach.hint import give_hint
-from cogs.table.acting import act, catch_up, find
+from cogs.table.acting import act, find, redrawing_if_stale
 
 
 @route("table:{table_id}:{chosen}:{round_number}:{turn}")
@@ -36,9 +35,6 @@ async def leave(casino: Casino, reply: Reply, table_id: int) -> None:
 @route("table:{table_id}:hint")
 async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
     ref = await find(casino, reply, table_id)
-    try:
+    async with redrawing_if_stale(casino, reply, ref):
         await give_hint(casino, reply, ref)
-    except StaleClick:
-        await catch_up(casino, reply, ref)
-        raise
     await casino.ui.hints.replace_last(reply)

@@ -30,6 +30,7 @@ from cogs.tournaments import event, listing, play, standings
 from cogs.tournaments.table import tournament_table_panel
 
 _MOST_CHIPS, _MOST_STACK = LARGEST_BET // CHIP, LARGEST_STACK // CHIP
+TournamentNumber = Range[int, 1, _MOST_CHIPS]
 _REPEATS = {"daily": 1, "weekly": 7}  # in days
 _WHICH = msg("Which tournament, if there are several")
 
@@ -123,9 +124,7 @@ class TournamentsCog(
 
     @command(msg("For staff: start a tournament now."))
     @describe(number=_WHICH)
-    async def start(
-        self, interaction: discord.Interaction, number: Range[int, 1, _MOST_CHIPS] | None = None
-    ) -> None:
+    async def start(self, interaction: discord.Interaction, number: TournamentNumber | None = None) -> None:
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF)
             started = await self.casino.bank.write(
@@ -138,7 +137,7 @@ class TournamentsCog(
     async def cancel(
         self,
         interaction: discord.Interaction,
-        number: Range[int, 1, _MOST_CHIPS] | None = None,
+        number: TournamentNumber | None = None,
         keep_repeating: bool = False,
     ) -> None:
         bank = self.casino.bank
@@ -156,10 +155,7 @@ class TournamentsCog(
     @command(msg("For staff: remove an entrant from a tournament."))
     @describe(member=msg("Whom to remove"), number=_WHICH)
     async def remove(
-        self,
-        interaction: discord.Interaction,
-        member: discord.User,
-        number: Range[int, 1, _MOST_CHIPS] | None = None,
+        self, interaction: discord.Interaction, member: discord.User, number: TournamentNumber | None = None
     ) -> None:
         async with self.casino.answering(interaction) as reply:
             await require_right(self.casino.bank, interaction, Right.STAFF, over=member)

@@ -46,9 +46,8 @@ def known(books: Books) -> list[AdminAlert]:
 
 
 def untold(books: Books) -> list[AdminAlert]:
-    return [each for each, told in admin_alerts.load(books.tx, books.server).items() if not told][
-        :MOST_AT_ONCE
-    ]
+    alerts = admin_alerts.load(books.tx, books.server)
+    return [each for each, told in alerts.items() if not told][:MOST_AT_ONCE]
 
 
 def mark_told(books: Books, told: Iterable[AdminAlert]) -> None:

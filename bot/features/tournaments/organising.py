@@ -1,5 +1,6 @@
 """Creating, starting, repeating and cancelling a tournament."""
 
+from operator import attrgetter
 from typing import ClassVar, Literal
 
 from bot.bank.admin import THE_DEALER
@@ -69,7 +70,7 @@ def create(books: Books, admin: int, place: Place, options: TournamentOptions) -
             )
         )
     buy_in = buy_in_for(options, terms)
-    like = SavedTournament(
+    template = SavedTournament(
         books.server,
         0,
         place.channel,
@@ -80,7 +81,7 @@ def create(books: Books, admin: int, place: Place, options: TournamentOptions) -
         plan.stored,
         0,
     )
-    tournament = open_copy(books, admin, like, plan.first_start)
+    tournament = open_copy(books, admin, template, plan.first_start)
     jobs.show_soon(books, tournament.number)
     return tournament
 
@@ -96,19 +97,11 @@ def open_the_next(books: Books, tournament: SavedTournament) -> None:
 
 def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament | None:
     """The repeat that is open for sign-up, if any. A plan has its first start, which tells series apart."""
-
-    def series(of: SavedTournament) -> tuple[str, int, int, int]:
-        return of.plan, of.channel, of.buy_in, of.added
-
-    unended = tournaments.unended(books.tx, books.server)
-    return next(
-        (
-            each
-            for each in unended
-            if each.phase == TournamentPhase.OPEN and series(each) == series(tournament)
-        ),
-        None,
-    )
+    series = attrgetter("plan", "channel", "buy_in", "added")
+    for each in tournaments.unended(books.tx, books.server):
+        if each.phase == TournamentPhase.OPEN and series(each) == series(tournament):
+            return each
+    return None
 
 
 def start_early(books: Books, admin: int, number: int | None) -> SavedTournament:
@@ -195,9 +188,9 @@ def require_not_ended(tournament: SavedTournament) -> None:
         raise Refusal(called_off(tournament.number))
 
 
-def open_copy(books: Books, admin: int, like: SavedTournament, starts_at: int) -> SavedTournament:
+def open_copy(books: Books, admin: int, template: SavedTournament, starts_at: int) -> SavedTournament:
     number = tournaments.next_number(books.tx, books.server)
-    tournament = like._replace(
+    tournament = template._replace(
         number=number, starts_at=starts_at, tickets=0, message=0, unposted_at=books.now
     )
     tournaments.save(books.tx, tournament)

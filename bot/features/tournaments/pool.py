@@ -3,6 +3,7 @@
 Every key names the tournament and the ticket, so the ledger itself refuses a second payment.
 """
 
+from bot.bank.bankrolls import Bankroll
 from bot.bank.books import Books
 from bot.bank.events import SeasonOver
 from bot.place import is_member
@@ -16,7 +17,7 @@ def size(tournament: SavedTournament, entrants: int) -> int:
 
 
 def add_prize(books: Books, tournament: SavedTournament) -> None:
-    _move(books, books.season, tournament, "added prize", Account.TREASURY, Account.POOL, tournament.added)
+    _move(books.season_bankroll, tournament, "added prize", Account.TREASURY, Account.POOL, tournament.added)
 
 
 def take_buy_in(books: Books, tournament: SavedTournament, entrant: Entrant, *, again: bool = False) -> None:
@@ -43,7 +44,9 @@ def pay_prize(books: Books, tournament: SavedTournament, entrant: Entrant) -> No
 def give_all_back(books: Books, tournament: SavedTournament) -> None:
     for entrant in tournaments.entrants(books.tx, tournament):
         refund(books, tournament, entrant)
-    _move(books, books.season, tournament, "prize not won", Account.POOL, Account.TREASURY, tournament.added)
+    _move(
+        books.season_bankroll, tournament, "prize not won", Account.POOL, Account.TREASURY, tournament.added
+    )
 
 
 def refund_for_season_end(books: Books, tournament: SavedTournament) -> None:
@@ -61,8 +64,8 @@ def carry_over(books: Books, tournament: SavedTournament, over: SeasonOver) -> N
     for entrant in lent:
         take_buy_in(books, tournament, entrant, again=True)
     amount = size(tournament, tournaments.count_entrants(books.tx, tournament) - len(lent))
-    _move(books, over.season, tournament, "pool out", Account.POOL, Account.TREASURY, amount)
-    _move(books, books.season, tournament, "pool in", Account.TREASURY, Account.POOL, amount)
+    _move(books.bankroll(over.season), tournament, "pool out", Account.POOL, Account.TREASURY, amount)
+    _move(books.season_bankroll, tournament, "pool in", Account.TREASURY, Account.POOL, amount)
 
 
 def _members_in(books: Books, tournament: SavedTournament) -> list[Entrant]:
@@ -81,16 +84,10 @@ def _pay(books: Books, tournament: SavedTournament, entrant: Entrant, kind: str,
 
 
 def _move(
-    books: Books,
-    season: int,
-    tournament: SavedTournament,
-    kind: str,
-    source: Account,
-    target: Account,
-    amount: int,
+    bankroll: Bankroll, tournament: SavedTournament, kind: str, source: Account, target: Account, amount: int
 ) -> None:
-    key = _key(kind, tournament, season)
-    books.bankroll(season).move(key, kind, 0, source, target, amount, table_id=tournament.bankroll)
+    key = _key(kind, tournament, bankroll.id)
+    bankroll.move(key, kind, 0, source, target, amount, table_id=tournament.bankroll)
 
 
 def _key(kind: str, tournament: SavedTournament, which: int) -> str:

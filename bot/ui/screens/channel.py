@@ -4,35 +4,27 @@ On top of what `Screen` does with interaction tokens, it is edited with the bot'
 again if it is lost, and its older copies are deleted. Its message ids are saved, so a restart can carry on.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 import discord
 
 from bot.dealer.table import NoticeKind
 from bot.dealer.view import TableView
-from bot.runtime.workers import Tasks
 from bot.store.errors import StorageError
 from bot.store.queries.postings import Posted
 from bot.text.messages import Message, link, msg
 from bot.ui.discord_port import Postable
 from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MESSAGE, is_final
 from bot.ui.reply import Reply, pinging
-from bot.ui.screens.screen import Screen, ScreenTools, Update, revision_on
+from bot.ui.screens.screen import Release, Screen, ScreenTools, Update, revision_on
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
 
 
 class ChannelScreen(Screen):
-    def __init__(
-        self,
-        tools: ScreenTools,
-        tasks: Tasks,
-        release: Callable[[Screen], None],
-        view: TableView,
-        posted: Posted,
-    ) -> None:
-        super().__init__(tools, tasks, release, view)
+    def __init__(self, tools: ScreenTools, release: Release, view: TableView, posted: Posted) -> None:
+        super().__init__(tools, release, view)
         self.message = posted.message
         self.reposted_in_round = 0  # the round in which a bystander last reposted the table
         self._followed_after_round: int | None = None

@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0, 6, 10, 20, 30, *[60] * 15)
 _FIRST_CONTAINER_ID = 100  # above the ids that Discord gives the other components
 
+Release = Callable[["Screen"], None]
 Update = Callable[[], Awaitable[None]]
 
 
@@ -54,6 +55,7 @@ class ScreenTools(NamedTuple):
 
     client: discord.Client
     clock: Clock
+    tasks: Tasks
     draw: Callable[[TableView], Panel]
     remind: Callable[[TableView, list[int], Message | None], Message]  # takes users to ping, and a link
     pacer: RequestPacer
@@ -63,14 +65,11 @@ class ScreenTools(NamedTuple):
 
 
 class Screen:
-    def __init__(
-        self, tools: ScreenTools, tasks: Tasks, release: Callable[["Screen"], None], view: TableView
-    ) -> None:
+    def __init__(self, tools: ScreenTools, release: Release, view: TableView) -> None:
         """`release` is called once the table is empty and nothing is left to do."""
         self.view = view
         self.message = 0
         self._tools = tools
-        self._tasks = tasks
         self._release = release
         self._delivery = Delivery()
         self._token: discord.Interaction | None = None  # the newest interaction whose response was the table
@@ -143,7 +142,7 @@ class Screen:
             return
         if not self._given_up and self._next_update():
             self._refreshing = True
-            self._tasks.start(self._refresh())
+            self._tools.tasks.start(self._refresh())
         elif not self.view.seats and not self._delivery.in_flight:
             self._release(self)
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from bot.dealer.view import TableChanged, TableView
-from bot.runtime.workers import Tasks
 from bot.store.errors import StorageError
 from bot.text.messages import Message, joined, msg
 from bot.ui.reply import Reply
@@ -17,10 +16,9 @@ class Screens:
         self._tools = tools
         self._screens: dict[int, Screen] = {}  # by table
         self._interrupted: set[int] = set()  # tables that have not been shown since the start
-        self._tasks = Tasks()
 
     def on_table_changed(self, changed: TableChanged) -> None:
-        self._tasks.start(self.redraw(changed.view))
+        self._tools.tasks.start(self.redraw(changed.view))
 
     async def on_restart(self) -> None:
         self._interrupted = await self._tools.postings.unfinished()
@@ -79,7 +77,7 @@ class Screens:
                 screen.refresh()
 
     async def stop(self) -> None:
-        await self._tasks.stop(grace_seconds=1)
+        await self._tools.tasks.stop(grace_seconds=1)
         for screen in self._screens.values():
             screen.stop()
 
@@ -95,10 +93,10 @@ class Screens:
 
     async def _new_screen(self, view: TableView) -> Screen:
         if view.ref.kind.private:
-            return Screen(self._tools, self._tasks, self._release, view)
+            return Screen(self._tools, self._release, view)
         posted = await self._tools.postings.load(view.ref.id)
         kind = ThreadScreen if view.ref.kind.thread_name(view.ref, view.ordinal) else ChannelScreen
-        return kind(self._tools, self._tasks, self._release, view, posted)
+        return kind(self._tools, self._release, view, posted)
 
     @staticmethod
     def _clicked_the_table(screen: Screen, reply: Reply) -> bool:
@@ -116,4 +114,4 @@ class Screens:
         if self._screens.get(table_id) is screen:
             del self._screens[table_id]
             if not screen.needs_redraw:
-                self._tasks.start(mark_drawn())
+                self._tools.tasks.start(mark_drawn())

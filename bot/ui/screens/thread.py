@@ -1,17 +1,15 @@
 """A table's message in a thread of its own where the bot may make one, or else in the channel."""
 
 import logging
-from collections.abc import Callable
 
 import discord
 
 from bot.dealer.view import TableView
-from bot.runtime.workers import Tasks
 from bot.store.queries.postings import Posted
 from bot.ui.errors import DISCORD_ERRORS, THREAD_ARCHIVED, is_final
 from bot.ui.reply import Reply
 from bot.ui.screens.channel import ChannelScreen
-from bot.ui.screens.screen import Screen, ScreenTools
+from bot.ui.screens.screen import Release, ScreenTools
 
 log = logging.getLogger(__name__)
 
@@ -19,15 +17,8 @@ CHECK_SECONDS = 10  # between checks that the message still exists
 
 
 class ThreadScreen(ChannelScreen):
-    def __init__(
-        self,
-        tools: ScreenTools,
-        tasks: Tasks,
-        release: Callable[[Screen], None],
-        view: TableView,
-        posted: Posted,
-    ) -> None:
-        super().__init__(tools, tasks, release, view, posted)
+    def __init__(self, tools: ScreenTools, release: Release, view: TableView, posted: Posted) -> None:
+        super().__init__(tools, release, view, posted)
         self._shown_in = posted.shown_in
         self._was_posted = bool(posted.message)
         self._checked_at = tools.clock()

@@ -7,18 +7,14 @@ from msgspec.structs import asdict
 
 from bot.bank.terms import Economy, TableTerms
 from bot.engine.rules import PRESETS, Rules
-from bot.place import Place
 from bot.text.messages import layout, msg
 from bot.ui.cog import FeatureCog, choices, command, describe
-from bot.ui.options import Channel
-from bot.ui.reply import Reply
+from bot.ui.options import SCOPE, Channel, scope_of
 from cogs.admin.settings import changing, showing
 from cogs.admin.settings.options import given, options_for
 
-_SCOPE = {
-    "channel_only": msg("Only for this channel and its threads, not the whole server"),
-    "channel": msg("Only for that channel or forum, and its threads"),
-    "reset": msg("First drop what was set before: the server's, or with channel_only this channel's"),
+_SCOPE = SCOPE | {
+    "reset": msg("First drop what was set before: the server's, or with channel_only this channel's")
 }
 
 
@@ -39,7 +35,7 @@ class SettingCommands(FeatureCog):
     ) -> None:
         values = (asdict(PRESETS[preset]) if preset else {}) | given(Rules, typed)
         async with self.casino.answering(interaction) as reply:
-            only = _only_for(reply, channel, channel_only)
+            only = scope_of(reply, channel, channel_only)
             await changing.change(self.casino, reply, "rules", values, only=only, reset=reset)
 
     @command(msg("Set bet limits, seats, timers, pace, hints, solo play and side bets."))
@@ -55,7 +51,7 @@ class SettingCommands(FeatureCog):
         **typed: Any,
     ) -> None:
         async with self.casino.answering(interaction) as reply:
-            only = _only_for(reply, channel, channel_only)
+            only = scope_of(reply, channel, channel_only)
             await changing.change(
                 self.casino, reply, "table", given(TableTerms, typed), only=only, reset=reset
             )
@@ -88,9 +84,3 @@ class SettingCommands(FeatureCog):
     async def show_settings(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await showing.show(self.casino, reply)
-
-
-def _only_for(reply: Reply, channel: Channel | None, channel_only: bool) -> Place | None:
-    if channel:
-        return Place(reply.server, channel.id)
-    return reply.place if channel_only else None
