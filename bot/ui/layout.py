@@ -5,7 +5,7 @@ callbacks. Here a button holds only a `custom_id`, which the router reads. A com
 `Localizer`, so a page can be put together without knowing who will read it.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
@@ -112,7 +112,12 @@ def button(
 
 
 def select(
-    custom_id: str, options: Mapping[str, Message], *chosen: str, prompt: Message | None = None, most: int = 1
+    custom_id: str,
+    options: Mapping[str, Message],
+    *,
+    chosen: Set[str] = frozenset(),
+    prompt: Message | None = None,
+    most: int = 1,
 ) -> Component:
     """A row with one menu. `options` maps values to labels, and `chosen` are selected at first."""
 

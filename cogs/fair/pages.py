@@ -83,7 +83,7 @@ async def show(
                 ),
                 msg("✅ Your words are in the salt of shoe {number}.", number=added_to) if added_to else None,
             ),
-            select(choose_table.id(), tables, str(ref.id)) if len(tables) > 1 else None,
+            select(choose_table.id(), tables, chosen={str(ref.id)}) if len(tables) > 1 else None,
             text(
                 msg("**This shoe** (number {number})", number=this.number),
                 *_commitment(this),

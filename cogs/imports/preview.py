@@ -224,15 +224,15 @@ def _controls(import_id: int, report: FileReport) -> Iterator[Component]:
     if report.is_own_export:
         methods = {_ONLY_EDITS: msg("Apply only the edits"), _EVERYBODY: msg("Set everybody to the file")}
         method = _EVERYBODY if report.used.set_everybody else _ONLY_EDITS
-        yield select(choose_method.id(import_id), methods, method)
+        yield select(choose_method.id(import_id), methods, chosen={method})
     if report.servers:
-        chosen = report.used.server or ""
-        yield select(choose_server.id(import_id), report.servers, chosen, prompt=msg("Whose rows?"))
+        chosen = {report.used.server or ""}
+        yield select(choose_server.id(import_id), report.servers, chosen=chosen, prompt=msg("Whose rows?"))
     if len(report.columns) > 1 or not report.used.columns:
         yield select(
             choose_columns.id(import_id),
             {str(column): label for column, label in report.columns.items()},
-            *map(str, report.used.columns),
+            chosen=set(map(str, report.used.columns)),
             prompt=msg("Columns to add up"),
             most=MOST_PARTS,
         )

@@ -131,8 +131,8 @@ def _panel(casino: Casino, board: LeaderboardPage, owner: Player) -> Panel:
         ),
         divider(),
         text(_own_rank(board, owner.name)),
-        select(choose_board.id(*asked), titles(casino), query.board.key),
-        select(choose_period.id(*asked), periods, query.period) if has_periods else None,
+        select(choose_board.id(*asked), titles(casino), chosen={query.board.key}),
+        select(choose_period.id(*asked), periods, chosen={query.period}) if has_periods else None,
         pager(partial(turn_page.id, *asked), query.page, more=query.page + 1 < pages, by_date=False),
         colour=GOLD,
     )
