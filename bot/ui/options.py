@@ -7,6 +7,7 @@ from discord import ChannelType, app_commands
 
 from bot.place import Place
 from bot.text.messages import msg
+from bot.ui.cog import T, describe
 from bot.ui.reply import Reply
 
 _Playable = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
@@ -33,14 +34,15 @@ class _ChannelOption(app_commands.Transformer[Any]):
 Channel = app_commands.Transform[_Playable, _ChannelOption]
 
 
-SCOPE = {
-    "channel_only": msg("Only for this channel and its threads, not the whole server"),
-    "channel": msg("Only for that channel or forum, and its threads"),
-}
+def describe_scope(callback: T) -> T:
+    return describe(
+        channel_only=msg("Only for this channel and its threads, not the whole server"),
+        channel=msg("Only for that channel or forum, and its threads"),
+    )(callback)
 
 
 def scope_of(reply: Reply, channel: Channel | None, channel_only: bool) -> Place | None:
-    """The channel that the `SCOPE` options name, or None for the whole server."""
+    """The channel that `describe_scope`'s options name, or None for the whole server."""
     if channel:
         return Place(reply.server, channel.id)
     return reply.place if channel_only else None

@@ -8,7 +8,7 @@ from bot.text import languages
 from bot.text.messages import Message, joined, layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, choices, command, describe
-from bot.ui.options import SCOPE, Channel, scope_of
+from bot.ui.options import Channel, describe_scope, scope_of
 from bot.ui.wording import small
 
 NAMES = {code: layout("{name}", name=languages.own_name(code)) for code in languages.codes()}
@@ -19,7 +19,8 @@ MOST_CHANNELS_LISTED = 10
 
 class LanguageCommands(FeatureCog):
     @command(msg("Set the language of tables and other public messages."), name="language")
-    @describe(language=msg("Leave it out to see what is set"), **SCOPE)
+    @describe(language=msg("Leave it out to see what is set"))
+    @describe_scope
     @choices(language=NAMES | {_SERVERS: msg("The server's (for a channel)")})
     async def set_language(
         self,

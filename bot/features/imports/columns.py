@@ -74,8 +74,9 @@ _HOLDS = {
     AmountKind.CURRENCY: re.compile(f"{_OWNER}{_MONEY}(amount|balance)?"),
 }
 _NOT_MONEY = re.compile(
-    "xp|level|lvl|rank|position|daily|weekly|last|time|date|cooldown|streak|(?<!ac)count|messages|wins|won|loss"
-    "|lost|games|played|earned|spent|wagered|limit|max|space|capacity|discriminator|version|^rep|^id$|^v$"
+    "xp|level|lvl|rank|position|daily|weekly|last|time|date|cooldown|streak|(?<!ac)count|messages|wins|won"
+    "|loss|lost|games|played|earned|spent|wagered|limit|max|space|capacity|discriminator|version|^rep"
+    "|^id$|^v$"
 )
 _EARLIEST_TIME = 1_400_000_000  # A larger number is more likely a Unix time than a bank.
 

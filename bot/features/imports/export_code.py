@@ -15,8 +15,8 @@ CODE_COLUMN = "export_code"
 
 # The leading letter keeps a spreadsheet from reading the code as a number or a date.
 _CODE = re.compile(
-    r"(?P<body>x[0-9a-f]{8}-(?P<season>[0-9]{1,9})-[0-9a-f]{8}-(?P<wallet>[0-9]{1,15})-(?P<staked>[0-9]{1,15}))"
-    r"-(?P<check>[0-9a-f]{8})"
+    r"(?P<body>x[0-9a-f]{8}-(?P<season>[0-9]{1,9})-[0-9a-f]{8}-(?P<wallet>[0-9]{1,15})"
+    r"-(?P<staked>[0-9]{1,15}))-(?P<check>[0-9a-f]{8})"
 )
 
 

@@ -9,18 +9,17 @@ from bot.bank.terms import Economy, TableTerms
 from bot.engine.rules import PRESETS, Rules
 from bot.text.messages import layout, msg
 from bot.ui.cog import FeatureCog, choices, command, describe
-from bot.ui.options import SCOPE, Channel, scope_of
+from bot.ui.options import Channel, describe_scope, scope_of
 from cogs.admin.settings import changing, showing
 from cogs.admin.settings.options import given, options_for
 
-_SCOPE = SCOPE | {
-    "reset": msg("First drop what was set before: the server's, or with channel_only this channel's")
-}
+_RESET = msg("First drop what was set before: the server's, or with channel_only this channel's")
 
 
 class SettingCommands(FeatureCog):
     @command(msg("Set a preset or any rules, and see the house edge."))
-    @describe(preset=msg("A whole set of rules, which the other options then change"), **_SCOPE)
+    @describe(preset=msg("A whole set of rules, which the other options then change"), reset=_RESET)
+    @describe_scope
     @choices(preset={name: layout("{name}", name=name) for name in PRESETS})
     @options_for(Rules)
     async def rules(
@@ -39,7 +38,8 @@ class SettingCommands(FeatureCog):
             await changing.change(self.casino, reply, "rules", values, only=only, reset=reset)
 
     @command(msg("Set bet limits, seats, timers, pace, hints, solo play and side bets."))
-    @describe(**_SCOPE)
+    @describe(reset=_RESET)
+    @describe_scope
     @options_for(TableTerms)
     async def table(
         self,

@@ -36,8 +36,8 @@ def about_the_odds(terms: Terms, edge: float) -> list[Message]:
         return []
     return [
         msg(
-            "⚠️ Bets from {lowest:chips} to {highest:chips} are a wide enough range for card counting to pay: "
-            "a counter has an edge of about {edge:+.1%} on the best {share:.0%} of rounds. "
+            "⚠️ Bets from {lowest:chips} to {highest:chips} are a wide enough range for card counting to "
+            "pay: a counter has an edge of about {edge:+.1%} on the best {share:.0%} of rounds. "
             "To blunt it, lower `penetration`, or set `max_bet` to {level:chips} or less.",
             lowest=table.min_bet,
             highest=table.max_bet,
