@@ -111,7 +111,7 @@ async def test_a_return_that_was_never_saved_is_noticed_when_the_time_is_up(quie
     async with quiet_club() as club:
         await live_in(club)
         await remove(club)
-        club.env.bot.casino.core.service(RemovedServers).save_presence = AsyncMock()
+        club.env.bot.casino.core.service(RemovedServers).on_join = AsyncMock()
         await invite_back(club)
         assert query(database, "SELECT * FROM removals")
 

@@ -61,7 +61,7 @@ def show_before_saving(monkeypatch):
     async def hasty(self, live, action, now):
         def show(step, before):
             view = save(step, before)
-            self._tell(view)
+            self._publish(view)
             return view
 
         monkeypatch.setattr(lifecycle, "save", show)
