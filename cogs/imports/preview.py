@@ -191,10 +191,6 @@ def _warnings(report: FileReport, comparison: Comparison) -> Iterator[Message]:
             "⚠️ {count} members go back to the balance in the file, whatever they have won or lost since.",
             comparison.overwritten,
         )
-        if report.method == Method.TOTALS and not report.is_own_export:
-            yield msg(
-                "To keep their play, edit a new `/casino export` and leave its `export_code` column in."
-            )
 
 
 def _changes(comparison: Comparison) -> Iterator[Message]:
@@ -236,6 +232,9 @@ def _controls(import_id: int, report: FileReport) -> Iterator[Component]:
         methods = {_ONLY_EDITS: msg("Apply only the edits"), _EVERYBODY: msg("Set everybody to the file")}
         method = _EVERYBODY if report.used.set_everybody else _ONLY_EDITS
         yield select(choose_method.id(import_id), methods, chosen=method)
+    elif report.lacks_codes and report.question and report.used.columns and report.used.server:
+        methods = {_EVERYBODY: msg("Set everybody to the file")}
+        yield select(choose_method.id(import_id), methods, prompt=msg("Import it anyway?"))
     if report.servers:
         chosen = report.used.server or ""
         yield select(choose_server.id(import_id), report.servers, chosen=chosen, prompt=msg("Whose rows?"))

@@ -3,6 +3,8 @@
 import csv
 import io
 
+import pytest
+
 from tests.club import refused, said
 from tests.discord.test_imports import WIN, choose, confirm, exported, newest, preview_of
 
@@ -116,17 +118,38 @@ async def test_setting_everybody_counts_each_bet_once(club_with):
         assert await exported(other) == {club.ana.id: 1050, club.ben.id: 5}
 
 
-async def test_an_export_without_codes_says_whose_play_it_undoes(club_with):
+@pytest.mark.parametrize(
+    "columns",
+    [
+        ["user_id", "name", "balance", "staked"],  # as in 0.1.0
+        ["staked", "total", "balance", "user_id"],
+        ["rank", "name", "user_id", "balance"],
+        None,  # The codes' cells are cleared.
+    ],
+)
+async def test_an_export_without_codes_undoes_play_only_if_the_admin_chooses_that(club_with, columns):
     async with club_with(WIN) as club:
+        await club.grant(club.ana, 1000)
+        await club.grant(club.ben, 5)
+        rows = {name: row | {"export_code": ""} for name, row in (await export_rows(club)).items()}
+        unchanged = await preview_of(club, sheet(rows, columns))
         await club.deal()
-        rows = await export_rows(club)
-        released = sheet(rows, ["user_id", "name", "balance", "staked"])
-        assert "No balance changes." in await imported(club, released)
         await club.press(club.ana, "Stand")
+        await club.boss.click(unchanged, label="Confirm import")
+        assert await wallets(club) == [1100, 5]
 
-        for data in (released, sheet(rows, ["note", "user_id", "balance"])):
-            assert "⚠️ 1 member goes back to the balance in the file" in said(await preview_of(club, data))
-        assert await club.balance(club.ana) == 1100
+        edited = sheet(rows, columns, Ben=50)
+        question = await preview_of(club, edited)
+        assert "cannot tell your edits from play" in said(question)
+        assert "Make the choice" in refused(await club.press_old(club.boss, question, "Confirm import"))
+        assert await wallets(club) == [1100, 5]
+
+        await choose(club, "method", "everybody")
+        assert "- Ana: 1,100 → 1,000 (-100)" in said(newest(club))
+        await confirm(club)
+        assert await wallets(club) == [1000, 50]
+        await imported(other := club.another_server(), edited)
+        assert await exported(other) == {club.ana.id: 1000, club.ben.id: 50}
 
 
 async def test_an_old_export_brings_back_neither_a_season_nor_a_deleted_member(club_with):

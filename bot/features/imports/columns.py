@@ -91,6 +91,7 @@ class Columns(NamedTuple):
 
     staked: int | None = None  # in an export: what was on tables, beside `balance`
     code: int | None = None  # in an export
+    is_export: bool = False  # of any release, and even if columns have been deleted
 
     def label(self, column: int) -> Message:
         if self.header[column].strip():
@@ -180,6 +181,7 @@ def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_r
         name = words[0] if len(words) == 1 and _mostly_words(filled[words[0]]) else None
 
     staked = None
+    has_marked_ids = {"userid", "name"} <= set(keys) and all(cell.startswith("'") for cell in filled[user])
     if code is not None or "staked" in keys:
         # Whatever an admin has added to an export beside `balance` is no part of it.
         if keys.count("balance") == 1:
@@ -187,7 +189,9 @@ def find_columns(header: list[str], sample: Sequence[Cells], here: int, header_r
             staked = next((at for at in numeric if keys[at] == "staked"), None)
     elif len(balance) == 1 and not parts and _may_have_a_bank(keys, balance[0], numeric, sample):
         balance = ()
-    return Columns(header, user, name, server, sorted({*numeric, *balance}), balance, parts, staked, code)
+    is_export = "balance" in keys and (code is not None or "staked" in keys or has_marked_ids)
+    offered = sorted({*numeric, *balance})
+    return Columns(header, user, name, server, offered, balance, parts, staked, code, is_export)
 
 
 def _code_column(keys: list[str], filled: list[list[str]]) -> int | None:

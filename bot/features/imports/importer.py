@@ -129,12 +129,18 @@ def _read_sheet(books: Books, data: bytes, choices: Choices, upload_limit: int, 
     reading = read_file(data, books.server, choices)
     reading.rows.sort()  # In the order of the tables' keys, they are the quickest to look up and to write.
     plan = plan_import(books, reading)
-    rows = plan.rows
+    rows, report = plan.rows, reading.report
+    if plan.would_undo_play:
+        question = msg(
+            "This export has no `export_code`, so the dealer cannot tell your edits from play since it was "
+            "made. To keep that play, edit a new `/casino export` and leave that column in."
+        )
+        report = report._replace(question=question, method=Method.WALLETS)
     with (folder / "rows").open("wb") as file:
         for first in range(0, len(rows), STAGE_ROWS):
             file.write(msgspec.json.encode(rows[first : first + STAGE_ROWS]) + b"\n")
     (folder / "upload").write_bytes(packed(data))
-    return _Sheet(books.season, reading.report, compare(books, reading, plan, upload_limit))
+    return _Sheet(books.season, report, compare(books, reading, plan, upload_limit))
 
 
 def _begin(books: Books, admin: int, sheet: _Sheet, choices: Choices, replacing: int | None) -> int:
@@ -200,7 +206,7 @@ def _confirmable(books: Books, import_id: int) -> imports.Import:
 
 def _confirm(books: Books, admin: int, import_id: int) -> int:
     found = _confirmable(books, import_id)
-    if not found.size and found.method != Method.EDITS:
+    if not found.size and found.method == Method.WALLETS:
         raise Refusal(msg("Make the choice that the preview asks for first."))
     books.require_no_import()
     update_for_play(books, found)

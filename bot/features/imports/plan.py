@@ -20,9 +20,12 @@ class ImportPlan(NamedTuple):
     rows: list[StagedRow]
     imported_before: int  # edits that an earlier import applied
     deleted: int  # rows of members who have deleted their data since the export
+    would_undo_play: bool = False  # So there are no rows until the admin chooses that.
 
 
 def plan_import(books: Books, reading: Reading) -> ImportPlan:
+    if reading.report.lacks_codes and not reading.report.used.set_everybody:
+        return _plan_without_codes(books, reading)
     rows, imported_before, deleted = [], 0, 0
     only_edits = reading.report.method == Method.EDITS
     out_of_range = {each.user for each in reading.out_of_range}
@@ -51,6 +54,17 @@ def plan_import(books: Books, reading: Reading) -> ImportPlan:
             balance = min(max(wallet + row.balance - edited_from, 0), CEILING)
             rows.append(StagedRow(row.user, balance, row.name, code.text, edited_from, row.balance, wallet))
     return ImportPlan(rows, imported_before, deleted)
+
+
+def _plan_without_codes(books: Books, reading: Reading) -> ImportPlan:
+    """A known member's row that differs from their balance may be an edit, or they may have played since."""
+    rows = []
+    for row in reading.rows:
+        if imports.exported_member(books.tx, books.server, row.user, "") is None:
+            rows.append(StagedRow(*row))
+        elif row.balance != books.holding(row.user).total:
+            return ImportPlan([], 0, 0, would_undo_play=True)
+    return ImportPlan(rows, 0, 0)
 
 
 def _replacing(row: Row, code: ExportCode, edited_from: int, method: Method) -> StagedRow:

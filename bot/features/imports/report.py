@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.chips import CEILING
 from bot.features.imports.choices import EVERY_SERVER, NO_SERVER, Choices
 from bot.features.imports.columns import FileTable
+from bot.features.imports.export_code import is_code
 from bot.features.imports.ids import is_long_id
 from bot.features.imports.numbers import is_blank
 from bot.features.imports.problems import excerpt, first_few, quoted
@@ -47,6 +48,7 @@ class FileReport(NamedTuple):
     servers: dict[str, Message]  # likewise, the largest first
     has_more_servers: bool  # than a menu holds
     is_own_export: bool
+    lacks_codes: bool  # It is an export, and nothing tells whose, or which rows were edited.
     method: Method
 
 
@@ -58,6 +60,10 @@ def report(
         question = msg("This file has rows of several servers, and none of this one. Choose whose to import.")
     elif not used.columns:
         question = msg("Choose the column that holds the balance, or several to add up.")
+    code = table.columns.code
+    lacks_codes = table.columns.is_export and (
+        code is None or not any(is_code(cells[code]) for _, cells in table.rows())
+    )
     notes = [*_about_columns(table, used), *_about_servers(str(here), servers, used.server), *table.notes]
     return FileReport(
         used,
@@ -68,14 +74,15 @@ def report(
         servers=_server_menu(str(here), servers, used.server),
         has_more_servers=len(servers) >= MENU_LENGTH,
         is_own_export=is_own_export,
-        method=Method.WALLETS if question else _method(table, used, is_own_export),
+        lacks_codes=lacks_codes,
+        method=Method.WALLETS if question else _method(table, used, is_own_export, lacks_codes),
     )
 
 
-def _method(table: FileTable, used: Choices, is_own_export: bool) -> Method:
+def _method(table: FileTable, used: Choices, is_own_export: bool, lacks_codes: bool) -> Method:
     if is_own_export and not used.set_everybody:
         return Method.EDITS
-    return Method.TOTALS if table.columns.staked in used.columns else Method.WALLETS
+    return Method.TOTALS if lacks_codes or table.columns.staked in used.columns else Method.WALLETS
 
 
 def _about_columns(table: FileTable, used: Choices) -> Iterator[Message]:
