@@ -158,6 +158,8 @@ def _refund(order: Order) -> Message:
         role=order.role,
         price=order.price,
     )
+    if not order.price:  # The season in which it was paid has been reset.
+        back = msg("{role:role} could not be given.", role=order.role)
     return joined(" ", back, _WHY.get(Obstacle(order.obstacle), _REFUSED))
 
 

@@ -184,3 +184,25 @@ async def test_a_role_is_offered_only_once_the_admin_knows_that_a_hidden_channel
             await club.boss.click(question, label="Yes, offer it")
         assert f"<@&{ware.id}> · 300" in said(await club.slash(club.ana, "shop"))
         assert f"`champion_role` <@&{crown.id}>" in said(await club.admin("community"))
+
+
+@pytest.mark.parametrize(
+    ("keep_wallets", "failures", "holders", "balance"),
+    [(False, 100, [], 1000), (False, 3, ["Ana"], 1000), (True, 100, [], 50_000)],
+)
+async def test_a_refund_crosses_a_seasons_end_only_with_the_wallets(
+    club_with, keep_wallets, failures, holders, balance
+):
+    async with club_with() as club:
+        await club.admin("community", keep_wallets=keep_wallets)
+        await club.grant(club.ana, 50_000)
+        role = await on_sale(club, price="50k")
+        club.env.inject_error("PUT", "*/roles/*", status=503, times=failures)
+        assert "has not confirmed" in await buy(club, club.ana, role)
+
+        await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
+        for _ in range(20):
+            await club.wait(60)
+
+        assert club.holders(role) == holders and await club.balance(club.ana) == balance
+        assert ("chips back" in said(await club.slash(club.ana, "shop"))) == keep_wallets

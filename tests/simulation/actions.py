@@ -228,6 +228,7 @@ class Actions(Entrants):
                 for event in list(server.events.values()):
                     event.before_season_end(keep_wallets)
                 server.end_season(season, keep_wallets)
+                self.world.tills[server.id].end_season(keep_wallets)
                 for event in server.events.values():
                     event.after_season_end()
                 self.world.counts["end season", "wallets kept"] += keep_wallets

@@ -87,6 +87,10 @@ class Till:
         self._server.add(user, -offer.price)
         self.orders[user, offer.role] = offer, at
 
+    def end_season(self, keep_wallets):
+        if not keep_wallets:
+            self.orders = {key: (offer._replace(price=0), at) for key, (offer, at) in self.orders.items()}
+
     def follow(self, answer):
         key = answer.user, answer.role
         offer, paid_at = self.orders[key]

@@ -6,7 +6,7 @@ from bot.bank import admin
 from bot.bank.events import SeasonOver, SettingsChanged
 from bot.dealer.events import RoundSettled
 from bot.features import Core
-from bot.features.community import announcer, big_wins, champions, lobby, seasons
+from bot.features.community import announcer, big_wins, champions, lobby, seasons, shop
 from bot.features.community.grants import SettleRole
 from bot.features.community.news import PostNews
 from bot.features.community.role_sync import RoleSync
@@ -17,6 +17,7 @@ def install(core: Core) -> None:
     bank, handle = core.bank, core.handle_in_discord
     bank.listeners.during(RoundSettled, big_wins.note_round)
     bank.listeners.during(SeasonOver, seasons.schedule_the_next)
+    bank.listeners.during(SeasonOver, shop.keep_refunds_in_season)
     bank.listeners.during(SettingsChanged, lobby.schedule_redraws)
     handle(FreezePeriods, partial(champions.freeze_periods, core))
     handle(PostNews, partial(announcer.post_news, core))

@@ -88,8 +88,9 @@ def _state(books: Books, user: int, role: int) -> _RoleState:
     )
 
 
-def _close_order(books: Books, order: Order, obstacle: Obstacle | None, first_try: bool) -> None:
-    if _state(books, order.user, order.role).order != order:
+def _close_order(books: Books, tried: Order, obstacle: Obstacle | None, first_try: bool) -> None:
+    order = _state(books, tried.user, tried.role).order
+    if order is None or order.request != tried.request:
         return
     if obstacle is None:
         shop.fulfil(books, order)

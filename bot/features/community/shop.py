@@ -4,6 +4,7 @@ from typing import ClassVar, NamedTuple
 
 from bot.bank.bankrolls import Holding
 from bot.bank.books import DAY_SECONDS, Books
+from bot.bank.events import SeasonOver
 from bot.bank.stored import Change
 from bot.features.community import admin_alerts, grants
 from bot.features.community.grants import SettleRole
@@ -169,6 +170,12 @@ def refund(books: Books, order: Order, obstacle: Obstacle, *, in_doubt: bool) ->
     roles.save_order(books.tx, books.server, order._replace(obstacle=obstacle))
     if in_doubt and order.role not in _held(books, order.user):
         roles.save_grant(books.tx, books.server, Grant(order.user, order.role, given=1, until=books.now))
+
+
+def keep_refunds_in_season(books: Books, over: SeasonOver) -> None:
+    """An open order can still bring its role, but its price is reset with the wallet that paid it."""
+    if not over.keep_wallets:
+        roles.void_refunds(books.tx, books.server)
 
 
 def note_told(books: Books, refunded: list[Order]) -> None:

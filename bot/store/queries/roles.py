@@ -111,3 +111,7 @@ def save_order(tx: Tx, server: int, order: Order) -> None:
 
 def remove_order(tx: Tx, server: int, user: int, role: int) -> None:
     tx.execute("DELETE FROM orders WHERE server = ? AND user = ? AND role = ?", (server, user, role))
+
+
+def void_refunds(tx: Tx, server: int) -> None:
+    tx.execute("UPDATE orders SET price = 0 WHERE server = ? AND obstacle = ''", (server,))
