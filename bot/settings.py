@@ -23,7 +23,7 @@ from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.backups import BackupPlan
 
-__all__ = ["Settings", "SettingsError", "load_settings", "save_token"]
+__all__ = ["Settings", "SettingsError", "has_token", "load_settings", "save_token"]
 
 _PREFIX = "BLACKJACK_"
 _TOKEN = "DISCORD_TOKEN"
@@ -246,6 +246,10 @@ def save_token(token: str, env_file: Path) -> None:
         raise SettingsError(f"{env_file} cannot be written. Save it as UTF-8, and try again.") from None
     except ValueError:
         raise SettingsError("That is not a bot token. Paste the token alone, as Discord shows it.") from None
+
+
+def has_token(text: str) -> bool:
+    return bool(_TOKEN_SHAPE.search(text))
 
 
 def _bare_value(entry: _Entry) -> str:

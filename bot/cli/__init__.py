@@ -3,12 +3,13 @@
 import io
 import sys
 from importlib.metadata import version
+from itertools import pairwise
 from typing import Annotated
 
 import typer
 
 from bot.cli import coach, host, verify
-from bot.settings import SettingsError
+from bot.settings import SettingsError, has_token
 from bot.store.backend import UnusableDatabase
 from bot.store.postgres.address import is_url
 
@@ -29,6 +30,11 @@ def _options(
 
 def _refuse_urls(arguments: list[str]) -> None:
     """Before they are parsed, since an error about a path or a stray argument would quote the password."""
+    if arguments[:1] == ["verify"]:  # A salt has players' words, which can be anything. It is never printed.
+        pairs = pairwise(arguments)
+        arguments = [each for before, each in pairs if before != "--salt" and not each.startswith("--salt=")]
+    if any(map(has_token, arguments)):
+        sys.exit("Error: No command takes a token. Put it in .env, after DISCORD_TOKEN=.")
     match arguments:
         case ["transfer", "--", _, _]:
             return

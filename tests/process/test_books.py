@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
 
@@ -232,3 +233,33 @@ def test_there_is_one_daily_backup_for_each_utc_day(tmp_path):
         return backups.save_daily(backups.BackupPlan(database, 7), now, partial(backups.save, database))
 
     assert [bool(save(*when)) for when in ((1, 0), (1, 23), (2, 0))] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("argv", "name", "value"),
+    [
+        (f"run hunter2{'a' * 20}.abcdef.{'b' * 28}", "LOG_LEVEL", ""),
+        ("audit", "DATABASE", "psql 'postgresql://ana:hunter2@HOST/db'"),
+        ("audit", "DATABASE", "DATABASE_URL=postgresql://ana:hunter2@HOST/db"),
+        ("audit", "DATABASE_URL", "postgresql://ana@HOST/db?password=one&hunter2"),
+    ],
+)
+def test_a_secret_that_is_pasted_wrongly_is_not_printed(monkeypatch, tmp_path, argv, name, value):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["", *argv.split()])
+    monkeypatch.setenv(f"BLACKJACK_{name}", value.replace("HOST", quote(str(tmp_path), safe="")))
+
+    with pytest.raises(SystemExit, match="Error: ") as refused:
+        main()
+
+    assert "hunter2" not in str(refused.value)
+
+
+@pytest.mark.parametrize("salt", [["--salt", "1 https://example.org"], ["--salt=1 luck:me@home"]])
+def test_a_salt_may_look_like_a_url(monkeypatch, capsys, salt):
+    monkeypatch.setattr("sys.argv", ["", "verify", "--secret", "00" * 32, "--decks", "1", *salt])
+
+    with pytest.raises(SystemExit) as ended:
+        main()
+
+    assert ended.value.code == 0 and len(capsys.readouterr().out.split()) == 1 + 52

@@ -26,7 +26,8 @@ def is_url(given: str) -> bool:
     """Whether it is a URL or a connection string of any kind, even after `Path` has merged its slashes."""
     return bool(
         re.search(
-            r"(?i)://|^\W*[a-z][\w+.:-]+:[/\\]|^postgres(ql)?:|(password|pwd|dbname)\s*=|^[^/\\]*:(?![/\\]).*@",
+            r"(?i)://|^\W*[a-z][\w+.:-]+:[/\\]|\w\w:[/\\].*@|^postgres(ql)?:"
+            r"|(password|pwd|dbname)\s*=|^[^/\\]*:(?![/\\]).*@",
             given,
         )
     )
@@ -55,6 +56,8 @@ class Address:
     def one_line(self, error: BaseException) -> str:
         """libpq's first line, which has the cause."""
         line = " ".join(str(error).partition("\n")[0].split()).removeprefix("connection failed: ")
+        if "password=" in self.url:  # After an & in it, libpq would quote the rest as a parameter.
+            line = re.sub(r'(?<=URI query parameter): ".*', "", line)
         for secret in self._secrets:
             line = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "[password]", line)
         return line.rstrip(".")
