@@ -25,7 +25,8 @@ _UNITS = {
     "m|mins?|minutes?": 60,
     "s|secs?|seconds?": 1,
 }
-_PART = re.compile(rf"(\d{{1,6}}(?:\.\d{{1,2}})?) ?({'|'.join(_UNITS)})(?![a-z])")
+# Only these decimals, since `20.30h` and `1.45h` give minutes.
+_PART = re.compile(rf"(\d{{1,6}}(?:\.(?:\d|[27]5))?) ?({'|'.join(_UNITS)})(?![a-z])")
 _DURATION = re.compile(rf"(?:{_PART.pattern},? ?(?:and )?)+")
 _CLOCK = re.compile(
     r"(?P<hour>\d{1,2})(?:(?:[:.]| ?h ?)(?P<minute>\d\d)(?::00)?)? ?(?P<suffix>[ap]m|h)?"
@@ -94,7 +95,9 @@ def _require_wait_or_time(typed: str, locale: Locale) -> None:
         raise _refusal(msg("A number alone could be minutes, hours or a time of day."))
     # Outside English, `21h`, `21h30min` and `21.30h` are ways to write a time of day.
     hours = re.fullmatch(r"(\d\d?)(?:\.\d\d)? ?h(?:rs?)?(?: ?\d\d ?m(?:in)?)?", typed)
-    is_time_too = hours and locale.language != "en" and _DAWN <= int(hours[1]) < 24
+    is_time_too = (
+        hours and locale.language != "en" and (_DAWN <= int(hours[1]) < 24 or re.match(r"0\d", typed))
+    )
     if is_time_too or re.fullmatch(r"\d\d? ?h ?\d\d", typed):
         raise Refusal(msg("That could be a wait or a time of day. Write it like `in 9h30m` or like `21:30`."))
 

@@ -39,6 +39,9 @@ def test_a_city_or_a_country_is_read_and_suggested(zone, names):
         ("東京 UTC", "not a time zone"),
         ("Etc/GMT+2", "An offset will not do"),
         ("UTC+05:30", "Asia/Kolkata"),
+        ("San Juan", "Rico or America/Argentina"),
+        ("Salvador", "Paulo or America/El"),
+        ("Victoria", "America/Vancouver or Australia/Victoria"),
         ("Spain", "Europe/Madrid or Atlantic/Canary"),
     ],
 )

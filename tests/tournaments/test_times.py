@@ -30,6 +30,9 @@ NOW = int(at("03-25 18:00", ZONE))  # a Wednesday, before the clocks go forward 
         ("2d", "03-27 18:00"),
         ("20:00", "03-25 20:00"),
         ("20.30", "03-25 20:30"),
+        ("20.30h", "03-25 20:30"),
+        ("1.25h", "03-25 19:15"),
+        ("tonight 10:30", "03-25 22:30"),
         ("8 P.M.", "03-25 20:00"),
         ("08:30", "03-26 08:30"),
         ("12am", "03-26 00:00"),
@@ -64,6 +67,7 @@ def test_a_start_is_read_in_the_servers_time_zone(typed, meant):
     [
         ("20", "minutes, hours or a time of day"),
         ("8:30", "`08:30` or `20:30`"),
+        ("1.30h", "`01:30` or `13:30`"),
         ("friday 8", "`08:00` or `20:00`"),
         ("20h30", "a wait or a time of day"),
         ("3/4 20:00", "either way round"),
@@ -163,3 +167,9 @@ def test_any_text_is_a_start_within_the_limits_or_a_refusal(typed):
     except Refusal:
         return
     assert 60 <= start - NOW <= 30 * 24 * 3600
+
+
+def test_an_early_hour_with_a_zero_in_front_is_not_taken_for_a_wait():
+    with pytest.raises(Refusal) as refusal:
+        parse_start("05h", NOW, ZONE, "fr")
+    assert "a wait or a time of day" in english(refusal.value.message)
