@@ -20,7 +20,6 @@ from bot.text.refusal import Refusal
 from bot.text.times import LONGEST_TEXT
 from bot.ui.access import Right, require_right, rights_of
 from bot.ui.cog import FeatureCog, choices, command, describe, for_discord
-from bot.ui.discord_port import mark_of
 from bot.ui.invite import not_invited
 from bot.ui.layout import Renderers
 from bot.ui.reply import human
@@ -117,7 +116,7 @@ class TournamentsCog(
                 )
             _require_a_place_to_post(interaction)
             view = await bank.write(reply.server, open_it)
-            message = await reply.send(event.event_panel(view, mark_of(view.key)), public=True)
+            message = await reply.send(event.event_panel(view), public=True)
             await bank.write(reply.server, runner.note_message, view.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))

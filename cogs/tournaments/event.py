@@ -10,6 +10,7 @@ from bot.features.tournaments.views import TournamentView
 from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import Message, joined, msg, msg_in
 from bot.ui.casino import Casino
+from bot.ui.discord_port import mark_of
 from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -58,7 +59,7 @@ async def withdraw(casino: Casino, reply: Reply, number: int) -> None:
 ROUTES = (join, withdraw)
 
 
-def event_panel(view: TournamentView, mark: int | None = None) -> Panel:
+def event_panel(view: TournamentView) -> Panel:
     match view.tournament.phase:
         case TournamentPhase.OPEN:
             parts, colour = _sign_up(view), GOLD
@@ -68,6 +69,8 @@ def event_panel(view: TournamentView, mark: int | None = None) -> Panel:
             parts, colour = _podium(view), GOLD
         case _:
             parts, colour = [text(words.title(view), words.called_off(view))], GREY
+    # Until its id is saved, a restart finds the message by this mark, so every redraw keeps it.
+    mark = None if view.tournament.message else mark_of(view.key)
     return Panel(*parts, colour=colour, container_id=mark)
 
 

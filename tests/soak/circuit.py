@@ -118,7 +118,7 @@ class Circuit:
             self._figures[f"tournaments ended: {terms.format}"] += 1
             self._figures["tournaments with two stages"] += terms.format == "tables" and terms.entrants > 7
             self._figures["tournaments with threads"] += bool(event.channel.threads)
-            self._figures["stray copies of a tournament's message"] += len(event.copies) - 1
+            assert len(event.copies) == 1, "a tournament's message was posted twice"
             self._figures["tournament actions"] += event.actions
             self._figures["prizes shown, each paid once"] += sum(each.prize > 0 for each in places)
             pinged = len(calls_to_play(event.versions))

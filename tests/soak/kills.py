@@ -103,6 +103,7 @@ class Soak:
             self.circuit.close_races(at_once=True)
             await self.bot.start(PATIENCE_SECONDS)
         results = await self.circuit.results()
+        await self._until(self._has_one_copy_of_each_table)
         await self._stop()
         self.circuit.check(results)
         assert not query(self.bot.database, "SELECT * FROM stakes")
@@ -110,11 +111,10 @@ class Soak:
         self.figures["actions"] = sum(party.actions for party in self.parties)
         self.figures["results shown, each in the ledger once"] = len(self.witness.results)
         self.figures["ledger entries"] = query(self.bot.database, "SELECT count(*) FROM ledger")[0][0]
-        self.figures["stray copies of a table"] = sum(
-            copies - 1
-            for party in self.parties
-            for copies in Counter(picture(each).table for each in tables_in(party.channel)).values()
-        )
+
+    def _has_one_copy_of_each_table(self):
+        shown = [picture(each).table for party in self.parties for each in tables_in(party.channel)]
+        return len(shown) == len(set(shown))
 
     async def _until(self, condition):
         return await self.discord.until(condition, PATIENCE_SECONDS)
