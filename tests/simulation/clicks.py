@@ -120,7 +120,11 @@ class Clicks:
             last = [seat.last_bet for seat in (before.seats if before else ()) if seat.user == user]
             if any(last) and not view.playing and view.number == before.number:
                 wanted = min(int(last[0] // CHIP * times) * CHIP, view.terms.max_bet, have)
-                assert placed == max(wanted, view.terms.min_bet), "A different bet."
+                wanted = max(wanted, view.terms.min_bet)
+                # Side bets that the wallet cannot cover as well take their share of it.
+                (sides,) = (seat.last_sides for seat in before.seats if seat.user == user)
+                may_shrink = sides.total and wanted + 2 * sides.total > have
+                assert placed == wanted or (may_shrink and placed < wanted), "A different bet."
             if (placed, _sides_placed(before, view, user)) != (
                 _bet_of(before, user),
                 _sides_of(before, user),
