@@ -20,7 +20,6 @@ from bot.text.refusal import Refusal
 from bot.text.times import LONGEST_TEXT
 from bot.ui.access import Right, require_right, rights_of
 from bot.ui.cog import FeatureCog, choices, command, describe, for_discord
-from bot.ui.discord_port import container_id_for
 from bot.ui.invite import not_invited
 from bot.ui.layout import Renderers
 from bot.ui.reply import human
@@ -119,7 +118,7 @@ class TournamentsCog(
                 )
             _require_a_place_to_post(interaction)
             view = await bank.write(reply.server, open_it)
-            message = await reply.send(event.event_panel(view, container_id_for(view.key)), public=True)
+            message = await reply.send(event.event_panel(view), public=True)
             await bank.write(reply.server, runner.save_message_id, view.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))
