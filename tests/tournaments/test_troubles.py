@@ -204,7 +204,7 @@ async def test_a_bet_that_comes_before_the_table_hears_of_a_deletion_is_refused(
 async def test_a_message_whose_id_was_not_saved_is_found_again_after_a_join(club_with, monkeypatch):
     async with club_with() as club:
         with monkeypatch.context() as patch:  # As if the bot was killed just after posting it.
-            patch.setattr("bot.features.tournaments.runner.note_message", lambda *_: None)
+            patch.setattr("bot.features.tournaments.runner.save_message_id", lambda *_: None)
             event = await Event.create(club)
         await club.restart()
 
