@@ -4,9 +4,26 @@ Queries are written in the SQL that SQLite and PostgreSQL share, with `?`, `?1` 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 Values = Sequence[Any] | Mapping[str, Any]
+
+
+class _TableSql(str):
+    table: str
+
+    def __new__(cls, table: str, sql: str) -> Self:
+        self = super().__new__(cls, sql)
+        self.table = table
+        return self
+
+
+class CachedRead(_TableSql):
+    """A query of one table that rarely changes. On PostgreSQL, the writer caches its result."""
+
+
+class Invalidating(_TableSql):
+    """A statement that drops the `CachedRead` results of the table it writes. See postgres/cache.py."""
 
 
 class NoSuchRow(Exception):
@@ -44,6 +61,7 @@ class Tx(Protocol):
 def upsert(table: str, key: Sequence[str], others: Sequence[str]) -> str:
     """A statement that saves a row, given the values of its key and then the others."""
     columns = (*key, *others)
-    return f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
-               ON CONFLICT ({", ".join(key)})
-               DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in others)}"""
+    sql = f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
+              ON CONFLICT ({", ".join(key)})
+              DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in others)}"""
+    return Invalidating(table, sql)

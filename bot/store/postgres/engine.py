@@ -16,7 +16,7 @@ from bot.store.backend import UnusableDatabase
 from bot.store.errors import READ_ONLY, CommitInDoubt, LostOwnership, PostgresError
 from bot.store.postgres import locks, pool
 from bot.store.postgres.address import Address
-from bot.store.postgres.cache import QueryCache
+from bot.store.postgres.cache import CachingTx, QueryCache
 from bot.store.postgres.connection import PgConnection, StatementFailed, explained
 from bot.store.postgres.waiting import drive
 from bot.store.shards import Shards
@@ -52,7 +52,7 @@ class PostgresEngine:
         self._row_version: list[object] = []
         self._pool, self._watch = pool.Pool(address), Tasks()
         self._writer: PgConnection | None = None
-        self._memory = QueryCache()
+        self._memory = QueryCache(dict)
         self._cut_off_seconds = 0.0
         self._displaced = False
 
@@ -161,7 +161,7 @@ class PostgresEngine:
                 link = await self._join()
                 try:
                     if await drive(partial(locks.claim_again, link, self._shards, self._process)):
-                        self._writer, self._memory = link, QueryCache()
+                        self._writer, self._memory = link, QueryCache(dict)
                         return link
                 finally:
                     if self._writer is not link:
@@ -178,12 +178,13 @@ class PostgresEngine:
             link.one_by_one = one_by_one
             try:
                 link.execute("BEGIN")
-                result = work(tx := self._memory.over(link, verify=True))
+                tx = CachingTx(link, self._memory)
+                result = work(link if one_by_one else tx)
                 if not link.failed:
                     row_version, has_written = link.execute(_ROW_VERSION), link.execute(_HAS_WRITTEN)
                     link.flush()
                     self._require_not_restored(link, row_version.fetchall())
-                    if not tx.was_outdated():
+                    if not tx.was_stale():
                         self.wrote = has_written.fetchone()[0]
                         return result
             except PostgresError as error:
@@ -196,7 +197,7 @@ class PostgresEngine:
                     link.rollback()
                     raise
             link.rollback()
-            self._memory = QueryCache()
+            self._memory = QueryCache(dict)
         raise AssertionError("A statement that is sent alone fails in its own place.")
 
     def _require_not_restored(self, link: PgConnection, row_version: list[object]) -> None:

@@ -4,7 +4,7 @@
 everything up to there, and the audit counts it as nobody's. Whatever they do afterwards lies beyond it.
 """
 
-from bot.store.tx import Tx
+from bot.store.tx import CachedRead, Invalidating, Tx
 
 # For a query whose ?1 is the server and ?2 the member: `AND id > {LAST_ENTRY}`, `AND round > {LAST_ROUND}`.
 LAST_ENTRY = "coalesce((SELECT last_entry FROM erasures WHERE server = ?1 AND user = ?2), 0)"
@@ -26,6 +26,7 @@ _BEGIN = f"""
                   ORDER BY season DESC, number DESC LIMIT 1), {LAST_ROUND}))
     ON CONFLICT (server, user)
     DO UPDATE SET last_entry = excluded.last_entry, last_round = excluded.last_round"""
+_IS_ERASING = CachedRead("erasures", "SELECT 1 FROM erasures WHERE server = ? AND user = ?")
 
 _UNLINK_OTHERS = f"""
     UPDATE ledger SET other = 0 WHERE id IN (
@@ -48,7 +49,7 @@ _DELETE_FILE_PARTS = """
 
 def begin(tx: Tx, server: int, user: int) -> None:
     """The member's wallets must be empty, so that the entries which become nobody's add up to nothing."""
-    tx.execute(_BEGIN, (server, user))
+    tx.execute(Invalidating("erasures", _BEGIN), (server, user))
 
 
 def step(tx: Tx, server: int, user: int) -> bool:
@@ -61,7 +62,7 @@ def step(tx: Tx, server: int, user: int) -> bool:
     ):
         if tx.execute(statement, (server, user, most)).rowcount == most:
             return True
-    tx.execute("DELETE FROM erasures WHERE server = ? AND user = ?", (server, user))
+    tx.execute(Invalidating("erasures", "DELETE FROM erasures WHERE server = ? AND user = ?"), (server, user))
     return False
 
 
@@ -70,7 +71,7 @@ def free_a_play_number(tx: Tx, server: int, user: int, season: int) -> int | Non
 
     A member who starts afresh counts from 1, below those, so the lowest of them is erased to make room.
     """
-    if not tx.execute("SELECT 1 FROM erasures WHERE server = ? AND user = ?", (server, user)).fetchall():
+    if not tx.execute(_IS_ERASING, (server, user)).fetchall():
         return None
     own = "server = ?1 AND user = ?2 AND season = ?3"
     freed = tx.execute(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.store.queries import ledger
 from bot.store.queries.ledger import Account, Entry
-from bot.store.tx import Tx
+from bot.store.tx import Invalidating, Tx
 
 
 class Method(StrEnum):
@@ -187,9 +187,11 @@ def next_users(tx: Tx, import_id: int, limit: int) -> tuple[int, int] | None:
 
 _RAISE, _LOWER = (Account.TREASURY, Account.WALLET), (Account.WALLET, Account.TREASURY)
 _ROWS = "import = :import AND import_rows.user BETWEEN :first AND :last"
+_ADD_MEMBERS = f"""
+    INSERT INTO members (server, user, name) SELECT :server, user, name FROM import_rows WHERE {_ROWS}
+    ON CONFLICT (server, user) DO UPDATE SET name = excluded.name WHERE members.name = ''"""
 _OPEN = (
-    f"""INSERT INTO members (server, user, name) SELECT :server, user, name FROM import_rows WHERE {_ROWS}
-        ON CONFLICT (server, user) DO UPDATE SET name = excluded.name WHERE members.name = ''""",
+    Invalidating("members", _ADD_MEMBERS),
     # A new wallet is ranked even if it stays empty. That of a member who has deleted their data is not.
     f"""INSERT INTO unscored SELECT :server, user, CAST(:season AS TEXT) FROM import_rows WHERE {_ROWS}
         AND NOT EXISTS (SELECT 1 FROM wallets

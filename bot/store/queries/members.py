@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.tx import Tx, upsert
+from bot.store.tx import CachedRead, Tx, upsert
 
 
 class Member(NamedTuple):
@@ -26,7 +26,7 @@ class Member(NamedTuple):
 
 
 _COLUMNS = ", ".join(Member._fields)
-_LOAD = f"SELECT {_COLUMNS} FROM members WHERE server = ? AND user = ?"
+_LOAD = CachedRead("members", f"SELECT {_COLUMNS} FROM members WHERE server = ? AND user = ?")
 _SAVE = upsert("members", ("server", "user"), Member._fields[1:])
 
 

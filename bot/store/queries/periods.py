@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.store.tx import Tx
+from bot.store.tx import CachedRead, Invalidating, Tx
 
 
 class SavedPeriod(NamedTuple):
@@ -32,11 +32,12 @@ class Honour(NamedTuple):
 STILL_RANKED = "(SELECT period FROM periods WHERE server = ?1 AND frozen = 0 AND cut = 0)"
 
 _COLUMNS = ", ".join(SavedPeriod._fields)
+_SELECT = f"SELECT {_COLUMNS} FROM periods WHERE server = ?1"
 _LATEST = "ORDER BY first_day DESC, season DESC"
 
 
 def _where(tx: Tx, clause: str, *values: int | str) -> list[SavedPeriod]:
-    rows = tx.execute(f"SELECT {_COLUMNS} FROM periods WHERE server = ?1 AND {clause}", values)
+    rows = tx.execute(CachedRead("periods", f"{_SELECT} AND {clause}"), values)
     return [SavedPeriod(*row) for row in rows]
 
 
@@ -56,18 +57,17 @@ def latest(tx: Tx, server: int, span: str, not_after: int = 2**31 - 1) -> SavedP
 
 def honoured(tx: Tx, server: int, span: str, offset: int, limit: int) -> list[SavedPeriod]:
     """Newest first."""
-    clause = f"""span = ?2 AND EXISTS (SELECT 1 FROM honours WHERE server = ?1 AND period = periods.period)
-                 {_LATEST} LIMIT ?3 OFFSET ?4"""
-    return _where(tx, clause, server, span, limit, offset)
+    query = f"""{_SELECT} AND span = ?2
+                AND EXISTS (SELECT 1 FROM honours WHERE server = ?1 AND period = periods.period)
+                {_LATEST} LIMIT ?3 OFFSET ?4"""
+    return [SavedPeriod(*row) for row in tx.execute(query, (server, span, limit, offset))]
 
 
 def save(tx: Tx, server: int, period: SavedPeriod) -> None:
-    tx.execute(
-        f"""INSERT INTO periods (server, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (server, period)
-            DO UPDATE SET ends_at = excluded.ends_at, cut = excluded.cut, frozen = excluded.frozen""",
-        (server, *period),
-    )
+    sql = f"""INSERT INTO periods (server, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+              ON CONFLICT (server, period)
+              DO UPDATE SET ends_at = excluded.ends_at, cut = excluded.cut, frozen = excluded.frozen"""
+    tx.execute(Invalidating("periods", sql), (server, *period))
 
 
 def add_honours(tx: Tx, server: int, period: str, won: Iterable[Honour]) -> None:

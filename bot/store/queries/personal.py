@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bot.store.queries.erasures import LAST_ENTRY, LAST_ROUND
-from bot.store.tx import Tx
+from bot.store.tx import Invalidating, Tx
 
 Record = dict[str, Any]
 
@@ -339,7 +339,7 @@ def erase_member(tx: Tx, server: int, user: int) -> None:
     """All that can go at once."""
     for holds in TABLES:
         for statement in holds.erase:
-            tx.execute(statement, (server, user))
+            tx.execute(Invalidating(holds.table, statement), (server, user))
 
 
 def erase_some_of_server(tx: Tx, server: int) -> bool:
@@ -347,7 +347,8 @@ def erase_some_of_server(tx: Tx, server: int) -> bool:
     room = ROWS_A_STEP
     for table, key, of_server, *_ in TABLES:
         picked = f"SELECT {key} FROM {table} WHERE {of_server} LIMIT ?2"
-        room -= tx.execute(f"DELETE FROM {table} WHERE ({key}) IN ({picked})", (server, room)).rowcount
+        delete = Invalidating(table, f"DELETE FROM {table} WHERE ({key}) IN ({picked})")
+        room -= tx.execute(delete, (server, room)).rowcount
         if not room:
             break
     return room < ROWS_A_STEP

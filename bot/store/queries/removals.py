@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.tx import Tx
+from bot.store.tx import CachedRead, Invalidating, Tx, upsert
 
 
 class Removal(NamedTuple):
@@ -11,21 +11,20 @@ class Removal(NamedTuple):
     erasing: int = 0
 
 
+_LOAD = CachedRead("removals", "SELECT bot, due_at, erasing FROM removals WHERE server = ?")
+
+
 def load(tx: Tx, server: int) -> Removal | None:
-    row = tx.execute("SELECT bot, due_at, erasing FROM removals WHERE server = ?", (server,)).fetchone()
+    row = tx.execute(_LOAD, (server,)).fetchone()
     return Removal(*row) if row else None
 
 
 def save(tx: Tx, server: int, removal: Removal) -> None:
-    tx.execute(
-        """INSERT INTO removals (server, bot, due_at, erasing) VALUES (?, ?, ?, ?) ON CONFLICT (server)
-           DO UPDATE SET bot = excluded.bot, due_at = excluded.due_at, erasing = excluded.erasing""",
-        (server, *removal),
-    )
+    tx.execute(upsert("removals", ("server",), Removal._fields), (server, *removal))
 
 
 def end(tx: Tx, server: int) -> None:
-    tx.execute("DELETE FROM removals WHERE server = ?", (server,))
+    tx.execute(Invalidating("removals", "DELETE FROM removals WHERE server = ?"), (server,))
 
 
 def last_used_at(tx: Tx, server: int) -> int:

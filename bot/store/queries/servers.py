@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.tx import Tx, upsert
+from bot.store.tx import CachedRead, Invalidating, Tx, upsert
 
 
 class Server(NamedTuple):
@@ -23,8 +23,13 @@ class LoggedChange(NamedTuple):
 
 
 _COLUMNS = ", ".join(Server._fields)
-_LOAD = f"SELECT {_COLUMNS} FROM servers WHERE server = ?"
+_LOAD = CachedRead("servers", f"SELECT {_COLUMNS} FROM servers WHERE server = ?")
 _SAVE = upsert("servers", ("server",), Server._fields)
+_CHANNEL_SETTINGS = CachedRead(
+    "channels",
+    "SELECT settings FROM channels WHERE server = ?1 AND channel IN (?2, ?3) ORDER BY channel = ?2",
+)
+_DELETE_CHANNEL = Invalidating("channels", "DELETE FROM channels WHERE server = ? AND channel = ?")
 
 
 def load(tx: Tx, server: int) -> Server:
@@ -38,8 +43,7 @@ def save(tx: Tx, server: int, row: Server) -> None:
 
 def channel_settings(tx: Tx, server: int, channel: int, parent: int) -> tuple[str, ...]:
     """The parent's settings and then the channel's own, as far as they have any."""
-    query = "SELECT settings FROM channels WHERE server = ?1 AND channel IN (?2, ?3) ORDER BY channel = ?2"
-    return tuple(settings for (settings,) in tx.execute(query, (server, channel, parent)))
+    return tuple(settings for (settings,) in tx.execute(_CHANNEL_SETTINGS, (server, channel, parent)))
 
 
 def channels_with_settings(tx: Tx, server: int) -> dict[int, tuple[int, str]]:
@@ -49,7 +53,7 @@ def channels_with_settings(tx: Tx, server: int) -> dict[int, tuple[int, str]]:
 
 
 def save_channel(tx: Tx, server: int, channel: int, parent: int, settings: str) -> None:
-    tx.execute("DELETE FROM channels WHERE server = ? AND channel = ?", (server, channel))
+    tx.execute(_DELETE_CHANNEL, (server, channel))
     if settings != "{}":
         tx.execute("INSERT INTO channels VALUES (?, ?, ?, ?)", (server, channel, parent, settings))
 

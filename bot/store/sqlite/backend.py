@@ -18,7 +18,6 @@ from typing import TypeVar
 
 from bot.store.backend import UnusableDatabase
 from bot.store.errors import SURELY_UNSAVED, CommitInDoubt, LostOwnership
-from bot.store.postgres.cache import QueryCache
 from bot.store.queries import shoes
 from bot.store.shards import Shards
 from bot.store.sqlite import schema
@@ -96,8 +95,7 @@ class SqliteEngine:
         self.scratch = self._path = path
         self._writer = Connection(self._connect)
         self._reader = Connection(partial(connect, path, "ro"))
-        self._memory = QueryCache()
-        self._data_version = self._schema_version = self._log_pages = 0
+        self._schema_version = self._log_pages = 0
 
     async def open(self, check: Callable[[], None]) -> None:
         # SQLite would open it read-only without a word, and keep to that after the cause is gone.
@@ -135,23 +133,20 @@ class SqliteEngine:
         return db
 
     def _run(self, work: Callable[[Tx], T], db: SqliteTx) -> T:
-        self._notice_other_writers(db)
+        self._require_not_restored(db)
         self._limit_log(db)
         changes = db.total_changes
-        result = work(self._memory.over(db))
+        result = work(db)
         self.wrote = db.total_changes != changes
         return result
 
-    def _notice_other_writers(self, db: SqliteTx) -> None:
-        """Another program's write changes the data version, and its `.restore` the schema version too."""
-        if (version := _pragma(db, "data_version")) == self._data_version:
-            return
+    def _require_not_restored(self, db: SqliteTx) -> None:
+        """Another program's `.restore` changes the schema version."""
         if _pragma(db, "schema_version") != self._schema_version:
             shoes.spoil_unfinished(db)  # Their secrets may have been shown since the backup.
             db.execute("COMMIT")
             log.warning("Another program has restored or rebuilt %s.", self._path)
             raise LostOwnership
-        self._data_version, self._memory = version, QueryCache()
 
     def _limit_log(self, db: SqliteTx) -> None:
         """The write-ahead log grows no larger than the database, nor takes much of the free space."""
