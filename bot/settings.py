@@ -18,7 +18,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.store.backend import Backend
-from bot.store.postgres import address
+from bot.store.postgres import address, backend_at
 from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.backups import BackupPlan
@@ -94,9 +94,7 @@ class Settings(BaseSettings):
     def backend(self) -> Backend:
         """Raises `UnusableDatabase` if PostgreSQL's driver is not installed."""
         return (
-            address.backend_at(self.database_url.get_secret_value())
-            if self.database_url
-            else Sqlite(self.database)
+            backend_at(self.database_url.get_secret_value()) if self.database_url else Sqlite(self.database)
         )
 
     @property

@@ -5,7 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.dealer.audit import audit_books
-from bot.store.postgres.address import Address, backend_at
+from bot.store.postgres import backend_at
+from bot.store.postgres.address import Address
 from bot.store.postgres.connection import PgConnection
 from bot.store.sqlite import schema
 from bot.store.sqlite.backend import Sqlite

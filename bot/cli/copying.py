@@ -11,7 +11,8 @@ from rich.progress import Progress
 
 from bot.dealer.audit import faults_in
 from bot.store.backend import Backend, UnusableDatabase
-from bot.store.postgres.address import backend_at, is_url
+from bot.store.postgres import backend_at
+from bot.store.postgres.address import is_url
 from bot.store.queries import shoes
 from bot.store.sqlite.backend import Sqlite
 from bot.store.transfer import OnProgress, copy, save_backup

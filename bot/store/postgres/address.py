@@ -4,8 +4,6 @@ import hashlib
 import re
 from urllib.parse import unquote
 
-from bot.store.backend import Backend, UnusableDatabase
-
 ADVICE = (
     "a URL like postgresql://user:password@host:5432/name, with any @, /, % or space in the password "
     "written as %40, %2F, %25 or %20"
@@ -58,19 +56,3 @@ class Address:
         for secret in self._secrets:
             line = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "[password]", line)
         return line.rstrip(".")
-
-
-def backend_at(url: str) -> Backend:
-    try:
-        address = Address(url)
-    except ValueError:
-        raise UnusableDatabase(f"A PostgreSQL database must be given as {ADVICE}.") from None
-    try:
-        from bot.store.postgres.backend import Postgres, share_certificates
-    except ImportError:
-        raise UnusableDatabase(
-            "PostgreSQL needs the `postgres` extra: install blackjack-dealer[postgres]. "
-            "In a checkout: uv run --extra postgres blackjack-dealer ..."
-        ) from None
-    share_certificates()
-    return Postgres(address)
