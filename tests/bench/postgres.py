@@ -10,6 +10,7 @@ from tests.bench.measures import p99_ms, take_turns, warm_up
 from tests.bench.stage import open_stage
 from tests.databases import connect
 from tests.postgres.cluster import Cluster
+from tests.postgres.relay import Relay
 
 ROUND_TRIP_SECONDS = 0.002
 CLICKS_A_SECOND, SECONDS = 100, 20
@@ -21,6 +22,7 @@ async def postgres():
             for stage in (local, file):
                 await warm_up(stage)
             found = await take_turns({"sqlite_": file, "postgres_": local})
+        found["round_trips_a_click"] = await _round_trips_a_click(cluster)
         with _at_a_distance(cluster) as url:
             found["round_trip_ms"] = _round_trip_ms(url)
             async with open_stage(env={"BLACKJACK_DATABASE_URL": url}) as far:
@@ -31,6 +33,18 @@ async def postgres():
         "distant_p50_ms": median(times) * 1000,
         "distant_p99_ms": p99_ms(times),
     }
+
+
+async def _round_trips_a_click(cluster, clicks=2000):
+    """On every connection, with the coach's grading."""
+    with cluster.empty_database() as url:
+        async with Relay(cluster.port) as relay:
+            url = url.replace(str(cluster.port), str(relay.port))
+            async with open_stage(env={"BLACKJACK_DATABASE_URL": url}) as stage:
+                await stage.rush(clicks // 2)
+                before = relay.round_trips
+                await stage.rush(clicks)
+                return (relay.round_trips - before) / clicks
 
 
 @contextmanager
@@ -44,8 +58,8 @@ def _at_a_distance(cluster):
 
 
 def _round_trip_ms(url):
-    with closing(connect(url)) as link:
+    with closing(connect(url)) as db:
         start = time.perf_counter()
         for _ in range(200):
-            link.execute("SELECT 1")
+            db.execute("SELECT 1")
         return (time.perf_counter() - start) / 200 * 1000

@@ -8,11 +8,14 @@ import sys
 import time
 from contextlib import suppress
 
+SYNC, FLUSH = b"S\0\0\0\4", b"H\0\0\0\4"  # A client in pipeline mode sends one of these before it waits.
+
 
 class Relay:
     def __init__(self, to_port, round_trip_seconds=0):
         self._to_port, self._delay = to_port, round_trip_seconds
         self._open, self._lost = set(), set()
+        self.round_trips = 0
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -34,12 +37,24 @@ class Relay:
         await asyncio.gather(self._carry(reader, to_server, self._delay), self._carry(from_server, writer, 0))
 
     async def _carry(self, reader, writer, delay):
-        with suppress(ConnectionError):
-            while data := await reader.read(1 << 20):
-                if delay:  # The loop's own timers are a millisecond coarse.
-                    await asyncio.to_thread(time.sleep, delay)
+        """Packets that follow each other are delayed together, as on a real network."""
+        under_way = asyncio.Queue()
+
+        async def deliver():
+            while packet := await under_way.get():
+                due, data = packet
+                if (seconds := due - time.monotonic()) > 0:  # The loop's own timers are a millisecond coarse.
+                    await asyncio.to_thread(time.sleep, seconds)
                 if writer not in self._lost:
                     writer.write(data)
+
+        delivering = asyncio.create_task(deliver())
+        with suppress(ConnectionError):
+            while data := await reader.read(1 << 20):
+                self.round_trips += data.count(SYNC) + data.count(FLUSH)
+                under_way.put_nowait((time.monotonic() + delay, data))
+        under_way.put_nowait(None)
+        await delivering
         if writer not in self._lost:
             writer.close()
 

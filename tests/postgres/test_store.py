@@ -1,11 +1,14 @@
-"""What differs on PostgreSQL: the schema, the pipeline, what is remembered, and copying."""
+"""What differs on PostgreSQL: the schema, the pipeline, the cache, and copying."""
 
 import asyncio
 import os
 import shutil
 import ssl
 from contextlib import asynccontextmanager, closing
+from functools import partial
+from itertools import count
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -17,16 +20,20 @@ from bot.store.backend import UnusableDatabase
 from bot.store.database import Database
 from bot.store.errors import StorageError
 from bot.store.postgres import schema as postgres_schema
+from bot.store.postgres.cache import CachingTx
 from bot.store.postgres.connection import StatementFailed
-from bot.store.queries import imports, members, servers
+from bot.store.queries import imports, ledger, members, servers
+from bot.store.queries.ledger import Entry
 from bot.store.queries.members import Member
 from bot.store.shards import Shards
 from bot.store.sqlite import schema
 from bot.store.sqlite.backups import BackupPlan
 from bot.store.transfer import copy
-from bot.store.tx import NoSuchRow
+from bot.store.tx import Invalidating, NoSuchRow
 from tests.databases import backend_of, connect, faults, query, tamper
 from tests.postgres.cluster import PASSWORD, Cluster
+from tests.postgres.relay import Relay
+from tests.simulation.run import simulate
 
 DATA = Path(__file__).parents[1] / "data"
 TYPES = {"INTEGER": "bigint", "TEXT": "text", "BLOB": "bytea", "REAL": "double precision"}
@@ -93,13 +100,12 @@ async def test_a_job_that_fails_late_in_the_pipeline_is_undone_alone(postgres_ur
     async with opened(postgres_url) as store:
         outcomes = await asyncio.gather(*map(store.write, jobs), return_exceptions=True)
 
-    assert [type(each) for each in outcomes[1::2]] == [StatementFailed, NoSuchRow] and outcomes[::2] == [
-        ""
-    ] * 3
+    assert [type(each) for each in outcomes[1::2]] == [StatementFailed, NoSuchRow]
+    assert outcomes[::2] == ["", "", ""]
     assert query(postgres_url, "SELECT user FROM members ORDER BY user") == [(1,), (3,), (5,)]
 
 
-async def test_what_is_remembered_follows_writes_and_forgets_those_that_are_undone(postgres_url):
+async def test_the_cache_follows_writes_and_forgets_those_that_are_undone(postgres_url):
     def season(tx):
         return servers.load(tx, 1).season
 
@@ -115,6 +121,84 @@ async def test_what_is_remembered_follows_writes_and_forgets_those_that_are_undo
         outcomes = await asyncio.gather(*map(store.write, jobs), return_exceptions=True)
 
         assert [*outcomes[::2], await store.write(season)] == [1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(("mark", "runs"), [(partial(Invalidating, "members"), 1), (str, 2)])
+async def test_a_write_that_is_not_marked_costs_a_retry_and_gives_no_stale_row(postgres_url, mark, runs):
+    names = []
+
+    def rename_twice(tx):
+        for _ in range(2):
+            name = members.load(tx, 1, 2).name
+            tx.execute(mark("UPDATE members SET name = ?"), (name + "!",))
+        names.append(name)
+
+    async with opened(postgres_url) as store:
+        await store.write(lambda tx: members.save(tx, 1, Member(2, "Ana")))
+        await store.write(rename_twice)
+
+    assert len(names) == runs and query(postgres_url, "SELECT name FROM members") == [("Ana!!",)]
+
+
+def test_the_simulation_makes_no_write_that_is_not_marked(cluster, monkeypatch):
+    was_stale, found = CachingTx.was_stale, []
+    monkeypatch.setattr(CachingTx, "was_stale", lambda tx: found.append(was_stale(tx)) or found[-1])
+
+    simulate(1, 400, postgres=True)
+
+    assert found and not any(found)
+
+
+async def test_a_job_waits_only_for_rows_that_are_not_cached(cluster, postgres_url, monkeypatch):
+    def bet(tx):
+        assert servers.load(tx, 1).season == 1 and not members.load(tx, 1, 2).banned
+        wallet, _ = ledger.held(tx, 1, 1, 2)
+        ledger.post(tx, Entry(1, 1, str(wallet), "grant", 0, 2, 0, "treasury", "wallet", 1, 0, ""))
+
+    monkeypatch.setattr("bot.store.postgres.pool.TICK_SECONDS", 600)
+    async with (
+        Relay(cluster.port) as relay,
+        opened(postgres_url.replace(str(cluster.port), str(relay.port))) as store,
+    ):
+        await store.write(lambda tx: (ledger.open_wallet(tx, 1, 1, 2), bet(tx)))
+        before = relay.round_trips
+        await asyncio.gather(*(store.write(bet) for _ in range(20)))
+
+        assert relay.round_trips - before == 20 + 2  # The batch's check and its commit are shared.
+
+
+async def test_prepared_statements_survive_any_mix_of_failures(postgres_url):
+    def job(number, ending, tx):
+        tx.executemany("INSERT INTO lobbies VALUES (?, ?, 0)", [(number, each) for each in range(3)])
+        if ending == "refused":
+            raise KeyError
+        tx.execute("INSERT INTO wallets VALUES (?, 1, 1, ?)", (number, -1 if ending == "failed" else 1))
+        return tx.execute("SELECT ? + ?", (30_000, 30_000 + number)).fetchone()[0] - 60_000
+
+    random, numbers = Random(1), count()
+    async with opened(postgres_url) as store:
+        for _ in range(30):
+            endings = random.choices(["saved", "refused", "failed"], [8, 1, 1], k=random.randint(1, 12))
+            jobs = {next(numbers): ending for ending in endings}
+            writes = [store.write(partial(job, *each)) for each in jobs.items()]
+            outcomes = await asyncio.gather(*writes, return_exceptions=True)
+
+            assert [type(each) if isinstance(each, Exception) else each for each in outcomes] == [
+                {"saved": number, "refused": KeyError, "failed": StatementFailed}[ending]
+                for number, ending in jobs.items()
+            ]
+
+
+async def test_closing_interrupts_a_read_that_is_waiting_for_the_server(postgres_url, monkeypatch):
+    monkeypatch.setattr("bot.store.postgres.pool.LONGEST_SILENCE_SECONDS", 600)
+    sleep = "SELECT pg_sleep(600)"
+    async with opened(postgres_url) as store:
+        read = asyncio.create_task(store.read(lambda tx: tx.execute(sleep).fetchall()))
+        while not query(postgres_url, "SELECT 1 FROM pg_stat_activity WHERE query = ?", sleep):
+            await asyncio.sleep(0.01)
+
+    with pytest.raises(StorageError, match="restarting"):
+        await read
 
 
 @pytest.mark.parametrize("name", ["user ? :x $1 %s", "'); DROP TABLE members; --", "\\x00", "日本🃏"])
@@ -173,7 +257,7 @@ def test_books_that_do_not_balance_are_not_copied(postgres_url, tmp_path):
     assert backend_of(postgres_url).is_new()
 
 
-async def test_a_locked_table_is_trouble_until_a_real_write_gets_through(postgres_url):
+async def test_a_locked_table_is_a_failure_until_a_real_write_gets_through(postgres_url):
     def save(tx):
         servers.save(tx, 1, servers.Server())
 

@@ -80,7 +80,7 @@ class _Postgres(PostgresEngine):
         super().__init__(address, shards)
         self._disk = disk
         # Its thread would write at moments that no seed decides.
-        self._pool.keep_watch = lambda _: asyncio.sleep(0)
+        self._pool.keep_ticking = lambda _: asyncio.sleep(0)
 
     async def begin(self, work, *, long):
         disk = self._disk
@@ -116,11 +116,6 @@ class _Postgres(PostgresEngine):
     async def read(self, job):
         await asyncio.sleep(self._disk.random.uniform(0, 0.004))
         return await super().read(job)
-
-
-async def without_waiting(work):
-    """In place of `drive`, since the simulation's loop watches no socket."""
-    return work()
 
 
 class Disk(Database):

@@ -12,7 +12,6 @@ from bot.features.records.grader import Grader
 from tests.postgres.cluster import shared_cluster
 from tests.simulation.actions import end_season_telling_the_model
 from tests.simulation.clock import VirtualLoop, machine_time, now
-from tests.simulation.disk import without_waiting
 from tests.simulation.shop import telling_the_model
 from tests.simulation.tournaments import advance_telling_the_model
 from tests.simulation.world import World
@@ -42,8 +41,6 @@ def simulate(seed, actions, *, postgres=False):
     secrets = SimpleNamespace(token_bytes=Random(f"shoes {seed}").randbytes)
     with (
         shared_cluster().empty_database() if postgres else _new_file() as database,
-        patch("bot.store.postgres.engine.drive", without_waiting),
-        patch("bot.store.postgres.pool.drive", without_waiting),
         patch("bot.dealer.step.secrets", secrets),
         patch("bot.features.tournaments.stages.secrets", secrets),
         patch("bot.features.tournaments.running.advance", advance_telling_the_model),

@@ -1,5 +1,6 @@
 """A PostgreSQL database as the data's home."""
 
+import math
 import os
 import ssl
 from collections.abc import Iterator
@@ -44,8 +45,7 @@ class Postgres:
 
     @contextmanager
     def snapshot(self) -> Iterator[Tx]:
-        with self._link() as link:
-            link.patience_seconds = LONGEST_QUERY_SECONDS  # Or a bot's worker could wait for ever.
+        with self._link(LONGEST_QUERY_SECONDS) as link:  # Or a bot's worker could wait for ever.
             link.execute(_BEGIN_SNAPSHOT)
             yield link
 
@@ -108,6 +108,6 @@ class Postgres:
             link.flush()
 
     @contextmanager
-    def _link(self) -> Iterator[PgConnection]:
-        with explained(self.address), closing(PgConnection(self.address)) as link:
+    def _link(self, timeout_seconds: float = math.inf) -> Iterator[PgConnection]:
+        with explained(self.address), closing(PgConnection(self.address, timeout_seconds)) as link:
             yield link

@@ -3,11 +3,11 @@
 import asyncio
 import hashlib
 import logging
+import math
 import tempfile
 import uuid
 from collections.abc import Callable
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,7 +18,6 @@ from bot.store.postgres import locks, pool
 from bot.store.postgres.address import Address
 from bot.store.postgres.cache import CachingTx, QueryCache
 from bot.store.postgres.connection import PgConnection, StatementFailed, explained
-from bot.store.postgres.waiting import drive
 from bot.store.shards import Shards
 from bot.store.tx import Tx
 
@@ -43,18 +42,20 @@ _HALF_HELD = (
 
 
 class PostgresEngine:
+    """Its plain methods block, and run in the pool's threads."""
+
     def __init__(self, address: Address, shards: Shards | None) -> None:
         self._address, self._shards = address, shards
         self._process = f"blackjack-dealer {uuid.uuid4()}"
-        own = hashlib.sha256(f"{address} {shards}".encode()).hexdigest()[:12]
-        self.scratch = Path(tempfile.gettempdir(), f"blackjack-{own}")
+        digest = hashlib.sha256(f"{address} {shards}".encode()).hexdigest()[:12]
+        self.scratch = Path(tempfile.gettempdir(), f"blackjack-{digest}")
         self.standing_by = self.wrote = False
         self._row_version: list[object] = []
-        self._pool, self._watch = pool.Pool(address), Tasks()
+        self._pool, self._ticker = pool.Pool(address), Tasks()
         self._writer: PgConnection | None = None
-        self._memory = QueryCache(dict)
+        self._cache = QueryCache(dict)
         self._cut_off_seconds = 0.0
-        self._displaced = False
+        self._lost_ownership = False
 
     async def open(self, check: Callable[[], None]) -> None:
         def on_tick() -> None:
@@ -62,152 +63,156 @@ class PostgresEngine:
             self._cut_off_seconds = self._cut_off_seconds + pool.TICK_SECONDS if is_cut_off else 0
             check()  # It also shows the other processes that this one is alive.
 
-        with explained(self._address):
-            self._writer = await self._join()
-        self._watch.start(self._pool.keep_watch(on_tick))
-        if self._shards:
-            await self._stand_by(self._shards)
+        try:
+            with explained(self._address):
+                self._writer = await self._pool.in_writer_thread(self._join)
+            self._ticker.start(self._pool.keep_ticking(on_tick))
+            if self._shards:
+                await self._stand_by(self._shards)
+        except BaseException:
+            self._pool.close()  # Cancelling does not stop a thread, which might go on to take the shards.
+            raise
 
     async def close(self) -> None:
-        await self._watch.stop()
-        self._pool.hang_up()
+        await self._ticker.stop()
+        self._pool.close()
 
     async def begin(self, work: Callable[[Tx], T], *, long: bool) -> T:
-        async def attempt() -> T:
-            return await drive(partial(self._begin, await self._live_writer(), work))
-
-        return await pool.patiently(attempt)
+        return await pool.with_retries(lambda: self._pool.in_writer_thread(lambda: self._begin(work)))
 
     async def commit(self) -> None:
-        assert self._writer
         try:
-            await drive(partial(_commit, self._writer))
+            await self._pool.in_writer_thread(self._commit)
         except (PostgresError, StatementFailed) as error:
-            raise CommitInDoubt(error) from (self._pool.closing or error)
+            raise CommitInDoubt(error) from error
 
     async def read(self, job: Callable[[Tx], T]) -> T:
         return await self._pool.read(job)
 
     async def book_identify(self) -> float:
+        def book() -> float:
+            with closing(self._pool.connect()) as db:
+                return float(db.execute(_BOOK_IDENTIFY, (IDENTIFY_SECONDS,)).fetchone()[0])
+
         try:
-            with closing(await self._pool.connect(PgConnection)) as link:
-                booked = await drive(link.execute(_BOOK_IDENTIFY, (IDENTIFY_SECONDS,)).fetchone)
+            return await self._pool.in_reader_thread(book)
         except PostgresError:
             return IDENTIFY_SECONDS
-        return float(booked[0])
-
-    async def _join(self) -> PgConnection:
-        link = await self._pool.connect(PgConnection)
-        try:
-            await drive(partial(self._set_up, link))
-        except BaseException:
-            link.close()
-            raise
-        return link
-
-    def _set_up(self, link: PgConnection) -> None:
-        if self._shards:
-            locks.join(link, self._address, self._shards, self._process, again=self._writer is not None)
-        else:
-            locks.begin_alone(link, self._address)
-            link.execute("COMMIT")
-        self._row_version = link.execute(_ROW_VERSION).fetchall()
-        link.execute("SET lock_timeout = '1s'")  # So that it is reported within Discord's three seconds.
-        link.execute(
-            """SELECT set_config('synchronous_commit', 'on', false)
-               WHERE current_setting('synchronous_commit') = 'off'"""
-        )
-        link.flush()
 
     async def _stand_by(self, shards: Shards) -> None:
-        """Until it has the shards."""
-        said = ""
+        """Return once this process has the shards."""
+        logged = ""
         while True:
             try:
-                if not (held := await self._claim(shards)):
-                    break
+                with explained(self._address):
+                    if not (held := await self._pool.in_writer_thread(lambda: self._claim(shards))):
+                        break
                 idle = ", ".join(str(shard) for shard in shards.ids if shard not in held)
-                news = _HALF_HELD.format(idle) if idle else "Standing by: another process has these shards."
+                status = _HALF_HELD.format(idle) if idle else "Standing by: another process has these shards."
                 self.standing_by, seconds = not idle, pool.TICK_SECONDS
             except UnusableDatabase as error:
                 if not isinstance(lost := error.__cause__, PostgresError) or lost.cause == READ_ONLY:
                     raise
-                news = f"The standby tries again until it gets through. {error}"
+                status = f"The standby tries again until it gets through. {error}"
                 self.standing_by, seconds = False, STANDBY_RETRY_SECONDS
-            if news != said:
-                log.log(logging.INFO if self.standing_by else logging.WARNING, "%s", said := news)
+            if status != logged:
+                log.log(logging.INFO if self.standing_by else logging.WARNING, "%s", logged := status)
             await asyncio.sleep(seconds)
-        if said:
+        if logged:
             log.info("Taking over.")
         self.standing_by = False
 
-    async def _claim(self, shards: Shards) -> set[int]:
-        with explained(self._address):
-            if not self._writer or self._writer.closed:
-                self._writer = await self._join()
-            try:
-                row_version = await drive(self._writer.execute(_ROW_VERSION).fetchall)
-                self._require_not_restored(self._writer, row_version)
-                return await drive(partial(locks.claim, self._writer, shards, self._process))
-            except PostgresError:
-                self._writer.close()  # with any lock that it got
-                raise
+    def _join(self) -> PgConnection:
+        db, again = self._pool.connect(), self._writer is not None
+        if not again:
+            db.timeout_seconds = math.inf  # A migration can take long.
+        try:
+            if self._shards:
+                locks.join(db, self._address, self._shards, self._process, again=again)
+            else:
+                locks.begin_alone(db, self._address)
+                db.execute("COMMIT")
+            db.timeout_seconds = pool.LONGEST_SILENCE_SECONDS
+            db.execute("SET lock_timeout = '1s'")  # So that it is reported within Discord's three seconds.
+            db.execute(
+                """SELECT set_config('synchronous_commit', 'on', false)
+                   WHERE current_setting('synchronous_commit') = 'off'"""
+            )
+            self._row_version = db.execute(_ROW_VERSION).fetchall()
+        except BaseException:
+            db.close()
+            raise
+        return db
 
-    async def _live_writer(self) -> PgConnection:
+    def _claim(self, shards: Shards) -> set[int]:
+        if not self._writer or self._writer.closed:
+            self._writer = self._join()
+        try:
+            self._require_not_restored(self._writer)
+            return locks.claim(self._writer, shards, self._process)
+        except PostgresError:
+            self._writer.close()  # which releases any lock that it got
+            raise
+
+    def _connected_writer(self) -> PgConnection:
         if self._writer and not self._writer.closed:
             return self._writer
-        if self._shards and not self._displaced and self._cut_off_seconds < LONGEST_CUT_OFF_SECONDS:
-            with suppress(UnusableDatabase):  # A newer version has come, or another number of shards.
-                link = await self._join()
+        if self._shards and not self._lost_ownership and self._cut_off_seconds < LONGEST_CUT_OFF_SECONDS:
+            with suppress(UnusableDatabase):  # A newer version has started, or another number of shards.
+                db = self._join()
                 try:
-                    if await drive(partial(locks.claim_again, link, self._shards, self._process)):
-                        self._writer, self._memory = link, QueryCache(dict)
-                        return link
+                    if locks.claim_again(db, self._shards, self._process):
+                        self._writer, self._cache = db, QueryCache(dict)
+                        return db
                 finally:
-                    if self._writer is not link:
-                        link.close()
-        self._displaced = True
+                    if self._writer is not db:
+                        db.close()
+        self._lost_ownership = True
         raise LostOwnership
 
-    def _begin(self, link: PgConnection, work: Callable[[Tx], T]) -> T:
-        """An error in a pipeline may be an earlier job's, so then all are run again, a statement at a time.
+    def _begin(self, work: Callable[[Tx], T]) -> T:
+        """Try the pipeline and the cache first.
 
-        So they are if a row that they took from memory has been changed from outside.
+        An error in a pipeline may belong to an earlier job, and a cached row may be stale. After either,
+        every job runs again, a statement at a time and without the cache.
         """
-        for one_by_one in (False, True):
-            link.one_by_one = one_by_one
+        db = self._connected_writer()
+        try:
             try:
-                link.execute("BEGIN")
-                tx = CachingTx(link, self._memory)
-                result = work(link if one_by_one else tx)
-                if not link.failed:
-                    row_version, has_written = link.execute(_ROW_VERSION), link.execute(_HAS_WRITTEN)
-                    link.flush()
-                    self._require_not_restored(link, row_version.fetchall())
-                    if not tx.was_stale():
-                        self.wrote = has_written.fetchone()[0]
-                        return result
-            except PostgresError as error:
-                if error.cause == READ_ONLY:  # After a failover, the URL may lead to another server.
-                    link.close()
-                link.rollback()
-                raise
-            except Exception:
-                if not link.failed:
-                    link.rollback()
+                result = self._run(db, work, cached := CachingTx(db, self._cache))
+                if not cached.was_stale():
+                    return result
+            except Exception as error:
+                if isinstance(error, PostgresError) or not db.failed:
                     raise
-            link.rollback()
-            self._memory = QueryCache(dict)
-        raise AssertionError("A statement that is sent alone fails in its own place.")
+            db.rollback()
+            self._cache.clear()
+            return self._run(db, work, db)
+        except Exception as error:
+            if isinstance(error, PostgresError) and error.cause == READ_ONLY:
+                db.close()  # After a failover, the URL may lead to another server.
+            db.rollback()
+            raise
 
-    def _require_not_restored(self, link: PgConnection, row_version: list[object]) -> None:
-        """Joining again waits for the restore to end, retires the shoes, and displaces this process."""
-        if row_version != self._row_version:
+    def _run(self, db: PgConnection, work: Callable[[Tx], T], tx: Tx) -> T:
+        db.one_by_one = tx is db
+        db.execute("BEGIN")
+        result = work(tx)
+        has_written = db.execute(_HAS_WRITTEN)
+        self._require_not_restored(db)
+        self.wrote = has_written.fetchone()[0]
+        return result
+
+    def _commit(self) -> None:
+        assert self._writer
+        self._writer.execute("COMMIT")
+        self._writer.flush()
+
+    def _require_not_restored(self, db: PgConnection) -> None:
+        """Reconnecting then waits for the restore to end, retires the shoes, and restarts this process."""
+        row_version = db.execute(_ROW_VERSION)
+        db.flush()
+        if row_version.fetchall() != self._row_version:
             log.warning("Another program has restored %s.", self._address)
-            link.close()
+            db.close()
             raise PostgresError("it has been restored")
-
-
-def _commit(link: PgConnection) -> None:
-    link.execute("COMMIT")
-    link.flush()

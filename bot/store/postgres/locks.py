@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from bot.store.backend import UnusableDatabase
 from bot.store.postgres import schema
 from bot.store.postgres.address import Address
-from bot.store.postgres.connection import PgConnection, StatementFailed
+from bot.store.postgres.connection import PgConnection
 from bot.store.shards import Shards
 
 # A living process speaks every second. One that is frozen, or whose machine is gone, keeps its locks until
@@ -66,10 +66,7 @@ def join(link: PgConnection, address: Address, shards: Shards, process: str, *, 
 
 def require_sessions(one: PgConnection, other: PgConnection, address: Address) -> None:
     """A pooler that hands out a session for each transaction would hand out the locks with it."""
-    try:
-        pids = [link.execute("SELECT pg_backend_pid()").fetchone() for link in (one, one, other, one, other)]
-    except StatementFailed:  # It was prepared in another session.
-        pids = []
+    pids = [link.execute("SELECT pg_backend_pid()").fetchone() for link in (one, one, other, one, other)]
     if len(set(pids)) != 2 or not pids[0] == pids[1] == pids[3] or pids[2] != pids[4]:
         raise UnusableDatabase(
             f"{address} pools its connections by the transaction, and the bot needs a session of its own. "

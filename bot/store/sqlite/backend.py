@@ -95,7 +95,7 @@ class SqliteEngine:
         self.scratch = self._path = path
         self._writer = Connection(self._connect)
         self._reader = Connection(partial(connect, path, "ro"))
-        self._schema_version = self._log_pages = 0
+        self._data_version = self._schema_version = self._log_pages = 0
 
     async def open(self, check: Callable[[], None]) -> None:
         # SQLite would open it read-only without a word, and keep to that after the cause is gone.
@@ -141,12 +141,15 @@ class SqliteEngine:
         return result
 
     def _require_not_restored(self, db: SqliteTx) -> None:
-        """Another program's `.restore` changes the schema version."""
+        """Another program's write changes the data version, and its `.restore` the schema version too."""
+        if (version := _pragma(db, "data_version")) == self._data_version:
+            return
         if _pragma(db, "schema_version") != self._schema_version:
             shoes.spoil_unfinished(db)  # Their secrets may have been shown since the backup.
             db.execute("COMMIT")
             log.warning("Another program has restored or rebuilt %s.", self._path)
             raise LostOwnership
+        self._data_version = version
 
     def _limit_log(self, db: SqliteTx) -> None:
         """The write-ahead log grows no larger than the database, nor takes much of the free space."""
