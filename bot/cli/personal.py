@@ -29,10 +29,7 @@ def erase(backend: Backend, server: int | None, member: int | None, *, ask: bool
     if ask:
         typer.confirm(f"Erase {whom} {where}, for good?", abort=True)
     try:
-        with asyncio.Runner(
-            loop_factory=asyncio.SelectorEventLoop
-        ) as runner:  # as PostgreSQL needs on Windows
-            runner.run(_erase(backend, servers, member))
+        asyncio.run(_erase(backend, servers, member))
     except Refusal as refusal:
         sys.exit(f"Error: The erasure did not finish, and can be run again. {refusal}")
     typer.echo(f"Erased {whom} {where}. Backups still hold the data, until they are removed.")

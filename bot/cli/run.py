@@ -56,12 +56,9 @@ def run_bot() -> None:
         sys.exit(f"Error: {NO_TOKEN}")
     token = settings.token.get_secret_value()
     start_logging(settings.log_level, token)
-    # Windows's own loop cannot watch the socket of PostgreSQL's driver.
-    loop = asyncio.SelectorEventLoop if settings.database_url else None
     with settings.backend.for_a_bot():
         try:
-            with asyncio.Runner(loop_factory=loop) as runner:
-                runner.run(until_signalled(_serve(settings, token), _on_stop))
+            asyncio.run(until_signalled(_serve(settings, token), _on_stop))
         except LOGIN_ERRORS as error:
             sys.exit(f"Error: {explain_login(error, token)}")
         finally:
