@@ -1,7 +1,7 @@
 """Make the sample database of the newest schema version: `python -m tests.process.sample`.
 
 It holds one finished round and one under way. A released version's sample is never made again, since it
-stands for the files that hosts have.
+stands for the files that hosts have. It also rewrites bot/store/schema.sql.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from pathlib import Path
 from bot.store.sqlite.schema import migrations
 from tests.databases import tamper
 from tests.process.house import WINNER, open_house, told
+from tests.store import schema_file
 
 # Ana has split eights against a dealer's 17, and drawn a 3 to the first. A double and a stand win 300.
 SECOND_ROUND = "8s 9c 8h 8d 3s Ts Kd"
@@ -36,4 +37,5 @@ async def make():
 
 
 if __name__ == "__main__":
+    schema_file.write()
     asyncio.run(make())
