@@ -24,7 +24,7 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: msg("the bot's disk is full or failing"),
 }
 # A commit that fails in any other way, such as at the disk's sync, may have reached the file all the same.
-SURELY_UNSAVED = {
+NOT_SAVED_CODES = {
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR_WRITE,
     sqlite3.SQLITE_BUSY,

@@ -132,7 +132,7 @@ async def test_processes_that_start_together_share_the_shards_and_the_chores(pos
                     postgres_url, f"INSERT INTO owed VALUES ({guild}, 'erase history', '{{\"user\":1}}', 1)"
                 )
             owed = "SELECT server FROM owed WHERE kind = 'erase history'"
-            await told(house.ana.click(there, "Stand"))  # The first round of a week wakes the agenda.
+            await told(house.ana.click(there, "Stand"))  # The first round of a week wakes the scheduler.
             await house.until(lambda: (house.guild.id,) not in query(postgres_url, owed))
             assert len(query(postgres_url, owed)) == 1
             revision, before = picture(there).revision, picture(here).revision

@@ -86,19 +86,19 @@ class _Postgres(PostgresEngine):
         disk = self._disk
         self._fault, cuts = disk.next_fault(), disk.random.choice([1, 1, 2, 0])
 
-        def attempt(link):
+        def attempt(db):
             nonlocal cuts
             disk.done = []
             if self._fault == "locked":
                 raise PostgresError("a simulated failure", LOCKED)
-            outcomes = work(link)
+            outcomes = work(db)
             if self._fault == "in a job":
                 if not cuts:
                     raise PostgresError("a simulated failure", FULL)
                 # The engine connects again, and runs the same jobs once more.
                 cuts, self._fault = cuts - 1, self._fault if cuts > 1 else None
                 self._writer.cut()
-                link.execute("SELECT 1")
+                db.execute("SELECT 1")
             return outcomes
 
         return await super().begin(attempt, long=long)

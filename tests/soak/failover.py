@@ -142,12 +142,12 @@ class Failover:
     def _parties_of(self, shard):
         return [party for party in self.parties if party.channel.guild.shard == shard]
 
-    async def _first_answer(self, trouble, shard, began):
+    async def _first_answer(self, failure, shard, began):
         party = self._parties_of(shard)[0]
         await self.until(lambda: self.discord.gateway.ready_at[shard] > began)
         answer = await next(iter(party.players.values())).slash(party.channel, "balance").settled(60)
         assert "chips" in answer.text and "could not" not in answer.text, answer
-        self.seconds_to_answer[trouble].append(time.monotonic() - began)
+        self.seconds_to_answer[failure].append(time.monotonic() - began)
 
     def check(self):
         """While the bots run, so the ledger is added up at the end."""
@@ -223,9 +223,9 @@ async def soak(kills, seed, tables=12, *, real_times=True, bugs=(), progress=lam
             spawn(pair[1])
         while run.figures["kills"] < kills:
             others = [run.freeze, run.cut, run.restart_database] if real_times else []
-            for trouble in [run.kill, *(each for each in others if chance.random() < 0.12)]:
+            for failure in [run.kill, *(each for each in others if chance.random() < 0.12)]:
                 await run.all_in_place()
-                await trouble()
+                await failure()
                 run.check()
             progress(run.figures)
         await run.all_in_place()
@@ -238,12 +238,12 @@ async def soak(kills, seed, tables=12, *, real_times=True, bugs=(), progress=lam
 def _check_times(run):
     times = sorted(at for at, _ in run.discord.gateway.identified)
     assert min(later - earlier for earlier, later in pairwise(times)) >= 5, "two identifies in 5 seconds"
-    for trouble, seconds in run.seconds_to_answer.items():
+    for failure, seconds in run.seconds_to_answer.items():
         if seconds:
-            run.figures[f"ms from a {trouble} to the standby's answer, median"] = round(
+            run.figures[f"ms from a {failure} to the standby's answer, median"] = round(
                 median(seconds) * 1000
             )
-            run.figures[f"ms from a {trouble} to the standby's answer, longest"] = round(max(seconds) * 1000)
+            run.figures[f"ms from a {failure} to the standby's answer, longest"] = round(max(seconds) * 1000)
     assert max(run.seconds_to_answer["kill"]) <= MOST_SECONDS_TO_ANSWER, run.figures
 
 

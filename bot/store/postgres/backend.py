@@ -22,7 +22,7 @@ LONGEST_QUERY_SECONDS = 120
 
 _BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _IMPORT_IDS = "pg_get_serial_sequence('imports', 'id')"
-_NUMBERED = ("changes", "imports", "ledger", "rounds", "shoes")
+_TABLES_WITH_IDS = ("changes", "imports", "ledger", "rounds", "shoes")
 
 
 def share_certificates() -> None:
@@ -45,20 +45,20 @@ class Postgres:
 
     @contextmanager
     def snapshot(self) -> Iterator[Tx]:
-        with self._link(LONGEST_QUERY_SECONDS) as link:  # Or a bot's worker could wait for ever.
-            link.execute(_BEGIN_SNAPSHOT)
-            yield link
+        with self._connect(LONGEST_QUERY_SECONDS) as db:  # Or a bot's worker could wait for ever.
+            db.execute(_BEGIN_SNAPSHOT)
+            yield db
 
     @contextmanager
     def as_if_migrated(self) -> Iterator[Tx]:
-        with self._link() as link:
-            link.execute(_BEGIN_SNAPSHOT)
-            if schema.version_of(link, self.address) < max(schema.migrations()):
+        with self._connect() as db:
+            db.execute(_BEGIN_SNAPSHOT)
+            if schema.version_of(db, self.address) < max(schema.migrations()):
                 raise UnusableDatabase(f"This version has not used {self} yet. Run the bot once.")
-            yield link
+            yield db
 
     def is_new(self) -> bool:
-        with self._link() as one, self._link() as other:
+        with self._connect() as one, self._connect() as other:
             locks.require_sessions(one, other, self.address)
             return not schema.version_of(one, self.address)
 
@@ -67,8 +67,8 @@ class Postgres:
             raise UnusableDatabase(f"{self} is empty: no bot has used it.")
 
     def require_complete(self) -> None:
-        with self._link() as link:
-            schema.require_complete(link, schema.timeline_of(link))
+        with self._connect() as db:
+            schema.require_complete(db, schema.timeline_of(db))
 
     def damage(self, tx: Tx) -> list[str]:
         return schema.damage(tx)
@@ -76,17 +76,17 @@ class Postgres:
     @contextmanager
     def for_a_bot(self) -> Iterator[None]:
         self.is_new()
-        with self._link() as link:
-            schema.require_privileges(link, self.address, schema.version_of(link, self.address))
+        with self._connect() as db:
+            schema.require_privileges(db, self.address, schema.version_of(db, self.address))
         yield
 
     @contextmanager
     def alone(self) -> Iterator[None]:
         with explained(self.address):
-            link = PgConnection(self.address)
-        with closing(link):
+            db = PgConnection(self.address)
+        with closing(db):
             with explained(self.address):
-                locks.be_alone(link, self.address)
+                locks.lock_alone(db, self.address)
             yield
 
     def last_import(self, tx: Tx) -> int:
@@ -94,20 +94,20 @@ class Postgres:
 
     @contextmanager
     def filling(self, last_import: int) -> Iterator[Tx]:
-        with self._link() as link:
-            locks.begin_alone(link, self.address)
-            yield link
-            for table in _NUMBERED:
+        with self._connect() as db:
+            locks.begin_alone(db, self.address)
+            yield db
+            for table in _TABLES_WITH_IDS:
                 ids, least = (
                     f"pg_get_serial_sequence('{table}', 'id')",
                     last_import if table == "imports" else 0,
                 )
-                link.execute(f"SELECT setval({ids}, greatest(max(id), ?, 1)) FROM {table}", (least,))
-            link.execute(f"ANALYZE {', '.join(tables())}")  # for the plans that a bot makes at its start
-            link.execute("COMMIT")
-            link.flush()
+                db.execute(f"SELECT setval({ids}, greatest(max(id), ?, 1)) FROM {table}", (least,))
+            db.execute(f"ANALYZE {', '.join(tables())}")  # for the plans that a bot makes at its start
+            db.execute("COMMIT")
+            db.flush()
 
     @contextmanager
-    def _link(self, timeout_seconds: float = math.inf) -> Iterator[PgConnection]:
-        with explained(self.address), closing(PgConnection(self.address, timeout_seconds)) as link:
-            yield link
+    def _connect(self, timeout_seconds: float = math.inf) -> Iterator[PgConnection]:
+        with explained(self.address), closing(PgConnection(self.address, timeout_seconds)) as db:
+            yield db

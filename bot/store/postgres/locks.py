@@ -18,30 +18,30 @@ from bot.store.shards import Shards
 SILENT_SECONDS = 6
 
 # A lock's number. Those below `_COUNT` are shards. Every process shares `_COUNT` plus its number of shards.
-_COUNT, _ALONE, _SET_UP = 1_000_000, 2_000_000, 2_000_001
+_COUNT, _ALONE, _SETUP = 1_000_000, 2_000_000, 2_000_001
 
 # Two bots can share a database, each in a schema of its own.
 _LOCK = f"{schema.OWN_SCHEMA}::int, ?::int"
 _OTHERS = f"""locktype = 'advisory' AND granted AND classid = {schema.OWN_SCHEMA}
               AND pid != pg_backend_pid()
               AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
-_END_IF_SILENT = """
+_TERMINATE_IF_SILENT = """
     SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity WHERE pid = ? AND usename = session_user
     AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => ?)"""
 
 
-def join(link: PgConnection, address: Address, shards: Shards, process: str, *, again: bool) -> None:
+def join(db: PgConnection, address: Address, shards: Shards, process: str, *, again: bool) -> None:
     """Become one of the bot's processes, as an owner or a standby, with the schema up to date."""
-    timeline = schema.timeline_of(link)
+    timeline = schema.timeline_of(db)
     if again:  # Tables that have gone are being restored, and must not be made afresh.
-        schema.require_complete(link, timeline)
+        schema.require_complete(db, timeline)
     # The server may not have noticed that this process's last connection is gone, or finished its commit.
     query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = ?"
-    with _as_login(link):
-        link.execute(f"{query} AND pid != pg_backend_pid()", (process,))
-    link.execute("SELECT set_config('application_name', ?, false)", (process,))
-    link.flush()
-    present = _begin_setting_up(link)
+    with _as_login(db):
+        db.execute(f"{query} AND pid != pg_backend_pid()", (process,))
+    db.execute("SELECT set_config('application_name', ?, false)", (process,))
+    db.flush()
+    present = _begin_setup(db)
     if _ALONE in present:
         raise UnusableDatabase(
             f"A transfer, a restore or an erasure is using {address}. Start after it ends."
@@ -52,21 +52,21 @@ def join(link: PgConnection, address: Address, shards: Shards, process: str, *, 
             f"BLACKJACK_SHARDS is {ours} here, and {theirs} in a process that is using {address}. "
             "To change it, stop them all first."
         )
-    version = schema.version_of(link, address)
+    version = schema.version_of(db, address)
     if present and version < max(schema.migrations()):
         raise UnusableDatabase(
             f"An older version is using {address}. To upgrade, stop all its processes first."
         )
     if version:
-        schema.require_complete(link, timeline)
-    if schema.migrate(link, version, timeline):
-        displace_everybody(link)
-    _end_setting_up(link, _COUNT + shards.count)
+        schema.require_complete(db, timeline)
+    if schema.migrate(db, version, timeline):
+        _forget_owners(db)
+    _end_setup(db, _COUNT + shards.count)
 
 
 def require_sessions(one: PgConnection, other: PgConnection, address: Address) -> None:
     """A pooler that hands out a session for each transaction would hand out the locks with it."""
-    pids = [link.execute("SELECT pg_backend_pid()").fetchone() for link in (one, one, other, one, other)]
+    pids = [db.execute("SELECT pg_backend_pid()").fetchone() for db in (one, one, other, one, other)]
     if len(set(pids)) != 2 or not pids[0] == pids[1] == pids[3] or pids[2] != pids[4]:
         raise UnusableDatabase(
             f"{address} pools its connections by the transaction, and the bot needs a session of its own. "
@@ -74,87 +74,87 @@ def require_sessions(one: PgConnection, other: PgConnection, address: Address) -
         )
 
 
-def be_alone(link: PgConnection, address: Address) -> None:
-    if _begin_setting_up(link):
+def lock_alone(db: PgConnection, address: Address) -> None:
+    if _begin_setup(db):
         raise UnusableDatabase(f"Another blackjack-dealer is already using {address}. Stop it first.")
-    _end_setting_up(link, _ALONE)
+    _end_setup(db, _ALONE)
 
 
-def claim(link: PgConnection, shards: Shards, process: str) -> set[int]:
+def claim(db: PgConnection, shards: Shards, process: str) -> set[int]:
     """Take all of these shards, or none. Returns those of them that others have."""
-    while not _lock_all(link, shards):
-        _end_the_silent(link)
-        if held := _locks_of_others(link) & set(shards.ids):
+    while not _lock_all(db, shards):
+        _terminate_silent(db)
+        if held := _locks_of_others(db) & set(shards.ids):
             return held
-    link.execute("DELETE FROM shard_owners WHERE shards != ?", (shards.count,))
-    link.executemany(
+    db.execute("DELETE FROM shard_owners WHERE shards != ?", (shards.count,))
+    db.executemany(
         """INSERT INTO shard_owners VALUES (?, ?, ?)
            ON CONFLICT (shard) DO UPDATE SET process = excluded.process""",
         [(shard, shards.count, process) for shard in shards.ids],
     )
-    link.flush()
+    db.flush()
     return set()
 
 
-def claim_again(link: PgConnection, shards: Shards, process: str) -> bool:
+def claim_again(db: PgConnection, shards: Shards, process: str) -> bool:
     """On a new connection. False if anybody else has had one of them since."""
     query = "SELECT count(*) FROM shard_owners WHERE process = ?"
-    return _lock_all(link, shards) and link.execute(query, (process,)).fetchone()[0] == len(shards.ids)
+    return _lock_all(db, shards) and db.execute(query, (process,)).fetchone()[0] == len(shards.ids)
 
 
-def begin_alone(link: PgConnection, address: Address) -> None:
+def begin_alone(db: PgConnection, address: Address) -> None:
     """Open a transaction in today's schema, for a caller who has the database alone."""
-    timeline = schema.timeline_of(link)
-    link.execute("BEGIN")
-    schema.migrate(link, schema.version_of(link, address), timeline)
-    displace_everybody(link)
+    timeline = schema.timeline_of(db)
+    db.execute("BEGIN")
+    schema.migrate(db, schema.version_of(db, address), timeline)
+    _forget_owners(db)
 
 
-def displace_everybody(link: PgConnection) -> None:
+def _forget_owners(db: PgConnection) -> None:
     """So that a bot which was only cut off does not come back with old tables in its memory."""
-    link.execute("DELETE FROM shard_owners")
-    link.flush()
+    db.execute("DELETE FROM shard_owners")
+    db.flush()
 
 
-def _lock_all(link: PgConnection, shards: Shards) -> bool:
+def _lock_all(db: PgConnection, shards: Shards) -> bool:
     """In order, so that of two processes which try at once, one gets them."""
     for taken, shard in enumerate(shards.ids):
-        if not link.execute(f"SELECT pg_try_advisory_lock({_LOCK})", (shard,)).fetchone()[0]:
-            link.executemany(f"SELECT pg_advisory_unlock({_LOCK})", [(each,) for each in shards.ids[:taken]])
-            link.flush()
+        if not db.execute(f"SELECT pg_try_advisory_lock({_LOCK})", (shard,)).fetchone()[0]:
+            db.executemany(f"SELECT pg_advisory_unlock({_LOCK})", [(each,) for each in shards.ids[:taken]])
+            db.flush()
             return False
     return True
 
 
-def _begin_setting_up(link: PgConnection) -> set[int]:
+def _begin_setup(db: PgConnection) -> set[int]:
     """One process at a time. Returns the locks by which the others are present."""
-    link.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
-    link.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SET_UP,))
-    _end_the_silent(link)
-    return {lock for lock in _locks_of_others(link) if _COUNT <= lock <= _ALONE}
+    db.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+    db.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SETUP,))
+    _terminate_silent(db)
+    return {lock for lock in _locks_of_others(db) if _COUNT <= lock <= _ALONE}
 
 
-def _end_the_silent(link: PgConnection) -> None:
+def _terminate_silent(db: PgConnection) -> None:
     query = f"SELECT pid FROM pg_locks WHERE {_OTHERS} AND objid BETWEEN {_COUNT} AND {_ALONE - 1}"
-    pids = link.execute(query).fetchall()  # first, since the current schema can depend on the role
-    with _as_login(link):
-        link.executemany(_END_IF_SILENT, [(pid, SILENT_SECONDS) for (pid,) in pids])
+    pids = db.execute(query).fetchall()  # first, since the current schema can depend on the role
+    with _as_login(db):
+        db.executemany(_TERMINATE_IF_SILENT, [(pid, SILENT_SECONDS) for (pid,) in pids])
 
 
 @contextmanager
-def _as_login(link: PgConnection) -> Iterator[None]:
+def _as_login(db: PgConnection) -> Iterator[None]:
     """A login may have a default role, and that role can neither see nor end the login's connections."""
-    (role,) = link.execute("SELECT current_setting('role')").fetchone()
-    link.execute("SET ROLE NONE")
+    (role,) = db.execute("SELECT current_setting('role')").fetchone()
+    db.execute("SET ROLE NONE")
     yield
-    link.execute("SELECT set_config('role', ?, false)", (role,))
+    db.execute("SELECT set_config('role', ?, false)", (role,))
 
 
-def _locks_of_others(link: PgConnection) -> set[int]:
-    return {lock for (lock,) in link.execute(f"SELECT objid::bigint FROM pg_locks WHERE {_OTHERS}")}
+def _locks_of_others(db: PgConnection) -> set[int]:
+    return {lock for (lock,) in db.execute(f"SELECT objid::bigint FROM pg_locks WHERE {_OTHERS}")}
 
 
-def _end_setting_up(link: PgConnection, lock: int) -> None:
-    link.execute(f"SELECT pg_advisory_lock_shared({_LOCK})", (lock,))
-    link.execute("COMMIT")
-    link.flush()
+def _end_setup(db: PgConnection, lock: int) -> None:
+    db.execute(f"SELECT pg_advisory_lock_shared({_LOCK})", (lock,))
+    db.execute("COMMIT")
+    db.flush()

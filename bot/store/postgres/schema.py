@@ -17,7 +17,7 @@ OWN_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
 # `written_by` is the id of the transaction that wrote its row, mixed with the server's timeline. Restoring
 # a dump changes the row's transaction, and a restore to a point in time or a failover changes the timeline.
 _STAMP = "({transaction}::xid::text::bigint # (?::bigint - 1))::text::xid"
-_UNFINISHED = "its tables are incomplete, as they are during a restore"
+_INCOMPLETE = "its tables are incomplete, as they are during a restore"
 
 
 def migrations() -> dict[int, str]:
@@ -42,7 +42,7 @@ def version_of(tx: Tx, address: Address) -> int:
         )
     names = _names(tx)
     if "blackjack_schema" not in names:
-        if taken := sorted(names & _parts(max(migrations())).keys()):
+        if taken := sorted(names & _expected_objects(max(migrations())).keys()):
             raise UnusableDatabase(
                 f"{address} has another program's table {taken[0]}, and was left untouched. "
                 "Give the bot a database of its own."
@@ -77,7 +77,7 @@ def require_privileges(tx: Tx, address: Address, version: int) -> None:
     may_use = "pg_has_role(relowner, 'USAGE')" if must_migrate else may_write
     query = f"""SELECT relname FROM pg_class
                 WHERE relnamespace = {OWN_SCHEMA} AND relkind = 'r' AND NOT ({may_use})"""
-    if denied := sorted({name for (name,) in tx.execute(query)} & _parts(version).keys()):
+    if denied := sorted({name for (name,) in tx.execute(query)} & _expected_objects(version).keys()):
         raise UnusableDatabase(
             f"The user {user} may not change the table {denied[0]} in {address}. "
             "Make that user the owner of the bot's tables."
@@ -113,14 +113,14 @@ def migrate(tx: Tx, version: int, timeline: int) -> bool:
 def require_complete(tx: Tx, timeline: int) -> None:
     """`pg_restore` makes the keys and indexes last, so once they are there, the rows are too."""
     if "blackjack_schema" not in _names(tx):
-        raise PostgresError(_UNFINISHED)
+        raise PostgresError(_INCOMPLETE)
     if _was_restored(tx, timeline) and (missing := damage(tx)):
-        raise PostgresError(f"{_UNFINISHED}. {missing[0].rstrip('.')}")
+        raise PostgresError(f"{_INCOMPLETE}. {missing[0].rstrip('.')}")
 
 
 def damage(tx: Tx) -> list[str]:
-    names, parts = _names(tx), _parts(_version(tx))
-    return [f"The {kind} {name} is missing." for name, kind in parts.items() if name not in names]
+    names, objects = _names(tx), _expected_objects(_version(tx))
+    return [f"The {kind} {name} is missing." for name, kind in objects.items() if name not in names]
 
 
 def _was_restored(tx: Tx, timeline: int) -> bool:
@@ -130,7 +130,7 @@ def _was_restored(tx: Tx, timeline: int) -> bool:
 
 def _version(tx: Tx) -> int:
     if not (row := tx.execute("SELECT version FROM blackjack_schema").fetchone()):
-        raise PostgresError(_UNFINISHED)
+        raise PostgresError(_INCOMPLETE)
     return int(row[0])
 
 
@@ -138,15 +138,15 @@ def _names(tx: Tx) -> set[str]:
     return {name for (name,) in tx.execute(f"SELECT relname FROM pg_class WHERE relnamespace = {OWN_SCHEMA}")}
 
 
-def _parts(version: int) -> dict[str, str]:
+def _expected_objects(version: int) -> dict[str, str]:
     """The tables and indexes that this version has, each with its kind."""
-    parts = {}
+    objects = {}
     for script in (script for number, script in migrations().items() if number <= version):
         for verb, kind, name in re.findall(r"^(CREATE|DROP) (?:UNIQUE )?(TABLE|INDEX) (\w+)", script, re.M):
             if verb == "CREATE":
-                parts[name] = kind.lower()
+                objects[name] = kind.lower()
             else:
-                del parts[name]
+                del objects[name]
     keyless = ("blackjack_schema", "last_identify")
-    keys = [f"{name}_pkey" for name, kind in parts.items() if kind == "table" and name not in keyless]
-    return parts | dict.fromkeys(keys, "index")
+    keys = [f"{name}_pkey" for name, kind in objects.items() if kind == "table" and name not in keyless]
+    return objects | dict.fromkeys(keys, "index")

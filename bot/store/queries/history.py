@@ -200,10 +200,10 @@ def save_grades(tx: Tx, graded: Iterable[tuple[Ungraded, int, int, int]]) -> lis
     rows = [(*play[:4], play.shoe, *grade) for play, *grade in graded]
     # All are sent before any is looked at, which makes one round trip.
     sent = [tx.execute(f"{save} AND round > {LAST_ROUND}", row) for row in rows]
-    in_view = [each.rowcount > 0 for each in sent]
+    visible = [each.rowcount > 0 for each in sent]
     # A play that is waiting to be erased must not come up for grading again.
-    tx.executemany(save, [row for row, saved in zip(rows, in_view, strict=True) if not saved])
-    return in_view
+    tx.executemany(save, [row for row, saved in zip(rows, visible, strict=True) if not saved])
+    return visible
 
 
 def weak_spots(tx: Tx, server: int, user: int) -> dict[str, int]:

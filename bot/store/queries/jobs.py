@@ -18,7 +18,7 @@ class SavedJob(NamedTuple):
 
 
 # Work that was owed again while it was being done has a new revision, and so stays as it is.
-_AS_READ = "server = ? AND kind = ? AND details = ? AND revision = ?"
+_SAME_REVISION = "server = ? AND kind = ? AND details = ? AND revision = ?"
 
 
 def add(tx: Tx, server: int, kind: str, details: str, due_at: int) -> None:
@@ -65,11 +65,11 @@ def next_due_at(tx: Tx, shards: Shards, after: int) -> int | None:
 
 
 def remove(tx: Tx, job: SavedJob) -> None:
-    tx.execute(f"DELETE FROM owed WHERE {_AS_READ}", (job.server, job.kind, job.details, job.revision))
+    tx.execute(f"DELETE FROM owed WHERE {_SAME_REVISION}", (job.server, job.kind, job.details, job.revision))
 
 
 def put_off(tx: Tx, job: SavedJob, due_at: int, failures: int) -> None:
     tx.execute(
-        f"UPDATE owed SET due_at = ?, failures = ? WHERE {_AS_READ}",
+        f"UPDATE owed SET due_at = ?, failures = ? WHERE {_SAME_REVISION}",
         (due_at, failures, job.server, job.kind, job.details, job.revision),
     )

@@ -309,14 +309,14 @@ def everything(tx: Tx, server: int, user: int) -> list[tuple[TableData, Iterator
 
     Reading those ends `tx`'s snapshot: the write-ahead log would grow for as long as it was held.
     """
-    return [(holds, _records(tx, holds, server, user)) for holds in TABLES if holds.download]
+    return [(data, _records(tx, data, server, user)) for data in TABLES if data.download]
 
 
-def _records(tx: Tx, holds: TableData, server: int, user: int) -> Iterator[Record]:
-    if holds.pages:
-        newest_id = tx.execute(holds.pages.newest_id).fetchone()[0] or 0
-        return _page_by_page(tx, holds.download, (server, user, newest_id), holds.pages.order_columns)
-    rows = tx.execute(holds.download, (server, user))
+def _records(tx: Tx, data: TableData, server: int, user: int) -> Iterator[Record]:
+    if data.pages:
+        newest_id = tx.execute(data.pages.newest_id).fetchone()[0] or 0
+        return _page_by_page(tx, data.download, (server, user, newest_id), data.pages.order_columns)
+    rows = tx.execute(data.download, (server, user))
     columns = [column[0] for column in rows.description]
     return (dict(zip(columns, row, strict=True)) for row in rows.fetchall())
 
@@ -337,21 +337,21 @@ def has_more_entries_than(tx: Tx, server: int, user: int, most: int) -> bool:
 
 def erase_member(tx: Tx, server: int, user: int) -> None:
     """All that can go at once."""
-    for holds in TABLES:
-        for statement in holds.erase:
-            tx.execute(Invalidating(holds.table, statement), (server, user))
+    for data in TABLES:
+        for statement in data.erase:
+            tx.execute(Invalidating(data.table, statement), (server, user))
 
 
 def erase_some_of_server(tx: Tx, server: int) -> bool:
     """False once nothing is left. Each step starts at the top, so a row that was added meanwhile goes too."""
-    room = ROWS_A_STEP
+    rows_left = ROWS_A_STEP
     for table, key, of_server, *_ in TABLES:
         picked = f"SELECT {key} FROM {table} WHERE {of_server} LIMIT ?2"
         delete = Invalidating(table, f"DELETE FROM {table} WHERE ({key}) IN ({picked})")
-        room -= tx.execute(delete, (server, room)).rowcount
-        if not room:
+        rows_left -= tx.execute(delete, (server, rows_left)).rowcount
+        if not rows_left:
             break
-    return room < ROWS_A_STEP
+    return rows_left < ROWS_A_STEP
 
 
 def every_server(tx: Tx) -> set[int]:

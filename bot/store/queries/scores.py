@@ -25,7 +25,7 @@ class Key(NamedTuple):
     board: str
 
 
-class _Kept(NamedTuple):
+class _Stored(NamedTuple):
     score: int
     unranked: int
 
@@ -35,10 +35,10 @@ _REASONS = f"""
     SELECT user, absent * {LEFT} + banned * {BANNED} FROM members
     WHERE server = ?1 AND user IN (SELECT user FROM unscored AS due WHERE {_DUE})"""
 # SQLite takes a CROSS JOIN in the order given.
-_OF_THE_DUE = f"""unscored AS due CROSS JOIN {{}} AS found WHERE {_DUE}
+_OF_UNSCORED = f"""unscored AS due CROSS JOIN {{}} AS found WHERE {_DUE}
                   AND found.server = due.server AND found.user = due.user AND found.period = due.period"""
-_KEPT = f"SELECT due.user, due.period, board, score, unranked FROM {_OF_THE_DUE.format('scores')}"
-_SITTING_OUT = f"SELECT due.user, due.period, board FROM {_OF_THE_DUE.format('sitting_out')}"
+_STORED = f"SELECT due.user, due.period, board, score, unranked FROM {_OF_UNSCORED.format('scores')}"
+_SITTING_OUT = f"SELECT due.user, due.period, board FROM {_OF_UNSCORED.format('sitting_out')}"
 
 _MEMBER = "server = ?1 AND user = ?2"
 _UNDER_WAY = f"(period = ?3 OR period IN {STILL_RANKED})"  # given the season
@@ -58,12 +58,14 @@ def next_unscored(tx: Tx, server: int, after: int, most_rows: int) -> tuple[int,
 
 def save(tx: Tx, server: int, users: tuple[int, int], scores: Mapping[Key, int]) -> None:
     """Store the new scores of this range of members, who are then no longer `unscored`."""
-    reasons, kept, sitting = (tx.execute(each, (server, *users)) for each in (_REASONS, _KEPT, _SITTING_OUT))
-    unranked, before, sitting_out = dict(reasons), _by_key(kept), set(sitting)
+    reasons, stored, sitting = (
+        tx.execute(each, (server, *users)) for each in (_REASONS, _STORED, _SITTING_OUT)
+    )
+    unranked, before, sitting_out = dict(reasons), _by_key(stored), set(sitting)
     after = {}
     for key, score in scores.items():
         if (old := before.get(key)) is None:  # A round can settle after its member has left or been banned.
-            after[key] = _Kept(score, unranked.get(key.user, 0) + SITTING_OUT * (key in sitting_out))
+            after[key] = _Stored(score, unranked.get(key.user, 0) + SITTING_OUT * (key in sitting_out))
         elif old.score != score:
             after[key] = old._replace(score=score)
     _save(tx, server, before, after)
@@ -75,7 +77,7 @@ def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> N
     query = f"""SELECT user, period, board, score, unranked FROM scores
                 WHERE {_MEMBER} AND {_UNDER_WAY} AND (unranked & {LEFT + BANNED}) != ?4"""
     before = _by_key(tx.execute(query, (server, user, str(season), reasons)))
-    after = {key: _Kept(old.score, (old.unranked & SITTING_OUT) + reasons) for key, old in before.items()}
+    after = {key: _Stored(old.score, (old.unranked & SITTING_OUT) + reasons) for key, old in before.items()}
     _save(tx, server, before, after)
 
 
@@ -88,8 +90,8 @@ def disown(tx: Tx, server: int, user: int, season: int) -> None:
     )
 
 
-def _by_key(rows: Iterable[tuple[int, str, str, int, int]]) -> dict[Key, _Kept]:
-    return {Key(*row[:3]): _Kept(*row[3:]) for row in rows}
+def _by_key(rows: Iterable[tuple[int, str, str, int, int]]) -> dict[Key, _Stored]:
+    return {Key(*row[:3]): _Stored(*row[3:]) for row in rows}
 
 
 def _band(score: int) -> int:
@@ -97,12 +99,12 @@ def _band(score: int) -> int:
     return ((score > 0) - (score < 0)) * (len(digits) * 1000 + int(digits[:3]))
 
 
-def _save(tx: Tx, server: int, before: dict[Key, _Kept], after: dict[Key, _Kept]) -> None:
+def _save(tx: Tx, server: int, before: dict[Key, _Stored], after: dict[Key, _Stored]) -> None:
     growth: Counter[tuple[str, str, int]] = Counter()
     for key, new in after.items():
-        for kept, step in ((before.get(key), -1), (new, 1)):
-            if kept and not kept.unranked:
-                growth[key.period, key.board, _band(kept.score)] += step
+        for stored, step in ((before.get(key), -1), (new, 1)):
+            if stored and not stored.unranked:
+                growth[key.period, key.board, _band(stored.score)] += step
     tx.executemany(
         """INSERT INTO scores (server, user, period, board, score, unranked, band)
            VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (server, user, period, board)

@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.store.backend import UnusableDatabase
-from bot.store.errors import SURELY_UNSAVED, CommitInDoubt, LostOwnership
+from bot.store.errors import NOT_SAVED_CODES, CommitInDoubt, LostOwnership
 from bot.store.queries import shoes
 from bot.store.shards import Shards
 from bot.store.sqlite import schema
 from bot.store.sqlite.connection import LOCK_WAIT_SECONDS, Connection, SqliteTx, connect
-from bot.store.sqlite.lock import only_process
+from bot.store.sqlite.lock import exclusive_lock
 from bot.store.tx import Tx
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class Sqlite:
             yield
 
     def alone(self) -> AbstractContextManager[None]:
-        return only_process(self.path)
+        return exclusive_lock(self.path)
 
     def last_import(self, tx: Tx) -> int:
         return int(tx.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'imports'").fetchone()[0])
@@ -116,7 +116,7 @@ class SqliteEngine:
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                     raise
-        return await self._writer.run(partial(_begin_patiently, run))
+        return await self._writer.run(partial(_begin_waiting_for_lock, run))
 
     async def commit(self) -> None:
         await self._writer.run(_commit)
@@ -166,7 +166,7 @@ def _pragma(db: SqliteTx, pragma: str) -> int:
     return int(db.execute(f"PRAGMA {pragma}").fetchall()[0][0])
 
 
-def _begin_patiently(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
+def _begin_waiting_for_lock(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
     """Wait a moment for another program's lock, as only the thread may."""
     db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
     try:
@@ -189,7 +189,7 @@ def _commit(db: SqliteTx) -> None:
         db.execute("COMMIT")
     except sqlite3.Error as error:
         db.rollback()
-        if error.sqlite_errorcode in SURELY_UNSAVED:
+        if error.sqlite_errorcode in NOT_SAVED_CODES:
             with suppress(sqlite3.Error):  # It may be the log that has filled the disk.
                 _pragma(db, "wal_checkpoint(TRUNCATE)")
             raise

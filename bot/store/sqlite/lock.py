@@ -11,7 +11,7 @@ from bot.store.sqlite.schema import explained
 
 
 @contextmanager
-def only_process(database: Path) -> Iterator[None]:
+def exclusive_lock(database: Path) -> Iterator[None]:
     """The system holds the lock, so it goes with the process, however that ends."""
     lock = FileLock(f"{database.resolve()}.lock")
     with explained(database):

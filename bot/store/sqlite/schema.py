@@ -80,38 +80,38 @@ def damage(tx: Tx) -> list[str]:
     if faults := [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]:
         return faults
     version = tx.execute("PRAGMA user_version").fetchall()[0][0]
-    missing = _parts_made_by("\n".join(migrations()[:version])) - _parts(tx)
+    missing = _objects_made_by("\n".join(migrations()[:version])) - _objects(tx)
     return [f"The {kind} {name} is missing." for kind, name in sorted(missing)]
 
 
 @cache
-def _parts_made_by(script: str) -> frozenset[tuple[str, str]]:
-    with closing(_model(script)) as model:
-        return _parts(model)
+def _objects_made_by(script: str) -> frozenset[tuple[str, str]]:
+    with closing(_in_memory(script)) as db:
+        return _objects(db)
 
 
 def tables() -> dict[str, tuple[list[str], list[str]]]:
     """Each table of today's schema, with its columns and its primary key."""
-    with closing(_model("\n".join(migrations()))) as model:
-        names = sorted(name for kind, name in _parts(model) if kind == "table" and name != "sqlite_sequence")
+    with closing(_in_memory("\n".join(migrations()))) as db:
+        names = sorted(name for kind, name in _objects(db) if kind == "table" and name != "sqlite_sequence")
         columns = "SELECT name FROM pragma_table_info(?) ORDER BY cid"
         key = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
         return {
             name: (
-                [row[0] for row in model.execute(columns, (name,))],
-                [row[0] for row in model.execute(key, (name,))],
+                [row[0] for row in db.execute(columns, (name,))],
+                [row[0] for row in db.execute(key, (name,))],
             )
             for name in names
         }
 
 
-def _model(script: str) -> SqliteTx:
-    model = sqlite3.connect(":memory:", factory=SqliteTx)
-    model.executescript(script)
-    return model
+def _in_memory(script: str) -> SqliteTx:
+    db = sqlite3.connect(":memory:", factory=SqliteTx)
+    db.executescript(script)
+    return db
 
 
-def _parts(tx: Tx) -> frozenset[tuple[str, str]]:
+def _objects(tx: Tx) -> frozenset[tuple[str, str]]:
     return frozenset(tx.execute("SELECT type, name FROM sqlite_schema"))
 
 
