@@ -1,1 +1,1 @@
-"""SQLite. All SQL is in this package, as plain functions that run inside a `Database` job."""
+"""Storage, on SQLite or PostgreSQL. `schema.sql` shows the tables, and `queries/` has the SQL."""

@@ -1,4 +1,4 @@
-"""Where the data lives, and all that differs between a SQLite file and a PostgreSQL database."""
+"""The interface that the SQLite and PostgreSQL backends implement."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -18,17 +18,17 @@ class UnusableDatabase(Exception):
 class Engine(Protocol):
     """The connections of a running bot."""
 
-    scratch: Path  # Scratch folders are named after it, and lie beside it.
+    scratch: Path  # Temporary folders are made beside this path, and named after it.
     standing_by: bool
     wrote: bool  # whether the last transaction changed a row
 
     async def open(self, check: Callable[[], None]) -> None:
-        """Return once this process may write. `check` asks for a write, to see that it still can."""
+        """Return once this process may write. `check` starts an empty transaction, as a heartbeat."""
 
     async def close(self) -> None: ...
 
     async def begin(self, work: Callable[[Tx], T], *, long: bool) -> T:
-        """Run it in a new transaction, which is undone if it raises. It may be run more than once."""
+        """Run it in a new transaction, which rolls back if it raises. It may be run more than once."""
 
     async def commit(self) -> None:
         """Raises `CommitInDoubt` if a commit that failed may have gone through."""
@@ -36,17 +36,17 @@ class Engine(Protocol):
     async def read(self, job: Callable[[Tx], T]) -> T: ...
 
     async def book_identify(self) -> float | None:
-        """The seconds until this process may identify to Discord, or None if no other process counts."""
+        """Reserve a turn to identify to Discord. Returns the seconds to wait, or None on SQLite."""
 
 
 class Backend(Protocol):
-    """It can be sent to a worker process. As text, it is a name for the host, with no password."""
+    """It can be pickled for a worker process. `str` gives a name for messages, with no password."""
 
     def engine(self, shards: Shards | None) -> Engine:
-        """With no shards, it is for a caller who has the database `alone`."""
+        """Pass no shards only while holding `alone`."""
 
     def snapshot(self) -> AbstractContextManager[Tx]:
-        """A consistent look that changes nothing, whether or not a bot is running."""
+        """A read-only transaction, whether or not a bot is running."""
 
     def as_if_migrated(self) -> AbstractContextManager[Tx]:
         """`snapshot`, in today's schema."""
@@ -60,16 +60,16 @@ class Backend(Protocol):
         """Refuses a database that is out of reach, or that another program is still restoring."""
 
     def damage(self, tx: Tx) -> list[str]:
-        """What is wrong with the database itself."""
+        """Corruption, and missing tables or indexes."""
 
     def for_a_bot(self) -> AbstractContextManager[None]:
-        """While a bot runs. It refuses what it can before Discord is troubled."""
+        """Held while a bot runs. It refuses an unusable database before the bot logs in to Discord."""
 
     def alone(self) -> AbstractContextManager[None]:
-        """Refuses a database that is in use, and keeps every bot out of it."""
+        """An exclusive lock. Refuses a database that is in use."""
 
     def last_import(self, tx: Tx) -> int:
         """The highest id that an import has ever had. Buttons carry it, so it is never used twice."""
 
     def filling(self, last_import: int) -> AbstractContextManager[Tx]:
-        """One transaction in today's schema, for rows that bring their own ids."""
+        """One transaction in today's schema, for copying in rows that already have ids."""

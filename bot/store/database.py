@@ -1,11 +1,11 @@
-"""The one writer, and the readers beside it.
+"""Running reads and writes, with group commit.
 
 A job is a plain function of a transaction. `write` queues it, and the writer runs everything that is
 waiting in one transaction with one disk sync, each job under its own savepoint: a job that raises is
-undone alone. Its caller hears the result only after the commit. The writer is a task that starts when
+rolled back alone. Its caller gets the result only after the commit. The writer is a task that starts when
 there is work and ends when there is none.
 
-A batch can be undone and run again, so a job changes nothing outside its transaction.
+A batch can be retried, and can run in a thread, so a job must change nothing outside its transaction.
 """
 
 import asyncio
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 
 # Larger batches save few syncs, and keep the first job in them waiting for the last.
 LARGEST_BATCH = 64
-# Between the jobs of a long task, while players are waiting for the writer too.
+# The pause between the jobs of a long task, while clicks need the writer too.
 GIVE_WAY_SECONDS = 0.03
 
 
@@ -49,7 +49,7 @@ class _Job(NamedTuple):
 
     def finish(self, outcome: object, *, saved: bool) -> None:
         if saved and self.on_commit:
-            # It runs after the callers of earlier jobs have heard, and before this job's own.
+            # It runs after the callers of earlier jobs have resumed, and before this job's caller does.
             self.done.get_loop().call_soon(self.on_commit)
         if self.done.cancelled():
             return
@@ -61,7 +61,7 @@ class _Job(NamedTuple):
 
 class Database:
     def __init__(self, backend: Backend, shards: Shards | None = EVERY_SHARD) -> None:
-        """With no shards, it is for a caller who has the home `alone`."""
+        """Pass no shards only while holding `backend.alone()`."""
         self.backend, self.shards = backend, shards or EVERY_SHARD
         self.engine = backend.engine(shards)
         self._waiting: list[_Job] = []
@@ -140,7 +140,7 @@ class Database:
             while True:
                 batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
                 await self._commit(batch)
-                await asyncio.sleep(0)  # These are answered before the next batch takes the loop.
+                await asyncio.sleep(0)  # Let these callers resume before the next batch blocks the loop.
                 if not self._waiting:
                     return
         finally:
@@ -169,7 +169,7 @@ class Database:
             job.finish(outcome, saved=not isinstance(outcome, Exception))
 
     def _shows_recovery(self, outcomes: list[Any]) -> bool:
-        """A commit that saves nothing succeeds on a full disk too. It shows only that there is a writer."""
+        """An empty commit succeeds on a full disk too, so it proves only that the connection works."""
         if self.failure in (english(OUT_OF_REACH), english(READ_ONLY)):
             return True
         return self.engine.wrote and not any(isinstance(outcome, Exception) for outcome in outcomes)

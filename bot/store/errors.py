@@ -1,4 +1,4 @@
-"""Telling a failing disk or database from a bug, and saying which it is."""
+"""Storage errors, as opposed to bugs, and the causes that players are told."""
 
 import errno
 import sqlite3
@@ -51,12 +51,12 @@ class StorageError(Refusal):
         super().__init__(message)
 
     def __reduce__(self) -> tuple[type[Refusal], tuple[Message]]:
-        """From a worker process. The default would pass the whole message as the cause."""
+        """For pickling in a worker process. The default would pass the whole message as the cause."""
         return Refusal, (self.message,)
 
 
 class PostgresError(Exception):
-    """PostgreSQL failed, or the way to it did. The text is for the host, and `cause` for players."""
+    """PostgreSQL or the network failed. The text is for the host, and `cause` for players."""
 
     def __init__(self, text: str, cause: Message = OUT_OF_REACH) -> None:
         super().__init__(text)
@@ -64,7 +64,7 @@ class PostgresError(Exception):
 
 
 class LostOwnership(PostgresError):
-    """Another process may have had these shards, or a backup was restored, so memory cannot be trusted."""
+    """Another process may have had these shards, or a backup was restored. Tables in memory are stale."""
 
     def __init__(self) -> None:
         super().__init__("another process may have taken over", RESTARTING)
@@ -75,13 +75,13 @@ class CommitInDoubt(Exception):
 
 
 def is_in_doubt(error: BaseException) -> bool:
-    """Discord sends a click to a process that is cut off, and to the standby that has replaced it."""
+    """Whether the action may have been saved. A standby can get the same click as a cut-off process."""
     is_cut_off = isinstance(error, PostgresError) and error.cause in (OUT_OF_REACH, RESTARTING)
     return is_cut_off or isinstance(error, CommitInDoubt)
 
 
 def cause_of(error: BaseException | None) -> Message | None:
-    """What is wrong with the storage, if that is what the error, or the one behind it, is about."""
+    """The cause to tell players, or None if it is no storage error."""
     if isinstance(error, CommitInDoubt | UnusableDatabase):
         error = error.__cause__
     if isinstance(error, PostgresError):

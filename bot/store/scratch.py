@@ -1,4 +1,4 @@
-"""Folders for files on their way in or out. They hold members' data, so they stay beside a SQLite file."""
+"""Temporary folders for imports and downloads. They hold members' data, so stay beside a SQLite file."""
 
 import glob
 import shutil

@@ -1,4 +1,4 @@
-"""Which servers a process deals in. Every row belongs to one server, and so to one shard."""
+"""Which servers a process runs. Every row belongs to one server, and so to one shard."""
 
 from dataclasses import dataclass
 
@@ -14,12 +14,12 @@ class Shards:
 
     @property
     def leads(self) -> bool:
-        """Whether this process does what one must do for all."""
+        """Whether this process does the bot-wide tasks, such as registering commands."""
         return 0 in self.ids
 
     @property
     def own_rows(self) -> str:
-        """A condition for a query. It is Discord's own formula."""
+        """A SQL condition for this process's servers, by Discord's sharding formula."""
         return f"(server >> 22) % {self.count or 1} IN ({', '.join(map(str, self.ids))})"
 
 

@@ -44,7 +44,7 @@ def copy(source: Backend, target: Backend, finish: Callable[[Tx], list[str]], pr
 
 
 def save_backup(backend: Backend, to: Path, progress: OnProgress = lambda done, rows: None) -> None:
-    """As a SQLite file, which gets its name only once it is whole. Books that do not balance are kept too."""
+    """Write a SQLite file, which gets its name only once it is complete. The ledger is not audited."""
     if isinstance(backend, Sqlite):
         backups.save(backend.path, to)
         return
@@ -60,7 +60,7 @@ def _require_none(faults: list[str], source: Backend) -> None:
 
 
 def _require_empty(target: Backend) -> None:
-    """A bot that has only been started there owes its first backup, which is no data."""
+    """Scheduled jobs do not count as data: just starting a bot schedules its first backup."""
     if target.is_new():
         return
     with target.as_if_migrated() as tx:

@@ -1,4 +1,4 @@
-"""What a job is handed: a connection inside a transaction, to either kind of database.
+"""The transaction that a job is given, on either database.
 
 Queries are written in the SQL that SQLite and PostgreSQL share, with `?`, `?1` or `:name` for values.
 """
@@ -31,7 +31,7 @@ class NoSuchRow(Exception):
 
 
 class Rows(Protocol):
-    """On PostgreSQL, the first look at them is a round trip. A statement that nobody looks at costs none."""
+    """On PostgreSQL, reading them costs a round trip. A statement whose result is not read costs none."""
 
     @property
     def rowcount(self) -> int: ...
@@ -53,7 +53,7 @@ class Tx(Protocol):
     def executemany(self, sql: str, rows: Iterable[Values], /) -> object: ...
 
     def change_one(self, sql: str, values: Values, /) -> None:
-        """Raises `NoSuchRow` unless it changes a row. Unlike a look at `rowcount`, it costs no round trip."""
+        """Raises `NoSuchRow` unless it changes a row. Unlike reading `rowcount`, it costs no round trip."""
 
     def rollback(self) -> None: ...
 

@@ -51,7 +51,7 @@ class Address:
         return f"postgres-{hashlib.sha256(public.encode()).hexdigest()[:8]}.db"
 
     def one_line(self, error: BaseException) -> str:
-        """libpq's first line, which has the cause."""
+        """The error's first line, which has the cause, with any password hidden."""
         line = " ".join(str(error).partition("\n")[0].split()).removeprefix("connection failed: ")
         for secret in self._secrets:
             line = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "[password]", line)

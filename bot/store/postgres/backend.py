@@ -1,4 +1,4 @@
-"""A PostgreSQL database as the data's home."""
+"""A PostgreSQL database as a `Backend`."""
 
 import math
 import os
@@ -103,7 +103,7 @@ class Postgres:
                     last_import if table == "imports" else 0,
                 )
                 db.execute(f"SELECT setval({ids}, greatest(max(id), ?, 1)) FROM {table}", (least,))
-            db.execute(f"ANALYZE {', '.join(tables())}")  # for the plans that a bot makes at its start
+            db.execute(f"ANALYZE {', '.join(tables())}")  # so that the first query plans are good
             db.execute("COMMIT")
             db.flush()
 

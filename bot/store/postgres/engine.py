@@ -1,4 +1,4 @@
-"""A running bot's writer on PostgreSQL. Its connection holds the shards, or stands by for them."""
+"""A running bot on PostgreSQL. The writer's connection holds the shards' locks, or waits as a standby."""
 
 import asyncio
 import hashlib
@@ -24,7 +24,7 @@ from bot.store.tx import Tx
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-# After the server's restart, so that the owner gets back first and nobody has to identify again.
+# Long enough that after a server restart the owner reconnects first, and nobody has to identify again.
 STANDBY_RETRY_SECONDS = 3.0
 # An owner that is cut off cannot tell whether a standby has taken over, so in the end it steps down.
 LONGEST_CUT_OFF_SECONDS = 30
@@ -32,7 +32,7 @@ IDENTIFY_SECONDS = 5.5  # Discord allows one in five.
 
 _BOOK_IDENTIFY = """UPDATE last_identify SET at = greatest(at + make_interval(secs => ?), now())
                     RETURNING extract(epoch FROM at - now())::float8"""
-# That row is written again only by a restore, or by a process that has dealt with one.
+# It changes only with a restore, or when another process has handled one.
 _ROW_VERSION = "SELECT xmin::text FROM blackjack_schema"
 _HAS_WRITTEN = "SELECT pg_current_xact_id_if_assigned() IS NOT NULL"
 _UNOWNED_SHARDS = (

@@ -1,4 +1,4 @@
-"""Who owns a shard, as PostgreSQL's advisory locks decide.
+"""Shard ownership, by PostgreSQL's advisory locks.
 
 A process holds its locks on the one connection that it writes through. They end with that connection, so a
 process that has lost them cannot write.
@@ -13,11 +13,11 @@ from bot.store.postgres.address import Address
 from bot.store.postgres.connection import PgConnection
 from bot.store.shards import Shards
 
-# A living process speaks every second. One that is frozen, or whose machine is gone, keeps its locks until
-# another ends its connection.
+# A live process sends a query every second. One that is frozen, or whose machine is gone, keeps its locks
+# until another process terminates its connection.
 SILENT_SECONDS = 6
 
-# A lock's number. Those below `_COUNT` are shards. Every process shares `_COUNT` plus its number of shards.
+# Lock ids. Those below `_COUNT` are shards. Every process holds `_COUNT` + the shard count, shared.
 _COUNT, _ALONE, _SETUP = 1_000_000, 2_000_000, 2_000_001
 
 # Two bots can share a database, each in a schema of its own.
@@ -31,9 +31,9 @@ _TERMINATE_IF_SILENT = """
 
 
 def join(db: PgConnection, address: Address, shards: Shards, process: str, *, again: bool) -> None:
-    """Become one of the bot's processes, as an owner or a standby, with the schema up to date."""
+    """Register as one of the bot's processes, owner or standby, and migrate the schema."""
     timeline = schema.timeline_of(db)
-    if again:  # Tables that have gone are being restored, and must not be made afresh.
+    if again:  # Missing tables mean a restore is under way, so they must not be created again.
         schema.require_complete(db, timeline)
     # The server may not have noticed that this process's last connection is gone, or finished its commit.
     query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = ?"
@@ -65,7 +65,7 @@ def join(db: PgConnection, address: Address, shards: Shards, process: str, *, ag
 
 
 def require_sessions(one: PgConnection, other: PgConnection, address: Address) -> None:
-    """A pooler that hands out a session for each transaction would hand out the locks with it."""
+    """Refuses a pooler in transaction mode, which would pass our locks to other clients."""
     pids = [db.execute("SELECT pg_backend_pid()").fetchone() for db in (one, one, other, one, other)]
     if len(set(pids)) != 2 or not pids[0] == pids[1] == pids[3] or pids[2] != pids[4]:
         raise UnusableDatabase(
@@ -81,7 +81,7 @@ def lock_alone(db: PgConnection, address: Address) -> None:
 
 
 def claim(db: PgConnection, shards: Shards, process: str) -> set[int]:
-    """Take all of these shards, or none. Returns those of them that others have."""
+    """Take all of these shards, or none. Returns those that other processes hold."""
     while not _lock_all(db, shards):
         _terminate_silent(db)
         if held := _locks_of_others(db) & set(shards.ids):
@@ -97,13 +97,13 @@ def claim(db: PgConnection, shards: Shards, process: str) -> set[int]:
 
 
 def claim_again(db: PgConnection, shards: Shards, process: str) -> bool:
-    """On a new connection. False if anybody else has had one of them since."""
+    """After reconnecting. False if another process has owned one of the shards meanwhile."""
     query = "SELECT count(*) FROM shard_owners WHERE process = ?"
     return _lock_all(db, shards) and db.execute(query, (process,)).fetchone()[0] == len(shards.ids)
 
 
 def begin_alone(db: PgConnection, address: Address) -> None:
-    """Open a transaction in today's schema, for a caller who has the database alone."""
+    """Open a transaction in today's schema, for a caller who holds the exclusive lock."""
     timeline = schema.timeline_of(db)
     db.execute("BEGIN")
     schema.migrate(db, schema.version_of(db, address), timeline)
@@ -111,7 +111,7 @@ def begin_alone(db: PgConnection, address: Address) -> None:
 
 
 def _forget_owners(db: PgConnection) -> None:
-    """So that a bot which was only cut off does not come back with old tables in its memory."""
+    """Make `claim_again` fail, so that a cut-off bot restarts and drops its stale tables."""
     db.execute("DELETE FROM shard_owners")
     db.flush()
 
@@ -127,7 +127,7 @@ def _lock_all(db: PgConnection, shards: Shards) -> bool:
 
 
 def _begin_setup(db: PgConnection) -> set[int]:
-    """One process at a time. Returns the locks by which the others are present."""
+    """Only one process sets up at a time. Returns the locks that show which others are running."""
     db.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
     db.execute(f"SELECT pg_advisory_xact_lock({_LOCK})", (_SETUP,))
     _terminate_silent(db)

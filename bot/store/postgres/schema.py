@@ -1,4 +1,4 @@
-"""Making our tables in the connection's current schema, and bringing older ones up to date."""
+"""Creating and migrating our tables in the connection's current schema, and detecting a restore."""
 
 import re
 from importlib.resources import files
@@ -21,7 +21,7 @@ _INCOMPLETE = "its tables are incomplete, as they are during a restore"
 
 
 def migrations() -> dict[int, str]:
-    """By the version that each leads to, which is also that of SQLite's migration to the same tables."""
+    """The scripts, by the version that each leads to. The versions match SQLite's."""
     scripts = sorted((files("bot.store.postgres") / "migrations").iterdir(), key=lambda file: file.name)
     return {int(file.name[:4]): file.read_text("utf-8") for file in scripts if file.name.endswith(".sql")}
 
@@ -58,7 +58,7 @@ def version_of(tx: Tx, address: Address) -> int:
 
 
 def require_privileges(tx: Tx, address: Address, version: int) -> None:
-    """Refuses a user who could not do what a start and play will."""
+    """Refuses a user who lacks the privileges to migrate or to play."""
     user, schema, read_only, may_create = tx.execute(
         """SELECT current_user::text, current_schema()::text, current_setting('transaction_read_only') = 'on',
                   has_schema_privilege(current_schema(), 'CREATE')"""
@@ -85,7 +85,7 @@ def require_privileges(tx: Tx, address: Address, version: int) -> None:
 
 
 def timeline_of(tx: Tx) -> int:
-    """Outside a transaction, since a replica refuses to say, as some hosted services do."""
+    """Call it outside a transaction: the query fails on a replica, and on some hosted services."""
     try:
         return int(tx.execute("SELECT pg_walfile_name('0/1')").fetchone()[0][:8], 16)
     except StatementFailed:

@@ -1,4 +1,4 @@
-"""What stands in the way of a post or a role, and whether an admin has been told."""
+"""Problems that block a post or a role, and whether an admin has been told. The table is `snags`."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ class AdminAlert(NamedTuple):
 
 
 def add(tx: Tx, server: int, alert: AdminAlert) -> None:
-    """One that is known already stays as it is, told or not."""
+    """An alert that already exists is left unchanged."""
     tx.execute(
         """INSERT INTO snags (server, subject, what, told) VALUES (?, ?, ?, 0)
            ON CONFLICT (server, subject, what) DO NOTHING""",
@@ -20,7 +20,7 @@ def add(tx: Tx, server: int, alert: AdminAlert) -> None:
 
 
 def load(tx: Tx, server: int) -> dict[AdminAlert, bool]:
-    """Each, with whether it has been told."""
+    """Each alert, with whether an admin has been told."""
     query = "SELECT subject, what, told FROM snags WHERE server = ? ORDER BY subject, what"
     return {AdminAlert(subject, what): bool(told) for subject, what, told in tx.execute(query, (server,))}
 

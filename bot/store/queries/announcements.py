@@ -1,4 +1,4 @@
-"""Announcements that are to be posted, or were in the last day. The seventh migration explains them."""
+"""Announcements that are to be posted, or were in the last day."""
 
 from typing import NamedTuple
 

@@ -3,7 +3,7 @@
 from bot.chips import chips
 from bot.store.tx import Tx
 
-# An entry that is waiting to be erased is nobody's already.
+# An entry that is waiting to be erased already counts as anonymous (user 0).
 _MOVED = """WITH entries AS NOT MATERIALIZED (
     SELECT server, bankroll, CASE WHEN id <= last_entry THEN 0 ELSE user END AS user,
            table_id, source, target, amount
@@ -68,7 +68,7 @@ _CHECKS = {
 
 
 def differences(tx: Tx) -> list[str]:
-    """A server that is half erased has no books to balance."""
+    """Each balance that disagrees with the ledger. Servers that are being erased are skipped."""
     half_erased = {server for (server,) in tx.execute("SELECT server FROM removals WHERE erasing = 1")}
     return [
         f"{place.format(*keys)} holds {chips(kept)}, and should hold {chips(due)}."

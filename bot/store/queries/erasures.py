@@ -1,7 +1,7 @@
 """Erasing a member's ledger entries and plays, which can be millions of rows, a few at a time.
 
-`begin` notes how far the member's history reaches. From that commit on, a query of their rows leaves out
-everything up to there, and the audit counts it as nobody's. Whatever they do afterwards lies beyond it.
+`begin` records the member's last entry and round. From that commit on, queries hide their rows up to
+those ids, and the audit counts them as anonymous. Anything that they do afterwards has a higher id.
 """
 
 from bot.store.tx import CachedRead, Invalidating, Tx
@@ -36,7 +36,7 @@ _DELETE_PLAYS = f"""
     DELETE FROM plays WHERE (server, user, season, number) IN (
         SELECT server, user, season, number FROM plays
         WHERE server = ?1 AND user = ?2 AND round <= {LAST_ROUND} LIMIT ?3)"""
-# The entries stay, as nobody's, because the other side of each is still on the books.
+# The entries are anonymised and not deleted, because other accounts' balances depend on them.
 _UNLINK_ENTRIES = f"""
     UPDATE ledger SET user = 0, other = 0, note = '', key = 'erased:' || id WHERE id IN (
         SELECT id FROM ledger WHERE server = ?1 AND user = ?2 AND id <= {LAST_ENTRY} LIMIT ?3)"""
@@ -48,7 +48,7 @@ _DELETE_FILE_PARTS = """
 
 
 def begin(tx: Tx, server: int, user: int) -> None:
-    """The member's wallets must be empty, so that the entries which become nobody's add up to nothing."""
+    """The member's wallets must be empty, so that the anonymised entries add up to zero."""
     tx.execute(Invalidating("erasures", _BEGIN), (server, user))
 
 

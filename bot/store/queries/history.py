@@ -1,4 +1,4 @@
-"""Finished rounds, each member's part in them, and what the coach made of it."""
+"""Finished rounds, each member's part in them, and the coach's grades."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -133,7 +133,7 @@ def play(tx: Tx, server: int, user: int, season: int, number: int) -> Play | Non
 
 
 def players_of(tx: Tx, played: Play) -> dict[int, Player]:
-    """Who was in that round, by box, but for those who have deleted their data."""
+    """Who was in that round, by box, except members who have deleted their data."""
     if played.season < 0:
         query = """SELECT box, hands.user, name FROM entrants
                    JOIN tournament_hands AS hands ON hands.server = ?1 AND hands.user = entrants.user
@@ -198,7 +198,7 @@ def save_grades(tx: Tx, graded: Iterable[tuple[Ungraded, int, int, int]]) -> lis
               WHERE server = ?1 AND user = ?2 AND season = ?3 AND number = ?4
               AND mistakes IS NULL AND (SELECT shoe FROM rounds WHERE id = round) = ?5"""
     rows = [(*play[:4], play.shoe, *grade) for play, *grade in graded]
-    # All are sent before any is looked at, which makes one round trip.
+    # All are sent before any result is read, which makes one round trip.
     sent = [tx.execute(f"{save} AND round > {LAST_ROUND}", row) for row in rows]
     visible = [each.rowcount > 0 for each in sent]
     # A play that is waiting to be erased must not come up for grading again.

@@ -1,4 +1,4 @@
-"""Imported balances, staged beside the books until they are applied."""
+"""Imported balances, staged until they are applied."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -109,7 +109,7 @@ def file(tx: Tx, import_id: int) -> bytes:
 
 
 def has_first_part(tx: Tx, import_id: int) -> bool:
-    """A member's deletion takes that part at once, and the others later."""
+    """Erasing a member deletes that part at once, and the others later."""
     query = "SELECT 1 FROM import_files WHERE import = ? AND part = 0"
     return bool(tx.execute(query, (import_id,)).fetchall())
 
@@ -211,7 +211,7 @@ _CHANGES = f"""
 
 
 def apply(tx: Tx, server: int, season: int, import_id: int, users: tuple[int, int], at: int) -> None:
-    """Set the wallets of a range of users, through the ledger, and take their rows off the stage."""
+    """Set the wallets of a range of users, through the ledger, and delete their staged rows."""
     values = {"server": server, "season": season, "import": import_id, "first": users[0], "last": users[1]}
     for statement in (*_OPEN, _RECORD_EDITS):
         tx.execute(statement, values)

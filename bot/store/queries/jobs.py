@@ -1,4 +1,4 @@
-"""Work that is owed. A row is removed only once its work is done."""
+"""Scheduled jobs, in the table `owed`. A row is removed only once its job is done."""
 
 from collections.abc import Collection
 from itertools import chain
@@ -17,7 +17,7 @@ class SavedJob(NamedTuple):
     revision: int
 
 
-# Work that was owed again while it was being done has a new revision, and so stays as it is.
+# A job that was scheduled again while it ran has a new revision, so it is not removed or postponed.
 _SAME_REVISION = "server = ? AND kind = ? AND details = ? AND revision = ?"
 
 
@@ -31,7 +31,7 @@ def add(tx: Tx, server: int, kind: str, details: str, due_at: int) -> None:
 
 
 def due_at(tx: Tx, server: int, kind: str, details: str) -> int:
-    """0 if it is not owed."""
+    """0 if it is not scheduled."""
     query = "SELECT due_at FROM owed WHERE server = ? AND kind = ? AND details = ?"
     row = tx.execute(query, (server, kind, details)).fetchone()
     return row[0] if row else 0

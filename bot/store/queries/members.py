@@ -1,4 +1,4 @@
-"""What is kept about a member: their name, timers and standing."""
+"""Each member's name, timers and ban."""
 
 from typing import NamedTuple
 

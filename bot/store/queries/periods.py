@@ -1,4 +1,4 @@
-"""The weeks, months and finished seasons that standings cover, and the honours that outlast them."""
+"""The weeks, months and finished seasons that standings cover, and their winners."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,8 +7,6 @@ from bot.store.tx import CachedRead, Invalidating, Tx
 
 
 class SavedPeriod(NamedTuple):
-    """The seventh migration explains these."""
-
     period: str
     span: str
     first_day: int

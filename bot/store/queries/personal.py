@@ -12,7 +12,7 @@ from bot.store.tx import Invalidating, Tx
 
 Record = dict[str, Any]
 
-ROWS_A_STEP = 200  # of a server's; it holds up the writer for a few milliseconds
+ROWS_A_STEP = 200  # when erasing a server; a step holds up the writer for a few milliseconds
 ROWS_A_PAGE = 500  # of a download
 
 
@@ -36,9 +36,7 @@ class TableData(NamedTuple):
     download: str = ""
     pages: Pages | None = None
     erase: tuple[str, ...] = ()  # run at once when a member is erased
-    in_steps: bool = (
-        False  # A member's rows are too many for that, so bot/store/queries/erasures.py sees to them.
-    )
+    in_steps: bool = False  # A member has too many rows for that, so erasures.py erases them.
     stays: str = ""  # what is left of an erased member, and why; docs/privacy.md must say so too
 
 
@@ -56,7 +54,7 @@ TABLES = (
         member_columns=("owner",),
         section="solo_tables",
         download="SELECT id AS table_id, channel FROM tables WHERE server = ?1 AND owner = ?2",
-        # A table's state names only who is seated, and the pit boss takes a member out of it.
+        # A table's state names only who is seated, and `TableAdmin` removes the member from it.
         erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
     ),
     TableData(
@@ -336,7 +334,7 @@ def has_more_entries_than(tx: Tx, server: int, user: int, most: int) -> bool:
 
 
 def erase_member(tx: Tx, server: int, user: int) -> None:
-    """All that can go at once."""
+    """Erase all but the tables that are erased `in_steps`."""
     for data in TABLES:
         for statement in data.erase:
             tx.execute(Invalidating(data.table, statement), (server, user))
@@ -355,21 +353,10 @@ def erase_some_of_server(tx: Tx, server: int) -> bool:
 
 
 def every_server(tx: Tx) -> set[int]:
-    """Those that the database holds anything about. It reads a row for each member, so it can be long."""
-    tables = (
-        "servers",
-        "members",
-        "channels",
-        "changes",
-        "tables",
-        "weak_spots",
-        "badges",
-        "imports",
-        "removals",
-    )
-    return {
-        server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
-    }
+    """Servers that have any data. It reads a row for each member, so it can be long."""
+    tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "badges", "imports")
+    query = " UNION ".join(f"SELECT server FROM {table}" for table in (*tables, "removals"))
+    return {server for (server,) in tx.execute(query)}
 
 
 def knows_member(tx: Tx, server: int, user: int) -> bool:

@@ -1,4 +1,4 @@
-"""Which messages each table has in its channel, so that a restart can finish seeing to them."""
+"""Which messages each table has in its channel, so that a restart can update or remove them."""
 
 import json
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Postings:
         return await self._database.read(lambda tx: load(tx, table_id))
 
     async def unfinished(self) -> set[int]:
-        """The tables whose messages were being seen to when the bot last stopped."""
+        """The tables whose messages were being updated when the bot last stopped."""
         saved = await self._database.read(lambda tx: tables.unfinished(tx, self._database.shards))
         return {each.id for each in saved}
 
@@ -43,6 +43,6 @@ class Postings:
         await self._database.write(lambda tx: tx.execute(statement, values))
 
     async def mark_drawn(self, table_id: int) -> None:
-        """Nothing is left to do to the table's messages, until somebody is seated."""
+        """Record that the table's messages are up to date."""
         statement = "UPDATE tables SET needs_redraw = 0 WHERE id = ? AND needs_redraw = 1"
         await self._database.write(lambda tx: tx.execute(statement, (table_id,)))

@@ -1,4 +1,4 @@
-"""Servers that are to be erased. A row here outlasts everything else of its server."""
+"""Servers that are to be erased. The row here is the last of a server's to be deleted."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ def end(tx: Tx, server: int) -> None:
 
 def last_used_at(tx: Tx, server: int) -> int:
     """When chips last moved in the server, or 0. It reads an index of its whole ledger, so it can be long."""
-    # Without the sum, PostgreSQL would walk back through every other server's entries.
+    # Without the `+ 0`, PostgreSQL would walk back through every other server's entries.
     query = "SELECT at FROM ledger WHERE id = (SELECT max(id + 0) FROM ledger WHERE server = ?)"
     row = tx.execute(query, (server,)).fetchone()
     return int(row[0]) if row else 0

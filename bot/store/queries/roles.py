@@ -6,8 +6,6 @@ from bot.store.tx import Tx, upsert
 
 
 class Offer(NamedTuple):
-    """The seventh migration explains this, `Grant` and `Order`."""
-
     role: int
     admin: int
     price: int = 0

@@ -1,9 +1,8 @@
-"""Keeping what the leaderboards rank.
+"""Storing the scores that leaderboards rank.
 
 A click only notes that a member is `unscored` in a period. Before anybody looks at a board, `save` writes
-their new scores, and counts in `bands` how many ranked scores share a sign, a length and
-three leading digits. A rank is then a sum over the higher bands plus a count within one, which hardly grows
-with the server.
+their new scores, and counts in `bands` how many ranked scores share a sign, a length and three leading
+digits. A rank is then a sum over the higher bands plus a count within one, which is quick in any server.
 """
 
 from collections import Counter
@@ -73,7 +72,7 @@ def save(tx: Tx, server: int, users: tuple[int, int], scores: Mapping[Key, int])
 
 
 def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> None:
-    """Give the member's scores that are not final these reasons. Sitting out stays as it is."""
+    """Set why the member is unranked in unfinished periods. `SITTING_OUT` is left as it is."""
     query = f"""SELECT user, period, board, score, unranked FROM scores
                 WHERE {_MEMBER} AND {_UNDER_WAY} AND (unranked & {LEFT + BANNED}) != ?4"""
     before = _by_key(tx.execute(query, (server, user, str(season), reasons)))
@@ -82,7 +81,7 @@ def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> N
 
 
 def disown(tx: Tx, server: int, user: int, season: int) -> None:
-    """The member's places in finished periods pass to nobody, and so outlast their other scores."""
+    """Anonymise the member's final standings, so that erasure does not change other ranks."""
     (lowest,) = tx.execute("SELECT min(user) FROM scores WHERE server = ?", (server,)).fetchone()
     tx.execute(
         f"UPDATE scores SET user = ?4 WHERE {_MEMBER} AND NOT {_UNDER_WAY} AND unranked = 0",

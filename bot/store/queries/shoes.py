@@ -1,4 +1,4 @@
-"""Shoes. A table has two unfinished ones, this and the next; a secret leaves here only to be dealt from."""
+"""Shoes. A table has two unfinished ones, the current and the next, whose secrets must stay hidden."""
 
 import json
 from typing import NamedTuple

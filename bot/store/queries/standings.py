@@ -1,4 +1,4 @@
-"""Running totals and ranks. `scores.py` keeps what is ranked."""
+"""Running totals and ranks. `scores.py` stores the scores."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -44,18 +44,18 @@ def state_and_spoiled(tx: Tx, table_id: int, shoe: int) -> Rows:
 
 
 def unfinished(tx: Tx, shards: Shards = EVERY_SHARD) -> list[SavedTable]:
-    """Tables with somebody seated or whose messages may not have been seen to since."""
+    """Tables with somebody seated, or whose messages may be out of date."""
     return _where(tx, f"(live = 1 OR needs_redraw = 1) AND {shards.own_rows} ORDER BY id")
 
 
 def in_channel(tx: Tx, server: int, channel: int, owner: int = 0) -> list[SavedTable]:
-    """The season's: one member's private tables or, with no owner, everybody's. Oldest first."""
+    """A member's solo tables or, with no owner, the shared ones. Oldest first, without tournaments'."""
     clause = "server = ? AND owner = ? AND channel = ? AND bankroll = 0 ORDER BY id"
     return _where(tx, clause, server, owner, channel)
 
 
 def live_in(tx: Tx, server: int, bankroll: int) -> list[SavedTable]:
-    """Those of a tournament that have somebody seated."""
+    """A tournament's tables that have somebody seated."""
     return _where(tx, "server = ? AND bankroll = ? AND bankroll != 0 AND live = 1", server, bankroll)
 
 

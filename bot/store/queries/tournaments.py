@@ -1,4 +1,4 @@
-"""Tournaments and their entrants. The eighth migration explains the columns."""
+"""Tournaments and their entrants."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -158,7 +158,7 @@ def remove_entrant(tx: Tx, tournament: SavedTournament, ticket: int) -> None:
 
 
 def has_buy_in_waiting(tx: Tx, server: int, user: int) -> bool:
-    """One that the member can still take back."""
+    """Whether the member has paid a buy-in that can still be refunded."""
     query = f"""SELECT 1 FROM tournaments JOIN entrants
                 ON entrants.server = tournaments.server AND tournament = number
                 WHERE tournaments.server = ?1 AND {_UNENDED} AND user = ?2 AND user != 0 AND buy_in > 0

@@ -1,8 +1,8 @@
-"""A SQLite file as the data's home.
+"""A SQLite file as a `Backend`.
 
 Jobs run on the event loop, and only the commit, which waits for the disk, on aiosqlite's thread. A
-click's statements take microseconds, while a thread would have to win back the interpreter's lock from
-the busy loop after each of them. Jobs that take longer say so, and run on the thread.
+click's statements take microseconds, while a thread would have to win back the GIL from
+the busy loop after each of them. Jobs from `write_long` run on the thread.
 """
 
 import logging
@@ -98,7 +98,7 @@ class SqliteEngine:
         self._data_version = self._schema_version = self._log_pages = 0
 
     async def open(self, check: Callable[[], None]) -> None:
-        # SQLite would open it read-only without a word, and keep to that after the cause is gone.
+        # SQLite would silently open it read-only, and stay so after the permissions are fixed.
         if os.access(self._path, os.R_OK) and not os.access(self._path, os.W_OK):
             raise UnusableDatabase(f"{self._path} is read-only. Let this user write to it, and start again.")
         await self._writer.open()
@@ -167,7 +167,7 @@ def _pragma(db: SqliteTx, pragma: str) -> int:
 
 
 def _begin_waiting_for_lock(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
-    """Wait a moment for another program's lock, as only the thread may."""
+    """Wait a moment for another program's lock. It blocks, so it must run on the thread."""
     db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
     try:
         return _begin(work, db)

@@ -53,7 +53,7 @@ def save_daily(plan: BackupPlan, now: float, write: Callable[[Path], None]) -> P
     earlier = sorted(path for path in folder(database).glob("*.db") if path.name.startswith(prefix))
     if any(path.name.startswith(f"{prefix}{datetime.fromtimestamp(now, UTC):%Y%m%d}") for path in earlier):
         return None
-    for unfinished in folder(database).glob(f"{glob.escape(prefix)}*.db.partial*"):  # of a killed bot
+    for unfinished in folder(database).glob(f"{glob.escape(prefix)}*.db.partial*"):  # left by a crash
         if unfinished.is_dir():
             shutil.rmtree(unfinished)
         else:

@@ -38,7 +38,7 @@ def connect(path: Path, mode: Literal["ro", "rw", "rwc"]) -> SqliteTx:
 
 
 class Connection(aiosqlite.Connection):
-    """An aiosqlite connection that runs whole functions, which saves a hop between threads a statement."""
+    """An aiosqlite connection that runs whole functions, to save a thread switch for each statement."""
 
     def __init__(self, connector: Callable[[], SqliteTx]) -> None:
         super().__init__(connector, iter_chunk_size=64)
@@ -58,5 +58,5 @@ class Connection(aiosqlite.Connection):
         return result
 
     def run_here(self, work: Callable[[SqliteTx], T]) -> T:
-        """On the caller's thread. The connection's own must be idle."""
+        """Run it on the caller's thread. The connection's thread must be idle."""
         return work(cast(SqliteTx, self._conn))

@@ -12,7 +12,7 @@ from bot.store.sqlite.schema import explained
 
 @contextmanager
 def exclusive_lock(database: Path) -> Iterator[None]:
-    """The system holds the lock, so it goes with the process, however that ends."""
+    """The operating system releases the lock when the process ends, even in a crash."""
     lock = FileLock(f"{database.resolve()}.lock")
     with explained(database):
         database.parent.mkdir(parents=True, exist_ok=True)

@@ -36,7 +36,7 @@ def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[Tx]:
-    """A consistent look at a file that changes nothing in it, whether or not a bot is using it."""
+    """A read transaction that leaves the file as it is, whether or not a bot is using it."""
     with explained(path):
         if not path.exists():
             raise UnusableDatabase(f"There is no database at {path}. BLACKJACK_DATABASE says where it is.")
@@ -49,7 +49,7 @@ def snapshot(path: Path) -> Iterator[Tx]:
 
 @contextmanager
 def as_if_migrated(path: Path) -> Iterator[Tx]:
-    """`snapshot`, in today's schema. An older file stays as it is, and a passing copy is migrated."""
+    """`snapshot`, in today's schema. An older file stays as it is, and a temporary copy is migrated."""
     if version_of(path) == len(migrations()):
         with snapshot(path) as tx:
             yield tx
@@ -136,7 +136,7 @@ def open_for_writing(path: Path, *, back_up: bool = True) -> SqliteTx:
             # On macOS a plain sync stops at the drive's cache. Other systems ignore this setting.
             db.executescript("PRAGMA fullfsync=ON;")
             db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;")
-            # All or none, so that after a failure the version that the host had still opens the file.
+            # All or none, so that after a failure the previous release can still open the file.
             if pending := "\n".join(scripts[version:]):
                 db.executescript(
                     f"BEGIN IMMEDIATE; {pending}\n"
