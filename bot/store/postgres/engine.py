@@ -35,6 +35,7 @@ _BOOK_IDENTIFY = """UPDATE last_identify SET at = greatest(at + make_interval(se
 # It changes only with a restore, or when another process has handled one.
 _ROW_VERSION = "SELECT xmin::text FROM blackjack_schema"
 _HAS_WRITTEN = "SELECT pg_current_xact_id_if_assigned() IS NOT NULL"
+_STANDING_BY = "Standing by: another process has these shards."
 _UNOWNED_SHARDS = (
     "Nobody runs these shards: {}. A process takes all of its BLACKJACK_SHARD_IDS or none, "
     "and another has some. Give a standby the same ones as its owner."
@@ -108,9 +109,7 @@ class PostgresEngine:
                     if not (held := await self._pool.in_writer_thread(lambda: self._claim(shards))):
                         break
                 idle = ", ".join(str(shard) for shard in shards.ids if shard not in held)
-                status = (
-                    _UNOWNED_SHARDS.format(idle) if idle else "Standing by: another process has these shards."
-                )
+                status = _UNOWNED_SHARDS.format(idle) if idle else _STANDING_BY
                 self.standing_by, seconds = not idle, pool.TICK_SECONDS
             except UnusableDatabase as error:
                 if not isinstance(lost := error.__cause__, PostgresError) or lost.cause == READ_ONLY:

@@ -57,9 +57,8 @@ def next_unscored(tx: Tx, server: int, after: int, most_rows: int) -> tuple[int,
 
 def save(tx: Tx, server: int, users: tuple[int, int], scores: Mapping[Key, int]) -> None:
     """Store the new scores of this range of members, who are then no longer `unscored`."""
-    reasons, stored, sitting = (
-        tx.execute(each, (server, *users)) for each in (_REASONS, _STORED, _SITTING_OUT)
-    )
+    queries = (_REASONS, _STORED, _SITTING_OUT)  # All are sent before any is read: one round trip.
+    reasons, stored, sitting = (tx.execute(query, (server, *users)) for query in queries)
     unranked, before, sitting_out = dict(reasons), _by_key(stored), set(sitting)
     after = {}
     for key, score in scores.items():

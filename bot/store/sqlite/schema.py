@@ -54,7 +54,7 @@ def as_if_migrated(path: Path) -> Iterator[Tx]:
         with snapshot(path) as tx:
             yield tx
         return
-    with explained(path, "make a passing copy of"), TemporaryDirectory() as folder:
+    with explained(path, "make a temporary copy of"), TemporaryDirectory() as folder:
         backups.save(path, copy := Path(folder, path.name))
         with closing(open_for_writing(copy, back_up=False)) as tx:
             yield tx
