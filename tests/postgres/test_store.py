@@ -281,6 +281,13 @@ async def test_a_long_read_gives_up_on_a_server_that_does_not_answer(postgres_ur
             await store.read_long(lambda tx: tx.execute("SELECT pg_sleep(100)").fetchall())
 
 
+def test_a_jump_of_the_clock_is_not_taken_for_a_silent_server(postgres_url):
+    with closing(connect(postgres_url)) as db, patch("time.monotonic", partial(next, count(step=3600))):
+        db.timeout_seconds = 600
+
+        assert db.execute("SELECT 1 FROM pg_sleep(1.2)").fetchall() == [(1,)]
+
+
 async def test_a_silent_owner_is_replaced_though_the_login_has_a_default_role(cluster, monkeypatch):
     cluster.administer(f"CREATE USER app PASSWORD '{PASSWORD}' IN ROLE dealer")
     cluster.administer("ALTER USER app SET role = dealer")

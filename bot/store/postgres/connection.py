@@ -7,7 +7,6 @@ statements take one round trip, and an error can be raised later than the statem
 import math
 import socket
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -103,7 +102,9 @@ class PgConnection:
         self._spare_cursors: defaultdict[str, list[_Cursor]] = defaultdict(list)  # by query
         self._pending, self.flushes = False, 0
         self._must_change: list[_PendingRows] = []
-        self._in_use, self._closed, self._deadline = threading.RLock(), threading.Event(), math.inf
+        self._in_use, self._closed = threading.RLock(), threading.Event()
+        self._current_call: object | None = None
+        self._timed_out = False
         threading.Thread(target=self._enforce_timeout, daemon=True).start()
         self.execute("SET extra_float_digits = 1")  # Some hosts round floats.
 
@@ -175,13 +176,13 @@ class PgConnection:
 
     def _call(self, method: Callable[..., object], *arguments: object) -> None:
         with self._in_use:
-            self._deadline = time.monotonic() + self.timeout_seconds
+            self._current_call = object()
             try:
                 method(*arguments)
             except Exception as error:
                 raise self._recover(error) from None  # Its details can quote a row, and so a shoe's secret.
             finally:
-                self._deadline = math.inf
+                self._current_call = None
 
     def _recover(self, error: Exception) -> Exception:
         """Make the connection ready for a rollback, or close it. Returns the error to raise."""
@@ -193,13 +194,20 @@ class PgConnection:
         text = self._address.one_line(error)
         if is_lost or self._connection.closed:
             self.close()
-            return PostgresError("the server does not answer" if time.monotonic() > self._deadline else text)
+            return PostgresError("the server does not answer" if self._timed_out else text)
         self.failed = not self.one_by_one
         cause = _CAUSES.get(state) or _CAUSES.get(state[:2])
         return PostgresError(text, cause) if cause else StatementFailed(text)
 
     def _enforce_timeout(self) -> None:
-        """psycopg has no timeout, and keepalives miss a server that is frozen or behind a stuck proxy."""
-        while not self._closed.wait(min(self.timeout_seconds, 1)):
-            if time.monotonic() > self._deadline:
+        """psycopg has no timeout, and keepalives miss a server that is frozen or behind a stuck proxy.
+
+        It counts ticks instead of reading a clock, so a pause of this process is not blamed on the server.
+        """
+        call, waited = None, 0.0
+        while not self._closed.wait(tick := min(self.timeout_seconds, 1)):
+            previous, call = call, self._current_call
+            waited = waited + tick if call is previous else 0
+            if call and waited >= self.timeout_seconds:
+                self._timed_out = True
                 self.cut()
