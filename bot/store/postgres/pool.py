@@ -1,6 +1,7 @@
 """A running bot's connections to PostgreSQL, and the threads that use them."""
 
 import asyncio
+import contextvars
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -70,13 +71,16 @@ class Pool:
         return await with_retries(lambda: self.in_reader_thread(lambda: self._read(job)))
 
     async def keep_ticking(self, on_tick: Callable[[], None]) -> None:
-        """The ticks come from a thread, since a simulated Discord waits out every timer of the loop."""
-        loop = asyncio.get_running_loop()
+        """The ticks come from a thread, since a simulated Discord waits out every timer of the loop.
+
+        They keep the bot's context, by which it knows to wait for the work that they start.
+        """
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
 
         def tick() -> None:
             with suppress(RuntimeError):  # The loop is closed.
                 while not self._closed.wait(TICK_SECONDS):
-                    loop.call_soon_threadsafe(on_tick)
+                    loop.call_soon_threadsafe(on_tick, context=context)
 
         threading.Thread(target=tick, daemon=True).start()
         try:
