@@ -1,12 +1,29 @@
-"""What a job is handed: a connection inside a transaction, to either kind of database.
+"""The transaction that a job is given, on either database.
 
 Queries are written in the SQL that SQLite and PostgreSQL share, with `?`, `?1` or `:name` for values.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 Values = Sequence[Any] | Mapping[str, Any]
+
+
+class _TableSql(str):
+    table: str
+
+    def __new__(cls, table: str, sql: str) -> Self:
+        self = super().__new__(cls, sql)
+        self.table = table
+        return self
+
+
+class CachedRead(_TableSql):
+    """A query of one table that rarely changes. On PostgreSQL, the writer caches its result."""
+
+
+class Invalidating(_TableSql):
+    """A statement that drops the `CachedRead` results of the table it writes. See postgres/cache.py."""
 
 
 class NoSuchRow(Exception):
@@ -14,7 +31,7 @@ class NoSuchRow(Exception):
 
 
 class Rows(Protocol):
-    """On PostgreSQL, the first look at them is a round trip. A statement that nobody looks at costs none."""
+    """On PostgreSQL, reading them costs a round trip. A statement whose result is not read costs none."""
 
     @property
     def rowcount(self) -> int: ...
@@ -36,7 +53,7 @@ class Tx(Protocol):
     def executemany(self, sql: str, rows: Iterable[Values], /) -> object: ...
 
     def change_one(self, sql: str, values: Values, /) -> None:
-        """Raises `NoSuchRow` unless it changes a row. Unlike a look at `rowcount`, it costs no round trip."""
+        """Raises `NoSuchRow` unless it changes a row. Unlike reading `rowcount`, it costs no round trip."""
 
     def rollback(self) -> None: ...
 
@@ -44,6 +61,7 @@ class Tx(Protocol):
 def upsert(table: str, key: Sequence[str], others: Sequence[str]) -> str:
     """A statement that saves a row, given the values of its key and then the others."""
     columns = (*key, *others)
-    return f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
-               ON CONFLICT ({", ".join(key)})
-               DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in others)}"""
+    sql = f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
+              ON CONFLICT ({", ".join(key)})
+              DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in others)}"""
+    return Invalidating(table, sql)

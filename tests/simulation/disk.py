@@ -80,25 +80,25 @@ class _Postgres(PostgresEngine):
         super().__init__(address, shards)
         self._disk = disk
         # Its thread would write at moments that no seed decides.
-        self._pool.keep_watch = lambda _: asyncio.sleep(0)
+        self._pool.keep_ticking = lambda _: asyncio.sleep(0)
 
     async def begin(self, work, *, long):
         disk = self._disk
         self._fault, cuts = disk.next_fault(), disk.random.choice([1, 1, 2, 0])
 
-        def attempt(link):
+        def attempt(db):
             nonlocal cuts
             disk.done = []
             if self._fault == "locked":
                 raise PostgresError("a simulated failure", LOCKED)
-            outcomes = work(link)
+            outcomes = work(db)
             if self._fault == "in a job":
                 if not cuts:
                     raise PostgresError("a simulated failure", FULL)
                 # The engine connects again, and runs the same jobs once more.
                 cuts, self._fault = cuts - 1, self._fault if cuts > 1 else None
                 self._writer.cut()
-                link.execute("SELECT 1")
+                db.execute("SELECT 1")
             return outcomes
 
         return await super().begin(attempt, long=long)
@@ -116,11 +116,6 @@ class _Postgres(PostgresEngine):
     async def read(self, job):
         await asyncio.sleep(self._disk.random.uniform(0, 0.004))
         return await super().read(job)
-
-
-async def without_waiting(work):
-    """In place of `drive`, since the simulation's loop watches no socket."""
-    return work()
 
 
 class Disk(Database):

@@ -1,4 +1,4 @@
-"""Making our tables in the connection's current schema, and bringing older ones up to date."""
+"""Creating and migrating our tables in the connection's current schema, and detecting a restore."""
 
 import re
 from importlib.resources import files
@@ -17,11 +17,11 @@ OWN_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
 # `written_by` is the id of the transaction that wrote its row, mixed with the server's timeline. Restoring
 # a dump changes the row's transaction, and a restore to a point in time or a failover changes the timeline.
 _STAMP = "({transaction}::xid::text::bigint # (?::bigint - 1))::text::xid"
-_UNFINISHED = "its tables are incomplete, as they are during a restore"
+_INCOMPLETE = "its tables are incomplete, as they are during a restore"
 
 
 def migrations() -> dict[int, str]:
-    """By the version that each leads to, which is also that of SQLite's migration to the same tables."""
+    """The scripts, by the version that each leads to. The versions match SQLite's."""
     scripts = sorted((files("bot.store.postgres") / "migrations").iterdir(), key=lambda file: file.name)
     return {int(file.name[:4]): file.read_text("utf-8") for file in scripts if file.name.endswith(".sql")}
 
@@ -42,7 +42,7 @@ def version_of(tx: Tx, address: Address) -> int:
         )
     names = _names(tx)
     if "blackjack_schema" not in names:
-        if taken := sorted(names & _parts(max(migrations())).keys()):
+        if taken := sorted(names & _expected_objects(max(migrations())).keys()):
             raise UnusableDatabase(
                 f"{address} has another program's table {taken[0]}, and was left untouched. "
                 "Give the bot a database of its own."
@@ -58,7 +58,7 @@ def version_of(tx: Tx, address: Address) -> int:
 
 
 def require_privileges(tx: Tx, address: Address, version: int) -> None:
-    """Refuses a user who could not do what a start and play will."""
+    """Refuses a user who lacks the privileges to migrate or to play."""
     user, schema, read_only, may_create = tx.execute(
         """SELECT current_user::text, current_schema()::text, current_setting('transaction_read_only') = 'on',
                   has_schema_privilege(current_schema(), 'CREATE')"""
@@ -77,7 +77,7 @@ def require_privileges(tx: Tx, address: Address, version: int) -> None:
     may_use = "pg_has_role(relowner, 'USAGE')" if must_migrate else may_write
     query = f"""SELECT relname FROM pg_class
                 WHERE relnamespace = {OWN_SCHEMA} AND relkind = 'r' AND NOT ({may_use})"""
-    if denied := sorted({name for (name,) in tx.execute(query)} & _parts(version).keys()):
+    if denied := sorted({name for (name,) in tx.execute(query)} & _expected_objects(version).keys()):
         raise UnusableDatabase(
             f"The user {user} may not change the table {denied[0]} in {address}. "
             "Make that user the owner of the bot's tables."
@@ -85,7 +85,7 @@ def require_privileges(tx: Tx, address: Address, version: int) -> None:
 
 
 def timeline_of(tx: Tx) -> int:
-    """Outside a transaction, since a replica refuses to say, as some hosted services do."""
+    """Call it outside a transaction: the query fails on a replica, and on some hosted services."""
     try:
         return int(tx.execute("SELECT pg_walfile_name('0/1')").fetchone()[0][:8], 16)
     except StatementFailed:
@@ -113,14 +113,14 @@ def migrate(tx: Tx, version: int, timeline: int) -> bool:
 def require_complete(tx: Tx, timeline: int) -> None:
     """`pg_restore` makes the keys and indexes last, so once they are there, the rows are too."""
     if "blackjack_schema" not in _names(tx):
-        raise PostgresError(_UNFINISHED)
+        raise PostgresError(_INCOMPLETE)
     if _was_restored(tx, timeline) and (missing := damage(tx)):
-        raise PostgresError(f"{_UNFINISHED}. {missing[0].rstrip('.')}")
+        raise PostgresError(f"{_INCOMPLETE}. {missing[0].rstrip('.')}")
 
 
 def damage(tx: Tx) -> list[str]:
-    names, parts = _names(tx), _parts(_version(tx))
-    return [f"The {kind} {name} is missing." for name, kind in parts.items() if name not in names]
+    names, objects = _names(tx), _expected_objects(_version(tx))
+    return [f"The {kind} {name} is missing." for name, kind in objects.items() if name not in names]
 
 
 def _was_restored(tx: Tx, timeline: int) -> bool:
@@ -130,7 +130,7 @@ def _was_restored(tx: Tx, timeline: int) -> bool:
 
 def _version(tx: Tx) -> int:
     if not (row := tx.execute("SELECT version FROM blackjack_schema").fetchone()):
-        raise PostgresError(_UNFINISHED)
+        raise PostgresError(_INCOMPLETE)
     return int(row[0])
 
 
@@ -138,15 +138,15 @@ def _names(tx: Tx) -> set[str]:
     return {name for (name,) in tx.execute(f"SELECT relname FROM pg_class WHERE relnamespace = {OWN_SCHEMA}")}
 
 
-def _parts(version: int) -> dict[str, str]:
+def _expected_objects(version: int) -> dict[str, str]:
     """The tables and indexes that this version has, each with its kind."""
-    parts = {}
+    objects = {}
     for script in (script for number, script in migrations().items() if number <= version):
         for verb, kind, name in re.findall(r"^(CREATE|DROP) (?:UNIQUE )?(TABLE|INDEX) (\w+)", script, re.M):
             if verb == "CREATE":
-                parts[name] = kind.lower()
+                objects[name] = kind.lower()
             else:
-                del parts[name]
+                del objects[name]
     keyless = ("blackjack_schema", "last_identify")
-    keys = [f"{name}_pkey" for name, kind in parts.items() if kind == "table" and name not in keyless]
-    return parts | dict.fromkeys(keys, "index")
+    keys = [f"{name}_pkey" for name, kind in objects.items() if kind == "table" and name not in keyless]
+    return objects | dict.fromkeys(keys, "index")

@@ -1,10 +1,10 @@
 """Erasing a member's ledger entries and plays, which can be millions of rows, a few at a time.
 
-`begin` notes how far the member's history reaches. From that commit on, a query of their rows leaves out
-everything up to there, and the audit counts it as nobody's. Whatever they do afterwards lies beyond it.
+`begin` records the member's last entry and round. From that commit on, queries hide their rows up to
+those ids, and the audit counts them as anonymous. Anything that they do afterwards has a higher id.
 """
 
-from bot.store.tx import Tx
+from bot.store.tx import CachedRead, Invalidating, Tx
 
 # For a query whose ?1 is the server and ?2 the member: `AND id > {LAST_ENTRY}`, `AND round > {LAST_ROUND}`.
 LAST_ENTRY = "coalesce((SELECT last_entry FROM erasures WHERE server = ?1 AND user = ?2), 0)"
@@ -26,6 +26,7 @@ _BEGIN = f"""
                   ORDER BY season DESC, number DESC LIMIT 1), {LAST_ROUND}))
     ON CONFLICT (server, user)
     DO UPDATE SET last_entry = excluded.last_entry, last_round = excluded.last_round"""
+_IS_ERASING = CachedRead("erasures", "SELECT 1 FROM erasures WHERE server = ? AND user = ?")
 
 _UNLINK_OTHERS = f"""
     UPDATE ledger SET other = 0 WHERE id IN (
@@ -35,7 +36,7 @@ _DELETE_PLAYS = f"""
     DELETE FROM plays WHERE (server, user, season, number) IN (
         SELECT server, user, season, number FROM plays
         WHERE server = ?1 AND user = ?2 AND round <= {LAST_ROUND} LIMIT ?3)"""
-# The entries stay, as nobody's, because the other side of each is still on the books.
+# The entries are anonymised and not deleted, because other accounts' balances depend on them.
 _UNLINK_ENTRIES = f"""
     UPDATE ledger SET user = 0, other = 0, note = '', key = 'erased:' || id WHERE id IN (
         SELECT id FROM ledger WHERE server = ?1 AND user = ?2 AND id <= {LAST_ENTRY} LIMIT ?3)"""
@@ -47,8 +48,8 @@ _DELETE_FILE_PARTS = """
 
 
 def begin(tx: Tx, server: int, user: int) -> None:
-    """The member's wallets must be empty, so that the entries which become nobody's add up to nothing."""
-    tx.execute(_BEGIN, (server, user))
+    """The member's wallets must be empty, so that the anonymised entries add up to zero."""
+    tx.execute(Invalidating("erasures", _BEGIN), (server, user))
 
 
 def step(tx: Tx, server: int, user: int) -> bool:
@@ -61,7 +62,7 @@ def step(tx: Tx, server: int, user: int) -> bool:
     ):
         if tx.execute(statement, (server, user, most)).rowcount == most:
             return True
-    tx.execute("DELETE FROM erasures WHERE server = ? AND user = ?", (server, user))
+    tx.execute(Invalidating("erasures", "DELETE FROM erasures WHERE server = ? AND user = ?"), (server, user))
     return False
 
 
@@ -70,7 +71,7 @@ def free_a_play_number(tx: Tx, server: int, user: int, season: int) -> int | Non
 
     A member who starts afresh counts from 1, below those, so the lowest of them is erased to make room.
     """
-    if not tx.execute("SELECT 1 FROM erasures WHERE server = ? AND user = ?", (server, user)).fetchall():
+    if not tx.execute(_IS_ERASING, (server, user)).fetchall():
         return None
     own = "server = ?1 AND user = ?2 AND season = ?3"
     freed = tx.execute(

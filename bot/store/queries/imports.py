@@ -1,4 +1,4 @@
-"""Imported balances, staged beside the books until they are applied."""
+"""Imported balances, staged until they are applied."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.store.queries import ledger
 from bot.store.queries.ledger import Account, Entry
-from bot.store.tx import Tx
+from bot.store.tx import Invalidating, Tx
 
 
 class Method(StrEnum):
@@ -109,7 +109,7 @@ def file(tx: Tx, import_id: int) -> bytes:
 
 
 def has_first_part(tx: Tx, import_id: int) -> bool:
-    """A member's deletion takes that part at once, and the others later."""
+    """Erasing a member deletes that part at once, and the others later."""
     query = "SELECT 1 FROM import_files WHERE import = ? AND part = 0"
     return bool(tx.execute(query, (import_id,)).fetchall())
 
@@ -187,9 +187,11 @@ def next_users(tx: Tx, import_id: int, limit: int) -> tuple[int, int] | None:
 
 _RAISE, _LOWER = (Account.TREASURY, Account.WALLET), (Account.WALLET, Account.TREASURY)
 _ROWS = "import = :import AND import_rows.user BETWEEN :first AND :last"
+_ADD_MEMBERS = f"""
+    INSERT INTO members (server, user, name) SELECT :server, user, name FROM import_rows WHERE {_ROWS}
+    ON CONFLICT (server, user) DO UPDATE SET name = excluded.name WHERE members.name = ''"""
 _OPEN = (
-    f"""INSERT INTO members (server, user, name) SELECT :server, user, name FROM import_rows WHERE {_ROWS}
-        ON CONFLICT (server, user) DO UPDATE SET name = excluded.name WHERE members.name = ''""",
+    Invalidating("members", _ADD_MEMBERS),
     # A new wallet is ranked even if it stays empty. That of a member who has deleted their data is not.
     f"""INSERT INTO unscored SELECT :server, user, CAST(:season AS TEXT) FROM import_rows WHERE {_ROWS}
         AND NOT EXISTS (SELECT 1 FROM wallets
@@ -209,7 +211,7 @@ _CHANGES = f"""
 
 
 def apply(tx: Tx, server: int, season: int, import_id: int, users: tuple[int, int], at: int) -> None:
-    """Set the wallets of a range of users, through the ledger, and take their rows off the stage."""
+    """Set the wallets of a range of users, through the ledger, and delete their staged rows."""
     values = {"server": server, "season": season, "import": import_id, "first": users[0], "last": users[1]}
     for statement in (*_OPEN, _RECORD_EDITS):
         tx.execute(statement, values)

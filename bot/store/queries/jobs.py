@@ -1,4 +1,4 @@
-"""Work that is owed. A row is removed only once its work is done."""
+"""Scheduled jobs, in the table `owed`. A row is removed only once its job is done."""
 
 from collections.abc import Collection
 from itertools import chain
@@ -17,8 +17,8 @@ class SavedJob(NamedTuple):
     revision: int
 
 
-# Work that was owed again while it was being done has a new revision, and so stays as it is.
-_AS_READ = "server = ? AND kind = ? AND details = ? AND revision = ?"
+# A job that was scheduled again while it ran has a new revision, so it is not removed or postponed.
+_SAME_REVISION = "server = ? AND kind = ? AND details = ? AND revision = ?"
 
 
 def add(tx: Tx, server: int, kind: str, details: str, due_at: int) -> None:
@@ -31,7 +31,7 @@ def add(tx: Tx, server: int, kind: str, details: str, due_at: int) -> None:
 
 
 def due_at(tx: Tx, server: int, kind: str, details: str) -> int:
-    """0 if it is not owed."""
+    """0 if it is not scheduled."""
     query = "SELECT due_at FROM owed WHERE server = ? AND kind = ? AND details = ?"
     row = tx.execute(query, (server, kind, details)).fetchone()
     return row[0] if row else 0
@@ -65,11 +65,11 @@ def next_due_at(tx: Tx, shards: Shards, after: int) -> int | None:
 
 
 def remove(tx: Tx, job: SavedJob) -> None:
-    tx.execute(f"DELETE FROM owed WHERE {_AS_READ}", (job.server, job.kind, job.details, job.revision))
+    tx.execute(f"DELETE FROM owed WHERE {_SAME_REVISION}", (job.server, job.kind, job.details, job.revision))
 
 
 def put_off(tx: Tx, job: SavedJob, due_at: int, failures: int) -> None:
     tx.execute(
-        f"UPDATE owed SET due_at = ?, failures = ? WHERE {_AS_READ}",
+        f"UPDATE owed SET due_at = ?, failures = ? WHERE {_SAME_REVISION}",
         (due_at, failures, job.server, job.kind, job.details, job.revision),
     )

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bot.store.queries.erasures import LAST_ENTRY, LAST_ROUND
-from bot.store.tx import Tx
+from bot.store.tx import Invalidating, Tx
 
 Record = dict[str, Any]
 
-ROWS_A_STEP = 200  # of a server's; it holds up the writer for a few milliseconds
+ROWS_A_STEP = 200  # when erasing a server; a step holds up the writer for a few milliseconds
 ROWS_A_PAGE = 500  # of a download
 
 
@@ -36,9 +36,7 @@ class TableData(NamedTuple):
     download: str = ""
     pages: Pages | None = None
     erase: tuple[str, ...] = ()  # run at once when a member is erased
-    in_steps: bool = (
-        False  # A member's rows are too many for that, so bot/store/queries/erasures.py sees to them.
-    )
+    in_steps: bool = False  # A member has too many rows for that, so erasures.py erases them.
     stays: str = ""  # what is left of an erased member, and why; docs/privacy.md must say so too
 
 
@@ -56,7 +54,7 @@ TABLES = (
         member_columns=("owner",),
         section="solo_tables",
         download="SELECT id AS table_id, channel FROM tables WHERE server = ?1 AND owner = ?2",
-        # A table's state names only who is seated, and the pit boss takes a member out of it.
+        # A table's state names only who is seated, and `TableAdmin` removes the member from it.
         erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
     ),
     TableData(
@@ -309,14 +307,14 @@ def everything(tx: Tx, server: int, user: int) -> list[tuple[TableData, Iterator
 
     Reading those ends `tx`'s snapshot: the write-ahead log would grow for as long as it was held.
     """
-    return [(holds, _records(tx, holds, server, user)) for holds in TABLES if holds.download]
+    return [(data, _records(tx, data, server, user)) for data in TABLES if data.download]
 
 
-def _records(tx: Tx, holds: TableData, server: int, user: int) -> Iterator[Record]:
-    if holds.pages:
-        newest_id = tx.execute(holds.pages.newest_id).fetchone()[0] or 0
-        return _page_by_page(tx, holds.download, (server, user, newest_id), holds.pages.order_columns)
-    rows = tx.execute(holds.download, (server, user))
+def _records(tx: Tx, data: TableData, server: int, user: int) -> Iterator[Record]:
+    if data.pages:
+        newest_id = tx.execute(data.pages.newest_id).fetchone()[0] or 0
+        return _page_by_page(tx, data.download, (server, user, newest_id), data.pages.order_columns)
+    rows = tx.execute(data.download, (server, user))
     columns = [column[0] for column in rows.description]
     return (dict(zip(columns, row, strict=True)) for row in rows.fetchall())
 
@@ -336,39 +334,29 @@ def has_more_entries_than(tx: Tx, server: int, user: int, most: int) -> bool:
 
 
 def erase_member(tx: Tx, server: int, user: int) -> None:
-    """All that can go at once."""
-    for holds in TABLES:
-        for statement in holds.erase:
-            tx.execute(statement, (server, user))
+    """Erase all but the tables that are erased `in_steps`."""
+    for data in TABLES:
+        for statement in data.erase:
+            tx.execute(Invalidating(data.table, statement), (server, user))
 
 
 def erase_some_of_server(tx: Tx, server: int) -> bool:
     """False once nothing is left. Each step starts at the top, so a row that was added meanwhile goes too."""
-    room = ROWS_A_STEP
+    rows_left = ROWS_A_STEP
     for table, key, of_server, *_ in TABLES:
         picked = f"SELECT {key} FROM {table} WHERE {of_server} LIMIT ?2"
-        room -= tx.execute(f"DELETE FROM {table} WHERE ({key}) IN ({picked})", (server, room)).rowcount
-        if not room:
+        delete = Invalidating(table, f"DELETE FROM {table} WHERE ({key}) IN ({picked})")
+        rows_left -= tx.execute(delete, (server, rows_left)).rowcount
+        if not rows_left:
             break
-    return room < ROWS_A_STEP
+    return rows_left < ROWS_A_STEP
 
 
 def every_server(tx: Tx) -> set[int]:
-    """Those that the database holds anything about. It reads a row for each member, so it can be long."""
-    tables = (
-        "servers",
-        "members",
-        "channels",
-        "changes",
-        "tables",
-        "weak_spots",
-        "badges",
-        "imports",
-        "removals",
-    )
-    return {
-        server for (server,) in tx.execute(" UNION ".join(f"SELECT server FROM {table}" for table in tables))
-    }
+    """Servers that have any data. It reads a row for each member, so it can be long."""
+    tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "badges", "imports")
+    query = " UNION ".join(f"SELECT server FROM {table}" for table in (*tables, "removals"))
+    return {server for (server,) in tx.execute(query)}
 
 
 def knows_member(tx: Tx, server: int, user: int) -> bool:

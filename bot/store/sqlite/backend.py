@@ -1,8 +1,8 @@
-"""A SQLite file as the data's home.
+"""A SQLite file as a `Backend`.
 
 Jobs run on the event loop, and only the commit, which waits for the disk, on aiosqlite's thread. A
-click's statements take microseconds, while a thread would have to win back the interpreter's lock from
-the busy loop after each of them. Jobs that take longer say so, and run on the thread.
+click's statements take microseconds, while a thread would have to win back the GIL from
+the busy loop after each of them. Jobs from `write_long` run on the thread.
 """
 
 import logging
@@ -17,13 +17,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.store.backend import UnusableDatabase
-from bot.store.errors import SURELY_UNSAVED, CommitInDoubt, LostOwnership
-from bot.store.postgres.cache import QueryCache
+from bot.store.errors import NOT_SAVED_CODES, CommitInDoubt, LostOwnership
 from bot.store.queries import shoes
 from bot.store.shards import Shards
 from bot.store.sqlite import schema
 from bot.store.sqlite.connection import LOCK_WAIT_SECONDS, Connection, SqliteTx, connect
-from bot.store.sqlite.lock import only_process
+from bot.store.sqlite.lock import exclusive_lock
 from bot.store.tx import Tx
 
 T = TypeVar("T")
@@ -73,7 +72,7 @@ class Sqlite:
             yield
 
     def alone(self) -> AbstractContextManager[None]:
-        return only_process(self.path)
+        return exclusive_lock(self.path)
 
     def last_import(self, tx: Tx) -> int:
         return int(tx.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'imports'").fetchone()[0])
@@ -96,11 +95,10 @@ class SqliteEngine:
         self.scratch = self._path = path
         self._writer = Connection(self._connect)
         self._reader = Connection(partial(connect, path, "ro"))
-        self._memory = QueryCache()
         self._data_version = self._schema_version = self._log_pages = 0
 
     async def open(self, check: Callable[[], None]) -> None:
-        # SQLite would open it read-only without a word, and keep to that after the cause is gone.
+        # SQLite would silently open it read-only, and stay so after the permissions are fixed.
         if os.access(self._path, os.R_OK) and not os.access(self._path, os.W_OK):
             raise UnusableDatabase(f"{self._path} is read-only. Let this user write to it, and start again.")
         await self._writer.open()
@@ -118,7 +116,7 @@ class SqliteEngine:
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                     raise
-        return await self._writer.run(partial(_begin_patiently, run))
+        return await self._writer.run(partial(_begin_waiting_for_lock, run))
 
     async def commit(self) -> None:
         await self._writer.run(_commit)
@@ -135,14 +133,14 @@ class SqliteEngine:
         return db
 
     def _run(self, work: Callable[[Tx], T], db: SqliteTx) -> T:
-        self._notice_other_writers(db)
+        self._require_not_restored(db)
         self._limit_log(db)
         changes = db.total_changes
-        result = work(self._memory.over(db))
+        result = work(db)
         self.wrote = db.total_changes != changes
         return result
 
-    def _notice_other_writers(self, db: SqliteTx) -> None:
+    def _require_not_restored(self, db: SqliteTx) -> None:
         """Another program's write changes the data version, and its `.restore` the schema version too."""
         if (version := _pragma(db, "data_version")) == self._data_version:
             return
@@ -151,7 +149,7 @@ class SqliteEngine:
             db.execute("COMMIT")
             log.warning("Another program has restored or rebuilt %s.", self._path)
             raise LostOwnership
-        self._data_version, self._memory = version, QueryCache()
+        self._data_version = version
 
     def _limit_log(self, db: SqliteTx) -> None:
         """The write-ahead log grows no larger than the database, nor takes much of the free space."""
@@ -168,8 +166,8 @@ def _pragma(db: SqliteTx, pragma: str) -> int:
     return int(db.execute(f"PRAGMA {pragma}").fetchall()[0][0])
 
 
-def _begin_patiently(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
-    """Wait a moment for another program's lock, as only the thread may."""
+def _begin_waiting_for_lock(work: Callable[[SqliteTx], T], db: SqliteTx) -> T:
+    """Wait a moment for another program's lock. It blocks, so it must run on the thread."""
     db.executescript(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
     try:
         return _begin(work, db)
@@ -191,7 +189,7 @@ def _commit(db: SqliteTx) -> None:
         db.execute("COMMIT")
     except sqlite3.Error as error:
         db.rollback()
-        if error.sqlite_errorcode in SURELY_UNSAVED:
+        if error.sqlite_errorcode in NOT_SAVED_CODES:
             with suppress(sqlite3.Error):  # It may be the log that has filled the disk.
                 _pragma(db, "wal_checkpoint(TRUNCATE)")
             raise

@@ -36,7 +36,7 @@ def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[Tx]:
-    """A consistent look at a file that changes nothing in it, whether or not a bot is using it."""
+    """A read transaction that leaves the file as it is, whether or not a bot is using it."""
     with explained(path):
         if not path.exists():
             raise UnusableDatabase(f"There is no database at {path}. BLACKJACK_DATABASE says where it is.")
@@ -49,12 +49,12 @@ def snapshot(path: Path) -> Iterator[Tx]:
 
 @contextmanager
 def as_if_migrated(path: Path) -> Iterator[Tx]:
-    """`snapshot`, in today's schema. An older file stays as it is, and a passing copy is migrated."""
+    """`snapshot`, in today's schema. An older file stays as it is, and a temporary copy is migrated."""
     if version_of(path) == len(migrations()):
         with snapshot(path) as tx:
             yield tx
         return
-    with explained(path, "make a passing copy of"), TemporaryDirectory() as folder:
+    with explained(path, "make a temporary copy of"), TemporaryDirectory() as folder:
         backups.save(path, copy := Path(folder, path.name))
         with closing(open_for_writing(copy, back_up=False)) as tx:
             yield tx
@@ -80,38 +80,38 @@ def damage(tx: Tx) -> list[str]:
     if faults := [fault for (fault,) in tx.execute("PRAGMA integrity_check(5)") if fault != "ok"]:
         return faults
     version = tx.execute("PRAGMA user_version").fetchall()[0][0]
-    missing = _parts_made_by("\n".join(migrations()[:version])) - _parts(tx)
+    missing = _objects_made_by("\n".join(migrations()[:version])) - _objects(tx)
     return [f"The {kind} {name} is missing." for kind, name in sorted(missing)]
 
 
 @cache
-def _parts_made_by(script: str) -> frozenset[tuple[str, str]]:
-    with closing(_model(script)) as model:
-        return _parts(model)
+def _objects_made_by(script: str) -> frozenset[tuple[str, str]]:
+    with closing(_in_memory(script)) as db:
+        return _objects(db)
 
 
 def tables() -> dict[str, tuple[list[str], list[str]]]:
     """Each table of today's schema, with its columns and its primary key."""
-    with closing(_model("\n".join(migrations()))) as model:
-        names = sorted(name for kind, name in _parts(model) if kind == "table" and name != "sqlite_sequence")
+    with closing(_in_memory("\n".join(migrations()))) as db:
+        names = sorted(name for kind, name in _objects(db) if kind == "table" and name != "sqlite_sequence")
         columns = "SELECT name FROM pragma_table_info(?) ORDER BY cid"
         key = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
         return {
             name: (
-                [row[0] for row in model.execute(columns, (name,))],
-                [row[0] for row in model.execute(key, (name,))],
+                [row[0] for row in db.execute(columns, (name,))],
+                [row[0] for row in db.execute(key, (name,))],
             )
             for name in names
         }
 
 
-def _model(script: str) -> SqliteTx:
-    model = sqlite3.connect(":memory:", factory=SqliteTx)
-    model.executescript(script)
-    return model
+def _in_memory(script: str) -> SqliteTx:
+    db = sqlite3.connect(":memory:", factory=SqliteTx)
+    db.executescript(script)
+    return db
 
 
-def _parts(tx: Tx) -> frozenset[tuple[str, str]]:
+def _objects(tx: Tx) -> frozenset[tuple[str, str]]:
     return frozenset(tx.execute("SELECT type, name FROM sqlite_schema"))
 
 
@@ -136,7 +136,7 @@ def open_for_writing(path: Path, *, back_up: bool = True) -> SqliteTx:
             # On macOS a plain sync stops at the drive's cache. Other systems ignore this setting.
             db.executescript("PRAGMA fullfsync=ON;")
             db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;")
-            # All or none, so that after a failure the version that the host had still opens the file.
+            # All or none, so that after a failure the previous release can still open the file.
             if pending := "\n".join(scripts[version:]):
                 db.executescript(
                     f"BEGIN IMMEDIATE; {pending}\n"
