@@ -1,7 +1,7 @@
 """A server with the real bot in it, under SimCord, and the words that tests use to play there."""
 
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,9 +14,11 @@ from bot.app import create_bot
 from bot.cli.demo.locales import give_locales
 from bot.settings import Settings
 from bot.store.sqlite.schema import open_for_writing
+from bot.ui.pictures.cards import draw_card
 from tests.databases import as_setting, is_file
 from tests.databases import faults as books_faults
 from tests.shoes import fixed
+from tests.virtual_time import virtual_time
 
 NAMES = ("Ana", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal")
 
@@ -183,21 +185,30 @@ def new_database():
         return path.read_bytes()
 
 
-@asynccontextmanager
-async def _commands_in_english():
-    """Registering their translations would take half of each test's time, and has tests of its own."""
+async def _untranslated(tree):
+    return [command.to_dict(tree) for command in tree.get_commands()]
 
-    async def untranslated(tree):
-        return [command.to_dict(tree) for command in tree.get_commands()]
 
-    with patch("bot.ui.commands.as_for_discord", untranslated):
+_draw_card_once = cache(draw_card)
+
+
+@contextmanager
+def _quick_start():
+    """Translating the commands and drawing the cards would take most of each test's time.
+
+    Both have tests of their own.
+    """
+    with (
+        patch("bot.ui.commands.as_for_discord", _untranslated),
+        patch("bot.ui.cards.draw_card", _draw_card_once),
+    ):
         yield
 
 
 @asynccontextmanager
 async def open_club(database, cards="", shuffle=None, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
-    bots = []
+    bots, settings = [], {"backups": 0} | settings
     if is_file(database) and not database.exists():
         database.touch(0o600)
         database.write_bytes(new_database())
@@ -207,10 +218,11 @@ async def open_club(database, cards="", shuffle=None, **settings):
         return bots[-1]
 
     try:
-        async with _commands_in_english(), simcord.run(make_bot()) as env:
-            club = Club(env, make_bot)
-            give_locales(env, lambda user: club.locales.get(user, "en-US"))
-            yield club
+        with _quick_start(), virtual_time():
+            async with simcord.run(make_bot()) as env:
+                club = Club(env, make_bot)
+                give_locales(env, lambda user: club.locales.get(user, "en-US"))
+                yield club
         assert books_faults(database) == []
     finally:
         for bot in bots:

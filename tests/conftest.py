@@ -1,11 +1,14 @@
+import gc
 import logging
 import os
+import sys
 
 import hypothesis
 import pytest
 
 from tests.club import open_club
 from tests.postgres.cluster import MISSING, programs, shared_cluster
+from tests.virtual_time import virtual_time
 
 # The same examples in every run, however slow the machine. `--hypothesis-profile default` draws new ones.
 hypothesis.settings.register_profile(
@@ -22,11 +25,33 @@ def _own_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _virtual_time():
+    with virtual_time():
+        yield
+
+
+def pytest_configure():
+    # Containers often set this. Each process that a test starts would then compile discord.py and NumPy anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going through every module and test again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="Run the tests that suit it on PostgreSQL.")
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` looks at the marks
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker("postgres")
     if config.getoption("postgres"):
         suited = [
             each
