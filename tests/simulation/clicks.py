@@ -115,12 +115,11 @@ class Clicks:
             assert not before or before.number in (number, number + 1), "A bet counted for a later round."
             if before and before.number != number:
                 assert not before.playing or user not in dict(before.players), "A double tap bet twice."
-            have = (table.server.balance(user) + _staked_by(before, user)) // CHIP * CHIP
+            have = table.server.balance(user) + _staked_by(before, user)
             assert placed <= have, "A bet was more than its player had."
-            last = [seat.last_bet for seat in (before.seats if before else ()) if seat.user == user]
-            if any(last) and not view.playing and view.number == before.number:
-                wanted = min(int(last[0] // CHIP * times) * CHIP, view.terms.max_bet, have)
-                assert placed == max(wanted, view.terms.min_bet), "A different bet."
+            seat = next((seat for seat in (before.seats if before else ()) if seat.user == user), None)
+            if seat and seat.last_bet and not view.playing and view.number == before.number:
+                assert placed == _next_bet(seat, times, view.terms, have), "A different bet."
             if (placed, _sides_placed(before, view, user)) != (
                 _bet_of(before, user),
                 _sides_of(before, user),
@@ -232,3 +231,14 @@ def _placed(before, view, user):
 
 _BETS = {"10": 4, "11": 4, "25": 3, "200": 2, "min": 4, "all": 3, "half": 1, "-5": 0.3, "1.5": 0.3}
 _MOVE_WEIGHTS = {Move.SPLIT: 12, Move.SURRENDER: 1, Move.HIT: 3}
+
+
+def _next_bet(seat, times, terms, have):
+    """A wallet that cannot cover the bet and its side bets is shared among them in proportion."""
+
+    def scaled(stake):
+        return max(int(stake // CHIP * times), 1) * CHIP
+
+    bet = max(min(scaled(seat.last_bet), terms.max_bet), terms.min_bet)
+    sides = [min(scaled(stake), bet) for stake in seat.last_sides.placed.values() if terms.side_bets]
+    return max(min(bet, bet * have // (bet + sum(sides)) // CHIP * CHIP), terms.min_bet)

@@ -55,7 +55,7 @@ def machine_time():
 
 
 async def log_in():
-    """The bot's real clock, after one response from Discord. Its `Date` has whole seconds, so wait for one."""
+    """The bot's real clock, after a response from Discord. Its `Date` has whole seconds, so wait for one."""
     await asyncio.sleep(1 - now() % 1)
     clock, response = DiscordClock(), SimpleNamespace(headers={"Date": formatdate(round(now()), usegmt=True)})
     await clock._note_response(None, None, SimpleNamespace(response=response))
