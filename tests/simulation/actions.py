@@ -290,7 +290,7 @@ class Actions(Entrants):
 _WEIGHTS = {
     Actions.bet: 30,
     Actions.bet_again: 6,
-    Actions.withdraw: 4,
+    Actions.withdraw: 8,
     Actions.open_form: 3,
     Actions.deal: 4,
     Actions.move: 8,
@@ -310,8 +310,8 @@ _WEIGHTS = {
     Actions.configure: 10,
     Actions.close: 2,
     Actions.lose_channel: 1,
-    Actions.end_season: 2,
+    Actions.end_season: 3,
     Actions.confirm_old_prompt: 1,
     Actions.take_offer: 8,
-    Actions.finish_import: 5,
+    Actions.finish_import: 14,
 }

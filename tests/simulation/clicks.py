@@ -130,7 +130,8 @@ class Clicks:
         return Request("bet again", call, effect, user)
 
     def withdraw(self, table):
-        user = self._seated(table)
+        bettors = [seat.user for seat in table.shown.seats if seat.bet] if table.shown else []
+        user = self.random.choice([*bettors, self._seated(table)])
 
         def effect(view, at):
             assert [seat.bet for seat in view.seats if seat.user == user] == [0], (

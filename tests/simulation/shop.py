@@ -54,7 +54,7 @@ class FlakyDiscord(DiscordPort):
 
     async def give_role(self, server, user, role, admin):
         await asyncio.sleep(self._random.uniform(0, 0.01))
-        fate = self._random.choices(["given", "refused", "lost", "silent"], [6, 2, 2, 1])[0]
+        fate = self._random.choices(["given", "refused", "lost", "silent"], [5, 2, 2, 2])[0]
         if fate == "silent":
             self._silent.add((server, user, role))
         if fate == "refused" and (server, user, role) not in self._silent:

@@ -268,9 +268,9 @@ class Entrants(Clicks):
                 event.number,
                 entrant,
             )
-        if chance < 0.04:
+        if chance < 0.05:
             return self.erase(table, entrant)
-        if chance < 0.045:
+        if chance < 0.055:
             return self._ask(
                 table,
                 "remove entrant",
@@ -345,7 +345,8 @@ class Entrants(Clicks):
 
         if self.random.random() < 0.1:
             return Request("come back", self._act(view, heats.come_back, named(user)), admit)
-        asked = self.random.choice([*Tap, Tap.MIN, "half", "17", "9"])
+        # Where everybody bets the minimum, stacks end level and there is a play-off.
+        asked = Tap.MIN if event.number % 2 else self.random.choice([*Tap, "half", "17", "9"])
         return Request(
             "contest bet", self._act(view, table_kind.bet, named(user), asked, view.number, self._id()), bet
         )
