@@ -1,6 +1,5 @@
 """Work that is owed is done when it falls due, whatever happens in between."""
 
-import asyncio
 from collections import Counter
 from typing import ClassVar
 
@@ -13,6 +12,7 @@ from bot.bank.stored import Job
 from bot.store.queries import jobs
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
+from tests.waiting import until
 
 
 class Update(Job, frozen=True):
@@ -93,7 +93,6 @@ async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with
         for servers in (100, 800):
             attempts[1:] = []
             await club.env.bot.casino.bank.write(0, owe_in_each)
-            while len(attempts) <= servers:
-                await asyncio.sleep(0.01)
+            await until(lambda due=servers: len(attempts) > due)
 
     assert steps[800] / 800 < 2 * steps[100] / 100

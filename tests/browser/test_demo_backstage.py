@@ -13,12 +13,7 @@ from tests.club import buttons, said
 from tests.databases import faults as books_faults
 from tests.shoes import fixed
 from tests.tournaments.helpers import Event
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.01)
+from tests.waiting import until
 
 
 async def test_it_opens_with_the_same_few_days_of_real_play():

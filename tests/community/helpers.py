@@ -30,7 +30,7 @@ async def wait_until(club, moment):
 
 
 async def wait_long(club, seconds):
-    """Waking every hour of a month would take a slow machine past SimCord's patience."""
+    """Waking every hour of a month would be slow."""
     await wait_until(club, club.env.now().timestamp() + seconds)
 
 

@@ -14,8 +14,7 @@ import random
 from fnmatch import fnmatchcase
 
 from tests.loopback.wire import ApiError, TooManyRequests
-
-LONGEST_HOLD_SECONDS = 30
+from tests.waiting import PATIENCE_SECONDS
 
 
 class Reset(Exception):
@@ -30,7 +29,7 @@ class Fault:
         self.hits = 0
         self._struck, self._removed = asyncio.Event(), asyncio.Event()
 
-    async def struck(self, seconds=10):
+    async def struck(self, seconds=PATIENCE_SECONDS):
         """Wait until a request has met this fault."""
         async with asyncio.timeout(seconds):
             await self._struck.wait()
@@ -42,7 +41,7 @@ class Fault:
 
     async def _pause(self, seconds):
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(None if seconds == math.inf else seconds):
                 await self._removed.wait()
         except TimeoutError:
             return
@@ -60,7 +59,7 @@ class Faults:
 
     def hold(self, method, pattern, **when):
         """Keep a request waiting until `remove()`: reordering that does not depend on timing."""
-        return self.delay(method, pattern, LONGEST_HOLD_SECONDS, **when)
+        return self.delay(method, pattern, math.inf, **when)
 
     def fail(self, method, pattern, status, code=0, **when):
         return self._add(method, pattern, lambda: ApiError(status, code, "Injected fault"), when)

@@ -19,6 +19,7 @@ from tests.loopback.wire import (
     time_of,
     unknown_message,
 )
+from tests.waiting import PATIENCE_SECONDS
 
 KINDS = {4: "message", 5: "thinking", 6: "deferred", 7: "update", 8: "choices", 9: "modal"}
 ALLOWED_KINDS = {
@@ -51,7 +52,7 @@ class Answer:
         yield from self._answered.wait().__await__()
         return self
 
-    async def settled(self, seconds=10):
+    async def settled(self, seconds=PATIENCE_SECONDS):
         """Wait, if the bot defers, for the edit or followup that then becomes this answer's message."""
         if (await self).kind in DEFERS:
             async with asyncio.timeout(seconds):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.waiting import PATIENCE_SECONDS
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -100,7 +102,7 @@ class BotProcess:
         self._process = self._launch([str(self.discord.port), self.entry_point, *self.argv], terminal)
         self._group = self._process.pid
 
-    async def start(self, seconds=30):
+    async def start(self, seconds=PATIENCE_SECONDS):
         """Start it, wait until every shard has been sent READY, and return when the last one was."""
         self.spawn()
         gateway = self.discord.gateway
@@ -114,13 +116,13 @@ class BotProcess:
         self.ready_at = max(gateway.ready_at.values())
         return self.ready_at
 
-    async def wait(self, seconds=10):
+    async def wait(self, seconds=PATIENCE_SECONDS):
         """Wait for it to exit, and return its exit code."""
         await self.discord.until(lambda: self.exit_code is not None, seconds)
         self._reap()
         return self.exit_code
 
-    async def signal_and_watch(self, signal_number, *, whole_group=False, seconds=60):
+    async def signal_and_watch(self, signal_number, *, whole_group=False, seconds=PATIENCE_SECONDS):
         """Return its exit code once its workers have gone too, by themselves.
 
         A terminal and systemd signal the whole group.
@@ -137,12 +139,12 @@ class BotProcess:
         self._process.send_signal(signal_number)
 
     async def kill(self):
-        return await self._stop(signal.SIGKILL, 10)
+        return await self._stop(signal.SIGKILL, PATIENCE_SECONDS)
 
-    async def terminate(self, seconds=10):
+    async def terminate(self, seconds=PATIENCE_SECONDS):
         return await self._stop(signal.SIGTERM, seconds)
 
-    async def interrupt(self, seconds=10):
+    async def interrupt(self, seconds=PATIENCE_SECONDS):
         return await self._stop(signal.SIGINT, seconds)
 
     async def _stop(self, signal_number, seconds):
@@ -173,7 +175,7 @@ class BotProcess:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self._group, signal.SIGKILL)
             self._group = None
-            self._process.wait(10)
+            self._process.wait(PATIENCE_SECONDS)
 
     def _environment(self):
         # The developer's own settings, above all a real token or database, must not reach a test.

@@ -21,6 +21,7 @@ from tests.loopback.messages import Upload
 from tests.loopback.routes import ROUTES, Call
 from tests.loopback.wire import API, ApiError, json_response, prebuilt, snowflake, user_payload
 from tests.loopback.world import Guild
+from tests.waiting import PATIENCE_SECONDS
 
 HOST = "127.0.0.1"
 
@@ -101,7 +102,7 @@ class Loopback:
             guild.invite_bot()
         return guild
 
-    async def until(self, condition, seconds=10):
+    async def until(self, condition, seconds=PATIENCE_SECONDS):
         """Wait for something that no answer announces, such as a timer's edit, and return it."""
         give_up_at = time.monotonic() + seconds
         while not (result := condition()):

@@ -18,6 +18,7 @@ from tests.loopback.process import BotProcess
 from tests.loopback.ratelimits import RateLimits
 from tests.loopback.server import Loopback
 from tests.loopback.wire import CREATE_PUBLIC_THREADS, SEND_MESSAGES
+from tests.waiting import PATIENCE_SECONDS
 
 
 class Puppet(discord.AutoShardedClient):
@@ -49,7 +50,7 @@ class Puppet(discord.AutoShardedClient):
         self.inbox.put_nowait(interaction)
 
     async def next(self):
-        return await asyncio.wait_for(self.inbox.get(), 10)
+        return await asyncio.wait_for(self.inbox.get(), PATIENCE_SECONDS)
 
 
 def view(*texts, custom_ids=("hit",), version=1):
@@ -65,6 +66,7 @@ def view(*texts, custom_ids=("hit",), version=1):
 async def world(monkeypatch):
     async with Loopback(shards=2) as server, Puppet() as bot:
         redirect(server.port, monkeypatch.setattr)
+        server.deadline_seconds = PATIENCE_SECONDS
         server.guild()
         guild = server.guild()
         channel, ana = guild.channel(), guild.member("ana", manage_server=True)
@@ -76,7 +78,7 @@ async def world(monkeypatch):
             server=server, bot=bot, channel=channel, ana=ana, bot_channel=bot_channel, posted=posted
         )
         await bot.close()
-        await asyncio.wait_for(connection, 10)
+        await asyncio.wait_for(connection, PATIENCE_SECONDS)
 
 
 async def click(world):
@@ -179,7 +181,7 @@ async def test_an_outage_is_not_a_removal(world):
         (guild.remove_bot, "guild_remove", 403),
         (guild.invite_bot, "guild_join", None),
     ):
-        told = world.bot.wait_for(event, timeout=10)
+        told = world.bot.wait_for(event, timeout=PATIENCE_SECONDS)
         change()
         assert (await told).id == guild.id
         if status:

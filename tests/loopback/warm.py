@@ -15,6 +15,7 @@ import threading
 
 from tests.loopback import launch
 from tests.loopback.process import ROOT, BotProcess
+from tests.waiting import PATIENCE_SECONDS
 
 _idle_parents = []  # Each ends when this process does.
 
@@ -25,7 +26,7 @@ class Child:
     def __init__(self, parent, request):
         parent.stdin.write(json.dumps(request).encode() + b"\n")
         self._parent, self._exit_code = parent, None
-        self.pid = self._report(120)
+        self.pid = self._report(PATIENCE_SECONDS)
 
     def poll(self):
         return self.wait(0)

@@ -124,11 +124,11 @@ async def gather_parties(guilds, tables, random, *, busy_every=None):
             admin.slash(channel, "casino economy", starting_chips=1_000_000),
             admin.slash(channel, "casino table", pace=pace, channel_only=True, **CLOCKS, **seats),
         ):
-            await answer.settled(60)
+            await answer.settled()
         count = BusyParty.PLAYERS if busy else SEATS[number % len(SEATS)]
         players = [guild.member(f"p{number}s{seat}") for seat in range(count)]
         parties.append((BusyParty if busy else Party)(channel, players, random))
     for party in parties[: len(guilds)]:
         rules = {"double": "any", "split": "value", "surrender": True}
-        await admins[party.channel.guild].slash(party.channel, "casino rules", **rules).settled(120)
+        await admins[party.channel.guild].slash(party.channel, "casino rules", **rules).settled()
     return parties

@@ -16,9 +16,8 @@ from tests.loopback.warm import WarmBotProcess
 from tests.process import rigged
 from tests.process.crowd import CLOCKS
 from tests.process.witness import picture, saved_tables, tables_in
+from tests.waiting import PATIENCE_SECONDS
 
-# Only a test that is failing waits this long.
-PATIENCE_SECONDS = 60
 # One seat: 5 and 6 against 9 and 8, then 2, 3 and 4. Stand loses, and so does any one card.
 ELEVEN = "5s 9d 6h 8c 2s 3s 4s"
 # One seat: twenty against seventeen.
@@ -59,12 +58,12 @@ class House:
         ]
 
     async def until(self, condition):
-        return await self.discord.until(condition, PATIENCE_SECONDS)
+        return await self.discord.until(condition)
 
     async def start(self):
         """Return once it has resumed its tables."""
         starts = self.bot.output.count("Dealing.")
-        await self.bot.start(PATIENCE_SECONDS)
+        await self.bot.start()
         await self.until(lambda: self.bot.output.count("Dealing.") > starts)
 
     async def register_commands(self):
@@ -75,14 +74,14 @@ class House:
         routes.put_commands(self.discord, routes.Call({}, commands, [], {}))
 
     async def stop(self):
-        assert await self.bot.terminate(PATIENCE_SECONDS) == 0
+        assert await self.bot.terminate() == 0
 
     async def command(self, *argv, **env):
         """Another `blackjack-dealer` on the same database, with no token unless given. (exit code, output)"""
         env = as_variable(self.bot.database) | {"DISCORD_TOKEN": None} | env
         async with WarmBotProcess(self.discord, argv=[str(part) for part in argv], env=env) as process:
             process.spawn()
-            return await process.wait(PATIENCE_SECONDS), process.output
+            return await process.wait(), process.output
 
     async def refusal(self, *argv, **env):
         """The one line with which a command fails."""
@@ -131,7 +130,7 @@ class House:
 async def told(*answers):
     """Wait until each action has something to read, deferred or not. One answer comes back alone."""
     for answer in answers:
-        await answer.settled(PATIENCE_SECONDS)
+        await answer.settled()
         assert not answer.missed
     return answers if len(answers) > 1 else answers[0]
 

@@ -39,6 +39,7 @@ from bot.ui.screens import screen
 from cogs.coach import rules as coach
 from tests.process import planted
 from tests.shoes import fixed
+from tests.waiting import PATIENCE_SECONDS
 
 ENTRY_POINT = f"{__name__}:main"
 
@@ -102,7 +103,7 @@ def main():
     if "BLACKJACK_DATABASE_URL" in os.environ and not Path("real-times").exists():
         hurry_postgres()
     # Long enough that a slow machine still stops in good order, so that tests can tell when it did not.
-    run.LONGEST_STOP_SECONDS = 20
+    run.LONGEST_STOP_SECONDS = PATIENCE_SECONDS / 2
     if Path("slow-backups").exists():
         backups.save, run.LONGEST_STOP_SECONDS = compute_for_long, 0.2
     cli.main()

@@ -13,7 +13,7 @@ from tests.process.witness import tables_in
 
 
 async def kill_once(house, fault):
-    await fault.struck(60)
+    await fault.struck()
     await house.bot.kill()
     fault.remove()
 

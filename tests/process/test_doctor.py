@@ -13,7 +13,6 @@ from bot.ui.invite import PERMISSIONS
 from tests.bench.stage import with_id
 from tests.databases import query, tamper
 from tests.loopback.process import BotProcess
-from tests.process.house import PATIENCE_SECONDS
 from tests.process.sample import sample_path
 
 
@@ -170,6 +169,6 @@ async def test_a_path_in_letters_that_the_system_lacks(house, env, finding):
     async with BotProcess(house.discord, argv=["doctor"], env=env | unset) as doctor:
         (doctor.directory / ".env").write_text("BLACKJACK_DATABASE=Иван.db", encoding="utf-8")
         doctor.spawn()
-        await doctor.wait(PATIENCE_SECONDS)
+        await doctor.wait()
 
         assert finding in doctor.output and "Traceback" not in doctor.output

@@ -12,7 +12,7 @@ async def test_a_member_gets_one_download_at_a_time_and_others_still_get_theirs(
     ana, menu = house.ana, (await told(house.ana.slash(house.channel, "privacy"))).message
     first = ana.click(menu, "Download")
     slow_upload = house.faults.hold("*", anything_of(first))
-    await slow_upload.struck(60)
+    await slow_upload.struck()
 
     second, *more = (ana.click(menu, "Download") for _ in range(9))
 

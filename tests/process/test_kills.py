@@ -28,7 +28,7 @@ async def test_the_old_copy_of_a_table_that_was_being_moved_is_removed(house):
     old = await house.deal(ELEVEN)
     removal = house.faults.reset("DELETE", "*", probability=1)
     new = (await told(house.ana.slash(house.channel, "blackjack"))).message
-    await removal.struck(60)
+    await removal.struck()
     await house.bot.kill()
     removal.remove()
     assert tables_in(house.channel) == [old, new]
@@ -44,7 +44,7 @@ async def test_a_table_that_had_just_emptied_is_shown_empty(house):
     await told(house.ana.click(table, "Stand"))
     outage = house.faults.reset("PATCH", "*", probability=1)
     lost = house.faults.reset("POST", anything_of(house.ana.click(table, "Leave")), probability=1)
-    await lost.struck(60)
+    await lost.struck()
     await house.bot.kill()
     outage.remove()
     assert "Another round?" in table.text

@@ -69,7 +69,7 @@ async def test_a_response_that_is_overtaken_does_not_stay_on_show(running):
     table = await running.deal(ELEVENS, running.ana, running.ben, pace="together")
     first = running.ana.click(table, "Hit")
     held = running.faults.hold("POST", anything_of(first))
-    await held.struck(60)
+    await held.struck()
     await told(running.ben.click(table, "Hit"))
 
     held.remove()
@@ -82,7 +82,7 @@ async def test_an_edit_that_is_overtaken_by_a_click_does_not_stay_on_show(runnin
     table = await running.deal(ELEVENS, running.ana, running.ben, pace="together")
     held = running.faults.hold("PATCH", "*")
     running.faults.fail("POST", anything_of(running.ana.click(table, "Hit")), 404, 10062)
-    await held.struck(60)
+    await held.struck()
     await told(running.ben.click(table, "Hit"))
 
     versions = len(table.history)
@@ -97,7 +97,7 @@ async def test_two_commands_at_once_leave_one_table(running, held_until):
     first = running.ana.slash(running.channel, "blackjack", bet="10")
     if held_until != "never":
         held = running.faults.hold("POST", anything_of(first), after=held_until == "it is confirmed")
-        await held.struck(60)
+        await held.struck()
     await told(running.ben.slash(running.channel, "blackjack", bet="20"))
     running.faults.clear()
     await told(first)

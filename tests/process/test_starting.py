@@ -105,7 +105,7 @@ async def test_in_a_terminal_it_asks_for_the_token_and_saves_it(house):
             assert saved.read_text() == f"DISCORD_TOKEN={discord.token}\n"
             assert saved.stat().st_mode & 0o077 == 0
             assert discord.token.encode() not in shown
-            assert await bot.interrupt(60) == 0
+            assert await bot.interrupt() == 0
     finally:
         os.close(screen)
         os.close(terminal)
@@ -207,7 +207,7 @@ async def test_health_and_metrics(house, taken_port):
     taken_port.close()
     held = house.faults.hold("GET", "/gateway/bot")
     house.bot.spawn()
-    await held.struck(60)
+    await held.struck()
     assert house.bot.listening_on == [("127.0.0.1", port)]
 
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as monitor:

@@ -17,8 +17,7 @@ CUT_SHORT = "without waiting any longer"
 
 
 async def stops_cleanly(house, how, *, in_order=True):
-    # Less than the loopback's longest hold, and far less than a rigged computation.
-    assert await house.bot.signal_and_watch(how, whole_group=True, seconds=25) == 0
+    assert await house.bot.signal_and_watch(how, whole_group=True) == 0
     output = house.bot.output
     assert not [word for word in ("Traceback", "ERROR", "Warning", "worker process died") if word in output]
     assert (CUT_SHORT not in output) == in_order
@@ -48,7 +47,7 @@ async def test_in_the_middle_of_play(house, how):
 async def test_during_login(house, how, step):
     held = house.faults.hold("GET", step)
     house.bot.spawn()
-    await held.struck(60)
+    await held.struck()
 
     await stops_cleanly(house, how)
 
@@ -73,7 +72,7 @@ async def test_while_discord_hangs_and_the_hand_then_resumes(house):
     await house.start()
     table = await house.deal(ELEVEN)
     house.discord.gateway.silent = True
-    await house.faults.hold("POST", anything_of(house.ana.click(table, "Hit"))).struck(60)
+    await house.faults.hold("POST", anything_of(house.ana.click(table, "Hit"))).struck()
 
     await stops_cleanly(house, signal.SIGTERM)
 

@@ -69,7 +69,7 @@ async def test_a_failed_migration_changes_nothing_and_piles_up_no_backups(house,
 
     house.bot.spawn()
 
-    assert await house.bot.wait(60) == 1
+    assert await house.bot.wait() == 1
     assert "no_such_table" in house.bot.output.splitlines()[-1] and "Traceback" not in house.bot.output
     assert (version_of(house.bot.database), everything_in(house.bot.database)) == (NEWEST, before)
     assert not list(house.bot.directory.glob("backups/*"))

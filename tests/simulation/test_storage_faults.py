@@ -22,6 +22,7 @@ from bot.store.sqlite import connection
 from bot.text.refusal import Refusal
 from tests.simulation.disk import Failing, sqlite_error
 from tests.simulation.house import ANA, BEN, HERE, SERVER, THERE, open_house
+from tests.waiting import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.sqlite
 
@@ -190,7 +191,7 @@ def test_a_file_that_is_read_only_at_the_start_is_refused_then():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o777)
         command = [sys.executable, "-c", _OPEN_READ_ONLY, f"{folder}/blackjack.db"]
-        opened = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        opened = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
 
         assert "blackjack.db is read-only" in opened.stderr
         assert [file.name for file in Path(folder).iterdir()] == ["blackjack.db"]

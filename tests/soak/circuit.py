@@ -6,7 +6,8 @@ from tests.databases import query
 from tests.process.contests import calls_to_play, contest, heats_in
 from tests.process.witness import cards_on_show, picture, saved_tables
 from tests.soak import payouts
-from tests.soak.events import PATIENCE_SECONDS, Event, Progress, Terms
+from tests.soak.events import Event, Progress, Terms
+from tests.waiting import PATIENCE_SECONDS
 
 # Whatever the seed, a run has two stages and both formats.
 FIRST_EVENTS = (Terms("tables", 8, 2, 37, 11, threads=True), Terms("race", 5, 2, 53, 0, threads=False))
@@ -91,7 +92,7 @@ class Circuit:
             message = heats_in(event.channel).get(table_id)
             return message if message and contest(message).revision > table.revision else None
 
-        message = await self._discord.until(redrawn, PATIENCE_SECONDS)
+        message = await self._discord.until(redrawn)
         assert contest(message).hand == table.number, f"hand {table.number} came back as {message}"
         if table.playing:
             cards = cards_on_show(table)

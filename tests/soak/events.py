@@ -13,7 +13,6 @@ from tests.process.contests import contest, heats_in
 from tests.process.crowd import CLOCKS, MOVES
 from tests.process.witness import picture
 
-PATIENCE_SECONDS = 120
 _DONE_ALREADY = {"Join": "already", "Withdraw": "You are not in"}  # by a click whose answer a kill cut off
 
 
@@ -118,7 +117,7 @@ class Event:
 
     async def _told(self, answer):
         self.actions += 1
-        assert not (await answer.settled(PATIENCE_SECONDS)).missed
+        assert not (await answer.settled()).missed
         assert "went wrong" not in answer.text, answer
         return answer
 

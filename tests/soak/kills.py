@@ -23,7 +23,8 @@ from tests.process import planted, rigged
 from tests.process.crowd import CLOCKS, Party, gather_parties
 from tests.process.witness import Ledger, Witness, cards_on_show, picture, saved_tables, tables_in
 from tests.soak.circuit import Circuit
-from tests.soak.events import PATIENCE_SECONDS, Progress
+from tests.soak.events import Progress
+from tests.waiting import PATIENCE_SECONDS
 
 # The first kills find the tournaments at these points, so that even a short run on any machine has them.
 FIRST_STOPS = (Progress.SIGN_UP, Progress.FIRST_BETS, Progress.LAST_STRETCH)
@@ -83,7 +84,7 @@ class Soak:
             self.figures["members killed at several tables at once"] += players > 1
         heats = self.circuit.live_heats()
         self.circuit.close_races()
-        await self.bot.start(PATIENCE_SECONDS)
+        await self.bot.start()
         await asyncio.gather(
             *(self._carry_on(each, before[each.id], restarted_at) for each in seated),
             *(self.circuit.check_resumed(*each) for each in heats),
@@ -101,7 +102,7 @@ class Soak:
         if any(not event.is_closing for event in self.circuit.unended):
             await self._stop()
             self.circuit.close_races(at_once=True)
-            await self.bot.start(PATIENCE_SECONDS)
+            await self.bot.start()
         results = await self.circuit.results()
         await self._stop()
         self.circuit.check(results)
@@ -117,7 +118,7 @@ class Soak:
         )
 
     async def _until(self, condition):
-        return await self.discord.until(condition, PATIENCE_SECONDS)
+        return await self.discord.until(condition)
 
     async def _stop(self):
         assert await self.bot.signal_and_watch(signal.SIGTERM) == 0
@@ -125,7 +126,7 @@ class Soak:
 
     async def _kill(self):
         self.figures["kills with a worker running"] += bool(self.bot.workers)
-        assert await self.bot.signal_and_watch(signal.SIGKILL, seconds=PATIENCE_SECONDS) == -signal.SIGKILL
+        assert await self.bot.signal_and_watch(signal.SIGKILL) == -signal.SIGKILL
         self.figures["kills"] += 1
         await asyncio.sleep(0.02)  # What the bot had sent still arrives.
         self.circuit.note_kill()
@@ -164,7 +165,7 @@ class Soak:
         else:
             message = await self._check_resumed(seated, restarted_at)
         await asyncio.sleep(0.4)  # Or it could be taken for a double tap of the last move before the kill.
-        answer = await player.click(message, "No insurance" if table.turn == "i" else "Stand").settled(60)
+        answer = await player.click(message, "No insurance" if table.turn == "i" else "Stand").settled()
         party.actions += 1
         assert picture(answer.shown) or "That counted" in answer.text, f"the table is stuck: {answer}"
         after = saved_tables(self.bot.database)[seated.id]
@@ -183,7 +184,7 @@ class Soak:
             return copy if copy and picture(copy).revision > table.revision else None
 
         if seated.kind == "solo":  # No token outlives a restart, so its player asks for it.
-            message = (await player.slash(party.channel, "solo").settled(60)).message
+            message = (await player.slash(party.channel, "solo").settled()).message
         else:
             message = await self._until(redrawn)
         shown = picture(message, player.name)
@@ -205,10 +206,10 @@ class Soak:
             player = party.players[(table.waited_for or table.seats)[0].name]
             label = "Leave" if not table.playing else "No insurance" if table.turn == "i" else "Stand"
             if seated.kind == "solo":
-                message = (await player.slash(party.channel, "solo").settled(60)).message
+                message = (await player.slash(party.channel, "solo").settled()).message
             else:
                 message = await self._until(partial(self._showing, seated, label))
-            await player.click(message, label).settled(60)
+            await player.click(message, label).settled()
         raise AssertionError(f"the table is stuck: {party.channel.table}")
 
     @staticmethod
@@ -225,7 +226,7 @@ async def soak(kills, seed, tables=16, progress=lambda figures: None, bugs=()):
         discord.deadline_seconds = PATIENCE_SECONDS
         guilds = [discord.guild(), discord.guild()]
         (bot.directory / "planted-bugs").write_text(" ".join(bugs))
-        await bot.start(PATIENCE_SECONDS)
+        await bot.start()
         run = Soak(discord, bot, await gather_parties(guilds, tables, chance, busy_every=5), chance)
         await asyncio.gather(*(party.play(2) for party in run.parties))
         for stop in FIRST_STOPS[:kills]:

@@ -42,7 +42,7 @@ async def final_places(event):
     places = places_on(event.message)
     if "Final standings" not in event.message.buttons:
         return places
-    in_full = places_on((await event.entrants[0].click(event.message, "Final standings").settled(60)).shown)
+    in_full = places_on((await event.entrants[0].click(event.message, "Final standings").settled()).shown)
     assert in_full[: len(places)] == places, f"the message has {places}, and the standings {in_full}"
     return in_full
 

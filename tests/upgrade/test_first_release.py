@@ -43,7 +43,7 @@ async def command(database):
             env = as_variable(database) | {"DISCORD_TOKEN": None}
             async with WarmBotProcess(discord, argv=[str(part) for part in argv], env=env) as process:
                 process.spawn()
-                assert await process.wait(60) == exit_code
+                assert await process.wait() == exit_code
                 return process.output
 
         yield run
