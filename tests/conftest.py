@@ -35,6 +35,7 @@ def pytest_configure():
     # Containers often set this. Each process that a test starts would then compile discord.py and NumPy anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's idle threads spin, on cores that other tests need.
 
 
 def pytest_collection_finish():

@@ -15,9 +15,11 @@ def pytest_pycollect_makemodule():
 
 
 @pytest.fixture
-async def house():
+async def house(request):
     """A bot of the test's own, not started yet."""
     async with open_house() as house:
+        if not request.node.get_closest_marker("worker_processes"):
+            (house.bot.directory / "worker-threads").touch()
         yield house
         print(house.bot.output)  # pytest shows it if the test has failed.
 

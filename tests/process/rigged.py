@@ -5,6 +5,7 @@ it, the first of them even while it runs:
 
 - `cards`: put on top of each new shoe. Without it, shuffles are real.
 - `migration.sql`: one more migration after the real ones.
+- `worker-threads`: workers are threads, which saves a process's imports.
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
 - `slow-backups`: the same for a backup.
 - `draw-ahead`: the default chart is drawn at the start, as for a host. Without it, a test saves the time.
@@ -23,8 +24,8 @@ import asyncio
 import os
 import time
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import discord
 
@@ -33,6 +34,7 @@ from bot.app import BlackjackBot
 from bot.cli import run
 from bot.engine.shoe import fair_shuffle
 from bot.features.records import stats
+from bot.runtime import workers
 from bot.store.sqlite import backups, schema
 from bot.ui import cards, commands, discord_internals, reply, retrying
 from bot.ui.screens import screen
@@ -54,7 +56,16 @@ def compute_for_long(*_):
     time.sleep(600)
 
 
+def settle_in_at_full_priority():
+    """At its usual priority, a worker on a busy machine gets almost no time. This runs in the worker."""
+    with patch("os.nice"):
+        workers._settle_in()
+
+
 class HastyBot(BlackjackBot):
+    def __init__(self, settings, *, processes):
+        super().__init__(settings, shuffle, processes=processes and not Path("worker-threads").exists())
+
     async def setup_hook(self):
         self._connection.guild_ready_timeout = 0.05  # discord.py waits two seconds for more guilds.
         await super().setup_hook()
@@ -81,7 +92,8 @@ def misset_the_clock(error):
 def main():
     if (error := Path("clock-error")).exists():
         misset_the_clock(error)
-    run.BlackjackBot = partial(HastyBot, shuffle=shuffle)
+    run.BlackjackBot = HastyBot
+    workers._settle_in = settle_in_at_full_priority
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
     if Path("impatient").exists():
         retrying.RETRY_SECONDS, commands.LONGEST_SYNC_WAIT_SECONDS = (0.01, 0.02), 0.5

@@ -85,6 +85,7 @@ async def test_an_upload_resumes_after_a_hang_and_any_number_of_failures(house):
     assert house.discord.emojis["card_Ks"]["id"] in (await house.deal(WINNER)).text
 
 
+@pytest.mark.worker_processes
 @pytest.mark.parametrize(("command", "public"), [("strategy", False), ("stats", True)])
 async def test_a_picture_arrives_after_a_deferral(house, command, public):
     rig(house, "always-late")
@@ -108,6 +109,7 @@ async def test_a_deferred_picture_that_is_refused_is_explained(house):
     assert answer.private and "Attach Files" in answer.text
 
 
+@pytest.mark.worker_processes
 async def test_the_worker_starts_on_the_chart_before_anybody_asks(house):
     rig(house, "draw-ahead")
     await house.start()

@@ -23,6 +23,7 @@ async def stops_cleanly(house, how, *, in_order=True):
     assert (CUT_SHORT not in output) == in_order
 
 
+@pytest.mark.worker_processes
 @BOTH
 async def test_in_the_middle_of_play(house, how):
     await house.start()
@@ -52,6 +53,7 @@ async def test_during_login(house, how, step):
     await stops_cleanly(house, how)
 
 
+@pytest.mark.worker_processes
 @BOTH
 @pytest.mark.parametrize("stage", ["starting", "computing"])
 async def test_while_a_worker_is_busy(house, how, stage):
@@ -93,6 +95,7 @@ async def test_a_backup_that_takes_too_long_is_not_waited_for(house):
     house.audit()
 
 
+@pytest.mark.worker_processes
 async def test_a_killed_bot_takes_its_worker_with_it(house):
     (house.bot.directory / "busy-workers").touch()
     await house.start()
