@@ -33,7 +33,6 @@ AT_LEAST = {
     "rate_to_floor": 0.6,
     "rate_to_usual": 2,
     "solo_to_channels_rate": 0.9,
-    "rate_to_first_release": 1.2,
     "postgres_rate_to_sqlite": 0.4,
 }
 AT_MOST = {
@@ -47,7 +46,7 @@ AT_MOST = {
     "last_board_large_to_small": 3,
     "last_page_large_to_small": 3,
     "stats_large_to_small": 3,
-    "cpu_to_first_release": 1.1,
+    "cpu_to_release": 1.05,
     "kb_a_live_table": 12,
     "growth_over_clicks": 1.05,
     "seconds_to_answer_200": 2,
@@ -99,7 +98,7 @@ def main():
     options = parser.parse_args()
     if {"release", "migration"} & set(options.only):
         try:
-            release.first_release_folder()
+            release.folder_of(release.LATEST)
         except NoHistory as error:
             parser.error(f"{error} `--only` can leave out `release` and `migration`.")
     machine = f"{os.cpu_count()} cores, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"

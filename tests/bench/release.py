@@ -1,4 +1,4 @@
-"""Today's code beside the first release: a click's CPU, and the first start on that release's database."""
+"""A click's CPU beside the latest release's, and the first start on a database of the first release's."""
 
 import asyncio
 import os
@@ -7,10 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from statistics import harmonic_mean
-from unittest.mock import patch
 
 from tests.bench.measures import LARGE, warm_up
 from tests.bench.seed import CACHE
@@ -19,53 +18,48 @@ from tests.loopback.process import BotProcess
 from tests.loopback.server import Loopback
 from tests.upgrade import first_release
 
+LATEST = "6335a46"  # 0.1.0
 TURNS, CLICKS_A_TURN = 20, 1000
 PATIENCE_SECONDS = 1800
 
 
-def first_release_folder():
-    folder = CACHE / first_release.COMMIT
+def folder_of(commit):
+    folder = CACHE / commit
     if not folder.exists():
         CACHE.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
             unpacked = Path(scratch, "unpacked")
             unpacked.mkdir()
-            first_release.unpack(unpacked)
+            first_release.unpack(unpacked, commit)
             unpacked.rename(folder)
     return folder
 
 
-def _environment():
-    return {"PYTHONPATH": first_release.python_path(first_release_folder())}
+def _environment(commit):
+    return {"PYTHONPATH": first_release.python_path(folder_of(commit))}
 
 
-def _printed_by_the_first_release(code):
+def _printed_by(commit, code):
     """It runs in an empty folder, as the bots do, so that PYTHONPATH decides what is imported."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-c", code]
-        return subprocess.check_output(
-            command, cwd=folder, env=os.environ | _environment(), text=True
-        ).strip()
+        command, environment = [sys.executable, "-c", code], os.environ | _environment(commit)
+        return subprocess.check_output(command, cwd=folder, env=environment, text=True).strip()
 
 
 def seeded_by_the_first_release():
-    script = str(first_release_folder() / "tests" / "bench" / "seed.py")
-    return Path(
-        _printed_by_the_first_release(f"import runpy; print(runpy.run_path({script!r})['seeded']{LARGE})")
-    )
+    script = str(folder_of(first_release.COMMIT) / "tests" / "bench" / "seed.py")
+    code = f"import runpy; print(runpy.run_path({script!r})['seeded']{LARGE})"
+    return Path(_printed_by(first_release.COMMIT, code))
 
 
 async def click_cpu():
     """Both run in today's venv, against the same loopback code, so only the bot's own code differs."""
-    imported = Path(_printed_by_the_first_release("import bot; print(bot.__file__)"))
-    if not imported.is_relative_to(first_release_folder()):
-        raise RuntimeError(f"The baseline would run {imported}, which is not the first release.")
-    async with AsyncExitStack() as stack:
-        # The first release's commands name a channel type that the loopback Discord refuses.
-        with patch("tests.loopback.routes.check_commands"):
-            first = await stack.enter_async_context(open_stage(env=_environment()))
-        today = await stack.enter_async_context(open_stage())
-        seconds, rates = {first: 0, today: 0}, {first: [], today: []}
+    imported = Path(_printed_by(LATEST, "import bot; print(bot.__file__)"))
+    if not imported.is_relative_to(folder_of(LATEST)):
+        raise RuntimeError(f"The baseline would run {imported}, which is not the release.")
+
+    async with open_stage(env=_environment(LATEST)) as released, open_stage() as today:
+        seconds, rates = {released: 0, today: 0}, {released: [], today: []}
         order = list(seconds)
         for stage in order:
             await warm_up(stage)
@@ -76,12 +70,12 @@ async def click_cpu():
                 rates[stage].append(rate)
             order.reverse()
     return {
-        "first_release_cpu_us": seconds[first] / (TURNS * CLICKS_A_TURN) * 1e6,
+        "release_cpu_us": seconds[released] / (TURNS * CLICKS_A_TURN) * 1e6,
         "today_cpu_us": seconds[today] / (TURNS * CLICKS_A_TURN) * 1e6,
-        "cpu_to_first_release": seconds[today] / seconds[first],
-        "first_release_rate": harmonic_mean(rates[first]),
+        "cpu_to_release": seconds[today] / seconds[released],
+        "release_rate": harmonic_mean(rates[released]),
         "today_rate": harmonic_mean(rates[today]),
-        "rate_to_first_release": harmonic_mean(rates[today]) / harmonic_mean(rates[first]),
+        "rate_to_release": harmonic_mean(rates[today]) / harmonic_mean(rates[released]),
     }
 
 
