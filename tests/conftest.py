@@ -25,8 +25,9 @@ def _own_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
-@pytest.fixture(autouse=True, scope="session")
-def _virtual_time():
+@pytest.fixture
+def on_virtual_time():
+    """For a test that starts SimCord other than through `club_with`."""
     with virtual_time():
         yield
 

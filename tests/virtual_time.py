@@ -6,6 +6,7 @@ middle of a test, or a start be taken for a hang. Here the clock jumps to the ti
 waited out, and only `advance_time` reaches the others. This overrides private methods of SimCord's.
 """
 
+from contextlib import contextmanager
 from unittest.mock import patch
 
 import simcord
@@ -40,6 +41,9 @@ class VirtualTimeEnv(simcord.Env):
         return min((timer.when for timer in self._short_timers), default=float("inf"))
 
 
+@contextmanager
 def virtual_time():
     """Within this context, `simcord.run` uses the clock above."""
-    return patch("simcord.env.Env", VirtualTimeEnv)
+    # The writer measures these pauses on the real clock.
+    with patch("simcord.env.Env", VirtualTimeEnv), patch("bot.store.database.GIVE_WAY_SECONDS", 0):
+        yield

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from bot.cli.demo import open_demo
 from bot.engine import stacked
-from tests.browser.chromium import open_page, ready
+from tests.browser.chromium import open_page, ready, redraw
 from tests.club import buttons, options, said
 
 SPLIT = "As 8s Kd 6d Kh 8h 6c Ts  3d Th 9c  5h  7c  Ts 9s 7s 9d Kh 8d 6d 8c"
@@ -36,8 +36,7 @@ class Studio:
 
     async def shoot(self, name, saying=None):
         """The newest message that Ana can see, or the newest with these words in it."""
-        await self.demo.preview.refresh()
-        await asyncio.sleep(1)  # The pages poll.
+        await redraw(self.demo.preview, *self.pages.values())
         for device, page in self.pages.items():
             await page.clock.set_fixed_time(self.demo.env.now())  # Its countdowns go by the browser's clock.
             await ready(page)

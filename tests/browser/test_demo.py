@@ -11,13 +11,11 @@ from datetime import datetime
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import CHROMIUM, open_page, ready
+from tests.browser.chromium import NEEDS_CHROMIUM, open_page, ready
 
-pytestmark = [
-    pytest.mark.skipif(CHROMIUM is None, reason="There is no Chromium on PATH."),
-    pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX signals."),
-]
-expect.set_options(timeout=60_000)  # Only a test that is failing waits this long.
+pytestmark = [*NEEDS_CHROMIUM, pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX signals.")]
+# The page also sends actions of its own, such as its size.
+PLAYERS_ACTIONS = {"click", "modal_submit", "send_message", "run_command"}
 
 # Whatever reaches past the right edge, or has lost the end of its text.
 CUT_OFF = """() => [...document.querySelectorAll("#toolbar *, #preview-app *")]
@@ -35,29 +33,28 @@ async def started_demo(folder):
         *(sys.executable, "-c", program, "demo", "--no-browser"), stdout=asyncio.subprocess.PIPE, cwd=folder
     )
     try:
-        yield demo, re.search(r"http\S+", (await asyncio.wait_for(demo.stdout.readline(), 60)).decode())[0]
+        yield demo, re.search(r"http\S+", (await demo.stdout.readline()).decode())[0]
     finally:
         if demo.returncode is None:
             demo.kill()
             await demo.wait()
 
 
-async def until_it_changes(page, act):
-    """SimCord's page drops an action that lands while it is being redrawn, so go by what changes."""
-
-    async def shown():
-        # Countdowns change by themselves.
-        return re.sub(r"\d+ seconds?", "", await page.locator("#preview-app").inner_text())
-
-    before = await shown()
-    for _ in range(5):
+async def until_accepted(page, act):
+    """SimCord drops an action that lands while the page is being redrawn, so repeat one that it dropped."""
+    for _ in range(10):
         await ready(page)
+        requests = []
+        page.on("request", note := lambda request, noted=requests: noted.append(request))
         await act()
-        for _ in range(30):
-            await page.wait_for_timeout(100)
-            if await shown() != before:
-                return
-    raise AssertionError("Nothing changed")
+        await ready(page)  # which it is not while an action is unanswered
+        page.remove_listener("request", note)
+        for request in requests:
+            if request.url.endswith("/api/action") and request.post_data_json["kind"] in PLAYERS_ACTIONS:
+                response = await request.response()
+                if response.ok and not (await response.json())["rejected"]:
+                    return
+    raise AssertionError("The page never took the action.")
 
 
 def button_in(where, label):
@@ -65,7 +62,7 @@ def button_in(where, label):
 
 
 async def press(page, label):
-    await until_it_changes(page, button_in(page, label).click)
+    await until_accepted(page, button_in(page, label).click)
 
 
 async def type_line(page, line):
@@ -73,7 +70,7 @@ async def type_line(page, line):
         await page.locator("#channel-composer-input").fill(line)
         await page.keyboard.press("Enter")
 
-    await until_it_changes(page, act)
+    await until_accepted(page, act)
 
 
 async def test_a_round_of_the_demo(tmp_path):
@@ -125,7 +122,7 @@ async def test_a_round_of_the_demo(tmp_path):
             assert await table.locator("img[alt*=card_]").evaluate_all(pictures) >= 4
             assert await page.evaluate(CUT_OFF) == []
         demo.send_signal(signal.SIGINT)
-        assert await asyncio.wait_for(demo.wait(), 20) == 0
+        assert await demo.wait() == 0
         assert list(tmp_path.iterdir()) == []
 
 
@@ -136,5 +133,5 @@ async def test_sigterm_stops_it_and_leaves_nothing(tmp_path, monkeypatch):
 
         demo.terminate()
 
-        assert await asyncio.wait_for(demo.wait(), 20) == 0
+        assert await demo.wait() == 0
         assert list(tmp_path.iterdir()) == []

@@ -15,6 +15,8 @@ from tests.shoes import fixed
 from tests.tournaments.helpers import Event
 from tests.waiting import until
 
+pytestmark = pytest.mark.usefixtures("on_virtual_time")
+
 
 async def test_it_opens_with_the_same_few_days_of_real_play():
     boards = []

@@ -3,11 +3,11 @@
 import pytest
 
 from bot.cli.demo import open_demo
-from tests.browser.chromium import CHROMIUM, open_page, ready
+from tests.browser.chromium import NEEDS_CHROMIUM, open_page, ready, redraw
 from tests.club import buttons
 from tests.shoes import fixed
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no Chromium on PATH.")
+pytestmark = [*NEEDS_CHROMIUM, pytest.mark.usefixtures("on_virtual_time")]
 
 STAKES = ("Same bet", "×2", "½", "Play 50")
 SEVEN = "Ts 9s As 5s 8s Tc 2s 7d Kh 8d 6d 6h 8h 6c 3h Td  9c Th Js Qd " + "Ts 9h 8d 7c " * 4
@@ -16,7 +16,7 @@ ALONE = "Ts 9d Kh 8c  6s 9d 5h Tc Kd"
 
 async def measure(demo, page, showing):
     """The newest message's height, and each button's (left, top, right, bottom) within it."""
-    await demo.preview.refresh()
+    await redraw(demo.preview, page)
     message = page.locator("#channel-message-list article").last
     await message.filter(has_text=showing).wait_for()
     await ready(page)

@@ -31,7 +31,10 @@ RETIRED = {
 }
 MOVED = {("tables", 5): {"who": "Ben", "play": "Leave", "where": "emptied"}}  # by that `/blackjack`
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The commands are started with fork.")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="The commands are started with fork."),
+    pytest.mark.usefixtures("on_virtual_time"),
+]
 
 
 @pytest.fixture
