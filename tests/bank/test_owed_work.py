@@ -1,4 +1,4 @@
-"""Work that is owed is done when it falls due, whatever happens in between."""
+"""A scheduled job runs when it falls due, whatever happens in between."""
 
 from collections import Counter
 from typing import ClassVar
@@ -16,34 +16,34 @@ from tests.waiting import until
 
 
 class Update(Job, frozen=True):
-    kind: ClassVar[str] = "chore"
+    kind: ClassVar[str] = "update"
 
 
 @pytest.fixture
 def attempts(monkeypatch):
-    """The servers that a chore was tried for. Every bot that starts can do one. The first try fails."""
+    """The servers that the job was tried for. Every bot that starts can run one. The first try fails."""
     servers, start = [], Scheduler.start
 
-    async def do_chore(server, update):
+    async def run_job(server, update):
         servers.append(server)
         if len(servers) == 1:
             raise RuntimeError("The first try fails.")
 
-    def start_with_chores(scheduler):
-        scheduler.handle(Update, do_chore)
+    def start_with_the_job(scheduler):
+        scheduler.handle(Update, run_job)
         start(scheduler)
 
-    monkeypatch.setattr(Scheduler, "start", start_with_chores)
+    monkeypatch.setattr(Scheduler, "start", start_with_the_job)
     return servers
 
 
-def owe_in_an_hour(books):
+def schedule_in_an_hour(books):
     books.schedule(Update(), books.now + 3600)
 
 
 async def test_it_outlives_a_restart_and_a_failure_and_is_then_done_once(club_with, attempts, logged_errors):
     async with club_with() as club:
-        await club.env.bot.casino.bank.write(club.guild.id, owe_in_an_hour)
+        await club.env.bot.casino.bank.write(club.guild.id, schedule_in_an_hour)
         await club.env.bot.close()
         await club.restart()
 
@@ -56,14 +56,14 @@ async def test_it_outlives_a_restart_and_a_failure_and_is_then_done_once(club_wi
         assert len(attempts) == 2
 
 
-async def test_an_action_that_is_undone_owes_nothing(club_with, attempts):
-    def owe_and_refuse(books):
-        owe_in_an_hour(books)
+async def test_an_action_that_is_undone_schedules_nothing(club_with, attempts):
+    def schedule_and_refuse(books):
+        schedule_in_an_hour(books)
         raise Refusal(msg("No."))
 
     async with club_with() as club:
         with pytest.raises(Refusal):
-            await club.env.bot.casino.bank.write(club.guild.id, owe_and_refuse)
+            await club.env.bot.casino.bank.write(club.guild.id, schedule_and_refuse)
 
         await club.wait(7200)
 
@@ -82,7 +82,7 @@ async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with
         finally:
             tx.set_progress_handler(None, 0)
 
-    def owe_in_each(books):
+    def schedule_in_each(books):
         for server in range(1, servers + 1):
             Books(books.tx, server, books.now).schedule(Update(), books.now)
         books.note(JobScheduled(0))
@@ -92,7 +92,7 @@ async def test_each_server_that_is_due_costs_the_same_however_many_are(club_with
         monkeypatch.setattr(jobs, "due", counting_steps)
         for servers in (100, 800):
             attempts[1:] = []
-            await club.env.bot.casino.bank.write(0, owe_in_each)
+            await club.env.bot.casino.bank.write(0, schedule_in_each)
             await until(lambda due=servers: len(attempts) > due)
 
     assert steps[800] / 800 < 2 * steps[100] / 100

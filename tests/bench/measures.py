@@ -141,12 +141,12 @@ async def _stream_while_busy(stage, rate):
     await hint()
     await command("stats")
     over = False
-    async with asyncio.TaskGroup() as chores:
-        chores.create_task(import_balances())
-        chores.create_task(every(0.1, hint))
-        chores.create_task(every(0.5, lambda: command(next(charts))))
-        chores.create_task(every(0.5, lambda: command("leaderboard", by="profit")))
-        chores.create_task(every(10, backup))
+    async with asyncio.TaskGroup() as background:
+        background.create_task(import_balances())
+        background.create_task(every(0.1, hint))
+        background.create_task(every(0.5, lambda: command(next(charts))))
+        background.create_task(every(0.5, lambda: command("leaderboard", by="profit")))
+        background.create_task(every(10, backup))
         times = await stage.stream(rate, BUSY_SECONDS)
         over = True
     return times

@@ -38,4 +38,4 @@ async def test_an_import_names_the_cause(club_with, monkeypatch):
 
 
 def test_the_cause_comes_whole_from_a_worker_process():
-    assert str(pickle.loads(pickle.dumps(trouble := StorageError(FULL)))) == str(trouble)
+    assert str(pickle.loads(pickle.dumps(error := StorageError(FULL)))) == str(error)

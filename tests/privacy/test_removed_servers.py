@@ -51,10 +51,10 @@ def is_kept(club, database):
 
 @pytest.fixture
 def quiet_club(club_with, monkeypatch):
-    """With no daily backups, and no hourly look at the agenda, a month passes quickly."""
+    """With no hourly look for scheduled jobs, a month passes quickly."""
     monkeypatch.setattr("bot.bank.scheduler.LONGEST_WAIT_SECONDS", 99 * DAY)
     monkeypatch.setattr("bot.features.privacy.removed_servers.LOOK_AGAIN_SECONDS", DAY)
-    return lambda **settings: club_with(WIN, backups=0, **settings)
+    return lambda **settings: club_with(WIN, **settings)
 
 
 async def test_all_of_it_goes_after_30_days_and_nothing_of_another_server(quiet_club, database, caplog):

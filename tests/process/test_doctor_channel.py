@@ -49,13 +49,13 @@ async def test_a_link_will_do_and_so_will_text_cards(steps, house):
 
 
 async def test_a_channel_that_cannot_take_a_table_is_explained(steps, house):
-    thread, localizer = house.channel.thread(private=True), house.guild.voice_channel(connect=False)
+    thread, voice = house.channel.thread(private=True), house.guild.voice_channel(connect=False)
     house.channel.bot_permissions &= ~SEND_MESSAGES
 
     for channel, advice in (
         (house.channel.id, "Give the bot Send Messages"),
         (thread.id, "In a private thread"),
-        (localizer.id, "give it Connect"),
+        (voice.id, "give it Connect"),
         (house.ana.id, "no such channel"),
     ):
         (line,) = await steps(channel)

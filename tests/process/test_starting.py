@@ -35,10 +35,10 @@ async def test_it_prints_the_database_and_the_invite_and_listens_on_nothing(hous
 )
 def test_missing_certificates_are_not_blamed_on_the_network(monkeypatch, platform, advice):
     refused = ssl.SSLCertVerificationError(1, "unable to get local issuer certificate")
-    trouble = aiohttp.ClientConnectorCertificateError(None, refused)  # This is how aiohttp reports it.
+    error = aiohttp.ClientConnectorCertificateError(None, refused)  # This is how aiohttp reports it.
     with monkeypatch.context() as patch:
         patch.setattr(run, "sys", SimpleNamespace(platform=platform))
-        explained = run.explain_login(trouble, "token")
+        explained = run.explain_login(error, "token")
 
     assert advice in explained and "network" not in explained
 

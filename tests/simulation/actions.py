@@ -176,8 +176,8 @@ class Actions(Entrants):
             )
             server.erase(user, at)
             query = "SELECT 1 FROM erasures WHERE server = ? AND user = ?"
-            owed = self.world.tx.execute(query, (server.id, user)).fetchall()
-            self.world.counts["delete data", "finished later"] += bool(owed)
+            unfinished = self.world.tx.execute(query, (server.id, user)).fetchall()
+            self.world.counts["delete data", "finished later"] += bool(unfinished)
 
         return Request("delete data", call, effect)
 

@@ -61,7 +61,7 @@ async def read_only(house):
     await house.database.engine._writer.run(lambda db: db.execute("PRAGMA query_only=OFF").close())
 
 
-every_trouble = pytest.mark.parametrize("trouble", [full_disk, locked, read_only])
+every_fault = pytest.mark.parametrize("fault", [full_disk, locked, read_only])
 
 
 def fail_after_next_commit(monkeypatch):
@@ -74,11 +74,11 @@ def fail_after_next_commit(monkeypatch):
     monkeypatch.setattr(store, "_commit", failing)
 
 
-@every_trouble
-async def test_an_action_is_refused_with_the_cause_and_works_once_that_is_gone(house, trouble):
+@every_fault
+async def test_an_action_is_refused_with_the_cause_and_works_once_that_is_gone(house, fault):
     dealt = await house.deal(HERE, ANA)
 
-    async with trouble(house) as cause:
+    async with fault(house) as cause:
         with pytest.raises(StorageError, match=f"{cause}.* Your chips and cards are as they were"):
             await house.move(dealt, ANA, Move.DOUBLE)
         with pytest.raises(StorageError, match=cause):
@@ -93,11 +93,11 @@ async def test_an_action_is_refused_with_the_cause_and_works_once_that_is_gone(h
     assert house.database.failure is None
 
 
-@every_trouble
-async def test_a_clock_that_runs_out_meanwhile_starts_afresh_and_the_table_still_ends(house, trouble):
+@every_fault
+async def test_a_clock_that_runs_out_meanwhile_starts_afresh_and_the_table_still_ends(house, fault):
     dealt = await house.deal(HERE, ANA)
 
-    async with trouble(house):
+    async with fault(house):
         await house.wait(330)
         assert not house.announced
     await house.wait(10)
@@ -109,9 +109,9 @@ async def test_a_clock_that_runs_out_meanwhile_starts_afresh_and_the_table_still
     assert len(house.dealer.live) == 0
 
 
-@every_trouble
-async def test_a_refused_first_bet_leaves_no_table_behind(house, trouble):
-    async with trouble(house):
+@every_fault
+async def test_a_refused_first_bet_leaves_no_table_behind(house, fault):
+    async with fault(house):
         with pytest.raises(StorageError):
             await house.bet(HERE, ANA)
     await house.wait(11)
@@ -120,7 +120,7 @@ async def test_a_refused_first_bet_leaves_no_table_behind(house, trouble):
     assert len(house.dealer.live) == 0
 
 
-async def test_a_full_disk_stays_trouble_until_something_is_saved(house):
+async def test_a_full_disk_is_reported_until_something_is_saved(house):
     dealt = await house.deal(HERE, ANA)
     async with full_disk(house) as cause:
         with pytest.raises(StorageError):

@@ -176,10 +176,10 @@ class World:
             await request.call()
             outcome = "ok"
             assert attempt.commits or request.kind == "lose channel", "It was accepted before it was saved."
-        except StorageError as trouble:
+        except StorageError as error:
             outcome = "failed but saved" if attempt.commits else "not saved"
             if attempt.commits and request.kind not in _SEVERAL_COMMITS:
-                assert "as they were" not in str(trouble), "A player was told that a saved action was not."
+                assert "as they were" not in str(error), "A player was told that a saved action was not."
         except Refusal as refusal:
             outcome = "stale" if isinstance(refusal, Stale) else "refused"
             assert not attempt.commits or request.kind in _SEVERAL_COMMITS, "It was refused, but saved."

@@ -47,7 +47,7 @@ class Event:
         self.presses[members[0]] = ["Join", "Withdraw", "Join"]
         self.presses |= {member: ["Join", "Withdraw"] for member in members[terms.entrants :]}
         self.progress = Progress.NONE
-        self.turning_points = 0  # the start, and each table's end: the director has work to do next
+        self.turning_points = 0  # the start, and each table's end: the runner has work to do next
         self.actions = 0
         self.versions = []  # of its public messages
         self.seen_alone = []  # the pictures of a race's tables
