@@ -39,16 +39,19 @@ def sentences_in(source):
                 notes |= dict.fromkeys([*arguments, *(each.value for each in keywords)], _NOTES[name])
 
 
+def sources():
+    return [path for package in ("bot", "cogs") for path in sorted((ROOT / package).rglob("*.py"))]
+
+
 def collect():
     """With no dates or line numbers, so that it changes only when a sentence does."""
     catalogue = Catalog()
-    for package in ("bot", "cogs"):
-        for path in sorted((ROOT / package).rglob("*.py")):
-            locations = [(path.relative_to(ROOT).as_posix(), None)]
-            for context, sentence, note in sentences_in(path.read_text("utf-8")):
-                catalogue.add(
-                    sentence, locations=locations, context=context, auto_comments=[note] if note else []
-                )
+    for path in sources():
+        locations = [(path.relative_to(ROOT).as_posix(), None)]
+        for context, sentence, note in sentences_in(path.read_text("utf-8")):
+            catalogue.add(
+                sentence, locations=locations, context=context, auto_comments=[note] if note else []
+            )
     return HEADER + written(catalogue, omit_header=True)
 
 

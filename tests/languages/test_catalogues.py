@@ -1,6 +1,8 @@
 """The catalogues are whole, current and within Discord's limits."""
 
+import ast
 import re
+from string import Formatter
 from types import SimpleNamespace
 
 import discord
@@ -12,7 +14,7 @@ from bot.text import languages
 from bot.text.localizer import Localizer
 from bot.text.messages import layout
 from bot.ui.commands import as_for_discord
-from tests.catalogue import CATALOGUE, collect, read, sentences_in, translations
+from tests.catalogue import CATALOGUE, collect, read, sentences_in, sources, translations
 from tests.databases import as_setting
 from tests.languages.faults import faults_in
 from tests.loopback.commands import check_commands
@@ -28,6 +30,32 @@ def test_the_catalogue_has_the_sentences_of_the_source():
 def test_a_sentence_inside_another_is_collected():
     found = sentences_in('msg("Outer {inner}", inner=msg_in("a move", "Inner"))')
     assert [each[:2] for each in found] == [(None, "Outer {inner}"), ("a move", "Inner")]
+
+
+def placeholders_without_a_value(source):
+    """(line, name). A call that builds its template or spreads `**values` cannot be read, and is left out."""
+    for call in ast.walk(ast.parse(source)):
+        match call:
+            case ast.Call(ast.Name("msg" | "layout"), [ast.Constant(text)]):
+                given = set()
+            case ast.Call(ast.Name("msg_in"), [_, ast.Constant(text)]):
+                given = set()
+            case ast.Call(ast.Name("plural"), [ast.Constant(one), ast.Constant(other), *count]):
+                text, given = one + other, {"count"} if count else set()
+            case _:
+                continue
+        given |= {"currency", "Currency", *(keyword.arg for keyword in call.keywords)}
+        if None not in given:
+            names = {name for _, name, _, _ in Formatter().parse(text) if name}
+            yield from ((call.lineno, name) for name in sorted(names - given))
+
+
+def test_every_placeholder_is_given_a_value():
+    wrong = 'msg("{a} {currency}", b=layout("{b:chips}"))\nplural("{count}", "{count} {c}", 2)'
+    assert sorted(placeholders_without_a_value(wrong)) == [(1, "a"), (1, "b"), (2, "c")]
+
+    found = [(path, *each) for path in sources() for each in placeholders_without_a_value(path.read_bytes())]
+    assert found == []
 
 
 def test_no_language_has_gone_missing():
