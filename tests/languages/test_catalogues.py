@@ -33,26 +33,35 @@ def test_a_sentence_inside_another_is_collected():
 
 
 def placeholders_without_a_value(source):
-    """(line, name). A call that builds its template or spreads `**values` cannot be read, and is left out."""
-    for call in ast.walk(ast.parse(source)):
-        match call:
+    """(line, name), in each call whose template is a literal."""
+    nodes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt | ast.Call)]
+    spread = {}  # for `**values`: the keys of the dict that was last given each name
+    for node in sorted(nodes, key=lambda node: node.lineno):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Dict(keys)) | ast.AnnAssign(
+                ast.Name(name), _, ast.Dict(keys)
+            ):
+                spread[name] = {key.value for key in keys if isinstance(key, ast.Constant)}
+                continue
             case ast.Call(ast.Name("msg" | "layout"), [ast.Constant(text)]):
                 given = set()
             case ast.Call(ast.Name("msg_in"), [_, ast.Constant(text)]):
                 given = set()
-            case ast.Call(ast.Name("plural"), [ast.Constant(one), ast.Constant(other), *count]):
-                text, given = one + other, {"count"} if count else set()
+            case ast.Call(ast.Name("plural"), [ast.Constant(one), ast.Constant(other), *_]):
+                text, given = one + other, {"count"}
             case _:
                 continue
-        given |= {"currency", "Currency", *(keyword.arg for keyword in call.keywords)}
-        if None not in given:
-            names = {name for _, name, _, _ in Formatter().parse(text) if name}
-            yield from ((call.lineno, name) for name in sorted(names - given))
+        for keyword in node.keywords:
+            given |= {keyword.arg} if keyword.arg else spread.get(ast.unparse(keyword.value), set())
+        names = {name for _, name, _, _ in Formatter().parse(text) if name} - {"currency", "Currency"}
+        yield from ((node.lineno, name) for name in names - given)
 
 
 def test_every_placeholder_is_given_a_value():
-    wrong = 'msg("{a} {currency}", b=layout("{b:chips}"))\nplural("{count}", "{count} {c}", 2)'
-    assert sorted(placeholders_without_a_value(wrong)) == [(1, "a"), (1, "b"), (2, "c")]
+    wrong = """msg("{a} {currency}", b=layout("{b:chips}"))
+values = {"c": 1}
+plural("{count} {c}", "{count} {d}", 2, **values)"""
+    assert sorted(placeholders_without_a_value(wrong)) == [(1, "a"), (1, "b"), (3, "d")]
 
     found = [(path, *each) for path in sources() for each in placeholders_without_a_value(path.read_bytes())]
     assert found == []
