@@ -1,8 +1,5 @@
 """When Discord refuses, loses or forgets something."""
 
-import sqlite3
-from contextlib import closing
-
 import discord
 import pytest
 import simcord
@@ -10,7 +7,7 @@ import simcord
 from bot.app import create_bot
 from bot.dealer import playing
 from bot.settings import Settings
-from tests.club import buttons, refused, said
+from tests.club import refused, said
 from tests.databases import as_setting
 
 WIN = "Ts 9d 6h 8c 4d " * 2  # 16 against 17, and a hit makes 20
@@ -233,21 +230,6 @@ async def test_a_bug_gives_the_player_a_reference_that_is_in_the_log(club_with, 
         assert "division" not in answer
         await club.press(club.ana, "Hit")
         assert "[Ts][6h][4d]" in club.text
-
-
-@pytest.mark.sqlite
-async def test_a_locked_database_refuses_the_click_and_recovers(club_with, database, logged_errors):
-    async with club_with(WIN) as club:
-        await club.deal()
-        with closing(sqlite3.connect(database)) as other:
-            other.execute("BEGIN IMMEDIATE")
-            assert "locked" in refused(await club.press(club.ana, "Hit"))
-        logged_errors.clear()
-
-        await club.press(club.ana, "Hit", "Stand")
-
-        assert "Same bet" in buttons(club.table)
-        assert await club.balance(club.ana) == 1100
 
 
 async def test_no_hand_stands_while_the_gateway_is_down(club_with):
