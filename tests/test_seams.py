@@ -21,7 +21,7 @@ from bot.place import FIRST_COMPUTER_ID, Place
 from bot.text.messages import layout
 from bot.text.refusal import Refusal
 from tests.club import options, said
-from tests.simulation.house import ANA, SERVER, open_house
+from tests.house import ANA, SERVER, open_house
 
 BANKROLL, SECRET = -900, b"s" * 32
 

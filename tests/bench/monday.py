@@ -7,7 +7,7 @@ from statistics import median
 
 from tests.bench.measures import p99_ms, warm_up
 from tests.bench.stage import open_stage
-from tests.community.helpers import end_the_week
+from tests.features.community.helpers import end_the_week
 from tests.loopback.ratelimits import RateLimits
 
 SERVERS, AT_ONCE = 1000, 50

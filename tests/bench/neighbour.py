@@ -18,8 +18,8 @@ from tests.bench.measures import p99_ms, warm_up
 from tests.bench.seed import FIRST_MEMBER, SERVER, seeded
 from tests.bench.stage import Player, open_stage, with_id
 from tests.databases import query
+from tests.features.privacy.helpers import repeat_history
 from tests.loopback.messages import Upload
-from tests.privacy.helpers import repeat_history
 
 QUIET_SERVERS, TABLES_EACH = 10, 20
 CLICKS_A_SECOND, COMMANDS_A_SECOND = 100, 5

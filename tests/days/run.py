@@ -7,7 +7,7 @@ from unittest.mock import patch
 from tests.club import open_club, refused
 from tests.days import model, pages
 from tests.days.model import HANDS, HOLE_CARDS, Member
-from tests.privacy.helpers import choose
+from tests.features.privacy.helpers import choose
 from tests.shoes import fixed
 
 DAY, TURN_SECONDS = 24 * 60 * 60, 30

@@ -6,8 +6,8 @@ import time
 import discord
 import pytest
 
-from tests.community.helpers import end_the_week
 from tests.databases import query, tamper
+from tests.features.community.helpers import end_the_week
 from tests.process.house import WINNER, anything_of, told
 from tests.process.witness import tables_in
 
