@@ -1,6 +1,6 @@
 """Every table, with what it holds about a server and about a member.
 
-Downloads and erasures are driven by this list alone. tests/privacy/test_every_table.py fails until a new
+Downloads and erasures are driven by this list alone. test_every_table.py fails until a new
 table, or a new column of members, has its place here. In each query ?1 is the server and ?2 the member.
 """
 
