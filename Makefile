@@ -4,7 +4,7 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 # `make run EXTRA=postgres`
 EXTRAS := $(if $(EXTRA),--extra $(EXTRA))
 
-.PHONY: demo run doctor test test-postgres lint messages soak bench
+.PHONY: demo run doctor test test-browser test-postgres lint messages soak bench
 
 demo: $(UV)
 	$(UV) run --frozen --extra demo blackjack-dealer demo
@@ -16,7 +16,10 @@ doctor: $(UV)
 	$(UV) run --frozen --no-dev $(EXTRAS) blackjack-dealer doctor
 
 test: $(UV)
-	$(UV) run --frozen pytest -n auto
+	$(UV) run --frozen pytest -n auto -m "not browser and not postgres"
+
+test-browser: $(UV)
+	$(UV) run --frozen pytest -m browser tests/browser
 
 test-postgres: $(UV)
 	$(UV) run --frozen pytest -n auto --postgres

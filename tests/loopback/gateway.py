@@ -8,7 +8,6 @@ from collections import Counter, deque
 import msgspec
 from aiohttp import WSMsgType, web
 
-from tests.loopback.faults import LONGEST_HOLD_SECONDS
 from tests.loopback.wire import snowflake
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
@@ -97,9 +96,8 @@ class Gateway:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
                     await self._receive(connection, msgspec.json.decode(frame.data))
-            for _ in range(LONGEST_HOLD_SECONDS * 10):
-                if self.silent and not connection.transport.is_closing():
-                    await asyncio.sleep(0.1)
+            while self.silent and not connection.transport.is_closing():
+                await asyncio.sleep(0.1)
         finally:
             writer.cancel()
             self._connections.discard(connection)

@@ -2,13 +2,13 @@
 
 import discord
 import pytest
-import simcord
 
 from bot.app import create_bot
 from bot.dealer import playing
 from bot.settings import Settings
 from tests.club import refused, said
 from tests.databases import as_setting
+from tests.virtual_time import VirtualTimeEnv
 
 WIN = "Ts 9d 6h 8c 4d " * 2  # 16 against 17, and a hit makes 20
 CALLBACK = "/interactions/*/callback"
@@ -191,7 +191,7 @@ async def test_cards_are_uploaded_once_and_commands_synced_once(club_with):
 
 async def test_cards_are_text_until_their_pictures_are_up(database):
     bot = create_bot(Settings(**as_setting(database)))
-    env = simcord.Env(bot)
+    env = VirtualTimeEnv(bot)
     env.inject_error("POST", "/applications/*/emojis", status=500)
     await env.start()
     try:

@@ -151,6 +151,7 @@ async def test_a_finished_table_is_drawn_with_its_names_after_a_restart(club_wit
         event = await Event.under_way(club, club.ana, club.ben, hands=1)
         await event.hand(club.ana, club.ben, ana=10)
         before = event.all_tables[0]
+        club.env.backend.advance_clock(1)  # so that an edit has a later time
         tamper(database, "UPDATE tables SET needs_redraw = 1")
         await club.restart()
         (after,) = event.all_tables
