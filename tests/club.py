@@ -1,7 +1,7 @@
 """A server with the real bot in it, under SimCord, and the words that tests use to play there."""
 
 import re
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from bot.app import create_bot
 from bot.cli.demo.locales import give_locales
 from bot.settings import Settings
 from bot.store.sqlite.schema import open_for_writing
-from bot.ui.pictures.cards import draw_card
+from bot.ui.cards import EMOJI_NAMES
 from tests.databases import as_setting, is_file
 from tests.databases import faults as books_faults
 from tests.shoes import fixed
@@ -186,27 +186,12 @@ def new_database():
 
 
 async def _untranslated(tree):
+    """Translating the commands would take half of each test's time, and has tests of its own."""
     return [command.to_dict(tree) for command in tree.get_commands()]
 
 
-_draw_card_once = cache(draw_card)
-
-
-@contextmanager
-def _quick_start():
-    """Translating the commands and drawing the cards would take most of each test's time.
-
-    Both have tests of their own.
-    """
-    with (
-        patch("bot.ui.commands.as_for_discord", _untranslated),
-        patch("bot.ui.cards.draw_card", _draw_card_once),
-    ):
-        yield
-
-
 @asynccontextmanager
-async def open_club(database, cards="", shuffle=None, **settings):
+async def open_club(database, cards="", shuffle=None, cards_uploaded=True, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
     bots, settings = [], {"backups": 0} | settings
     if is_file(database) and not database.exists():
@@ -218,8 +203,11 @@ async def open_club(database, cards="", shuffle=None, **settings):
         return bots[-1]
 
     try:
-        with _quick_start(), virtual_time():
-            async with simcord.run(make_bot()) as env:
+        with patch("bot.ui.commands.as_for_discord", _untranslated), virtual_time():
+            starting = simcord.run(make_bot())
+            for name in EMOJI_NAMES.values() if cards_uploaded else ():  # Drawing them takes long too.
+                starting._env.backend.create_application_emoji(name)
+            async with starting as env:
                 club = Club(env, make_bot)
                 give_locales(env, lambda user: club.locales.get(user, "en-US"))
                 yield club

@@ -182,7 +182,7 @@ async def test_a_restart_leaves_the_last_result_of_an_empty_table_alone(club_wit
 
 
 async def test_cards_are_uploaded_once_and_commands_synced_once(club_with):
-    async with club_with() as club:
+    async with club_with(cards_uploaded=False) as club:
         await club.restart()
         requests = club.requests_since(0)
         assert sum(request.startswith("POST") and request.endswith("/emojis") for request in requests) == 53
