@@ -21,8 +21,10 @@ test: $(UV)
 test-browser: $(UV)
 	$(UV) run --frozen pytest -m browser tests/browser
 
+# The folders that are left out send no SQL that the others do not.
 test-postgres: $(UV)
-	$(UV) run --frozen pytest -n auto --postgres
+	$(UV) run --frozen pytest -n auto --postgres -m "postgres or either_database" \
+		$(addprefix --ignore=tests/,coach dealer text ui)
 
 lint: $(UV)
 	$(UV) run --frozen ruff check .

@@ -46,22 +46,16 @@ def pytest_collection_finish():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--postgres", action="store_true", help="Run the tests that suit it on PostgreSQL.")
+    parser.addoption("--postgres", action="store_true", help="Put the `database` fixture on PostgreSQL.")
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` looks at the marks
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
         if "cluster" in item.fixturenames:
             item.add_marker("postgres")
-    if config.getoption("postgres"):
-        suited = [
-            each
-            for each in items
-            if "database" in each.fixturenames and not each.get_closest_marker("sqlite")
-        ]
-        config.hook.pytest_deselected(items=[each for each in items if each not in suited])
-        items[:] = suited
+        if "database" in item.fixturenames and not item.get_closest_marker("sqlite"):
+            item.add_marker("either_database")
 
 
 @pytest.fixture
