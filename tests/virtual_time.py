@@ -44,6 +44,10 @@ class VirtualTimeEnv(simcord.Env):
 @contextmanager
 def virtual_time():
     """Within this context, `simcord.run` uses the clock above."""
-    # The writer measures these pauses on the real clock.
-    with patch("simcord.env.Env", VirtualTimeEnv), patch("bot.store.database.GIVE_WAY_SECONDS", 0):
+    with (
+        patch("simcord.env.Env", VirtualTimeEnv),
+        patch("bot.store.database.GIVE_WAY_SECONDS", 0),  # These pauses go by the real clock.
+        # PostgreSQL's watch calls this each real second, and SimCord would not wait for its commits.
+        patch("bot.store.database.Database._check", lambda database: None),
+    ):
         yield
