@@ -41,7 +41,7 @@ class Fault:
 
     async def _pause(self, seconds):
         try:
-            async with asyncio.timeout(None if seconds == math.inf else seconds):
+            async with asyncio.timeout(seconds):
                 await self._removed.wait()
         except TimeoutError:
             return
@@ -59,7 +59,7 @@ class Faults:
 
     def hold(self, method, pattern, **when):
         """Keep a request waiting until `remove()`: reordering that does not depend on timing."""
-        return self.delay(method, pattern, math.inf, **when)
+        return self._add(method, pattern, lambda: None, when)
 
     def fail(self, method, pattern, status, code=0, **when):
         return self._add(method, pattern, lambda: ApiError(status, code, "Injected fault"), when)
@@ -91,7 +91,7 @@ class Faults:
             await fault._pause(effect)
 
     def _add(self, method, pattern, effect, when):
-        """`effect()` gives the error to answer with, or the seconds to wait."""
+        """`effect()` gives the error to answer with, or the seconds to wait, or None to wait until removed."""
         fault = Fault(method, pattern, effect, **when)
         self._faults.append(fault)
         return fault
