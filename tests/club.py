@@ -14,9 +14,11 @@ from bot.app import create_bot
 from bot.cli.demo.locales import give_locales
 from bot.settings import Settings
 from bot.store.sqlite.schema import open_for_writing
+from bot.ui.cards import EMOJI_NAMES
 from tests.databases import as_setting, is_file
 from tests.databases import faults as books_faults
 from tests.shoes import fixed
+from tests.virtual_time import virtual_time
 
 NAMES = ("Ana", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal")
 
@@ -183,21 +185,15 @@ def new_database():
         return path.read_bytes()
 
 
-@asynccontextmanager
-async def _commands_in_english():
-    """Registering their translations would take half of each test's time, and has tests of its own."""
-
-    async def untranslated(tree):
-        return [command.to_dict(tree) for command in tree.get_commands()]
-
-    with patch("bot.ui.commands.as_for_discord", untranslated):
-        yield
+async def _untranslated(tree):
+    """Translating the commands would take half of each test's time, and has tests of its own."""
+    return [command.to_dict(tree) for command in tree.get_commands()]
 
 
 @asynccontextmanager
-async def open_club(database, cards="", shuffle=None, **settings):
+async def open_club(database, cards="", shuffle=None, cards_uploaded=True, **settings):
     """Every shoe has `cards` on top. On the way out, the books must balance."""
-    bots = []
+    bots, settings = [], {"backups": 0} | settings
     if is_file(database) and not database.exists():
         database.touch(0o600)
         database.write_bytes(new_database())
@@ -207,10 +203,14 @@ async def open_club(database, cards="", shuffle=None, **settings):
         return bots[-1]
 
     try:
-        async with _commands_in_english(), simcord.run(make_bot()) as env:
-            club = Club(env, make_bot)
-            give_locales(env, lambda user: club.locales.get(user, "en-US"))
-            yield club
+        with patch("bot.ui.commands.as_for_discord", _untranslated), virtual_time():
+            starting = simcord.run(make_bot())
+            for name in EMOJI_NAMES.values() if cards_uploaded else ():  # Drawing them takes long too.
+                starting._env.backend.create_application_emoji(name)
+            async with starting as env:
+                club = Club(env, make_bot)
+                give_locales(env, lambda user: club.locales.get(user, "en-US"))
+                yield club
         assert books_faults(database) == []
     finally:
         for bot in bots:

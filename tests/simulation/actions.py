@@ -176,8 +176,8 @@ class Actions(Entrants):
             )
             server.erase(user, at)
             query = "SELECT 1 FROM erasures WHERE server = ? AND user = ?"
-            owed = self.world.tx.execute(query, (server.id, user)).fetchall()
-            self.world.counts["delete data", "finished later"] += bool(owed)
+            unfinished = self.world.tx.execute(query, (server.id, user)).fetchall()
+            self.world.counts["delete data", "finished later"] += bool(unfinished)
 
         return Request("delete data", call, effect)
 
@@ -291,7 +291,7 @@ class Actions(Entrants):
 _WEIGHTS = {
     Actions.bet: 30,
     Actions.bet_again: 6,
-    Actions.withdraw: 4,
+    Actions.withdraw: 8,
     Actions.open_form: 3,
     Actions.deal: 4,
     Actions.move: 8,
@@ -311,8 +311,8 @@ _WEIGHTS = {
     Actions.configure: 10,
     Actions.close: 2,
     Actions.lose_channel: 1,
-    Actions.end_season: 2,
+    Actions.end_season: 3,
     Actions.confirm_old_prompt: 1,
     Actions.take_offer: 8,
-    Actions.finish_import: 5,
+    Actions.finish_import: 14,
 }

@@ -13,7 +13,6 @@ from tests.process.contests import contest, heats_in
 from tests.process.crowd import CLOCKS, MOVES
 from tests.process.witness import picture
 
-PATIENCE_SECONDS = 120
 _DONE_ALREADY = {"Join": "already", "Withdraw": "You are not in"}  # by a click whose answer a kill cut off
 
 
@@ -48,7 +47,7 @@ class Event:
         self.presses[members[0]] = ["Join", "Withdraw", "Join"]
         self.presses |= {member: ["Join", "Withdraw"] for member in members[terms.entrants :]}
         self.progress = Progress.NONE
-        self.turning_points = 0  # the start, and each table's end: the director has work to do next
+        self.turning_points = 0  # the start, and each table's end: the runner has work to do next
         self.actions = 0
         self.versions = []  # of its public messages
         self.seen_alone = []  # the pictures of a race's tables
@@ -118,7 +117,7 @@ class Event:
 
     async def _told(self, answer):
         self.actions += 1
-        assert not (await answer.settled(PATIENCE_SECONDS)).missed
+        assert not (await answer.settled()).missed
         assert "went wrong" not in answer.text, answer
         return answer
 

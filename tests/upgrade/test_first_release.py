@@ -31,7 +31,10 @@ RETIRED = {
 }
 MOVED = {("tables", 5): {"who": "Ben", "play": "Leave", "where": "emptied"}}  # by that `/blackjack`
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The commands are started with fork.")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="The commands are started with fork."),
+    pytest.mark.usefixtures("on_virtual_time"),
+]
 
 
 @pytest.fixture
@@ -43,7 +46,7 @@ async def command(database):
             env = as_variable(database) | {"DISCORD_TOKEN": None}
             async with WarmBotProcess(discord, argv=[str(part) for part in argv], env=env) as process:
                 process.spawn()
-                assert await process.wait(60) == exit_code
+                assert await process.wait() == exit_code
                 return process.output
 
         yield run
