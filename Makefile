@@ -16,14 +16,14 @@ doctor: $(UV)
 	$(UV) run --frozen --no-dev $(EXTRAS) blackjack-dealer doctor
 
 test: $(UV)
-	$(UV) run --frozen pytest -n auto -m "not browser and not postgres"
+	$(UV) run --frozen pytest -n auto --dist worksteal -m "not browser and not postgres"
 
 test-browser: $(UV)
 	$(UV) run --frozen pytest -m browser tests/browser
 
 # The folders that are left out send no SQL that the others do not.
 test-postgres: $(UV)
-	$(UV) run --frozen pytest -n auto --postgres -m "postgres or either_database" \
+	$(UV) run --frozen pytest -n auto --dist worksteal --postgres -m "postgres or either_database" \
 		$(addprefix --ignore=tests/,coach dealer text ui)
 
 lint: $(UV)

@@ -95,3 +95,8 @@ def logged_errors():
 def club_with(database, logged_errors):
     """`async with club_with("As 9d Kh 7c") as club`"""
     return lambda cards="", **settings: open_club(database, cards, **settings)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests of the real process spend much of their time waiting."""
+    return min(os.cpu_count() or 1, 8) + 1
