@@ -91,7 +91,7 @@ class Faults:
             await fault._pause(effect)
 
     def _add(self, method, pattern, effect, when):
-        """`effect()` gives the error to answer with, or the seconds to wait, or None to wait until removed."""
+        """`effect()` gives the error to answer with, the seconds to wait, or None to wait until removed."""
         fault = Fault(method, pattern, effect, **when)
         self._faults.append(fault)
         return fault
