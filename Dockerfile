@@ -8,9 +8,9 @@ FROM python:3.13-slim
 # The default database is /data/blackjack.db. BLACKJACK_DATABASE stays unset, so that a URL can be given.
 RUN useradd --uid 10001 dealer && install -d -o dealer -m 700 /data && ln -s /data /srv/blackjack-dealer
 COPY --from=build /opt/blackjack /opt/blackjack
-ENV PATH=/opt/blackjack/bin:$PATH XDG_DATA_HOME=/srv
-USER 10001
+COPY docker-entrypoint.sh /opt/
+ENV PATH=/opt/blackjack/bin:$PATH XDG_DATA_HOME=/srv HOME=/data
+# Mount a volume here. There is no VOLUME line, since Railway refuses one.
 WORKDIR /data
-VOLUME /data
-ENTRYPOINT ["blackjack-dealer"]
+ENTRYPOINT ["sh", "/opt/docker-entrypoint.sh"]
 CMD ["run"]

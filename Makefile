@@ -3,8 +3,11 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 # `make run EXTRA=postgres`
 EXTRAS := $(if $(EXTRA),--extra $(EXTRA))
+# With PostgreSQL's driver, since a host that installs from requirements.txt cannot ask for an extra.
+EXPORT := $(UV) export --frozen --no-dev --extra postgres --no-emit-project --no-hashes --no-annotate --no-header
+REQUIREMENTS := { echo '\# Generated from uv.lock by `make requirements`.'; $(EXPORT); }
 
-.PHONY: demo run doctor test test-browser test-postgres lint messages soak bench
+.PHONY: demo run doctor test test-browser test-postgres test-download lint requirements messages soak bench
 
 demo: $(UV)
 	$(UV) run --frozen --extra demo blackjack-dealer demo
@@ -26,7 +29,14 @@ test-postgres: $(UV)
 	$(UV) run --frozen pytest -n auto --dist worksteal --postgres -m "postgres or either_database" \
 		$(addprefix --ignore=tests/,coach dealer text ui)
 
+test-download: $(UV)
+	$(UV) run --frozen python -m tests.hosting.download --uv $(UV)
+
+requirements: $(UV)
+	$(REQUIREMENTS) > requirements.txt
+
 lint: $(UV)
+	$(REQUIREMENTS) | diff requirements.txt -
 	$(UV) run --frozen ruff check .
 	$(UV) run --frozen ruff format --check .
 	$(UV) run --frozen mypy

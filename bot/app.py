@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import discord
 import yarl
-from aiohttp import web
 from discord import app_commands
 from discord.ext import commands
 
@@ -32,7 +32,6 @@ from bot.ui.discord_internals import (
     wait_before_reidentifying,
 )
 from bot.ui.discord_port import LiveDiscordPort
-from bot.ui.health import serve_health
 from bot.ui.hint_messages import HintMessages
 from bot.ui.layout import Renderers
 from bot.ui.limits import FloodGuard, RequestPacer
@@ -101,7 +100,7 @@ class BlackjackBot(commands.AutoShardedBot):
         self._database = database = Database(settings.backend, settings.own_shards)
         database.on_displaced = self._step_down
         self.displaced = False  # True once another process has taken over.
-        self._health: web.AppRunner | None = None
+        self._stop_health: Callable[[], Awaitable[None]] | None = None
         self._resumed = False
         self._launching: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
@@ -163,15 +162,18 @@ class BlackjackBot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         core, ui, settings = self.casino.core, self.casino.ui, self._settings
         if settings.health_port:
+            from bot.ui.health import serve_health  # Most hosts can save the web server's memory.
+
             address = settings.health_host, settings.health_port
-            self._health = await serve_health(*address, self.casino, self._database, self._gateway_up)
+            health = await serve_health(*address, self.casino, self._database, self._gateway_up)
+            self._stop_health = health.cleanup
         await self.add_cogs()
         await self._database.open()
         await ui.screens.on_restart()
         clear_scratch(self._database.engine.scratch)
         if self._database.shards.leads:
             await self._tree.register()
-            core.tasks.start(ui.emojis.upload(self))
+            core.tasks.start(ui.emojis.upload(self, core.workers.isolated))
         else:
             core.tasks.start(ui.emojis.wait_for_upload(self))
         core.start()
@@ -220,8 +222,8 @@ class BlackjackBot(commands.AutoShardedBot):
     async def _stop(self) -> None:
         await self.casino.core.close()
         await self.casino.ui.screens.stop()
-        if self._health:
-            await self._health.cleanup()
+        if self._stop_health:
+            await self._stop_health()
         await super().close()
 
     def _gateway_up(self) -> bool:

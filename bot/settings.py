@@ -7,15 +7,16 @@ import io
 import json
 import os
 import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import platformdirs
 from dotenv import set_key
 from dotenv.parser import parse_stream
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.store.backend import Backend
 from bot.store.postgres import address, backend_at
@@ -23,13 +24,12 @@ from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.backups import BackupPlan
 
-__all__ = ["Settings", "SettingsError", "has_token", "load_settings", "save_token"]
-
 _PREFIX = "BLACKJACK_"
 _TOKEN = "DISCORD_TOKEN"
 _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}")
 _PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
 MOST_SHARDS = 99_999
+_YES, _NO = ("true", "t", "yes", "y", "on", "1"), ("false", "f", "no", "n", "off", "0")
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 # PowerShell's >> adds UTF-16 to a UTF-8 file, and an editor may show nothing amiss.
 _MIXED = "If it looks right, the file mixes encodings: write it afresh as UTF-8."
@@ -40,55 +40,169 @@ class SettingsError(Exception):
     """A setting that cannot be used. The text is one line for the host, and never holds the token."""
 
 
-def _default_database() -> Path:
-    root = Path(__file__).resolve().parent.parent
-    if (root / "pyproject.toml").is_file() and (root / "data").is_dir():
-        return root / "data" / "blackjack.db"
+class _BadValue(SettingsError):
+    def __init__(self, name: str, must_be: str) -> None:
+        super().__init__(f"{name} must be {must_be}.")
+        self.name, self.must_be = name, must_be
+
+
+@dataclass(frozen=True)
+class Secret:
+    """Text that `repr` does not show."""
+
+    _value: str = field(repr=False)
+
+    def get_secret_value(self) -> str:
+        return self._value
+
+
+def program_folder() -> Path:
+    return Path(__file__).resolve().parent.parent
+
+
+def installed_database() -> Path:
     return platformdirs.user_data_path("blackjack-dealer", appauthor=False) / "blackjack.db"
 
 
-class Settings(BaseSettings):
+def _default_database() -> Path:
+    root = program_folder()
+    is_download = (root / "pyproject.toml").is_file() and (root / "data").is_dir()
+    return root / "data" / "blackjack.db" if is_download else installed_database()
+
+
+# Each parser takes text or a Python value, and raises `ValueError`.
+
+
+def _token(given: str) -> Secret | None:
+    return Secret(bare) if (bare := _strip_token(given)) else None
+
+
+def _postgres_url(given: str) -> Secret:
+    return Secret(address.Address(given).url)
+
+
+def _database_path(given: str | Path) -> Path:
+    path = Path(os.path.expandvars(given))
+    if address.is_url(str(path)):  # A path is printed, and a URL can hold a password.
+        raise SettingsError(
+            f"{_PREFIX}DATABASE is for a SQLite file. A PostgreSQL URL goes in {_PREFIX}DATABASE_URL."
+        )
+    try:
+        path = path.expanduser()
+        os.fsencode(path)
+        if path.is_dir():
+            raise ValueError("this is a folder")
+    except RuntimeError:
+        raise ValueError("there is no such home folder") from None
+    except UnicodeEncodeError:
+        raise SettingsError(
+            f"{_PREFIX}DATABASE has a letter that this system's locale cannot spell. Set PYTHONUTF8=1."
+        ) from None
+    except OSError:
+        pass  # Opening the database explains a path that cannot be reached.
+    return path
+
+
+def _whole(lowest: int, highest: int = sys.maxsize) -> Callable[[str | int], int]:
+    def parse(given: str | int) -> int:
+        if not lowest <= int(given) <= highest:
+            raise ValueError("out of range")
+        return int(given)
+
+    return parse
+
+
+def _matching(pattern: str) -> Callable[[str], str]:
+    def parse(given: str) -> str:
+        if not re.fullmatch(pattern, given) or not given.isprintable():
+            raise ValueError("no match")
+        return given
+
+    return parse
+
+
+def _shard_ids(given: str | Iterable[int]) -> tuple[int, ...]:
+    ids: set[int] = set()
+    for part in given.strip(" ,").split(",") if isinstance(given, str) else map(str, given):
+        ends = re.fullmatch(r"\s*([0-9]{1,5})\s*(?:-\s*([0-9]{1,5})\s*)?", part)
+        if not ends or not (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
+            raise ValueError("neither a number nor a range")
+        ids.update(span)
+    return tuple(sorted(ids))
+
+
+def _log_level(given: str) -> str:
+    level = given.strip().upper()
+    if level not in (*_LOG_LEVELS, "WARN"):
+        raise ValueError("no such level")
+    return "WARNING" if level == "WARN" else level
+
+
+def _contact(given: str) -> str:
+    if not re.fullmatch(r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{1,200}", given):
+        raise ValueError("not one short line")
+    if re.search(r"://[^/\s]*:\S*@", given):
+        raise ValueError("members would see this URL's password")
+    return given
+
+
+def _yes_or_no(given: str | bool) -> bool:
+    word = str(given).lower()
+    if word not in (*_YES, *_NO):
+        raise ValueError("neither yes nor no")
+    return word in _YES
+
+
+def _setting(parse: Callable[[Any], object], must_be: str, default: object = None) -> Any:
+    return field(default=default, metadata={"parse": parse, "must_be": must_be})
+
+
+@dataclass(init=False)
+class Settings:
     """Arguments win over environment variables. Only `load_settings` reads a file."""
 
-    model_config = SettingsConfigDict(
-        env_prefix=_PREFIX, env_ignore_empty=True, populate_by_name=True, hide_input_in_errors=True
+    token: Secret | None = _setting(_token, "the bot's token alone, as Discord shows it")
+    database: Path = _setting(_database_path, "the path of a file, not a folder")
+    database_url: Secret | None = _setting(_postgres_url, address.ADVICE)
+    backups: int | None = _setting(_whole(0), "a whole number of daily backups, or 0 for none")
+    health_port: int | None = _setting(_whole(1, 65535), "a port from 1 to 65535")
+    health_host: str = _setting(
+        _matching(r"[\w.-]+|[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*"),
+        "an address or host name with no port, like 127.0.0.1",
+        "127.0.0.1",
     )
+    shards: int | None = _setting(_whole(1, MOST_SHARDS), "a whole number from 1 up, or empty")
+    shard_ids: tuple[int, ...] | None = _setting(_shard_ids, "some shards' numbers, from 0, like 0,1 or 0-3")
+    log_level: str = _setting(_log_level, f"one of {', '.join(_LOG_LEVELS)}", "INFO")
+    privacy_url: str | None = _setting(
+        # Discord allows 512 characters on a link button.
+        _matching(r"(?!.{513})https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#][^\s<>]*)?"),
+        "a link of at most 512 characters with no spaces, like https://example.org/privacy",
+    )
+    contact: str | None = _setting(_contact, "one line of at most 200 characters, such as an email address")
+    erase_removed_servers: bool = _setting(_yes_or_no, "true or false", True)
 
-    # Each description finishes the sentence "It must be ..." in an error.
-    token: SecretStr | None = Field(
-        default=None, validation_alias=_TOKEN, description="the bot's token alone, as Discord shows it"
-    )
-    database: Path = Field(default_factory=_default_database, description="the path of a file, not a folder")
-    database_url: SecretStr | None = Field(default=None, description=address.ADVICE)
-    backups: int | None = Field(
-        default=None, ge=0, description="a whole number of daily backups, or 0 for none"
-    )
-    health_port: int | None = Field(default=None, ge=1, le=65535, description="a port from 1 to 65535")
-    health_host: str = Field(
-        default="127.0.0.1",
-        pattern=r"^([\w.-]+|[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*)$",
-        description="an address or host name with no port, like 127.0.0.1",
-    )
-    shards: int | None = Field(
-        default=None, ge=1, le=MOST_SHARDS, description="a whole number from 1 up, or empty"
-    )
-    shard_ids: Annotated[tuple[int, ...] | None, NoDecode] = Field(
-        default=None, description="some shards' numbers, from 0, like 0,1 or 0-3"
-    )
-    log_level: str = Field(default="INFO", description=f"one of {', '.join(_LOG_LEVELS)}")
-    privacy_url: str | None = Field(
-        default=None,
-        max_length=512,  # Discord allows no more on a link button.
-        pattern=r"^https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#][^\s<>\p{C}]*)?$",
-        description="a link of at most 512 characters with no spaces, like https://example.org/privacy",
-    )
-    contact: str | None = Field(
-        default=None,
-        max_length=200,
-        pattern=r"^[^\p{Cc}\p{Zl}\p{Zp}]+$",
-        description="one line of at most 200 characters, such as an email address",
-    )
-    erase_removed_servers: bool = Field(default=True, description="true or false")
+    def __init__(self, *, environment: Mapping[str, str] | None = None, **given: Any) -> None:
+        """Raises `SettingsError`. `environment` stands in for the process's variables."""
+        if unknown := given.keys() - _FIELDS.values():
+            raise TypeError(f"There is no setting called {min(unknown)}.")
+        variables = {
+            name.upper(): value
+            for name, value in (os.environ if environment is None else environment).items()
+            if value
+        }
+        for name, setting in zip(_FIELDS, fields(self), strict=True):
+            if (value := given.get(setting.name, variables.get(name))) is not None:
+                try:
+                    setattr(self, setting.name, setting.metadata["parse"](value))
+                except ValueError:
+                    raise _BadValue(name, setting.metadata["must_be"]) from None
+        if self.database and self.database_url:
+            raise SettingsError(_BOTH_DATABASES)
+        self.database_is_chosen = bool(self.database or self.database_url)
+        self.host_offers_database = "DATABASE_URL" in variables  # as Railway, Heroku and Render do
+        self.database = self.database or _default_database()
+        self._check_shards()
 
     @property
     def backend(self) -> Backend:
@@ -111,10 +225,7 @@ class Settings(BaseSettings):
             Shards(self.shards, self.shard_ids or tuple(range(self.shards))) if self.shards else EVERY_SHARD
         )
 
-    @model_validator(mode="after")
-    def _agreeing(self) -> Self:
-        if self.database_url and "database" in self.model_fields_set and self.database != _default_database():
-            raise SettingsError(_BOTH_DATABASES)
+    def _check_shards(self) -> None:
         if self.shard_ids and not self.shards:
             raise SettingsError(
                 f"{_PREFIX}SHARD_IDS needs {_PREFIX}SHARDS, the number of shards in all processes."
@@ -127,74 +238,12 @@ class Settings(BaseSettings):
             raise SettingsError(
                 f"{_PREFIX}SHARD_IDS leaves shards to other processes, which needs {_PREFIX}DATABASE_URL."
             )
-        return self
-
-    @field_validator("database_url")
-    @classmethod
-    def _postgres_url(cls, url: SecretStr | None) -> SecretStr | None:
-        return SecretStr(address.Address(url.get_secret_value()).url) if url else None
-
-    @field_validator("shard_ids", mode="before")
-    @classmethod
-    def _listed_ids(cls, given: Any) -> tuple[int, ...] | None:
-        if given is None:
-            return None
-        ids: set[int] = set()
-        for part in given.strip(" ,").split(",") if isinstance(given, str) else map(str, given):
-            ends = re.fullmatch(r"\s*([0-9]{1,5})\s*(?:-\s*([0-9]{1,5})\s*)?", part)
-            if not ends or not (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
-                raise ValueError("neither a number nor a range")
-            ids.update(span)
-        return tuple(sorted(ids))
-
-    @field_validator("token")
-    @classmethod
-    def _bare_token(cls, token: SecretStr | None) -> SecretStr | None:
-        bare = _strip_token(token.get_secret_value()) if token else ""
-        return SecretStr(bare) if bare else None
-
-    @field_validator("database")
-    @classmethod
-    def _expanded_path(cls, path: Path) -> Path:
-        path = Path(os.path.expandvars(path))
-        if address.is_url(str(path)):  # A path is printed, and a URL can hold a password.
-            raise SettingsError(
-                f"{_PREFIX}DATABASE is for a SQLite file. A PostgreSQL URL goes in {_PREFIX}DATABASE_URL."
-            )
-        try:
-            path = path.expanduser()
-            os.fsencode(path)
-            if path.is_dir():
-                raise ValueError("this is a folder")
-        except RuntimeError:
-            raise ValueError("there is no such home folder") from None
-        except UnicodeEncodeError:
-            raise SettingsError(
-                f"{_PREFIX}DATABASE has a letter that this system's locale cannot spell. Set PYTHONUTF8=1."
-            ) from None
-        except OSError:
-            pass  # Opening the database explains a path that cannot be reached.
-        return path
-
-    @field_validator("contact")
-    @classmethod
-    def _no_password(cls, contact: str | None) -> str | None:
-        if contact and re.search(r"://[^/\s]*:\S*@", contact):
-            raise ValueError("members would see this URL's password")
-        return contact
-
-    @field_validator("log_level")
-    @classmethod
-    def _known_level(cls, level: str) -> str:
-        level = level.strip().upper()
-        if level == "WARN":
-            return "WARNING"
-        if level not in _LOG_LEVELS:
-            raise ValueError(f"the levels are {', '.join(_LOG_LEVELS)}")
-        return level
 
 
-_FIELDS = {_TOKEN if field == "token" else _PREFIX + field.upper(): field for field in Settings.model_fields}
+# Each variable's name, and its field.
+_FIELDS = {
+    _TOKEN if each.name == "token" else _PREFIX + each.name.upper(): each.name for each in fields(Settings)
+}
 
 
 class _Entry(NamedTuple):
@@ -206,29 +255,33 @@ class _Entry(NamedTuple):
 def load_settings(env_file: Path = Path(".env")) -> Settings:
     """Read the file, if there is one, and then the environment, which wins. Raises `SettingsError`."""
     entries = _read_entries(env_file)
+    variables = {entry.name: entry.value for entry in entries}
+    variables |= {name.upper(): value for name, value in os.environ.items() if value}
     entries += [
         _Entry(name.upper(), value, "in the environment")
         for name, value in os.environ.items()
         if name.upper().startswith(_PREFIX) or name.upper() == _TOKEN
     ]
     chosen = {entry.name: entry for entry in entries if entry.name in _FIELDS and entry.value.strip(_PADDING)}
-    for entry in entries:
+    chosen = {name: _expanded(entry, variables) for name, entry in chosen.items()}
+    for entry in (*entries, *chosen.values()):
         _check_name(entry, have_token=_TOKEN in chosen)
-    if {f"{_PREFIX}DATABASE", f"{_PREFIX}DATABASE_URL"} <= chosen.keys():
-        raise SettingsError(_BOTH_DATABASES)
-
-    # Every field is passed, so that `Settings` does not look at the environment a second time.
-    values: dict[str, Any] = {
-        field: info.get_default(call_default_factory=True) for field, info in Settings.model_fields.items()
-    }
-    values |= {_FIELDS[name]: _bare_value(entry) for name, entry in chosen.items()}
+    others = {name: value for name, value in variables.items() if name not in _FIELDS}
     try:
-        return Settings(**values)
-    except ValidationError as error:
-        culprit = error.errors()[0]["loc"][0]
-    name = next(name for name, field in _FIELDS.items() if culprit in (name, field))
-    place = f" {chosen[name].place}" if name in chosen else ""
-    raise SettingsError(f"{name}{place} must be {Settings.model_fields[_FIELDS[name]].description}.")
+        return Settings(environment=others | {name: _bare_value(entry) for name, entry in chosen.items()})
+    except _BadValue as bad:
+        raise SettingsError(f"{bad.name} {chosen[bad.name].place} must be {bad.must_be}.") from None
+
+
+def _expanded(entry: _Entry, variables: Mapping[str, str]) -> _Entry:
+    """Replace each `${NAME}`. dotenv would make an unset one empty, and so choose another database."""
+
+    def value_of(reference: re.Match[str]) -> str:
+        if not (value := variables.get(reference[1].upper(), "").strip(_PADDING)):
+            raise SettingsError(f"{entry.name} {entry.place} uses {reference[0]}, which is not set.")
+        return value
+
+    return entry._replace(value=re.sub(r"\$\{([A-Za-z_]\w{0,39})\}", value_of, entry.value))
 
 
 def save_token(token: str, env_file: Path) -> None:
@@ -244,6 +297,13 @@ def save_token(token: str, env_file: Path) -> None:
         raise SettingsError(f"{env_file} cannot be written. Save it as UTF-8, and try again.") from None
     except ValueError:
         raise SettingsError("That is not a bot token. Paste the token alone, as Discord shows it.") from None
+
+
+def could_be_token(pasted: str) -> bool:
+    try:
+        return bool(_strip_token(pasted))
+    except ValueError:
+        return False
 
 
 def has_token(text: str) -> bool:
@@ -319,7 +379,7 @@ def _check_name(entry: _Entry, *, have_token: bool) -> None:
         return
 
     if name.startswith(_PREFIX):
-        endings = {field.upper(): known for known, field in _FIELDS.items()}
+        endings = {ending.upper(): known for known, ending in _FIELDS.items()}
         meant = [endings[end] for end in get_close_matches(name.removeprefix(_PREFIX), endings, cutoff=0.5)]
     elif not have_token and (holds_token or name in ("TOKEN", "BOT_TOKEN")):
         meant = [_TOKEN]

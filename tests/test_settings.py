@@ -1,5 +1,6 @@
 import os
 import traceback
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,7 @@ def load(text, encoding="utf-8"):
 def test_the_example_file_lists_every_setting_at_its_default():
     example = ROOT / ".env.example"
     assert load_settings(example) == load_settings() == Settings()
-    assert example.read_text().count("=") == len(Settings.model_fields)
+    assert example.read_text().count("=") == len(fields(Settings))
     assert Settings().database == ROOT / "data" / "blackjack.db"
 
 

@@ -2,12 +2,12 @@
 
 import io
 import sys
-from importlib.metadata import version
 from itertools import pairwise
 from typing import Annotated
 
 import typer
 
+from bot import __version__
 from bot.cli import coach, host, verify
 from bot.settings import SettingsError, has_token
 from bot.store.backend import UnusableDatabase
@@ -16,7 +16,7 @@ from bot.store.postgres.address import is_url
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        typer.echo(f"blackjack-dealer {version('blackjack-dealer')}")
+        typer.echo(f"blackjack-dealer {__version__}")
         raise typer.Exit
 
 
@@ -51,8 +51,9 @@ def _refuse_urls(arguments: list[str]) -> None:
         )
 
 
-def main() -> None:
-    _refuse_urls(sys.argv[1:])
+def main(default_command: str | None = None) -> None:
+    arguments = sys.argv[1:] or ([default_command] if default_command else [])
+    _refuse_urls(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # When redirected on Windows, stdout has a code page that may lack letters of a path or a name.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -66,6 +67,6 @@ def main() -> None:
     for commands in (host.app, verify.app, coach.app):
         app.add_typer(commands)
     try:
-        app(prog_name="blackjack-dealer")
+        app(arguments, prog_name="blackjack-dealer")
     except (SettingsError, UnusableDatabase) as error:
         sys.exit(f"Error: {error}")

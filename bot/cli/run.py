@@ -5,8 +5,10 @@ import gc
 import logging
 import os
 import ssl
+import stat
 import sys
 import threading
+from getpass import getpass
 from pathlib import Path
 
 import aiohttp
@@ -14,14 +16,13 @@ import discord
 import typer
 
 from bot.app import BlackjackBot
+from bot.cli.new_database import require_intended
 from bot.cli.stopping import until_signalled
 from bot.runtime.logs import start_logging
-from bot.runtime.workers import end_processes
-from bot.settings import Settings, load_settings, save_token
+from bot.settings import Settings, could_be_token, load_settings, save_token
 from bot.store.backend import Backend, UnusableDatabase
 from bot.store.errors import cause_of
 from bot.ui.invite import invite_link
-from cogs.coach.strategy import draw_ahead
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ NO_CERTIFICATES_ON_MACOS = (
     'Open this Python\'s folder under Applications, and run "Install Certificates.command".'
 )
 NO_CERTIFICATES = "Install the package ca-certificates, or name a file of certificates in SSL_CERT_FILE."
+ENV_FILE = Path(".env")
 LONGEST_STOP_SECONDS = 5
 RETRY_SECONDS = 3
 LOGIN_ERRORS = (discord.DiscordException, aiohttp.ClientError, OSError)
@@ -45,12 +47,9 @@ LOGIN_ERRORS = (discord.DiscordException, aiohttp.ClientError, OSError)
 
 def run_bot() -> None:
     settings = load_settings()
-    if settings.token is None and sys.stdin and sys.stdin.isatty():
-        typer.echo(
-            f"The bot needs a token. Open {PORTAL}, choose New Application, then Bot, then Reset Token."
-        )
-        save_token(typer.prompt("Paste the token (it stays hidden)", hide_input=True), Path(".env"))
-        typer.echo(f"Saved it in {Path('.env').resolve()}")
+    require_intended(settings)
+    if asked := settings.token is None and _has_console():
+        _ask_for_token()
         settings = load_settings()
     if settings.token is None:
         sys.exit(f"Error: {NO_TOKEN}")
@@ -60,9 +59,31 @@ def run_bot() -> None:
         try:
             asyncio.run(until_signalled(_serve(settings, token), _on_stop))
         except LOGIN_ERRORS as error:
+            if asked and isinstance(error, discord.LoginFailure):
+                save_token("", ENV_FILE)
+                sys.exit("Error: Discord rejected that token. Start the bot again, and paste a new one.")
             sys.exit(f"Error: {explain_login(error, token)}")
-        finally:
-            end_processes()
+
+
+def _has_console() -> bool:
+    """A panel's console is a terminal or a pipe. A service has the null device."""
+    return bool(sys.stdin) and (sys.stdin.isatty() or not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode))
+
+
+def _ask_for_token() -> None:
+    typer.echo(f"The bot needs a token. Open {PORTAL}, choose New Application, then Bot, then Reset Token.")
+    prompt = "Paste the token and press Enter. It stays hidden.\n"  # A panel shows only finished lines.
+    while True:
+        try:
+            pasted = getpass(prompt, sys.stdout) if sys.stdin.isatty() else input(prompt)
+        except EOFError:
+            return
+        if not could_be_token(pasted):
+            typer.echo("That is not a bot token. If Ctrl-V does not paste here, try a right-click.")
+            continue
+        save_token(pasted, ENV_FILE)
+        typer.echo(f"Saved it in {ENV_FILE.resolve()}")
+        return
 
 
 def explain_login(error: Exception, token: str) -> str:
@@ -82,7 +103,6 @@ async def _serve(settings: Settings, token: str) -> None:
     while True:
         async with BlackjackBot(settings, processes=True) as bot:
             await bot.login(token)
-            bot.casino.core.tasks.start(draw_ahead(bot.casino))
             typer.echo(
                 f"Database: {settings.backend if settings.database_url else settings.database.resolve()}"
             )
@@ -121,7 +141,6 @@ def _exit_within(seconds: float) -> None:
 
     def give_up() -> None:
         log.warning("Stopped without waiting any longer. Nothing that was shown is lost.")
-        end_processes()
         os._exit(0)
 
     timer = threading.Timer(seconds, give_up)

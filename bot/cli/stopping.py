@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from bot.runtime.workers import STOP_SIGNALS
+from bot.runtime.worker_process import STOP_SIGNALS
 
 
 async def until_signalled(work: Coroutine[Any, Any, None], on_stop: Callable[[], None] | None = None) -> None:

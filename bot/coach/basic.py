@@ -10,8 +10,6 @@ from itertools import combinations_with_replacement
 from math import comb, prod
 from types import MappingProxyType
 
-import numpy as np
-
 from bot.coach.counts import ACE, VALUES, Ints, full_shoe
 from bot.coach.dealer_odds import DealerOdds
 from bot.coach.draws import draws
@@ -22,6 +20,7 @@ from bot.coach.values import blackjack_values, checked_hand, is_blackjack, legal
 from bot.engine.cards import DECK, Total
 from bot.engine.round import Move
 from bot.engine.rules import Rules
+from bot.lazy import np
 
 FIRST_TWO = tuple(combinations_with_replacement(VALUES, 2))
 

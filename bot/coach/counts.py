@@ -1,15 +1,17 @@
 """A shoe as the coach sees it: ten counts, aces first and ten-valued cards last."""
 
 from collections.abc import Iterable
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from bot.engine.cards import RANKS, SUITS, Card
+from bot.lazy import np
 
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Flags: TypeAlias = "NDArray[np.bool_]"
+Floats: TypeAlias = "NDArray[np.float64]"
+Ints: TypeAlias = "NDArray[np.int64]"
 
 ACE, TEN = 1, 10
 VALUES = range(ACE, TEN + 1)

@@ -14,10 +14,9 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from bot.coach.counts import ACE, REFILL_ODDS, VALUES, Floats, Ints, is_soft, ordered_ways, points_of
 from bot.engine.round import dealer_draws
+from bot.lazy import np
 
 # The columns of `dealer_outcomes`: 0 to 4 are the totals 17 to 21.
 BUST, BLACKJACK = 5, 6

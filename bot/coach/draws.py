@@ -7,9 +7,8 @@ taking one more card always leads further down it.
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from bot.coach.counts import VALUES, Ints
+from bot.lazy import np
 
 
 class Draws(NamedTuple):

@@ -5,13 +5,12 @@ from functools import cache, lru_cache
 from math import fsum
 from typing import NamedTuple
 
-import numpy as np
-
 from bot.coach.basic import FIRST_TWO, full_shoe_values
 from bot.coach.counts import ACE, TEN, VALUES, blackjack_chance, full_shoe
 from bot.coach.relevance import for_openings
 from bot.engine.round import Move
 from bot.engine.rules import Rules
+from bot.lazy import np
 
 OPENING_HANDS = tuple(cards for cards in FIRST_TWO if cards != (ACE, TEN))
 

@@ -6,14 +6,15 @@ and one division by `play_chance` at the end gives exactly the values after the 
 a dealer blackjack is one more way to lose.
 """
 
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
+from typing import NamedTuple
 
 from bot.coach.counts import REFILL_ODDS, VALUES, Flags, Floats, Ints, blackjack_card, blackjack_chance
 from bot.coach.dealer_odds import BLACKJACK, BUST, DealerOdds
 from bot.coach.draws import draws
 from bot.engine.rules import Rules
+from bot.lazy import np
 
 
 class Drawing(NamedTuple):

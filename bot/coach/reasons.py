@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from bot.coach.counts import ACE, Floats, Ints, after_one_card, is_soft, points_of
 from bot.coach.dealer_odds import BLACKJACK, BUST, dealer_outcomes
 from bot.coach.hands import near_charlie, showdown, totals
 from bot.engine.round import Move
 from bot.engine.rules import Rules
+from bot.lazy import np
 from bot.text.messages import Message, Value, layout, msg, msg_in
 
 

@@ -14,14 +14,13 @@ from collections import Counter
 from functools import cache
 from math import comb
 
-import numpy as np
-
 from bot.coach.counts import ACE, TEN, VALUES, Flags, Floats, Ints, after_one_card, as_cards, ordered_ways
 from bot.coach.dealer_odds import DealerOdds
 from bot.coach.draws import Draws, draws
 from bot.coach.hands import busting, solve, standing, totals
 from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
+from bot.lazy import np
 
 
 def split_value(rules: Rules, dealer: DealerOdds, card: int, shoe: Ints, most_hands: int) -> float:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 
-import numpy as np
-
 from bot.coach.counts import ACE, ONE_DECK, VALUES, Ints, as_cards, blackjack_chance, full_shoe
 from bot.coach.dealer_odds import DealerOdds
 from bot.coach.hands import Drawing, play_chance, solve
@@ -12,6 +10,7 @@ from bot.coach.splits import draws_after_split, split_value
 from bot.engine.cards import is_natural
 from bot.engine.round import Move, hand_moves
 from bot.engine.rules import Rules
+from bot.lazy import np
 
 _MOST_UNSEEN = 10_000  # Far beyond any shoe, and well within what the tables of ways can hold.
 # Between moves of equal value, the one that risks fewer chips and takes fewer cards comes first.

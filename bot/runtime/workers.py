@@ -2,27 +2,20 @@
 
 import asyncio
 import logging
-import multiprocessing
-import os
-import signal
-import threading
-import time
-from collections import deque
-from collections.abc import Callable, Coroutine, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 from bot.place import Requester
 from bot.runtime.fair_queue import COMPUTATIONS, FILES, FairQueue
+from bot.runtime.worker_process import WorkerDied, WorkerProcess
+from bot.text.messages import msg
+from bot.text.refusal import Refusal
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 log = logging.getLogger(__name__)
-
-# A terminal and systemd send these to worker processes too, but only the main process should act on them.
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Tasks:
@@ -58,137 +51,67 @@ class Tasks:
 
 
 class Worker:
-    """Runs one computation at a time, in a thread or in a process of its own.
+    """A fair queue of computations, which run in the given process or else in threads of this one.
 
-    A thread shares the GIL with the event loop, which slows clicks. A process does not, but it imports the
-    main module again, so only a program that guards its entry point may ask for one.
+    A thread here shares the GIL with the event loop, which slows clicks. For a process, the function, its
+    arguments and its result are pickled, so keep the function in a module that does not import discord.py.
     """
 
-    def __init__(self, *, own_process: bool = False) -> None:
-        self._own_process = own_process
-        self._executor: Executor | None = None
-        self._queue = FairQueue(COMPUTATIONS)
+    def __init__(self, process: WorkerProcess | None = None, *, at_once: int = 1) -> None:
+        self._process = process
+        self._threads = ThreadPoolExecutor(at_once)
+        self._queue = FairQueue(COMPUTATIONS, at_once=at_once)
         self._closed = False
 
     async def run_for(self, requester: Requester, compute: Callable[[*Args], T], *args: *Args) -> T:
-        """Queue the computation and return its result. Raises a `Refusal` if the queue is full."""
+        """Queue the computation and return its result. Raises a `Refusal` if the queue or memory is full."""
         async with self._queue.take(requester):
             try:
-                return await self._submit(compute, *args)
-            except BrokenExecutor:
-                log.warning("A worker process died, so a new one takes over.")
-                return await self._submit(compute, *args)
+                return await self._run_with_retry(partial(compute, *args))
+            except (MemoryError, WorkerDied) as error:
+                if isinstance(error, WorkerDied) and not error.was_killed:
+                    raise
+        log.warning("A job was refused, because it needs more memory than this host has free.")
+        raise Refusal(msg("That needs more memory than the bot's host has free, so nothing was changed."))
 
     def close(self) -> None:
-        """Cancel queued and future computations. `end_processes` ends one that has started."""
+        """Cancel queued and future computations, and end the process."""
         self._closed = True
-        self._drop_executor()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        if self._process:
+            self._process.close()
 
-    def _drop_executor(self) -> None:
-        if self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
-            self._executor = None
+    async def _run_with_retry(self, job: Callable[[], T]) -> T:
+        try:
+            return await self._run(job)
+        except WorkerDied:
+            if not self._closed:
+                log.warning("A worker process died, so a new one takes over.")
+            return await self._run(job)
 
-    async def _submit(self, compute: Callable[[*Args], T], *args: *Args) -> T:
+    async def _run(self, job: Callable[[], T]) -> T:
         if self._closed:
             raise asyncio.CancelledError
-        executor = self._executor = self._executor or self._new_executor()
-        try:
-            with _stop_signals_blocked():
-                result = asyncio.get_running_loop().run_in_executor(executor, compute, *args)
-            return await result
-        except BrokenExecutor:
-            if self._executor is executor:
-                self._drop_executor()
-            raise
-
-    def _new_executor(self) -> Executor:
-        if self._own_process:
-            return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _init_process)
-        return ThreadPoolExecutor(1)
-
-
-class TwoLaneWorker(Worker):
-    """A worker that moves a server to a second lane while it keeps asking for long computations.
-
-    A new rule set's house edge takes most of a second. With only a fair queue, every job of another server
-    would wait for one of those, and a command can need several jobs.
-    """
-
-    LONG_SECONDS = 0.2  # of CPU
-    MOST_LONG_JOBS = 3  # One change of rules takes three: the house edge, the chart, the first grades.
-    REMEMBERED_SECONDS = 60
-
-    def __init__(self, *, own_process: bool = False) -> None:
-        super().__init__(own_process=own_process)
-        self._second_lane = Worker(own_process=own_process)
-        self._long_jobs: deque[tuple[float, int]] = deque()  # when and for which server, oldest first
-
-    async def run_for(self, requester: Requester, compute: Callable[[*Args], T], *args: *Args) -> T:
-        now = asyncio.get_running_loop().time
-        while self._long_jobs and self._long_jobs[0][0] < now() - self.REMEMBERED_SECONDS:
-            self._long_jobs.popleft()
-        job = partial(_timed, partial(compute, *args))
-        if sum(server == requester.server for _, server in self._long_jobs) > self.MOST_LONG_JOBS:
-            result, seconds = await self._second_lane.run_for(requester, job)
-        else:
-            result, seconds = await super().run_for(requester, job)
-        if seconds >= self.LONG_SECONDS:
-            self._long_jobs.append((now(), requester.server))
-        return result
-
-    def close(self) -> None:
-        super().close()
-        self._second_lane.close()
+        call = partial(self._process.call, job) if self._process else job
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
 
 class Workers:
-    """Separate workers, so that a player never waits behind a long computation."""
+    """Separate queues, so that a player never waits behind a long computation.
+
+    The first three share one process, and so its memory and caches. Their jobs run there side by side.
+    """
 
     def __init__(self, *, own_processes: bool) -> None:
-        self.quick = Worker(own_process=own_processes)  # a hint, a bankroll chart
-        self.slow = TwoLaneWorker(own_process=own_processes)  # a house edge, a strategy chart, grades
-        self.bulk = Worker(own_process=own_processes)  # an import, an export, a download
-        self.files = FairQueue(FILES, at_once=3)  # Held during a bulk job, to limit the files in memory.
+        shared = WorkerProcess() if own_processes else None
+        self.quick = Worker(shared)  # a hint, a bankroll chart
+        # A server runs one job at a time, so one that keeps changing its rules leaves room for the others.
+        self.slow = Worker(shared, at_once=3)  # a house edge, a strategy chart, grades
+        self.bulk = Worker(shared)  # an export, a download
+        # For a job that is rare, or may not fit in memory: an import, drawing the cards.
+        self.isolated = Worker(WorkerProcess(single_use=True) if own_processes else None)
+        self.files = FairQueue(FILES, at_once=3)  # Held during a job with a file, to limit those in memory.
 
     def close(self) -> None:
-        for worker in (self.quick, self.slow, self.bulk):
+        for worker in (self.quick, self.slow, self.bulk, self.isolated):
             worker.close()
-
-
-def _timed(compute: Callable[[], T]) -> tuple[T, float]:
-    start = time.thread_time()
-    return compute(), time.thread_time() - start
-
-
-def end_processes() -> None:
-    """Kill the worker processes. Otherwise exiting would wait for their computations."""
-    for process in multiprocessing.active_children():
-        process.kill()
-
-
-@contextmanager
-def _stop_signals_blocked() -> Iterator[None]:
-    """Block the stop signals. A process started inside inherits the block, so it is safe as it imports."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _init_process() -> None:
-    """Lower a new worker process's priority, ignore Ctrl-C, and exit when the bot does."""
-    if hasattr(os, "nice"):
-        os.nice(10)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -8,10 +8,12 @@ from contextlib import suppress
 import discord
 
 from bot.engine.cards import DECK, Card, is_natural, total
+from bot.place import Requester
+from bot.runtime.workers import Worker
 from bot.text.messages import Message, layout, msg, msg_in
 from bot.ui.discord_internals import application_emojis, create_application_emoji
 from bot.ui.errors import DISCORD_ERRORS
-from bot.ui.pictures.cards import draw_card
+from bot.ui.pictures.cards import draw_cards
 from bot.ui.retrying import retry_forever
 
 log = logging.getLogger(__name__)
@@ -53,7 +55,7 @@ class CardEmojis:
     def __call__(self, cards: Iterable[Card]) -> str:
         return "".join(self._emojis[card] for card in cards) if self._emojis else as_text(cards)
 
-    async def upload(self, client: discord.Client) -> None:
+    async def upload(self, client: discord.Client, worker: Worker) -> None:
         """Upload the missing pictures, and retry until all are there."""
 
         def log_failure(error: Exception, wait_seconds: float) -> None:
@@ -64,7 +66,7 @@ class CardEmojis:
                 error,
             )
 
-        await retry_forever(lambda: self._upload_missing(client), log_failure)
+        await retry_forever(lambda: self._upload_missing(client, worker), log_failure)
         log.info("The card pictures are ready.")
 
     async def wait_for_upload(self, client: discord.Client) -> None:
@@ -82,11 +84,11 @@ class CardEmojis:
         if all(name in emojis for name in EMOJI_NAMES.values()):
             self._emojis = {card: emojis[name] for card, name in EMOJI_NAMES.items()}
 
-    async def _upload_missing(self, client: discord.Client) -> None:
+    async def _upload_missing(self, client: discord.Client, worker: Worker) -> None:
         emojis = await application_emojis(client)
         if missing := [card for card, name in EMOJI_NAMES.items() if name not in emojis]:
             log.info("Uploading %d of the %d card pictures.", len(missing), len(EMOJI_NAMES))
-        images = await asyncio.to_thread(lambda: [draw_card(card) for card in missing])
+        images = await worker.run_for(Requester(), draw_cards, missing) if missing else []
         for card, image in zip(missing, images, strict=True):
             name = EMOJI_NAMES[card]
             emojis[name] = await create_application_emoji(client, name, image)

@@ -149,6 +149,12 @@ def select_channels(
     )
 
 
+def select_role(custom_id: str, *, prompt: Message) -> Component:
+    """A row with a menu that Discord fills with the server's roles."""
+    menu = {"type": ComponentType.role_select.value, "custom_id": custom_id, "min_values": 1, "max_values": 1}
+    return row(lambda localizer: menu | {"placeholder": localizer.label(prompt)})
+
+
 def with_emoji(emoji: str, labelled: Component) -> Component:
     return lambda localizer: labelled(localizer) | {"emoji": {"name": emoji}}
 

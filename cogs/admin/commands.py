@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.text.messages import msg
 from bot.ui.cog import for_discord
 from bot.ui.router import routes_in
-from cogs.admin import books, language, ledger, members, seasons, setup, tables
+from cogs.admin import books, extras, greeting, language, ledger, members, seasons, setup, tables
 from cogs.admin.settings.commands import SettingCommands
 from cogs.community import offering
 from cogs.community.admin_commands import CommunityCommands
@@ -26,13 +26,14 @@ class AdminCog(
     SettingCommands,
     CommunityCommands,
     setup.SetupCommands,
+    greeting.Greeter,
     commands.GroupCog,
     group_name="casino",
     group_description=for_discord(msg("Run this server's casino.")),
 ):
     """`Tree.interaction_check` requires Manage Server for all of these."""
 
-    routes = routes_in(ledger, books, seasons, preview, setup, offering)
+    routes = routes_in(ledger, books, seasons, preview, setup, extras, greeting, offering)
 
 
 class StaffCog(

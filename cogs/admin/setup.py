@@ -22,7 +22,8 @@ from bot.ui.invite import not_invited
 from bot.ui.layout import GOLD, Component, Form, Panel, button, row, select, select_channels, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import bullets, small
+from bot.ui.wording import small
+from cogs.admin import extras
 from cogs.admin.language import IN_PRIVATE, NAMES, spoken
 from cogs.admin.settings.showing import where_allowed
 from cogs.community import status
@@ -197,10 +198,6 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
         if community.announcements
         else None,
     ]
-    more = bullets(
-        msg("`/casino community` adds a role for the champion, seasons that end by themselves, and staff."),
-        msg("`/casino sell` puts a role in the shop."),
-    )
     await reply.update(
         Panel(
             text(heading, *facts),
@@ -208,7 +205,8 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
             row(button(msg("Post the lobby"), post_lobby.id(channel), ButtonStyle.primary))
             if obstacle
             else None,
-            text(msg("### If you want more"), *more),
+            text(msg("### If you want more"), msg("`/casino sell` puts a role in the shop.")),
+            *extras.offers(community),
         )
     )
 

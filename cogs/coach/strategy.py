@@ -1,6 +1,4 @@
 from bot.bank.books import Books
-from bot.engine.rules import Rules
-from bot.place import Requester
 from bot.text.localizer import ENGLISH
 from bot.text.messages import layout, msg
 from bot.ui.casino import Casino
@@ -8,11 +6,6 @@ from bot.ui.layout import Panel, picture, text
 from bot.ui.pictures.strategy import describe_chart, describe_near_charlie, key_to, picture_and_chart
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
-
-
-async def draw_ahead(casino: Casino) -> None:
-    """Warm up the worker and draw the default chart, which together take too long for a first answer."""
-    await casino.workers.slow.run_for(Requester(), picture_and_chart, Rules(), True)
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:

@@ -8,7 +8,6 @@ from bot.dealer.preparing import prepare
 from bot.dealer.shuffling import CommittedShoe
 from bot.dealer.step import Step, TableRef
 from bot.dealer.table_finder import TableListing
-from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.shoe import commitment
 from bot.features.records import badges, finished_shoes
 from bot.features.records.badge_events import BadgeEvent
@@ -134,7 +133,7 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
     if ref := await casino.dealer.find(table_id, reply.place):
         await casino.dealer.ask(ref, prepare)  # This retires a shoe that has lain unused for a day.
     revealed = await casino.bank.read(reply.server, finished_shoes.reveal, shoe_id, ref)
-    record, fault = await casino.workers.quick.run_for(reply.requester, _prove, revealed)
+    record, fault = await casino.workers.quick.run_for(reply.requester, finished_shoes.prove, revealed)
     shoe, filename = revealed.shoe, f"shoe-{revealed.number}.json"
     # Escaping adds invisible marks, and a salt copied with them would give other cards.
     shown_exactly = plain(_shortened(shoe.salt)) == shoe.salt
@@ -156,15 +155,6 @@ async def check_shoe(casino: Casino, reply: Reply, shoe_id: int) -> None:
         Panel(facts, download(filename), own_check, colour=RED if fault else GREEN), {filename: record}
     )
     await badges.try_to_record(casino.bank, reply.server, reply.player.id, BadgeEvent.SHOE_CHECKED)
-
-
-def _prove(revealed: Revealed) -> tuple[bytes, str | None]:
-    record = write_record(revealed.shoe, revealed.rounds)
-    try:
-        verify_record(record)
-    except ProofError as fault:
-        return record, str(fault)
-    return record, None
 
 
 def _verdict(revealed: Revealed) -> Message:

@@ -13,6 +13,7 @@ from rich.progress import Progress
 from rich.table import Table
 
 from tests.bench import measures, release
+from tests.bench.footprint import footprint
 from tests.bench.measures import LARGE, SMALL
 from tests.bench.monday import monday
 from tests.bench.neighbour import neighbour
@@ -22,6 +23,7 @@ from tests.bench.tournament import tournament
 from tests.upgrade.first_release import NoHistory
 
 MEASURES = measures.MEASURES | {
+    "footprint": footprint,
     "neighbour": neighbour,
     "monday": monday,
     "tournament": tournament,
@@ -47,6 +49,8 @@ AT_MOST = {
     "last_page_large_to_small": 3,
     "stats_large_to_small": 3,
     "cpu_to_release": 1.05,
+    "rest_to_bare": 2.5,
+    "peak_to_bare": 4,
     "kb_a_live_table": 12,
     "growth_over_clicks": 1.05,
     "seconds_to_answer_200": 2,

@@ -11,8 +11,6 @@ from bot.coach import expected_values
 from bot.coach.advice import Position
 from bot.engine import Rules
 from bot.engine.round import Move
-from bot.ui.pictures import strategy
-from cogs.coach.strategy import draw_ahead
 from tests.club import buttons, options, parts, refused, said
 from tests.databases import empty, tamper
 
@@ -169,16 +167,6 @@ async def test_an_unreadable_round_does_not_stop_the_grading_of_others(club_with
 
         assert "Accuracy 100.0% (1 of 1)" in said(await club.slash(club.ana, "stats"))
         assert "passed over" in logged_errors.pop().getMessage()
-
-
-async def test_a_chart_that_was_drawn_ahead_leaves_the_first_strategy_no_work(club_with, monkeypatch):
-    strategy.picture_and_chart.cache_clear()
-    async with club_with() as club:
-        await draw_ahead(club.env.bot.casino)
-        monkeypatch.setattr(strategy, "draw_strategy", None)
-        await club.admin("economy", currency="gold")
-
-        assert (await club.download(await club.slash(club.ana, "strategy"))).startswith(b"\x89PNG")
 
 
 async def test_a_close_call_has_the_charts_one_answer_in_a_hint_and_in_a_drill(club_with, monkeypatch):

@@ -26,6 +26,8 @@ class BotProcess:
     `env` adds to the environment or overrides it, and a value of None removes a variable.
     """
 
+    python = sys.executable
+
     def __init__(self, discord, entry_point="bot.cli:main", argv=("run",), *, env=None):
         self.discord, self.entry_point, self.argv = discord, entry_point, argv
         self.env = dict(env or {})
@@ -79,6 +81,15 @@ class BotProcess:
     def rss_bytes(self):
         """Of the main process alone."""
         return psutil.Process(self._process.pid).memory_info().rss
+
+    @property
+    def pss_bytes(self):
+        """The proportional set size of the bot and its workers: a shared page counts once. Linux only."""
+        total = 0
+        for process in (psutil.Process(self._process.pid), *self.workers):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+        return total
 
     @property
     def workers(self):
@@ -154,7 +165,7 @@ class BotProcess:
     def _launch(self, arguments, terminal):
         with self._output.open("ab") as output:
             return subprocess.Popen(
-                [sys.executable, "-m", "tests.loopback.launch", *arguments],
+                [self.python, "-m", "tests.loopback.launch", *arguments],
                 cwd=self.directory,
                 env=self._environment(),
                 stdin=terminal or subprocess.DEVNULL,

@@ -8,7 +8,8 @@ it, the first of them even while it runs:
 - `worker-threads`: workers are threads, which saves a process's imports.
 - `busy-workers`: the house edge takes ten minutes, and `computing` appears once it has begun.
 - `slow-backups`: the same for a backup.
-- `draw-ahead`: the default chart is drawn at the start, as for a host. Without it, a test saves the time.
+- `brief-workers`: an idle worker process ends at once. Without it, one stays for ten minutes.
+- `greeting`: the bot greets a server that it joins. Without it, a test's channel starts empty.
 - `impatient`: short waits for, and between, the tries at syncing commands and uploading cards, and for
   a PostgreSQL that is out of reach.
 - `always-late`: an answer that is not ready at once is deferred.
@@ -25,7 +26,6 @@ import os
 import time
 from datetime import UTC, datetime
 from pathlib import Path
-from unittest.mock import patch
 
 import discord
 
@@ -34,10 +34,11 @@ from bot.app import BlackjackBot
 from bot.cli import run
 from bot.engine.shoe import fair_shuffle
 from bot.features.records import stats
-from bot.runtime import workers
+from bot.runtime import worker_process
 from bot.store.sqlite import backups, schema
 from bot.ui import cards, commands, discord_internals, reply, retrying
 from bot.ui.screens import screen
+from cogs.admin import greeting
 from cogs.coach import rules as coach
 from tests.process import planted
 from tests.shoes import fixed
@@ -54,12 +55,6 @@ def shuffle(secret, salt, decks):
 def compute_for_long(*_):
     Path("computing").touch()
     time.sleep(600)
-
-
-def settle_in_at_full_priority():
-    """At its usual priority, a worker on a busy machine gets almost no time. This runs in the worker."""
-    with patch("os.nice"):
-        workers._settle_in()
 
 
 class HastyBot(BlackjackBot):
@@ -93,7 +88,7 @@ def main():
     if (error := Path("clock-error")).exists():
         misset_the_clock(error)
     run.BlackjackBot = HastyBot
-    workers._settle_in = settle_in_at_full_priority
+    worker_process.NICENESS = 0  # At its usual priority, a worker on a busy machine gets almost no time.
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
     if Path("impatient").exists():
         retrying.RETRY_SECONDS, commands.LONGEST_SYNC_WAIT_SECONDS = (0.01, 0.02), 0.5
@@ -103,8 +98,9 @@ def main():
     if (extra := Path("migration.sql")).exists():
         scripts = [*schema.migrations(), *extra.read_text().split("-- next")]
         schema.migrations = lambda: scripts
-    if not Path("draw-ahead").exists():
-        run.draw_ahead = lambda casino: asyncio.sleep(0)
+    worker_process.IDLE_SECONDS = 0 if Path("brief-workers").exists() else 600
+    if not Path("greeting").exists():
+        greeting.greet = lambda *_: asyncio.sleep(0)
     if Path("busy-workers").exists():
         coach.house_edge = compute_for_long
     if (leak := Path("leaky-bug")).exists():

@@ -109,13 +109,11 @@ async def test_a_deferred_picture_that_is_refused_is_explained(house):
     assert answer.private and "Attach Files" in answer.text
 
 
-@pytest.mark.worker_processes
-async def test_the_worker_starts_on_the_chart_before_anybody_asks(house):
-    rig(house, "draw-ahead")
+async def test_a_server_that_invites_the_bot_is_told_where_to_start(house):
+    (house.bot.directory / "greeting").touch()
+    guild = house.discord.guild(bot_user=False)
+    channel = guild.channel()
     await house.start()
-    await house.until(lambda: house.bot.workers)
-
-    answer = await told(house.ana.slash(house.channel, "strategy"))
-
-    assert [data[:4] for data in answer.files.values()] == [b"\x89PNG"]
-    assert "Traceback" not in house.bot.output
+    guild.invite_bot()
+    await house.until(lambda: any("Set up" in each.buttons for each in channel.messages.values()))
+    assert not house.violations

@@ -10,7 +10,7 @@ from bot.dealer.dealer import TABLES_PER_BATCH
 from bot.dealer.kinds import main_table
 from bot.place import Place, Requester
 from bot.runtime.fair_queue import LOOK_UPS
-from bot.runtime.workers import TwoLaneWorker
+from bot.runtime.workers import Workers
 from bot.store.sqlite.schema import snapshot
 from bot.ui.presence import Presence
 from tests.house import open_house
@@ -78,20 +78,19 @@ async def test_leafing_through_a_leaderboard_leaves_the_bots_requests_to_others(
     assert list(await presence.look_up(guild(BUSY), pages[-1])) == list(pages[-1])
 
 
-async def test_a_server_with_many_long_computations_is_moved_aside_for_a_while():
-    worker = TwoLaneWorker()
-    worker.LONG_SECONDS = 0
-
-    async def lane_of(server):
-        return await worker.run_for(Requester(server), threading.get_ident)
-
+async def test_a_servers_long_computations_hold_up_no_other_server():
+    workers, finish = Workers(own_processes=False), threading.Event()
+    busy = [
+        asyncio.create_task(workers.slow.run_for(Requester(BUSY, user), finish.wait)) for user in range(8)
+    ]
     try:
-        *at_first, then = [await lane_of(BUSY) for _ in range(worker.MOST_LONG_JOBS + 2)]
-        assert set(at_first) == {await lane_of(QUIET)} != {then}
-        worker.REMEMBERED_SECONDS = -1
-        assert await lane_of(BUSY) == at_first[0]
+        await asyncio.sleep(0)
+        assert await workers.slow.run_for(Requester(QUIET), abs, -1) == 1
+        assert not any(job.done() for job in busy)
     finally:
-        worker.close()
+        finish.set()
+        await asyncio.gather(*busy)
+        workers.close()
 
 
 @pytest.mark.sqlite

@@ -59,7 +59,7 @@ async def open_demo(
     with tempfile.TemporaryDirectory(prefix="blackjack-demo-") as folder:
         # Built from the defaults alone, so that a real bot's settings cannot reach the demo.
         bot = create_bot(
-            Settings.model_construct(database=Path(folder, "demo.db"), backups=0), shuffle=shuffle
+            Settings(environment={}, database=Path(folder, "demo.db"), backups=0), shuffle=shuffle
         )
         async with simcord.run(bot) as env:
             try:

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from bot.cli.doctor.findings import Finding, failure, well
+from bot.cli.new_database import require_intended
 from bot.dealer.audit import audit_books
 from bot.settings import Settings
 from bot.store.backend import Backend, UnusableDatabase
@@ -17,6 +18,7 @@ LEAST_FREE_BYTES = 50_000_000
 
 def check_database(settings: Settings) -> Finding:
     try:
+        require_intended(settings)
         backend = settings.backend
         if not isinstance(backend, Sqlite):
             with backend.for_a_bot():

@@ -12,6 +12,7 @@ from bot.bank.books import DAY_SECONDS, NO_SERVER, Books
 from bot.bank.scheduler import RETRY_SECONDS
 from bot.bank.stored import Job
 from bot.place import Requester
+from bot.runtime.worker_process import WorkerProcess
 from bot.runtime.workers import Worker
 from bot.store.backend import Backend, UnusableDatabase
 from bot.store.errors import StorageError
@@ -53,7 +54,7 @@ class DailyBackup:
             return None
         now, tomorrow = self._bank.clock(), self._tomorrow()
         try:
-            with closing(Worker(own_process=self._own_process)) as worker:
+            with closing(Worker(WorkerProcess() if self._own_process else None)) as worker:
                 if copy := await worker.run_for(
                     Requester(), _save, self._bank.database.backend, self._plan, now
                 ):

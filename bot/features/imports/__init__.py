@@ -7,6 +7,6 @@ from bot.features.records.scoring import Scorer
 
 
 def install(core: Core) -> None:
-    importer = core.add_service(Importer(core.bank, core.workers.bulk, core.service(Scorer)))
+    importer = core.add_service(Importer(core.bank, core.workers.isolated, core.service(Scorer)))
     core.scheduler.handle(TidyImport, importer.tidy)
     core.bank.listeners.during(SeasonOver, carry_wallets)

@@ -6,8 +6,6 @@ import math
 import re
 import zlib
 
-import charset_normalizer
-
 from bot.features.imports.limits import MAX_BYTES, require_small
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
@@ -44,6 +42,8 @@ _OTHER_KINDS = {
 
 def unpack(data: bytes) -> tuple[str, bool]:
     """Return the text, and whether its encoding was Unicode, whose letters are never in doubt."""
+    import charset_normalizer  # Here, so that only the worker loads it.
+
     require_small(len(data))
     if data.startswith(_GZIP):
         data = _decompress(data)

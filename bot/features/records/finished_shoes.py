@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.dealer.step import TableRef
+from bot.engine.proof import ProofError, verify_record, write_record
 from bot.engine.round import Round
 from bot.engine.shoe import Shoe, commitment
 from bot.store.queries import history, shoes
@@ -58,3 +59,13 @@ def _saved(books: Books, shoe_id: int) -> SavedShoe:
     if saved is None:
         raise Refusal(msg("This server has no such shoe."))
     return saved
+
+
+def prove(revealed: Revealed) -> tuple[bytes, str | None]:
+    """The shoe's record, and what is wrong with it, if anything. For a worker."""
+    record = write_record(revealed.shoe, revealed.rounds)
+    try:
+        verify_record(record)
+    except ProofError as fault:
+        return record, str(fault)
+    return record, None

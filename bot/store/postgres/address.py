@@ -14,9 +14,14 @@ _HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::\d{1,5})?"
 _URL = re.compile(
     rf"""(?i:postgres(?:ql)?)(?:\+\w+)?://
          (?P<rest>(?:[^:@/\s]*(?::(?P<password>[^@/\s]*))?@)?
-                  (?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?=\s]*)?)
-                  (?:\?[^@\s]*)?)""",
+                  (?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?=\s]*)?))
+         (?:\?(?P<query>[^@\s]*))?""",
     re.VERBOSE,
+)
+# Hosts add these for Prisma and other drivers. They change nothing here, and libpq would refuse them.
+_FOR_OTHER_DRIVERS = re.compile(
+    r"schema=public|pgbouncer=false"
+    r"|(connection_limit|pool_timeout|socket_timeout|statement_cache_size|supa)=.*"
 )
 
 
@@ -33,11 +38,17 @@ def is_url(given: str) -> bool:
 
 class Address:
     def __init__(self, url: str) -> None:
-        """Raises `ValueError`. A driver after the scheme, as SQLAlchemy writes it, is dropped."""
+        """Raises `ValueError`. What is meant for other drivers, such as `+asyncpg`, is dropped."""
         parts = _URL.fullmatch(url)
         if not parts or re.search(r"%(?![0-9A-Fa-f]{2})|%00", url):
             raise ValueError("not a PostgreSQL URL")
-        self.url = f"postgresql://{parts['rest']}"
+        query = parts["query"] or ""
+        self.parameters = [
+            each for each in query.split("&") if each and not _FOR_OTHER_DRIVERS.fullmatch(each)
+        ]
+        self.url = f"postgresql://{parts['rest']}" + (
+            f"?{'&'.join(self.parameters)}" if self.parameters else ""
+        )
         self._place = parts["place"]
         typed = filter(None, [parts["password"], *re.findall(r"[?&]\w*password=([^&]*)", url)])
         self._secrets = [form for each in typed for form in (each, unquote(each))]

@@ -3,6 +3,8 @@
 The chart has its own dark panel, so it suits both themes.
 """
 
+from __future__ import annotations
+
 import io
 import re
 from collections.abc import Sequence
@@ -10,9 +12,9 @@ from functools import cache
 from itertools import count
 
 from babel.numbers import format_decimal
-from PIL import Image, ImageDraw, ImageFont
 
 from bot.chips import CHIP
+from bot.lazy import Image, ImageDraw, ImageFont
 from bot.text.messages import Message, joined, msg, plural
 
 # A phone shows this at under half size, hence the large type.

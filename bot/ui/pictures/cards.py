@@ -4,13 +4,14 @@ Pillow's shapes have jagged edges. Each part is therefore drawn oversize, shrunk
 card is three small pastes.
 """
 
+from __future__ import annotations
+
 import io
 import math
 from functools import cache
 
-from PIL import Image, ImageDraw, ImageFont
-
 from bot.engine.cards import DECK
+from bot.lazy import Image, ImageDraw, ImageFont
 
 _SIZE = 128
 _OVERSIZE = 3
@@ -38,6 +39,10 @@ def draw_card(card: str) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=3)
     return file.getvalue()
+
+
+def draw_cards(cards: list[str]) -> list[bytes]:
+    return [draw_card(card) for card in cards]
 
 
 def _inset(by: int) -> tuple[int, int, int, int]:

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
-from PIL import Image, ImageDraw, ImageFont
-
 from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
 from bot.coach.counts import as_cards
 from bot.coach.relevance import NOT_IN_PLAY
 from bot.engine.cards import total
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
+from bot.lazy import Image, ImageDraw, ImageFont
 from bot.text.descriptions import labels
 from bot.text.localizer import Localizer, english
 from bot.text.messages import Message, joined, layout, msg, msg_in, plural

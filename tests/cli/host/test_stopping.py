@@ -64,8 +64,8 @@ async def test_while_a_worker_is_busy(house, how, stage):
     if stage == "computing":
         await house.until((house.bot.directory / "computing").exists)
     else:
-        # The first child is Python's resource tracker. Ctrl-C is at its worst in the midst of imports.
-        await house.until(lambda: any(each.memory_info().rss > 20e6 for each in house.bot.workers[1:]))
+        # Ctrl-C is at its worst in the midst of imports.
+        await house.until(lambda: any(each.memory_info().rss > 20e6 for each in house.bot.workers))
 
     await stops_cleanly(house, how)
 
