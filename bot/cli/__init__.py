@@ -51,12 +51,7 @@ def _refuse_urls(arguments: list[str]) -> None:
         )
 
 
-def main(default_command: str | None = None) -> None:
-    arguments = sys.argv[1:] or ([default_command] if default_command else [])
-    _refuse_urls(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # When redirected on Windows, stdout has a code page that may lack letters of a path or a name.
-        sys.stdout.reconfigure(errors="backslashreplace")
+def _app() -> typer.Typer:
     app = typer.Typer(
         callback=_options,
         help="A blackjack dealer for Discord.",
@@ -66,7 +61,21 @@ def main(default_command: str | None = None) -> None:
     )
     for commands in (host.app, verify.app, coach.app):
         app.add_typer(commands)
+    return app
+
+
+def main(default_command: str | None = None) -> None:
+    arguments = sys.argv[1:] or ([default_command] if default_command else [])
+    _refuse_urls(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # When redirected on Windows, stdout has a code page that may lack letters of a path or a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="blackjack-dealer")
+        if arguments == ["run"]:  # Typer's parser loads pydantic, which would stay in the bot's memory.
+            host.run()
+        else:
+            _app()(arguments, prog_name="blackjack-dealer")
     except (SettingsError, UnusableDatabase) as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -45,7 +45,9 @@ def greeting(_: Greeting) -> Panel:
 
 
 async def greet(casino: Casino, guild: discord.Guild) -> None:
-    if (channel := _where_to_greet(guild)) and await casino.bank.read(guild.id, _is_new):
+    if not (channel := _where_to_greet(guild)):
+        return
+    if await casino.bank.read(guild.id, _is_new):
         # Discord can announce one join twice, so look for a greeting since then.
         joined_at = int(guild.me.joined_at.timestamp()) if guild.me.joined_at else 0
         await casino.core.discord.post(guild.id, channel.id, Greeting(), "greeting", joined_at)

@@ -26,6 +26,7 @@ async def test_numpy_and_pillow_stay_in_the_one_worker_and_discord_stays_out_of_
         in_main, in_worker = libraries_of(psutil.Process(worker.ppid())), libraries_of(worker)
         for library in ("/numpy/", "/PIL/"):
             assert library in in_worker and library not in in_main
+        assert "/pydantic_core/" not in in_main
         assert "/multidict/" in in_main and "/multidict/" not in in_worker  # discord.py's aiohttp loads it.
 
 

@@ -1,9 +1,10 @@
 """The strategy chart as a picture, and in words."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
+from operator import methodcaller
 
 from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
 from bot.coach.counts import as_cards
@@ -30,7 +31,6 @@ COLOURS = {
 # In pixels. One narrow column, so that a phone shows it at about half size.
 _MARGIN, _LABEL, _CELL, _LINE = 24, 112, 64, 42
 _WIDTH = 2 * _MARGIN + _LABEL + _CELL * len(UPCARDS)
-_TALLEST = 4000  # The canvas is cut down to what was drawn.
 _MOST_ALT_TEXT = 1024
 
 _SECTIONS = {
@@ -167,11 +167,10 @@ def _against(cell: Cell, upcards: str) -> Message:
 
 
 class _Page:
-    """Draws from the top down."""
+    """Lays a picture out from the top down, and draws it once its height is known, to save memory."""
 
     def __init__(self) -> None:
-        self._image = Image.new("RGB", (_WIDTH, _TALLEST), _PAPER)
-        self._draw = ImageDraw.Draw(self._image)
+        self._steps: list[Callable[[ImageDraw.ImageDraw], None]] = []
         self._font = lru_cache(maxsize=None)(ImageFont.load_default)  # A font is not shared between threads.
         self._top = _MARGIN
 
@@ -183,13 +182,13 @@ class _Page:
             else:
                 lines.append(word)
         for line in lines:
-            self._draw.text((_MARGIN, self._top), line, colour, self._font(size))
+            self._draw("text", (_MARGIN, self._top), line, colour, self._font(size))
             self._top += size * 13 // 10
 
     def cards(self, count: int) -> None:
         self._top += _LINE
         for left in range(_MARGIN, _MARGIN + count * _LINE, _LINE):
-            self._draw.rounded_rectangle((left, self._top, left + 34, self._top + 48), 6, _PAPER, _INK, 3)
+            self._draw("rounded_rectangle", (left, self._top, left + 34, self._top + 48), 6, _PAPER, _INK, 3)
         self._top += 56
 
     def table(self, title: str, rows: dict[str, Row]) -> None:
@@ -216,16 +215,22 @@ class _Page:
         self._top += _LINE * 3 // 2
 
     def png(self) -> bytes:
-        file = io.BytesIO()
-        self._image.crop((0, 0, _WIDTH, self._top + _MARGIN)).save(file, "PNG")
+        image, file = Image.new("RGB", (_WIDTH, self._top + _MARGIN), _PAPER), io.BytesIO()
+        draw = ImageDraw.Draw(image)
+        for step in self._steps:
+            step(draw)
+        image.save(file, "PNG")
         return file.getvalue()
+
+    def _draw(self, method: str, *arguments: object) -> None:
+        self._steps.append(methodcaller(method, *arguments))
 
     def _cell(self, left: int, cell: Cell) -> None:
         fill, ink = COLOURS[cell.move]
-        self._draw.rounded_rectangle(
-            (left + 1, self._top + 1, left + _CELL - 2, self._top + _LINE - 2), 5, fill
+        self._draw(
+            "rounded_rectangle", (left + 1, self._top + 1, left + _CELL - 2, self._top + _LINE - 2), 5, fill
         )
         self._text(left + _CELL // 2, cell.code, "mm", ink)
 
     def _text(self, left: int, text: str, anchor: str, colour: str = _INK, size: int = 28) -> None:
-        self._draw.text((left, self._top + _LINE // 2), text, colour, self._font(size), anchor)
+        self._draw("text", (left, self._top + _LINE // 2), text, colour, self._font(size), anchor)
