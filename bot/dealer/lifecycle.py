@@ -65,7 +65,7 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
 @contextmanager
 def checked_against_disk(tx: Tx, ref: TableRef, in_memory: Table | None) -> Iterator[None]:
     """On leaving the block, raise `StaleTable` if another program changed the table or spoiled its shoe."""
-    if in_memory is None or not in_memory.seats:
+    if in_memory is None or not in_memory.seats or not tx.has_other_writers:
         yield
         return
     saved = tables.state_and_spoiled(tx, ref.id, in_memory.shoe.id)

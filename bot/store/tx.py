@@ -48,6 +48,8 @@ class Rows(Protocol):
 
 
 class Tx(Protocol):
+    has_other_writers: bool  # False while no other program is known to have written to the database
+
     def execute(self, sql: str, values: Values = ..., /) -> Rows: ...
 
     def executemany(self, sql: str, rows: Iterable[Values], /) -> object: ...

@@ -37,6 +37,8 @@ class _CachedRows:
 class CachingTx:
     """Wraps one transaction."""
 
+    has_other_writers = True
+
     def __init__(self, tx: Tx, cache: QueryCache) -> None:
         self._tx, self._cache = tx, cache
         self._written: set[str] = set()  # Reads of these tables are not cached, as the write may be undone.

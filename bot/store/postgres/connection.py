@@ -82,6 +82,8 @@ class _PendingRows:
 class PgConnection:
     """One thread uses it at a time, but any thread may `cut` or `close` it."""
 
+    has_other_writers = True  # There is no cheap way to tell.
+
     def __init__(self, address: Address, timeout_seconds: float = math.inf) -> None:
         try:
             options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(address.url, client_encoding="UTF8")

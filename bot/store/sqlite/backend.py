@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 LONGEST_LOG_PAGES = 8000
 SMALL_DATABASE_LOG_PAGES = 256
 LOG_STEP_PAGES = 32
+LOG_CHECK_EVERY = 16  # transactions
 PAGE_BYTES = 4096
 
 
@@ -96,6 +98,7 @@ class SqliteEngine:
         self._writer = Connection(self._connect)
         self._reader = Connection(partial(connect, path, "ro"))
         self._data_version = self._schema_version = self._log_pages = 0
+        self._transactions = count()
 
     async def open(self, check: Callable[[], None]) -> None:
         # SQLite would silently open it read-only, and stay so after the permissions are fixed.
@@ -129,12 +132,13 @@ class SqliteEngine:
 
     def _connect(self) -> SqliteTx:
         db = schema.open_for_writing(self._path)
-        self._schema_version = _pragma(db, "schema_version")
+        self._schema_version, self._data_version = _pragma(db, "schema_version"), _pragma(db, "data_version")
         return db
 
     def _run(self, work: Callable[[Tx], T], db: SqliteTx) -> T:
         self._require_not_restored(db)
-        self._limit_log(db)
+        if next(self._transactions) % LOG_CHECK_EVERY == 0:
+            self._limit_log(db)
         changes = db.total_changes
         result = work(db)
         self.wrote = db.total_changes != changes
@@ -149,7 +153,7 @@ class SqliteEngine:
             db.execute("COMMIT")
             log.warning("Another program has restored or rebuilt %s.", self._path)
             raise LostOwnership
-        self._data_version = version
+        self._data_version, db.has_other_writers = version, True
 
     def _limit_log(self, db: SqliteTx) -> None:
         """The write-ahead log grows no larger than the database, nor takes much of the free space."""

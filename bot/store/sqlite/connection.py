@@ -19,6 +19,8 @@ LOCK_WAIT_SECONDS = 1.0
 
 
 class SqliteTx(sqlite3.Connection):
+    has_other_writers = False
+
     def change_one(self, sql: str, values: Values, /) -> None:
         if not self.execute(sql, values).rowcount:
             raise NoSuchRow(sql)
