@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.store.tx import Tx
+from bot.store.tx import Tx, upsert
 
 
 class Progress(NamedTuple):
@@ -26,9 +26,5 @@ def load_each(tx: Tx, server: int, users: set[int]) -> dict[int, dict[str, Progr
 
 
 def save(tx: Tx, server: int, user: int, changed: Mapping[str, Progress]) -> None:
-    tx.executemany(
-        """INSERT INTO badges (server, user, badge, progress, earned_at) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (server, user, badge)
-           DO UPDATE SET progress = excluded.progress, earned_at = excluded.earned_at""",
-        [(server, user, badge, *progress) for badge, progress in changed.items()],
-    )
+    statement = upsert("badges", ("server", "user", "badge"), Progress._fields)
+    tx.executemany(statement, [(server, user, badge, *progress) for badge, progress in changed.items()])

@@ -45,6 +45,18 @@ _OF_IMPORTS = "import IN (SELECT id FROM imports WHERE server = ?1)"
 # Rounds are found through their shoes, so the two are erased together, a few shoes at a time.
 _FIRST_SHOES = "(SELECT id FROM shoes WHERE server = ?1 ORDER BY id LIMIT 20)"
 
+
+def _own(
+    table: str, key: str, section: str, columns: str, erase: tuple[str, ...] | None = None, stays: str = ""
+) -> TableData:
+    """A table whose rows each belong to the member in `user`. Unless `erase` is given, they are deleted."""
+    download = f"SELECT {columns} FROM {table} WHERE {_OWN}"
+    erase = (f"DELETE FROM {table} WHERE {_OWN}",) if erase is None else erase
+    return TableData(
+        table, key, member_columns=("user",), section=section, download=download, erase=erase, stays=stays
+    )
+
+
 # A server is erased in this order, so a table comes before any through which its rows are found.
 TABLES = (
     TableData("owed", "server, kind, details", of_server="server = ?1 AND kind != 'erase server'"),
@@ -57,96 +69,70 @@ TABLES = (
         # A table's state names only who is seated, and `TableAdmin` removes the member from it.
         erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
     ),
-    TableData(
+    _own(
         "members",
         "server, user",
-        member_columns=("user",),
-        section="member",
-        download=f"SELECT * FROM members WHERE {_OWN}",
+        "member",
+        "*",
         erase=(f"UPDATE members SET name = '', daily_streak = 0 WHERE {_OWN}",),
         stays="The timers, the ban, the break and the wish for quiet, so that deleting resets none of them.",
     ),
-    TableData(
+    _own(
         "wallets",
         "server, user, bankroll",
-        member_columns=("user",),
-        section="wallets",
-        download=f"SELECT bankroll AS season, balance FROM wallets WHERE {_OWN}",
+        "wallets",
+        "bankroll AS season, balance",
         erase=(
             f"""DELETE FROM wallets WHERE {_OWN}
                 AND bankroll < coalesce((SELECT season FROM servers WHERE server = ?1), 1)""",
         ),
         stays="This season's empty wallet, or it would open again with the starting chips.",
     ),
-    TableData(
+    _own(
         "stakes",
         "server, user, bankroll, table_id",
-        member_columns=("user",),
-        section="stakes",
-        download=f"SELECT table_id, balance FROM stakes WHERE {_OWN}",
+        "stakes",
+        "table_id, balance",
+        erase=(),
         stays="Nothing: a member with a stake cannot be erased until it is settled.",
     ),
-    TableData(
-        "totals",
-        "server, user, period",
-        member_columns=("user",),
-        section="totals",
-        download=f"SELECT * FROM totals WHERE {_OWN}",
-        erase=(f"DELETE FROM totals WHERE {_OWN}",),
-    ),
-    TableData(
+    _own("totals", "server, user, period", "totals", "*"),
+    _own(
         "scores",
         "server, user, period, board",
-        member_columns=("user",),
-        section="scores",
-        download=f"SELECT period, board, score FROM scores WHERE {_OWN}",
+        "scores",
+        "period, board, score",
         erase=(
             f"""UPDATE bands SET members = members - 1 WHERE (server, period, board, band) IN (
                     SELECT server, period, board, band FROM scores WHERE {_OWN} AND unranked = 0)""",
             f"DELETE FROM scores WHERE {_OWN}",
         ),
     ),
-    TableData(
-        "unscored",
-        "server, user, period",
-        member_columns=("user",),
-        section="periods_to_be_scored",
-        download=f"SELECT period FROM unscored WHERE {_OWN}",
-        erase=(f"DELETE FROM unscored WHERE {_OWN}",),
-    ),
-    TableData(
+    _own("unscored", "server, user, period", "periods_to_be_scored", "period"),
+    _own(
         "sitting_out",
         "server, user, period, board",
-        member_columns=("user",),
-        section="sitting_out",
-        download=f"SELECT period, board FROM sitting_out WHERE {_OWN}",
+        "sitting_out",
+        "period, board",
+        erase=(),
         stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake, "
         "and the tournaments that were being played or that staff removed the member from.",
     ),
     TableData("bands", "server, period, board, band"),
     TableData("periods", "server, period"),
-    TableData(
+    _own(
         "honours",
         "server, period, board, place",
-        member_columns=("user",),
-        section="honours",
-        download=f"SELECT period, board, rank, score FROM honours WHERE {_OWN}",
+        "honours",
+        "period, board, rank, score",
         erase=(f"UPDATE honours SET user = 0 WHERE {_OWN}",),
     ),
-    TableData(
-        "badges",
-        "server, user, badge",
-        member_columns=("user",),
-        section="badges",
-        download=f"SELECT badge, progress, earned_at FROM badges WHERE {_OWN}",
-        erase=(f"DELETE FROM badges WHERE {_OWN}",),
-    ),
-    TableData(
+    _own("badges", "server, user, badge", "badges", "badge, progress, earned_at"),
+    _own(
         "announcements",
         "server, key",
-        member_columns=("user",),
-        section="announcements",
-        download=f"SELECT at, kind, details FROM announcements WHERE {_OWN}",
+        "announcements",
+        "at, kind, details",
         erase=(f"UPDATE announcements SET user = 0, done = 1 WHERE {_OWN}",),
     ),
     TableData(
@@ -188,12 +174,11 @@ TABLES = (
         download="SELECT role, price, days FROM offered_roles WHERE server = ?1 AND admin = ?2",
         stays="The roles that the member offers as an admin, since each is given on their authority.",
     ),
-    TableData(
+    _own(
         "granted_roles",
         "server, user, role",
-        member_columns=("user",),
-        section="roles",
-        download=f"SELECT role, until FROM granted_roles WHERE {_OWN}",
+        "roles",
+        "role, until",
         erase=(
             # An anonymous row records that somebody still holds the role, so it cannot be given rights.
             f"""INSERT INTO granted_roles (server, user, role, given, until)
@@ -205,22 +190,8 @@ TABLES = (
         ),
         stays="A role that is held for a time, or as champion, until it is taken back.",
     ),
-    TableData(
-        "orders",
-        "server, user, role",
-        member_columns=("user",),
-        section="orders",
-        download=f"SELECT role, at, price, days, obstacle FROM orders WHERE {_OWN}",
-        erase=(f"DELETE FROM orders WHERE {_OWN}",),
-    ),
-    TableData(
-        "weak_spots",
-        "server, user, spot",
-        member_columns=("user",),
-        section="weak_spots",
-        download=f"SELECT spot, weight FROM weak_spots WHERE {_OWN}",
-        erase=(f"DELETE FROM weak_spots WHERE {_OWN}",),
-    ),
+    _own("orders", "server, user, role", "orders", "role, at, price, days, obstacle"),
+    _own("weak_spots", "server, user, spot", "weak_spots", "spot, weight"),
     TableData(
         "changes",
         "id",
@@ -243,14 +214,7 @@ TABLES = (
         download=f"SELECT name, balance FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",
         erase=(f"DELETE FROM import_rows WHERE {_OF_IMPORTS} AND user = ?2",),
     ),
-    TableData(
-        "imported_edits",
-        "server, user, code",
-        member_columns=("user",),
-        section="imported_edits",
-        download=f"SELECT code, edited_to AS balance FROM imported_edits WHERE {_OWN}",
-        erase=(f"DELETE FROM imported_edits WHERE {_OWN}",),
-    ),
+    _own("imported_edits", "server, user, code", "imported_edits", "code, edited_to AS balance"),
     TableData(
         "import_files",
         "import, part",

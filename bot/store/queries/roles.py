@@ -75,11 +75,7 @@ def is_held_or_ordered(tx: Tx, server: int, role: int) -> bool:
 
 
 def save_grant(tx: Tx, server: int, grant: Grant) -> None:
-    tx.execute(
-        """INSERT INTO granted_roles (server, user, role, given, until) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (server, user, role) DO UPDATE SET given = excluded.given, until = excluded.until""",
-        (server, *grant),
-    )
+    tx.execute(upsert("granted_roles", ("server", "user", "role"), Grant._fields[2:]), (server, *grant))
 
 
 def remove_grant(tx: Tx, server: int, user: int, role: int) -> None:
@@ -100,11 +96,7 @@ def has_open_order(tx: Tx, server: int, user: int) -> bool:
 
 
 def save_order(tx: Tx, server: int, order: Order) -> None:
-    remove_order(tx, server, order.user, order.role)
-    tx.execute(
-        f"INSERT INTO orders (server, {', '.join(Order._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (server, *order),
-    )
+    tx.execute(upsert("orders", ("server", "user", "role"), Order._fields[2:]), (server, *order))
 
 
 def remove_order(tx: Tx, server: int, user: int, role: int) -> None:
