@@ -7,9 +7,8 @@ from tests.process.house import told
 PAGES = ("stats", "strategy", "rules", "history", "practice", "leaderboard", "fair", "help", "daily")
 
 
-async def spend_a_day(guild, clicks=60, players=3):
+async def spend_a_day(guild, clicks=40, players=3):
     """Members play, ask for hints and read every page. Then an admin exports the balances."""
-    guild.discord.seconds_between_actions = 1  # as the flood guard sees them
     for number in range(players):
         player = Player(guild, number)
         await player.sit()

@@ -65,7 +65,17 @@ async def check(installer, uv):
 
         if installer == "pip":
             await run(sys.executable, "-m", "venv", venv)
-            await run(python, "-m", "pip", "install", "--only-binary=:all:", "-r", "requirements.txt")
+            await run(
+                python,
+                "-m",
+                "pip",
+                "install",
+                "-q",
+                "--no-compile",
+                "--only-binary=:all:",
+                "-r",
+                "requirements.txt",
+            )
         else:  # The oldest versions have wheels only for the oldest Python.
             await run(uv, "venv", "--quiet", "--python", "3.11", venv)
             oldest = ("--resolution", "lowest-direct", "--extra", "postgres", "-r", "pyproject.toml")
