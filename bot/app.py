@@ -157,7 +157,7 @@ class BlackjackBot(commands.AutoShardedBot):
             await self.add_cog(cog)
             self._router.add(cog.routes)
             self._renderers.update(cog.renderers())
-        await self.tree.set_translator(CommandTranslator())
+        await self.tree.set_translator(CommandTranslator(self.casino.workers.isolated))
 
     async def setup_hook(self) -> None:
         core, ui, settings = self.casino.core, self.casino.ui, self._settings

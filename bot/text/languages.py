@@ -12,10 +12,21 @@ from babel import Locale, UnknownLocaleError
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from bot.text.localizer import ENGLISH, Language
+from bot.text.localizer import ENGLISH, Language, Localizer
+from bot.text.messages import Message
 
 SOURCE = "en"
 FOLDER = files("bot.text") / "locales"
+# Babel knows these too, but only by loading half a megabyte of each language's data.
+_OWN_NAMES = {
+    "de": "Deutsch",
+    "es-ES": "Español",
+    "fr": "Français",
+    "ja": "日本語",
+    "pt-BR": "Português",
+    "ru": "Русский",
+    "tr": "Türkçe",
+}
 
 
 @cache
@@ -26,7 +37,7 @@ def codes() -> tuple[str, ...]:
 
 def own_name(code: str) -> str:
     """The language's name as its speakers write it, so that they can find it in a list."""
-    name = locale_of(code).language_name or code
+    name = _OWN_NAMES.get(code) or locale_of(code).language_name or code
     return name[:1].upper() + name[1:]
 
 
@@ -50,6 +61,15 @@ def language_for(wanted: str) -> Language:
     """A reader with a catalogue gets their own number format. Anybody else gets English numbers too."""
     code = nearest(wanted)
     return ENGLISH if code == SOURCE else Language(str(locale_of(wanted)), _catalogue(code))
+
+
+def translations(messages: list[Message], locales: list[str]) -> dict[str, list[str]]:
+    """The messages as plain text, for each of the locales that has a catalogue."""
+    return {
+        locale: list(map(Localizer(language_for(locale)).label, messages))
+        for locale in locales
+        if nearest(locale) != SOURCE
+    }
 
 
 def _script(code: str) -> tuple[str, str | None]:

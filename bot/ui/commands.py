@@ -8,7 +8,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.text import languages
 from bot.text.messages import joined, msg
 from bot.text.refusal import Refusal
 from bot.ui.access import require_admin, require_no_flood
@@ -16,6 +15,7 @@ from bot.ui.casino import Casino
 from bot.ui.discord_internals import registered_commands
 from bot.ui.invite import not_invited
 from bot.ui.retrying import retry_forever
+from bot.ui.translation import CommandTranslator
 
 log = logging.getLogger(__name__)
 
@@ -108,10 +108,9 @@ class Tree(app_commands.CommandTree[Any]):
 
 
 async def as_for_discord(tree: app_commands.CommandTree[Any]) -> list[Any]:
-    """The commands' payloads, with translations. The catalogues are slow to load, so a thread does it."""
-    await asyncio.to_thread(lambda: list(map(languages.language_for, languages.codes())))
-    assert tree.translator is not None
-    return [await command.get_translated_payload(tree, tree.translator) for command in tree.get_commands()]
+    """The commands' payloads, with translations."""
+    assert isinstance(tree.translator, CommandTranslator)
+    return await tree.translator.payloads(tree)
 
 
 def differing(registered: list[Any], wanted: list[Any]) -> list[str]:

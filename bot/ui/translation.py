@@ -1,6 +1,6 @@
 """Choosing a `Localizer`: the member's language in private, the channel's in public."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
@@ -9,11 +9,13 @@ from bot.bank import channels
 from bot.bank.bank import Bank
 from bot.bank.books import Books
 from bot.bank.events import SettingsChanged
-from bot.place import Place
+from bot.place import Place, Requester
+from bot.runtime.workers import Worker
 from bot.store.errors import StorageError
 from bot.text import languages
 from bot.text.languages import language_for
 from bot.text.localizer import DEFAULT_CURRENCY, Localizer
+from bot.text.messages import Message
 
 KEPT_SECONDS = 60  # The cache expires, since a host may edit the settings in the database.
 
@@ -64,7 +66,30 @@ def _read_server_locale(books: Books) -> _ServerLocale:
 
 
 class CommandTranslator(app_commands.Translator):
-    """Translates descriptions and choices. Names have no message, and so stay English."""
+    """Translates descriptions and choices. Names have no message, and so stay English.
+
+    A worker reads the catalogues, so that the main process holds only the languages that members use.
+    """
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._messages: dict[int, Message] = {}  # by `id`, since a message cannot be hashed
+        self._words: dict[str, dict[int, str]] = {}  # by locale, and then likewise
+
+    async def payloads(self, tree: app_commands.CommandTree[Any]) -> list[Any]:
+        async def translate_all() -> list[Any]:
+            return [await command.get_translated_payload(tree, self) for command in tree.get_commands()]
+
+        await translate_all()  # This first pass only collects the messages.
+        messages, locales = list(self._messages.values()), [locale.value for locale in discord.Locale]
+        found = await self._worker.run_for(Requester(), languages.translations, messages, locales)
+        self._words = {
+            locale: dict(zip(self._messages, words, strict=True)) for locale, words in found.items()
+        }
+        try:
+            return await translate_all()
+        finally:
+            self._words = {}
 
     async def translate(
         self,
@@ -72,8 +97,8 @@ class CommandTranslator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        message = string.extras.get("message")
-        if message is None or languages.nearest(locale.value) == languages.SOURCE:
+        if (message := string.extras.get("message")) is None:
             return None
-        words = Localizer(language_for(locale.value)).label(message)
+        self._messages[id(message)] = message
+        words = self._words.get(locale.value, {}).get(id(message))
         return None if words == string.message else words

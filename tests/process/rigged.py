@@ -29,15 +29,17 @@ from pathlib import Path
 
 import discord
 
-from bot import cli
+from bot import app, cli
 from bot.app import BlackjackBot
 from bot.cli import run
 from bot.engine.shoe import fair_shuffle
 from bot.features.records import stats
 from bot.runtime import worker_process
+from bot.runtime.workers import Worker
 from bot.store.sqlite import backups, schema
 from bot.ui import cards, commands, discord_internals, reply, retrying
 from bot.ui.screens import screen
+from bot.ui.translation import CommandTranslator
 from cogs.admin import greeting
 from cogs.coach import rules as coach
 from tests.process import planted
@@ -88,6 +90,7 @@ def main():
     if (error := Path("clock-error")).exists():
         misset_the_clock(error)
     run.BlackjackBot = HastyBot
+    app.CommandTranslator = lambda _: CommandTranslator(Worker())  # This saves starting a process.
     worker_process.NICENESS = 0  # At its usual priority, a worker on a busy machine gets almost no time.
     screen.RETRY_SECONDS = [seconds / 20 for seconds in screen.RETRY_SECONDS]
     if Path("impatient").exists():
