@@ -37,6 +37,7 @@ from bot.ui.hint_messages import HintMessages
 from bot.ui.layout import Renderers
 from bot.ui.limits import FloodGuard, RequestPacer
 from bot.ui.metrics import Metrics
+from bot.ui.painter import Painter
 from bot.ui.presence import Presence
 from bot.ui.router import Router
 from bot.ui.screens.screen import ScreenTools
@@ -122,6 +123,7 @@ class BlackjackBot(commands.AutoShardedBot):
 
     def _build_ui(self, core: Core, clock: DiscordClock, pacer: RequestPacer) -> UI:
         chat, emojis, localizers = ChatTracker(), CardEmojis(), Localizers(core.bank)
+        painter = Painter(core.workers.quick, clock)
         screens = Screens(
             ScreenTools(
                 self,
@@ -145,6 +147,7 @@ class BlackjackBot(commands.AutoShardedBot):
             hints=HintMessages(clock),
             localizers=localizers,
             emojis=emojis,
+            painter=painter,
             presence=Presence(clock, pacer),
             flood=FloodGuard(clock),
             metrics=Metrics(),

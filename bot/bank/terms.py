@@ -18,6 +18,7 @@ MOST_SEATS = 7
 LARGEST_BET = 100_000_000 * CHIP
 
 Pace = Literal["in order", "together"]
+Look = Literal["cards", "felt"]
 
 _MOST_CHIPS = LARGEST_BET // CHIP
 
@@ -122,6 +123,20 @@ _SIDE_BETS = Switch(
     on=Words(msg("You can add Perfect Pairs and 21+3 to your bet.")),
     off=Words(msg("Perfect Pairs and 21+3 are turned off at this table.")),
 )
+_LOOK = OneOf(
+    help=msg("Cards in the message's text, or a picture of the table"),
+    topic=Topic.HINTS,
+    choices={
+        "cards": Words(msg("The table is shown as cards."), name=msg_in("look", "cards")),
+        "felt": Words(msg("The table is shown as a picture."), name=msg_in("look", "felt")),
+    },
+)
+_REVEAL = Switch(
+    help=msg("Whether the dealer draws one card at a time"),
+    topic=Topic.HINTS,
+    on=Words(msg("The dealer draws one card at a time.")),
+    off=Words(msg("The dealer's cards come all at once.")),
+)
 
 
 # Settings are checked against their descriptions when an admin changes them, and not when they are read:
@@ -138,6 +153,8 @@ class TableTerms(Struct, frozen=True, omit_defaults=True):
     hints: Annotated[bool, _HINTS] = True
     solo: Annotated[bool, _SOLO] = True
     side_bets: Annotated[bool, _SIDE_BETS] = True
+    look: Annotated[Look, _LOOK] = "cards"
+    reveal: Annotated[bool, _REVEAL] = True
 
     def __post_init__(self) -> None:
         if self.min_bet > self.max_bet:

@@ -14,6 +14,7 @@ from bot.ui.clock import DiscordClock
 from bot.ui.hint_messages import HintMessages
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
+from bot.ui.painter import Painter
 from bot.ui.presence import Presence
 from bot.ui.reply import Reply
 from bot.ui.screens.screens import Screens
@@ -29,6 +30,7 @@ class UI:
     hints: HintMessages
     localizers: Localizers
     emojis: CardEmojis
+    painter: Painter
     presence: Presence
     flood: FloodGuard
     metrics: Metrics

@@ -12,13 +12,16 @@ from discord import ButtonStyle, ChannelType, ComponentType
 
 from bot.text.localizer import Localizer
 from bot.text.messages import Message, msg
+from bot.ui.pictures.scenes import Scene
 
 Json = dict[str, Any]
 Component = Callable[[Localizer], Json]
 
 LONGEST_TEXT = 4000  # summed over a message
+LONGEST_ALT_TEXT = 1024
+ILLUSTRATION = "picture.jpg"
 
-GREEN, GOLD, RED, GREY = 0x1F8B4C, 0xF1C40F, 0xD64545, 0x80848E
+GREEN, GOLD, RED, GREY, BLUE = 0x1F8B4C, 0xF1C40F, 0xD64545, 0x80848E, 0x5865F2
 
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
 _TEXT, _DIVIDER = ComponentType.text_display.value, ComponentType.separator.value
@@ -29,6 +32,7 @@ class Panel:
     """A message of one container. A part that is None is left out."""
 
     localizer: Localizer | None = None  # Set it to use one language, whoever clicked.
+    illustration: "Illustration | None" = None
 
     def __init__(
         self, *parts: Component | None, colour: int = GREEN, container_id: int | None = None
@@ -43,6 +47,13 @@ class Panel:
         if self._container_id is not None:
             container["id"] = self._container_id
         return container
+
+
+class Illustration(NamedTuple):
+    """A panel's version with a picture. `Painter` sends it where it can, and otherwise the panel itself."""
+
+    scene: Callable[[Localizer], Scene]
+    panel: Panel  # It shows the file `ILLUSTRATION`.
 
 
 Renderers = dict[type, Callable[[Any], Panel]]
@@ -163,12 +174,24 @@ def pager(id_of_page: Callable[[int], str], page: int, *, more: bool, by_date: b
 
 
 def picture(filename: str, description: Message) -> Component:
-    return lambda localizer: {
-        "type": ComponentType.media_gallery.value,
-        "items": [
-            {"media": {"url": f"attachment://{filename}"}, "description": localizer.label(description)}
-        ],
-    }
+    def gallery(localizer: Localizer) -> Json:
+        alt_text = localizer.label(description).encode("utf-16-le", "replace")[: 2 * LONGEST_ALT_TEXT]
+        item = {
+            "media": {"url": f"attachment://{filename}"},
+            "description": alt_text.decode("utf-16-le", "ignore"),
+        }
+        return {"type": ComponentType.media_gallery.value, "items": [item]}
+
+    return gallery
+
+
+def illustrated(
+    build: Callable[[Component | None], Panel], scene: Callable[[Localizer], Scene], description: Message
+) -> Panel:
+    """`build` lays the panel out around the picture, which is None where there can be none."""
+    panel = build(None)
+    panel.illustration = Illustration(scene, build(picture(ILLUSTRATION, description)))
+    return panel
 
 
 def download(filename: str) -> Component:

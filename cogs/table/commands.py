@@ -20,8 +20,9 @@ from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.layout import Renderers
+from bot.ui.play_button import PLAY_ID
 from bot.ui.reply import Reply, place_of
-from bot.ui.router import routes_in
+from bot.ui.router import route, routes_in
 from cogs.table import bets, buttons, offers, side_bets, solo
 from cogs.table.message import table_panel
 from cogs.table.permissions import require_permissions
@@ -44,8 +45,17 @@ async def show_table(casino: Casino, reply: Reply, bet: str | None, sides: Asked
         await add_bailout_if_broke(casino, reply)
 
 
+@route(PLAY_ID)
+async def play(casino: Casino, reply: Reply) -> None:
+    """Open the member's solo table, or the channel's where solo play is off."""
+    if await casino.bank.read(reply.server, lambda books: books.terms_at(reply.place).table.solo):
+        await solo.play_solo(casino, reply, None)
+    else:
+        await show_table(casino, reply, None)
+
+
 class TableCog(FeatureCog):
-    routes = routes_in(buttons, bets, offers, solo)
+    routes = (play, *routes_in(buttons, bets, offers, solo))
 
     def renderers(self) -> Renderers:
         return dict.fromkeys((Shared, Extra, Solo), partial(table_panel, self.casino.ui.emojis))

@@ -81,6 +81,12 @@ def _rank(rank: str) -> Image.Image:
 
 @cache
 def _suit(suit: str) -> Image.Image:
+    return suit_shape(suit).resize((_SUIT_SIZE + 5, _SUIT_SIZE), Image.Resampling.LANCZOS)
+
+
+@cache
+def suit_shape(suit: str) -> Image.Image:
+    """A large square mask, to be shrunk."""
     side = _SUIT_SIZE * 4
     mask = Image.new("L", (side, side))
     draw = ImageDraw.Draw(mask)
@@ -108,4 +114,4 @@ def _suit(suit: str) -> Image.Image:
             draw.circle((x * side, y * side), 0.222 * side, 255)
         mirrored([(0.05, 0.3), (0.12, 0.6)])
         mirrored(stem)
-    return mask.resize((_SUIT_SIZE + 5, _SUIT_SIZE), Image.Resampling.LANCZOS)
+    return mask

@@ -1,0 +1,15 @@
+"""The function that a worker runs to draw a scene."""
+
+from bot.ui.pictures.scenes import PodiumScene, Scene, TableScene
+
+
+def draw(scene: Scene) -> bytes:
+    """Return the scene as a JPEG."""
+    # Imported here, so that only a worker loads Pillow.
+    from bot.ui.pictures import canvas, moments, table
+
+    if isinstance(scene, TableScene):
+        return canvas.as_jpeg(table.draw_table(scene))
+    if isinstance(scene, PodiumScene):
+        return canvas.as_jpeg(moments.draw_podium(scene))
+    return canvas.as_jpeg(moments.draw_player(scene))
