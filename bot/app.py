@@ -16,6 +16,7 @@ from bot.dealer import lifecycle
 from bot.dealer.view import TableChanged
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.features import Core, HostOptions
+from bot.features.records.milestones import Milestones
 from bot.runtime.workers import Tasks
 from bot.settings import Settings
 from bot.store.database import Database
@@ -40,6 +41,7 @@ from bot.ui.metrics import Metrics
 from bot.ui.painter import Painter
 from bot.ui.presence import Presence
 from bot.ui.router import Router
+from bot.ui.screens.news import RoundNews
 from bot.ui.screens.screen import ScreenTools
 from bot.ui.screens.screens import Screens
 from bot.ui.translation import CommandTranslator, Localizers
@@ -113,7 +115,9 @@ class BlackjackBot(commands.AutoShardedBot):
         self._renderers: Renderers = {}
         pacer = RequestPacer(database.shards.share)
         ui = self._build_ui(core, clock, pacer)
-        core.discord = self._port = LiveDiscordPort(self, self._renderers, ui.localizers, pacer, ui.presence)
+        core.discord = self._port = LiveDiscordPort(
+            self, self._renderers, ui.localizers, pacer, ui.presence, ui.painter
+        )
         skim_clicked_messages(self, ui.chat.record_newest)
         self.casino = Casino(core, ui, core.workers)
         self._router = Router(self.casino)
@@ -123,7 +127,7 @@ class BlackjackBot(commands.AutoShardedBot):
 
     def _build_ui(self, core: Core, clock: DiscordClock, pacer: RequestPacer) -> UI:
         chat, emojis, localizers = ChatTracker(), CardEmojis(), Localizers(core.bank)
-        painter = Painter(core.workers.quick, clock)
+        painter, hints = Painter(core.workers.quick, clock), HintMessages(clock, core.tasks)
         screens = Screens(
             ScreenTools(
                 self,
@@ -134,6 +138,9 @@ class BlackjackBot(commands.AutoShardedBot):
                 pacer=pacer,
                 postings=Postings(self._database),
                 chat=chat,
+                painter=painter,
+                news=RoundNews(core.service(Milestones), clock),
+                hints=hints,
                 start_clock=partial(core.dealer.act, action=lifecycle.start_clock),
             )
         )
@@ -144,7 +151,7 @@ class BlackjackBot(commands.AutoShardedBot):
             screens=screens,
             chat=chat,
             clock=clock,
-            hints=HintMessages(clock),
+            hints=hints,
             localizers=localizers,
             emojis=emojis,
             painter=painter,

@@ -74,7 +74,7 @@ def bet(
         raise TableFull(terms, wager)
 
     if not table.has_bets:
-        table.first_bet_at, table.extended = step.now, False
+        table.first_bet_at, table.extended, table.reveal_seconds = step.now, False, 0
     if seat not in table.seats:
         if len(table.seats) == 1:
             table.crowded_at = step.now

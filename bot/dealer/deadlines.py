@@ -14,7 +14,7 @@ def deadline(table: Table, kind: Kind) -> float | None:
         return None
     started = table.clock_started
     if not table.playing:
-        return kind.bets_close_at(table)
+        return kind.bets_close_at(table) + table.reveal_seconds
     alone = started + _seconds_alone(table)
     if len(table.seats) == 1:
         return alone

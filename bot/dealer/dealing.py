@@ -3,7 +3,7 @@
 from bot.dealer import deadlines, playing, shuffling
 from bot.dealer.preparing import prepare
 from bot.dealer.step import StaleClick, Step
-from bot.dealer.table import Notice, NoticeKind, Seat
+from bot.dealer.table import Notice, NoticeKind, Seat, Sitting
 from bot.engine import play
 from bot.engine.payouts import settle
 from bot.place import Player
@@ -93,8 +93,11 @@ def _deal(step: Step) -> None:
         table.last_nets = tuple(zip(table.players, nets, strict=True))
     table.notices = (Notice(NoticeKind.MISSED, missed),) if missed else ()
     table.number += 1
+    if not kind.private:  # An emptied private table forgets who its player was, but there is only one.
+        sittings = {player.id: each for player, each in zip(table.players, table.sittings, strict=False)}
+        table.sittings = tuple(sittings.get(seat.user, Sitting()) for seat in betting)
     table.players = tuple(seat.player for seat in betting)
-    table.balances, table.cut_short = (), ()
+    table.balances, table.cut_short, table.reveal_seconds = (), (), 0
     table.clock_started = step.now
     table.shoe.used_at = step.books.now
     bets, together = [seat.bet for seat in betting], table.terms.pace == "together"

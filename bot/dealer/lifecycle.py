@@ -57,6 +57,7 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
     if table.seats:
         # A table with players is read only after a restart or an outage, so give them their time again.
         table.clock_started, table.first_bet_at, table.crowded_at = now, now, 0
+        table.reveal_seconds = 0
     if tag.spoiled:
         prepare(step)
     return step, before
@@ -81,7 +82,7 @@ def save(step: Step, before: Table | None) -> TableView:
     if table == before and not step.movements:
         return view_of(ref, ref.kind.as_shown(step))
     table.revision = step.revision
-    view = view_of(ref, ref.kind.as_shown(step))
+    view = view_of(ref, ref.kind.as_shown(step), just_settled=step.settled)
     if not table.seats:
         # The last result stays in the message, but an emptied table keeps no names.
         _remove_players(step, keep_cards=ref.kind.private or ref.kind.keeps_seats)
@@ -104,7 +105,7 @@ def close(step: Step, why: NoticeKind = NoticeKind.CLOSED) -> None:
         seat.leaving = True
     if table.playing:
         playing.advance(step, table.playing)
-    table.seats, table.notices = (), ()
+    table.seats, table.notices, table.sittings, table.reveal_seconds = (), (), (), 0
     table.add_notice(why)
     if returned:
         table.add_notice(NoticeKind.BETS_RETURNED, *returned)
@@ -129,3 +130,4 @@ def _remove_players(step: Step, *, keep_cards: bool) -> None:
         table.players = tuple(ERASED_PLAYER for _ in table.players)
     else:
         table.round, table.players, table.balances, table.notices, table.cut_short = None, (), (), (), ()
+        table.sittings = ()

@@ -7,7 +7,14 @@ from bot.dealer import shuffling
 from bot.dealer.events import RoundSettled, Settlement
 from bot.dealer.preparing import prepare
 from bot.dealer.step import StaleClick, Step
-from bot.dealer.table import INSURANCE_TURN, TOGETHER_TURN, Seat
+from bot.dealer.table import (
+    INSURANCE_TURN,
+    MOST_REVEAL_STEPS,
+    REVEAL_STEP_SECONDS,
+    TOGETHER_TURN,
+    Seat,
+    Sitting,
+)
 from bot.engine import play
 from bot.engine.cards import VALUE
 from bot.engine.payouts import settle
@@ -253,6 +260,14 @@ def _settle(step: Step, round_: Round) -> None:
     table.shoe.dealt, table.shoe.used_at = round_.position, books.now
     # Restart the time to bet, so that the result stays on show for a while.
     table.clock_started = table.first_bet_at = step.now
+    sittings = table.sittings or (Sitting(),) * len(settlements)
+    table.sittings = tuple(
+        sitting.after(each.result.net, books.now) for sitting, each in zip(sittings, settlements, strict=True)
+    )
+    # The dealer draws only if a hand depends on it.
+    if table.terms.reveal and (table.seats or step.ref.kind.keeps_seats):
+        table.reveal_seconds = REVEAL_STEP_SECONDS * min(len(round_.dealer) - 2, MOST_REVEAL_STEPS)
+    step.settled = True
     step.ref.kind.after_round(step, settled)
     prepare(step, after_round=True)
     if table.notices:  # A returned bet may have been capped at the ceiling.

@@ -66,6 +66,7 @@ class Step:
         self.shuffle = shuffle
         self.revision = table.revision + 1  # what the table's will be if this step is saved
         self.movements = 0  # how many times chips have moved
+        self.settled = False  # whether a round has ended in this step
         self._terms: Terms | None = None
 
     @property

@@ -19,6 +19,22 @@ from bot.place import Player, PlayerType
 # While several players may act at once, a button's id has one of these in place of a count of decisions.
 BETTING_TURN, INSURANCE_TURN, TOGETHER_TURN = "b", "i", "t"
 
+REVEAL_STEP_SECONDS, MOST_REVEAL_STEPS = 0.7, 3
+SITTING_GAP_SECONDS = 30 * 60  # After a longer pause, a new sitting begins.
+
+
+class Sitting(Struct, frozen=True, array_like=True):
+    """A player's run of rounds at one table."""
+
+    net: int = 0
+    wins_in_a_row: int = 0
+    played_at: int = 0
+
+    def after(self, net: int, now: int) -> "Sitting":
+        """A round that nets nothing leaves a streak as it is."""
+        so_far = self if now - self.played_at < SITTING_GAP_SECONDS else Sitting()
+        return Sitting(so_far.net + net, 0 if net < 0 else so_far.wins_in_a_row + (net > 0), now)
+
 
 class Seat(Struct, omit_defaults=True):
     user: int
@@ -122,6 +138,8 @@ class Table(Struct, omit_defaults=True):
     extended: bool = False  # The time to bet has had its one extension.
     shared_round: int = 0  # the last round whose result a solo player shared
     unseen_since: int = 0  # Non-zero until the table is posted, which starts its clock.
+    sittings: tuple[Sitting, ...] = ()  # for each box
+    reveal_seconds: float = 0  # how long the dealer's draws take to show, which the time to bet waits for
     kind_state: Any = field(default=None, name="contest")  # of the type that `Kind.state_type` names
 
     def draft(self) -> "Table":

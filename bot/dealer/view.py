@@ -1,5 +1,6 @@
 """A table as everybody may see it: no hole card, and nothing of the shoe's order or secret."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -8,12 +9,20 @@ from bot.bank.events import Event
 from bot.bank.terms import TableTerms
 from bot.dealer import deadlines
 from bot.dealer.step import TableRef
-from bot.dealer.table import Notice, Seat, ShoeTag, Table
+from bot.dealer.table import Notice, Seat, ShoeTag, Sitting, Table
 from bot.engine.cards import DECK, Card
 from bot.engine.payouts import Result, settle
 from bot.engine.round import Box, Decision, Move, Phase
 from bot.engine.rules import Rules
 from bot.place import Place, Player
+from bot.text.messages import Message
+
+
+class Hint(Struct, frozen=True):
+    """Advice on one decision, for a private table's own message."""
+
+    move: Move
+    lines: list[Message]
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -49,6 +58,13 @@ class TableView(Struct, frozen=True, kw_only=True):
     is_unseen: bool
     kind_state: Any
     kind_players: tuple[Player, ...]
+    sittings: tuple[Sitting, ...]
+    just_settled: bool  # The step that made this view ended a round.
+    reveal_seconds: float
+    # The table's screen fills in the rest.
+    revealing: bool = False  # The dealer is still drawing, so there are no results yet.
+    news: Mapping[int, list[Message]] | None = None  # by box: new badges, bests and ranks
+    hint: Hint | None = None
 
     @property
     def drawn_as(self) -> type:
@@ -69,7 +85,7 @@ class TableChanged(Event, frozen=True):
     view: TableView
 
 
-def view_of(ref: TableRef, table: Table) -> TableView:
+def view_of(ref: TableRef, table: Table, *, just_settled: bool = False) -> TableView:
     round_, playing, shoe = table.round, table.playing, table.shoe
     dealt = playing.position if playing else shoe.dealt
     decisions = round_.decisions if round_ else ()
@@ -106,4 +122,7 @@ def view_of(ref: TableRef, table: Table) -> TableView:
         is_unseen=bool(table.unseen_since),
         kind_state=table.kind_state,
         kind_players=tuple(ref.kind.players(table)),
+        sittings=table.sittings,
+        just_settled=just_settled,
+        reveal_seconds=table.reveal_seconds,
     )

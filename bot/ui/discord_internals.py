@@ -129,7 +129,9 @@ def skim_clicked_messages(client: discord.Client, record_newest: Callable[[int, 
     parsers["INTERACTION_CREATE"] = skim
 
 
-async def update_message(interaction: discord.Interaction, panel: Rendered) -> None:
+async def update_message(
+    interaction: discord.Interaction, panel: Rendered, *, drop_files: bool = False
+) -> None:
     """`response.edit_message`, without asking Discord to send the whole message back to be parsed.
 
     It also avoids creating `interaction.response`, which would form a reference cycle. A table keeps its
@@ -137,7 +139,10 @@ async def update_message(interaction: discord.Interaction, panel: Rendered) -> N
     """
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
-    payload = {"type": _UPDATE.value, "data": {"components": panel.to_components(), **_FIXED}}
+    data: Json = {"components": panel.to_components(), **_FIXED}
+    if drop_files:
+        data["attachments"] = []
+    payload = {"type": _UPDATE.value, "data": data}
     http = interaction.client.http
     await async_context.get().request(
         route, interaction._session, payload=payload, proxy=http.proxy, proxy_auth=http.proxy_auth

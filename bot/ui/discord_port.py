@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import discord
 
 from bot.features.discord_port import DiscordPort, Drawable, Obstacle
-from bot.place import Place
+from bot.place import Place, Requester
 from bot.text.messages import Message, msg
 from bot.ui.discord_internals import Rendered
 from bot.ui.errors import (
@@ -25,8 +25,9 @@ from bot.ui.errors import (
 )
 from bot.ui.layout import Renderers
 from bot.ui.limits import RequestPacer
+from bot.ui.painter import Painter, can_attach_in
 from bot.ui.presence import Presence
-from bot.ui.reply import pinging
+from bot.ui.reply import Files, pinging, uploads
 from bot.ui.roles import objection_to, out_of_reach
 from bot.ui.translation import Localizers
 
@@ -65,6 +66,7 @@ class LiveDiscordPort(DiscordPort):
         localizers: Localizers,
         pacer: RequestPacer,
         presence: Presence,
+        painter: Painter,
     ) -> None:
         self.connected: dict[int, bool] = {}  # by shard, once it has connected
         self._client = client
@@ -72,6 +74,7 @@ class LiveDiscordPort(DiscordPort):
         self._localizers = localizers
         self._pacer = pacer
         self._presence = presence
+        self._painter = painter
 
     def is_reachable(self, server: int) -> bool:
         guild = self._client.get_guild(server)
@@ -140,11 +143,15 @@ class LiveDiscordPort(DiscordPort):
                 return Obstacle.CANNOT_POST
             parent = found.parent_id if isinstance(found, discord.Thread) else 0
             localizer = await self._localizers.in_public(Place(server, channel, parent))
-            rendered = Rendered(self._renderers[content.drawn_as](content).render(localizer) | {"id": mark})
             if tried_at and (message := await self._find_post(found, mark, tried_at)):
                 return message
+            panel = self._renderers[content.drawn_as](content)
+            files: Files = {}
+            if can_attach_in(found):
+                panel, files = await self._painter.paint(panel, localizer, Requester(server))
+            rendered = Rendered(panel.render(localizer) | {"id": mark})
             await self._pacer.wait(server)
-            return (await found.send(view=rendered, nonce=f"{server:x}n{mark:x}")).id
+            return (await found.send(view=rendered, files=uploads(files), nonce=f"{server:x}n{mark:x}")).id
         except DISCORD_ERRORS as error:
             return _obstacle(error, Obstacle.CANNOT_POST)
 

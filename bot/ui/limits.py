@@ -10,7 +10,7 @@ class FloodGuard:
     """Lets a member make a burst of 100 interactions, and then 10 a second."""
 
     BURST = 100
-    PER_SECOND = 10
+    PER_SECOND: float = 10
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock

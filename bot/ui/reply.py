@@ -149,6 +149,10 @@ class Reply:
         """Whether the answer is a message other than the one that the interaction's token edits."""
         return bool(self._followup)
 
+    @property
+    def is_deferred(self) -> bool:
+        return self._deferral is not None
+
     def log_failure(self, failure: BaseException) -> None:
         self._metrics.errors.labels("discord").inc()
         log.warning("Discord did not take an answer: %r", failure)
@@ -183,22 +187,30 @@ class Reply:
             self._defer()  # The upload can take longer than the three seconds of a first response.
         await self._send(False, {"content": (await self.localizer()).say(caption)}, {filename: data})
 
-    async def update(self, panel: Panel) -> None:
-        """Answer a click by changing the message that was clicked."""
-        rendered = await self._rendered(panel, self._clicked_in_public)
+    async def update(self, panel: Panel, files: Files | None = None) -> None:
+        """Answer a click by changing the message that was clicked. `files` replace any that it had.
+
+        Discord may refuse a picture once the click `is_deferred`, so see `update_with_files` too.
+        """
+        rendered, interaction = await self._rendered(panel, self._clicked_in_public), self.interaction
         # Clicks leave a commit together. Rendering them all before sending any keeps the CPU's caches warm.
         await asyncio.sleep(0)
-        if await self._first_response():
-            await self._respond(lambda: update_message(self.interaction, rendered))
+        if not await self._first_response():
+            attachments = discord.utils.MISSING if files is None else uploads(files)
+            await interaction.edit_original_response(view=rendered, attachments=attachments)
+        elif files:
+            await self._respond(
+                lambda: interaction.response.edit_message(view=rendered, attachments=uploads(files))
+            )
         else:
-            await self.interaction.edit_original_response(view=rendered)
+            await self._respond(lambda: update_message(interaction, rendered, drop_files=files is not None))
 
     async def update_with_files(self, panel: Panel, files: Files) -> None:
         """`update`, for a private message, with these files in place of any that it had."""
         rendered, interaction = await self._rendered(panel, public=False), self.interaction
         if await self._first_response():
             await self._respond(
-                lambda: interaction.response.edit_message(view=rendered, attachments=_uploads(files))
+                lambda: interaction.response.edit_message(view=rendered, attachments=uploads(files))
             )
         else:
             # A later edit cannot upload a panel's files (see `_deliver`), so replace the message.
@@ -281,14 +293,14 @@ class Reply:
         if await self._first_response():
             sent = await self._respond(
                 lambda: interaction.response.send_message(
-                    **message, files=_uploads(files), ephemeral=not public
+                    **message, files=uploads(files), ephemeral=not public
                 )
             )
             return sent.message_id or 0
         # Discord refuses an edit that uploads a panel's picture: discord-api-docs, issue 7529.
         has_picture = bool(files) and "view" in message
         if thinking and public == self._public and not has_picture:
-            return (await interaction.edit_original_response(**message, attachments=_uploads(files))).id
+            return (await interaction.edit_original_response(**message, attachments=uploads(files))).id
         if thinking:
             # While "thinking" is on show, a followup counts as an edit of it and keeps its visibility.
             # Deleting it unanswered can fail every followup (discord-api-docs, issues 2739 and 3087).
@@ -296,7 +308,7 @@ class Reply:
             await interaction.delete_original_response()
             self._thinking_removed = True
         followup = await interaction.followup.send(
-            **message, files=_uploads(files), ephemeral=not public, wait=True
+            **message, files=uploads(files), ephemeral=not public, wait=True
         )
         self._followup = followup.id
         return self._followup
@@ -315,7 +327,7 @@ class Reply:
         )
 
 
-def _uploads(files: Files | None) -> list[discord.File]:
+def uploads(files: Files | None) -> list[discord.File]:
     """A request consumes its files, so each attempt needs new ones."""
     return [discord.File(io.BytesIO(data), name) for name, data in (files or {}).items()]
 

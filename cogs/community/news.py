@@ -12,9 +12,10 @@ from bot.features.records.boards import CHIPS, PROFIT
 from bot.features.records.standings import Period
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.layout import GOLD, Panel, Renderers, button, row, text
+from bot.ui.play_button import PLAY_BUTTON
 from bot.ui.wording import period_name, small
 from cogs.community.hall_of_fame import open_hall
-from cogs.community.podium import names, podium_lines
+from cogs.community.podium import names, podium_lines, with_its_picture
 from cogs.records.leaderboard import NO_OWNER, turn_page
 
 
@@ -29,14 +30,19 @@ def _week(post: Post) -> Panel:
             len(winners),
             winners=winners,
         )
-    return Panel(
-        text(
-            msg("## 🏆 The week's podium"), small(msg("{week}, by profit", week=period_name(podium.period)))
+    return with_its_picture(
+        podium,
+        lambda picture: Panel(
+            text(
+                msg("## 🏆 The week's podium"),
+                small(msg("{week}, by profit", week=period_name(podium.period))),
+            ),
+            picture,
+            text(*podium_lines(podium)) if podium.honours else None,
+            text(verdict),
+            row(PLAY_BUTTON, button(msg("Hall of fame"), open_hall.id())),
+            colour=GOLD,
         ),
-        text(*podium_lines(podium)) if podium.honours else None,
-        text(verdict),
-        row(button(msg("Hall of fame"), open_hall.id())),
-        colour=GOLD,
     )
 
 
@@ -51,12 +57,21 @@ def _season(post: Post) -> Panel:
     else:
         measure = msg("By final balance")
         fresh = msg("Season {season} has begun, and everybody starts afresh.", season=season + 1)
-    return Panel(
-        text(msg("## 🏁 Season {season} is over", season=season), small(measure) if podium.places else None),
-        text(None if podium.places else msg("Nobody beat the house."), *podium_lines(podium)),
-        text(joined(" ", fresh, _next_end(post) if post.season_ends_at else None)),
-        row(button(msg("Final standings"), turn_page.id(NO_OWNER, board.key, Period.SEASON, season, 0))),
-        colour=GOLD,
+    return with_its_picture(
+        podium,
+        lambda picture: Panel(
+            text(
+                msg("## 🏁 Season {season} is over", season=season), small(measure) if podium.places else None
+            ),
+            picture,
+            text(None if podium.places else msg("Nobody beat the house."), *podium_lines(podium)),
+            text(joined(" ", fresh, _next_end(post) if post.season_ends_at else None)),
+            row(
+                PLAY_BUTTON,
+                button(msg("Final standings"), turn_page.id(NO_OWNER, board.key, Period.SEASON, season, 0)),
+            ),
+            colour=GOLD,
+        ),
     )
 
 

@@ -37,4 +37,3 @@ async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
     ref = await find(casino, reply, table_id)
     async with redrawing_if_stale(casino, reply, ref):
         await give_hint(casino, reply, ref)
-    await casino.ui.hints.replace_last(reply)

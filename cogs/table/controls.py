@@ -1,24 +1,22 @@
 """The table's rows of buttons.
 
-A move that ends the round changes the buttons under a finger that may tap twice. So the moves are in the
-first rows, with at least one row below; and between rounds, whatever stakes chips in one tap is in the last
-row, with two rows above. A row holds four buttons, or two moves, since more would wrap on a phone.
+A tap can change the buttons under a finger that taps twice, and then nothing there may stake chips. That must
+hold whether the message's top or its bottom stays put. So a round has its moves in two rows and a harmless row
+below. Between rounds, the quiet lines and a harmless row take the room of the moves, and the last row has
+whatever bets or deals. A row holds four buttons, or two moves, since more would wrap on a phone.
 """
 
 from discord import ButtonStyle
 
-from bot.chips import CHIP
 from bot.dealer.bet_sizes import Size
 from bot.dealer.preparing import terms_tag
 from bot.dealer.view import TableView
 from bot.engine.round import MOVE_NAMES, Move, Phase
 from bot.text.messages import layout, msg, msg_in
-from bot.ui.layout import Component, button, row, with_emoji
+from bot.ui.layout import Component, button, row, text, with_emoji
 from cogs.table import bets, buttons, solo
-from cogs.table.hands import is_crowded
+from cogs.table.payoff import BLANK_LINE
 from cogs.wallet.bailout import take_bailout_aside
-
-WIDE_BET = 1_000 * CHIP  # With four digits, the starter's button would wrap the row that it shares.
 
 # A player who cannot read the table's language relies on these, and on each move's position.
 _LOOKS = {
@@ -41,28 +39,17 @@ def controls(view: TableView) -> list[Component | None]:
 
 
 def _playing(view: TableView) -> list[Component | None]:
-    booked = any(seat.bet for seat in view.seats)
-    return [
-        *move_rows(view),
-        row(_hint(view) if view.terms.hints else None, *_stakes_nothing(view)),
-        row(_withdraw(view)) if booked else None,
-    ]
+    return [*move_rows(view), row(_hint(view) if view.terms.hints else None, *_stakes_nothing(view))]
 
 
 def _betting(view: TableView) -> list[Component | None]:
-    has_bets = any(seat.bet for seat in view.seats)
-    deal_id = buttons.deal.id(view.ref.id, view.number, view.turn)
-    deal = button(msg("Deal"), deal_id, ButtonStyle.success, enabled=has_bets and not view.waited_for)
-    if not view.number:
-        one_tap = row(_starter(view, ButtonStyle.primary))
-    else:
-        one_tap = row(*_again(view), _starter(view) if view.starter_bet < WIDE_BET else None)
-    keeps_its_place = view.results and not is_crowded(view)  # A full table has no room for an idle row.
-    return [
-        row(*_stakes_nothing(view), _bailout(view)),
-        row(deal, _withdraw(view, enabled=has_bets)) if has_bets or keeps_its_place else None,
-        one_tap,
-    ]
+    can_deal = any(seat.bet for seat in view.seats) and not view.waited_for
+    style = ButtonStyle.secondary if can_deal else ButtonStyle.primary
+    bets_in_one_tap = _again(view, style) if view.number else [_starter(view, style)]
+    if can_deal:
+        deal = button(msg("Deal"), buttons.deal.id(view.ref.id, view.number, view.turn), ButtonStyle.primary)
+        bets_in_one_tap = [bets_in_one_tap[0], deal]
+    return [*room_for_surrender(view), row(*_stakes_nothing(view), _bailout(view)), row(*bets_in_one_tap)]
 
 
 def _solo_playing(view: TableView) -> list[Component | None]:
@@ -70,11 +57,20 @@ def _solo_playing(view: TableView) -> list[Component | None]:
 
 
 def _solo_betting(view: TableView) -> list[Component | None]:
-    other = button(msg("Bet another amount"), bets.ask_for_bet.id(view.ref.id))
-    if not view.results:
+    other = button(msg_in("button", "Bet"), bets.ask_for_bet.id(view.ref.id))
+    if not view.phase:
         return [row(other), row(_starter(view, ButtonStyle.primary))]
     share = button(msg("Share"), solo.share.id(view.ref.id, view.number))
-    return [row(other), row(share, _bailout(view)), row(*_again(view))]
+    return [
+        *room_for_surrender(view),
+        row(other, share, _bailout(view)),
+        row(*_again(view, ButtonStyle.primary)),
+    ]
+
+
+def room_for_surrender(view: TableView) -> list[Component]:
+    """Between rounds, the height of the row that Surrender had."""
+    return [text(BLANK_LINE, BLANK_LINE)] if view.rules.surrender and view.phase else []
 
 
 def move_rows(view: TableView) -> list[Component | None]:
@@ -83,10 +79,9 @@ def move_rows(view: TableView) -> list[Component | None]:
         emoji, style = _LOOKS[move]
         return with_emoji(emoji, button(MOVE_NAMES[move], custom_id, style, enabled=move in view.offered))
 
-    if view.phase is Phase.INSURANCE:
-        return [row(move_button(Move.INSURE), move_button(Move.DECLINE))]
+    first = (Move.INSURE, Move.DECLINE) if view.phase is Phase.INSURANCE else (Move.HIT, Move.STAND)
     return [
-        row(move_button(Move.HIT), move_button(Move.STAND)),
+        row(*map(move_button, first)),
         row(move_button(Move.DOUBLE), move_button(Move.SPLIT)),
         row(move_button(Move.SURRENDER)) if view.rules.surrender else None,
     ]
@@ -95,25 +90,26 @@ def move_rows(view: TableView) -> list[Component | None]:
 def _stakes_nothing(view: TableView) -> list[Component | None]:
     return [
         button(msg_in("button", "Bet"), bets.ask_for_bet.id(view.ref.id)),
-        button(msg_in("button", "Solo"), solo.open_solo.id()) if view.terms.solo else None,
+        button(msg_in("button", "Solo"), solo.open_solo.id()) if view.terms.solo and not view.phase else None,
         button(msg("Leave"), buttons.leave.id(view.ref.id)),
+        _withdraw(view) if any(seat.bet for seat in view.seats) else None,
     ]
 
 
-def _again(view: TableView) -> list[Component]:
+def _again(view: TableView, style: ButtonStyle) -> list[Component]:
     terms = terms_tag(view.rules, view.terms)
 
     def again(size: Size) -> str:
         return bets.again.id(view.ref.id, size, terms, view.number, view.turn)
 
     return [
-        button(msg("Same bet"), again(Size.SAME), ButtonStyle.primary),
+        button(msg("Same bet"), again(Size.SAME), style),
         button(layout("×2"), again(Size.TWICE)),
         button(layout("½"), again(Size.HALF)),
     ]
 
 
-def _starter(view: TableView, style: ButtonStyle = ButtonStyle.secondary) -> Component:
+def _starter(view: TableView, style: ButtonStyle) -> Component:
     bet, terms = view.starter_bet, terms_tag(view.rules, view.terms)
     custom_id = bets.stake.id(view.ref.id, bet, terms, view.number, view.turn)
     return button(msg("Play {bet:chips}", bet=bet), custom_id, style)
@@ -121,7 +117,7 @@ def _starter(view: TableView, style: ButtonStyle = ButtonStyle.secondary) -> Com
 
 def _bailout(view: TableView) -> Component | None:
     """Shown once a round has left somebody too little to bet. The bank decides whether they get one."""
-    somebody_is_broke = any(balance < view.terms.min_bet for balance in view.balances)
+    somebody_is_broke = view.results and any(balance < view.terms.min_bet for balance in view.balances)
     if somebody_is_broke and view.bailouts:
         return button(msg_in("button", "Bailout"), take_bailout_aside.id())
     return None
@@ -131,5 +127,5 @@ def _hint(view: TableView) -> Component:
     return button(msg("Hint"), buttons.hint.id(view.ref.id), enabled=view.terms.hints)
 
 
-def _withdraw(view: TableView, *, enabled: bool = True) -> Component:
-    return button(msg("Withdraw"), bets.withdraw.id(view.ref.id), enabled=enabled)
+def _withdraw(view: TableView) -> Component:
+    return button(msg("Withdraw"), bets.withdraw.id(view.ref.id))

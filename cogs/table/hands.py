@@ -11,6 +11,7 @@ from bot.ui.cards import BACK, Draw, count
 from bot.ui.wording import dotted, small
 from cogs.table import side_bets
 from cogs.table.names import Names
+from cogs.table.payoff import BLANK_LINE
 
 MOST_ROOMY_HANDS = 3
 
@@ -20,74 +21,69 @@ def is_crowded(view: TableView) -> bool:
     return max(hands, len(view.seats)) > MOST_ROOMY_HANDS
 
 
+def is_its_turn(view: TableView, box: int, hand: int) -> bool:
+    is_waited_for = view.playing and any(seat.box == box for seat in view.waited_for)
+    return is_waited_for and hand == (view.boxes[box].active or 0)
+
+
 class Hands:
-    def __init__(
-        self,
-        view: TableView,
-        draw: Draw,
-        names: Names,
-        owner: Message | None = None,
-        *,
-        with_balances: bool = True,
-    ) -> None:
+    def __init__(self, view: TableView, draw: Draw, names: Names, owner: Message | None = None) -> None:
         """`owner` names the player at a private table."""
         self._view = view
         self._draw = draw
         self._names = names
-        self._with_balances = with_balances
+        self._is_alone = len(view.boxes) == 1
         self._owner = owner or msg("**You**")
 
-    def blocks(self) -> list[list[Message]]:
-        """The dealer's lines, and then each player's. A crowd has one block for all."""
-        boxes = range(len(self._view.boxes))
+    def lines(self, aside: Message | None = None) -> list[Message]:
+        """The dealer's lines, and then each player's. `aside` is said quietly, beside the dealer."""
         if is_crowded(self._view):
-            seats = [line for index in boxes for line in self._in_brief(index)]
-            return [[self._dealer_in_brief(), *seats]]
-        return [self._dealer(), *map(self._in_full, boxes)]
+            return [*([small(aside)] if aside else []), *self.a_line_each()]
+        lines = [small(dotted(msg("**Dealer**"), aside)), self._large(self._dealer_cards())]
+        for index in range(len(self._view.boxes)):
+            lines += self._in_full(index)
+        return lines
 
-    def _dealer(self) -> list[Message]:
-        return [dotted(msg("**Dealer**"), self._dealer_bust()), _large(self._dealer_cards())]
+    def a_line_each(self) -> list[Message]:
+        seats = (line for index in range(len(self._view.boxes)) for line in self._in_brief(index))
+        return [self.dealer_in_brief(), *seats]
 
-    def _dealer_in_brief(self) -> Message:
-        line = layout("### {who} {cards}", who=msg("**Dealer**"), cards=self._dealer_cards())
-        return dotted(line, self._dealer_bust())
+    def dealer_in_brief(self) -> Message:
+        return layout("{who} {cards}", who=msg("**Dealer**"), cards=self._dealer_cards())
+
+    def _large(self, cards: Message) -> Message:
+        """Emojis grow with a heading."""
+        return layout("# {cards}" if self._is_alone else "## {cards}", cards=cards)
 
     def _dealer_cards(self) -> Message:
         cards = self._view.dealer
         return self._cards((*cards, BACK) if self._view.playing else cards, count(cards))
 
-    def _dealer_bust(self) -> Message | None:
-        return msg("💥 Bust") if total(self._view.dealer).points > 21 else None
-
     def _in_full(self, index: int) -> list[Message]:
-        view, box = self._view, self._view.boxes[index]
-        if len(box.hands) == 1:
-            who = self._pointed(self._name(index), index, 0)
-            facts = dotted(who, _bet(box, 0), self._timed_out(index, 0), self._state(index, 0))
-            lines = [facts, _large(self._hand(box, 0))]
-        else:
-            lines = [self._name(index)]
-            for number in range(len(box.hands)):
-                label = self._pointed(_hand_label(number), index, number)
-                lines.append(layout("### {label} {cards}", label=label, cards=self._hand(box, number)))
-                facts = dotted(_bet(box, number), self._timed_out(index, number), self._state(index, number))
-                lines.append(small(facts))
-        if box.side_bets:
-            lines.append(dotted(*side_bets.results(box.side_bets)))
-        if view.results and not self._with_balances:
-            if len(box.hands) > 1 or box.insurance:
-                net = msg("Net **{net:signed}**", net=view.results[index].net)
-                lines.append(small(dotted(self._insurance(index), net)))
-        elif view.results:
-            net = msg(
-                "Net **{net:signed}** · balance **{balance:amount}**",
-                net=view.results[index].net,
-                balance=view.balances[index],
+        box = self._view.boxes[index]
+        is_split, lines = len(box.hands) > 1, []
+        for number in range(len(box.hands)):
+            who = self._name(index)
+            if is_split:
+                who = layout("{who} {hand}", who=layout("↳") if number else who, hand=_hand_label(number))
+            # The headline says how a lone hand ended.
+            state = self._state(index, number) if is_split or not self._is_alone else None
+            facts = dotted(
+                self._pointed(who, index, number), _bet(box, number), self._timed_out(index, number), state
             )
-            lines.append(small(dotted(self._insurance(index), net)))
-        elif insurance := self._insurance(index):
-            lines.append(small(insurance))
+            lines += [small(facts) if self._is_alone else facts, self._large(self._hand(box, number))]
+        insurance = self._insurance(index)
+        if box.side_bets or insurance or (is_split and not self._is_alone):
+            extras = [*side_bets.results(box.side_bets), insurance, self._net(index)]
+            lines.append(small(dotted(*extras)) if any(extras) else BLANK_LINE)
         return lines
+
+    def _net(self, index: int) -> Message | None:
+        """The player's net, where neither the headline nor their one hand says it."""
+        view, box = self._view, self._view.boxes[index]
+        if view.results and not self._is_alone and (len(box.hands) > 1 or box.insurance or box.side_bets):
+            return msg("Net **{net:signed}**", net=view.results[index].net)
+        return None
 
     def _in_brief(self, index: int) -> list[Message]:
         view, box = self._view, self._view.boxes[index]
@@ -111,18 +107,15 @@ class Hands:
         if insurance := self._insurance(index):
             lines[-1] = dotted(lines[-1], insurance if view.results else msg("insured"))
         if box.side_bets:
-            lines.append(small(layout("↳ {results}", results=dotted(*side_bets.results(box.side_bets)))))
+            lines.append(layout("↳ {results}", results=dotted(*side_bets.results(box.side_bets))))
+        lines[-1] = dotted(lines[-1], self._net(index))
         return lines
 
     def _name(self, index: int) -> Message:
         return self._owner if self._view.ref.kind.private else self._names.bold(self._view.players[index])
 
     def _pointed(self, label: Message, index: int, number: int) -> Message:
-        view = self._view
-        its_turn = view.playing and any(seat.box == index for seat in view.waited_for)
-        return (
-            layout("👉 {who}", who=label) if its_turn and number == (view.boxes[index].active or 0) else label
-        )
+        return layout("👉 {who}", who=label) if is_its_turn(self._view, index, number) else label
 
     def _hand(self, box: Box, number: int) -> Message:
         cards = box.hands[number].cards
@@ -158,13 +151,9 @@ class Hands:
             return msg("⏱️ No insurance: time ran out") if timed_out and not is_crowded(view) else None
         if view.results:
             return msg("Insurance {net:signed}", net=view.results[index].insurance)
-        if view.phase is Phase.PLAY and view.rules.peek:
+        if view.phase is not Phase.INSURANCE and view.rules.peek:
             return msg("Insurance of {stake:chips} is lost", stake=stake)
         return msg("Insurance of {stake:chips}", stake=stake)
-
-
-def _large(cards: Message) -> Message:
-    return layout("## {cards}", cards=cards)  # Emojis grow with a heading.
 
 
 def _hand_label(number: int) -> Message:

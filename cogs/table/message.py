@@ -1,19 +1,25 @@
 """The table as a message, and the reminder to a player who keeps it waiting."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import partial
 
 from bot.dealer.table import NoticeKind
 from bot.dealer.view import TableView
-from bot.engine.round import Phase
-from bot.engine.rules import Rules
-from bot.text.descriptions import labels
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui import wording
 from bot.ui.cards import Draw, as_text, count
-from bot.ui.layout import GOLD, GREEN, GREY, FirstThatFits, Panel, divider, text
+from bot.ui.layout import (
+    ILLUSTRATION,
+    Component,
+    FirstThatFits,
+    Illustration,
+    Panel,
+    picture,
+    text,
+)
 from bot.ui.screens.screen import container_id
 from bot.ui.wording import dotted, small
+from cogs.table import felt, payoff
 from cogs.table.controls import controls
 from cogs.table.hands import Hands, is_crowded
 from cogs.table.names import LONGEST_NAME, Names
@@ -23,12 +29,16 @@ LONGEST_NAME_IN_A_CROWD = 8  # so that it shares a phone's line with three cards
 LONGEST_NAME_AS_LAST_RESORT = 6
 
 
+# Lays a table out. It is given the cards' lines, and on the felt the picture that goes above them.
+Arrange = Callable[[TableView, Names, Component | None, list[Message]], Panel]
+
+
 def table_panel(emojis: Draw, view: TableView) -> Panel:
-    return richest_form(_panel, emojis, view)
+    return in_its_look(_panel, emojis, view, _aside(view))
 
 
-def richest_form(panel: Callable[[TableView, Draw, Names], Panel], emojis: Draw, view: TableView) -> Panel:
-    """The richest form that fits: pictures, then text cards, then short names too."""
+def in_its_look(arrange: Arrange, emojis: Draw, view: TableView, aside: Message | None) -> Panel:
+    """The richest form that fits: emojis, text cards, or short names too. The felt is its illustration."""
     longest = LONGEST_NAME_IN_A_CROWD if is_crowded(view) else LONGEST_NAME
 
     def forms() -> Iterator[Panel]:
@@ -37,9 +47,23 @@ def richest_form(panel: Callable[[TableView, Draw, Names], Panel], emojis: Draw,
             (as_text, longest),
             (as_text, LONGEST_NAME_AS_LAST_RESORT),
         ):
-            yield panel(view, draw, Names(view, longest_name))
+            names = Names(view, longest_name)
+            yield arrange(view, names, None, Hands(view, draw, names).lines(aside) if view.phase else [])
 
-    return FirstThatFits(forms)
+    panel = FirstThatFits(forms)
+    if view.terms.look == "felt":
+        names = felt.FeltNames(view)
+        lines = felt.state_lines(view, names) if view.phase else []
+        if lines:
+            lines[0] = dotted(lines[0], aside)
+        pictured = arrange(view, names, picture(ILLUSTRATION, felt.alt_text(view, names)), lines)
+        panel.illustration = Illustration(partial(felt.scene, view, names), pictured)
+    return panel
+
+
+def top(headline: Message, felt_picture: Component | None, lines: list[Message]) -> list[Component | None]:
+    heading = layout("## {headline}", headline=headline)
+    return [text(heading), felt_picture, text(*lines)] if felt_picture else [text(heading, *lines)]
 
 
 def reminder(emojis: Draw, view: TableView, users: list[int], link: Message | None) -> Message:
@@ -61,25 +85,22 @@ def reminder(emojis: Draw, view: TableView, users: list[int], link: Message | No
     return joined("\n", *hands, joined(" ", stands, link))
 
 
-def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
-    first, *others = Hands(view, draw, names).blocks() if view.phase else [_welcome(view)]
+def _panel(view: TableView, names: Names, felt_picture: Component | None, cards: list[Message]) -> Panel:
     status = Status(view, names)
-    footnotes = status.below_the_buttons()
+    above = [*status.above_the_buttons(), *commitment(view)]
+    below = status.below_the_buttons()
     return Panel(
-        text(_heading(view), *first),
-        divider(),
-        *(part for block in others for part in (text(*block), divider())),
-        text(*status.above_the_buttons()),
+        *top(status.headline() or _title(view) or msg("Blackjack"), felt_picture, cards or _welcome(view)),
+        text(*above) if above else None,
         *controls(view),
-        text(*footnotes) if footnotes else None,
-        text(footer(view)),
-        colour=GOLD if view.phase is Phase.INSURANCE else GREEN if view.seats else GREY,
+        text(*below) if below else None,
+        colour=payoff.stripe(view),
         container_id=container_id(view),
     )
 
 
-def _heading(view: TableView) -> Message | None:
-    return small(dotted(_title(view), shoe_state(view))) if view.phase else None
+def _aside(view: TableView) -> Message:
+    return dotted(None if view.ref.kind.private else _title(view), shoe_state(view))
 
 
 def shoe_state(view: TableView) -> Message:
@@ -98,23 +119,18 @@ def _title(view: TableView) -> Message | None:
 
 def _welcome(view: TableView) -> list[Message]:
     news = {notice.news for notice in view.notices}  # Leave out what a notice already says.
-    lines = [layout("## {title}", title=_title(view) or msg("Blackjack"))]
+    lines = []
     if NoticeKind.NEW_LIMITS not in news:
         lines.append(limits(view))
     if NoticeKind.NEW_RULES not in news:
         lines.append(small(wording.rules_line(view.rules)))
-    return lines
+    return lines or [payoff.BLANK_LINE]
 
 
-def footer(view: TableView) -> Message:
-    return layout(
-        "-# {rules} · 🔒\N{NO-BREAK SPACE}`{commitment:raw}`",
-        rules=_main_rules(view.rules),
-        commitment=view.shoe.commitment[:12],
-    )
-
-
-@lru_cache(maxsize=256)
-def _main_rules(rules: Rules) -> Message:
-    by_name = labels(rules)
-    return dotted(by_name["decks"], by_name["blackjack_pays"])
+def commitment(view: TableView) -> list[Message]:
+    """Shown until a shoe is first dealt from. After that, `/fair` has it."""
+    if view.shoe.size:
+        return []
+    return [
+        small(msg("New shoe · 🔒\N{NO-BREAK SPACE}`{commitment:raw}`", commitment=view.shoe.commitment[:12]))
+    ]

@@ -1,6 +1,9 @@
 """A member's private table, and sharing its result with the channel."""
 
+from functools import partial
+
 import discord
+from msgspec.structs import replace
 
 from bot.dealer import betting, table_finder
 from bot.dealer.kinds import SOLO
@@ -9,15 +12,15 @@ from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.view import TableView, view_of
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
-from bot.ui.cards import as_text
+from bot.ui.cards import Draw
 from bot.ui.casino import Casino
-from bot.ui.layout import GREEN, GREY, FirstThatFits, Panel, divider, text
+from bot.ui.layout import Component, Panel, illustrated, row, text
+from bot.ui.play_button import PLAY_BUTTON
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import small
+from cogs.table import felt, payoff
 from cogs.table.acting import find
 from cogs.table.hands import Hands
-from cogs.table.names import Names
 from cogs.wallet.bailout import add_bailout_if_broke
 
 
@@ -58,22 +61,38 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
         step.ref.kind.require_open(step.terms, step.place)
         step.books.admit(reply.player)
         table.shared_round = round_number  # Set before posting, so that a double tap cannot post twice.
-        return view_of(step.ref, table)
+        return replace(view_of(step.ref, table), players=(reply.player,))
 
     _require_right_to_post(reply.interaction)
     view = await casino.dealer.ask(await find(casino, reply, table_id), claim)
-    name = layout("**{name:name}**", name=reply.player.name)
-    heading = small(msg("A solo hand. Play your own with `/solo`."))
+    panel = _shared_result(casino.ui.emojis, view, reply.player.name)
+    await reply.send(*await casino.ui.painter.paint_for(reply, panel, public=True), public=True)
 
-    def forms() -> list[Panel]:
-        colour = GREEN if view.results[0].net > 0 else GREY
-        blocks = (Hands(view, draw, Names(view), name).blocks() for draw in (casino.ui.emojis, as_text))
-        return [
-            Panel(text(*dealer), divider(), text(*player, heading), colour=colour)
-            for dealer, player in blocks
-        ]
 
-    await reply.send(FirstThatFits(forms), public=True)
+def _shared_result(emojis: Draw, view: TableView, name: str) -> Panel:
+    net, names, owner = view.results[0].net, felt.FeltNames(view), layout("**{name:name}**", name=name)
+    if net > 0:
+        headline = msg("## {player:name} wins {net:chips}", player=name, net=net)
+    elif net < 0:
+        headline = msg("## {player:name} loses {loss:chips}", player=name, loss=-net)
+    else:
+        headline = msg("## {player:name} breaks even", player=name)
+
+    def build(felt_picture: Component | None) -> Panel:
+        lines = (
+            felt.state_lines(view, names, owner)
+            if felt_picture
+            else Hands(view, emojis, names, owner).lines()
+        )
+        return Panel(
+            text(headline, payoff.what_happened(view)),
+            felt_picture,
+            text(*lines),
+            row(PLAY_BUTTON),
+            colour=payoff.stripe(view),
+        )
+
+    return illustrated(build, partial(felt.scene, view, names), felt.alt_text(view, names))
 
 
 def _require_right_to_post(interaction: discord.Interaction) -> None:

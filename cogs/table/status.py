@@ -1,4 +1,4 @@
-"""The lines under the cards: what has happened, whom the table waits for, and for how long."""
+"""The headline and the lines under the cards: what has happened, whom the table waits for, and for how long."""
 
 from collections.abc import Iterable
 
@@ -9,10 +9,11 @@ from bot.place import Player
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui import wording
 from bot.ui.wording import dotted, small
-from cogs.table import side_bets
+from cogs.table import payoff, side_bets
 from cogs.table.hands import is_crowded
 from cogs.table.names import Names
 
+UNHURRIED_SECONDS = 120  # A lone player with this long sees no countdown.
 MOST_NAMED_WAITING = 3  # More take a second line, and each is marked beside their cards anyway.
 
 
@@ -27,40 +28,60 @@ class Status:
         self._names = names
         self._until = view.deadline or 0
 
-    def above_the_buttons(self) -> list[Message | None]:
+    def headline(self) -> Message | None:
+        """None before the first deal."""
+        view = self._view
+        if not view.playing:
+            return payoff.verdict(view) if view.phase else None
+        if view.hint:
+            return layout("💡 {move}", move=MOVE_NAMES[view.hint.move])
+        if view.phase is Phase.INSURANCE:
+            return msg("Insurance?")
+        if view.ref.kind.private:
+            return msg("Your turn")
+        if len(view.waited_for) > MOST_NAMED_WAITING:
+            return msg("Your turn, everybody")
+        return msg(
+            "Your turn, {players:list}", players=[self._names.plain(seat.player) for seat in view.waited_for]
+        )
+
+    def above_the_buttons(self) -> list[Message]:
         view = self._view
         if view.playing:
-            return [*self.turn()]
+            return []
+        quiet = payoff.quiet_lines(view, self._names) if view.phase else []
         if view.ref.kind.private:
-            return [*self._notices(), *self._solo_between_rounds()]
-        return [self._balances(), *self._notices(), *self._betting()]
+            return [*quiet, *self._notices(), *([] if quiet else [msg("Bet, and the cards come at once.")])]
+        return [*quiet, *self._notices(), *self._betting()]
 
     def below_the_buttons(self) -> list[Message]:
         """Lines that vanish when the round ends. Above the buttons, that would move Same bet under Hit."""
         if not self._view.playing:
             return []
-        return [*self._unaffordable(), *self._notices(), *self._footnotes()]
+        return [*self.turn(), *self._unaffordable(), *self._notices(), *self._footnotes()]
 
     def _notices(self) -> list[Message]:
         return [self._notice(notice) for notice in self._view.notices]
 
     def turn(self) -> list[Message]:
-        view, clock = self._view, duration(self._view.seconds_allowed)
-        players = self._names.all_bold(seat.player for seat in view.waited_for)
+        """What the player to move should know: a hint, the price of insurance, and the time left."""
+        view = self._view
+        lines = list(view.hint.lines) if view.hint else []
+        if view.phase is Phase.INSURANCE:
+            lines.append(
+                msg("It costs half your bet, and pays 2:1 on a dealer blackjack.")
+                if view.rules.insurance == "half"
+                else msg("It costs your bet again, and pays 2:1 on a dealer blackjack.")
+            )
+        if len(view.seats) == 1 and view.seconds_allowed >= UNHURRIED_SECONDS:
+            return lines
+        clock = duration(view.seconds_allowed)
         if view.phase is Phase.INSURANCE:
             return [
-                msg("Insurance? It costs half your bet, and pays 2:1 on a dealer blackjack.")
-                if view.rules.insurance == "half"
-                else msg("Insurance? It costs your bet again, and pays 2:1 on a dealer blackjack."),
+                *lines,
                 small(msg("⏱️ {clock} to choose · closes {until:when}", clock=clock, until=self._until)),
             ]
-        if view.ref.kind.private:
-            whose = msg("Your turn")
-        elif len(players) > MOST_NAMED_WAITING:
-            whose = msg("Your turn, everybody with a 👉")
-        else:
-            whose = msg("Your turn, {players:list}", players=players)
-        return [whose, small(msg("⏱️ {clock} a move · stands {until:when}", clock=clock, until=self._until))]
+        return [*lines, small(msg("⏱️ {clock} a move · stands {until:when}", clock=clock, until=self._until))]
 
     def _unaffordable(self) -> list[Message]:
         moves = [MOVE_NAMES[move] for move in self._view.unaffordable]
@@ -82,15 +103,6 @@ class Status:
             lines.append(msg("Last round: {nets}", nets=dotted(*nets)))
         return [small(line) for line in lines]
 
-    def _balances(self) -> Message | None:
-        """A crowded table's balances, until bets need the space. Others show them by the cards."""
-        view = self._view
-        if not (view.results and is_crowded(view)) or any(seat.bet for seat in view.seats):
-            return None
-        figures = (layout("{balance:chips}", balance=balance) for balance in view.balances)
-        balances = self._figures(zip(view.players, figures, strict=True))
-        return small(msg("Balances: {balances}", balances=balances))
-
     def _figures(self, amounts: Iterable[tuple[Player, Message]]) -> Message:
         template = "{name}\N{NO-BREAK SPACE}{amount}"
         return dotted(*(layout(template, name=self._names.plain(who), amount=each) for who, each in amounts))
@@ -102,11 +114,13 @@ class Status:
                 return [msg("This table has gone. `/blackjack` finds you a seat.")]
             return [msg("The table is open. Press **Bet** to take a seat.")]
         bets = [self._bet(seat) for seat in view.seats if seat.bet]
+        if not bets and len(view.seats) == 1:
+            return [] if view.phase else [msg("Place your bets.")]
         if not bets:
             kept = msg("⏱️ {clock} to bet · closes {until:when}", clock=clock, until=until)
-            return [msg("Another round?") if view.results else msg("Place your bets."), small(kept)]
+            return [small(kept)] if view.phase else [msg("Place your bets."), small(kept)]
 
-        if view.results and is_crowded(view):
+        if view.phase and is_crowded(view):
             amounts = self._figures(
                 (seat.player, side_bets.with_sides(seat.bet, seat.sides)) for seat in view.seats if seat.bet
             )
@@ -121,13 +135,6 @@ class Status:
         else:
             lines.append(msg("Press **Deal** to start now."))
         return [*lines, small(msg("⏱️ {clock} to bet · cards {until:when}", clock=clock, until=until))]
-
-    def _solo_between_rounds(self) -> list[Message]:
-        if not self._view.results:
-            return [msg("Bet, and the cards come at once.")]
-        box = self._view.boxes[0]
-        last = dotted(msg("Your last bet was {bet:chips}", bet=box.bet), *side_bets.placed(box.side_stakes))
-        return [msg("Another round?"), small(last)]
 
     def _bet(self, seat: Seat) -> Message:
         player = self._names.bold(seat.player)

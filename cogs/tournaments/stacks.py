@@ -36,6 +36,14 @@ class Stacks:
         ]
         return [*lines, small(self._key())] if self._view.seats else lines
 
+    def unrevealed(self) -> list[Message]:
+        """`in_full`, while the dealer draws: in the order of the seats, and with no stacks."""
+        by_seat = sorted(self._state.contenders, key=lambda each: each.seat)
+        return [
+            layout("{sign:raw} {name} …", sign=BEHIND, name=self._names.plain(each.player))
+            for each in by_seat
+        ]
+
     def in_brief(self) -> Message:
         """One line for all, while the cards need the space."""
         template = "{sign:raw}\N{NO-BREAK SPACE}{name}\N{NO-BREAK SPACE}{stack:chips}"

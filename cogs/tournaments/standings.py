@@ -10,10 +10,11 @@ from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, button, pager, row, text
+from bot.ui.play_button import PLAY_BUTTON
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, told_apart
-from cogs.community.podium import podium_lines
+from cogs.community.podium import podium_lines, with_its_picture
 from cogs.tournaments import words
 
 NAMES_A_PAGE, TABLES_A_PAGE = 20, 5
@@ -68,9 +69,14 @@ def _lines(view: TournamentView, page: slice) -> list[Message]:
 
 def podium_panel(post: Post) -> Panel:
     assert isinstance(post.news, TournamentWon) and post.podium is not None
-    return Panel(
-        text(msg("## 🏆 The podium of tournament {number}", number=post.news.number)),
-        text(*podium_lines(post.podium)),
-        row(button(msg("Final standings"), open_standings.id(post.news.number))),
-        colour=GOLD,
+    podium, number = post.podium, post.news.number
+    return with_its_picture(
+        podium,
+        lambda picture: Panel(
+            text(msg("## 🏆 The podium of tournament {number}", number=number)),
+            picture,
+            text(*podium_lines(podium)),
+            row(PLAY_BUTTON, button(msg("Final standings"), open_standings.id(number))),
+            colour=GOLD,
+        ),
     )

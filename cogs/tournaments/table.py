@@ -6,20 +6,19 @@ Its rows of buttons keep the order that `cogs/table/controls.py` explains.
 from discord import ButtonStyle
 
 from bot.dealer.view import TableView
-from bot.engine.round import Phase
 from bot.features.tournaments.organising import called_off
 from bot.features.tournaments.state import PLAY_OFF_HANDS, TournamentState
 from bot.features.tournaments.table_kind import Tap
-from bot.text.messages import Message, layout, msg, msg_in
+from bot.text.messages import Message, msg, msg_in
 from bot.ui import wording
 from bot.ui.cards import Draw
-from bot.ui.layout import GOLD, GREEN, GREY, Component, Panel, button, divider, row, text
+from bot.ui.layout import GREY, Component, Panel, button, row, text
 from bot.ui.screens.screen import container_id
 from bot.ui.wording import dotted, small
 from cogs.fair.pages import check_shoe
-from cogs.table.controls import move_rows
-from cogs.table.hands import Hands
-from cogs.table.message import footer, richest_form, shoe_state
+from cogs.table import payoff
+from cogs.table.controls import move_rows, room_for_surrender
+from cogs.table.message import commitment, in_its_look, shoe_state, top
 from cogs.table.names import Names
 from cogs.table.status import Status, duration
 from cogs.tournaments import play
@@ -28,32 +27,36 @@ from cogs.tournaments.standings import open_standings
 
 
 def tournament_table_panel(emojis: Draw, view: TableView) -> Panel:
-    return richest_form(_panel, emojis, view)
-
-
-def _panel(view: TableView, draw: Draw, names: Names) -> Panel:
     state: TournamentState | None = view.kind_state
     if state is None or state.called_off:
         news = called_off(state.tournament) if state else msg("This table has finished.")
         return Panel(text(news), colour=GREY, container_id=container_id(view))
-    first, *others = (
-        Hands(view, draw, names, with_balances=False).blocks() if view.phase else [_welcome(view, state)]
-    )
-    in_play, title = _is_in_play(view, state), None if view.ref.kind.private else _title(view, state)
-    heading = small(dotted(title, _hand(state, view.number), shoe_state(view) if in_play else None))
+    title = None if view.ref.kind.private else _title(view, state)
+    aside = dotted(title, _hand(state, view.number), shoe_state(view) if _is_in_play(view, state) else None)
+    return in_its_look(_panel, emojis, view, aside)
+
+
+def _panel(view: TableView, names: Names, felt_picture: Component | None, cards: list[Message]) -> Panel:
+    state: TournamentState = view.kind_state
+    status, in_play = Status(view, names), _is_in_play(view, state)
+    lines = _race(view, state) if view.ref.kind.private else _heat(view, state, names)
+    if view.playing:
+        rest = [*_controls(view, state), text(*lines, *status.turn())]
+    elif in_play:
+        rest = [text(*lines, *commitment(view)), *room_for_surrender(view), *_controls(view, state)]
+    else:
+        rest = [text(*lines), *_afterwards(view, state)]
     return Panel(
-        text(heading if view.phase else None, *first),
-        divider(),
-        *(part for block in others for part in (text(*block), divider())),
-        text(*(_race(view, state, names) if view.ref.kind.private else _heat(view, state, names))),
-        *(_controls(view, state) if in_play else _afterwards(view, state)),
-        text(footer(view)) if in_play else None,
-        colour=GOLD if view.phase is Phase.INSURANCE else GREEN if in_play else GREY,
+        *top(status.headline() or _title(view, state), felt_picture, cards or _welcome(view)),
+        *rest,
+        colour=payoff.stripe(view),
         container_id=container_id(view),
     )
 
 
 def _is_in_play(view: TableView, state: TournamentState) -> bool:
+    if view.revealing and view.number < state.hands:
+        return True  # An early end would tell that somebody has gone broke.
     return not (state.over or state.race_closed) if view.ref.kind.private else bool(view.seats)
 
 
@@ -73,11 +76,10 @@ def _hand(state: TournamentState, number: int) -> Message:
     return msg("Hand {number} of {hands}", number=number, hands=state.hands)
 
 
-def _welcome(view: TableView, state: TournamentState) -> list[Message | None]:
+def _welcome(view: TableView) -> list[Message]:
     called = [seat.user for seat in view.seats]
     return [
-        layout("## {title}", title=_title(view, state)),
-        msg("{players:member list} your table is ready.", players=called) if called else None,
+        *([msg("{players:member list} your table is ready.", players=called)] if called else []),
         msg(
             "Bets run from {lowest:chips} to {highest:chips}.",
             lowest=view.terms.min_bet,
@@ -90,7 +92,9 @@ def _welcome(view: TableView, state: TournamentState) -> list[Message | None]:
 def _heat(view: TableView, state: TournamentState, names: Names) -> list[Message | None]:
     stacks = Stacks(view, state, names)
     if view.playing:
-        return [stacks.in_brief(), *Status(view, names).turn()]
+        return [stacks.in_brief()]
+    if view.revealing:
+        return [*stacks.unrevealed(), payoff.BLANK_LINE, payoff.BLANK_LINE, payoff.BLANK_LINE]
     if not view.seats:
         return [*stacks.in_full(), stacks.verdict()]
     call = msg("**{hand}:** place your bets.", hand=_hand(state, view.number + 1))
@@ -101,12 +105,14 @@ def _heat(view: TableView, state: TournamentState, names: Names) -> list[Message
     return [*stacks.in_full(), call, small(closes)]
 
 
-def _race(view: TableView, state: TournamentState, names: Names) -> list[Message | None]:
+def _race(view: TableView, state: TournamentState) -> list[Message | None]:
     (own,) = state.contenders
     if view.playing:
+        return [small(msg("Stack before this hand: {stack:chips}", stack=own.stack))]
+    if view.revealing:
         return [
-            small(msg("Stack before this hand: {stack:chips}", stack=own.stack)),
-            *Status(view, names).turn(),
+            small(msg("Stack before this hand: {stack:chips}", stack=view.balances[0])),
+            *[payoff.BLANK_LINE] * 3,
         ]
     stack = msg("Your stack: **{stack:chips}**", stack=own.stack)
     if state.race_closed:
@@ -138,12 +144,13 @@ def _controls(view: TableView, state: TournamentState) -> list[Component | None]
         return [*move_rows(view), row(standings, back)]
 
     def one_tap(label: Message, tap: Tap) -> Component:
-        return button(label, play.bet_in_one_tap.id(table_id, tap, view.number), ButtonStyle.primary)
+        is_usual = tap is (Tap.SAME if view.number else Tap.MIN)
+        style = ButtonStyle.primary if is_usual else ButtonStyle.secondary
+        return button(label, play.bet_in_one_tap.id(table_id, tap, view.number), style)
 
     other = button(msg_in("button", "Bet"), play.ask_for_bet.id(table_id, view.number))
     return [
-        # At a heat, the list of stacks takes the place of a second row.
-        *([row(other), row(standings)] if view.ref.kind.private else [row(other, standings, back)]),
+        row(other, standings, back),
         row(
             one_tap(msg("Min {bet:chips}", bet=limits.min_bet), Tap.MIN),
             one_tap(msg("Same bet"), Tap.SAME) if view.number else None,

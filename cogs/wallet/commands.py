@@ -62,7 +62,7 @@ class WalletCog(FeatureCog):
 async def claim_daily(casino: Casino, reply: Reply) -> None:
     async with offering_bailout(reply):
         daily = await casino.bank.write(reply.server, economy.claim_daily, reply.player)
-        await say_with_bailout(casino, reply, _daily(daily))
+        await say_with_bailout(casino, reply, _daily(daily), with_play=True)
 
 
 def _cost(giver: Player, gift: economy.Gift) -> Message | None:

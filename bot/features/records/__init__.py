@@ -1,10 +1,11 @@
 """History, statistics, grades, badges and leaderboards."""
 
-from bot.bank.events import ChipsMoved, SeasonOver
+from bot.bank.events import ChipsMoved, MemberErased, SeasonOver
 from bot.dealer.events import RoundSettled
 from bot.features import Core
 from bot.features.records import boards, periods, rounds
 from bot.features.records.grader import Grader
+from bot.features.records.milestones import Milestones
 from bot.features.records.scoring import Scorer
 
 
@@ -20,3 +21,4 @@ def install(core: Core) -> None:
     listeners.during(SeasonOver, periods.end_with_the_season)
     listeners.after(RoundSettled, grader.count_round)
     listeners.after(ChipsMoved, scorer.count_movement)
+    listeners.after(MemberErased, core.add_service(Milestones(core)).forget)

@@ -39,7 +39,7 @@ def cloth(felt: Felt, height: int) -> Image.Image:
 
 def as_jpeg(image: Image.Image) -> bytes:
     """A JPEG is several times quicker to encode than a PNG or a WebP. A crowded picture gives up quality."""
-    for quality in (80, 62, 40, 20) if image.height < 600 else (70, 50, 35, 20, 10):
+    for quality in (80 if image.height < 600 else 66 if image.height < 800 else 34, 30, 12):
         file = io.BytesIO()
         image.save(file, "JPEG", quality=quality, optimize=True)
         if file.tell() <= MOST_BYTES:

@@ -28,7 +28,7 @@ def draw_table(scene: TableScene) -> Image.Image:
     if not rows:
         _empty_seats(image, scene.felt)
     cell = min((WIDTH - 2 * _SIDE) / max(map(_cells, rows), default=1), 260)
-    top, height = (_FIRST_ROW + 24, 250) if len(rows) == 1 else (_FIRST_ROW, _ROW_HEIGHT - 10)
+    top, height = (_FIRST_ROW + 4, 250) if len(rows) == 1 else (_FIRST_ROW, _ROW_HEIGHT - 10)
     for number, seats in enumerate(rows):
         left = _CENTRE - _cells(seats) * cell / 2
         for seat in seats:

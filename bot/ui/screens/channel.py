@@ -6,6 +6,7 @@ again if it is lost, and its older copies are deleted. Its message ids are saved
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
@@ -16,7 +17,8 @@ from bot.store.queries.postings import Posted
 from bot.text.messages import Message, link, msg
 from bot.ui.discord_port import Postable
 from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MESSAGE, is_final
-from bot.ui.reply import Reply, pinging
+from bot.ui.painter import can_attach_in
+from bot.ui.reply import Reply, pinging, uploads
 from bot.ui.screens.screen import Release, Screen, ScreenTools, Update, revision_on
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
@@ -111,6 +113,10 @@ class ChannelScreen(Screen):
         return self._tools.client.get_partial_messageable(self._channel_id)
 
     @property
+    def _may_attach(self) -> bool:
+        return can_attach_in(self._tools.client.get_channel(self.view.place.channel))
+
+    @property
     def _pinged_by_a_post(self) -> list[int]:
         return []
 
@@ -138,12 +144,12 @@ class ChannelScreen(Screen):
         message = self.message
         if not (self.behind and message):
             return  # A click has updated it meanwhile.
+        # Unlike every other request, this one does not apply the client's default for mentions.
+        edit = partial(
+            self._channel.get_partial_message(message).edit, allowed_mentions=discord.AllowedMentions.none()
+        )
         try:
-            with self._delivery.sending(self.view.revision):
-                # Unlike every other request, this one does not apply the client's default for mentions.
-                await self._channel.get_partial_message(message).edit(
-                    view=self._rendered(), allowed_mentions=discord.AllowedMentions.none()
-                )
+            await self._send_edit(edit, may_attach=self._may_attach)
         except discord.HTTPException as error:
             if error.code != UNKNOWN_MESSAGE:
                 raise
@@ -184,10 +190,16 @@ class ChannelScreen(Screen):
             return
         # If an earlier try did get through, the same nonce returns that message and posts no second one.
         nonce, revision = f"t{self._lost or self.view.ref.id:x}", self.view.revision
-        with self._delivery.sending(revision):
+        with self._delivery.sending(self._version):
+            panel = await self._panel()
+            panel, files = await self._paint(panel) if self._may_attach else (panel, {})
             message = await self._channel.send(
-                view=self._rendered(), nonce=nonce, allowed_mentions=pinging(self._pinged_by_a_post)
+                view=self._rendered(panel),
+                files=uploads(files),
+                nonce=nonce,
+                allowed_mentions=pinging(self._pinged_by_a_post),
             )
+            self._has_picture = bool(files)
             self.adopt(message.id)
             self._delivery.in_doubt |= revision_on(message) != revision
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.dealer.view import TableChanged, TableView
+from bot.dealer.view import Hint, TableChanged, TableView
 from bot.store.errors import StorageError
 from bot.text.messages import Message, joined, msg
 from bot.ui.reply import Reply
@@ -55,6 +55,13 @@ class Screens:
             screen.refresh()
             await reply.say(joined(" ", msg("That counted, but the table has moved."), screen.link))
 
+    async def show_hint(self, reply: Reply, view: TableView, hint: Hint | None) -> None:
+        """Answer with a private table, and the hint in its message."""
+        screen = await self._screen(view)
+        if hint and (screen.view.number, screen.view.turn) == (view.number, view.turn):
+            screen.set_hint(hint)
+        await screen.answer(reply, as_new_message=not self._clicked_the_table(screen, reply))
+
     async def catch_up(self, reply: Reply, view: TableView) -> None:
         """After a stale click, answer with the current table, unless its message shows that already."""
         screen = await self._screen(view)
@@ -86,6 +93,7 @@ class Screens:
             self._screens.setdefault(view.ref.id, await self._new_screen(view))
         screen = self._screens[view.ref.id]
         screen.set_view(view)
+        self._tools.hints.delete_spent(screen.view)
         if view.ref.id in self._interrupted:
             self._interrupted.remove(view.ref.id)
             screen.on_restart()

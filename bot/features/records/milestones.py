@@ -1,0 +1,97 @@
+"""What a player has just reached: a badge, their biggest win, or a higher rank.
+
+Grades and ranks are worked out in the background, so this catches up and compares with what the player had
+when they were last told. Whatever is not ready in time is told after their next round.
+"""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.bank.books import Books
+from bot.bank.events import MemberErased
+from bot.features import Core
+from bot.features.records.badges import BADGES
+from bot.features.records.boards import BIGGEST_WIN, CHIPS
+from bot.features.records.grader import Grader
+from bot.features.records.scoring import Scorer
+from bot.store.queries import badges, standings
+from bot.store.queries.standings import BoardKey
+from bot.text.messages import Message, msg
+
+PATIENCE_SECONDS = 0.25
+MOST_REMEMBERED = 5_000
+
+
+class _Reached(NamedTuple):
+    season: int
+    badges: frozenset[str]
+    biggest_win: int
+    rank: int  # 0 for none
+
+
+class Milestones:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._told: OrderedDict[tuple[int, int], _Reached] = OrderedDict()  # by server and user
+
+    async def after_round(self, server: int, nets: Mapping[int, int]) -> dict[int, list[Message]]:
+        """Each player's news, given what each has just won or lost."""
+        bank, told = self._core.bank, self._told
+        if unseen := [user for user in nets if (server, user) not in told]:
+            for user, reached in (await bank.read(server, _reached, unseen)).items():
+                told.setdefault((server, user), reached)
+        caught_up = asyncio.Event()
+        self._core.tasks.start(self._catch_up(server, caught_up))
+        patience = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, caught_up.set)
+        await caught_up.wait()
+        patience.cancel()
+        news = {}
+        for user, now in (await bank.read(server, _reached, list(nets))).items():
+            news[user] = _news(told.pop((server, user), now), now, nets[user])
+            told[server, user] = now
+        while len(told) > MOST_REMEMBERED:
+            told.popitem(last=False)
+        return news
+
+    def forget(self, erased: MemberErased) -> None:
+        self._told.pop((erased.server, erased.user), None)
+
+    async def _catch_up(self, server: int, done: asyncio.Event) -> None:
+        core = self._core
+        await asyncio.gather(
+            core.service(Grader).catch_up(server), core.service(Scorer).try_to_catch_up(server)
+        )
+        done.set()
+
+
+def _reached(books: Books, users: list[int]) -> dict[int, _Reached]:
+    tx, found = books.tx, {}
+    by_chips, by_win = (
+        BoardKey(books.server, str(books.season), board.key) for board in (CHIPS, BIGGEST_WIN)
+    )
+    for user, progress in badges.load_each(tx, books.server, set(users)).items():
+        chips, win = standings.score_of(tx, by_chips, user), standings.score_of(tx, by_win, user)
+        found[user] = _Reached(
+            books.season,
+            frozenset(key for key, each in progress.items() if each.earned_at),
+            win.score if win else 0,
+            standings.rank(tx, by_chips, chips) if chips and not chips.unranked else 0,
+        )
+    return found
+
+
+def _news(before: _Reached, now: _Reached, net: int) -> list[Message]:
+    earned = now.badges - before.badges
+    news = [
+        msg("New badge: {emoji:raw} {badge}", emoji=badge.emoji, badge=badge.name)
+        for badge in BADGES
+        if badge.key in earned
+    ]
+    if before.season == now.season and net > 0:
+        if 0 < before.biggest_win < net == now.biggest_win:
+            news.append(msg("🏆 Biggest win yet"))
+        if 0 < now.rank < before.rank:
+            news.append(msg("📈 Up to #{rank}", rank=now.rank))
+    return news
