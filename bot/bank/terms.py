@@ -26,21 +26,28 @@ _MIN_BET = Amount(
     topic=Topic.BETS,
     lowest=1,
     highest=_MOST_CHIPS,
-    wording=lambda bet: Words(msg("The smallest bet is {bet:amount}.", bet=bet)),
+    wording=lambda bet: Words(
+        msg("The smallest bet is {bet:amount}.", bet=bet), msg("bets from {bet:chips}", bet=bet)
+    ),
 )
 _MAX_BET = Amount(
     help=msg("The largest bet"),
     topic=Topic.BETS,
     lowest=1,
     highest=_MOST_CHIPS,
-    wording=lambda bet: Words(msg("The largest bet is {bet:amount}.", bet=bet)),
+    wording=lambda bet: Words(
+        msg("The largest bet is {bet:amount}.", bet=bet), msg("bets up to {bet:chips}", bet=bet)
+    ),
 )
 _SEATS = Number(
     help=msg("Seats at a table"),
     topic=Topic.SEATS,
     lowest=1,
     highest=MOST_SEATS,
-    wording=lambda seats: Words(plural("The table has {count} seat.", "The table has {count} seats.", seats)),
+    wording=lambda seats: Words(
+        plural("The table has {count} seat.", "The table has {count} seats.", seats),
+        plural("{count} seat", "{count} seats", seats),
+    ),
 )
 _BET_SECONDS = Number(
     help=msg("Time to bet, from the first bet"),
@@ -52,7 +59,8 @@ _BET_SECONDS = Number(
             "Betting stays open for {count} second after the first bet.",
             "Betting stays open for {count} seconds after the first bet.",
             seconds,
-        )
+        ),
+        msg("{seconds} s to bet", seconds=seconds),
     ),
 )
 _INSURANCE_SECONDS = Number(
@@ -65,7 +73,8 @@ _INSURANCE_SECONDS = Number(
             "Any offer of insurance lasts {count} second.",
             "Any offer of insurance lasts {count} seconds.",
             seconds,
-        )
+        ),
+        msg("{seconds} s to insure", seconds=seconds),
     ),
 )
 _TURN_SECONDS = Number(
@@ -78,7 +87,8 @@ _TURN_SECONDS = Number(
             "You have {count} second to move, and then your hand stands.",
             "You have {count} seconds to move, and then your hand stands.",
             seconds,
-        )
+        ),
+        msg("{seconds} s to move", seconds=seconds),
     ),
 )
 _SOLO_SECONDS = Number(
@@ -92,7 +102,8 @@ _SOLO_SECONDS = Number(
             "While nobody else is waiting, you have {count} second to move.",
             "While nobody else is waiting, you have {count} seconds to move.",
             seconds,
-        )
+        ),
+        msg("{seconds} s when alone", seconds=seconds),
     ),
 )
 _PACE = OneOf(
@@ -100,27 +111,36 @@ _PACE = OneOf(
     topic=Topic.SEATS,
     applies=lambda table: table.seats > 1,
     choices={
-        "in order": Words(msg("Players take their turns in order."), name=msg_in("pace", "in order")),
-        "together": Words(msg("Everybody plays at the same time."), name=msg_in("pace", "together")),
+        "in order": Words(
+            msg("Players take their turns in order."), msg("turns in order"), name=msg_in("pace", "in order")
+        ),
+        "together": Words(
+            msg("Everybody plays at the same time."), msg("all play at once"), name=msg_in("pace", "together")
+        ),
     },
 )
 _HINTS = Switch(
     help=msg("Whether the table has a Hint button"),
     topic=Topic.HINTS,
-    on=Words(msg("**Hint** shows you the best move and why, for free. Nobody else sees it.")),
-    off=Words(msg("Hints are turned off at this table.")),
+    on=Words(
+        msg("**Hint** shows you the best move and why, for free. Nobody else sees it."),
+        msg_in("settings", "hints"),
+    ),
+    off=Words(msg("Hints are turned off at this table."), msg_in("settings", "no hints")),
 )
 _SOLO = Switch(
     help=msg("Whether members can play a private hand with /solo"),
     topic=Topic.SEATS,
-    on=Words(msg("`/solo` deals you a private hand, with no waiting.")),
-    off=Words(msg("Solo play is turned off here.")),
+    on=Words(msg("`/solo` deals you a private hand, with no waiting."), msg_in("settings", "solo play")),
+    off=Words(msg("Solo play is turned off here."), msg_in("settings", "no solo play")),
 )
 _SIDE_BETS = Switch(
     help=msg("Whether the table takes the side bets Perfect Pairs and 21+3"),
     topic=Topic.BETS,
-    on=Words(msg("You can add Perfect Pairs and 21+3 to your bet.")),
-    off=Words(msg("Perfect Pairs and 21+3 are turned off at this table.")),
+    on=Words(msg("You can add Perfect Pairs and 21+3 to your bet."), msg_in("settings", "side bets")),
+    off=Words(
+        msg("Perfect Pairs and 21+3 are turned off at this table."), msg_in("settings", "no side bets")
+    ),
 )
 
 
@@ -155,15 +175,21 @@ _STARTING_CHIPS = Amount(
     topic=Topic.WALLET,
     lowest=0,
     highest=_MOST_CHIPS,
-    wording=lambda amount: Words(msg("A new player starts with {amount:amount}.", amount=amount)),
+    wording=lambda amount: Words(
+        msg("A new player starts with {amount:amount}.", amount=amount),
+        msg("{amount:chips} to start", amount=amount),
+    ),
 )
 _DAILY = Amount(
     help=msg("The daily; 0 turns it off"),
     topic=Topic.DAILY,
     lowest=0,
     highest=_MOST_CHIPS,
-    wording=lambda amount: Words(msg("`/daily` gives you {amount:amount} a day.", amount=amount)),
-    zero=Words(msg("The daily is turned off.")),
+    wording=lambda amount: Words(
+        msg("`/daily` gives you {amount:amount} a day.", amount=amount),
+        msg("{amount:chips} daily", amount=amount),
+    ),
+    zero=Words(msg("The daily is turned off."), msg_in("settings", "no daily")),
 )
 _STREAK_BONUS = Amount(
     help=msg("Added to the daily for each day in a row, up to the seventh"),
@@ -172,9 +198,10 @@ _STREAK_BONUS = Amount(
     lowest=0,
     highest=_MOST_CHIPS,
     wording=lambda amount: Words(
-        msg("The daily grows by {amount:amount} for each day in a row, up to the seventh.", amount=amount)
+        msg("The daily grows by {amount:amount} for each day in a row, up to the seventh.", amount=amount),
+        msg("{amount:chips} streak bonus", amount=amount),
     ),
-    zero=Words(msg("There is no bonus for a streak.")),
+    zero=Words(msg("There is no bonus for a streak."), msg_in("settings", "no streak bonus")),
 )
 _BAILOUT = Amount(
     help=msg("For a player who is broke, at most hourly; 0 turns it off"),
@@ -184,9 +211,10 @@ _BAILOUT = Amount(
     wording=lambda amount: Words(
         msg(
             "If you go broke, you can take a bailout of {amount:amount}, once an hour at most.", amount=amount
-        )
+        ),
+        msg("{amount:chips} bailout", amount=amount),
     ),
-    zero=Words(msg("Bailouts are turned off.")),
+    zero=Words(msg("Bailouts are turned off."), msg_in("settings", "no bailouts")),
 )
 _GIFT_CAP = Amount(
     help=msg("The most a member can send, and receive, in a day; 0 turns gifts off"),
@@ -194,16 +222,18 @@ _GIFT_CAP = Amount(
     lowest=0,
     highest=_MOST_CHIPS,
     wording=lambda amount: Words(
-        msg("With `/give` you can send, and receive, up to {amount:amount} a day.", amount=amount)
+        msg("With `/give` you can send, and receive, up to {amount:amount} a day.", amount=amount),
+        msg("gifts up to {amount:chips} a day", amount=amount),
     ),
-    zero=Words(msg("Gifts are turned off.")),
+    zero=Words(msg("Gifts are turned off."), msg_in("settings", "no gifts")),
 )
 _CURRENCY = Name(
     help=msg("What the play money is called: a word, a symbol or one custom emoji"),
     topic=Topic.WALLET,
     longest=20,
     wording=lambda name: Words(
-        msg("You play for {currency}: play money, which can never be bought or cashed out.")
+        msg("You play for {currency}: play money, which can never be bought or cashed out."),
+        msg("currency: {currency}"),
     ),
 )
 

@@ -56,7 +56,7 @@ class Words(NamedTuple):
     """What players read about one value."""
 
     sentence: Message
-    label: Message | None = None  # A rule's short form, for where a sentence does not fit.
+    label: Message | None = None  # The short form, for where a sentence does not fit.
     name: Message | None = None  # The translated name of a choice that is a word.
 
 
