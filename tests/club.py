@@ -136,6 +136,11 @@ class Club:
         answer = said((await self.slash(self.boss, "balance", member=who)).response)
         return float(re.search(r"(?:has|have) ([\d,.]*\d)", answer)[1].replace(",", ""))
 
+    async def stats(self, who, **options):
+        """The text of `/stats`, and of the details behind its button."""
+        page = (await self.slash(who, "stats", **options)).response
+        return f"{said(page)}\n{said(await who.click(page, label='Details'))}"
+
     async def grant(self, who, amount):
         await self.admin("set", member=who, amount=str(amount), reason="test")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
 
 from bot.engine.payouts import settle
 from bot.features.records.statements import Movement, Statement, statement
@@ -12,7 +11,7 @@ from bot.text.messages import Message, joined, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.access import Right, require_right
 from bot.ui.casino import Casino
-from bot.ui.layout import FirstThatFits, Panel, pager, text
+from bot.ui.layout import FirstThatFits, Panel, divider, pager, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, small
@@ -56,7 +55,8 @@ async def show_ledger(casino: Casino, reply: Reply, user: int, page: int) -> Non
     def forms() -> Iterator[Panel]:
         for with_rounds in (True, False):
             yield Panel(
-                text(*heading, *_lines(found, with_rounds)),
+                text(*heading, None if found.movements else msg("There are no entries yet.")),
+                *(part for lines in _blocks(found, with_rounds) for part in (divider(), text(*lines))),
                 past_round.menu(show_round.id(user, page), plays, found.season) if plays else None,
                 pager(partial(show_ledger.id, user), page, more=found.more),
             )
@@ -70,16 +70,21 @@ async def show_round(casino: Casino, reply: Reply, user: int, page: int) -> None
     await past_round.show_chosen(casino, reply, user, show_ledger.id(user, page))
 
 
-def _lines(found: Statement, with_rounds: bool) -> Iterator[Message]:
-    if not found.movements:
-        yield msg("There are no entries yet.")
-    for season, run in groupby(found.movements, lambda movement: movement.entry.bankroll):
-        if season != found.season:
-            yield msg("### Season {season}", season=season)
-        for movement in run:
-            if with_rounds:
-                yield from map(_round, movement.rounds)
-            yield _movement(movement)
+def _blocks(found: Statement, with_rounds: bool) -> list[list[Message]]:
+    """A block of lines for each round and its movements, and for each run of other movements."""
+    blocks: list[list[Message]] = []
+    season, was_at_table = found.season, False
+    for movement in found.movements:
+        is_new_season, at_table = movement.entry.bankroll != season, bool(movement.channel)
+        if not blocks or is_new_season or movement.rounds or at_table != was_at_table:
+            blocks.append([])
+        season, was_at_table = movement.entry.bankroll, at_table
+        if is_new_season:
+            blocks[-1].append(msg("### Season {season}", season=season))
+        if with_rounds:
+            blocks[-1] += map(_round, movement.rounds)
+        blocks[-1].append(_movement(movement))
+    return blocks
 
 
 def _round(play: Play) -> Message:

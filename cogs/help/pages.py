@@ -21,10 +21,11 @@ from bot.ui.router import route
 from bot.ui.wording import bullets, small
 from cogs.coach.basics import CARDS, GOAL, HIT, STAND, THE_DEAL
 
-Page = Literal["play", "commands", "money", "staff", "admins"]
+Page = Literal["play", "game", "commands", "money", "staff", "admins"]
 
 _TABS: dict[Page, Message] = {
     "play": msg("How to play"),
+    "game": msg("Cards and moves"),
     "commands": msg("Commands"),
     "money": msg("Your wallet"),
     "staff": msg("For staff"),
@@ -44,7 +45,9 @@ async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
     heading = layout("## {title}", title=_TABS[page])
     match page:
         case "play":
-            parts = [text(heading, *_how_to_start(terms)), *_the_game(terms), _names(for_players)]
+            parts = [text(heading, *_how_to_start(terms)), _names(for_players)]
+        case "game":
+            parts = _the_game(terms)
         case "commands":
             parts = [text(heading, *map(_described, for_players))]
         case "money":
@@ -59,16 +62,16 @@ async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
         for other, label in _TABS.items()
         if other != page and (other not in ("staff", "admins") or other == own_page)
     ]
+    rows = row(*tabs[:2]), row(*tabs[2:])  # More in a row would wrap on a phone.
     uninvited = not_invited(reply.interaction)
-    await reply.show(Panel(text(uninvited) if uninvited else None, *parts, row(*tabs), _host(casino)))
+    await reply.show(Panel(text(uninvited) if uninvited else None, *parts, *rows, _host(casino)))
 
 
 def _how_to_start(terms: Terms) -> list[Message]:
     table, economy = terms.table, terms.economy
     bet = max(min(100 * CHIP, economy.starting_chips // 10, table.max_bet), table.min_bet)
     start = msg("Type `/blackjack bet:{bet:raw}` to take a seat, and press **Deal**.", bet=bet // CHIP)
-    solo = sentence(table, "solo") if table.solo else None
-    return [joined(" ", start, solo, sentence(economy, "currency"))]
+    return [*bullets(start, GOAL, joined(" ", HIT, STAND)), small(sentence(economy, "currency"))]
 
 
 def _the_game(terms: Terms) -> list[Component]:

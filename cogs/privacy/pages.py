@@ -18,6 +18,7 @@ from bot.ui.host import host_lines
 from bot.ui.layout import RED, Component, Panel, button, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
+from bot.ui.wording import bullets, small
 
 Days = Literal[1, 7, 30]
 
@@ -26,13 +27,18 @@ _BREAKS: dict[Days, tuple[Message, Message]] = {  # the button, and the question
     7: (msg("A week"), msg("### Take a break for a week?")),
     30: (msg("A month"), msg("### Take a break for a month?")),
 }
-_KEPT = msg(
-    "Your user id stays, with an empty wallet, the times of your last daily, bailout and gifts, today's gift "
-    "totals, any ban or break, and any wish to keep your wins quiet, so that deleting resets none of them. "
-    "So do words that you added to a salt, changes that you made as an admin, and a note of any role that "
-    "must be taken back one day. Your places in finished weeks, months and seasons stay, as “A player”. If "
-    "you have a loss or a mistake this week, month or season, a note of that period stays until it ends, and "
-    "keeps you off its profit or skill board."
+# This must agree with docs/privacy.md.
+_KEPT = joined(
+    "\n",
+    msg("**Your user id stays**, so that no limit resets, with:"),
+    *bullets(
+        msg("an empty wallet, and your claim and gift limits"),
+        msg("any ban, break, or wish to keep wins quiet"),
+        msg("any role that must be taken back"),
+        msg("what you did as an admin"),
+        msg("a note for any ranking or tournament under way"),
+    ),
+    small(msg("Past rounds, transfers, ranks and shuffle words stay, but anonymously.")),
 )
 
 
@@ -103,7 +109,7 @@ def _caption(part: int, parts: int) -> Message:
 async def ask_to_erase(casino: Casino, reply: Reply) -> None:
     await casino.bank.read(reply.server, member_data.require_nothing_staked, reply.player.id)
     entries = await casino.bank.read(reply.server, entering.at_stake, reply.player.id, keeps_results=False)
-    loss = msg("Your {currency}, rounds, statistics, badges and name in this server will be gone for good.")
+    loss = msg("Your {currency}, history, statistics, badges and name in this server will be gone for good.")
     warning = joined(
         "\n",
         *(msg("You will be withdrawn from tournament {number}.", number=each) for each in entries.withdrawn),
@@ -111,7 +117,7 @@ async def ask_to_erase(casino: Casino, reply: Reply) -> None:
             msg("⚠️ You will lose your place in tournament {number}, with any buy-in and prize.", number=each)
             for each in entries.forfeited
         ),
-        joined(" ", loss, _KEPT),
+        joined("\n\n", loss, _KEPT),
     )
     yes = erase_with_entries.id(tag) if (tag := _tag(entries)) else erase.id()
     await reply.update(_confirm(msg("### Delete your data?"), warning, msg("Yes, delete it"), yes))
@@ -134,7 +140,7 @@ async def erase_with_entries(casino: Casino, reply: Reply, shown: str) -> None:
     if await member_data.erase_member(
         casino.core, reply.server, user, reply.interaction.id, only_if=is_as_shown
     ):
-        await reply.update(Panel(text(joined(" ", msg("Your data has been deleted."), _KEPT))))
+        await reply.update(Panel(text(msg("Your data has been deleted.")), text(_KEPT)))
     else:
         await ask_to_erase(casino, reply)
 

@@ -11,6 +11,7 @@ from bot.ui.router import route
 from bot.ui.wording import dotted, small
 
 BAR_LENGTH = 5  # A longer one would not share a phone's line with the name.
+MOST_SYMBOLS = 5  # Nor would more share one with the count.
 
 
 @route("badges:{user}")
@@ -32,12 +33,12 @@ async def show_all(casino: Casino, reply: Reply, user: int) -> None:
 
 
 def in_brief(found: list[BadgeProgress]) -> list[Message]:
+    """The newest badges' symbols, and the one that is nearest to being earned."""
     newest_first = sorted((each for each in found if each.earned_at), key=lambda each: -each.earned_at)
-    lines = [msg("### Badges: {count}", count=_count(found))]
-    if newest_first:
-        lines.append(dotted(*map(_name, newest_first)))
+    symbols = [layout("{emoji:raw}", emoji=each.badge.emoji) for each in newest_first[:MOST_SYMBOLS]]
+    lines = [joined(" ", msg("Badges **{count}**", count=_count(found)), *symbols)]
     if following := badges.nearest(found):
-        lines.append(msg("Next: {badge}", badge=_in_full(following)))
+        lines.append(small(msg("Next: {badge}", badge=joined(" ", _name(following), _progress(following)))))
     return lines
 
 

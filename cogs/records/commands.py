@@ -14,7 +14,7 @@ from cogs.records import badges, history, leaderboard, stats
 
 
 class RecordsCog(FeatureCog):
-    routes = routes_in(leaderboard, history, badges)
+    routes = routes_in(leaderboard, history, badges, stats)
 
     def __init__(self, casino: Casino) -> None:
         super().__init__(casino)

@@ -41,7 +41,7 @@ async def show_round(casino: Casino, reply: Reply, page: int) -> None:
 
 @route("costliest")
 async def open_costliest(casino: Casino, reply: Reply) -> None:
-    """The button is on the public `/stats`. Whoever presses it sees their own mistakes, in private."""
+    """Whoever presses the button sees their own mistakes, in private."""
     await reply.send(await _costliest(casino, reply, 0))
 
 

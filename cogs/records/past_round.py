@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bot.coach.grading import Grade, grade
+from bot.engine.cards import Card, total
 from bot.engine.payouts import settle
 from bot.engine.round import MOVE_NAMES, Decision, Move, Round
 from bot.features.records import badges, stats
@@ -49,9 +50,14 @@ def hands(play: Play) -> Message:
     box = play.round.boxes[play.box]
     return msg(
         "{hands:list} against {dealer}",
-        hands=[count(hand.cards, split=len(box.hands) > 1) for hand in box.hands],
-        dealer=count(play.round.dealer),
+        hands=[_total(hand.cards, split=len(box.hands) > 1) for hand in box.hands],
+        dealer=_total(play.round.dealer),
     )
+
+
+def _total(cards: tuple[Card, ...], *, split: bool = False) -> Message:
+    points, _ = total(cards)
+    return msg("{points} (bust)", points=points) if points > 21 else count(cards, split=split)
 
 
 def menu(custom_id: str, plays: Iterable[Play], this_season: int) -> Component:
@@ -107,7 +113,7 @@ async def show(casino: Casino, reply: Reply, user: int, season: int, number: int
 
 def _cards(play: Play, players: dict[int, Player], draw: Draw, own: bool) -> list[Message]:
     round_ = play.round
-    lines = [msg("**Dealer** {cards:raw} {points}", cards=draw(round_.dealer), points=count(round_.dealer))]
+    lines = [msg("**Dealer** {cards:raw} {points}", cards=draw(round_.dealer), points=_total(round_.dealer))]
     for index, box in enumerate(round_.boxes):
         result, seat = settle(round_, box), index + 1
         if index != play.box and index in players:

@@ -1,17 +1,20 @@
+"""`/stats`: one phone screen, with the details behind a button."""
+
 from bot.bank import economy
 from bot.features.records import boards
 from bot.features.records.badges import collection
 from bot.features.records.grader import Grader
-from bot.features.records.stats import stats
+from bot.features.records.stats import Stats, stats
 from bot.place import Player
 from bot.store.queries.standings import Totals
-from bot.text.messages import Message, joined, layout, msg, msg_in, plural
+from bot.text.messages import Message, layout, msg, msg_in, plural
 from bot.ui import wording
 from bot.ui.casino import Casino
 from bot.ui.layout import Panel, button, picture, row, text
 from bot.ui.pictures.bankroll import describe_bankroll, draw_bankroll, key_to_bankroll
 from bot.ui.reply import Reply
-from bot.ui.wording import small
+from bot.ui.router import route
+from bot.ui.wording import dotted, small
 from cogs.records.badges import in_brief, show_all
 from cogs.records.history import open_costliest
 from cogs.wallet.bailout import bailout_button
@@ -26,42 +29,81 @@ async def show(casino: Casino, reply: Reply, player: Player) -> None:
         layout("## {member:name}", member=player.name),
         small(msg("Season {season} · {held}", season=found.season, held=wording.held(found.holding))),
     ]
-    buttons = []
-    if own and found.totals.cost:
-        buttons.append(button(msg("My costliest mistakes"), open_costliest.id()))
-    if bailout_offer and bailout_offer.bailout:
-        buttons.append(bailout_button(bailout_offer.bailout, public=True))
-    actions = row(*buttons, button(msg("All badges"), show_all.id(player.id)))
+    actions = row(
+        bailout_button(bailout_offer.bailout, public=True)
+        if bailout_offer and bailout_offer.bailout
+        else None,
+        button(msg("Details"), show_details.id(player.id)) if found.results else None,
+        button(msg("All badges"), show_all.id(player.id)),
+    )
     badges = text(*in_brief(await casino.bank.read(reply.server, collection, player.id)))
     if not found.results:
-        nothing = msg("No rounds played this season yet.")
-        if found.tournament_hands:
-            nothing = plural(
-                "{count} tournament hand in all, and no ordinary round this season yet.",
-                "{count} tournament hands in all, and no ordinary round this season yet.",
-                count=found.tournament_hands,
-            )
-        await reply.send(Panel(text(*heading, nothing), badges, actions), public=True)
+        await reply.send(Panel(text(*heading, _no_rounds(found)), badges, actions), public=True)
         return
     locale = str((await reply.localizer(public=True)).language.locale)
     chart = await casino.workers.quick.run_for(reply.requester, draw_bankroll, found.results, locale)
-    other_income = msg(
-        "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
-        amount=found.not_from_play,
-    )
     panel = Panel(
-        text(*heading, *_record(found.totals)),
+        text(*heading, _result(found.totals), _accuracy(found.totals)),
         picture("bankroll.png", describe_bankroll(found.results, found.holding.total)),
-        text(
-            small(key_to_bankroll(found.results)),
-            small(other_income),
-            msg("### Luck and skill"),
-            *_skill(found.totals),
-        ),
+        text(small(key_to_bankroll(found.results))),
         badges,
         actions,
     )
     await reply.send(panel, {"bankroll.png": chart}, public=True)
+
+
+@route("stats:{user}")
+async def show_details(casino: Casino, reply: Reply, user: int) -> None:
+    """Answer in private, since `/stats` is public."""
+    await casino.core.service(Grader).catch_up(reply.server)
+    found = await casino.bank.read(reply.server, stats, user)
+    whose = dotted(layout("{user:member}", user=user), msg("Season {season}", season=found.season))
+    heading = layout("## {title}", title=msg("Details")), small(whose)
+    if not found.results:  # The season may have ended since the button was posted.
+        await reply.send(Panel(text(*heading, _no_rounds(found))))
+        return
+    other_income = msg(
+        "Not from play: {amount:signed} (starting {currency}, dailies, gifts and the like)",
+        amount=found.not_from_play,
+    )
+    has_own_mistakes = user == reply.player.id and found.totals.cost
+    await reply.send(
+        Panel(
+            text(*heading, *_record(found.totals), small(other_income)),
+            text(msg("### Luck and skill"), *_skill(found.totals)),
+            row(button(msg("My costliest mistakes"), open_costliest.id())) if has_own_mistakes else None,
+        )
+    )
+
+
+def _no_rounds(found: Stats) -> Message:
+    if not found.tournament_hands:
+        return msg("No rounds played this season yet.")
+    return plural(
+        "{count} tournament hand in all, and no ordinary round this season yet.",
+        "{count} tournament hands in all, and no ordinary round this season yet.",
+        count=found.tournament_hands,
+    )
+
+
+def _result(totals: Totals) -> Message:
+    return plural(
+        "**{count} round** · net **{net:signed}**",
+        "**{count} rounds** · net **{net:signed}**",
+        count=totals.rounds,
+        net=totals.net,
+    )
+
+
+def _accuracy(totals: Totals) -> Message:
+    if not totals.decisions:
+        return msg("Accuracy: no decisions to grade yet")
+    return msg(
+        "Accuracy **{share}** ({right} of {decisions})",
+        share=boards.accuracy(totals.accuracy),
+        right=totals.right,
+        decisions=totals.decisions,
+    )
 
 
 def _record(totals: Totals) -> list[Message]:
@@ -71,12 +113,7 @@ def _record(totals: Totals) -> list[Message]:
     elif totals.streak < 0:
         run = msg("{run} lost", run=-totals.streak)
     return [
-        plural(
-            "**{count} round** · net **{net:signed}**",
-            "**{count} rounds** · net **{net:signed}**",
-            count=totals.rounds,
-            net=totals.net,
-        ),
+        _result(totals),
         msg("Wagered {wagered:chips}", wagered=totals.wagered),
         msg(
             "Wins {wins} · pushes {pushes} · losses {losses}",
@@ -98,29 +135,15 @@ def _record(totals: Totals) -> list[Message]:
     ]
 
 
-def _skill(totals: Totals) -> list[Message]:
+def _skill(totals: Totals) -> list[Message | None]:
     worth = round(totals.worth)
-    accuracy = msg("Accuracy: no decisions to grade yet")
-    if totals.decisions:
-        accuracy = msg(
-            "Accuracy **{share}** ({right} of {decisions})",
-            share=boards.accuracy(totals.accuracy),
-            right=totals.right,
-            decisions=totals.decisions,
-        )
     cost = msg("Mistakes and timeouts took {cost:chips} off it.", cost=totals.cost)
     sides = msg("The house's edge on side bets took {cost:chips} off it.", cost=round(totals.side_cost))
     return [
-        accuracy,
+        _accuracy(totals),
         msg("Result **{net:signed}**", net=totals.net),
-        msg("Play was worth **{worth:signed}**", worth=worth),
         msg("Luck **{luck:signed}**", luck=totals.net - worth),
-        small(
-            joined(
-                " ",
-                msg("Worth is the average result of such play."),
-                cost if totals.cost else None,
-                sides if totals.side_cost else None,
-            )
-        ),
+        msg("With average luck **{worth:signed}**", worth=worth),
+        small(cost) if totals.cost else None,
+        small(sides) if totals.side_cost else None,
     ]

@@ -62,7 +62,7 @@ async def test_table_settings_for_the_server_and_one_channel(club_with):
         await club.wait(1)
         assert club.buttons == ["Hit", "Stand", "Bet", "Solo", "Leave"]
         settings = said(await club.admin("settings"))
-        for line in ("`seats` 1 📌", "`max_bet` 500\n", "`pace` in order", "`decks` 6", "`daily` 200"):
+        for line in ("✏️ 1 seat 📌", "✏️ bets up to 500\n", "6 decks", "200 daily"):
             assert line in settings
 
 

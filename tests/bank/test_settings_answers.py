@@ -4,6 +4,9 @@ import re
 
 import discord
 
+from bot.bank.terms import SECTIONS
+from bot.text.descriptions import described
+from bot.text.localizer import Localizer
 from tests.club import said
 
 
@@ -135,3 +138,23 @@ async def test_a_change_of_nothing_is_not_logged(club_with):
             await club.admin("table", seats=3)
 
         assert re.findall("`seats`.*", said(await club.admin("log"))) == ["`seats` 7 → 3"]
+
+
+async def test_the_settings_page_is_quiet_about_defaults_and_marks_what_differs(club_with):
+    async with club_with() as club:
+        page = said(await club.admin("settings"))
+        assert not re.search("⚠️|💡|✏️|_", page)
+        for section in SECTIONS.values():
+            values = section.kind()
+            for name, description in described(section.kind).items():
+                words = description.words(getattr(values, name))
+                assert Localizer().say(words.label or words.sentence).replace("**", "") in page
+
+        await club.admin("table", turn_seconds=60, seats=7)
+        await club.admin("rules", decks=6, channel_only=True)
+        page = said(await club.admin("settings"))
+        assert re.findall("✏️.*\n.*", page) == ["✏️ 60 s to move\n-# `turn_seconds` 60 · default: 30"]
+        assert "6 decks 📌" in page and "⚠️" not in page
+
+        await club.admin("rules", blackjack_pays="2:1")
+        assert "⚠️ These rules give players the edge" in said(await club.admin("settings"))

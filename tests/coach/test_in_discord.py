@@ -87,9 +87,9 @@ async def test_a_mistake_is_priced_in_history_and_set_against_luck_in_stats(club
         page = (await club.slash(club.ana, "history")).response
         assert f"1 mistake, costing {cost}" in said(page)
         assert f"Double was better, by {cost}" in said(await club.ana.select(page, options(page)))
-        stats = said(await club.slash(club.ana, "stats"))
+        stats = await club.stats(club.ana)
         assert "Accuracy 0.0% (0 of 1)" in stats
-        assert f"Result +100\nPlay was worth {-cost - 0.5:.2f}\nLuck +{100.5 + cost:.2f}" in stats
+        assert f"Result +100\nLuck +{100.5 + cost:.2f}\nWith average luck {-cost - 0.5:.2f}" in stats
 
 
 async def test_the_skill_board_leaves_out_hints_and_timeouts(club_with):
@@ -150,14 +150,14 @@ async def test_the_edge_adds_up_at_the_smallest_bet(club_with):
     async with club_with("Ts 9d Kh 8c " * 11) as club:
         await club.deal(bet=1)
         await club.press(club.ana, "Stand", *["Same bet", "Stand"] * 9)
-        assert "Play was worth -0.05\n" in said(await club.slash(club.ana, "stats"))
+        assert (await club.stats(club.ana)).endswith("With average luck -0.05")
 
 
 async def test_what_a_timeout_cost_is_named(club_with):
     async with club_with("6s 6d 5h Tc Ks") as club:
         await club.deal()
         await club.admin("close")
-        assert "Mistakes and timeouts took 83.35 off it" in said(await club.slash(club.ana, "stats"))
+        assert "Mistakes and timeouts took 83.35 off it" in await club.stats(club.ana)
 
 
 async def test_an_unreadable_round_does_not_stop_the_grading_of_others(club_with, database, logged_errors):

@@ -37,20 +37,21 @@ async def check_member(club, who, member, season):
     history = (await club.slash(who, "history")).response
     this_season = model.within(member.rounds, season)
     if this_season:
-        _check_stats(stats, member, this_season)
+        details = said(await club.boss.click(stats.response, label="Details"))
+        _check_stats(stats, details, member, this_season)
     else:
         assert "No rounds" in said(stats), said(stats)
     if 0 < len(this_season) <= HISTORY_LINES:
         costs = [cost for (cost,) in figures("costing #", said(history).split(" of season")[0])]
         due = [(pytest.approx(sum(costs)),)] if costs else []
-        assert figures("took # off", said(stats)) == due, f"{said(stats)}\n{said(history)}"
+        assert figures("took # off", details) == due, f"{details}\n{said(history)}"
     await _check_history(who, history, member.rounds[::-1][:HISTORY_LINES])
     await _check_ledger(club, who, member)
 
 
-def _check_stats(stats, member, rounds):
+def _check_stats(stats, details, member, rounds):
     (gallery,) = (part for part in parts(stats.response) if part["type"] == 12)
-    text = f"{said(stats)}\n{gallery['items'][0]['description']}"
+    text = f"{details}\n{gallery['items'][0]['description']}"
     running, scores = model.running_results(rounds), model.scores(rounds)
     hands = [result for each in rounds for result in each.results]
     due = {

@@ -84,7 +84,7 @@ async def test_surrender_without_peek_is_refused_wherever_they_would_meet(club_w
 
         assert "surrender needs peek" in answer
         assert other.mention in answer
-        assert "`peek` true" in said(await club.admin("settings"))
+        assert "dealer peeks" in said(await club.admin("settings"))
 
 
 async def test_the_shoe_stays_until_the_cut_and_is_then_replaced_between_rounds(club_with):
@@ -171,7 +171,7 @@ async def test_a_charlie_is_set_explained_shown_and_counted_as_a_win(club_with):
 
         assert "Charlie wins +100" in club.text
         assert await club.balance(club.ana) == 1100
-        assert "Wins 1 · pushes 0 · losses 0" in said(await club.slash(club.ana, "stats"))
+        assert "Wins 1 · pushes 0 · losses 0" in await club.stats(club.ana)
 
 
 async def test_aces_that_may_be_resplit_offer_only_stand_and_split(club_with):

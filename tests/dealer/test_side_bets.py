@@ -40,7 +40,7 @@ async def test_a_player_who_places_none_sees_nothing_of_them(club_with):
     async with club_with(PAIR) as club:
         await club.deal()
         await club.press(club.ana, "Stand")
-        pages = [club.text, *[said(await club.slash(club.ana, name)) for name in ("stats", "history")]]
+        pages = [club.text, await club.stats(club.ana), said(await club.slash(club.ana, "history"))]
         assert not re.search(r"(?i)side|21\+3|perfect|coloured", " ".join(pages))
 
 
@@ -181,8 +181,8 @@ async def test_their_edge_is_a_cost_in_stats_and_no_part_of_skill(club_with):
         pages = []
         for who, sides in ((club.ana, {"pairs": "100"}), (club.ben, {})):
             await who.click((await club.slash(who, "solo", bet="100", **sides)).response, label="Stand")
-            pages.append(said(await club.slash(who, "stats")))
-        worth = [float(re.search(r"worth (\S+)", page)[1]) for page in pages]
+            pages.append(await club.stats(who))
+        worth = [float(re.search(r"average luck (\S+)", page)[1]) for page in pages]
         assert worth[1] - worth[0] == pytest.approx(6.11)
         assert "side bets took 6.11 off it" in pages[0]
         assert all("Accuracy 100.0% (1 of 1)" in page for page in pages)

@@ -30,8 +30,9 @@ async def test_a_beginner_is_told_the_goal_the_cards_and_every_word_of_the_game(
     async with club_with() as club:
         answer = (await club.slash(club.ana, command)).response
 
-        assert answer.ephemeral
-        assert "closer to 21 than the dealer" in said(answer)
+        assert answer.ephemeral and "closer to 21 than the dealer" in said(answer)
+        if command == "help":
+            await club.ana.click(answer, label="Cards and moves")
         assert "You get two cards" in said(answer)
         assert "J, Q and K as 10, and an ace as 1 or 11" in said(answer)
         assert [word for word in WORDS_OF_THE_GAME if f"**{word}**" not in raw_text(answer)] == []
@@ -39,11 +40,11 @@ async def test_a_beginner_is_told_the_goal_the_cards_and_every_word_of_the_game(
 
 async def test_help_explains_only_the_buttons_that_this_table_has(club_with):
     async with club_with() as club:
-        assert "Surrender" not in said(await club.slash(club.ana, "help"))
+        assert "Surrender" not in await page(club, club.ana, "Cards and moves")
         await club.admin("rules", max_hands=1, insurance="off", surrender=True, blackjack_pays="6:5")
         await club.admin("table", hints=False, solo=False, channel_only=True)
 
-        text = said(await club.slash(club.ana, "help"))
+        text = await page(club, club.ana, "Cards and moves")
 
         assert "Surrender" in text and "pays 6:5" in text
         assert not re.search("Split|Insurance|Hint|private hand", text)
@@ -81,7 +82,11 @@ async def test_help_lists_the_commands_that_the_caller_has(club_with):
             assert sorted(listed) == sorted(
                 each for each in seen if member is moderator or not each.startswith("staff")
             )
-        assert buttons((await club.slash(club.ana, "help")).response) == ["Commands", "Your wallet"]
+        assert buttons((await club.slash(club.ana, "help")).response) == [
+            "Cards and moves",
+            "Commands",
+            "Your wallet",
+        ]
 
 
 async def test_the_admins_page_checks_the_permission_again(club_with):

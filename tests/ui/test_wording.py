@@ -15,8 +15,12 @@ async def test_a_certain_charlie_is_offered_advised_and_paid(club_with):
         assert "a hit wins 100% of the time" in said(await club.press(club.ana, "Hint"))
         await club.press(club.ana, "Hit")
         assert "Charlie" in club.text and await club.balance(club.ana) == 1100
-        for page in ("help", "rules"):
-            text = said(await club.slash(club.ana, page))
+        first = (await club.slash(club.ana, "help")).response
+        for page in (
+            await club.ana.click(first, label="Cards and moves"),
+            await club.slash(club.ana, "rules"),
+        ):
+            text = said(page)
             assert "is a Charlie" in text and "as often as you like" not in text
 
 

@@ -11,6 +11,10 @@ from collections import Counter
 from decimal import Decimal
 from itertools import combinations
 
+from bot.bank.terms import SECTIONS
+from bot.text.descriptions import described
+from bot.text.localizer import english
+
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
 CARDS = r"(?:\[[2-9TJQKA][cdhs]\] ?)+"
 MOVE = r"Hit|Stand|Double|Split|Surrender"
@@ -45,7 +49,6 @@ ROWS = {
     "board": rf"^(\d+)\. (\w+) · ({NUMBER})",
     "history": rf"^Round (\d+).* · ({NUMBER})$",
     "ledger": rf"^({NUMBER}) · ",
-    "settings": r"^`(\w+)` (.+?)(?: 📌)?$",
 }
 WITH_CARDS = ("table", "round", "hint", "practice")
 WITH_TIMES = ("history", "round", "ledger", "resting", "claimed")
@@ -72,6 +75,8 @@ def differences(page, old, new):
     missing = ["a private answer"] if old.get("private") and not new.get("private") else []
     if page == "balance":
         missing += _balance(old["text"], new["text"])
+    if page == "settings":
+        missing += _settings(old["text"], new["text"])
     if page in WITH_CARDS:
         missing += _cards(old["text"], new["text"])
     if page in WITH_TIMES:
@@ -98,6 +103,17 @@ def _balance(old, new):
     whole, shown = sum(_amounts(old)), _amounts(new)
     sums = {sum(some) for count in (1, 2, 3) for some in combinations(shown, count)}
     return [] if whole in sums else [f"{whole} in all"]
+
+
+def _settings(old, new):
+    """The first release listed every value. Today's page names only those that were changed or pinned."""
+    now = {
+        name: english(description.shown(getattr(section.kind(), name)))
+        for section in SECTIONS.values()
+        for name, description in described(section.kind).items()
+    } | dict(re.findall(r"`(\w+)` (.+) · default", new))
+    then = re.findall(r"^`(\w+)` (.+?)(?: 📌)?$", old, re.MULTILINE)
+    return [f"{name} {value}" for name, value in then if not set(words(value)) <= set(words(now[name]))]
 
 
 def _amounts(text):

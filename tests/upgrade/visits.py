@@ -29,6 +29,10 @@ async def take(world, saved, step):
             return {"text": text_of(world.table(where).components)}
         case {"slash": command, "where": where, "options": options}:
             result = await world.slash(who, where, command, **options)
+            if command == "stats" and "Details" in str(answer_to(result).components):
+                details = await world.member(who, where).click(answer_to(result), label="Details")
+                shown = await shown_by(result)
+                return shown | {"text": f"{shown['text']}\n{text_of(answer_to(details).components)}"}
         case {"press": control, "on": name}:
             result = await world.press(who, messages[name], control, step.get("value"))
         case {"submit": form, "on": name, "typed": typed}:

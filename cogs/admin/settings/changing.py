@@ -54,10 +54,11 @@ async def change(
     if section == "rules":
         edge = await warnings.edge_of(casino, reply, changed.after)
         notes.insert(0, _house_edge(edge, await warnings.edge_of(casino, reply, changed.before)))
-        notes += warnings.about_the_odds(changed.after, edge)
+        notes += warnings.about_the_odds(edge) + warnings.about_counting(changed.after, edge)
         notes += await _others_that_favour_players(casino, reply, changed.after, others)
     elif {"min_bet", "max_bet"} & {*values, *(each.name for each in changed.differences)}:
-        notes += warnings.about_the_odds(changed.after, await warnings.edge_of(casino, reply, changed.after))
+        edge = await warnings.edge_of(casino, reply, changed.after)
+        notes += warnings.about_the_odds(edge) + warnings.about_counting(changed.after, edge)
     if uninvited := not_invited(reply.interaction):
         notes.append(uninvited)
 

@@ -15,6 +15,7 @@ from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
+from bot.ui.wording import dotted, small
 from cogs.admin.language import spoken
 from cogs.admin.settings import warnings
 
@@ -30,7 +31,7 @@ class _InForce(NamedTuple):
 
 async def show(casino: Casino, reply: Reply) -> None:
     terms, pinned, season, found = await casino.bank.read(reply.server, _in_force, reply.place)
-    found += warnings.about_the_odds(terms, await warnings.edge_of(casino, reply, terms))
+    found += warnings.about_the_odds(await warnings.edge_of(casino, reply, terms))
     if uninvited := not_invited(reply.interaction):
         found.append(uninvited)
     heading = text(
@@ -39,12 +40,42 @@ async def show(casino: Casino, reply: Reply) -> None:
             " ", msg("Season {season}.", season=season), where_allowed(terms.channels), spoken(terms.language)
         ),
     )
-    sections = [
-        text(layout("### {title}", title=section.title), *listed(getattr(terms, name), pinned))
-        for name, section in SECTIONS.items()
-    ]
+    sections = []
+    for name, section in SECTIONS.items():
+        values = getattr(terms, name)
+        title = layout("### {title}", title=section.title)
+        command = small(msg("To change: `/casino {section:raw}`", section=name))
+        sections.append(text(title, *_in_plain_words(values, pinned), command))
+        found += warnings.about_idle_settings(values, _changed(values))
     notes = [divider(), *map(text, found)] if found else []
     await reply.send(Panel(heading, *sections, text(PINNED) if pinned else None, *notes))
+
+
+def _in_plain_words(values: Struct, pinned: Collection[str]) -> list[Message]:
+    """The defaults in brief, and then a line for each setting that an admin has changed or pinned."""
+    changed, defaults = _changed(values), type(values)()
+    labels, sentences, own = [], [], []
+    for name, description in sorted(described(type(values)).items(), key=lambda field: field[1].topic.value):
+        words = description.words(getattr(values, name))
+        if name in changed or name in pinned:
+            line = joined(
+                " ",
+                layout("✏️") if name in changed else None,
+                layout("**{label}**", label=words.label) if words.label else words.sentence,
+                layout("📌") if name in pinned else None,
+            )
+            default = msg("default: {value}", value=description.shown(getattr(defaults, name)))
+            own += [line, small(dotted(setting(values, name), default))]
+        elif description.applies(values) and words.label:
+            labels.append(words.label)
+        elif description.applies(values):
+            sentences.append(words.sentence)
+    return [*([dotted(*labels)] if labels else []), *sentences, *own]
+
+
+def _changed(values: Struct) -> list[str]:
+    defaults = type(values)()
+    return [name for name in described(type(values)) if getattr(values, name) != getattr(defaults, name)]
 
 
 def listed(values: Struct, pinned: Collection[str], before: Struct | None = None) -> list[Message]:

@@ -22,7 +22,7 @@ async def edge_of(casino: Casino, reply: Reply, terms: Terms) -> float:
     return await casino.workers.slow.run_for(reply.requester, house_edge, terms.rules)
 
 
-def about_the_odds(terms: Terms, edge: float) -> list[Message]:
+def about_the_odds(edge: float) -> list[Message]:
     if edge < 0:
         return [
             msg(
@@ -31,12 +31,17 @@ def about_the_odds(terms: Terms, edge: float) -> list[Message]:
                 edge=-edge,
             )
         ]
+    return []
+
+
+def about_counting(terms: Terms, edge: float) -> list[Message]:
+    """A tip and no warning, since it is true of the defaults."""
     table, counted = terms.table, counting(terms.rules, edge)
-    if table.max_bet / table.min_bet <= counted.break_even:
+    if edge < 0 or table.max_bet / table.min_bet <= counted.break_even:
         return []
     return [
         msg(
-            "⚠️ Bets from {lowest:chips} to {highest:chips} are a wide enough range for card counting to "
+            "💡 Bets from {lowest:chips} to {highest:chips} are a wide enough range for card counting to "
             "pay: a counter has an edge of about {edge:+.1%} on the best {share:.0%} of rounds. "
             "To blunt it, lower `penetration`, or set `max_bet` to {level:chips} or less.",
             lowest=table.min_bet,

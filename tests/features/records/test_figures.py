@@ -30,7 +30,7 @@ async def test_the_chart_tells_play_from_other_income_and_has_the_present_balanc
 
         assert "over 2 rounds: -100. Peak 0, low -100. The balance is now 1,123." in chart(stats)
         for fact in ("1,123 chips", "net -100", "Not from play: +1,223"):
-            assert fact in said(stats)
+            assert fact in await club.stats(club.ana)
 
 
 async def test_the_peak_and_the_low_are_exact_when_the_chart_skips_their_rounds(club_with, monkeypatch):
@@ -92,7 +92,8 @@ async def test_stats_leads_to_the_mistakes_and_timeouts_that_make_up_its_cost(cl
         await play(club, club.ana, 10, 10)
         await club.deal(bet=100)
         await club.wait(301)
-        stats = (await club.slash(club.ana, "stats")).response
+        summary = (await club.slash(club.ana, "stats")).response
+        stats = (await club.ana.click(summary, label="Details")).response
 
         page = (await club.ana.click(stats, label="My costliest mistakes")).response
 
@@ -103,7 +104,9 @@ async def test_stats_leads_to_the_mistakes_and_timeouts_that_make_up_its_cost(cl
         assert f"timed out, costing {marks[0][1]}" in said(await club.slash(club.ana, "history"))
         await club.ana.select(page, options(page)[:1])
         assert f"costing {marks[0][1]}" in said(page)
-        assert "no mistakes" in refused(await club.ben.click(stats, label="My costliest mistakes"))
+        assert buttons((await club.ben.click(summary, label="Details")).response) == []
+        await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
+        assert "No rounds" in refused(await club.ana.click(summary, label="Details"))
 
 
 async def test_an_admin_gets_from_a_complaint_to_the_cards_in_two_taps(club_with):
@@ -164,3 +167,28 @@ async def test_one_of_anything_is_singular(club_with):
 async def test_fair_says_how_to_get_verify(club_with):
     async with club_with() as club:
         assert "`pip install .`" in said(await club.slash(club.ana, "fair"))
+
+
+async def test_history_says_who_bust(club_with):
+    async with club_with("Ts 9d 6h 8c Kd  Ts 9d 8h 7c Qd") as club:
+        await club.deal()
+        await club.press(club.ana, "Hit", "Same bet", "Stand")
+        history = (await club.slash(club.ana, "history")).response
+        assert "18 against 26 (bust)" in said(history) and "26 (bust) against 17" in said(history)
+        assert "[Qd] 26 (bust)" in said(await club.ana.select(history, options(history)[:1]))
+
+
+async def test_the_ledger_puts_a_line_between_its_rounds(club_with):
+    async with club_with(WIN + LOSE) as club:
+        await play(club, club.ana, 100, 40)
+        await club.slash(club.ana, "daily")
+        ledger = (await club.admin("ledger", member=club.ana)).response
+
+        page = "\n".join("---" if part["type"] == 14 else part.get("content", "") for part in parts(ledger))
+
+        assert [re.findall(r"\*\*(Round \d|[-+][\d,]+)\*\*", block) for block in page.split("---")[1:]] == [
+            ["+200"],
+            ["Round 2", "-40"],
+            ["Round 1", "+200", "-100"],
+            ["+1,000"],
+        ]

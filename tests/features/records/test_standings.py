@@ -111,10 +111,11 @@ async def test_stats_has_the_record_and_a_described_chart(club_with):
         await play(club, club.ana, 10, 10, 10, 10, 40)
 
         answer = await club.slash(club.ben, "stats", member=club.ana)
+        details = refused(await club.ben.click(answer.response, label="Details"))
 
         for fact in ("5 rounds · net -25", "Wagered 80", "Wins 2 · pushes 1 · losses 2", "Blackjacks 1"):
-            assert fact in said(answer)
-        assert "Streak: 2 lost · best 2 · worst 2" in said(answer)
+            assert fact in details
+        assert "Streak: 2 lost · best 2 · worst 2" in details
         assert Image.open(io.BytesIO(await club.download(answer))).format == "PNG"
         (gallery,) = (part for part in parts(answer.response) if part["type"] == 12)
         assert "975" in gallery["items"][0]["description"]
