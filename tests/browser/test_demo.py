@@ -12,10 +12,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import NEEDS_CHROMIUM, open_page, ready
+from tests.browser.taps import tap_away
 
 pytestmark = [*NEEDS_CHROMIUM, pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX signals.")]
-# The page also sends actions of its own, such as its size.
-PLAYERS_ACTIONS = {"click", "modal_submit", "send_message", "run_command"}
 
 # Whatever reaches past the right edge, or has lost the end of its text.
 CUT_OFF = """() => [...document.querySelectorAll("#toolbar *, #preview-app *")]
@@ -26,11 +25,13 @@ CUT_OFF = """() => [...document.querySelectorAll("#toolbar *, #preview-app *")]
 
 
 @asynccontextmanager
-async def started_demo(folder):
+async def started_demo(folder, *options):
     """As a script's background job, which starts with SIGINT ignored. Yields the process and its address."""
     program = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from bot.cli import main; main()"
     demo = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-c", program, "demo", "--no-browser"), stdout=asyncio.subprocess.PIPE, cwd=folder
+        *(sys.executable, "-c", program, "demo", "--no-browser", *options),
+        stdout=asyncio.subprocess.PIPE,
+        cwd=folder,
     )
     try:
         yield demo, re.search(r"http\S+", (await demo.stdout.readline()).decode())[0]
@@ -40,37 +41,18 @@ async def started_demo(folder):
             await demo.wait()
 
 
-async def until_accepted(page, act):
-    """SimCord drops an action that lands while the page is being redrawn, so repeat one that it dropped."""
-    for _ in range(10):
-        await ready(page)
-        requests = []
-        page.on("request", note := lambda request, noted=requests: noted.append(request))
-        await act()
-        await ready(page)  # which it is not while an action is unanswered
-        page.remove_listener("request", note)
-        for request in requests:
-            if request.url.endswith("/api/action") and request.post_data_json["kind"] in PLAYERS_ACTIONS:
-                response = await request.response()
-                if response.ok and not (await response.json())["rejected"]:
-                    return
-    raise AssertionError("The page never took the action.")
-
-
 def button_in(where, label):
     return where.get_by_role("button", name=re.compile(rf"^\W*{label}$"))  # after any symbol
 
 
 async def press(page, label):
-    await until_accepted(page, button_in(page, label).click)
+    await button_in(page, label).click()
 
 
 async def type_line(page, line):
-    async def act():
-        await page.locator("#channel-composer-input").fill(line)
-        await page.keyboard.press("Enter")
-
-    await until_accepted(page, act)
+    await ready(page)
+    await page.locator("#channel-composer-input").fill(line)
+    await page.keyboard.press("Enter")
 
 
 async def test_a_round_of_the_demo(tmp_path):
@@ -135,3 +117,19 @@ async def test_sigterm_stops_it_and_leaves_nothing(tmp_path, monkeypatch):
 
         assert await demo.wait() == 0
         assert list(tmp_path.iterdir()) == []
+
+
+async def test_in_german_a_round_opens_twice_and_times_are_german(tmp_path):
+    async with started_demo(tmp_path, "--language", "de") as (_, url), open_page(url, width=390) as page:
+        history = page.locator("#channel-message-list article").last
+        await type_line(page, "/history ")
+        await expect(history.locator("time.discord-timestamp").first).to_have_text(re.compile(r"vor \d+ \w+"))
+        for _ in range(2):
+            await ready(page)
+            await history.locator(".select-trigger").click()
+            await history.get_by_role("option").first.click()
+            await press(page, "Zurück")
+
+
+async def test_every_tap_takes_effect_and_no_picture_is_seen_broken():
+    assert (await tap_away(20)).faults == []

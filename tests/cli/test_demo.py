@@ -2,12 +2,15 @@
 
 import asyncio
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from unittest.mock import Mock
 
+import discord
 import pytest
+from discord.ext import commands
 
-from bot.cli import demo as demo_module
-from bot.cli.demo import PLAYERS, keep_going, open_demo
+from bot.cli.demo import PLAYERS, open_demo
+from bot.cli.demo.clock import run_in_real_time
 from bot.ui.reply import Reply
 from tests.club import buttons, said
 from tests.databases import faults as books_faults
@@ -59,6 +62,7 @@ async def test_typed_lines_run_or_are_explained():
             (ben, "/blackjack 50", "Ben bets 50", True),
             (ana, "/casino table pace: together channel_only:True seats:5", "together", True),
             (ana, "/balance member:@ben", "Ben", True),
+            (ana, "/tournament create format:race starts_in:friday 20:00", "Tournament 2", True),
             (ana, "/poker", "no such command", False),
             (ana, "/", "no such command", False),
             (ben, "/casino close", "is for admins", False),
@@ -79,27 +83,35 @@ async def test_typed_lines_run_or_are_explained():
             assert (typed.id in [message.id for message in history]) != runs
 
 
-async def test_the_clock_follows_the_real_one_through_a_stall(monkeypatch):
-    monkeypatch.setattr(demo_module, "TICK_SECONDS", 0.01)
-    async with open_demo() as demo:
-        refresh, refreshes = demo.preview.refresh, []
+async def test_the_guide_speaks_the_demos_language():
+    async with open_demo(language="de") as demo:
+        await demo.players[0].send(demo.channel, "/poker")
+        await demo.typed.run_waiting()
+        welcome, answer = (said(each) for each in demo.channel.history() if each.author.name == "Guide")
+        assert "Vier Freunde" in welcome and "Diesen Befehl gibt es nicht" in answer
 
-        async def stall_once():
-            refreshes.append(datetime.now(UTC))
-            if len(refreshes) == 1:
-                raise TimeoutError("bot did not settle")  # This is how SimCord reports a stall.
-            await refresh()
 
-        monkeypatch.setattr(demo.preview, "refresh", stall_once)
-        await demo.players[0].send(demo.channel, "/daily")
-        going = asyncio.create_task(keep_going(demo))
-        await until(lambda: going.done() or (len(refreshes) == 2 and demo.env.now() > refreshes[1]))
+async def test_in_real_time_an_answer_outlasts_a_stall_and_waits_for_no_timer(monkeypatch):
+    stall, timer_rang = timedelta(), asyncio.Event()
+    monkeypatch.setattr("bot.cli.demo.clock.datetime", Mock(now=lambda zone: datetime.now(zone) + stall))
+    bot = commands.Bot("!", intents=discord.Intents(guilds=True))
 
-        assert not going.done()
-        assert demo.env.now() < datetime.now(UTC) + timedelta(seconds=5)
-        going.cancel()
-        with pytest.raises(asyncio.CancelledError):
-            await going
+    @bot.tree.command()
+    async def slow(interaction: discord.Interaction):
+        nonlocal stall
+        stall = timedelta(seconds=5)
+        loop = asyncio.get_running_loop()
+        loop.call_later(0.01, (woken := loop.create_future()).set_result, None)
+        await woken
+        await interaction.response.send_message("Here.")
+        loop.call_later(1, timer_rang.set)
+
+    async with run_in_real_time(bot) as env:
+        await bot.tree.sync()
+        guild = env.create_guild("Demo")
+        answer = await guild.add_member(env.create_user("Ana")).slash(guild.create_text_channel("a"), "slow")
+        assert said(answer) == "Here." and not timer_rang.is_set()
+        await until(timer_rang.is_set)
 
 
 async def test_the_others_play_the_open_tournament_once_the_visitor_joins(monkeypatch):

@@ -6,8 +6,8 @@ import sys
 import tempfile
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +18,9 @@ import typer
 from simcord.preview import Preview
 
 from bot.app import create_bot
-from bot.cli.demo.clock import move_clock
+from bot.cli.demo.clock import move_clock, run_in_real_time
 from bot.cli.demo.locales import give_locales
-from bot.cli.demo.page import open_page
+from bot.cli.demo.page import LivePreview, card_pictures
 from bot.cli.demo.past import play_past_days
 from bot.cli.demo.rivals import OPENING_TOURNAMENT, Rivals
 from bot.cli.demo.typed import TypedCommands
@@ -28,18 +28,21 @@ from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
 from bot.place import Place, Player
 from bot.settings import Settings
-from bot.text.languages import SOURCE
+from bot.text.languages import SOURCE, language_for
+from bot.text.localizer import Localizer
+from bot.text.messages import joined, msg
 from cogs.tournaments.event import join
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")
 ROLES = ("Champion", "High Roller", "Regular", "Staff")
-HOW_TO_PLAY = (
-    "Press **Bet** below, or type `/blackjack bet:100`.\n"
-    "Four friends have played here for a week: try `/leaderboard`, `/stats`, `/shop` and `/help`.\n"
-    "Or press **Join** on the tournament above: it starts once you are in, and they play against you.\n"
-    "**Viewing as** changes who you are. Ana is an admin."
+HOW_TO_PLAY = joined(
+    "\n",
+    msg("Press a button on the table below, or type `/blackjack bet:100`."),
+    msg("Four friends have played here for a week: try `/leaderboard`, `/stats`, `/shop` and `/help`."),
+    msg("Or press **{join}** on the tournament above, and they play against you.", join=msg("Join")),
+    msg("The menu at the top changes who you are. Ana is an admin."),
 )
-TICK_SECONDS = 0.2
+TICK_SECONDS = 0.1
 
 
 class Demo(NamedTuple):
@@ -53,15 +56,18 @@ class Demo(NamedTuple):
 
 @asynccontextmanager
 async def open_demo(
-    port: int | None = None, shuffle: Shuffle = fair_shuffle, language: str = SOURCE
+    port: int | None = None,
+    shuffle: Shuffle = fair_shuffle,
+    language: str = SOURCE,
+    run: Callable[[discord.Client], AbstractAsyncContextManager[simcord.Env]] = simcord.run,
 ) -> AsyncIterator[Demo]:
-    """Open the demo. Its clock stands still until `keep_going` runs."""
+    """Open the demo. By default its clock stands still, for tests and screenshots."""
     with tempfile.TemporaryDirectory(prefix="blackjack-demo-") as folder:
         # Built from the defaults alone, so that a real bot's settings cannot reach the demo.
         bot = create_bot(
             Settings.model_construct(database=Path(folder, "demo.db"), backups=0), shuffle=shuffle
         )
-        async with simcord.run(bot) as env:
+        async with run(bot) as env:
             try:
                 if bot.user:
                     await bot.user.edit(username="Dealer")
@@ -87,10 +93,14 @@ async def open_demo(
                 await _start_community_life(guide, channel, roles)
                 rivals = Rivals(bot, guild.id, regulars[1:])
                 await _open_a_tournament(guide, channel, players[1:])
-                await guide.send(channel, HOW_TO_PLAY)
+                localizer = Localizer(language_for(language))
+                await guide.send(channel, localizer.say(HOW_TO_PLAY))
                 await players[0].slash(channel, "blackjack")
-                async with open_page(env, channel, players, port) as page:
-                    typed = TypedCommands(env, bot.tree, channel, players, guide, roles)
+                cards = await card_pictures(bot)
+                async with LivePreview(
+                    env, channel, players, assets=cards, language=language, port=port
+                ) as page:
+                    typed = TypedCommands(env, bot.tree, channel, players, guide, roles, localizer)
                     yield Demo(env, channel, players, page, typed, rivals)
             finally:
                 await bot.close()
@@ -119,27 +129,19 @@ async def _open_a_tournament(
 
 
 async def keep_going(demo: Demo) -> None:
-    """Do what SimCord leaves undone between clicks: keep time, and show what the bot has changed since."""
-    env = demo.env
-    shown = len(env.http_requests)
+    """Run the commands that the visitor types out, and let the rivals play."""
     while True:
         await asyncio.sleep(TICK_SECONDS)
-        move_clock(env, datetime.now(UTC))
-        # SimCord refuses while a click is under way, and gives up if the machine stalls for five seconds.
-        # Whatever was not shown then is shown at a later tick.
-        with suppress(simcord.SetupError, TimeoutError):
-            await demo.typed.run_waiting()
-            await demo.rivals.carry_on()
-            unshown = env.http_requests[shown:]
-            if demo.typed.unshown or any(not request.path.endswith("/callback") for request in unshown):
-                await demo.preview.refresh()
-                demo.typed.unshown = False
-                shown = len(env.http_requests)
+        await demo.typed.run_waiting()
+        await demo.rivals.carry_on()
 
 
 def run_demo(port: int | None, browser: bool, language: str) -> None:
     async def serve() -> None:
-        async with open_demo(port, language=language) as demo, asyncio.TaskGroup() as tasks:
+        async with (
+            open_demo(port, language=language, run=run_in_real_time) as demo,
+            asyncio.TaskGroup() as tasks,
+        ):
             typer.echo(f"Play at {demo.preview.url}\nPress Ctrl-C to stop. Nothing is kept.")
             if browser:
                 # This runs in the background, since a text-mode browser would not return.

@@ -27,7 +27,7 @@ BETS = (10, 4, 20)  # Each rival bets their stack divided by one of these.
 
 
 class Rivals:
-    """They ask the dealer directly, since SimCord takes one click at a time, and that is the visitor's."""
+    """They ask the dealer directly, so they need not read the table's message."""
 
     def __init__(self, bot: BlackjackBot, server: int, players: Sequence[Player]) -> None:
         self._bank, self._dealer = bot.casino.bank, bot.casino.dealer

@@ -13,13 +13,13 @@ import discord
 import simcord
 from discord import AppCommandOptionType, app_commands
 
+from bot.text.localizer import Localizer
+from bot.text.messages import layout, msg
+from bot.text.refusal import Refusal
+
 AnyCommand = app_commands.Command[Any, ..., Any]
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-
-
-class _Mistyped(Exception):
-    """The text says what to type instead."""
 
 
 class TypedCommands:
@@ -31,10 +31,11 @@ class TypedCommands:
         players: list[simcord.MemberActor],
         guide: simcord.MemberActor,
         roles: Mapping[str, simcord.RoleHandle],
+        localizer: Localizer,
     ) -> None:
         """The guide answers a line that is not a command."""
-        self.unshown = False  # Set when a line is answered, and cleared when the page is redrawn.
-        self._env, self._channel, self._guide = env, channel, guide
+        self._localizer = localizer
+        self._channel, self._guide = channel, guide
         self._players = {player.id: player for player in players}
         self._roles = {name.lower(): role for name, role in roles.items()}
         self._commands = {
@@ -47,8 +48,7 @@ class TypedCommands:
 
     async def run_waiting(self) -> None:
         while self._waiting:
-            await self._env.settle()  # This raises while a click is under way, and the line keeps its place.
-            wanted, self.unshown = self._waiting.popleft(), True
+            wanted = self._waiting.popleft()
             for message in self._channel.history():
                 if message.id == wanted:
                     await self._run(message)
@@ -63,10 +63,14 @@ class TypedCommands:
         try:
             name, options = self._read(message.content, player)
             await player.slash(self._channel, name, **options)
-        except (_Mistyped, simcord.SetupError) as problem:
-            await self._guide.send(self._channel, str(problem)[:1000])
+        except Refusal as refusal:
+            problem = refusal.message
+        except simcord.SetupError as error:
+            problem = msg("Discord would not send that: {reason}", reason=str(error)[:500])
         else:
             await player.delete(message)
+            return
+        await self._guide.send(self._channel, self._localizer.say(problem))
 
     def _read(self, line: str, player: simcord.MemberActor) -> tuple[str, dict[str, object]]:
         words = line.strip().removeprefix("/").split()
@@ -74,26 +78,28 @@ class TypedCommands:
             if command := self._commands.get(" ".join(words[:length]).lower()):
                 break
         else:
-            raise _Mistyped(
-                "There is no such command. Type `/` to choose one, or `/help` to read about them."
-            )
+            raise Refusal(msg("There is no such command. Type `/` to choose one."))
         name = command.qualified_name
         if name not in player.available_commands(self._channel):
-            raise _Mistyped(f"`/{name}` is for admins. Choose Ana under **Viewing as**.")
+            raise Refusal(msg("`/{name:raw}` is for admins. Choose Ana in the menu at the top.", name=name))
         return name, self._options(command, " ".join(words[length:]))
 
     def _options(self, command: AnyCommand, typed: str) -> dict[str, object]:
         parameters = {parameter.display_name: parameter for parameter in command.parameters}
-        unnamed, *pairs = re.split(r"(?:^|\s)([a-z_0-9]+):\s*", typed)
+        # A name starts with a letter, so the hour of `friday 20:00` is not one.
+        unnamed, *pairs = re.split(r"(?:^|\s)([a-z][a-z_0-9]*):\s*", typed)
         texts = dict(zip(pairs[::2], pairs[1::2], strict=True))
         if unnamed:  # As in Discord, a value with no name goes to the first option.
             texts[next(iter(parameters), "")] = unnamed
         if not texts.keys() <= parameters.keys():
-            names = ", ".join(f"`{name}:`" for name in parameters) or "no options"
-            raise _Mistyped(f"`/{command.qualified_name}` takes {names}.")
+            name, names = command.qualified_name, [layout("`{name:raw}:`", name=name) for name in parameters]
+            if not names:
+                raise Refusal(msg("`/{name:raw}` takes no options.", name=name))
+            raise Refusal(msg("`/{name:raw}` takes {options:list}.", name=name, options=names))
         return {name: self._value(parameters[name], text) for name, text in texts.items()}
 
     def _value(self, parameter: app_commands.Parameter, text: str) -> object:
+        name = parameter.display_name
         known: Mapping[str, object]
         if parameter.choices:
             known = {choice.name.lower(): choice.value for choice in parameter.choices}
@@ -111,13 +117,13 @@ class TypedCommands:
             return text
         elif parameter.type is AppCommandOptionType.integer:
             if not re.fullmatch(r"-?\d{1,15}", text):
-                raise _Mistyped(f"`{parameter.display_name}:` takes a whole number.")
+                raise Refusal(msg("`{name:raw}:` takes a whole number.", name=name))
             return int(text)
         else:
-            raise _Mistyped(
-                f"For `{parameter.display_name}:`, type `/` and choose the command from the menu."
-            )
+            raise Refusal(msg("For `{name:raw}:`, type `/` and choose the command from the menu.", name=name))
         try:
             return known[text.lower().lstrip("@#")]
         except KeyError:
-            raise _Mistyped(f"`{parameter.display_name}:` takes one of these: {', '.join(known)}.") from None
+            raise Refusal(
+                msg("`{name:raw}:` takes one of these: {values:list}.", name=name, values=list(known))
+            ) from None

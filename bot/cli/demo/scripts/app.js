@@ -1,3 +1,3 @@
-import "/simcord.js";
+import "/simcord-app.js";
 import "/typing.js";
 import "/countdowns.js";
