@@ -9,13 +9,13 @@ from bot.bank.books import Books
 from bot.bank.terms import Terms
 from bot.chips import CHIP
 from bot.text.descriptions import explained, sentence
-from bot.text.messages import Message, joined, layout, msg
+from bot.text.messages import Message, layout, msg
 from bot.ui.access import is_admin, require_admin, rights_of
 from bot.ui.casino import Casino
 from bot.ui.cog import AnyCommand, description_of
 from bot.ui.host import host_lines
 from bot.ui.invite import not_invited
-from bot.ui.layout import Component, Panel, button, row, text
+from bot.ui.layout import Component, Panel, button, divider, row, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import bullets, small
@@ -37,7 +37,6 @@ _TABS: dict[Page, Message] = {
 async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
     terms = await casino.bank.read(reply.server, Books.terms_at, reply.place)
     listed = _commands(reply)
-    for_players = listed["commands"]
     # An admin has all of the staff's commands under `/casino`.
     own_page = "admins" if is_admin(reply.interaction) else None
     if not own_page and await rights_of(casino.bank, reply.interaction):
@@ -45,14 +44,13 @@ async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
     heading = layout("## {title}", title=_TABS[page])
     match page:
         case "play":
-            parts = [text(heading, *_how_to_start(terms)), _names(for_players)]
+            play_money = small(sentence(terms.economy, "currency"))
+            parts = [text(heading, _how_to_start(terms)), divider(), text(GOAL, HIT, STAND, play_money)]
         case "game":
             parts = _the_game(terms)
-        case "commands":
-            parts = [text(heading, *map(_described, for_players))]
         case "money":
             parts = [text(heading, *bullets(*explained(terms.economy)))]
-        case "staff":
+        case "commands" | "staff":
             parts = [text(heading, *map(_described, listed[page]))]
         case "admins":
             require_admin(reply.interaction)
@@ -67,11 +65,10 @@ async def show_page(casino: Casino, reply: Reply, page: Page) -> None:
     await reply.show(Panel(text(uninvited) if uninvited else None, *parts, *rows, _host(casino)))
 
 
-def _how_to_start(terms: Terms) -> list[Message]:
+def _how_to_start(terms: Terms) -> Message:
     table, economy = terms.table, terms.economy
     bet = max(min(100 * CHIP, economy.starting_chips // 10, table.max_bet), table.min_bet)
-    start = msg("Type `/blackjack bet:{bet:raw}` to take a seat, and press **Deal**.", bet=bet // CHIP)
-    return [*bullets(start, GOAL, joined(" ", HIT, STAND)), small(sentence(economy, "currency"))]
+    return msg("Type `/blackjack bet:{bet:raw}` to take a seat, and press **Deal**.", bet=bet // CHIP)
 
 
 def _the_game(terms: Terms) -> list[Component]:
@@ -103,11 +100,6 @@ def _commands(reply: Reply) -> dict[Page, list[AnyCommand]]:
                 "admins" if root.default_permissions else "staff" if root.name == "staff" else "commands"
             ].append(each)
     return listed
-
-
-def _names(listed: list[AnyCommand]) -> Component:
-    names = [layout("`/{name:raw}`", name=each.qualified_name) for each in listed]
-    return text(small(joined(" ", *names)))
 
 
 def _described(each: AnyCommand) -> Message:

@@ -12,7 +12,7 @@ from bot.features.records.scoring import Scorer
 from bot.features.tournaments import entering
 from bot.features.tournaments.entering import Entries
 from bot.store.scratch import scratch_folder
-from bot.text.messages import Message, joined, msg
+from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.host import host_lines
 from bot.ui.layout import RED, Component, Panel, button, row, text
@@ -38,6 +38,7 @@ _KEPT = joined(
         msg("what you did as an admin"),
         msg("a note for any ranking or tournament under way"),
     ),
+    layout(""),  # A blank line ends the list.
     small(msg("Past rounds, transfers, ranks and shuffle words stay, but anonymously.")),
 )
 

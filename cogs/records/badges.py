@@ -11,7 +11,7 @@ from bot.ui.router import route
 from bot.ui.wording import dotted, small
 
 BAR_LENGTH = 5  # A longer one would not share a phone's line with the name.
-MOST_SYMBOLS = 5  # Nor would more share one with the count.
+MOST_SYMBOLS = 4  # Nor would more share one with the count.
 
 
 @route("badges:{user}")

@@ -95,3 +95,12 @@ async def test_no_bet_takes_the_place_of_a_lone_players_move():
         playing = await measure(demo, page, "Your turn, Ana")
         await ana.click(table, label="Stand")
         assert not under_the_moves(playing, await measure(demo, page, "to bet"))
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+async def test_stats_and_help_each_fit_a_screen(language):
+    async with open_demo(language=language) as demo, open_page(demo.preview.url, 390, 1400) as page:
+        for command in ("stats", "help"):
+            await demo.players[0].slash(demo.channel, command)
+            height, _ = await measure(demo, page, f"used /{command}")
+            assert height <= 640, command

@@ -9,13 +9,13 @@ from bot.bank import configure
 from bot.bank.books import Books
 from bot.bank.terms import SECTIONS, Terms
 from bot.place import Place
-from bot.text.descriptions import described
+from bot.text.descriptions import Topic, described
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
 from bot.ui.layout import Panel, divider, text
 from bot.ui.reply import Reply
-from bot.ui.wording import dotted, small
+from bot.ui.wording import bullets, dotted, small
 from cogs.admin.language import spoken
 from cogs.admin.settings import warnings
 
@@ -45,17 +45,18 @@ async def show(casino: Casino, reply: Reply) -> None:
         values = getattr(terms, name)
         title = layout("### {title}", title=section.title)
         command = small(msg("To change: `/casino {section:raw}`", section=name))
-        sections.append(text(title, *_in_plain_words(values, pinned), command))
+        sections += [divider(), text(title, *_in_plain_words(values, pinned)), text(command)]
         found += warnings.about_idle_settings(values, _changed(values))
     notes = [divider(), *map(text, found)] if found else []
     await reply.send(Panel(heading, *sections, text(PINNED) if pinned else None, *notes))
 
 
 def _in_plain_words(values: Struct, pinned: Collection[str]) -> list[Message]:
-    """The defaults in brief, and then a line for each setting that an admin has changed or pinned."""
+    """A line for each setting that an admin has changed or pinned, and then the defaults, by topic."""
     changed, defaults = _changed(values), type(values)()
-    labels, sentences, own = [], [], []
-    for name, description in sorted(described(type(values)).items(), key=lambda field: field[1].topic.value):
+    own: list[Message] = []
+    topics: dict[Topic, list[Message]] = {topic: [] for topic in Topic}
+    for name, description in described(type(values)).items():
         words = description.words(getattr(values, name))
         if name in changed or name in pinned:
             line = joined(
@@ -66,11 +67,9 @@ def _in_plain_words(values: Struct, pinned: Collection[str]) -> list[Message]:
             )
             default = msg("default: {value}", value=description.shown(getattr(defaults, name)))
             own += [line, small(dotted(setting(values, name), default))]
-        elif description.applies(values) and words.label:
-            labels.append(words.label)
         elif description.applies(values):
-            sentences.append(words.sentence)
-    return [*([dotted(*labels)] if labels else []), *sentences, *own]
+            topics[description.topic].append(words.label or words.sentence)
+    return [*own, *bullets(*(dotted(*phrases) for phrases in topics.values() if phrases))]
 
 
 def _changed(values: Struct) -> list[str]:
