@@ -43,7 +43,7 @@ async def test_a_renamed_currency_is_never_called_chips(club_with, drawn):
         await club.admin("economy", currency=EMOJI)
         texts = await tour(club)
 
-    assert lines_with("(?i)chip", texts + drawn, ignoring=f"`currency` chips →|{CODE}") == []
+    assert lines_with("(?i)chip", texts + drawn, ignoring=f"`currency` chips →|default: chips|{CODE}") == []
     assert len(lines_with(EMOJI, texts, ignoring=CODE)) > 20
     assert lines_with("<:|:gem", drawn, ignoring=CODE) == []
 

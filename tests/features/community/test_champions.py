@@ -75,8 +75,9 @@ async def test_the_most_skilful_player_is_named_though_they_lost(club_with):
 
         (post,) = posts(news)
         assert "Most skilful: Ben · 100" in post and "Nobody beat the house" in post
-        stats = said(await club.slash(club.ben, "stats"))
-        assert "Sharp" in stats and "Most Skilful" in stats
+        stats = (await club.slash(club.ben, "stats")).response
+        earned, _ = said(await club.ben.click(stats, label="All badges")).split("Still to earn")
+        assert "Sharp" in earned and "Most Skilful" in earned
         assert "Podium" not in stats
 
 
