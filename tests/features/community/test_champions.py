@@ -78,7 +78,7 @@ async def test_the_most_skilful_player_is_named_though_they_lost(club_with):
         stats = (await club.slash(club.ben, "stats")).response
         earned, _ = said(await club.ben.click(stats, label="All badges")).split("Still to earn")
         assert "Sharp" in earned and "Most Skilful" in earned
-        assert "Podium" not in stats
+        assert "Podium" not in earned
 
 
 async def test_a_podium_waits_out_discords_outage_and_a_restart(club_with):
