@@ -55,6 +55,7 @@ def _in_plain_words(values: Struct, pinned: Collection[str]) -> list[Message]:
     """A line for each setting that an admin has changed or pinned, and then the defaults, by topic."""
     changed, defaults = _changed(values), type(values)()
     own: list[Message] = []
+    unlabelled: list[Message] = []
     topics: dict[Topic, list[Message]] = {topic: [] for topic in Topic}
     for name, description in described(type(values)).items():
         words = description.words(getattr(values, name))
@@ -67,9 +68,11 @@ def _in_plain_words(values: Struct, pinned: Collection[str]) -> list[Message]:
             )
             default = msg("default: {value}", value=description.shown(getattr(defaults, name)))
             own += [line, small(dotted(setting(values, name), default))]
+        elif description.applies(values) and words.label:
+            topics[description.topic].append(words.label)
         elif description.applies(values):
-            topics[description.topic].append(words.label or words.sentence)
-    return [*own, *bullets(*(dotted(*phrases) for phrases in topics.values() if phrases))]
+            unlabelled.append(words.sentence)
+    return [*own, *bullets(*(dotted(*labels) for labels in topics.values() if labels), *unlabelled)]
 
 
 def _changed(values: Struct) -> list[str]:
