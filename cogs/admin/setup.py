@@ -23,6 +23,7 @@ from bot.ui.layout import GOLD, Component, Form, Panel, button, row, select, sel
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import bullets, small
+from cogs.admin import looks
 from cogs.admin.language import IN_PRIVATE, NAMES, spoken
 from cogs.admin.settings.showing import where_allowed
 from cogs.community import status
@@ -205,6 +206,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
         Panel(
             text(heading, *facts),
             *map(text, warnings),
+            None if obstacle else looks.OFFER,
             row(button(msg("Post the lobby"), post_lobby.id(channel), ButtonStyle.primary))
             if obstacle
             else None,

@@ -1,4 +1,4 @@
-"""The headline and the lines under the cards: what has happened, whom the table waits for, and for how long."""
+"""The headline and the lines under the cards: what has happened, and whom the table waits for."""
 
 from collections.abc import Iterable
 
@@ -51,7 +51,7 @@ class Status:
             return []
         quiet = payoff.quiet_lines(view, self._names) if view.phase else []
         if view.ref.kind.private:
-            return [*quiet, *self._notices(), *([] if quiet else [msg("Bet, and the cards come at once.")])]
+            return [*(quiet or [msg("Bet, and the cards come at once.")]), *self._notices()]
         return [*quiet, *self._notices(), *self._betting()]
 
     def below_the_buttons(self) -> list[Message]:

@@ -92,7 +92,7 @@ async def test_clocks_run_on_when_the_system_clock_is_set_back(club_with, monkey
             await club.wait(31)
             assert "Your turn, Ben" in club.text
             await club.wait(30)
-            assert "Another round?" in club.text
+            assert "Same bet" in club.buttons
 
 
 async def test_clocks_wait_while_the_server_is_unavailable(club_with):

@@ -43,7 +43,7 @@ async def test_or_one_tap_from_a_solo_hand(club_with):
         await tap(club, club.ben, offer, "Solo hand")
         assert "already" in refused(await club.press_old(club.ben, offer, "Solo hand"))
 
-        assert "Wins +300" in said(live(club, offer))
+        assert ". +300\n" in said(live(club, offer))
         assert await club.balance(club.ben) == 1300
 
 
@@ -105,7 +105,7 @@ async def test_the_result_of_the_last_player_to_leave_stays_without_buttons(club
     async with club_with(WIN) as club:
         await tap(club, club.ben, await fill(club), "Another table")
         await tap(club, club.ben, second_table(club), "Deal", "Leave")
-        assert "Wins +200" in said(second_table(club)) and not buttons(second_table(club))
+        assert ". +200\n" in said(second_table(club)) and not buttons(second_table(club))
 
 
 async def test_the_commands_go_to_the_members_own_table(club_with):

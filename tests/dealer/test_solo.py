@@ -74,7 +74,7 @@ async def test_an_abandoned_hand_stands_and_its_result_waits(club_with):
 
         table = await solo(club, club.ana)
 
-        assert "timed out" in said(table) and "Loses 100" in said(table)
+        assert "timed out" in said(table) and ". -100\n" in said(table)
         await tap(club, club.ana, table, "Same bet")
         assert "Last round: -100" in said(live(club, table))
 
@@ -93,7 +93,7 @@ async def test_share_posts_a_result_once(club_with):
         hand = await solo(club, club.ana, 100)
         await tap(club, club.ana, hand, "Stand", "Share")
         (shared,) = public(club)
-        assert all(part in said(shared) for part in ("Ana", "[Ts][Kh]", "[9d][8c]", "Wins +100"))
+        assert all(part in said(shared) for part in ("Ana", "[Ts][Kh]", "[9d][8c]", "Ana wins 100"))
         assert not buttons(shared)
         assert "already" in refused(await tap(club, club.ana, hand, "Share"))
 
@@ -142,7 +142,7 @@ async def test_it_follows_the_channels_rules_and_limits(club_with):
         await club.admin("rules", blackjack_pays="6:5", channel_only=True)
         await club.admin("table", max_bet=200, channel_only=True)
         assert "1 to 200" in said(await solo(club, club.ana, 300))
-        assert "Wins +120" in said(await solo(club, club.ana, 100))
+        assert ". +120\n" in said(await solo(club, club.ana, 100))
 
         await club.admin("channels", allow=club.guild.create_text_channel("elsewhere"))
         assert "is played in" in said(await solo(club, club.ben, 100))

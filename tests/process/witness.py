@@ -14,10 +14,12 @@ from tests.loopback.wire import BUTTON
 
 _SUITS = dict(zip("♠♥♦♣", "shdc", strict=True))
 _CARD = re.compile(r"<:card_(\w\w):|(10|[2-9JQKA])([♠♥♦♣])")
-_HAND = re.compile(r"(?:### )?(👉 )?\*\*(?!New)(\w+)\*\*")
+_HAND = re.compile(r"(?:-# )?(👉 )?\*\*(?!New)(\w+)\*\*")
 _NET = re.compile(r"\s([-+][\d,.]+)")  # at a crowded table: each hand's, and the insurance's
 _BALANCE = re.compile(r"(\w+)\xa0([\d,.]+)")
-_RESULT = re.compile(r"Net \*\*(\S+)\*\* · balance \*\*(\S+) ")
+_SITTING = re.compile(r"-# ([\d,.]+) chips?( · |$)")  # under a lone player's cards
+_STATED_NET = re.compile(r"Net \*\*(\S+)\*\*")
+_LOSS = re.compile(r"Loses ([\d,.]+)")
 _OWN = ("wallet", "stake")  # A balance counts the chips on a waiting bet.
 
 
@@ -25,7 +27,7 @@ class Picture(NamedTuple):
     """One version of a table's message."""
 
     table: int
-    revision: int
+    revision: float
     round: int
     turn: str
     cards: dict  # by name, the dealer's too, over all of a player's hands
@@ -43,25 +45,29 @@ def picture(message, you="You"):
     cards, results, name = {}, {}, None
     waiting_for, nets = [], Counter()
     deadline = max(map(int, re.findall(r"<t:(\d+)", message.text)), default=0)
-    for line in message.text.splitlines():
+    headline, *lines = message.text.splitlines()
+    is_revealing = headline.endswith("…")
+    for line in lines:
         if hand := _HAND.match(line):
             name = you if hand[2] == "You" else hand[2]
-            nets[name] += sum(map(_hundredths, _NET.findall(line)))
-            if hand[1] and name not in waiting_for:
-                waiting_for.append(name)
-        elif line.startswith(("### 👉", "👉 ↳")):
+            nets[name] += sum(map(_hundredths, _NET.findall(line))) - sum(
+                map(_hundredths, _LOSS.findall(line))
+            )
+        if "👉" in line and name not in waiting_for:
             waiting_for.append(name)
-        elif line.startswith("↳"):
-            nets[name] += sum(map(_hundredths, _NET.findall(line)))
-        elif result := _RESULT.search(line):
-            results[name] = tuple(map(_hundredths, result.groups()))
-        elif line.startswith("-# Balances"):
+        if stated := _STATED_NET.search(line):
+            nets[name] = _hundredths(stated[1])
+        elif sitting := _SITTING.match(line):
+            results[name] = sum(map(_hundredths, _NET.findall(headline))), _hundredths(sitting[1])
+        elif line.startswith("-# Balances") and not is_revealing:
             results = {name: (nets[name], _hundredths(balance)) for name, balance in _BALANCE.findall(line)}
         elif "Waiting for" in line:
             waiting_for = re.findall(r"\*\*([a-z]\w*)\*\*", line)
         for emoji, rank, suit in _CARD.findall(line):
             cards.setdefault(name, []).append(emoji or rank.replace("10", "T") + _SUITS[suit])
     revision = message.components[0]["id"] - 100
+    if is_revealing:  # It comes just before the result, which has the same revision.
+        revision -= 1 / len(cards["Dealer"])
     return Picture(int(table), revision, int(number), turn, cards, results, waiting_for, deadline)
 
 

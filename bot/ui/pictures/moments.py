@@ -30,7 +30,7 @@ _CONFETTI = (GOLD, "#ff7b8a", "#7fd6ff", "#8ff0b4")
 def draw_podium(scene: PodiumScene) -> Image.Image:
     image, scatter = cloth(scene.felt, 480), random.Random(21)
     for number in range(28):  # The middle is kept clear for the winner's name.
-        x = scatter.randint(36, 230) if number % 2 else scatter.randint(WIDTH - 230, WIDTH - 36)
+        x: float = scatter.randint(36, 230) if number % 2 else scatter.randint(WIDTH - 230, WIDTH - 36)
         piece = suit(scatter.choice("shdc"), scatter.choice((12, 16, 22)))
         stamp(image, piece, (x, scatter.randint(16, 150)), scatter.choice(_CONFETTI))
     for medallist, offset in zip(scene.medallists, (0, -1, 1), strict=False):
