@@ -112,7 +112,10 @@ class Status:
         if not view.seats:
             if view.ref.kind.temporary:
                 return [msg("This table has gone. `/blackjack` finds you a seat.")]
-            return [msg("The table is open. Press **Bet** to take a seat.")]
+            # Over an old result, a newcomer has nothing else that says what they would play under.
+            has_rules = not view.phase or any(each.news is NoticeKind.NEW_RULES for each in view.notices)
+            rules = [] if has_rules else [small(wording.rules_line(view.rules))]
+            return [msg("The table is open. Press **Bet** to take a seat."), *rules]
         bets = [self._bet(seat) for seat in view.seats if seat.bet]
         if not bets and len(view.seats) == 1:
             return [] if view.phase else [msg("Place your bets.")]

@@ -160,7 +160,12 @@ async def test_what_a_timeout_cost_is_named(club_with):
         assert "Mistakes and timeouts took 83.35 off it" in await club.stats(club.ana)
 
 
-async def test_an_unreadable_round_does_not_stop_the_grading_of_others(club_with, database, logged_errors):
+async def test_an_unreadable_round_does_not_stop_the_grading_of_others(
+    club_with, database, logged_errors, monkeypatch
+):
+    monkeypatch.setattr(
+        "bot.ui.screens.news._LookUpLimit.BURST", 0
+    )  # Rounds wait to be graded, as when busy.
     async with club_with("Ts 9d Kh 8c " * 2) as club:
         await club.deal()
         await club.press(club.ana, "Stand")

@@ -2,11 +2,13 @@
 
 import csv
 import re
+from types import SimpleNamespace
 
 import pytest
 
-from tests.club import buttons, options, parts, said
+from tests.club import buttons, options, parts, raw_text, said
 from tests.days import model
+from tests.process.witness import picture
 
 LEDGER_PAGES, LEDGER_LINES, HISTORY_LINES = 2, 10, 8
 
@@ -19,7 +21,11 @@ def figures(pattern, text):
 
 def table_results(club):
     """(net, balance) for each seat of a finished round. Nothing else here reads the table's text."""
-    return figures("Net # · balance #", club.text)
+    table = club.table
+    shown = picture(
+        SimpleNamespace(components=[each.to_dict() for each in table.components], text=raw_text(table))
+    )
+    return [(net / 100, balance / 100) for net, balance in shown.results.values()]
 
 
 def _require_holding(page, member):

@@ -46,11 +46,11 @@ async def test_a_form_that_is_sent_in_time_delays_nothing(club_with):
 async def test_a_lone_player_has_as_long_for_insurance_as_for_a_move(club_with):
     async with club_with("Ts Ad 6h 7c") as club:
         await club.deal()
-        assert "5 min to choose" in club.text
+        assert "<t:" not in club.text
         await club.wait(299)
         assert "Insure" in club.buttons
         await club.wait(1)
-        assert "No insurance: time ran out" in club.text and "5 min a move" in club.text
+        assert "No insurance: time ran out" in club.text and "<t:" not in club.text
 
 
 async def test_leave_stands_at_once_or_when_play_arrives(club_with):

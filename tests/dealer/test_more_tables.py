@@ -43,7 +43,7 @@ async def test_or_one_tap_from_a_solo_hand(club_with):
         await tap(club, club.ben, offer, "Solo hand")
         assert "already" in refused(await club.press_old(club.ben, offer, "Solo hand"))
 
-        assert ". +300\n" in said(live(club, offer))
+        assert "Blackjack! +300" in said(live(club, offer))
         assert await club.balance(club.ben) == 1300
 
 
@@ -111,11 +111,11 @@ async def test_the_result_of_the_last_player_to_leave_stays_without_buttons(club
 async def test_the_commands_go_to_the_members_own_table(club_with):
     async with club_with(WIN) as club:
         await tap(club, club.ben, await fill(club), "Another table")
+        seal = said(second_table(club)).split("`")[-2]
         await tap(club, club.ben, second_table(club), "Deal")
 
         assert "Table 2" in said(await club.slash(club.ben, "blackjack"))
         assert "Table 2" not in said(await club.slash(club.ana, "blackjack"))
-        seal = said(second_table(club)).split("`")[-2]
         assert seal in said(await club.slash(club.ben, "fair"))
         page = (await club.slash(club.ana, "fair")).response
         assert seal not in said(page)
@@ -139,7 +139,7 @@ async def test_a_channel_has_a_limit_of_tables(club_with, monkeypatch):
 async def test_whoever_waits_out_a_round_is_offered_solo(club_with):
     async with club_with(WIN) as club:
         await club.deal()
-        assert "Solo" in buttons((await club.bet(club.ben)).response)
+        assert "Withdraw" in buttons((await club.bet(club.ben)).response)
         note = (await club.bet(club.cho, 30)).response
         as_offered = live(club, note)
 

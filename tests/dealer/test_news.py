@@ -24,7 +24,7 @@ async def test_a_change_redraws_the_table(club_with, idle_seconds, group, settin
         assert shown in club.text
 
 
-@pytest.mark.parametrize("label", ["Same bet", "Play 50", "Bet"])
+@pytest.mark.parametrize("label", ["Same bet", "×2", "Bet"])
 async def test_a_table_that_was_not_redrawn_takes_no_bet_until_it_is(club_with, monkeypatch, label):
     monkeypatch.setattr(table_admin, "MOST_IDLE_TABLES_REDRAWN", 0)
     async with club_with(WIN) as club:
@@ -47,8 +47,9 @@ async def test_a_form_or_a_solo_table_from_before_a_change_takes_no_bet(club_wit
         assert "have changed" in refused(await club.ana.submit_modal(form, {"answer": "100"}))
         assert "have changed" in refused(await tap(club, club.ana, table, "Play 50"))
 
+        assert "pays 6:5" in said(live(club, table))
         await tap(club, club.ana, table, "Play 50")
-        assert "pays 6:5" in said(live(club, table)) and await club.balance(club.ana) == 950
+        assert await club.balance(club.ana) == 950
 
 
 @pytest.mark.parametrize(

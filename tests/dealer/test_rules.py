@@ -27,7 +27,10 @@ async def test_round(club_with, case):
         for seat, move in case["moves"]:
             await club.press(club.players[seat - 1], english(MOVE_NAMES[move]))
 
-        assert len(club.requests_since(before)) == 1 + len(case["moves"])
+        answers = [each for each in club.requests_since(before) if not each.startswith("PATCH")]
+        dealers_draws = next(line for line in club.text.splitlines() if "[" in line).count("[") - 2
+        assert len(answers) == 1 + len(case["moves"])
+        assert len(club.requests_since(before)) - len(answers) == min(dealers_draws, 3)
         assert club.buttons == ["Bet", "Leave", "Same bet", "×2", "½"]
         assert club.text.count("[") == len(case["cards"].split())
         for player, net in zip(club.players, case["net"], strict=False):

@@ -17,7 +17,7 @@ async def test_one_command_deals_a_private_hand_and_each_click_is_one_request(cl
         await tap(club, club.ana, hand, "Stand", "×2", "Stand", "½", "Stand", "Same bet", "Stand")
 
         assert len(club.requests_since(before)) == 8
-        assert "balance 1,500" in said(live(club, hand))  # 100, 200, 100 and 100
+        assert "1,500 chips · +500 so far" in said(live(club, hand))  # 100, 200, 100 and 100
         assert not public(club)
         assert "4 rounds" in said(await club.slash(club.ana, "stats"))
         assert "Ana" in said(await club.slash(club.ben, "leaderboard", by="profit"))
@@ -37,7 +37,7 @@ async def test_the_offer_is_the_last_bet_from_any_table(club_with):
     async with club_with(WIN) as club:
         await club.deal(bet=70)
         await club.press(club.ana, "Stand")
-        assert "Play 70" in buttons((await club.press(club.ana, "Solo")).response)
+        assert "Play 70" in buttons(await solo(club, club.ana))
 
 
 async def test_solo_players_disturb_nobody(club_with):
@@ -93,8 +93,8 @@ async def test_share_posts_a_result_once(club_with):
         hand = await solo(club, club.ana, 100)
         await tap(club, club.ana, hand, "Stand", "Share")
         (shared,) = public(club)
-        assert all(part in said(shared) for part in ("Ana", "[Ts][Kh]", "[9d][8c]", "Ana wins 100"))
-        assert not buttons(shared)
+        assert all(part in said(shared) for part in ("10♠", "K♥", "9♦", "20 beats 17", "Ana wins 100"))
+        assert buttons(shared) == ["Play"]
         assert "already" in refused(await tap(club, club.ana, hand, "Share"))
 
 

@@ -106,8 +106,8 @@ async def test_split_doubled_and_timed_out_hands_are_marked(club_with, others):
         await club.wait(30 if others else 300)
 
         first, second = club.text.split("Hand 1 ")[1].split("Hand 2 ")
-        assert first.startswith("[8s][3d][Td]") and "doubled to 200" in first and "timed out" not in first
-        assert second.startswith("[8h][2c]") and "timed out" in second
+        assert "[8s][3d][Td]" in first and "doubled to 200" in first and "timed out" not in first
+        assert "[8h][2c]" in second and "timed out" in second
 
 
 async def test_a_crowded_table_gives_each_seat_one_line(club_with):

@@ -36,7 +36,7 @@ def next_move(world, where):
         return re.search(r"Waiting for (\w+)", text)[1], "No insurance"
     if "Stand" not in offered:
         return None
-    who, points = re.search(r"Your turn, (\w+)", text)[1], re.search(r"👉.*\n.*?(\d+)\n", text)[1]
+    who, points = re.search(r"Your turn, (\w+)", text)[1], re.search(r"👉.*\n.*?(\d+)(?:\n|$)", text)[1]
     return who, "Hit" if int(points) < 15 else "Stand"
 
 

@@ -42,10 +42,13 @@ async def test_several_shoes_verify_across_a_restart_and_a_refill(club_with):
     async with club_with(shuffle=fair_shuffle) as club:
         await club.admin("rules", decks=1, penetration=85)
         promised, records = await commitments(club), []
+        dealt_from = promised[0]
         for _ in range(30):
             await club.wait(10)  # or Ana would pass the flood limit
             await play_round(club, club.players[:7], "Hit")
-            assert (await commitments(club))[0][:12] in club.text
+            current = (await commitments(club))[0]
+            assert (current[:12] in club.text) == (current != dealt_from)
+            dealt_from = current
             promised += [shown for shown in await commitments(club) if shown not in promised]
             if len(promised) == 3:
                 await club.restart()
