@@ -130,7 +130,7 @@ def _seat_in_words(view: TableView, names: Names, index: int, *, with_cards: boo
     if view.results:
         chips = layout("{net:signed}", net=view.results[index].net)
     else:
-        chips = layout("🪙{bet:chips}", bet=sum(hand.bet for hand in box.hands))
+        chips = layout("({bet:chips})", bet=sum(hand.bet for hand in box.hands))
     side_wins = side_bets.results([each for each in box.side_bets if each.line and not with_cards])
     return joined(
         " ", layout("{name}: {hands}", name=names.plain(view.players[index]), hands=hands), chips, *side_wins

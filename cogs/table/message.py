@@ -54,8 +54,8 @@ def in_its_look(arrange: Arrange, emojis: Draw, view: TableView, aside: Message 
     if view.terms.look == "felt":
         names = felt.FeltNames(view)
         lines = felt.state_lines(view, names) if view.phase else []
-        if lines:
-            lines[0] = dotted(lines[0], aside)
+        if lines and aside:
+            lines.insert(0, small(aside))
         pictured = arrange(view, names, picture(ILLUSTRATION, felt.alt_text(view, names)), lines)
         panel.illustration = Illustration(partial(felt.scene, view, names), pictured)
     return panel
