@@ -82,12 +82,12 @@ async def test_one_tap_repeats_and_scales_them_and_the_form_drops_them(club_with
             ("1", False),
         ]
         await ana.submit_modal(form, {"answer": "40", "pairs": "", "plus3": "half"})
-        assert "\n21+3: -20\n" in said(table)
+        assert "\n-# 21+3: -20\n" in said(table)
         await ana.click(table, label="Stand")
 
         await club.grant(ana, 59)
         await ana.click(table, label="Same bet")
-        assert "bet 39" in said(table) and "\n21+3: -20\n" in said(table)
+        assert "bet 39" in said(table) and "\n-# 21+3: -20\n" in said(table)
         await ana.click(table, label="Stand")
         await club.grant(ana, 59)
         await club.admin("table", side_bets=False)

@@ -142,7 +142,7 @@ async def test_it_follows_the_channels_rules_and_limits(club_with):
         await club.admin("rules", blackjack_pays="6:5", channel_only=True)
         await club.admin("table", max_bet=200, channel_only=True)
         assert "1 to 200" in said(await solo(club, club.ana, 300))
-        assert ". +120\n" in said(await solo(club, club.ana, 100))
+        assert "Blackjack! +120" in said(await solo(club, club.ana, 100))
 
         await club.admin("channels", allow=club.guild.create_text_channel("elsewhere"))
         assert "is played in" in said(await solo(club, club.ben, 100))
