@@ -164,8 +164,8 @@ async def test_turning_it_off_lets_a_hand_finish_and_deals_no_more(club_with):
 @pytest.mark.parametrize("idle_seconds", [0, 600])
 async def test_close_settles_it_and_finishes_its_own_shoe(club_with, idle_seconds):
     async with club_with("Ts 9d 6h 8c") as club:
+        seal = said(await solo(club, club.ana)).split("`")[-2]
         hand = await solo(club, club.ana, 100)
-        seal = said(hand).split("`")[-2]
         await club.wait(idle_seconds)
 
         await club.admin("close")
