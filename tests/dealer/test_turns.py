@@ -31,11 +31,10 @@ async def test_the_table_at_a_glance(club_with):
             "[As][6h]",
             "soft 17",
             "bet 100",
-            f"<t:{due}:R>",
-            "6 decks",
             "308 cards left",
         ):
             assert shown in text
+        assert "<t:" not in text and "🔒" not in text
         assert buttons(club.table, enabled=False)[:4] == ["Hit", "Stand", "Double", "Split"]
         assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Leave"]
 
@@ -81,7 +80,7 @@ async def test_a_lone_player_has_five_minutes_and_is_never_refunded(club_with):
         await club.wait(1)
 
         assert ". -100\n" in club.text
-        assert "balance 900" in club.text
+        assert "900 chips · -100 so far" in club.text
 
 
 async def test_a_booking_shortens_the_lone_players_clock_until_it_is_withdrawn(club_with):
