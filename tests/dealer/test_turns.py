@@ -25,7 +25,7 @@ def pings(club):
 async def test_the_table_at_a_glance(club_with):
     async with club_with("As 9d 6h Tc") as club:
         await club.deal()
-        text, due = club.text, int(club.env.now().timestamp()) + 300
+        text = club.text
         for shown in (
             "[9d][back]",
             "[As][6h]",

@@ -125,7 +125,7 @@ async def test_a_season_ended_by_hand_is_announced_and_may_keep_wallets(club_wit
         (post,) = news.history()
         assert places(said(post)) == [("🥇", "Ben", "+200")]
         assert [await club.balance(who) for who in (club.ana, club.ben)] == [900, 1200]
-        assert buttons(post) == ["Final standings"]
+        assert buttons(post) == ["Play", "Final standings"]
         final = (await club.cho.click(post, label="Final standings")).response
         assert final.ephemeral and ranking(final)[0] == ("1", "Ben", "+200")
 
