@@ -35,8 +35,8 @@ async def test_round(club_with, case):
         assert club.text.count("[") == len(case["cards"].split())
         for player, net in zip(club.players, case["net"], strict=False):
             assert await club.balance(player) == 1000 + net
-            in_a_crowd = len(case["bets"]) > 3
-            shown = f"{player.name}\xa0{1000 + net:,}" if in_a_crowd else f"balance {1000 + net:,} chips"
+            in_company = len(case["bets"]) > 1
+            shown = f"{player.name}\xa0{1000 + net:,}" if in_company else f"-# {1000 + net:,} chips"
             assert shown in club.text
 
 
