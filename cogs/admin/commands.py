@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.text.messages import msg
 from bot.ui.cog import for_discord
 from bot.ui.router import routes_in
-from cogs.admin import books, extras, greeting, language, ledger, members, seasons, setup, tables
+from cogs.admin import books, extras, greeting, language, ledger, looks, members, seasons, setup, tables
 from cogs.admin.settings.commands import SettingCommands
 from cogs.community import offering
 from cogs.community.admin_commands import CommunityCommands
@@ -33,7 +33,7 @@ class AdminCog(
 ):
     """`Tree.interaction_check` requires Manage Server for all of these."""
 
-    routes = routes_in(ledger, books, seasons, preview, setup, extras, greeting, offering)
+    routes = routes_in(ledger, books, seasons, preview, setup, extras, looks, greeting, offering)
 
 
 class StaffCog(

@@ -22,8 +22,8 @@ from bot.ui.invite import not_invited
 from bot.ui.layout import GOLD, Component, Form, Panel, button, row, select, select_channels, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import small
-from cogs.admin import extras
+from bot.ui.wording import bullets, small
+from cogs.admin import extras, looks
 from cogs.admin.language import IN_PRIVATE, NAMES, spoken
 from cogs.admin.settings.showing import where_allowed
 from cogs.community import status
@@ -202,6 +202,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
         Panel(
             text(heading, *facts),
             *map(text, warnings),
+            None if obstacle else looks.OFFER,
             row(button(msg("Post the lobby"), post_lobby.id(channel), ButtonStyle.primary))
             if obstacle
             else None,

@@ -52,10 +52,10 @@ async def visit(studio, language):
     await shoot("hint")
     for who, move in ((ana, "split"), (ana, "double"), (ana, "stand"), (ben, "stand")):
         await press(who, move)
-    await shoot("result", saying="🔒")
+    await shoot("result", saying="×2")
     for who in (ana, ben):
         await press(who, "again:same")
-    await shoot("insurance", saying="🔒")
+    await shoot("insurance", saying="🛡️")
     await studio.slash(ana, "casino close")
     await studio.slash(ana, "solo", bet="100")
     await studio.demo.env.advance_time(400)
@@ -71,7 +71,7 @@ async def visit(studio, language):
     await studio.demo.env.advance_time(125)
     for _ in range(2):
         await studio.demo.env.advance_time(25)
-    await shoot("heat", saying="🔒")
+    await shoot("heat", saying="Ben")
 
 
 async def main(folder, *only):

@@ -27,13 +27,16 @@ async def test_round(club_with, case):
         for seat, move in case["moves"]:
             await club.press(club.players[seat - 1], english(MOVE_NAMES[move]))
 
-        assert len(club.requests_since(before)) == 1 + len(case["moves"])
-        assert club.buttons == ["Bet", "Solo", "Leave", "Same bet", "×2", "½", "Play 50"]
+        answers = [each for each in club.requests_since(before) if not each.startswith("PATCH")]
+        dealers_draws = next(line for line in club.text.splitlines() if "[" in line).count("[") - 2
+        assert len(answers) == 1 + len(case["moves"])
+        assert len(club.requests_since(before)) - len(answers) == min(dealers_draws, 3)
+        assert club.buttons == ["Bet", "Leave", "Same bet", "×2", "½"]
         assert club.text.count("[") == len(case["cards"].split())
         for player, net in zip(club.players, case["net"], strict=False):
             assert await club.balance(player) == 1000 + net
-            in_a_crowd = len(case["bets"]) > 3
-            shown = f"{player.name}\xa0{1000 + net:,}" if in_a_crowd else f"balance {1000 + net:,} chips"
+            in_company = len(case["bets"]) > 1
+            shown = f"{player.name}\xa0{1000 + net:,}" if in_company else f"-# {1000 + net:,} chips"
             assert shown in club.text
 
 
@@ -84,7 +87,7 @@ async def test_surrender_without_peek_is_refused_wherever_they_would_meet(club_w
 
         assert "surrender needs peek" in answer
         assert other.mention in answer
-        assert "`peek` true" in said(await club.admin("settings"))
+        assert "dealer peeks" in said(await club.admin("settings"))
 
 
 async def test_the_shoe_stays_until_the_cut_and_is_then_replaced_between_rounds(club_with):
@@ -171,7 +174,7 @@ async def test_a_charlie_is_set_explained_shown_and_counted_as_a_win(club_with):
 
         assert "Charlie wins +100" in club.text
         assert await club.balance(club.ana) == 1100
-        assert "Wins 1 · pushes 0 · losses 0" in said(await club.slash(club.ana, "stats"))
+        assert "Wins 1 · pushes 0 · losses 0" in await club.stats(club.ana)
 
 
 async def test_aces_that_may_be_resplit_offer_only_stand_and_split(club_with):

@@ -128,7 +128,7 @@ async def test_a_seat_lapses_after_a_minute_and_the_shoe_stays(club_with):
         await club.deal()
         await finish_round(club, club.ana)
         await club.wait(59)
-        assert "Another round?" in club.text
+        assert "Same bet" in club.buttons
         await club.wait(1)
         assert "the seats were given up" in club.text
 
@@ -172,7 +172,7 @@ async def test_a_result_stays_on_show_though_the_next_bet_is_booked(club_with):
         await club.deal()
         await club.bet(club.ana, 50)
         await club.press(club.ana, "Stand")
-        assert "Wins +100" in club.text
+        assert ". +100\n" in club.text
         await club.press(club.ana, "Deal")
         assert "Ana · bet 50" in club.text
 

@@ -25,7 +25,7 @@ async def test_a_win_is_shown_with_the_cards_and_paid_whatever_the_hand_does(clu
         await club.press(ana, "Deal")
         assert "🎉 Coloured pair +120 · 21+3: -5" in club.text
         await club.press(ana, "Stand")
-        assert "Net +15 · balance 1,015 chips" in club.text
+        assert "1,015 chips · +15 so far" in club.text
 
         history = (await club.slash(ana, "history")).response
         assert "bet 100 · side bets +115" in said(history)
@@ -40,7 +40,7 @@ async def test_a_player_who_places_none_sees_nothing_of_them(club_with):
     async with club_with(PAIR) as club:
         await club.deal()
         await club.press(club.ana, "Stand")
-        pages = [club.text, *[said(await club.slash(club.ana, name)) for name in ("stats", "history")]]
+        pages = [club.text, await club.stats(club.ana), said(await club.slash(club.ana, "history"))]
         assert not re.search(r"(?i)side|21\+3|perfect|coloured", " ".join(pages))
 
 
@@ -74,7 +74,7 @@ async def test_one_tap_repeats_and_scales_them_and_the_form_drops_them(club_with
             await ana.click(table, label=label)
             assert f"Perfect Pairs: -{pairs} · 21+3: -{plus3}" in said(table)
         await ana.click(table, label="Stand")
-        form = await ana.click(table, label="Bet another amount")
+        form = await ana.click(table, label="Bet")
         fields = [part["component"] for part in form.modal["components"]]
         assert [(each["value"], each["required"]) for each in fields] == [
             ("10", True),
@@ -82,12 +82,12 @@ async def test_one_tap_repeats_and_scales_them_and_the_form_drops_them(club_with
             ("1", False),
         ]
         await ana.submit_modal(form, {"answer": "40", "pairs": "", "plus3": "half"})
-        assert "\n21+3: -20\n" in said(table)
+        assert "\n-# 21+3: -20\n" in said(table)
         await ana.click(table, label="Stand")
 
         await club.grant(ana, 59)
         await ana.click(table, label="Same bet")
-        assert "bet 39" in said(table) and "\n21+3: -20\n" in said(table)
+        assert "bet 39" in said(table) and "\n-# 21+3: -20\n" in said(table)
         await ana.click(table, label="Stand")
         await club.grant(ana, 59)
         await club.admin("table", side_bets=False)
@@ -181,8 +181,8 @@ async def test_their_edge_is_a_cost_in_stats_and_no_part_of_skill(club_with):
         pages = []
         for who, sides in ((club.ana, {"pairs": "100"}), (club.ben, {})):
             await who.click((await club.slash(who, "solo", bet="100", **sides)).response, label="Stand")
-            pages.append(said(await club.slash(who, "stats")))
-        worth = [float(re.search(r"worth (\S+)", page)[1]) for page in pages]
+            pages.append(await club.stats(who))
+        worth = [float(re.search(r"average luck (\S+)", page)[1]) for page in pages]
         assert worth[1] - worth[0] == pytest.approx(6.11)
         assert "side bets took 6.11 off it" in pages[0]
         assert all("Accuracy 100.0% (1 of 1)" in page for page in pages)

@@ -25,19 +25,18 @@ def pings(club):
 async def test_the_table_at_a_glance(club_with):
     async with club_with("As 9d 6h Tc") as club:
         await club.deal()
-        text, due = club.text, int(club.env.now().timestamp()) + 300
+        text = club.text
         for shown in (
             "[9d][back]",
             "[As][6h]",
             "soft 17",
             "bet 100",
-            f"<t:{due}:R>",
-            "6 decks",
             "308 cards left",
         ):
             assert shown in text
+        assert "<t:" not in text and "🔒" not in text
         assert buttons(club.table, enabled=False)[:4] == ["Hit", "Stand", "Double", "Split"]
-        assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Solo", "Leave"]
+        assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Leave"]
 
 
 async def test_the_dealers_cards_are_shown_in_the_order_dealt(club_with):
@@ -80,8 +79,8 @@ async def test_a_lone_player_has_five_minutes_and_is_never_refunded(club_with):
 
         await club.wait(1)
 
-        assert "Loses 100" in club.text
-        assert "balance 900" in club.text
+        assert ". -100\n" in club.text
+        assert "900 chips · -100 so far" in club.text
 
 
 async def test_a_booking_shortens_the_lone_players_clock_until_it_is_withdrawn(club_with):
@@ -95,7 +94,7 @@ async def test_a_booking_shortens_the_lone_players_clock_until_it_is_withdrawn(c
         await club.wait(29)
         assert "Hit" in club.buttons
         await club.wait(1)
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
 
 
 async def test_a_slow_player_gets_one_ping_which_is_removed(club_with):

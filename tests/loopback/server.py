@@ -45,6 +45,7 @@ class Loopback:
         self.record = record  # Keep `requests` and each channel's `history`. Benchmarks turn it off.
         self.rate_limits = rate_limits  # A RateLimits, or None for no limits.
         self.deadline_seconds = 3
+        self.edits_replace_pictures = False
         self.token_seconds = 15 * 60
         # The ids of one member's interactions are at least this far apart, however fast a test sends them.
         self.seconds_between_actions = 0

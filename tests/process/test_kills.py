@@ -47,7 +47,7 @@ async def test_a_table_that_had_just_emptied_is_shown_empty(house):
     await lost.struck()
     await house.bot.kill()
     outage.remove()
-    assert "Another round?" in table.text
+    assert "Same bet" in table.buttons
 
     await house.start()
 

@@ -39,7 +39,7 @@ async def test_a_win_on_a_lost_message_is_paid_once_and_posted_again(club_with):
         await club.press(club.ana, "Stand")
 
         assert club.table.id != lost
-        assert "Wins +100" in club.text
+        assert ". +100\n" in club.text
         assert await club.balance(club.ana) == 1100
 
 
@@ -48,7 +48,7 @@ async def test_deleting_the_table_cancels_nothing(club_with):
         await club.deal()
         await club.table.delete()
         await club.wait(300)
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
         assert await club.balance(club.ana) == 900
 
 
@@ -63,7 +63,7 @@ async def test_a_result_is_shown_when_discord_allows(club_with, status):
         assert "Wins" not in club.text
         await club.wait(30)
 
-        assert "Wins +100" in club.text
+        assert ". +100\n" in club.text
         assert await club.balance(club.ana) == 1100
 
 
@@ -91,7 +91,7 @@ async def test_timers_use_the_token_while_it_lives_and_then_the_channel(club_wit
         dealt, stood = club.requests_since(before)
         assert dealt.startswith("PATCH /webhooks/")
         assert stood.startswith("PATCH /channels/")
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
 
 
 async def test_a_table_that_is_an_hour_old_is_posted_again_between_rounds(club_with):
@@ -108,7 +108,7 @@ async def test_a_table_that_is_an_hour_old_is_posted_again_between_rounds(club_w
 
         assert club.table.id != first
         await club.wait(3600)
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ async def test_a_restart_leaves_the_last_result_of_an_empty_table_alone(club_wit
 
         await club.restart()
 
-        assert "Wins +100" in club.text and "The table is open" in club.text
+        assert ". +100\n" in club.text and "The table is open" in club.text
 
 
 async def test_cards_are_uploaded_once_and_commands_synced_once(club_with):
@@ -241,7 +241,7 @@ async def test_no_hand_stands_while_the_gateway_is_down(club_with):
         await club.wait(290)
         assert "Hit" in club.buttons
         await club.wait(20)
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
 
 
 @pytest.mark.parametrize(

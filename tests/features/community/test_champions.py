@@ -75,9 +75,10 @@ async def test_the_most_skilful_player_is_named_though_they_lost(club_with):
 
         (post,) = posts(news)
         assert "Most skilful: Ben · 100" in post and "Nobody beat the house" in post
-        stats = said(await club.slash(club.ben, "stats"))
-        assert "Sharp" in stats and "Most Skilful" in stats
-        assert "Podium" not in stats
+        stats = (await club.slash(club.ben, "stats")).response
+        earned, _ = said(await club.ben.click(stats, label="All badges")).split("Still to earn")
+        assert "Sharp" in earned and "Most Skilful" in earned
+        assert "Podium" not in earned
 
 
 async def test_a_podium_waits_out_discords_outage_and_a_restart(club_with):
@@ -124,7 +125,7 @@ async def test_a_season_ended_by_hand_is_announced_and_may_keep_wallets(club_wit
         (post,) = news.history()
         assert places(said(post)) == [("🥇", "Ben", "+200")]
         assert [await club.balance(who) for who in (club.ana, club.ben)] == [900, 1200]
-        assert buttons(post) == ["Final standings"]
+        assert buttons(post) == ["Play", "Final standings"]
         final = (await club.cho.click(post, label="Final standings")).response
         assert final.ephemeral and ranking(final)[0] == ("1", "Ben", "+200")
 

@@ -1,3 +1,0 @@
-import "/simcord.js";
-import "/typing.js";
-import "/countdowns.js";
