@@ -1,6 +1,6 @@
 """Tap away in the demo while the dealer reveals and rivals move, and check that every tap takes effect.
 
-python -m tests.browser.taps [COUNT]
+python -m tests.browser.taps [COUNT [felt|cards]]
 
 Ana plays at a tournament's table whenever it waits for her, and alone in between. Each tap is a real press
 and release, made once. It has taken effect if the dealer's table has moved on.
@@ -112,14 +112,16 @@ class Visitor:
                 self.report.faults.append(f"{custom_id} had no effect")
                 break
             await asyncio.sleep(0.02)
+        if self.report.counts["taps"] % 20 == 0:
+            print(dict(self.report.counts), file=sys.stderr)
         return True
 
     def is_revealing(self, ref):
-        return False
+        return bool(self.casino.ui.screens._screens[ref.id]._frames)
 
 
-async def tap_away(count):
-    async with open_demo(run=run_in_real_time) as demo, asyncio.TaskGroup() as tasks:
+async def tap_away(count, look="felt"):
+    async with open_demo(look=look, run=run_in_real_time) as demo, asyncio.TaskGroup() as tasks:
         ana, channel, bank = demo.players[0], demo.channel, demo.env.bot.casino.bank
         server = demo.env.guild.id
         with patch("bot.cli.demo.rivals.PAUSE_SECONDS", RIVALS_PAUSE_SECONDS):
@@ -151,6 +153,6 @@ async def tap_away(count):
 
 
 if __name__ == "__main__":
-    counts, faults = asyncio.run(tap_away(int(sys.argv[1]) if sys.argv[1:] else 200))
+    counts, faults = asyncio.run(tap_away(int(sys.argv[1]) if sys.argv[1:] else 200, *sys.argv[2:]))
     print(*(f"{number:6} {what}" for what, number in counts.most_common()), *faults, sep="\n")
     sys.exit(bool(faults))

@@ -18,6 +18,7 @@ import typer
 from simcord.preview import Preview
 
 from bot.app import create_bot
+from bot.bank.terms import Look
 from bot.cli.demo.clock import move_clock, run_in_real_time
 from bot.cli.demo.locales import give_locales
 from bot.cli.demo.page import LivePreview, card_pictures
@@ -59,6 +60,7 @@ async def open_demo(
     port: int | None = None,
     shuffle: Shuffle = fair_shuffle,
     language: str = SOURCE,
+    look: Look = "cards",
     run: Callable[[discord.Client], AbstractAsyncContextManager[simcord.Env]] = simcord.run,
 ) -> AsyncIterator[Demo]:
     """Open the demo. By default its clock stands still, for tests and screenshots."""
@@ -90,6 +92,7 @@ async def open_demo(
                 if language != SOURCE:
                     give_locales(env, lambda _: language)
                     await guide.slash(channel, "casino language", language=language)
+                await guide.slash(channel, "casino table", look=look)
                 await _start_community_life(guide, channel, roles)
                 rivals = Rivals(bot, guild.id, regulars[1:])
                 await _open_a_tournament(guide, channel, players[1:])
@@ -139,7 +142,7 @@ async def keep_going(demo: Demo) -> None:
 def run_demo(port: int | None, browser: bool, language: str) -> None:
     async def serve() -> None:
         async with (
-            open_demo(port, language=language, run=run_in_real_time) as demo,
+            open_demo(port, language=language, look="felt", run=run_in_real_time) as demo,
             asyncio.TaskGroup() as tasks,
         ):
             typer.echo(f"Play at {demo.preview.url}\nPress Ctrl-C to stop. Nothing is kept.")
