@@ -2,7 +2,8 @@
 import { renderMessage as draw } from "/simcord-messages.js";
 import { heldButton, send } from "/taps.js";
 
-const REPLACED_MS = 1000; // A picture that fails to load has usually been replaced, and its successor is coming.
+// A picture that fails to load has usually been replaced. On a slow machine its successor can take seconds.
+const REPLACED_MS = 30_000;
 
 const newest = new WeakMap(); // by element: the options of the drawing that was asked for last
 const shown = new WeakMap(); // by element: its message as JSON, and its loaded pictures by asset id
