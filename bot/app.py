@@ -43,6 +43,7 @@ from bot.ui.screens.screen import ScreenTools
 from bot.ui.screens.screens import Screens
 from bot.ui.translation import CommandTranslator, Localizers
 from cogs.admin.commands import AdminCog, StaffCog
+from cogs.challenge.commands import ChallengeCog
 from cogs.coach.commands import CoachCog
 from cogs.community.commands import CommunityCog
 from cogs.fair.commands import FairCog
@@ -59,6 +60,7 @@ log = logging.getLogger(__name__)
 # In the order of /help.
 COGS = (
     TableCog,
+    ChallengeCog,
     CoachCog,
     FairCog,
     HelpCog,

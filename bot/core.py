@@ -3,11 +3,21 @@
 from bot.bank.bank import Bank, Clock
 from bot.bank.events import JobScheduled
 from bot.engine.shoe import Shuffle, fair_shuffle
-from bot.features import Core, HostOptions, backups, community, imports, privacy, records, tournaments
+from bot.features import (
+    Core,
+    HostOptions,
+    backups,
+    challenge,
+    community,
+    imports,
+    privacy,
+    records,
+    tournaments,
+)
 from bot.store.database import Database
 
 # A feature may use the ones before it, and its listeners run after theirs.
-FEATURES = (records, privacy, imports, community, tournaments, backups)
+FEATURES = (records, privacy, imports, community, challenge, tournaments, backups)
 
 
 def build_core(

@@ -21,12 +21,15 @@ def start_of(day: int, zone: str) -> int:
 
 
 class Span(StrEnum):
+    DAY = "day"
     WEEK = "week"  # from Monday
     MONTH = "month"
     QUARTER = "quarter"
 
     def first_day(self, day: int) -> int:
         """The first day of the span that contains `day`."""
+        if self is Span.DAY:
+            return day
         that_date = date_of(day)
         if self is Span.WEEK:
             return day - that_date.weekday()
@@ -35,7 +38,7 @@ class Span(StrEnum):
 
     def after(self, day: int) -> int:
         """The first day of the span after the one that contains `day`."""
-        longest = {Span.WEEK: 7, Span.MONTH: 31, Span.QUARTER: 92}[self]
+        longest = {Span.DAY: 1, Span.WEEK: 7, Span.MONTH: 31, Span.QUARTER: 92}[self]
         return self.first_day(self.first_day(day) + longest)
 
     def before(self, day: int) -> int:

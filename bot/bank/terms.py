@@ -176,6 +176,12 @@ _STREAK_BONUS = Amount(
     ),
     zero=Words(msg("There is no bonus for a streak.")),
 )
+_CHALLENGE = Switch(
+    help=msg("Whether there is a daily challenge"),
+    topic=Topic.DAILY,
+    on=Words(msg("Finishing the `/challenge` pays as much as the daily, and up to as much again by score.")),
+    off=Words(msg("The challenge is turned off.")),
+)
 _BAILOUT = Amount(
     help=msg("For a player who is broke, at most hourly; 0 turns it off"),
     topic=Topic.BAILOUT,
@@ -215,6 +221,7 @@ class Economy(Struct, frozen=True):
     bailout: Annotated[int, _BAILOUT] = 100 * CHIP
     gift_cap: Annotated[int, _GIFT_CAP] = 1_000 * CHIP
     currency: Annotated[str, _CURRENCY] = DEFAULT_CURRENCY
+    challenge: Annotated[bool, _CHALLENGE] = True
 
 
 Seasons = Literal["by hand", "monthly", "quarterly"]

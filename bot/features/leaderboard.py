@@ -28,8 +28,10 @@ class Leaderboard:
     key: str  # It is stored, and is the value of `/leaderboard by:`, so it never changes.
     title: Message
     # Higher is better, and None is unranked. Called again after the member's chips or totals change.
-    score: Callable[[Record], int | None]
+    # Leave it out if the feature keeps the scores itself, with `scores.add_points`.
+    score: Callable[[Record], int | None] = lambda record: None
     shown: Callable[[int], Message]
     how_to_rank: Callable[[str], Message] = _play_a_round  # given the member's name
     season_only: bool = False
+    has_today: bool = False
     needs_grades: bool = False

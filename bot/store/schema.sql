@@ -44,6 +44,29 @@ CREATE TABLE bands (
     PRIMARY KEY (server, period, board, band)
 ) STRICT, WITHOUT ROWID;
 
+-- One member's attempt at a day's challenge.
+CREATE TABLE challenge_attempts (
+    server INTEGER NOT NULL,
+    user   INTEGER NOT NULL,
+    day    INTEGER NOT NULL,
+    moves  TEXT NOT NULL,  -- of all the hands, with spaces between
+    grid   TEXT NOT NULL,  -- a coloured square for each hand that is over
+    streak INTEGER NOT NULL,  -- the member's days in a row; 0 until they finish
+    paid   INTEGER NOT NULL,
+    shared INTEGER NOT NULL,
+    PRIMARY KEY (server, user, day)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX challenge_attempts_by_day ON challenge_attempts (server, day, grid);
+
+-- A day's five hands. They and their attempts are kept for a week.
+CREATE TABLE challenges (
+    server  INTEGER NOT NULL,
+    day     INTEGER NOT NULL,  -- the `first_day` of its period
+    puzzles TEXT NOT NULL,  -- JSON: every card, and the cost of every move
+    streak  INTEGER NOT NULL,  -- the server's days in a row; 0 until somebody finishes
+    PRIMARY KEY (server, day)
+) STRICT;
+
 -- The log of what admins changed.
 CREATE TABLE changes (
     id      INTEGER PRIMARY KEY,
@@ -92,6 +115,15 @@ CREATE TABLE erasures (
     last_entry INTEGER NOT NULL,
     last_round INTEGER NOT NULL,
     PRIMARY KEY (server, user)
+) STRICT, WITHOUT ROWID;
+
+-- The felts that members have bought.
+CREATE TABLE felts (
+    server INTEGER NOT NULL,
+    user   INTEGER NOT NULL,
+    felt   TEXT NOT NULL,
+    in_use INTEGER NOT NULL,
+    PRIMARY KEY (server, user, felt)
 ) STRICT, WITHOUT ROWID;
 
 -- Roles that members hold through the bot.
@@ -174,12 +206,13 @@ CREATE TABLE ledger (
     source   TEXT NOT NULL,
     target   TEXT NOT NULL CHECK (target != source),
     amount   INTEGER NOT NULL CHECK (amount > 0),
-    other    INTEGER NOT NULL,  -- the other side of a gift, the admin, or a bought role; or 0
+    other    INTEGER NOT NULL,  -- the other side of a gift, the admin, or a bought role or felt; or 0
     note     TEXT NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX ledger_by_key ON ledger (server, key);
 CREATE INDEX ledger_by_other ON ledger (server, other) WHERE other != 0;
 CREATE INDEX ledger_by_user ON ledger (server, user);
+CREATE INDEX ledger_gifts ON ledger (server, bankroll, user) WHERE kind = 'gift';
 
 -- Posted lobbies, which are redrawn when the settings change.
 CREATE TABLE lobbies (
@@ -248,11 +281,11 @@ CREATE TABLE owed (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX owed_by_time ON owed (due_at, server, kind, details);
 
--- A week or a month has a row from its first round on, and a season from its end.
+-- A week or a month has a row from its first round on, a day from its challenge, and a season from its end.
 CREATE TABLE periods (
     server       INTEGER NOT NULL,
     period       TEXT NOT NULL,  -- as in `totals` and `scores`
-    span         TEXT NOT NULL,  -- week, month or season
+    span         TEXT NOT NULL,  -- day, week, month or season
     first_day    INTEGER NOT NULL,  -- days since 1970; 0 for a season
     season       INTEGER NOT NULL,  -- in which it began
     starts_at    INTEGER NOT NULL,  -- no later than its first round

@@ -38,6 +38,13 @@ def require_admin(interaction: discord.Interaction) -> None:
         raise Refusal(_FOR_ADMINS)
 
 
+def require_right_to_post(interaction: discord.Interaction) -> None:
+    """The dealer must not speak for a member who may not speak here."""
+    held, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
+    if not (held.send_messages_in_threads if in_thread else held.send_messages):
+        raise Refusal(msg("You cannot post in this channel, so the result was not shared."))
+
+
 async def rights_of(bank: Bank, interaction: discord.Interaction) -> Right:
     """The user's rights. A ban suspends them, and a role that was bought or won gives none."""
     if is_admin(interaction):

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from bot.engine.payouts import settle
+from bot.features.community.felts import BY_NUMBER
 from bot.features.records.statements import Movement, Statement, statement
 from bot.store.queries.history import Play
 from bot.store.queries.ledger import SHOP_KINDS, Account
@@ -24,6 +25,7 @@ MOST_OPTIONS = 25  # the most that a Discord menu holds
 _KINDS = {
     "start": msg_in("ledger", "starting {currency}"),
     "daily": msg_in("ledger", "daily"),
+    "challenge": msg_in("ledger", "challenge"),
     "bailout": msg_in("ledger", "bailout"),
     "gift": msg_in("ledger", "gift"),
     "admin": msg_in("ledger", "adjustment"),
@@ -38,6 +40,7 @@ _KINDS = {
     "payout": msg_in("ledger", "payout"),
     "ceiling": msg_in("ledger", "over the ceiling"),
     "shop": msg_in("ledger", "shop"),
+    "felt": msg_in("ledger", "shop"),
     "shop refund": msg_in("ledger", "shop refund"),
     "buy-in": msg_in("ledger", "buy-in"),
     "buy-in refund": msg_in("ledger", "buy-in refund"),
@@ -100,6 +103,8 @@ def _movement(movement: Movement) -> Message:
         what = msg_in("ledger", "{movement}, tournament {number}", movement=what, number=-entry.table_id)
     elif entry.kind in SHOP_KINDS:
         what = layout("{movement}: {role:role}", movement=what, role=entry.other)
+    elif entry.kind == "felt":
+        what = layout("{movement}: {felt}", movement=what, felt=BY_NUMBER[entry.other].name)
     elif entry.kind == "import" and not entry.other:
         what = msg_in("ledger", "carried over")
     elif entry.other and entry.kind != "gift":

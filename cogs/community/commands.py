@@ -11,11 +11,11 @@ from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import Renderers
 from bot.ui.router import routes_in
-from cogs.community import admin_alerts, hall_of_fame, lobby, news, shop
+from cogs.community import admin_alerts, felts, hall_of_fame, lobby, news, shop
 
 
 class CommunityCog(FeatureCog):
-    routes = routes_in(hall_of_fame, lobby, shop)
+    routes = routes_in(felts, hall_of_fame, lobby, shop)
 
     def renderers(self) -> Renderers:
         return {Lobby: lobby.lobby, **news.RENDERERS}
@@ -25,7 +25,7 @@ class CommunityCog(FeatureCog):
         async with self.casino.answering(interaction) as reply:
             await hall_of_fame.open_hall(self.casino, reply)
 
-    @command(msg("Spend your winnings on roles."), name="shop")
+    @command(msg("Spend your winnings on felts and roles."), name="shop")
     async def show_shop(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await shop.show_offers(self.casino, reply)

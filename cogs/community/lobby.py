@@ -1,4 +1,4 @@
-"""The lobby: a message with buttons for the table, a solo hand, the daily and the leaderboard."""
+"""The lobby: a message with buttons for the table, a solo hand, the daily, the challenge and the leaderboard."""
 
 from discord import ButtonStyle
 
@@ -11,6 +11,7 @@ from bot.ui.layout import Panel, button, row, text, with_emoji
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import small
+from cogs.challenge.buttons import open_challenge
 from cogs.records.leaderboard import NO_OWNER, turn_page
 from cogs.table import offers
 from cogs.table.commands import show_table
@@ -33,6 +34,8 @@ def lobby(offered: Lobby) -> Panel:
     table = with_emoji("🃏", button(msg("Table"), to_the_table.id(), ButtonStyle.primary))
     solo = with_emoji("🎴", button(msg("Solo hand"), open_solo.id()))
     daily = with_emoji("🎁", button(msg("Daily"), to_the_daily.id(), ButtonStyle.success))
+    challenge = with_emoji("🧩", button(msg("Challenge"), open_challenge.id()))
+    each_day = [each for each, is_on in ((daily, offered.daily), (challenge, offered.challenge)) if is_on]
     board = button(msg("Leaderboard"), turn_page.id(NO_OWNER, CHIPS.key, Period.SEASON, 0, 0))
     return Panel(
         text(
@@ -40,6 +43,7 @@ def lobby(offered: Lobby) -> Panel:
             msg("Beat the dealer without going over 21. It is all play money."),
         ),
         row(table, solo if offered.solo else None) if offered.table else None,
-        row(daily if offered.daily else None, with_emoji("🏆", board)),
+        row(*each_day) if each_day else None,
+        row(with_emoji("🏆", board)),
         text(small(msg("New here? `/help` explains the game."))),
     )

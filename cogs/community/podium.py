@@ -1,7 +1,7 @@
 """A podium in words, for an announcement and for the hall of fame."""
 
 from bot.features.community.podiums import PRIZE, Podium
-from bot.features.records.boards import BUILT_IN, accuracy
+from bot.features.records.boards import BUILT_IN, CHALLENGE, accuracy
 from bot.place import Player
 from bot.store.queries.periods import Honour
 from bot.text.messages import Message, layout, msg
@@ -19,7 +19,11 @@ def podium_lines(podium: Podium, *, with_ties: bool = True) -> list[Message]:
         for each, name in zip(places, names(places), strict=True)
     ]
     return lines + [
-        msg("🧠 Most skilful: **{member}** · {accuracy} right", member=name, accuracy=accuracy(each.score))
+        dotted(msg("🧠 Sharpest: **{member}**", member=name), _score(each))
+        if each.board == CHALLENGE.key
+        else msg(
+            "🧠 Most skilful: **{member}** · {accuracy} right", member=name, accuracy=accuracy(each.score)
+        )
         for each, name in zip(skilful, names(skilful), strict=True)
     ]
 

@@ -3,7 +3,7 @@
 import discord
 from discord import ButtonStyle
 
-from bot.features.community import shop
+from bot.features.community import felts, shop
 from bot.features.community.role_sync import RoleSync
 from bot.features.community.shop import ShopView, term
 from bot.features.discord_port import Obstacle
@@ -16,6 +16,8 @@ from bot.ui.layout import GOLD, RED, Component, Panel, button, row, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, held, small
+from cogs.community import felts as felt_pages
+from cogs.community.felts import SHOP, back
 
 LONGEST_NAME = 60  # of a role in the menu, which leaves room for its price
 
@@ -34,23 +36,32 @@ _WHY = {
 _REFUSED = msg("Discord refused to give the role.")
 
 
-@route("shop")
+@route(SHOP)
 async def show_offers(casino: Casino, reply: Reply) -> None:
     view = await casino.bank.read(reply.server, shop.view_for, reply.player.id)
+    felts_view = await casino.bank.read(reply.server, felts.view_for, reply.player.id)
+    felt_labels = {key: felt_pages.label(key, felts_view) for key in felts.FELTS}
     refunded = [order for order in view.orders.values() if not order.is_open][:3]
-    lines = [_offer_line(offer, view) for offer in view.on_sale] or [msg("Nothing is on sale yet.")]
+    lines = [_offer_line(offer, view) for offer in view.on_sale]
     lines += [_offer_line(offer, view) for offer in view.withdrawn[: shop.MOST_ON_SALE]]
     if not view.on_sale and is_admin(reply.interaction):
         lines.append(small(msg("`/casino sell` puts a role in the shop.")))
     lost = [offer for offer in view.withdrawn if not _has(reply, offer.role)]
     menu = {str(offer.role): _label(reply, offer) for offer in [*lost, *view.on_sale][: shop.MOST_ON_SALE]}
+    menus = [select(choose.id(), menu | felt_labels, prompt=msg("Take a look"))]
+    if len(menu | felt_labels) > shop.MOST_ON_SALE:
+        menus = [
+            select(choose.id(), menu, prompt=msg("Choose a role")),
+            select(choose_felt.id(), felt_labels, prompt=msg("Take a look")),
+        ]
     await reply.show(
         Panel(
             text(msg("## 🛍️ Shop"), msg("You have {held}.", held=held(view.holding))),
             *(text(_refund(order)) for order in refunded),
-            text(*lines),
-            select(choose.id(), menu, prompt=msg("Choose a role")) if menu else None,
-            text(small(msg("Nothing here changes the odds."))) if menu else None,
+            text(*felt_labels.values()),
+            text(*lines) if lines else None,
+            *menus,
+            text(small(msg("Nothing here changes the odds."))),
             colour=GOLD,
         )
     )
@@ -58,15 +69,23 @@ async def show_offers(casino: Casino, reply: Reply) -> None:
         await casino.bank.write(reply.server, shop.mark_told, refunded)
 
 
+@route("shop:felts")
+async def choose_felt(casino: Casino, reply: Reply) -> None:
+    await felt_pages.show(casino, reply, reply.chosen)
+
+
 @route("shop:choose")
 async def choose(casino: Casino, reply: Reply) -> None:
+    if reply.chosen in felts.FELTS:
+        await choose_felt(casino, reply)
+        return
     view, role = await casino.bank.read(reply.server, shop.view_for, reply.player.id), int(reply.chosen)
     offer = next((each for each in [*view.on_sale, *view.withdrawn] if each.role == role), None)
     if offer is None:
         raise Refusal(msg("That role is no longer on sale."))
     words, action = _terms(reply, offer, view)
     heading = layout("### {role:role}", role=role)
-    await reply.update(Panel(text(heading, words), row(action, _back()), colour=GOLD))
+    await reply.update(Panel(text(heading, words), row(action, back()), colour=GOLD))
 
 
 @route("shop:buy:{role}:{price}:{days}:{nonce}")
@@ -78,7 +97,7 @@ async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, no
     view = await casino.bank.read(reply.server, shop.view_for, reply.player.id)
     order, chips = view.orders.get(role), msg("You have {held}.", held=held(view.holding))
     if order is None:
-        await reply.update(Panel(text(joined(" ", _yours(role, view.held.get(role)), chips)), row(_back())))
+        await reply.update(Panel(text(joined(" ", _yours(role, view.held.get(role)), chips)), row(back())))
     elif order.is_open:
         waiting = msg(
             "You have paid, but Discord has not confirmed {role:role} yet. The dealer keeps trying, and "
@@ -86,9 +105,9 @@ async def buy(casino: Casino, reply: Reply, role: int, price: int, days: int, no
             "your {currency} back if it has no answer in a quarter of an hour.",
             role=role,
         )
-        await reply.update(Panel(text(waiting), row(_back()), colour=GOLD))
+        await reply.update(Panel(text(waiting), row(back()), colour=GOLD))
     else:
-        await reply.update(Panel(text(joined(" ", _refund(order), chips)), row(_back()), colour=RED))
+        await reply.update(Panel(text(joined(" ", _refund(order), chips)), row(back()), colour=RED))
         await casino.bank.write(reply.server, shop.mark_told, [order])
 
 
@@ -97,7 +116,7 @@ async def reclaim(casino: Casino, reply: Reply, role: int) -> None:
     news = msg("✅ {role:role} is yours again.", role=role)
     if obstacle := await casino.core.service(RoleSync).reclaim(reply.server, reply.player.id, role):
         news = joined(" ", msg("{role:role} could not be given.", role=role), _WHY.get(obstacle, _REFUSED))
-    await reply.update(Panel(text(news), row(_back())))
+    await reply.update(Panel(text(news), row(back())))
 
 
 def _terms(reply: Reply, offer: Offer, view: ShopView) -> tuple[Message, Component | None]:
@@ -150,15 +169,11 @@ def _yours(role: int, grant: Grant | None) -> Message:
 
 
 def _refund(order: Order) -> Message:
-    back = msg(
+    returned = msg(
         "↩️ {role:role} could not be given, so you have your **{price:amount}** back.",
         role=order.role,
         price=order.price,
     )
     if not order.price:  # The season in which it was paid has been reset.
-        back = msg("{role:role} could not be given.", role=order.role)
-    return joined(" ", back, _WHY.get(Obstacle(order.obstacle), _REFUSED))
-
-
-def _back() -> Component:
-    return button(msg("Back to the shop"), show_offers.id())
+        returned = msg("{role:role} could not be given.", role=order.role)
+    return joined(" ", returned, _WHY.get(Obstacle(order.obstacle), _REFUSED))

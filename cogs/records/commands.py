@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.features.records.boards import CHIPS, PROFIT
+from bot.features.records.boards import CHALLENGE, CHIPS, PROFIT
 from bot.features.records.standings import Period, Query
 from bot.text.messages import msg
 from bot.ui.casino import Casino
@@ -27,11 +27,12 @@ class RecordsCog(FeatureCog):
         self,
         interaction: discord.Interaction,
         by: str | None = None,
-        period: str = "season",
+        period: str | None = None,
         season: app_commands.Range[int, 1, 1_000_000] | None = None,
     ) -> None:
-        # Chips have no week or month, so a period alone asks for profit.
-        usual = CHIPS if period == Period.SEASON else PROFIT
+        period = period or (Period.TODAY if by == CHALLENGE.key and not season else Period.SEASON)
+        # Chips have no week or month, so a period alone asks for profit. Only the challenge has a day.
+        usual = {Period.SEASON: CHIPS, Period.TODAY: CHALLENGE}.get(Period(period), PROFIT)
         query = Query(leaderboard.board_named(self.casino, by or usual.key), Period(period), season or 0)
         async with self.casino.answering(interaction, public=True) as reply:
             await leaderboard.show(self.casino, reply, query, reply.player.id)

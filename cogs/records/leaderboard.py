@@ -20,6 +20,7 @@ from bot.ui.router import route
 from bot.ui.wording import dotted, period_name, small, told_apart
 
 PERIODS = {
+    Period.TODAY: msg("Today"),
     Period.WEEK: msg("This week"),
     Period.MONTH: msg("This month"),
     Period.SEASON: msg("This season"),
@@ -121,8 +122,12 @@ def _panel(casino: Casino, board: LeaderboardPage, owner: Player) -> Panel:
     query = board.query
     asked = owner.id, query.board.key, query.period, query.season
     pages = max(-(-board.size // PAGE_SIZE), 1)
-    periods = {period.value: label for period, label in PERIODS.items()}
-    has_periods = not query.board.season_only and bool(board.week_or_month or not board.final)
+    periods = {
+        period.value: label
+        for period, label in PERIODS.items()
+        if query.board.has_today or period is not Period.TODAY
+    }
+    has_periods = not query.board.season_only and bool(board.calendar_period or not board.final)
     return Panel(
         text(
             layout("## 🏆 {title}", title=query.board.title),
@@ -139,7 +144,7 @@ def _panel(casino: Casino, board: LeaderboardPage, owner: Player) -> Panel:
 
 
 def _span(board: LeaderboardPage) -> Message:
-    label, period = PERIODS[board.query.period], board.week_or_month
+    label, period = PERIODS[board.query.period], board.calendar_period
     if not period:
         return msg("Final standings of season {season}", season=board.season) if board.final else label
     return dotted(label, period_name(period) if board.final else msg("ends {at:when}", at=period.ends_at))

@@ -1,7 +1,5 @@
 """A member's private table, and sharing its result with the channel."""
 
-import discord
-
 from bot.dealer import betting, table_finder
 from bot.dealer.kinds import SOLO
 from bot.dealer.side_stakes import Asked
@@ -9,6 +7,7 @@ from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.view import TableView, view_of
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
+from bot.ui.access import require_right_to_post
 from bot.ui.cards import as_text
 from bot.ui.casino import Casino
 from bot.ui.layout import GREEN, GREY, FirstThatFits, Panel, divider, text
@@ -60,7 +59,7 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
         table.shared_round = round_number  # Set before posting, so that a double tap cannot post twice.
         return view_of(step.ref, table)
 
-    _require_right_to_post(reply.interaction)
+    require_right_to_post(reply.interaction)
     view = await casino.dealer.ask(await find(casino, reply, table_id), claim)
     name = layout("**{name:name}**", name=reply.player.name)
     heading = small(msg("A solo hand. Play your own with `/solo`."))
@@ -74,10 +73,3 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
         ]
 
     await reply.send(FirstThatFits(forms), public=True)
-
-
-def _require_right_to_post(interaction: discord.Interaction) -> None:
-    """The dealer must not speak for a member who may not speak here."""
-    held, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
-    if not (held.send_messages_in_threads if in_thread else held.send_messages):
-        raise Refusal(msg("You cannot post in this channel, so the result was not shared."))

@@ -18,6 +18,7 @@ import typer
 from simcord.preview import Preview
 
 from bot.app import create_bot
+from bot.cli.demo.challenge import play_challenges
 from bot.cli.demo.clock import move_clock
 from bot.cli.demo.locales import give_locales
 from bot.cli.demo.page import open_page
@@ -81,6 +82,7 @@ async def open_demo(
                 regulars = [Player(player.id, player.name) for player in players]
                 place = Place(guild.id, channel.id)
                 await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
+                await play_challenges(bot.casino.bank.database, guild.id, regulars, env.now().timestamp())
                 if language != SOURCE:
                     give_locales(env, lambda _: language)
                     await guide.slash(channel, "casino language", language=language)

@@ -37,7 +37,14 @@ def _claim_next(books: Books) -> Post | None:
         about = Player(saved.user, books.member(saved.user).name)
         podium = podiums.frozen(books, news.podium_of)
         return Post(
-            saved.key, saved.tried_at, news, about, podium, books.terms.community, books.row.season_ends_at
+            saved.key,
+            saved.tried_at,
+            news,
+            about,
+            podium,
+            books.terms.community,
+            books.row.season_ends_at,
+            news.look_up(books),
         )
     return None
 

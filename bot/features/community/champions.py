@@ -1,4 +1,4 @@
-"""Ends a week, a month or a season: freezes its standings, announces its champions, and later prunes it."""
+"""Ends a day, a week, a month or a season: freezes its standings, names its champions, and prunes it."""
 
 from typing import ClassVar
 
@@ -13,9 +13,9 @@ from bot.features.community.news import SeasonWon, WeekWon, announce
 from bot.features.community.podiums import Podium
 from bot.features.records.badge_events import BadgeEvent
 from bot.features.records.badges import record_badge_event
-from bot.features.records.boards import PROFIT
+from bot.features.records.boards import CHALLENGE, PROFIT, SKILL
 from bot.features.records.grader import Grader
-from bot.features.records.periods import SEASON, FreezePeriods
+from bot.features.records.periods import SEASON, DayOver, FreezePeriods
 from bot.features.records.scoring import Scorer
 from bot.features.records.standings import save_presence
 from bot.place import is_member
@@ -29,7 +29,11 @@ ROWS_A_STEP = 200
 # Every server in a time zone ends its week at once, so prune later and let the podiums go first.
 TOTALS_KEPT_SECONDS = 10 * 60
 # Long enough to be shown as last week or last month. A season's boards are kept for good.
-BOARDS_KEPT_SECONDS = {Span.WEEK.value: 9 * DAY_SECONDS, Span.MONTH.value: 33 * DAY_SECONDS}
+BOARDS_KEPT_SECONDS = {
+    Span.DAY.value: 2 * DAY_SECONDS,
+    Span.WEEK.value: 9 * DAY_SECONDS,
+    Span.MONTH.value: 33 * DAY_SECONDS,
+}
 
 
 class Prune(Job, frozen=True):
@@ -90,22 +94,27 @@ def _freeze_next(books: Books, scorer: Scorer) -> int | None:
 
 def _freeze(books: Books, period: SavedPeriod) -> None:
     podium = podiums.current_podium(books, period)
-    periods.add_honours(books.tx, books.server, period.period, podium.honours)
     periods.save(books.tx, books.server, period._replace(frozen=1))
     standings.end_sitting_out(books.tx, books.server, period.period)
+    if kept_seconds := BOARDS_KEPT_SECONDS.get(period.span):
+        books.schedule(Prune(period.period, boards=True), period.ends_at + kept_seconds)
+    if period.span == Span.DAY:  # It has no totals, and no place in the hall of fame.
+        books.emit(DayOver(books.server, period))
+        return
+    periods.add_honours(books.tx, books.server, period.period, podium.honours)
     if period.span == SEASON:
         _announce_seasons_champions(books, podium)
         return
     books.schedule(Prune(period.period, boards=False), books.now + TOTALS_KEPT_SECONDS)
-    books.schedule(Prune(period.period, boards=True), period.ends_at + BOARDS_KEPT_SECONDS[period.span])
-    was_played = standings.size(books.tx, BoardKey(books.server, period.period, PROFIT.key)) > 0
-    if period.span == Span.WEEK and was_played and not period.cut:
+    had_rounds = standings.size(books.tx, BoardKey(books.server, period.period, PROFIT.key)) > 0
+    if period.span == Span.WEEK and (had_rounds or podium.honours) and not period.cut:
         _announce_weeks_champions(books, podium)
 
 
 def _announce_weeks_champions(books: Books, podium: Podium) -> None:
     _award(books, BadgeEvent.WEEKS_PODIUM, [each.user for each in podium.places])
-    _award(books, BadgeEvent.WEEKS_SKILL, [each.user for each in podium.most_skilful])
+    for board, event in ((SKILL, BadgeEvent.WEEKS_SKILL), (CHALLENGE, BadgeEvent.WEEKS_SHARPEST)):
+        _award(books, event, [each.user for each in podiums.leaders(books, podium.period, board, 1)])
     winners = [each.user for each in podium.winners if is_member(each.user)]
     _award(books, BadgeEvent.WEEK_WON, winners)
     if winners:

@@ -17,6 +17,7 @@ class Lobby(NamedTuple):
     table: bool
     solo: bool
     daily: bool
+    challenge: bool
 
     @property
     def drawn_as(self) -> type:
@@ -33,7 +34,12 @@ def lobby_in(books: Books, channel: int) -> Lobby:
     place = Place(books.server, channel)
     terms = books.terms_at(place)
     is_open = terms.allows(place)
-    return Lobby(table=is_open, solo=is_open and terms.table.solo, daily=bool(terms.economy.daily))
+    return Lobby(
+        table=is_open,
+        solo=is_open and terms.table.solo,
+        daily=bool(terms.economy.daily),
+        challenge=terms.economy.challenge,
+    )
 
 
 def save_posted(books: Books, channel: int, message: int) -> None:

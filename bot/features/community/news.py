@@ -1,6 +1,6 @@
 """The kinds of announcement. Each is saved along with its cause, and `announcer.py` posts it."""
 
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from bot.bank.books import DAY_SECONDS, Books
 from bot.bank.stored import Job, Stored
@@ -20,6 +20,10 @@ class News(Stored, frozen=True):
 
     def still_holds(self, books: Books) -> bool:
         return True
+
+    def look_up(self, books: Books) -> Any:
+        """What else its renderer needs. It is read when the post is sent, so that no name is saved."""
+        return None
 
     @property
     def podium_of(self) -> str:
@@ -86,6 +90,7 @@ class Post(NamedTuple):
     podium: Podium | None
     settings: CommunitySettings
     season_ends_at: int
+    looked_up: Any = None
 
     @property
     def drawn_as(self) -> type:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.bank.books import Books
 from bot.bank.calendar import Span
 from bot.features.leaderboard import Leaderboard
-from bot.features.records.boards import CHIPS, PROFIT, SKILL
+from bot.features.records.boards import CHALLENGE, CHIPS, PROFIT, SKILL
 from bot.features.records.periods import SEASON
 from bot.place import ERASED_PLAYER, is_member
 from bot.store.queries import periods, standings
@@ -15,6 +15,7 @@ from bot.store.queries.standings import BoardKey
 PLACES = 3
 TOURNAMENT, PRIZE = "tournament", "prize"  # stored in place of a span and of a leaderboard's key
 MOST_ON_A_BOARD = 10  # Members who tie share a rank, and a new season begins with everybody level.
+_FOR_SKILL = (CHALLENGE.key, SKILL.key)
 
 
 class Podium(NamedTuple):
@@ -23,11 +24,11 @@ class Podium(NamedTuple):
 
     @property
     def places(self) -> list[Honour]:
-        return [each for each in self.honours if each.board != SKILL.key]
+        return [each for each in self.honours if each.board not in _FOR_SKILL]
 
     @property
     def most_skilful(self) -> list[Honour]:
-        return [each for each in self.honours if each.board == SKILL.key]
+        return [each for each in self.honours if each.board in _FOR_SKILL]
 
     @property
     def winners(self) -> list[Honour]:
@@ -35,15 +36,19 @@ class Podium(NamedTuple):
 
 
 def current_podium(books: Books, period: SavedPeriod) -> Podium:
+    if period.span == Span.DAY:
+        return Podium(period, leaders(books, period, CHALLENGE, PLACES))
     if period.span != SEASON and period.cut:
         return Podium(period, [])  # A period that was cut short has no champion.
     # Where wallets are kept, the chips board would crown the same member for ever.
     by_chips = period.span == SEASON and not period.kept_wallets
-    places = _leaders(books, period, CHIPS if by_chips else PROFIT, PLACES)
-    return Podium(period, places + _leaders(books, period, SKILL, 1))
+    places = leaders(books, period, CHIPS if by_chips else PROFIT, PLACES)
+    # Anybody who knows the chart ties on the skill board, so it is used only if nobody played the challenge.
+    sharpest = leaders(books, period, CHALLENGE, 1) or leaders(books, period, SKILL, 1)
+    return Podium(period, places + sharpest)
 
 
-def _leaders(books: Books, period: SavedPeriod, board: Leaderboard, lowest_rank: int) -> list[Honour]:
+def leaders(books: Books, period: SavedPeriod, board: Leaderboard, lowest_rank: int) -> list[Honour]:
     """The top ranks among members who made a profit, so that dailies or the smallest loss win no medal."""
     key = BoardKey(books.server, period.period, board.key)
     if board is CHIPS:

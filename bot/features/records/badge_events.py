@@ -36,6 +36,9 @@ class BadgeEvent(Enum):
     WEEKS_SKILL = auto()
     SEASON_WON = auto()
     TOURNAMENT_WON = auto()
+    PERFECT_CHALLENGE = auto()
+    CHALLENGE_STREAK = auto()
+    WEEKS_SHARPEST = auto()
 
 
 class Attempt(NamedTuple):

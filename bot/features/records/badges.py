@@ -208,6 +208,27 @@ BADGES = (
         msg("Win a tournament."),
         BadgeEvent.TOURNAMENT_WON,
     ),
+    Badge(
+        "perfect",
+        "💯",
+        msg_in("a badge", "Full Marks"),
+        msg("Score 100 in a `/challenge`."),
+        BadgeEvent.PERFECT_CHALLENGE,
+    ),
+    Badge(
+        "regular",
+        "🔥",
+        msg_in("a badge", "Seven Days"),
+        msg("Finish the `/challenge` 7 days in a row."),
+        BadgeEvent.CHALLENGE_STREAK,
+    ),
+    Badge(
+        "sharpest",
+        "🦉",
+        msg_in("a badge", "Sharpest"),
+        msg("End a week with the most points from the `/challenge`."),
+        BadgeEvent.WEEKS_SHARPEST,
+    ),
 )
 
 _BY_EVENT = {event: [badge for badge in BADGES if badge.event is event] for event in BadgeEvent}

@@ -68,4 +68,14 @@ SKILL = Leaderboard(
     needs_grades=True,
 )
 
-BUILT_IN = {board.key: board for board in (CHIPS, PROFIT, HANDS_WON, BLACKJACKS, BIGGEST_WIN, STREAK, SKILL)}
+CHALLENGE = Leaderboard(
+    key="challenge",
+    title=msg("Challenge"),
+    shown=lambda score: plural("{count} point", "{count} points", count=score),
+    how_to_rank=lambda name: msg("{member:name}, finish a `/challenge` to get on the board.", member=name),
+    has_today=True,
+)
+BUILT_IN = {
+    board.key: board
+    for board in (CHIPS, PROFIT, HANDS_WON, BLACKJACKS, BIGGEST_WIN, STREAK, SKILL, CHALLENGE)
+}

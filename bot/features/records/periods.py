@@ -1,4 +1,4 @@
-"""The week and the month in which a round counts.
+"""The week and the month in which a round counts, and the day of a challenge.
 
 A period has a row that says when it ends, so a change of time zone only moves the end of the current one.
 Periods follow one another with no gap and never repeat, whatever the zone or the system's clock does.
@@ -8,14 +8,15 @@ from typing import ClassVar
 
 from bot.bank.books import Books
 from bot.bank.calendar import Span, date_of, day_at, start_of
-from bot.bank.events import SeasonOver
+from bot.bank.events import Event, SeasonOver
 from bot.bank.stored import Job
 from bot.store.queries import periods, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import Periods
 
 SEASON = "season"  # stored in place of a span
-_NAMES = {Span.MONTH: "%Y-%m", Span.WEEK: "%G-W%V"}
+_NAMES = {Span.MONTH: "%Y-%m", Span.WEEK: "%G-W%V", Span.DAY: "%Y-%m-%d"}
+_OF_A_ROUND = (Span.MONTH, Span.WEEK)
 
 
 class FreezePeriods(Job, frozen=True):
@@ -24,15 +25,25 @@ class FreezePeriods(Job, frozen=True):
     kind: ClassVar[str] = "freeze periods"
 
 
+class DayOver(Event, frozen=True):
+    """The day's standings are final."""
+
+    day: SavedPeriod
+
+
+def open_today(books: Books) -> SavedPeriod:
+    return _running(books, periods.unfrozen(books.tx, books.server), Span.DAY) or _open(books, Span.DAY)
+
+
 def for_a_round(books: Books) -> Periods:
     """The current season, month and week. The first round in a month or a week opens it."""
     unfrozen = periods.unfrozen(books.tx, books.server)
-    month, week = (_running(books, unfrozen, span) or _open(books, span) for span in _NAMES)
+    month, week = (_running(books, unfrozen, span) or _open(books, span) for span in _OF_A_ROUND)
     return str(books.season), month.period, week.period
 
 
 def under_way(books: Books, span: Span) -> SavedPeriod:
-    """The current week or month, which may have had no round yet."""
+    """The current day, week or month, which may have had no round yet."""
     return _running(books, periods.unfrozen(books.tx, books.server), span) or _next(books, span)
 
 
@@ -69,7 +80,7 @@ def end_with_the_season(books: Books, over: SeasonOver) -> None:
     standings.end_sitting_out(books.tx, books.server, str(over.season))
     if not books.terms.community.weeks_outlast_seasons:
         unfrozen = periods.unfrozen(books.tx, books.server)
-        for span in _NAMES:
+        for span in _OF_A_ROUND:
             if running := _running(books, unfrozen, span):
                 _save(books, running._replace(ends_at=books.now, cut=1))
 

@@ -24,6 +24,7 @@ class Period(StrEnum):
     SEASON = "season"
     MONTH = "month"
     WEEK = "week"
+    TODAY = "today"
     LAST_MONTH = "last_month"
     LAST_WEEK = "last_week"
 
@@ -45,7 +46,7 @@ class Standing(NamedTuple):
 class LeaderboardPage(NamedTuple):
     query: Query  # with its page clamped to one that exists
     season: int
-    week_or_month: SavedPeriod | None
+    calendar_period: SavedPeriod | None
     final: bool
     rows: list[Standing]
     size: int
@@ -71,11 +72,13 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     # A balance does not belong to a week, and a past season has no current week or month.
     if final or query.board.season_only:
         query = query._replace(period=Period.SEASON)
+    if query.period is Period.TODAY and not query.board.has_today:
+        query = query._replace(period=Period.WEEK)
     if query.board is CHIPS and not final:
         books.require_no_import()
-    week_or_month = _week_or_month(books, query.period)
+    calendar_period = _calendar_period(books, query.period)
     final = final or query.period in (Period.LAST_WEEK, Period.LAST_MONTH)
-    key = BoardKey(books.server, week_or_month.period if week_or_month else str(season), query.board.key)
+    key = BoardKey(books.server, calendar_period.period if calendar_period else str(season), query.board.key)
 
     size = standings.size(books.tx, key)
     last_page = max(size - 1, 0) // PAGE_SIZE
@@ -97,7 +100,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     return LeaderboardPage(
         query,
         season,
-        week_or_month,
+        calendar_period,
         final,
         rows,
         size,
@@ -109,10 +112,12 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     )
 
 
-def _week_or_month(books: Books, period: Period) -> SavedPeriod | None:
+def _calendar_period(books: Books, period: Period) -> SavedPeriod | None:
     match period:
         case Period.SEASON:
             return None
+        case Period.TODAY:
+            return periods.under_way(books, Span.DAY)
         case Period.WEEK | Period.MONTH:
             return periods.under_way(books, Span(period))
         case Period.LAST_WEEK:

@@ -55,6 +55,11 @@ _CHECKS = {
             SELECT server, -table_id AS number, amount AS kept, 0 AS due FROM ledger WHERE kind = 'prize'
             UNION ALL SELECT server, tournament, 0, prize FROM entrants
         ) AS prizes GROUP BY server, number HAVING sum(kept) != sum(due)""",
+    "server {}, day {}: the ledger's record of the challenge's prize for member {}": """
+        SELECT attempts.server, day, attempts.user, coalesce(amount, 0), paid
+        FROM challenge_attempts AS attempts LEFT JOIN ledger
+        ON ledger.server = attempts.server AND key = 'challenge:' || day || ':' || attempts.user
+        WHERE coalesce(amount, 0) != paid""",
     "server {}, season {}, which is not the current one: the stake of member {}": """
         SELECT server, bankroll, user, balance, 0 FROM stakes LEFT JOIN servers USING (server)
         WHERE bankroll > 0 AND bankroll != coalesce(season, 1) AND balance != 0""",

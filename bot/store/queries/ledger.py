@@ -139,7 +139,7 @@ def accounts(tx: Tx, server: int, bankroll: int) -> dict[str, int]:
 def spent_in_the_shop(tx: Tx, server: int, bankroll: int) -> int:
     """Less refunds. The tests of `other` pick an index that leaves out every bet."""
     query = """SELECT coalesce(sum(CASE WHEN source = 'wallet' THEN amount ELSE -amount END), 0) FROM ledger
-               WHERE server = ? AND other > 0 AND other != 0 AND bankroll = ? AND kind IN (?, ?)"""
+               WHERE server = ? AND other > 0 AND other != 0 AND bankroll = ? AND kind IN (?, ?, 'felt')"""
     return int(tx.execute(query, (server, bankroll, *SHOP_KINDS)).fetchone()[0])
 
 

@@ -1,4 +1,4 @@
-"""The weeks, months and finished seasons that standings cover, and their winners."""
+"""The days, weeks, months and finished seasons that standings cover, and their winners."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -116,7 +116,8 @@ TABLES = (
         "period, board",
         erase=(),
         stays="Until they end, the boards on which deleting would have wiped out a loss or a mistake, "
-        "and the tournaments that were being played or that staff removed the member from.",
+        "a challenge that was begun, and the tournaments that were being played "
+        "or that staff removed the member from.",
     ),
     TableData("bands", "server, period, board, band"),
     TableData("periods", "server, period"),
@@ -164,6 +165,29 @@ TABLES = (
         erase=(f"DELETE FROM tournament_hands WHERE {_OWN}",),
     ),
     TableData("tournaments", "server, number"),
+    TableData(
+        "challenge_attempts",
+        "server, user, day",
+        member_columns=("user",),
+        section="challenges",
+        download=f"SELECT day, moves, grid, streak, paid, shared FROM challenge_attempts WHERE {_OWN}",
+        erase=(
+            # Or deleting would give a second attempt, and a second prize.
+            f"""INSERT INTO sitting_out (server, user, period, board)
+                SELECT server, user, period, 'challenge' FROM challenge_attempts JOIN periods USING (server)
+                WHERE {_OWN} AND span = 'day' AND first_day = day AND frozen = 0""",
+            f"DELETE FROM challenge_attempts WHERE {_OWN}",
+        ),
+    ),
+    TableData("challenges", "server, day"),
+    TableData(
+        "felts",
+        "server, user, felt",
+        member_columns=("user",),
+        section="felts",
+        download=f"SELECT felt, in_use FROM felts WHERE {_OWN}",
+        erase=(f"DELETE FROM felts WHERE {_OWN}",),
+    ),
     TableData("lobbies", "server, message"),
     TableData("snags", "server, subject, what"),
     TableData(

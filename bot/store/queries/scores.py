@@ -70,6 +70,16 @@ def save(tx: Tx, server: int, users: tuple[int, int], scores: Mapping[Key, int])
     tx.execute("DELETE FROM unscored WHERE server = ? AND user BETWEEN ? AND ?", (server, *users))
 
 
+def add_points(tx: Tx, server: int, keys: Iterable[Key], points: int) -> None:
+    """Add to scores on a board that has no `score` of its own. A new score is ranked."""
+    query = f"""SELECT user, period, board, score, unranked FROM scores
+                WHERE {_MEMBER} AND period = ?3 AND board = ?4"""
+    found = {key: tx.execute(query, (server, *key)) for key in keys}
+    before = _by_key(row for rows in found.values() for row in rows)
+    old = {key: before.get(key, _Stored(0, 0)) for key in found}
+    _save(tx, server, before, {key: each._replace(score=each.score + points) for key, each in old.items()})
+
+
 def set_unranked(tx: Tx, server: int, user: int, season: int, reasons: int) -> None:
     """Set why the member is unranked in unfinished periods. `SITTING_OUT` is left as it is."""
     query = f"""SELECT user, period, board, score, unranked FROM scores

@@ -80,6 +80,7 @@ _TOTALS = ", ".join(Totals._fields)
 _MEMBER = "server = ?1 AND user = ?2"
 _BEST_FIRST = "ORDER BY band DESC, score DESC, user"
 
+_NET_GIFTS = "CAST(sum(CASE WHEN target = 'wallet' THEN amount ELSE -amount END) AS BIGINT)"
 _FIRST_ROUND = "1, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15"
 # A round that nets nothing leaves a streak as it is.
 _STREAK = """CASE WHEN ?13 * totals.streak < 0 THEN ?13 ELSE totals.streak + ?13 END"""
@@ -190,11 +191,18 @@ def page(tx: Tx, board: BoardKey, offset: int, limit: int) -> list[Score]:
 
 
 def best_in_profit(tx: Tx, board: BoardKey, limit: int) -> list[Score]:
-    """The top of the board, among the members whose play in its period made a profit."""
-    query = f"""{_SCORES} AND unranked = 0 AND user IN (
-                    SELECT user FROM totals WHERE server = ?1 AND period = ?2 AND net > 0)
-                {_BEST_FIRST} LIMIT ?4"""
-    return [Score(*row) for row in tx.execute(query, (*board, limit))]
+    """The top of a season's chips among members whose play made a profit, less what they gained by gifts."""
+    query = f"""
+        SELECT user, (SELECT name FROM members WHERE server = ?1 AND user = scores.user),
+               score - coalesce(gained, 0) AS own, band, unranked
+        FROM scores LEFT JOIN (
+            SELECT user, {_NET_GIFTS} AS gained FROM ledger
+            WHERE server = ?1 AND bankroll = ?5 AND kind = 'gift' GROUP BY user HAVING {_NET_GIFTS} > 0
+        ) AS gifts USING (user)
+        WHERE {_BOARD} AND unranked = 0
+        AND user IN (SELECT user FROM totals WHERE server = ?1 AND period = ?2 AND net > 0)
+        ORDER BY own DESC, user LIMIT ?4"""
+    return [Score(*row) for row in tx.execute(query, (*board, limit, int(board.period)))]
 
 
 def absentees(tx: Tx, board: BoardKey, highest: Score | None, lowest: Score | None, limit: int) -> list[int]:

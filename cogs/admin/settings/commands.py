@@ -56,7 +56,7 @@ class SettingCommands(FeatureCog):
                 self.casino, reply, "table", given(TableTerms, typed), only=only, reset=reset
             )
 
-    @command(msg("Set the starting balance, daily, bailout, gift cap and currency."))
+    @command(msg("Set the starting balance, daily, challenge, bailout, gift cap and currency."))
     @describe(reset=msg("First go back to the defaults"))
     @options_for(Economy)
     async def economy(self, interaction: discord.Interaction, *, reset: bool = False, **typed: Any) -> None:
