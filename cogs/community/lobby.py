@@ -1,4 +1,4 @@
-"""The lobby: a message with buttons for the table, a solo hand, the daily, the challenge and the leaderboard."""
+"""The lobby, with buttons for the table, a solo hand, the daily, the challenge and the leaderboard."""
 
 from discord import ButtonStyle
 

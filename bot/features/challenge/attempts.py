@@ -138,7 +138,7 @@ def _replayed(saved: SavedAttempt, puzzles: list[Puzzle]) -> Attempt:
 
 
 def _finish(books: Books, attempt: Attempt) -> SavedAttempt:
-    """An attempt that runs past midnight is paid, and keeps a streak. The answers are out, so it has no rank."""
+    """An attempt that ends after midnight is paid and keeps a streak, but has no rank: answers are out."""
     user, day, score = attempt.saved.user, attempt.day, attempt.score
     paid = prize(books.terms.economy.daily, score)
     books.season_bankroll.pay_out(f"challenge:{day}:{user}", "challenge", user, Account.TREASURY, paid)

@@ -63,7 +63,7 @@ HABITS = {
     "flat bettor": Habit(4, 0.85, rounds=30, slips=0.03, challenges=0.9),
     "counter": Habit(2, 0.85, rounds=60, challenges=0.9),
     "fed": Habit(1, 0.95, rounds=30, slips=0.03, challenges=0.9),
-    "feeder": Habit(4, 0.95, challenges=0.9),  # They give the fed account all that the cap allows.
+    "feeder": Habit(4, 0.95),  # They give the fed account all that the cap allows.
 }
 MEMBERS = {
     Player(number, f"m{number}"): name
