@@ -10,11 +10,11 @@ from bot.text.messages import Message, joined, layout, msg
 from bot.ui.access import require_right_to_post
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, GREEN, GREY, RED, Component, Panel, button, divider, row, text
+from bot.ui.play_button import PLAY_ID
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, small
 from cogs.challenge import wording
-from cogs.table.solo import open_solo
 
 _COLOURS = {BEST: GREEN, NEAR: GOLD, WRONG: RED}
 _STYLES = {Move.HIT: ButtonStyle.success, Move.STAND: ButtonStyle.danger}
@@ -134,7 +134,6 @@ async def _review(casino: Casino, reply: Reply, attempt: Attempt) -> Panel:
 
 async def _result(casino: Casino, reply: Reply, attempt: Attempt) -> Panel:
     standing = await casino.bank.read(reply.server, attempts.standing, attempt)
-    terms = await casino.bank.read(reply.server, lambda books: books.terms_at(reply.place))
     rank = msg("That day is over")
     if standing.rank:
         rank = msg("#{rank} of {players} today", rank=standing.rank, players=standing.players)
@@ -148,7 +147,6 @@ async def _result(casino: Casino, reply: Reply, attempt: Attempt) -> Panel:
     )
     following = msg("The next one is ready {at:when}.", at=standing.next_at) if standing.rank else None
     notes = [each for each in (caught if record.right < record.players else None, following) if each]
-    can_play = terms.table.solo and terms.allows(reply.place)
     return Panel(
         text(
             layout("## {score}", score=wording.score(attempt)),
@@ -160,6 +158,6 @@ async def _result(casino: Casino, reply: Reply, attempt: Attempt) -> Panel:
         row(
             button(msg("Share"), share.id(attempt.day), ButtonStyle.primary),
             button(msg("Answers"), show_answers.id(attempt.day)),
-            button(msg("Play"), open_solo.id()) if can_play else None,
+            button(msg("Play"), PLAY_ID),
         ),
     )
