@@ -8,7 +8,7 @@ from bot.bank.calendar import day_at, start_of
 from bot.bank.channels import lowest_minimum
 from bot.chips import CEILING, CHIP
 from bot.place import Player
-from bot.store.queries import tournaments
+from bot.store.queries import challenges, tournaments
 from bot.store.queries.ledger import Account
 from bot.store.queries.members import Member
 from bot.text.amounts import TooFewChips, means_all, parse_amount, without_currency
@@ -17,6 +17,7 @@ from bot.text.refusal import Refusal
 
 BONUS_DAYS = 6  # The daily stops growing on the seventh day in a row.
 STREAK_SECONDS = 2 * DAY_SECONDS  # A streak survives a missed day if its claims are this close.
+FORGIVEN_DAYS = 7  # It survives a gap this long for a member who has finished a challenge in that time.
 BAILOUT_WAIT_SECONDS = 60 * 60
 GIFT_WAIT_SECONDS = DAY_SECONDS  # Otherwise bailouts could be farmed by giving each one away.
 
@@ -47,6 +48,7 @@ class Daily(NamedTuple):
     receipt: Receipt
     streak: int
     next_at: int
+    forgiven: bool  # The streak goes on only thanks to the challenge.
 
 
 class Broke(Refusal):
@@ -71,7 +73,8 @@ def claim_daily(books: Books, player: Player) -> Daily:
         spent = msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at)
         raise with_bailout_offer(books, player.id, Refusal(spent))
     in_a_row = member.daily_day == books.today - 1 or books.now < member.daily_at + STREAK_SECONDS
-    streak = member.daily_streak + 1 if in_a_row else 1
+    forgiven = not in_a_row and _is_gap_forgiven(books, member)
+    streak = member.daily_streak + 1 if in_a_row or forgiven else 1
     amount = economy.daily + economy.streak_bonus * min(streak - 1, BONUS_DAYS)
     books.require_room(player.id, amount)
     receipt = _hand_out(books, f"daily:{books.today}:{player.id}", "daily", player.id, amount)
@@ -79,7 +82,15 @@ def claim_daily(books: Books, player: Player) -> Daily:
     books.save_member(
         member._replace(daily_day=books.today, daily_at=books.now, daily_until=next_at, daily_streak=streak)
     )
-    return Daily(receipt, streak, next_at)
+    return Daily(receipt, streak, next_at, forgiven)
+
+
+def _is_gap_forgiven(books: Books, member: Member) -> bool:
+    """Otherwise a member who only collects every day would outearn one who plays every other day."""
+    since = books.today - FORGIVEN_DAYS
+    return member.daily_day >= since and challenges.has_finished_since(
+        books.tx, books.server, member.user, since
+    )
 
 
 def _daily_ready_at(books: Books, member: Member) -> int:

@@ -183,6 +183,28 @@ async def community(studio):
     await studio.shoot("season", saying="is over")
 
 
+async def challenge(studio):
+    ana = studio.ana
+    await studio.shoot("challenge-yesterday", saying="Yesterday")
+    page = (await studio.slash(ana, "challenge")).response
+    for hand in range(1, 6):
+        await studio.shoot(f"challenge-{hand}")
+        while "Stand" in buttons(page):
+            await ana.click(page, label="Stand")
+        await studio.shoot(f"challenge-{hand}-answer")
+        await ana.click(page, label="Next")
+    await studio.shoot("challenge-result")
+    for label in ("Share", "Answers"):
+        await ana.click(page, label=label)
+        await studio.shoot(f"challenge-{label.lower()}")
+    await studio.slash(ana, "daily")
+    await studio.shoot("daily")
+    page = (await studio.slash(ana, "shop")).response
+    await studio.shoot("felts")
+    await ana.select(page, ["ocean"])
+    await studio.shoot("felt")
+
+
 async def tournament(studio):
     env, ana = studio.demo.env, studio.ana
     guild, names = env.guild, ("Maximilian the Great", "Fay", "GusTheGambler")
@@ -253,6 +275,7 @@ async def main(folder, *only):
     scenes[community] = "As 9d Kh 7c"
     scenes[side_bets] = "8s 2d 9d 8c 5d Td  Qh Ts 4s 7c 6h Qh 9c 4h 9d Tc"
     scenes[tournament] = FULL
+    scenes[challenge] = ""
     for scene, cards in scenes.items():
         if not only or scene.__name__ in only:
             async with (

@@ -17,11 +17,12 @@ async def test_kills_lose_no_answer_and_pay_and_post_once(house):
     *pressed, last_move, _ = labels(puzzles_in(database))
     for label in pressed:
         await told(house.ana.click(page, label))
+    its_id = page.custom_id(last_move)
     unanswered = house.ana.click(page, last_move)
     await kill_once(house, house.faults.hold("POST", anything_of(unanswered)))
 
     await house.start()
-    await told(house.ana.click(page, last_move))
+    await told(house.ana.click(page, custom_id=its_id))  # a second tap
     await told(house.ana.click(page, "Next"))
     assert "100 of 100" in page.text
     await house.bot.kill()

@@ -47,6 +47,11 @@ def save_attempt(tx: Tx, server: int, attempt: SavedAttempt) -> None:
     tx.execute(_SAVE_ATTEMPT, (server, *attempt))
 
 
+def has_finished_since(tx: Tx, server: int, user: int, day: int) -> bool:
+    query = "SELECT 1 FROM challenge_attempts WHERE server = ? AND user = ? AND day >= ? AND streak > 0"
+    return bool(tx.execute(query, (server, user, day)).fetchall())
+
+
 def grids(tx: Tx, server: int, day: int) -> Counter[str]:
     """How many of the day's attempts have each grid."""
     query = "SELECT grid, count(*) FROM challenge_attempts WHERE server = ? AND day = ? GROUP BY grid"

@@ -183,7 +183,7 @@ async def month(path, seed, with_challenge=True):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--months", type=int, default=40)
+    parser.add_argument("--months", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-challenge", action="store_true", help="Nobody plays the challenge.")
     asked = parser.parse_args()

@@ -20,7 +20,8 @@ async def test_everybody_gets_the_same_hands_and_is_paid_once_by_score(club_with
     async with club_with() as club:
         first = await begin(club, club.ana)
         assert first.ephemeral and said(first) == said(await begin(club, club.ben))
-        assert said(first) != said(await begin(other := club.another_server(), other.ana))
+        other = club.another_server()
+        assert said(first) != said(await begin(other, other.ana))
         tamper(database, f"DELETE FROM challenges WHERE server = {other.guild.id}")
 
         best, worst = await finish(club, database, club.ana), await finish(club, database, club.ben, WORST)
@@ -113,6 +114,21 @@ async def test_the_morning_has_the_results_and_the_week_names_the_sharpest(club_
         assert not query(database, "SELECT 1 FROM challenges UNION SELECT 1 FROM challenge_attempts")
 
 
+async def test_a_finished_challenge_keeps_the_dailys_streak_for_a_week(club_with, database):
+    async def dailies():
+        answers = [said(await club.slash(who, "daily")) for who in (club.ana, club.ben)]
+        return [int(re.search(r"\d+", each)[0]) for each in answers]
+
+    async with club_with() as club:
+        await dailies()
+        await finish(club, database, club.ana)
+        await begin(club, club.ben)
+        await wait_until(club, at("01-08 12:00"))
+        assert await dailies() == [225, 200]
+        await wait_until(club, at("01-11 12:00"))
+        assert await dailies() == [200, 200]
+
+
 async def test_a_change_of_zone_never_brings_a_day_back(club_with, database):
     async with club_with() as club:
         await finish(club, database, club.ana)
@@ -151,6 +167,7 @@ async def test_a_felt_is_paid_for_once_and_outlasts_the_season(club_with):
         await club.admin("economy", daily=40)
         assert "terms have changed" in refused(await club.ben.click(stale, label="Buy for 300"))
         await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
-        assert "In use" in said(page := await look_at(club.ana))
+        page = await look_at(club.ana)
+        assert "In use" in said(page)
         await club.ana.click(page, label="Put it away")
         assert buttons(page)[0] == "Use it"

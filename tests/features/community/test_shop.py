@@ -133,7 +133,7 @@ async def test_only_a_harmless_role_that_the_admin_could_assign_is_listed(club_w
         staff = await new_role(club, "Staff")
         await club.admin("community", staff_role=staff)
         assert "has rights in the casino" in refused(await club.admin("sell", role=staff, price="1"))
-        assert "Nothing is on sale" in said(await club.slash(club.ana, "shop"))
+        assert "<@&" not in said(await club.slash(club.ana, "shop"))
 
 
 async def test_a_role_that_left_the_shop_shows_its_end_to_its_buyer_who_can_get_it_back(club_with):
@@ -178,7 +178,7 @@ async def test_a_role_is_offered_only_once_the_admin_knows_that_a_hidden_channel
         crowning = (await club.admin("community", champion_role=crown)).response
 
         assert all("cannot see some channels" in said(each) for each in (selling, crowning))
-        assert "Nothing is on sale" in said(await club.slash(club.ana, "shop"))
+        assert "<@&" not in said(await club.slash(club.ana, "shop"))
         assert "`champion_role` off" in said(await club.admin("community"))
         for question in (selling, crowning):
             await club.boss.click(question, label="Yes, offer it")
