@@ -11,6 +11,7 @@ from bot.dealer.bet_sizes import starter_bet, within
 from bot.dealer.step import StaleClick, Step
 from bot.dealer.table import NoticeKind
 from bot.engine.rules import Rules
+from bot.store.queries import felts
 from bot.text.messages import msg
 
 
@@ -29,6 +30,7 @@ def prepare(step: Step, *, after_round: bool = False) -> Terms:
         table.language, table.bailouts = terms.language, terms.economy.bailout > 0
         if step.ref.kind.private:  # `betting.look` has fitted the starter bet to the owner.
             table.starter_bet = within(table.starter_bet, terms.table, terms.table.max_bet)
+            table.felt = felts.in_use(step.tx, step.place.server, step.ref.owner)
         else:
             table.starter_bet = starter_bet(terms)
         shuffling.retire_if_due(step)

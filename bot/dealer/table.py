@@ -140,6 +140,7 @@ class Table(Struct, omit_defaults=True):
     unseen_since: int = 0  # Non-zero until the table is posted, which starts its clock.
     sittings: tuple[Sitting, ...] = ()  # for each box
     reveal_seconds: float = 0  # how long the dealer's draws take to show, which the time to bet waits for
+    felt: str = ""  # the one that a private table's owner has bought and uses
     kind_state: Any = field(default=None, name="contest")  # of the type that `Kind.state_type` names
 
     def draft(self) -> "Table":

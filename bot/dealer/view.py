@@ -61,6 +61,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     sittings: tuple[Sitting, ...]
     just_settled: bool  # The step that made this view ended a round.
     reveal_seconds: float
+    felt: str
     # The table's screen fills in the rest.
     revealing: bool = False  # The dealer is still drawing, so there are no results yet.
     news: Mapping[int, list[Message]] | None = None  # by box: new badges, bests and ranks
@@ -125,4 +126,5 @@ def view_of(ref: TableRef, table: Table, *, just_settled: bool = False) -> Table
         sittings=table.sittings,
         just_settled=just_settled,
         reveal_seconds=table.reveal_seconds,
+        felt=table.felt,
     )

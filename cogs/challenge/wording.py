@@ -43,14 +43,19 @@ def what_differs(puzzle: Puzzle, usual: Rules, line: Line = ()) -> Message | Non
             if cards
         ]
         return joined("\n", small(msg("A short shoe. Not yet seen:")), dotted(*counts))
-    changed = [name for name in described(Rules) if getattr(puzzle.rules, name) != getattr(usual, name)]
-    if not changed:
+    changes = [
+        rule.words(value).label
+        for name, rule in described(Rules).items()
+        if (value := getattr(puzzle.rules, name)) != getattr(usual, name)
+    ]
+    if not changes:
         return None
-    return joined(" ", msg("**Other rules.**"), *(sentence(puzzle.rules, name) for name in changed))
+    meaning = small(sentence(puzzle.rules, "peek")) if puzzle.rules.peek != usual.peek else None
+    return joined("\n", msg("Other rules: **{rules}**", rules=dotted(*changes)), meaning)
 
 
 def heading(puzzle: Puzzle, hand: int) -> Message:
-    return small(dotted(hand_name(hand), None if puzzle.short_shoe else rules_line(puzzle.rules)))
+    return small(dotted(hand_name(hand), None if hand else rules_line(puzzle.rules)))
 
 
 def table(draw: Draw, puzzle: Puzzle, line: Line) -> list[Message]:

@@ -6,12 +6,17 @@ from bot.features.community import felts
 from bot.features.community.felts import FELTS, FeltsView
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import GOLD, Component, Panel, button, row, text
+from bot.ui.layout import GOLD, Component, Panel, button, illustrated, row, text
+from bot.ui.pictures.cloths import CLOTHS
+from bot.ui.pictures.scenes import BACK, Figure, SceneHand, SceneSeat, TableScene
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted
 
 SHOP = "shop"  # the id of the shop's first page
+_SAMPLE = TableScene(
+    SceneHand(("9c", BACK), Figure("9")), (SceneSeat("", (SceneHand(("Kh", "Qs"), Figure("20")),)),)
+)
 
 
 def label(key: str, view: FeltsView) -> Message:
@@ -25,7 +30,12 @@ async def show(casino: Casino, reply: Reply, key: str) -> None:
     view = await casino.bank.read(reply.server, felts.view_for, reply.player.id)
     words, action = _terms(key, view)
     heading = layout("### {felt}", felt=label(key, view))
-    await reply.update(Panel(text(heading, words), row(action, back()), colour=GOLD))
+    panel = illustrated(
+        lambda picture: Panel(text(heading, words), picture, row(action, back()), colour=GOLD),
+        lambda _: _SAMPLE._replace(felt=CLOTHS[key]),
+        FELTS[key].name,
+    )
+    await reply.update_with_files(*await casino.ui.painter.paint_for(reply, panel))
 
 
 @route("shop:felt:{key}:buy:{price}")

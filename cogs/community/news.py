@@ -55,7 +55,7 @@ def _season(post: Post) -> Panel:
         measure = msg("By profit")
         fresh = msg("Season {season} has begun, and everybody keeps their {currency}.", season=season + 1)
     else:
-        measure = msg("By final balance")
+        measure = msg("By final balance, less gifts")
         fresh = msg("Season {season} has begun, and everybody starts afresh.", season=season + 1)
     return with_its_picture(
         podium,

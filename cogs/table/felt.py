@@ -6,6 +6,7 @@ from bot.place import Player
 from bot.text.localizer import Localizer
 from bot.text.messages import Message, joined, layout, msg, msg_in
 from bot.ui.cards import as_text, count
+from bot.ui.pictures.cloths import CLOTHS
 from bot.ui.pictures.scenes import (
     BACK,
     DEFAULT_FELT,
@@ -28,7 +29,7 @@ LONGEST_NAME_ON_THE_FELT = 12
 
 def felt_of(view: TableView) -> Felt:
     """The cloth of this table's pictures, and of a result that is shared from it."""
-    return DEFAULT_FELT
+    return CLOTHS.get(view.felt, DEFAULT_FELT)
 
 
 class FeltNames(Names):

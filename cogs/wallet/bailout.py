@@ -9,7 +9,6 @@ from bot.bank import economy
 from bot.text.messages import Message, joined, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Component, Panel, button, row, text
-from bot.ui.play_button import PLAY_BUTTON
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import held
@@ -43,13 +42,13 @@ def with_bailout(words: Message, amount: int) -> Panel:
     return Panel(text(words), row(bailout_button(amount)), colour=GOLD)
 
 
-async def say_with_bailout(casino: Casino, reply: Reply, words: Message, *, with_play: bool = False) -> None:
+async def say_with_bailout(casino: Casino, reply: Reply, words: Message, *buttons: Component) -> None:
     """Answer in private, adding the bailout button, or why there is none, if the player is broke."""
     offer = await casino.bank.read(reply.server, economy.bailout_offer, reply.player.id)
     if offer and offer.bailout:
         await reply.send(with_bailout(words, offer.bailout))
-    elif with_play and not offer:
-        await reply.send(Panel(text(words), row(PLAY_BUTTON)))
+    elif buttons and not offer:
+        await reply.send(Panel(text(words), row(*buttons)))
     else:
         await reply.say(joined(" ", words, offer.obstacle if offer else None))
 

@@ -10,9 +10,12 @@ from bot.text.messages import Message, joined, msg, plural
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.cog import FeatureCog, command, describe
+from bot.ui.layout import button
+from bot.ui.play_button import PLAY_BUTTON
 from bot.ui.reply import Reply, human
 from bot.ui.router import routes_in
 from bot.ui.wording import held, small, told_apart
+from cogs.challenge.buttons import open_challenge
 from cogs.wallet import bailout
 from cogs.wallet.bailout import offering_bailout, say_with_bailout
 
@@ -62,7 +65,9 @@ class WalletCog(FeatureCog):
 async def claim_daily(casino: Casino, reply: Reply) -> None:
     async with offering_bailout(reply):
         daily = await casino.bank.write(reply.server, economy.claim_daily, reply.player)
-        await say_with_bailout(casino, reply, _daily(daily), with_play=True)
+        has_challenge = await casino.bank.read(reply.server, lambda books: books.terms.economy.challenge)
+        challenge = [button(msg("Challenge"), open_challenge.id())] if has_challenge else []
+        await say_with_bailout(casino, reply, _daily(daily), PLAY_BUTTON, *challenge)
 
 
 def _cost(giver: Player, gift: economy.Gift) -> Message | None:
@@ -80,6 +85,8 @@ def _cost(giver: Player, gift: economy.Gift) -> Message | None:
 def _daily(daily: Daily) -> Message:
     amount, holding = daily.receipt
     streak = plural("That is {count} day in a row.", "That is {count} days in a row.", count=daily.streak)
+    if daily.forgiven:
+        streak = msg("The challenge kept your streak going.")
     return joined(
         " ",
         msg(

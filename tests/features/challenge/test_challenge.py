@@ -1,5 +1,8 @@
+import io
 import json
 import re
+
+from PIL import Image
 
 from tests.club import buttons, refused, said
 from tests.databases import faults, query, tamper
@@ -57,7 +60,7 @@ async def test_an_attempt_outlasts_a_second_tap_a_restart_new_rules_and_a_season
         await club.admin("rules", preset="single-deck")
         await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
         page = await press(club.ana, await begin(club, club.ana), labels(puzzles[1:3]))
-        assert "Other rules." in said(page) and "Hint" not in buttons(page)
+        assert "Other rules:" in said(page) and "Hint" not in buttons(page)
         assert "Not yet seen" in said(await press(club.ana, page, labels(puzzles[3:4])))
         assert score_on(await press(club.ana, page, labels(puzzles[4:]))) == 100
         assert await club.balance(club.ana) == 1400
@@ -82,7 +85,7 @@ async def test_a_ban_a_break_or_the_setting_stops_it_and_deleting_gives_no_secon
         assert not {"challenge_attempts", "sitting_out"} & tables_naming(database, club.ana.id)
         assert "Hand 1" in said(await begin(club, club.ana))
 
-        assert "Play today's challenge" in buttons((await club.slash(club.ana, "daily")).response)
+        assert "Challenge" in buttons((await club.slash(club.ana, "daily")).response)
         await club.admin("economy", challenge=False)
         assert "turned off" in refused(await club.slash(club.ana, "challenge"))
 
@@ -153,7 +156,16 @@ async def test_a_felt_is_paid_for_once_and_outlasts_the_season(club_with):
         await who.select(page, ["ocean"])
         return page
 
-    async with club_with() as club:
+    async def is_blue(who):
+        """The picture that they share, and their table's if it has one."""
+        dealt = await club.slash(who, "solo", bet="1")
+        pictures = [await club.download(dealt)] if dealt.response.attachments else []
+        await who.click(dealt.response, label="Stand")
+        pictures.append(await club.download(await who.click(dealt.response, label="Share")))
+        colours = [Image.open(io.BytesIO(each)).resize((1, 1)).getpixel((0, 0)) for each in pictures]
+        return len(pictures) == 2 and all(blue > green for _, green, blue in colours)
+
+    async with club_with(CARDS) as club:
         assert buttons(await look_at(club.ana)) == ["Back to the shop"]
         await club.admin("economy", daily=30)
         page = await look_at(club.ana)
@@ -169,5 +181,7 @@ async def test_a_felt_is_paid_for_once_and_outlasts_the_season(club_with):
         await club.boss.click((await club.admin("end-season")).response, label="Yes, end the season")
         page = await look_at(club.ana)
         assert "In use" in said(page)
+        assert await is_blue(club.ana) and not await is_blue(club.ben)
         await club.ana.click(page, label="Put it away")
+        assert not (await club.slash(club.ana, "solo")).response.attachments
         assert buttons(page)[0] == "Use it"
