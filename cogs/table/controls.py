@@ -1,7 +1,7 @@
 """The table's rows of buttons.
 
-A tap can change the buttons under a finger that taps twice, and then nothing there may stake chips. That must
-hold whether the message's top or its bottom stays put. So a round has its moves in two rows and a harmless row
+A tap can change the buttons under a finger that taps twice, so nothing there may stake chips, whether the
+message's top or its bottom stays put. A round therefore has its moves in two rows, and a harmless row
 below. Between rounds, the quiet lines and a harmless row take the room of the moves, and the last row has
 whatever bets or deals. A row holds four buttons, or two moves, since more would wrap on a phone.
 """

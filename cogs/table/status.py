@@ -1,4 +1,4 @@
-"""The headline and the lines under the cards: what has happened, whom the table waits for, and for how long."""
+"""The headline and the lines under the cards: what has happened, and whom the table waits for."""
 
 from collections.abc import Iterable
 
@@ -51,7 +51,7 @@ class Status:
             return []
         quiet = payoff.quiet_lines(view, self._names) if view.phase else []
         if view.ref.kind.private:
-            return [*quiet, *self._notices(), *([] if quiet else [msg("Bet, and the cards come at once.")])]
+            return [*(quiet or [msg("Bet, and the cards come at once.")]), *self._notices()]
         return [*quiet, *self._notices(), *self._betting()]
 
     def below_the_buttons(self) -> list[Message]:
@@ -112,7 +112,10 @@ class Status:
         if not view.seats:
             if view.ref.kind.temporary:
                 return [msg("This table has gone. `/blackjack` finds you a seat.")]
-            return [msg("The table is open. Press **Bet** to take a seat.")]
+            # Over an old result, a newcomer has nothing else that says what they would play under.
+            has_rules = not view.phase or any(each.news is NoticeKind.NEW_RULES for each in view.notices)
+            rules = [] if has_rules else [small(wording.rules_line(view.rules))]
+            return [msg("The table is open. Press **Bet** to take a seat."), *rules]
         bets = [self._bet(seat) for seat in view.seats if seat.bet]
         if not bets and len(view.seats) == 1:
             return [] if view.phase else [msg("Place your bets.")]

@@ -60,9 +60,9 @@ async def test_table_settings_for_the_server_and_one_channel(club_with):
         await club.wait(39)
         assert "Deal" in club.buttons
         await club.wait(1)
-        assert club.buttons == ["Hit", "Stand", "Bet", "Solo", "Leave"]
+        assert club.buttons == ["Hit", "Stand", "Bet", "Leave"]
         settings = said(await club.admin("settings"))
-        for line in ("`seats` 1 📌", "`max_bet` 500\n", "`pace` in order", "`decks` 6", "`daily` 200"):
+        for line in ("✏️ 1 seat 📌", "✏️ bets up to 500\n", "6 decks", "200 daily"):
             assert line in settings
 
 
@@ -139,7 +139,7 @@ async def test_closing_a_table_settles_hands_and_returns_bookings(club_with):
 
         await club.admin("close")
 
-        assert "Wins +100" in club.text
+        assert ". +100\n" in club.text
         assert [await club.balance(player) for player in (club.ana, club.ben)] == [1100, 1000]
         house = said(await club.admin("house"))
         assert "result: -100" in house

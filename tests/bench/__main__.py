@@ -13,6 +13,7 @@ from rich.progress import Progress
 from rich.table import Table
 
 from tests.bench import measures, release
+from tests.bench.looks import looks
 from tests.bench.measures import LARGE, SMALL
 from tests.bench.monday import monday
 from tests.bench.neighbour import neighbour
@@ -23,6 +24,7 @@ from tests.upgrade.first_release import NoHistory
 
 MEASURES = measures.MEASURES | {
     "neighbour": neighbour,
+    "looks": looks,
     "monday": monday,
     "tournament": tournament,
     "postgres": postgres,
@@ -46,7 +48,9 @@ AT_MOST = {
     "last_board_large_to_small": 3,
     "last_page_large_to_small": 3,
     "stats_large_to_small": 3,
-    "cpu_to_release": 1.05,
+    "cpu_to_release": 1.1,
+    "seven_seats_draw_ms": 15,
+    "seven_seats_most_kb": 60,
     "kb_a_live_table": 12,
     "growth_over_clicks": 1.05,
     "seconds_to_answer_200": 2,

@@ -17,7 +17,7 @@ async def test_one_command_deals_a_private_hand_and_each_click_is_one_request(cl
         await tap(club, club.ana, hand, "Stand", "×2", "Stand", "½", "Stand", "Same bet", "Stand")
 
         assert len(club.requests_since(before)) == 8
-        assert "balance 1,500" in said(live(club, hand))  # 100, 200, 100 and 100
+        assert "1,500 chips · +500 so far" in said(live(club, hand))  # 100, 200, 100 and 100
         assert not public(club)
         assert "4 rounds" in said(await club.slash(club.ana, "stats"))
         assert "Ana" in said(await club.slash(club.ben, "leaderboard", by="profit"))
@@ -37,7 +37,7 @@ async def test_the_offer_is_the_last_bet_from_any_table(club_with):
     async with club_with(WIN) as club:
         await club.deal(bet=70)
         await club.press(club.ana, "Stand")
-        assert "Play 70" in buttons((await club.press(club.ana, "Solo")).response)
+        assert "Play 70" in buttons(await solo(club, club.ana))
 
 
 async def test_solo_players_disturb_nobody(club_with):
@@ -74,7 +74,7 @@ async def test_an_abandoned_hand_stands_and_its_result_waits(club_with):
 
         table = await solo(club, club.ana)
 
-        assert "timed out" in said(table) and "Loses 100" in said(table)
+        assert "timed out" in said(table) and ". -100\n" in said(table)
         await tap(club, club.ana, table, "Same bet")
         assert "Last round: -100" in said(live(club, table))
 
@@ -93,8 +93,8 @@ async def test_share_posts_a_result_once(club_with):
         hand = await solo(club, club.ana, 100)
         await tap(club, club.ana, hand, "Stand", "Share")
         (shared,) = public(club)
-        assert all(part in said(shared) for part in ("Ana", "[Ts][Kh]", "[9d][8c]", "Wins +100"))
-        assert not buttons(shared)
+        assert all(part in said(shared) for part in ("10♠", "K♥", "9♦", "20 beats 17", "Ana wins 100"))
+        assert buttons(shared) == ["Play"]
         assert "already" in refused(await tap(club, club.ana, hand, "Share"))
 
 
@@ -142,7 +142,7 @@ async def test_it_follows_the_channels_rules_and_limits(club_with):
         await club.admin("rules", blackjack_pays="6:5", channel_only=True)
         await club.admin("table", max_bet=200, channel_only=True)
         assert "1 to 200" in said(await solo(club, club.ana, 300))
-        assert "Wins +120" in said(await solo(club, club.ana, 100))
+        assert ". +120\n" in said(await solo(club, club.ana, 100))
 
         await club.admin("channels", allow=club.guild.create_text_channel("elsewhere"))
         assert "is played in" in said(await solo(club, club.ben, 100))

@@ -37,7 +37,7 @@ async def test_the_table_at_a_glance(club_with):
         ):
             assert shown in text
         assert buttons(club.table, enabled=False)[:4] == ["Hit", "Stand", "Double", "Split"]
-        assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Solo", "Leave"]
+        assert club.buttons == ["Hit", "Stand", "Hint", "Bet", "Leave"]
 
 
 async def test_the_dealers_cards_are_shown_in_the_order_dealt(club_with):
@@ -80,7 +80,7 @@ async def test_a_lone_player_has_five_minutes_and_is_never_refunded(club_with):
 
         await club.wait(1)
 
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
         assert "balance 900" in club.text
 
 
@@ -95,7 +95,7 @@ async def test_a_booking_shortens_the_lone_players_clock_until_it_is_withdrawn(c
         await club.wait(29)
         assert "Hit" in club.buttons
         await club.wait(1)
-        assert "Loses 100" in club.text
+        assert ". -100\n" in club.text
 
 
 async def test_a_slow_player_gets_one_ping_which_is_removed(club_with):

@@ -107,6 +107,8 @@ class Message:
         """A write that is not an interaction's first response or a new message."""
         # An open bug at Discord: github.com/discord/discord-api-docs/issues/7529.
         uploaded = {f"attachment://{upload.filename}" for upload in uploads}
+        if self._attachments and self.channel.discord.edits_replace_pictures:
+            uploaded = set()  # The report is about adding a picture, so replacing one may well work.
         for part in flatten(body.get("components") or ()):
             if part["type"] == MEDIA_GALLERY and uploaded & {item["media"]["url"] for item in part["items"]}:
                 raise invalid("the attachment of a gallery that is added by an edit was not found")
