@@ -223,8 +223,11 @@ _STREAK_BONUS = Amount(
 _CHALLENGE = Switch(
     help=msg("Whether there is a daily challenge"),
     topic=Topic.DAILY,
-    on=Words(msg("Finishing the `/challenge` pays as much as the daily, and up to as much again by score.")),
-    off=Words(msg("The challenge is turned off.")),
+    on=Words(
+        msg("Finishing the `/challenge` pays as much as the daily, and up to as much again by score."),
+        msg_in("settings", "daily challenge"),
+    ),
+    off=Words(msg("The challenge is turned off."), msg_in("settings", "no challenge")),
 )
 _BAILOUT = Amount(
     help=msg("For a player who is broke, at most hourly; 0 turns it off"),

@@ -72,6 +72,11 @@ class TableView(Struct, frozen=True, kw_only=True):
         return type(self.ref.kind)
 
     @property
+    def is_pictured(self) -> bool:
+        """A felt that was bought shows in either look."""
+        return self.terms.look == "felt" or bool(self.felt)
+
+    @property
     def place(self) -> Place:
         return self.ref.place
 

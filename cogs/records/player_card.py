@@ -6,7 +6,8 @@ from bot.features.records.stats import Stats
 from bot.place import Player
 from bot.text.localizer import Localizer
 from bot.text.messages import layout, msg_in
-from bot.ui.pictures.scenes import Figure, PlayerScene, Statistic, Tone
+from bot.ui.pictures.cloths import CLOTHS
+from bot.ui.pictures.scenes import DEFAULT_FELT, Figure, PlayerScene, Statistic, Tone
 
 
 def player_card(
@@ -29,4 +30,5 @@ def player_card(
             ),
             Statistic("★", f"{earned}/{len(badges)}", words(msg_in("card", "Badges"))),
         ),
+        CLOTHS.get(found.felt, DEFAULT_FELT),
     )

@@ -51,7 +51,7 @@ def in_its_look(arrange: Arrange, emojis: Draw, view: TableView, aside: Message 
             yield arrange(view, names, None, Hands(view, draw, names).lines(aside) if view.phase else [])
 
     panel = FirstThatFits(forms)
-    if view.terms.look == "felt" or view.felt:  # A felt that was bought shows in either look.
+    if view.is_pictured:
         names = felt.FeltNames(view)
         lines = felt.state_lines(view, names) if view.phase else []
         if lines and aside:

@@ -39,7 +39,9 @@ ROLES = ("Champion", "High Roller", "Regular", "Staff")
 HOW_TO_PLAY = joined(
     "\n",
     msg("Press a button on the table below, or type `/blackjack bet:100`."),
-    msg("Four friends have played here for a week: try `/leaderboard`, `/stats`, `/shop` and `/help`."),
+    msg(
+        "Four friends have played here for a week: try `/challenge`, `/leaderboard`, `/stats`, `/shop` and `/help`."
+    ),
     msg("Or press **{join}** on the tournament above, and they play against you.", join=msg("Join")),
     msg("The menu at the top changes who you are. Ana is an admin."),
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
 from bot.place import Player
-from bot.store.queries import history, standings
+from bot.store.queries import felts, history, standings
 from bot.store.queries.history import Play
 from bot.store.queries.standings import Totals
 from bot.text.messages import msg
@@ -21,6 +21,7 @@ class Stats(NamedTuple):
     holding: Holding
     results: list[tuple[int, int]]  # (round, the result from play by then), from round 0
     tournament_hands: int  # in all seasons; no other figure counts them
+    felt: str = ""
 
     @property
     def not_from_play(self) -> int:
@@ -37,7 +38,14 @@ def stats(books: Books, user: int) -> Stats:
         evenly = (totals.rounds * step // CHART_POINTS for step in range(CHART_POINTS + 1))
         numbers = [*evenly, extremes.peak_round, extremes.low_round]
         results = [(0, 0), *history.results_after(*whose, books.season, numbers)]
-    return Stats(books.season, totals, books.holding(user), results, history.count_tournament_hands(*whose))
+    return Stats(
+        books.season,
+        totals,
+        books.holding(user),
+        results,
+        history.count_tournament_hands(*whose),
+        felts.in_use(*whose),
+    )
 
 
 class Rounds(NamedTuple):

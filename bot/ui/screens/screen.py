@@ -212,7 +212,7 @@ class Screen:
             self._news, self._hint = {}, None
         if view.just_settled:
             self._news = None
-            if view.terms.look == "cards" or self._tools.painter.edits_take_pictures:
+            if not view.is_pictured or self._tools.painter.edits_take_pictures:
                 self._frames = frames_before(view)
 
     def _pace_reveal(self) -> None:
