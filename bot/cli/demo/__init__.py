@@ -40,7 +40,8 @@ HOW_TO_PLAY = joined(
     "\n",
     msg("Press a button on the table below, or type `/blackjack bet:100`."),
     msg(
-        "Four friends have played here for a week: try `/challenge`, `/leaderboard`, `/stats`, `/shop` and `/help`."
+        "Four friends have played here for a week: "
+        "try `/challenge`, `/leaderboard`, `/stats`, `/shop` and `/help`."
     ),
     msg("Or press **{join}** on the tournament above, and they play against you.", join=msg("Join")),
     msg("The menu at the top changes who you are. Ana is an admin."),
