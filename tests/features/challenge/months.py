@@ -199,12 +199,17 @@ def main():
         richest[board[0][0]] += 1
         medals.update(podium)
         wins.update(podium[:1])
-    print(f"{asked.months} months")
+        if (number + 1) % 5 == 0 or number + 1 == asked.months:
+            report(number + 1, chips, top_ten, richest, medals, wins)
+
+
+def report(months, chips, top_ten, richest, medals, wins):
+    print(f"After {months} months")
     print(f"{'Habit':22}Members  Median chips  Mean chips  Top-ten places  Richest  Medals  Wins")
     for name, habit in HABITS.items():
         print(
             f"{name:22}{habit.members:7}{median(chips[name]):14,.0f}{mean(chips[name]):12,.0f}"
-            f"{top_ten[name] / asked.months:16.2f}{richest[name]:9}{medals[name]:8}{wins[name]:6}"
+            f"{top_ten[name] / months:16.2f}{richest[name]:9}{medals[name]:8}{wins[name]:6}"
         )
 
 
