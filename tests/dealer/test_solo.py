@@ -142,7 +142,7 @@ async def test_it_follows_the_channels_rules_and_limits(club_with):
         await club.admin("rules", blackjack_pays="6:5", channel_only=True)
         await club.admin("table", max_bet=200, channel_only=True)
         assert "1 to 200" in said(await solo(club, club.ana, 300))
-        assert ". +120\n" in said(await solo(club, club.ana, 100))
+        assert "Blackjack! +120" in said(await solo(club, club.ana, 100))
 
         await club.admin("channels", allow=club.guild.create_text_channel("elsewhere"))
         assert "is played in" in said(await solo(club, club.ben, 100))
@@ -164,8 +164,8 @@ async def test_turning_it_off_lets_a_hand_finish_and_deals_no_more(club_with):
 @pytest.mark.parametrize("idle_seconds", [0, 600])
 async def test_close_settles_it_and_finishes_its_own_shoe(club_with, idle_seconds):
     async with club_with("Ts 9d 6h 8c") as club:
+        seal = said(await solo(club, club.ana)).split("`")[-2]
         hand = await solo(club, club.ana, 100)
-        seal = said(hand).split("`")[-2]
         await club.wait(idle_seconds)
 
         await club.admin("close")
