@@ -49,6 +49,6 @@ async def shown_by(result):
     shown = {"text": answer.content.replace("**", "") + text_of(answer.components)}
     shown["private"] = answer.ephemeral
     for file in answer.attachments:
-        if not file.filename.endswith(".png"):
+        if not file.filename.endswith((".png", ".jpg")):
             shown["file"] = (await file.read()).decode()
     return shown
