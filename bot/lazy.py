@@ -8,7 +8,7 @@ annotations`.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Image", "ImageDraw", "ImageFont", "np"]
+__all__ = ["Image", "ImageDraw", "ImageFont", "ImageOps", "np"]
 
 
 class _LazyModule:
@@ -27,7 +27,8 @@ class _LazyModule:
 
 if TYPE_CHECKING:
     import numpy as np
-    from PIL import Image, ImageDraw, ImageFont
+    from PIL import Image, ImageDraw, ImageFont, ImageOps
 else:
     np = _LazyModule("numpy")
-    Image, ImageDraw, ImageFont = map(_LazyModule, ("PIL.Image", "PIL.ImageDraw", "PIL.ImageFont"))
+    Image, ImageDraw = _LazyModule("PIL.Image"), _LazyModule("PIL.ImageDraw")
+    ImageFont, ImageOps = _LazyModule("PIL.ImageFont"), _LazyModule("PIL.ImageOps")

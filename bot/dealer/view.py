@@ -61,6 +61,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     sittings: tuple[Sitting, ...]
     just_settled: bool  # The step that made this view ended a round.
     reveal_seconds: float
+    felt: str
     # The table's screen fills in the rest.
     revealing: bool = False  # The dealer is still drawing, so there are no results yet.
     news: Mapping[int, list[Message]] | None = None  # by box: new badges, bests and ranks
@@ -69,6 +70,11 @@ class TableView(Struct, frozen=True, kw_only=True):
     @property
     def drawn_as(self) -> type:
         return type(self.ref.kind)
+
+    @property
+    def is_pictured(self) -> bool:
+        """A felt that was bought shows in either look."""
+        return self.terms.look == "felt" or bool(self.felt)
 
     @property
     def place(self) -> Place:
@@ -125,4 +131,5 @@ def view_of(ref: TableRef, table: Table, *, just_settled: bool = False) -> Table
         sittings=table.sittings,
         just_settled=just_settled,
         reveal_seconds=table.reveal_seconds,
+        felt=table.felt,
     )

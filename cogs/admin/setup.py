@@ -22,7 +22,7 @@ from bot.ui.invite import not_invited
 from bot.ui.layout import GOLD, Component, Form, Panel, button, row, select, select_channels, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import bullets, small
+from bot.ui.wording import small
 from cogs.admin import extras, looks
 from cogs.admin.language import IN_PRIVATE, NAMES, spoken
 from cogs.admin.settings.showing import where_allowed

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import discord
 from msgspec.structs import replace
 
 from bot.dealer import betting, table_finder
@@ -12,6 +11,7 @@ from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.view import TableView, view_of
 from bot.text.messages import layout, msg
 from bot.text.refusal import Refusal
+from bot.ui.access import require_right_to_post
 from bot.ui.cards import Draw
 from bot.ui.casino import Casino
 from bot.ui.layout import Component, Panel, illustrated, row, text
@@ -63,7 +63,7 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
         table.shared_round = round_number  # Set before posting, so that a double tap cannot post twice.
         return replace(view_of(step.ref, table), players=(reply.player,))
 
-    _require_right_to_post(reply.interaction)
+    require_right_to_post(reply.interaction)
     view = await casino.dealer.ask(await find(casino, reply, table_id), claim)
     panel = _shared_result(casino.ui.emojis, view, reply.player.name)
     await reply.send(*await casino.ui.painter.paint_for(reply, panel, public=True), public=True)
@@ -93,10 +93,3 @@ def _shared_result(emojis: Draw, view: TableView, name: str) -> Panel:
         )
 
     return illustrated(build, partial(felt.scene, view, names), felt.alt_text(view, names))
-
-
-def _require_right_to_post(interaction: discord.Interaction) -> None:
-    """The dealer must not speak for a member who may not speak here."""
-    held, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
-    if not (held.send_messages_in_threads if in_thread else held.send_messages):
-        raise Refusal(msg("You cannot post in this channel, so the result was not shared."))

@@ -4,11 +4,23 @@ from tests.bench.stage import Player
 from tests.loopback.messages import Upload
 from tests.process.house import told
 
-PAGES = ("stats", "strategy", "rules", "history", "practice", "leaderboard", "fair", "help", "daily")
+PAGES = (
+    "stats",
+    "strategy",
+    "rules",
+    "history",
+    "practice",
+    "leaderboard",
+    "fair",
+    "help",
+    "daily",
+    "challenge",
+)
 
 
 async def spend_a_day(guild, clicks=40, players=3):
     """Members play, ask for hints and read every page. Then an admin exports the balances."""
+    await done(guild.member(manage_server=True).slash(guild.channel(), "casino table", look="felt"))
     for number in range(players):
         player = Player(guild, number)
         await player.sit()

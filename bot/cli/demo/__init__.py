@@ -19,6 +19,7 @@ from simcord.preview import Preview
 
 from bot.app import create_bot
 from bot.bank.terms import Look
+from bot.cli.demo.challenge import play_challenges
 from bot.cli.demo.clock import move_clock, run_in_real_time
 from bot.cli.demo.locales import give_locales
 from bot.cli.demo.page import LivePreview, card_pictures
@@ -39,7 +40,10 @@ ROLES = ("Champion", "High Roller", "Regular", "Staff")
 HOW_TO_PLAY = joined(
     "\n",
     msg("Press a button on the table below, or type `/blackjack bet:100`."),
-    msg("Four friends have played here for a week: try `/leaderboard`, `/stats`, `/shop` and `/help`."),
+    msg(
+        "Four friends have played here for a week: "
+        "try `/challenge`, `/leaderboard`, `/stats`, `/shop` and `/help`."
+    ),
     msg("Or press **{join}** on the tournament above, and they play against you.", join=msg("Join")),
     msg("The menu at the top changes who you are. Ana is an admin."),
 )
@@ -89,6 +93,7 @@ async def open_demo(
                 regulars = [Player(player.id, player.name) for player in players]
                 place = Place(guild.id, channel.id)
                 await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
+                await play_challenges(bot.casino.bank.database, guild.id, regulars, env.now().timestamp())
                 if language != SOURCE:
                     give_locales(env, lambda _: language)
                     await guide.slash(channel, "casino language", language=language)

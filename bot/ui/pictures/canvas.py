@@ -4,13 +4,14 @@ A phone shows a picture at about two fifths of its size, so no text is under 24 
 curves are slow to draw, so they are cached, and a picture is mostly pastes.
 """
 
+from __future__ import annotations
+
 import io
 import math
 from functools import lru_cache
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
-
+from bot.lazy import Image, ImageDraw, ImageFont, ImageOps
 from bot.ui.pictures.cards import suit_shape
 from bot.ui.pictures.scenes import Felt, Figure, Tone, can_draw
 

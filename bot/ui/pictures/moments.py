@@ -1,10 +1,11 @@
 """The pictures of a podium and of a player's record."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Sequence
 
-from PIL import Image, ImageDraw
-
+from bot.lazy import Image, ImageDraw
 from bot.ui.pictures.canvas import (
     GOLD,
     INK,

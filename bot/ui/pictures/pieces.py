@@ -1,11 +1,12 @@
 """Playing cards and stacks of chips, as they lie on the cloth."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import lru_cache
 
-from PIL import Image, ImageDraw
-
 from bot.engine.cards import Card
+from bot.lazy import Image, ImageDraw
 from bot.ui.pictures.canvas import GOLD, SHADE, Point, lettering, place, rounded, stamp, suit
 from bot.ui.pictures.scenes import BACK, Felt
 

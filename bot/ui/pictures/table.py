@@ -1,9 +1,10 @@
 """The table as a picture: the dealer at the top, and below either one large hand or rows of seats."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-from PIL import Image
-
+from bot.lazy import Image
 from bot.ui.pictures.canvas import GOLD, WHITE, WIDTH, cloth, label, plate, rounded, stamp, suit, write
 from bot.ui.pictures.pieces import ASPECT, lay_cards, stack_chips
 from bot.ui.pictures.scenes import BACK, Felt, SceneHand, SceneSeat, TableScene, Tone
