@@ -73,7 +73,7 @@ async def test_economy_settings(club_with):
         await club.press(club.ana, "Stand")
         answer = (await club.slash(club.ana, "daily")).response
         assert "you have 67" in said(answer)
-        assert "**60 @\u200beveryone \\*\\*$\\*\\***" in raw_text(club.table)
+        assert "-# 60 @\u200beveryone \\*\\*$\\*\\* ·" in raw_text(club.table)
 
         await club.admin("economy", daily=0, bailout=0, starting_chips=0)
         assert "turned off" in refused(await club.slash(club.ben, "daily"))

@@ -172,7 +172,7 @@ async def test_a_charlie_is_set_explained_shown_and_counted_as_a_win(club_with):
 
         await club.press(club.ana, "Hit", "Hit", "Hit")
 
-        assert "Charlie wins +100" in club.text
+        assert "Charlie! +100" in club.text
         assert await club.balance(club.ana) == 1100
         assert "Wins 1 · pushes 0 · losses 0" in await club.stats(club.ana)
 

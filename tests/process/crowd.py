@@ -50,14 +50,15 @@ class Party:
         elif "Deal" in message.buttons and chance < 0.6:
             clicks = [(anyone, "Deal")]
         elif "Same bet" in message.buttons:
-            clicks = [(player, self._size()) for player in waited_for or self.players.values()]
+            clicks = [(player, self._size(message)) for player in waited_for or self.players.values()]
         else:
             return [self.bet(player) for player in self.players.values()]
         double_tap = clicks[:1] if chance > 0.9 else []
         return [player.click(message, label) for player, label in clicks + double_tap]
 
-    def _size(self):
-        return self.random.choices(["Same bet", "×2", "½"], [8, 1, 1])[0]
+    def _size(self, message):
+        size = self.random.choices(["Same bet", "×2", "½"], [8, 1, 1])[0]
+        return size if size in message.buttons else "Same bet"
 
     async def play(self, moments, patience_seconds=None):
         for _ in range(moments):
@@ -107,7 +108,7 @@ class BusyParty(Party):
         if message is None or self.random.random() < 0.1:
             return player.slash(self.channel, "solo", bet=str(self.random.randint(1, 99)))
         moves = [label for label in message.buttons if label in MOVES]
-        return player.click(message, self.random.choice(moves) if moves else self._size())
+        return player.click(message, self.random.choice(moves) if moves else self._size(message))
 
 
 async def gather_parties(guilds, tables, random, *, busy_every=None):

@@ -1,8 +1,10 @@
 """What a new bot has to get done at Discord, when Discord does not oblige."""
 
+import io
 import re
 
 import pytest
+from PIL import Image
 
 from tests.process.house import WINNER, told
 
@@ -86,8 +88,8 @@ async def test_an_upload_resumes_after_a_hang_and_any_number_of_failures(house):
 
 
 @pytest.mark.worker_processes
-@pytest.mark.parametrize(("command", "public"), [("strategy", False), ("stats", True)])
-async def test_a_picture_arrives_after_a_deferral(house, command, public):
+@pytest.mark.parametrize(("command", "public", "kind"), [("strategy", False, "PNG"), ("stats", True, "JPEG")])
+async def test_a_picture_arrives_after_a_deferral(house, command, public, kind):
     rig(house, "always-late")
     await house.start()
     await told(house.ana.click(await house.deal(WINNER), "Stand"))
@@ -95,7 +97,7 @@ async def test_a_picture_arrives_after_a_deferral(house, command, public):
     answer = await told(house.ana.slash(house.channel, command))
 
     assert answer.kind == "thinking" and answer.public == public
-    assert [data[:4] for data in answer.files.values()] == [b"\x89PNG"]
+    assert [Image.open(io.BytesIO(data)).format for data in answer.files.values()] == [kind]
     assert answer.interaction.original.deleted and not house.violations
 
 

@@ -24,7 +24,8 @@ def on_disk(tx, view):
     saved = tables.load(tx, view.ref.id)
     assert saved and saved.revision >= view.revision, "A view was shown before it was saved."
     if saved.revision == view.revision and view.seats and not view.kind_state:
-        assert view_of(view.ref, decode(saved.state)) == view, "A view differs from what was saved."
+        on_file = view_of(view.ref, decode(saved.state), just_settled=view.just_settled)
+        assert on_file == view, "A view differs from what was saved."
 
 
 def balances(tx, server, users):

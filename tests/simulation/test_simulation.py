@@ -99,8 +99,8 @@ def refund_a_round_that_timed_out(monkeypatch):
 
 
 def show_the_hole_card(monkeypatch):
-    def leaky(ref, table):
-        view = view_of(ref, table)
+    def leaky(ref, table, **options):
+        view = view_of(ref, table, **options)
         return replace(view, dealer=table.round.dealer) if table.round else view
 
     monkeypatch.setattr(lifecycle, "view_of", leaky)

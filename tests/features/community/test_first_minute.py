@@ -58,4 +58,4 @@ async def test_set_up_offers_the_champions_role_and_monthly_seasons_until_they_a
         await score(club, ana=100)
         await wait_until(club, at("01-05 00:01"))
         assert club.holders(crown) == ["Ana"]
-        assert buttons(await set_up_as_it_is(club, club.channel)) == []
+        assert buttons(await set_up_as_it_is(club, club.channel)) == ["Choose the tables' look"]

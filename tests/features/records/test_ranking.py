@@ -91,7 +91,7 @@ async def test_deleting_cannot_wipe_a_loss_off_the_profit_board(club_with, datab
         await play(club, club.ana, 1000)
         await play(club, club.ben, 10)
         warning = said(await choose(club, club.ana, "Delete my data"))
-        assert "keeps you off its profit or skill board" in warning
+        assert "a note for any ranking or tournament under way" in warning
         for _ in range(2):  # The second time, there is no loss on record.
             await delete_data(club, club.ana)
             await club.grant(club.ana, 100)

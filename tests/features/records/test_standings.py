@@ -111,14 +111,16 @@ async def test_stats_has_the_record_and_a_described_chart(club_with):
         await play(club, club.ana, 10, 10, 10, 10, 40)
 
         answer = await club.slash(club.ben, "stats", member=club.ana)
-        details = refused(await club.ben.click(answer.response, label="Details"))
+        opened = await club.ben.click(answer.response, label="Details")
+        details = refused(opened)
 
         for fact in ("5 rounds · net -25", "Wagered 80", "Wins 2 · pushes 1 · losses 2", "Blackjacks 1"):
             assert fact in details
         assert "Streak: 2 lost · best 2 · worst 2" in details
-        assert Image.open(io.BytesIO(await club.download(answer))).format == "PNG"
-        (gallery,) = (part for part in parts(answer.response) if part["type"] == 12)
-        assert "975" in gallery["items"][0]["description"]
+        assert Image.open(io.BytesIO(await club.download(answer))).format == "JPEG"
+        assert Image.open(io.BytesIO(await club.download(opened))).format == "PNG"
+        (card,) = (part for part in parts(answer.response) if part["type"] == 12)
+        assert "975" in card["items"][0]["description"]
 
 
 async def test_history_pages_and_opens_a_round_in_full(club_with):
