@@ -126,8 +126,7 @@ async def test_the_bailout_is_offered_wherever_a_broke_player_looks(club_with):
         answers.append(await club.slash(club.ana, "give", member=club.ben, amount="50"))
         for answer in answers:
             assert buttons(answer.response)[0] == "Take a bailout of 100", said(answer)
-        stats = await club.slash(club.ben, "stats", member=club.ana)
-        assert buttons(stats.response) == ["Play", "All badges"]
+        assert buttons((await club.slash(club.ben, "stats", member=club.ana)).response) == [
             "Play",
             "All badges",
         ]

@@ -31,6 +31,8 @@ function show(root, message, options, pictures) {
   root.lang = options.locale;
   const drawn = draw(root, message, {
     ...options,
+    // SimCord may have dropped the picture since, for a newer one that is still on its way.
+    loadAsset: async (id, ...rest) => pictures.get(id)?.src ?? options.loadAsset(id, ...rest),
     onClick: (key) => send({ kind: "click", target_id: message.id, custom_id: customIds.get(key) }, options.contextId),
     // SimCord would remember a menu's last choice, and ignore the same one when it is made again.
     draftValue: (key) => (changed && !resetMenus.has(key) ? undefined : options.draftValue(key)),
@@ -57,6 +59,7 @@ async function showOnceLoaded(root, message, options, assetIds) {
 
 export function renderMessage(root, message, options) {
   newest.set(root, options);
+  if (shown.has(root) && [...objectsIn(message)].some((part) => part.asset_id && part.available === false)) return;
   const assetIds = [...objectsIn(message)]
     .map((part) => part.asset_id)
     .filter((id) => options.assets[id]?.contentType.startsWith("image/"));
