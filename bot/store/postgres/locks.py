@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.store.backend import UnusableDatabase
+from bot.store.errors import READ_ONLY, PostgresError
 from bot.store.postgres import schema
 from bot.store.postgres.address import Address
 from bot.store.postgres.connection import PgConnection
@@ -32,6 +33,9 @@ _TERMINATE_IF_SILENT = """
 
 def join(db: PgConnection, address: Address, shards: Shards, process: str, *, again: bool) -> None:
     """Register as one of the bot's processes, owner or standby, and migrate the schema."""
+    # A replica does not tell its timeline, and could be promoted before the first write here fails.
+    if db.execute("SELECT pg_is_in_recovery()").fetchone()[0]:
+        raise PostgresError("it is a read-only replica", READ_ONLY)
     timeline = schema.timeline_of(db)
     if again:  # Missing tables mean a restore is under way, so they must not be created again.
         schema.require_complete(db, timeline)

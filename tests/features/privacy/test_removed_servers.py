@@ -68,13 +68,14 @@ async def test_all_of_it_goes_after_30_days_and_nothing_of_another_server(quiet_
         assert is_kept(club, database)
         tables = [holds.table for holds in personal.TABLES if holds.of_server == "server = ?1"] + ["rounds"]
         theirs = [
-            query(database, f"SELECT * FROM {table} WHERE server = ?", other.guild.id) for table in tables
+            set(query(database, f"SELECT * FROM {table} WHERE server = ?", other.guild.id))
+            for table in tables
         ]
 
         await club.wait(120)
 
         assert tables_naming(database, club.guild.id) == set()
-        assert [query(database, f"SELECT * FROM {table}") for table in tables] == theirs
+        assert [set(query(database, f"SELECT * FROM {table}")) for table in tables] == theirs
 
 
 @pytest.mark.parametrize("while_down", [False, True])
