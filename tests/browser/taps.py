@@ -78,10 +78,15 @@ class Visitor:
 
         return await self.casino.dealer.ask(ref, look)
 
-    def button(self, ref, name):
+    def button(self, ref, decision):
+        """Only once the message shows this decision. Until then, its buttons are for an earlier turn."""
+        number, turn, name = decision
         for message in self.demo.channel.history(viewer=self.ana):
             for part in parts(message):
-                found = re.match(rf"\w+:{ref.id}:({BUTTONS[name]})\b", part.get("custom_id", ""))
+                found = re.match(
+                    rf"\w+:{ref.id}:({BUTTONS[name]})(:\w+)?:{number}(:{turn or 'b'})?$",
+                    part.get("custom_id", ""),
+                )
                 if found and not part.get("disabled"):
                     return part["custom_id"]
         return None
@@ -90,7 +95,7 @@ class Visitor:
         """Make the tap that the table is waiting for. Return False if the page has no such button."""
         if not (decision := await self.decision(ref)):
             return False
-        custom_id = self.button(ref, decision[2])
+        custom_id = self.button(ref, decision)
         if not custom_id or not (point := await self.page.evaluate(AIM, custom_id)):
             return False
         await self.page.mouse.move(*point)

@@ -67,10 +67,8 @@ async def test_all_of_it_goes_after_30_days_and_nothing_of_another_server(quiet_
         await wait_long(club, 30 * DAY - 60)
         assert is_kept(club, database)
         tables = [holds.table for holds in personal.TABLES if holds.of_server == "server = ?1"] + ["rounds"]
-        theirs = [
-            set(query(database, f"SELECT * FROM {table} WHERE server = ?", other.guild.id))
-            for table in tables
-        ]
+        select = "SELECT * FROM {} WHERE server = ?"
+        theirs = [set(query(database, select.format(table), other.guild.id)) for table in tables]
 
         await club.wait(120)
 

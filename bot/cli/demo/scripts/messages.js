@@ -59,7 +59,9 @@ async function showOnceLoaded(root, message, options, assetIds) {
 
 export function renderMessage(root, message, options) {
   newest.set(root, options);
-  if (shown.has(root) && [...objectsIn(message)].some((part) => part.asset_id && part.available === false)) return;
+  const isReplaced = (part) =>
+    "asset_id" in part && [part, options.assets[part.asset_id]].some((each) => !each || each.available === false);
+  if (shown.has(root) && [...objectsIn(message)].some(isReplaced)) return; // The next drawing is on its way.
   const assetIds = [...objectsIn(message)]
     .map((part) => part.asset_id)
     .filter((id) => options.assets[id]?.contentType.startsWith("image/"));
