@@ -81,6 +81,7 @@ class Visitor:
     def button(self, ref, decision):
         """Only once the message shows this decision. Until then, its buttons are for an earlier turn."""
         number, turn, name = decision
+        pattern = rf"\w+:{ref.id}:({BUTTONS[name]})(:\w+)?:{number}(:{turn or 'b'})?$"
         for message in self.demo.channel.history(viewer=self.ana):
             for part in parts(message):
                 found = re.match(

@@ -20,6 +20,7 @@ PAGES = (
 
 async def spend_a_day(guild, clicks=40, players=3):
     """Members play, ask for hints and read every page. Then an admin exports the balances."""
+    guild.discord.edits_replace_pictures = True
     await done(guild.member(manage_server=True).slash(guild.channel(), "casino table", look="felt"))
     for number in range(players):
         player = Player(guild, number)
