@@ -84,10 +84,7 @@ class Visitor:
         pattern = rf"\w+:{ref.id}:({BUTTONS[name]})(:\w+)?:{number}(:{turn or 'b'})?$"
         for message in self.demo.channel.history(viewer=self.ana):
             for part in parts(message):
-                found = re.match(
-                    rf"\w+:{ref.id}:({BUTTONS[name]})(:\w+)?:{number}(:{turn or 'b'})?$",
-                    part.get("custom_id", ""),
-                )
+                found = re.match(pattern, part.get("custom_id", ""))
                 if found and not part.get("disabled"):
                     return part["custom_id"]
         return None
