@@ -55,6 +55,7 @@ from cogs.records.commands import RecordsCog
 from cogs.table.commands import TableCog
 from cogs.table.message import reminder
 from cogs.tournaments.commands import TournamentsCog
+from cogs.training.commands import TrainingCog
 from cogs.wallet.commands import WalletCog
 
 log = logging.getLogger(__name__)
@@ -64,6 +65,7 @@ COGS = (
     TableCog,
     ChallengeCog,
     CoachCog,
+    TrainingCog,
     FairCog,
     HelpCog,
     WalletCog,

@@ -13,11 +13,12 @@ from bot.features import (
     privacy,
     records,
     tournaments,
+    training,
 )
 from bot.store.database import Database
 
 # A feature may use the ones before it, and its listeners run after theirs.
-FEATURES = (records, privacy, imports, community, challenge, tournaments, backups)
+FEATURES = (records, privacy, imports, community, challenge, training, tournaments, backups)
 
 
 def build_core(

@@ -39,6 +39,10 @@ def is_member(user: int) -> bool:
     return PlayerType.of(user) is PlayerType.MEMBER
 
 
+def is_computer(user: int) -> bool:
+    return PlayerType.of(user) is PlayerType.COMPUTER
+
+
 class Requester(NamedTuple):
     """Who asked for a job, so that a `FairQueue` can share the time. The bot's own jobs use 0."""
 

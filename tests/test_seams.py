@@ -49,6 +49,9 @@ class Duel(Kind):
     def reveals_shoes(self, books, ref):
         return self.reveals
 
+    def computer_move(self, position, kind_state):
+        return Move.DOUBLE
+
     def after_round(self, step, settled):
         step.table.kind_state = replace(step.table.kind_state, rounds=step.table.kind_state.rounds + 1)
 

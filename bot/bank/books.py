@@ -63,7 +63,9 @@ class Books(ServerTransaction):
 
     def admit(self, player: Player) -> Member:
         """`enter`, but refuse a player who is banned or taking a break."""
-        member = self.enter(player)
+        return self.require_not_barred(self.enter(player))
+
+    def require_not_barred(self, member: Member) -> Member:
         if member.banned and member.banned_until:
             raise Refusal(
                 msg("You are banned from this server's casino until {until:date}.", until=member.banned_until)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.cli import coach, host, verify
+from bot.cli import coach, host, last_hand, verify
 from bot.settings import SettingsError, has_token
 from bot.store.backend import UnusableDatabase
 from bot.store.postgres.address import is_url
@@ -59,7 +59,7 @@ def _app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,  # Pretty tracebacks can show local variables, such as the token.
     )
-    for commands in (host.app, verify.app, coach.app):
+    for commands in (host.app, verify.app, coach.app, last_hand.app):
         app.add_typer(commands)
     return app
 

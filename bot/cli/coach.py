@@ -103,7 +103,8 @@ def chart(
     from rich.text import Text
 
     from bot.coach.chart import UPCARDS, Row, card_name, strategy_chart
-    from bot.ui.pictures.strategy import COLOURS, draw_strategy
+    from bot.ui.pictures.chart_page import COLOURS
+    from bot.ui.pictures.strategy import draw_strategy
 
     if png:
         try:
@@ -144,6 +145,28 @@ def chart(
         console.print(f"With {cards} cards, {rules.charlie - cards} short of a Charlie", style="bold")
         show(hands.sections())
     console.print("\n".join(f"{code:<3}{meaning}" for code, meaning in legend.items()))
+
+
+@app.command()
+@takes_rules
+def indices(rules: Rules, as_json: AsJson = False) -> None:
+    """Show the Hi-Lo true count at which each play changes, the most valuable first."""
+    from bot.coach.chart import card_name
+    from bot.coach.indices import indices as index_plays
+
+    plays = index_plays(rules)
+    if as_json:
+        fields = ("hand", "upcard", "move", "instead_of", "index")
+        listed = [asdict(play) | {"upcard": card_name(play.upcard)} for play in plays]
+        typer.echo(json.dumps([{field: play[field] for field in fields} for play in listed], indent=2))
+        return
+    typer.echo("Hand   Up   From  Play       Instead of Units gained in 10,000 rounds")
+    for play in plays:
+        typer.echo(
+            f"{play.hand:<7}{card_name(play.upcard):<4}{play.index:+5.1f}  {play.move:<11}"
+            f"{play.instead_of:<11}{play.gain * 10_000:.2f}"
+            f"{'  if you can no longer surrender' * play.without_surrender}"
+        )
 
 
 @app.command()

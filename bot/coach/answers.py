@@ -17,7 +17,7 @@ from bot.engine.rules import Rules
 from bot.text.messages import Message, joined, msg
 
 CLOSE = 0.005  # Two moves that are less than this share of the bet apart make a close call.
-_TIE = 1e-9  # A smaller gap between two moves is rounding.
+TIE = 1e-9  # A smaller gap between two moves is rounding.
 
 
 class Answer(Struct, frozen=True):
@@ -55,7 +55,7 @@ def is_right(rules: Rules, position: Position, move: Move) -> bool:
     """Whether, for the exact cards from a full shoe, the move is worth at least as much as the chart's."""
     values = basic_values(rules, position)
     by_chart = chart_move(rules, position) or next(iter(values))
-    return values[by_chart] - values[move] < _TIE
+    return values[by_chart] - values[move] < TIE
 
 
 def basic_move(rules: Rules, position: Position) -> Move:

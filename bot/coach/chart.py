@@ -29,10 +29,10 @@ def _hands_of(hand: Total) -> list[tuple[int, int]]:
     return [(first, second) for first, second in hands if first != second] or hands
 
 
-_HANDS_OF = {hand: _hands_of(hand) for hand in {total(as_cards(cards)) for cards in OPENING_HANDS}}
+HANDS_OF = {hand: _hands_of(hand) for hand in {total(as_cards(cards)) for cards in OPENING_HANDS}}
 
 
-class Cell(Struct, frozen=True):
+class Cell(Struct, frozen=True, array_like=True, omit_defaults=True):
     move: Move
     otherwise: Move | None = None  # for when a double or a surrender is no longer allowed
 
@@ -74,6 +74,21 @@ class Chart(Struct, frozen=True):
         """Labelled rows for display, where neighbouring totals that play alike share a row."""
         pairs = {f"{card_name(card)},{card_name(card)}": row for card, row in self.pairs.items()}
         return {"Hard": _merged(self.hard), "Soft": _merged(self.soft), "Pairs": pairs}
+
+    def cell(self, position: Position) -> Cell:
+        """The cell for a hand that has a move to make. Unlike `chart_move`, this computes nothing."""
+        column, (points, soft) = UPCARDS.index(VALUE[position.upcard]), total(position.cards)
+        if Move.SPLIT in position.moves:
+            return self.pairs[VALUE[position.cards[0]]][column]
+        rows = self.by_cards.get(len(position.cards), self)
+        return (rows.soft if soft else rows.hard)[points][column]
+
+    def move(self, position: Position) -> Move:
+        if position.asks_insurance:
+            return Move.DECLINE
+        if position.moves == (Move.STAND,):
+            return Move.STAND
+        return self.cell(position).move_among(position.moves) or Move.STAND
 
     def legend(self) -> list[Cell]:
         """Each kind of cell that the chart has."""
@@ -131,7 +146,7 @@ def _pair_cell(rules: Rules, card: int, upcard: int) -> Cell:
 
 @lru_cache(maxsize=4096)
 def _total_cell(rules: Rules, hand: Total, upcard: int) -> Cell:
-    hands = [opening(rules, cards, upcard) for cards in _HANDS_OF[hand]]
+    hands = [opening(rules, cards, upcard) for cards in HANDS_OF[hand]]
     return _cell(hands, (move for move in hands[0].values if move is not Move.SPLIT))
 
 

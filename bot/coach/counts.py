@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
-from bot.engine.cards import RANKS, SUITS, Card
+from bot.engine.cards import RANKS, SUITS, VALUE, Card
+from bot.engine.round import Round
+from bot.engine.shoe import Shoe
 from bot.lazy import np
 
 if TYPE_CHECKING:
@@ -26,6 +28,13 @@ def full_shoe(decks: int, less: Iterable[int] = ()) -> list[int]:
     for value in less:
         counts[value - 1] = max(counts[value - 1] - 1, 0)
     return counts
+
+
+def unseen_counts(round_: Round, shoe: Shoe) -> tuple[int, ...]:
+    """What a player has not seen while the round is played: the hole card and the rest of the shoe."""
+    _, hole = round_.dealer
+    values = [VALUE[card] for card in (hole, *shoe.undealt(round_.position, round_.start))]
+    return tuple(map(values.count, VALUES))
 
 
 def as_cards(values: Iterable[int]) -> tuple[Card, ...]:

@@ -1,8 +1,8 @@
-"""Positions to practise, and the names under which a player's mistakes are counted."""
+"""Spots: the kinds of position that a player practises, and under which their mistakes are counted."""
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Set
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
@@ -16,9 +16,6 @@ from bot.engine.rules import Rules
 
 INSURANCE = "insurance"
 _CARDS = {value: [card for card in DECK if VALUE[card] == value] for value in VALUES}
-# With many weak spots, this share of the positions comes from them. With few it is less, so that one
-# mistake does not come back at every other turn.
-_REVIEW_SHARE = 0.6
 
 _Hand = tuple[int, ...]
 
@@ -40,17 +37,18 @@ def spot_of(position: Position, rules: Rules | None = None) -> str:
     return f"{spot} with {cards} cards" if rules and cards in near_charlie(rules) else spot
 
 
-def pose(rules: Rules, weights: Mapping[str, int], rng: random.Random) -> Position:
-    """A position that can arise under the rules, favouring the spots in `weights` by their weight."""
-    spots, useful = _spots(rules)
-    # Sorted, so that a seed gives the same position whatever order the weights come in.
-    weak = sorted(spot for spot, weight in weights.items() if weight > 0 and spot in spots)
-    if rng.random() < _REVIEW_SHARE * len(weak) / (len(weak) + 1):
-        spot = rng.choices(weak, [weights[spot] for spot in weak])[0]
-    else:
-        spot = rng.choice(useful)
+def possible_spots(rules: Rules) -> Set[str]:
+    return _spots(rules)[0].keys()
 
-    upcard, hands = spots[spot]
+
+def useful_spots(rules: Rules) -> list[str]:
+    """Those that are worth practising before a player has got them wrong."""
+    return _spots(rules)[1]
+
+
+def pose(rules: Rules, spot: str, rng: random.Random) -> Position:
+    """A position in this spot that can arise under the rules."""
+    upcard, hands = _spots(rules)[0][spot]
     values = rng.choice(hands)
     # Redraw until the ranks fit the spot (J-Q may be no pair), one deck could hold the cards, and the hand
     # did not stop at 21 on its way.

@@ -33,7 +33,7 @@ def house_edge(rules: Rules) -> float:
 
 
 def opening(rules: Rules, cards: tuple[int, int], upcard: int) -> Opening:
-    chance, dealer_blackjack = _deal_chances(rules.decks, cards, upcard)
+    chance, dealer_blackjack = deal_chances(rules.decks, cards, upcard)
     played = 1 - dealer_blackjack if rules.peek else 1.0
     return Opening(chance, played, full_shoe_values(for_openings(rules), cards, upcard, 1))
 
@@ -47,12 +47,12 @@ def _return_without_blackjacks(rules: Rules) -> float:
 @cache
 def _paid_blackjacks(decks: int) -> float:
     """The chance of a blackjack that the dealer does not match."""
-    deals = (_deal_chances(decks, (ACE, TEN), upcard) for upcard in VALUES)
+    deals = (deal_chances(decks, (ACE, TEN), upcard) for upcard in VALUES)
     return fsum(chance * (1 - dealer_blackjack) for chance, dealer_blackjack in deals)
 
 
 @cache
-def _deal_chances(decks: int, cards: tuple[int, int], upcard: int) -> tuple[float, float]:
+def deal_chances(decks: int, cards: tuple[int, int], upcard: int) -> tuple[float, float]:
     """The chance of this first deal, and then that of a dealer blackjack. There are 4,400 deals in all."""
     shoe = full_shoe(decks)
     chance = 1.0 if cards[0] == cards[1] else 2.0

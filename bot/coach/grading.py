@@ -1,15 +1,26 @@
-"""How well a round was played, whatever the cards then did."""
+"""How well a round was played, whatever the cards then did.
+
+A move is right if it is as good as the chart's, either from a full shoe or for the cards that were unseen.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
-from bot.coach.advice import Position, basic_values
-from bot.coach.answers import basic_move, is_right
+from bot.coach.advice import Position, basic_values, live_values
+from bot.coach.answers import TIE, basic_move, is_right
+from bot.coach.chart import chart_move
+from bot.coach.counts import unseen_counts
 from bot.coach.drill import spot_of
 from bot.coach.edge import house_edge
 from bot.coach.side_odds import side_bet_cost
+from bot.engine.play import deal, play
 from bot.engine.round import INSURANCE_MOVES, PAID_MOVES, Decision, Move, Round, hand_moves
+from bot.engine.shoe import Shoe
+
+# A round is graded once for each of its players.
+_live_values = lru_cache(maxsize=256)(live_values)
 
 
 class Grade(Struct, frozen=True):
@@ -18,11 +29,12 @@ class Grade(Struct, frozen=True):
     mistake: bool
     counts: bool  # toward the skill ranking
     spot: str
+    gain: int = 0  # hundredths of a chip by which it beat the chart's move, for the cards that were unseen
 
 
-def grade(round_: Round) -> list[Grade]:
-    """One grade for each of the round's decisions, in order."""
-    return [_grade(round_, decision) for decision in round_.decisions]
+def grade(round_: Round, shoe: Shoe | None = None) -> list[Grade]:
+    """One grade for each of the round's decisions, in order. With no shoe, only a full one is considered."""
+    return [_grade(round_, number, shoe) for number in range(len(round_.decisions))]
 
 
 def worth(round_: Round, grades: Sequence[Grade]) -> list[float]:
@@ -37,19 +49,39 @@ def worth(round_: Round, grades: Sequence[Grade]) -> list[float]:
     return worths
 
 
-def _grade(round_: Round, decision: Decision) -> Grade:
-    position = _position(round_, decision)
-    values = basic_values(round_.rules, position)
-    best = basic_move(round_.rules, position)
-    gap = values[best] - values[decision.move]
-    right = decision.move == decision.hint or is_right(round_.rules, position, decision.move)
+def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
+    rules, decision = round_.rules, round_.decisions[number]
+    position, bet = _position(round_, decision), round_.boxes[decision.box].bet
+    values, best = basic_values(rules, position), basic_move(rules, position)
+    right, gain = decision.move == decision.hint or is_right(rules, position, decision.move), 0
+    by_chart = chart_move(rules, position) or best
+    if shoe and decision.move is not by_chart and not decision.timed_out:
+        live = _live_values(rules, position, _unseen_before(round_, number, shoe))
+        lead = live[decision.move] - live[by_chart]
+        right, gain = right or lead > -TIE, max(round(lead * bet), 0)
     return Grade(
         best=best,
-        cost=0 if right else max(round(gap * round_.boxes[decision.box].bet), 1),
+        cost=0 if right else max(round((values[best] - values[decision.move]) * bet), 1),
         mistake=not right and not decision.timed_out,
         counts=decision.hint is None and not decision.timed_out and len(values) > 1,
-        spot=spot_of(position, round_.rules),
+        spot=spot_of(position, rules),
+        gain=gain,
     )
+
+
+def _unseen_before(round_: Round, number: int, shoe: Shoe) -> tuple[int, ...]:
+    """Replay the round up to that decision."""
+    replayed = deal(
+        round_.rules,
+        [box.bet for box in round_.boxes],
+        shoe,
+        round_.start,
+        together=round_.together,
+        soft_21_plays_on=round_.soft_21_plays_on,
+    )
+    for decision in round_.decisions[:number]:
+        replayed = play(replayed, shoe, decision.box, decision.move)
+    return unseen_counts(replayed, shoe)
 
 
 def _position(round_: Round, decision: Decision) -> Position:

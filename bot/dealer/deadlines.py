@@ -9,8 +9,8 @@ _DRIFT_SECONDS = 1  # A timer may fire a little before the clock says that it is
 
 
 def deadline(table: Table, kind: Kind) -> float | None:
-    """When the table stops waiting for its players. None if it is empty or not posted yet."""
-    if not table.seats or table.unseen_since:
+    """When the table stops waiting for its players. None if it is empty, not posted yet or untimed."""
+    if not table.seats or table.unseen_since or not kind.has_clock:
         return None
     started = table.clock_started
     if not table.playing:

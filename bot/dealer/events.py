@@ -21,3 +21,4 @@ class RoundSettled(Event, frozen=True):
     bankroll: int
     shoe: int  # the shoe whose newest round this is
     settlements: tuple[Settlement, ...]
+    reveal_seconds: float = 0  # until the table shows the result

@@ -46,7 +46,7 @@ def load(tx: Tx, ref: TableRef, now: float, shuffle: Shuffle) -> tuple[Step, Tab
     try:
         before = decode(saved.state)
         if before.kind_state is not None:
-            before.kind_state = msgspec.convert(before.kind_state, ref.kind.state_type)
+            before.kind_state = msgspec.convert(before.kind_state, ref.kind.state_type, str_keys=True)
     except UNREADABLE as error:
         log.error("Saved table %d is unreadable, so its stakes are returned: %s", ref.id, error)
         step.table.number = saved.revision  # This is above any round number in an old button.
@@ -86,7 +86,7 @@ def save(step: Step, before: Table | None) -> TableView:
     if not table.seats:
         # The last result stays in the message, but an emptied table keeps no names.
         _remove_players(step, keep_cards=ref.kind.private or ref.kind.keeps_seats)
-    tables.save(step.tx, ref.as_saved(step.revision, bool(table.seats), encode(table)))
+    tables.save(step.tx, ref.as_saved(step.revision, view.is_live, encode(table)))
     return view
 
 

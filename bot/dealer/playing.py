@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.coach.advice import Position
+from bot.coach.counts import unseen_counts
 from bot.dealer import shuffling
 from bot.dealer.events import RoundSettled, Settlement
 from bot.dealer.preparing import prepare
@@ -16,7 +17,7 @@ from bot.dealer.table import (
     Sitting,
 )
 from bot.engine import play
-from bot.engine.cards import VALUE
+from bot.engine.cards import DECK, Card
 from bot.engine.payouts import settle
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
@@ -123,7 +124,7 @@ def _stand_for(step: Step, round_: Round, seat: Seat) -> Round:
 
 def _play_for_computer(step: Step, round_: Round, seat: Seat) -> Round:
     box, position = seat.box or 0, position_of(step, seat.user)
-    chosen, prices = step.ref.kind.computer_move(round_.rules, position), round_.prices(box)
+    chosen, prices = step.ref.kind.computer_move(position, step.table.kind_state), round_.prices(box)
     step.stake(chosen.value, seat.user, prices[chosen])
     return play.play(
         round_, shuffling.in_use(step), box, chosen, could_pay=len(position.moves) == len(prices)
@@ -149,19 +150,33 @@ def offer_moves(step: Step) -> None:
 
 
 def question(step: Step, user: int) -> Question:
-    if not step.terms.table.hints:
-        raise Refusal(msg("Hints are turned off at this table."))
+    _require_hints(step)
     round_, seat, index = _require_turn(step, user)
-    box, (_, hole) = round_.boxes[index], round_.dealer
-    undealt = shuffling.in_use(step).undealt(round_.position, round_.start)
-    unseen = [VALUE[card] for card in (hole, *undealt)]
     return Question(
         round_.rules,
         position_of(step, user),
-        tuple(unseen.count(value) for value in range(1, 11)),
-        box.bet,
+        unseen_counts(round_, shuffling.in_use(step)),
+        round_.boxes[index].bet,
         (step.table.number, seat.moved),
     )
+
+
+def cards_shown(step: Step) -> tuple[list[Card], int]:
+    """The cards that have been shown since the shuffle, and how many have not."""
+    _require_hints(step)
+    table, round_ = step.table, step.table.playing
+    if not table.shoe.size:
+        return [], table.rules.decks * len(DECK)
+    shoe, start = shuffling.in_use(step), round_.start if round_ else table.shoe.dealt
+    shown = [shoe.card(position, start) for position in range(round_.position if round_ else start)]
+    if round_:
+        shown.remove(round_.dealer[1])
+    return shown, shoe.size - len(shown)
+
+
+def _require_hints(step: Step) -> None:
+    if not step.terms.table.hints:
+        raise Refusal(msg("Hints are turned off at this table."))
 
 
 def position_of(step: Step, user: int) -> Position:
@@ -238,19 +253,15 @@ def _cannot(step: Step, seat: Seat, chosen: Move, prices: dict[Move, int]) -> Re
 
 
 def _settle(step: Step, round_: Round) -> None:
-    table, books = step.table, step.books
+    table, books, bankroll = step.table, step.books, step.bankroll
     settlements = []
     for index, (player, box) in enumerate(zip(table.players, round_.boxes, strict=True)):
         result = settle(round_, box)
         step.move("settle", player.id, Account.STAKE, Account.HOUSE, box.staked)
         step.pay("payout", player.id, Account.HOUSE, box.staked + result.net)
-        balance = books.bankroll(step.ref.bankroll).holding(player.id).total
+        balance = bankroll.holding(player.id).total
         settlements.append(Settlement(player.id, index, box.staked, result, balance))
     history.add_round(step.tx, books.server, table.shoe.id, table.number, books.now, round_)
-    bankroll = books.bankroll(step.ref.bankroll).id
-    books.emit(
-        settled := RoundSettled(books.server, step.ref.id, bankroll, table.shoe.id, tuple(settlements))
-    )
 
     table.seats = tuple(seat for seat in table.seats if not seat.leaving)
     # If the round ended on the deal, keep the notice of who missed it, which has not been shown yet.
@@ -268,7 +279,11 @@ def _settle(step: Step, round_: Round) -> None:
     if table.terms.reveal and (table.seats or step.ref.kind.keeps_seats):
         table.reveal_seconds = REVEAL_STEP_SECONDS * min(len(round_.dealer) - 2, MOST_REVEAL_STEPS)
     step.settled = True
+    settled = RoundSettled(
+        books.server, step.ref.id, bankroll.id, table.shoe.id, tuple(settlements), table.reveal_seconds
+    )
+    books.emit(settled)
     step.ref.kind.after_round(step, settled)
     prepare(step, after_round=True)
     if table.notices:  # A returned bet may have been capped at the ceiling.
-        table.balances = tuple(books.bankroll(bankroll).holding(player.id).total for player in table.players)
+        table.balances = tuple(bankroll.holding(player.id).total for player in table.players)

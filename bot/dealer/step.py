@@ -8,17 +8,16 @@ actions too, so the two classes share this module.
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from bot.bank.bankrolls import CURRENT_SEASON
+from bot.bank.bankrolls import CURRENT_SEASON, Bankroll
 from bot.bank.books import Books
 from bot.bank.terms import Terms
 from bot.chips import CEILING
-from bot.coach.advice import Position, basic_values
+from bot.coach.advice import Position
 from bot.dealer.events import RoundSettled
 from bot.dealer.table import Seat, Table
 from bot.engine.round import Move
-from bot.engine.rules import Rules
 from bot.engine.shoe import SECRET_BYTES, Shoe, Shuffle
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Place, Player
@@ -76,9 +75,13 @@ class Step:
             self._terms = self.ref.kind.terms(self)
         return self._terms
 
+    @property
+    def bankroll(self) -> Bankroll:
+        return self.ref.kind.bankroll(self)
+
     def balance(self, user: int) -> int:
         """What the player can stake from this table's bankroll."""
-        return self.books.bankroll(self.ref.bankroll).balance(user)
+        return self.bankroll.balance(user)
 
     def move(
         self, kind: str, user: int, source: Account, target: Account, amount: int, key: str = ""
@@ -88,8 +91,7 @@ class Step:
             return
         self.movements += 1
         key = key or f"{self.ref.id:x}:{self.revision}:{self.movements}"
-        bankroll = self.books.bankroll(self.ref.bankroll)
-        bankroll.move(key, kind, user, source, target, amount, table_id=self.ref.id)
+        self.bankroll.move(key, kind, user, source, target, amount, table_id=self.ref.id)
 
     def stake(self, kind: str, user: int, amount: int) -> None:
         self.move(kind, user, Account.WALLET, Account.STAKE, amount)
@@ -134,6 +136,7 @@ class Kind(ABC):
     temporary: ClassVar[bool] = False  # Its message is deleted when its players have gone.
     takes_bookings: ClassVar[bool] = True  # Bets on the next round can be made during this one.
     keeps_seats: ClassVar[bool] = False  # Only the kind seats and unseats players, and closes the table.
+    has_clock: ClassVar[bool] = True  # Otherwise it waits on disk for ever, and must stake no real chips.
 
     @abstractmethod
     def label(self, ref: TableRef, ordinal: int) -> Message:
@@ -151,6 +154,9 @@ class Kind(ABC):
         ]
 
     # Betting
+
+    def bankroll(self, step: Step) -> Bankroll:
+        return step.books.bankroll(step.ref.bankroll)
 
     def terms(self, step: Step) -> Terms:
         return step.books.terms_at(step.place)
@@ -194,9 +200,9 @@ class Kind(ABC):
     def computer_bet(self, step: Step, seat: Seat) -> int:
         return step.table.terms.min_bet
 
-    def computer_move(self, rules: Rules, position: Position) -> Move:
-        """Choose a move from only what a player could see."""
-        return next(iter(basic_values(rules, position)))
+    def computer_move(self, position: Position, kind_state: Any) -> Move:
+        """Choose a move from only what a player could see, and quickly: this runs in the transaction."""
+        return Move.DECLINE if position.asks_insurance else Move.STAND
 
     # Players who are named in `Table.kind_state`
 

@@ -14,7 +14,7 @@ from bot.bank.terms import TableTerms
 from bot.engine.round import Move, Phase, Round
 from bot.engine.rules import Rules
 from bot.engine.side_bets import NO_SIDES, SideStakes
-from bot.place import Player, PlayerType
+from bot.place import Player, is_computer
 
 # While several players may act at once, a button's id has one of these in place of a count of decisions.
 BETTING_TURN, INSURANCE_TURN, TOGETHER_TURN = "b", "i", "t"
@@ -69,7 +69,7 @@ class Seat(Struct, omit_defaults=True):
 
     @property
     def is_computer(self) -> bool:
-        return PlayerType.of(self.user) is PlayerType.COMPUTER
+        return is_computer(self.user)
 
     @property
     def is_kept(self) -> bool:

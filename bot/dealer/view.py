@@ -77,6 +77,11 @@ class TableView(Struct, frozen=True, kw_only=True):
         return self.terms.look == "felt" or bool(self.felt)
 
     @property
+    def is_live(self) -> bool:
+        """Whether the table can change without a click, and so has to be kept in memory."""
+        return bool(self.seats) and self.ref.kind.has_clock
+
+    @property
     def place(self) -> Place:
         return self.ref.place
 

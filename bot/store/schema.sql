@@ -319,6 +319,17 @@ CREATE INDEX plays_by_cost ON plays (server, user, season, cost + timeout_cost, 
 CREATE INDEX plays_by_round ON plays (round);
 CREATE INDEX plays_ungraded ON plays (server, round) WHERE mistakes IS NULL;
 
+CREATE TABLE practice (
+    server     INTEGER NOT NULL,
+    user       INTEGER NOT NULL,
+    topic      TEXT NOT NULL,
+    best       INTEGER NOT NULL,
+    streak     INTEGER NOT NULL,
+    answers    INTEGER NOT NULL,
+    latest_set TEXT NOT NULL,
+    PRIMARY KEY (server, user, topic)
+) STRICT, WITHOUT ROWID;
+
 -- Servers that are to be erased.
 CREATE TABLE removals (
     server  INTEGER PRIMARY KEY,
@@ -513,5 +524,7 @@ CREATE TABLE weak_spots (
     user   INTEGER NOT NULL,
     spot   TEXT NOT NULL,
     weight INTEGER NOT NULL,
+    due    INTEGER NOT NULL DEFAULT 0,
+    learnt TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (server, user, spot)
 ) STRICT, WITHOUT ROWID;

@@ -27,7 +27,7 @@ from bot.ui.reply import Reply
 Args = TypeVarTuple("Args")
 
 # The command to suggest for a button that has no route, by the first part of its id.
-_COMMANDS = {"fair": "fair", "words": "fair", "season": "casino end-season"}
+_COMMANDS = {"fair": "fair", "practice": "practice", "words": "fair", "season": "casino end-season"}
 
 
 class Route(Generic[*Args]):

@@ -1,1 +1,1 @@
-"""The coach in Discord: the Hint button, `/rules`, `/strategy` and `/practice`."""
+"""The coach in Discord: the buttons Hint and Check my count, `/rules` and `/strategy`."""

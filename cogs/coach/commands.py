@@ -1,17 +1,17 @@
-"""`/rules`, `/strategy` and `/practice`."""
+"""`/rules` and `/strategy`."""
 
 import discord
 
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
 from bot.ui.router import routes_in
-from cogs.coach import practice
+from cogs.coach import counting
 from cogs.coach.rules import show_rules
 from cogs.coach.strategy import show_strategy
 
 
 class CoachCog(FeatureCog):
-    routes = routes_in(practice)
+    routes = routes_in(counting)
 
     @command(msg("This table's rules in plain words, and the house edge."))
     async def rules(self, interaction: discord.Interaction) -> None:
@@ -22,8 +22,3 @@ class CoachCog(FeatureCog):
     async def strategy(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await show_strategy(self.casino, reply)
-
-    @command(msg("A private strategy drill, with nothing at stake."))
-    async def practice(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await practice.practise(self.casino, reply)

@@ -2,10 +2,11 @@ from bot.bank.books import Books
 from bot.text.localizer import ENGLISH
 from bot.text.messages import layout, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import Panel, picture, text
+from bot.ui.layout import Panel, button, picture, row, text
 from bot.ui.pictures.strategy import describe_chart, describe_near_charlie, key_to, picture_and_chart
 from bot.ui.reply import Reply
 from bot.ui.wording import bullets, rules_line, small
+from cogs.coach.counting import show_indices
 
 
 async def show_strategy(casino: Casino, reply: Reply) -> None:
@@ -23,4 +24,6 @@ async def show_strategy(casino: Casino, reply: Reply) -> None:
         )
         charlie = text(why, *bullets(*describe_near_charlie(chart)))
     key = None if with_words else text(*key_to(chart))
-    await reply.send(Panel(heading, picture("strategy.png", alt_text), key, charlie), {"strategy.png": png})
+    more = row(button(msg("With a count"), show_indices.id()))
+    panel = Panel(heading, picture("strategy.png", alt_text), key, charlie, more)
+    await reply.send(panel, {"strategy.png": png})

@@ -1,4 +1,4 @@
-"""The lobby, with buttons for the table, a solo hand, the daily, the challenge and the leaderboard."""
+"""The lobby: one message with a button for each way to play."""
 
 from discord import ButtonStyle
 
@@ -16,6 +16,7 @@ from cogs.records.leaderboard import NO_OWNER, turn_page
 from cogs.table import offers
 from cogs.table.commands import show_table
 from cogs.table.solo import open_solo
+from cogs.tournaments.practice import practice_button
 from cogs.wallet.commands import claim_daily
 
 
@@ -44,6 +45,7 @@ def lobby(offered: Lobby) -> Panel:
         ),
         row(table, solo if offered.solo else None) if offered.table else None,
         row(*each_day) if each_day else None,
+        row(with_emoji("🤖", practice_button())) if offered.table else None,
         row(with_emoji("🏆", board)),
         text(small(msg("New here? `/help` explains the game."))),
     )

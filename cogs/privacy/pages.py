@@ -49,9 +49,8 @@ async def show_menu(casino: Casino, reply: Reply) -> None:
     on_break = member.break_until > casino.bank.clock()
     summary = msg(
         "The dealer keeps your user id and display name, your balance and its changes, the rounds you play, "
-        "your badges and honours, and the roles that you buy or win. It cannot read your messages. You "
-        "play for {currency}: play money, which can never be "
-        "bought or cashed out."
+        "your practice, badges and honours, and the roles that you buy or win. It cannot read your "
+        "messages. You play for {currency}: play money, which can never be bought or cashed out."
     )
     await reply.show(
         Panel(

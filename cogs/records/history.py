@@ -24,7 +24,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
     if not plays:
         await reply.show(Panel(text(msg("You have no rounds here yet. `/blackjack bet:100` starts one."))))
         return
-    plays = await casino.core.service(Grader).grade_tournament_hands(reply.requester, plays)
+    plays = await casino.core.service(Grader).review(reply.requester, plays)
     await reply.show(
         Panel(
             text(msg("## Your rounds"), *(_summary(play, season) for play in plays)),
@@ -90,6 +90,7 @@ def _summary(play: Play, this_season: int) -> Message:
         sides,
         layout("{at:when}", at=play.at),
         _mistakes(play),
+        past_round.credit(play.gain) if play.gain else None,
         _timeout(play),
     )
     return joined("\n", line, small(details))

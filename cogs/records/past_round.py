@@ -55,6 +55,10 @@ def hands(play: Play) -> Message:
     )
 
 
+def credit(gain: int) -> Message:
+    return msg("🧠 beat the chart by {gain:chips}", gain=gain)
+
+
 def _total(cards: tuple[Card, ...], *, split: bool = False) -> Message:
     points, _ = total(cards)
     return msg("{points} (bust)", points=points) if points > 21 else count(cards, split=split)
@@ -79,7 +83,8 @@ async def show_chosen(casino: Casino, reply: Reply, user: int, back_id: str) -> 
 async def show(casino: Casino, reply: Reply, user: int, season: int, number: int, back_id: str) -> None:
     play = await casino.bank.read(reply.server, stats.past_round, user, season, number)
     players = await casino.bank.read(reply.server, stats.players_of, play)
-    grades = await casino.workers.slow.run_for(reply.requester, grade, play.round)
+    shoe = await casino.bank.read(reply.server, stats.shoe_of, play)
+    grades = await casino.workers.slow.run_for(reply.requester, grade, play.round, shoe)
     own = user == reply.player.id
     heading = [
         layout("## {title}: {net:signed}", title=title(play, max(play.season, 0)), net=play.net),
@@ -159,6 +164,8 @@ def _decision(decision: Decision, graded: Grade, draw: Draw) -> Message:
         note = msg(
             "⚠️ mistake: {best} was better, by {cost:chips}", best=MOVE_NAMES[graded.best], cost=graded.cost
         )
+    elif graded.gain:
+        note = dotted(credit(graded.gain), msg("💡 with a hint") if decision.hint else None)
     elif decision.hint:
         note = msg("💡 with a hint")
     else:

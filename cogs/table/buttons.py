@@ -7,6 +7,7 @@ from bot.ui.casino import Casino
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.screens.screen import revision_on
+from cogs.coach.counting import ask_for_the_count
 from cogs.coach.hint import give_hint
 from cogs.table.acting import act, find, redrawing_if_stale
 
@@ -37,3 +38,8 @@ async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
     ref = await find(casino, reply, table_id)
     async with redrawing_if_stale(casino, reply, ref):
         await give_hint(casino, reply, ref)
+
+
+@route("table:{table_id}:count")
+async def check_count(casino: Casino, reply: Reply, table_id: int) -> None:
+    await ask_for_the_count(casino, reply, await find(casino, reply, table_id))

@@ -53,7 +53,7 @@ def _betting(view: TableView) -> list[Component | None]:
 
 
 def _solo_playing(view: TableView) -> list[Component | None]:
-    return [*move_rows(view), row(_hint(view))]
+    return [*move_rows(view), row(_hint(view), _check_count(view))]
 
 
 def _solo_betting(view: TableView) -> list[Component | None]:
@@ -63,7 +63,7 @@ def _solo_betting(view: TableView) -> list[Component | None]:
     share = button(msg("Share"), solo.share.id(view.ref.id, view.number))
     return [
         *room_for_surrender(view),
-        row(other, share, _bailout(view)),
+        row(other, share, _bailout(view) or _check_count(view)),
         row(*_again(view, ButtonStyle.primary)),
     ]
 
@@ -125,6 +125,10 @@ def _bailout(view: TableView) -> Component | None:
 
 def _hint(view: TableView) -> Component:
     return button(msg("Hint"), buttons.hint.id(view.ref.id), enabled=view.terms.hints)
+
+
+def _check_count(view: TableView) -> Component | None:
+    return button(msg("Check my count"), buttons.check_count.id(view.ref.id)) if view.terms.hints else None
 
 
 def _withdraw(view: TableView) -> Component:

@@ -2,7 +2,7 @@
 
 from bot.dealer.view import TableView
 from bot.engine.cards import Card, is_natural, total
-from bot.place import Player
+from bot.place import Player, is_computer
 from bot.text.localizer import Localizer
 from bot.text.messages import Message, joined, layout, msg, msg_in
 from bot.ui.cards import as_text, count
@@ -50,14 +50,18 @@ class FeltNames(Names):
         return super().plain(player)
 
     def drawn(self, player: Player) -> Message:
+        if is_computer(player.id):  # The font has no robot.
+            return layout("⚙ {name:name}", name=player.name)
         if player.id in self._numbers:
             return layout("#{number}", number=self._numbers[player.id])
         return super().plain(player)
 
 
 def scene(view: TableView, names: FeltNames, localizer: Localizer) -> TableScene:
+    is_alone = view.ref.kind.private and len(view.players or view.seats) <= 1
+
     def name(player: Player) -> str:
-        return "" if view.ref.kind.private else localizer.label(names.drawn(player))
+        return "" if is_alone else localizer.label(names.drawn(player))
 
     def figure(amount: int) -> str:
         return localizer.label(layout("{amount:chips}", amount=amount))
@@ -66,7 +70,7 @@ def scene(view: TableView, names: FeltNames, localizer: Localizer) -> TableScene
         # A tournament's bets are sealed.
         shown = [(seat.player, 0 if view.ref.kind.keeps_seats else seat.staked) for seat in view.seats]
         waiting = tuple(SceneSeat(name(player), bet=figure(bet) if bet else "") for player, bet in shown)
-        return TableScene(None, () if view.ref.kind.private else waiting, felt_of(view))
+        return TableScene(None, () if is_alone else waiting, felt_of(view))
     seats = []
     for index, (player, box) in enumerate(zip(view.players, view.boxes, strict=True)):
         hands = tuple(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.dealer.view import TableView
 from bot.engine.cards import Card, total
 from bot.engine.round import Box, Move, Phase, is_charlie
+from bot.place import is_computer
 from bot.text.messages import Message, joined, layout, msg, msg_in
 from bot.ui import wording
 from bot.ui.cards import BACK, Draw, count
@@ -112,7 +113,9 @@ class Hands:
         return lines
 
     def _name(self, index: int) -> Message:
-        return self._owner if self._view.ref.kind.private else self._names.bold(self._view.players[index])
+        player = self._view.players[index]
+        is_owner = self._view.ref.kind.private and not is_computer(player.id)
+        return self._owner if is_owner else self._names.bold(player)
 
     def _pointed(self, label: Message, index: int, number: int) -> Message:
         return layout("👉 {who}", who=label) if is_its_turn(self._view, index, number) else label

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from bot.dealer.view import TableView
-from bot.place import Player
+from bot.place import Player, is_computer
 from bot.text.markup import as_seen
 from bot.text.messages import Message, layout
 
@@ -20,12 +20,16 @@ class Names:
         if len(everybody := _everybody(view)) > 1:
             seen: Counter[str] = Counter()
             for user, name in sorted(everybody.items()):  # By id, so numbers survive a change of seat.
+                if is_computer(user):
+                    continue
                 look = as_seen(self._cut(name))
                 seen[look] += 1
                 if seen[look] > 1:
                     self._twins[user] = seen[look]
 
     def plain(self, player: Player) -> Message:
+        if is_computer(player.id):
+            return layout("🤖\N{NO-BREAK SPACE}{name:name}", name=player.name)
         if player.id in self._twins:
             return layout("{name:name} ({twin})", name=self._cut(player.name), twin=self._twins[player.id])
         return layout("{name:name}", name=self._cut(player.name))

@@ -3,6 +3,7 @@
 from bot.dealer.view import TableView
 from bot.engine.cards import is_natural, total
 from bot.engine.payouts import Outcome, Result
+from bot.place import is_computer
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.layout import BLUE, GOLD, GREEN, GREY, RED
 from bot.ui.wording import dotted, small
@@ -20,9 +21,10 @@ def stripe(view: TableView) -> int:
     """The result's colour. At a shared table, that is of the players' results together."""
     if not view.results:
         return BLUE if view.seats or view.revealing else GREY
-    if all(map(is_blackjack, view.results)):
+    results = [view.results[box] for box in _peoples_boxes(view)]
+    if all(map(is_blackjack, results)):
         return GOLD
-    net = sum(result.net for result in view.results)
+    net = sum(result.net for result in results)
     return GREEN if net > 0 else RED if net < 0 else GREY
 
 
@@ -31,19 +33,19 @@ def verdict(view: TableView) -> Message:
     dealer = total(view.dealer).points
     if view.revealing:
         return msg("Dealer has {points}…", points=dealer)
-    if len(view.results) > 1:
+    box, *others = _peoples_boxes(view)
+    if others:
         return _dealer_ends(view) or msg("Dealer has {points}.", points=dealer)
-    net = view.results[0].net
-    return joined(" ", what_happened(view), layout("{net:signed}", net=net) if net else None)
+    net = view.results[box].net
+    return joined(" ", what_happened(view, box), layout("{net:signed}", net=net) if net else None)
 
 
-def what_happened(view: TableView) -> Message:
-    """To the first player's hands."""
-    outcomes, dealer = view.results[0].outcomes, total(view.dealer).points
+def what_happened(view: TableView, box: int = 0) -> Message:
+    outcomes, dealer = view.results[box].outcomes, total(view.dealer).points
     if len(outcomes) > 1:
-        won = sum(net > 0 for net in view.results[0].nets)
+        won = sum(net > 0 for net in view.results[box].nets)
         return msg("Won {won} of {hands}.", won=won, hands=len(outcomes))
-    points = total(view.boxes[0].hands[0].cards).points
+    points = total(view.boxes[box].hands[0].cards).points
     match outcomes[0]:
         case Outcome.BLACKJACK:
             return msg("Blackjack!")
@@ -78,6 +80,10 @@ def quiet_lines(view: TableView, names: Names) -> list[Message]:
         small(msg("Balances: {balances}", balances=dotted(*balances))),
         small(dotted(*reached)) if news else BLANK_LINE,
     ]
+
+
+def _peoples_boxes(view: TableView) -> list[int]:
+    return [box for box, player in enumerate(view.players) if not is_computer(player.id)]
 
 
 def _dealer_ends(view: TableView) -> Message | None:

@@ -73,7 +73,7 @@ class Status:
                 if view.rules.insurance == "half"
                 else msg("It costs your bet again, and pays 2:1 on a dealer blackjack.")
             )
-        if len(view.seats) == 1 and view.seconds_allowed >= UNHURRIED_SECONDS:
+        if view.deadline is None or (len(view.seats) == 1 and view.seconds_allowed >= UNHURRIED_SECONDS):
             return lines
         clock = duration(view.seconds_allowed)
         if view.phase is Phase.INSURANCE:

@@ -12,6 +12,7 @@ from bot.chips import CHIP
 from bot.features.tournaments import entering, organising, runner, views
 from bot.features.tournaments.heats import Heat
 from bot.features.tournaments.plan import LARGEST_STACK, MOST_HANDS, Format, TournamentOptions, plan_of
+from bot.features.tournaments.practice import Practice
 from bot.features.tournaments.races import Race
 from bot.features.tournaments.running import TournamentWon
 from bot.features.tournaments.views import TournamentView
@@ -25,8 +26,8 @@ from bot.ui.layout import Renderers
 from bot.ui.reply import human
 from bot.ui.router import routes_in
 from cogs.table.permissions import missing_permissions
-from cogs.tournaments import event, listing, play, standings
-from cogs.tournaments.table import tournament_table_panel
+from cogs.tournaments import event, listing, play, practice, review, standings
+from cogs.tournaments.table import HeatMessage, RaceMessage
 
 _MOST_CHIPS, _MOST_STACK = LARGEST_BET // CHIP, LARGEST_STACK // CHIP
 TournamentNumber = Range[int, 1, _MOST_CHIPS]
@@ -40,13 +41,14 @@ class TournamentsCog(
     group_name="tournament",
     group_description=for_discord(msg("Tournaments: an evening at the tables, or a race.")),
 ):
-    routes = routes_in(event, play, standings, listing)
+    routes = routes_in(event, play, practice, review, standings, listing)
 
     def renderers(self) -> Renderers:
-        table = partial(tournament_table_panel, self.casino.ui.emojis)
+        emojis = self.casino.ui.emojis
         return {
-            Heat: table,
-            Race: table,
+            Heat: partial(HeatMessage.render, emojis),
+            Race: partial(RaceMessage.render, emojis),
+            Practice: partial(practice.PracticeMessage.render, emojis),
             TournamentView: event.event_panel,
             TournamentWon: standings.podium_panel,
         }
@@ -55,6 +57,14 @@ class TournamentsCog(
     async def show_list(self, interaction: discord.Interaction) -> None:
         async with self.casino.answering(interaction) as reply:
             await listing.show_page(self.casino, reply, 0)
+
+    @command(msg("Play a tournament now, for free, against three computers."), name="practice")
+    @describe(hands=msg("How many hands; 10 if left out"))
+    async def practise(
+        self, interaction: discord.Interaction, hands: Range[int, 1, MOST_HANDS] | None = None
+    ) -> None:
+        async with self.casino.answering(interaction) as reply:
+            await practice.show_practice(self.casino, reply, hands)
 
     @command(msg("For staff: open a tournament in this channel."))
     @describe(

@@ -17,6 +17,7 @@ from bot.ui.router import route
 from bot.ui.wording import held, small
 from cogs.tournaments import words
 from cogs.tournaments.play import my_table
+from cogs.tournaments.review import review_button, review_tournament
 from cogs.tournaments.standings import open_standings
 from cogs.wallet.bailout import offering_bailout
 
@@ -117,11 +118,13 @@ def _podium(view: TournamentView) -> list[Component]:
         msg("{format} · ended {at:date}", format=words.FORMATS[view.plan.format], at=view.tournament.ends_at)
     )
     hands = small(msg("Entrants can open every hand, and check its shoe, in `/history`."))
+    review = review_button(review_tournament.id(view.tournament.number))
     return [
         text(words.title(view), ended, *words.pool(view)),
         divider(),
         text(*words.places(view, view.entrants[:MOST_PLACES]), hands),
         *([row(_standings(view, msg("Final standings")))] if len(view.entrants) > MOST_PLACES else []),
+        *([row(review)] if view.plan.format is Format.TABLES else []),
     ]
 
 

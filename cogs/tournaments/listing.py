@@ -6,12 +6,13 @@ from bot.features.tournaments.views import TournamentSummary
 from bot.store.queries.tournaments import TournamentPhase
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.casino import Casino
-from bot.ui.layout import GOLD, Panel, pager, select, text
+from bot.ui.layout import GOLD, Panel, pager, row, select, text
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, small
 from cogs.tournaments import words
 from cogs.tournaments.event import event_panel
+from cogs.tournaments.practice import practice_button
 
 PAGE_SIZE = 5
 MOST_WINNERS = 3
@@ -36,6 +37,7 @@ async def show_page(casino: Casino, reply: Reply, page: int) -> None:
             text(msg("### Finished"), *map(_past, past)) if past else None,
             select(open_chosen.id(), options, prompt=msg("Open a tournament")) if options else None,
             pager(show_page.id, page, more=more) if page or more else None,
+            row(practice_button()),
             colour=GOLD,
         )
     )

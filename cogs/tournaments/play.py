@@ -67,4 +67,6 @@ async def _bet(casino: Casino, reply: Reply, table_id: int, asked: Tap | str, af
     def place_bet(step: Step) -> None:
         table_kind.bet(step, reply.player, asked, after_hand, reply.interaction.id)
 
-    await act(casino, reply, await find(casino, reply, table_id), place_bet)
+    ref = await find(casino, reply, table_id)
+    await table_kind.kind_of(ref).before_bet(casino.core, ref)
+    await act(casino, reply, ref, place_bet)

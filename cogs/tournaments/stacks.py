@@ -1,7 +1,7 @@
 """Every stack at a heat or the final, and who would go on or be paid as things stand."""
 
 from bot.dealer.view import TableView
-from bot.features.tournaments import heats
+from bot.features.tournaments import contest
 from bot.features.tournaments.state import Contender, TournamentState
 from bot.features.tournaments.table_kind import forfeit_reason
 from bot.text.messages import Message, joined, layout, msg
@@ -18,11 +18,11 @@ class Stacks:
         self._view = view
         self._state = state
         self._names = names
-        self._level = {each.ticket for tier in heats.ties(state) for each in tier}
+        self._level = {each.ticket for tier in contest.ties(state) for each in tier}
 
     def in_full(self) -> list[Message]:
         """One line for each player."""
-        lines = [
+        return [
             dotted(
                 layout(
                     "{sign:raw} {name} **{stack:chips}**",
@@ -34,7 +34,6 @@ class Stacks:
             )
             for sign, each in self._signed()
         ]
-        return [*lines, small(self._key())] if self._view.seats else lines
 
     def unrevealed(self) -> list[Message]:
         """`in_full`, while the dealer draws: in the order of the seats, and with no stacks."""
@@ -61,10 +60,10 @@ class Stacks:
         if not leaders:
             return msg("Nobody wins at this table.")
         if state.final:
-            winners = [each for each in leaders if heats.marks_of(each) == heats.marks_of(leaders[0])]
+            winners = [each for each in leaders if contest.marks_of(each) == contest.marks_of(leaders[0])]
             if winners[1:]:  # The winner was disqualified after the last hand.
                 return msg("🏆 {players:and} share first place.", players=self._in_bold(winners))
-            return msg("🏆 **{winner:name}** wins the tournament.", winner=winners[0].name)
+            return msg("🏆 {winner} wins the tournament.", winner=self._in_bold(winners)[0])
         best = self._in_bold(leaders)
         after = msg("**My table** leads to the next one, once every table has finished.")
         who = (
@@ -87,7 +86,7 @@ class Stacks:
             return BEHIND
         return MEDALS[place] if self._state.final else GOES_ON
 
-    def _key(self) -> Message:
+    def key(self) -> Message:
         ahead = msg("A medal marks a paid place") if self._state.final else msg("🟢 would go on")
         return dotted(ahead, msg("🟡 level") if self._level else None)
 

@@ -64,9 +64,9 @@ async def main(folder, *languages):
             open_page(demo.preview.url, 390, 1400) as phone,
         ):
             for look in ("felt", "cards"):
-                await visit(Studio(demo, {"phone": phone}, folder), f"{language}-{look}", look)
+                await visit(Studio(demo, phone, folder), f"{language}-{look}", look)
                 if (language, look) == ("en", "felt"):
-                    side_by_side([folder / f"en-{name}-phone.png" for name in README], folder / "table.png")
+                    side_by_side([folder / f"en-{name}.png" for name in README], folder / "table.png")
 
 
 if __name__ == "__main__":

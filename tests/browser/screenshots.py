@@ -1,6 +1,6 @@
-"""Photograph what players see in the demo, at a phone's width and a desktop's.
+"""Photograph what players see in the demo, at a phone's width.
 
-python -m tests.browser.screenshots FOLDER
+python -m tests.browser.screenshots FOLDER [SCENE ...]
 """
 
 import asyncio
@@ -9,9 +9,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 from bot.cli.demo import open_demo
-from bot.engine import stacked
+from bot.coach.hand_results import hand_results
+from bot.coach.indices import indices
+from bot.engine import Rules, stacked
+from bot.features.training.sets import QUESTIONS
 from tests.browser.chromium import open_page, ready, redraw
 from tests.club import buttons, options, said
+from tests.features.training.student import Student
 
 SPLIT = "As 8s Kd 6d Kh 8h 6c Ts  3d Th 9c  5h  7c  Ts 9s 7s 9d Kh 8d 6d 8c"
 SOLO = "8s 6d 8h Ts  3d Th 9c  Qc  6s 9d 5h Tc"
@@ -19,8 +23,8 @@ FULL = "Ts 9s As 5s 8s Tc 2s 7d Kh 8d 6d 6h 8h 6c 3h Td  9c Th Js Qd " + "Ts 9h 
 
 
 class Studio:
-    def __init__(self, demo, pages, folder):
-        self.demo, self.pages, self.folder = demo, pages, folder
+    def __init__(self, demo, page, folder):
+        self.demo, self.page, self.folder = demo, page, folder
         self.ana, self.ben, self.cho, self.dev = demo.players
 
     @property
@@ -36,13 +40,12 @@ class Studio:
 
     async def shoot(self, name, saying=None):
         """The newest message that Ana can see, or the newest with these words in it."""
-        await redraw(self.demo.preview, *self.pages.values())
-        for device, page in self.pages.items():
-            await page.clock.set_fixed_time(self.demo.env.now())  # Its countdowns go by the browser's clock.
-            await ready(page)
-            message = page.locator("#channel-message-list article", has_text=saying).last
-            await message.screenshot(path=self.folder / f"{name}-{device}.png")
-            print(f"{name}-{device}: {(await message.bounding_box())['height']:.0f} px tall")
+        await redraw(self.demo.preview, self.page)
+        await self.page.clock.set_fixed_time(self.demo.env.now())  # Its countdowns go by the browser's clock.
+        await ready(self.page)
+        message = self.page.locator("#channel-message-list article", has_text=saying).last
+        await message.screenshot(path=self.folder / f"{name}.png", timeout=20_000)
+        print(f"{name}: {(await message.bounding_box())['height']:.0f} px tall", flush=True)
 
 
 async def three_seats(studio):
@@ -213,7 +216,8 @@ async def tournament(studio):
     def newest(label):
         return [each for each in studio.demo.channel.history() if label in buttons(each)][-1]
 
-    for who in (ana, *players[4:]):
+    await studio.slash(ana, "tournament create", format="tables", hands=3, prize=200)
+    for who in players:
         await who.click(newest("Join"), label="Join")
     await studio.shoot("sign-up", saying="Entered")
     await studio.slash(ana, "tournament start")
@@ -248,6 +252,55 @@ async def tournament(studio):
         await studio.shoot(f"{command.replace(' ', '-')}-with-tournaments")
 
 
+async def training(studio):
+    """The whole course, as a beginner who gets the first question of each topic wrong."""
+    ana, plays = studio.ana, indices(Rules())
+    page = (await studio.slash(ana, "practice")).response
+    student = Student(ana, page, Rules(), studio.demo.env.advance_time, plays)
+    for topic in range(1, 8):
+        if student.text.startswith("## "):
+            await studio.shoot(f"course-{topic}-lesson")
+            await student.press("Next")
+        await studio.shoot(f"course-{topic}-question")
+        right = await student.work_out()
+        await student.press(next(label for label in buttons(page) if label != right))
+        await studio.shoot(f"course-{topic}-marked")
+        await student.press("Next")
+        for _ in range(QUESTIONS - 1):
+            await student.answer()
+        if topic in (2, 7):
+            await studio.shoot(f"course-{topic}-score")
+        await student.press("Go on" if topic < 7 else "My chart")
+    await studio.shoot("course-my-chart")
+    await ana.click((await studio.slash(ana, "strategy")).response, label="With a count")
+    await studio.shoot("indices")
+    table = (await studio.slash(ana, "solo", bet="100")).response
+    asked = (await ana.click(table, label="Check my count")).response
+    await studio.shoot("count-asked")
+    await ana.click(asked, label=buttons(asked)[0])
+    await studio.shoot("count-told")
+
+
+async def practice(studio):
+    ana = studio.ana
+    hand_results(Rules())  # SimCord gives up on work that takes seconds.
+    for look in ("cards", "felt"):
+        await studio.slash(ana, "casino table", look=look)
+        table = (await studio.slash(ana, "tournament practice", hands=3)).response
+        await studio.shoot(f"practice-{look}-open")
+        for tap in range(30):
+            if not (
+                labels := [each for each in ("No insurance", "Stand", "Min 10") if each in buttons(table)]
+            ):
+                break
+            await ana.click(table, label=labels[0])
+            if tap < 2:
+                await studio.shoot(f"practice-{look}-{tap + 1}")
+        await studio.shoot(f"practice-{look}-over")
+        await ana.click(table, label="Review my last bet")
+        await studio.shoot(f"practice-{look}-review")
+
+
 async def side_bets(studio):
     ana, ben = studio.ana, studio.ben
     await studio.slash(ana, "casino rules", charlie=5, resplit_aces=True)
@@ -276,14 +329,15 @@ async def main(folder, *only):
     scenes[side_bets] = "8s 2d 9d 8c 5d Td  Qh Ts 4s 7c 6h Qh 9c 4h 9d Tc"
     scenes[tournament] = FULL
     scenes[challenge] = ""
+    scenes[training] = "2s 5d 6h Kc"
+    scenes[practice] = "Ts 9s 8s Tc 7d Kh 8d Th 9h Td"
     for scene, cards in scenes.items():
         if not only or scene.__name__ in only:
             async with (
                 open_demo(shuffle=stacked(cards)) as demo,
-                open_page(demo.preview.url, 390, 1400, scale=2) as phone,
-                open_page(demo.preview.url, 1000, 1400, scale=2) as desktop,
+                open_page(demo.preview.url, 390, 1400) as phone,
             ):
-                await scene(Studio(demo, {"phone": phone, "desktop": desktop}, folder))
+                await scene(Studio(demo, phone, folder))
 
 
 if __name__ == "__main__":

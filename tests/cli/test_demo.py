@@ -1,7 +1,6 @@
 """What the demo does behind its page, which needs no browser."""
 
 import asyncio
-import re
 from datetime import datetime, timedelta
 from unittest.mock import Mock
 
@@ -12,9 +11,8 @@ from discord.ext import commands
 from bot.cli.demo import PLAYERS, open_demo
 from bot.cli.demo.clock import run_in_real_time
 from bot.ui.reply import Reply
-from tests.club import buttons, said
+from tests.club import said
 from tests.databases import faults as books_faults
-from tests.features.tournaments.helpers import Event
 from tests.shoes import fixed
 from tests.waiting import until
 
@@ -62,7 +60,7 @@ async def test_typed_lines_run_or_are_explained():
             (ben, "/blackjack 50", "Ben bets 50", True),
             (ana, "/casino table pace: together channel_only:True seats:5", "together", True),
             (ana, "/balance member:@ben", "Ben", True),
-            (ana, "/tournament create format:race starts_in:friday 20:00", "Tournament 2", True),
+            (ana, "/tournament create format:race starts_in:friday 20:00", "Tournament 1", True),
             (ana, "/poker", "no such command", False),
             (ana, "/", "no such command", False),
             (ben, "/casino close", "is for admins", False),
@@ -112,25 +110,3 @@ async def test_in_real_time_an_answer_outlasts_a_stall_and_waits_for_no_timer(mo
         answer = await guild.add_member(env.create_user("Ana")).slash(guild.create_text_channel("a"), "slow")
         assert said(answer) == "Here." and not timer_rang.is_set()
         await until(timer_rang.is_set)
-
-
-async def test_the_others_play_the_open_tournament_once_the_visitor_joins(monkeypatch):
-    monkeypatch.setattr("bot.cli.demo.rivals.PAUSE_SECONDS", 0)
-    async with open_demo(shuffle=fixed("")) as demo:
-        ana, event = demo.players[0], Event(demo)
-        await demo.rivals.carry_on()
-        await demo.rivals.carry_on()
-        await event.press(ana, "Join")
-        for _ in range(200):
-            await demo.rivals.carry_on()
-            await demo.env.settle()
-            for table in event.tables:
-                if re.search(r"Ana [\d,.]+( · acts last)?\n.*place your bets", said(table), re.DOTALL):
-                    await ana.click(table, label="Min 10")
-                elif "Your turn, Ana" in said(table) or "👉 Ana" in said(table):
-                    await ana.click(table, label="No insurance" if "Insure" in buttons(table) else "Stand")
-            if event.places:
-                break
-
-        assert sorted(prize for _, prize in event.places) == [0, 0, 0, 400]
-        assert not demo.channel.threads

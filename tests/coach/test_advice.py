@@ -2,15 +2,15 @@
 
 import pickle
 import random
-from collections import Counter
 
 import numpy as np
 import pytest
 
 from bot.coach import house_edge
 from bot.coach.advice import Position, advise
-from bot.coach.drill import pose, spot_of
+from bot.coach.drill import pose, spot_of, useful_spots
 from bot.coach.grading import grade, worth
+from bot.coach.questions import Knowledge, Topic, about_the_chart
 from bot.coach.reasons import odds_of
 from bot.engine import PRESETS, Rules
 from bot.engine.cards import total
@@ -208,8 +208,8 @@ def test_drills_are_legal_and_not_dull():
     rng = random.Random(3)
     for _ in range(12):
         rules = random_rules(rng)
-        for _ in range(100):
-            asked = pose(rules, {}, rng)
+        for spot in rng.choices(useful_spots(rules), k=100):
+            asked = pose(rules, spot, rng)
             if asked.asks_insurance:
                 assert (asked.upcard[0], rules.insurance != "off") == ("A", True)
             else:
@@ -218,17 +218,7 @@ def test_drills_are_legal_and_not_dull():
                 assert tricky or 9 <= total(asked.cards).points <= 19
 
 
-def test_drills_favour_weak_spots_by_weight_but_not_only_them():
-    rng = random.Random(4)
-    weights = {"hard 20 v 6": 3, "pair 10 v 5": 1, "hard 19 v 2": 0, "nonsense": 99, "soft 21 v 3": 99}
-    spots = Counter(spot_of(pose(CLASSIC, weights, rng)) for _ in range(1000))
-    assert 500 > spots["hard 20 v 6"] > 2 * spots["pair 10 v 5"] > 100
-    assert "hard 19 v 2" not in spots
-    assert len(spots) > 100
-
-
 def test_drills_ignore_spots_that_the_rules_lack():
-    rules = Rules(max_hands=1, insurance="off")
-    weights = {"pair 8 v 10": 5, "insurance": 5}
-    for seed in range(20):
-        assert pose(rules, weights, random.Random(seed)) == pose(rules, {}, random.Random(seed))
+    known = Knowledge(("pair 8 v 10", "insurance", "nonsense", "soft 21 v 3"), set(), {})
+    asked = about_the_chart(Rules(max_hands=1, insurance="off"), Topic.HARD, known, True, random.Random(1))
+    assert asked.spot.startswith("hard") and not asked.is_review

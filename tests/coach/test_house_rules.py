@@ -16,7 +16,7 @@ from bot.coach import house_edge
 from bot.coach.advice import Position
 from bot.coach.answers import answer
 from bot.coach.chart import UPCARDS, strategy_chart
-from bot.coach.drill import pose, spot_of
+from bot.coach.drill import pose, possible_spots, spot_of, useful_spots
 from bot.engine import PRESETS, Rules
 from bot.engine.round import Move, hand_moves
 from bot.text.localizer import english
@@ -113,14 +113,14 @@ def test_the_picture_the_words_and_the_command_line_all_give_those_rows():
 
 
 @pytest.mark.parametrize("charlie", [5, 7])
-def test_a_drill_poses_long_hands_that_can_be_dealt_and_brings_back_a_missed_one(charlie):
+def test_a_drill_poses_long_hands_that_can_be_dealt(charlie):
     rules, rng = Rules(charlie=charlie), random.Random(1)
     missed = f"hard 15 v 2 with {charlie - 2} cards"
-    posed = [pose(rules, {missed: 3}, rng) for _ in range(300)]
+    posed = [pose(rules, spot, rng) for spot in (missed, *useful_spots(rules))]
     assert {len(each.cards) for each in posed} == {2, charlie - 2, charlie - 1}
     assert {spot_of(each, rules) for each in posed if len(each.cards) == charlie - 2} == {missed}
     for each in posed:
         assert each.asks_insurance or all(
             Move.HIT in hand_moves(rules, each.cards[:held], 1) for held in range(2, len(each.cards) + 1)
         )
-    assert {len(pose(Rules(), {missed: 3}, rng).cards) for _ in range(50)} == {2}
+    assert missed in possible_spots(rules) - possible_spots(Rules())

@@ -1,14 +1,13 @@
 """Hints, grades, the chart and the drill."""
 
 import io
-import random
 import re
-from types import SimpleNamespace
 
 from PIL import Image
 
 from bot.coach import expected_values
 from bot.coach.advice import Position
+from bot.coach.indices import indices, plays_against
 from bot.engine import Rules
 from bot.engine.round import Move
 from tests.club import buttons, options, parts, refused, said
@@ -51,7 +50,7 @@ async def test_a_hint_knows_nothing_of_the_hole_card_or_the_order(club_with, dat
     assert hints[0] == hints[1]
 
 
-async def test_a_hint_says_when_insurance_pays_and_following_it_is_no_mistake(club_with):
+async def test_a_hint_says_when_insurance_pays_and_that_is_no_mistake_with_or_without_it(club_with):
     async with club_with("2s 2h 2d 2c 3s 3h 3d Ad 3c 4s 4h 4d 4c 5s 5h Kc") as club:
         await club.admin("rules", decks=1)
         await club.deal(*club.players[:7])
@@ -65,7 +64,7 @@ async def test_a_hint_says_when_insurance_pays_and_following_it_is_no_mistake(cl
         await club.press(club.ben, "Insure")
         await club.wait(15)
         assert "mistake" not in said(await club.slash(club.ana, "history"))
-        assert "1 mistake" in said(await club.slash(club.ben, "history"))
+        assert "beat the chart by 14.86" in said(await club.slash(club.ben, "history"))
 
 
 async def test_admins_can_turn_hints_off_in_the_middle_of_a_round(club_with):
@@ -118,32 +117,6 @@ async def test_the_chart_is_drawn_for_this_tables_rules(club_with):
         assert "surrender" in gallery["items"][0]["description"].lower()
 
 
-async def test_practice_marks_answers_and_comes_back_to_weak_spots(club_with, monkeypatch):
-    chance = random.Random(1)
-    monkeypatch.setattr("cogs.coach.practice.random", SimpleNamespace(Random=lambda: chance))
-    async with club_with("Ts 6d Kh Tc Ks " * 4) as club:
-        await club.deal(bet=1)
-        await club.press(club.ana, "Hit", *["Same bet", "Hit"] * 3)
-        drill, twenties = (await club.slash(club.ana, "practice")).response, 0
-        assert drill.ephemeral
-        for _ in range(60):
-            twenties += bool(re.search(r"\[6.\]\[back\].*\[[TJQK].\]\[[TJQK].\] 20", said(drill), re.DOTALL))
-            chosen = buttons(drill)[0]
-            marked = said(await club.ana.click(drill, label=chosen))
-            assert (f"Right: {chosen}" in marked) == (moves_in(marked)[0] == chosen)
-            await club.ana.click(drill, label="Next")
-            await club.wait(0.2)
-        assert twenties >= 1
-        assert await club.balance(club.ana) == 996
-
-
-async def test_practice_does_not_mark_an_answer_by_rules_that_came_after_the_question(club_with):
-    async with club_with() as club:
-        drill = (await club.slash(club.ana, "practice")).response
-        await club.admin("rules", surrender=True)
-        assert "rules have changed" in refused(await club.ana.click(drill, label=buttons(drill)[0]))
-
-
 async def test_the_edge_adds_up_at_the_smallest_bet(club_with):
     async with club_with("Ts 9d Kh 8c " * 11) as club:
         await club.deal(bet=1)
@@ -176,7 +149,7 @@ async def test_an_unreadable_round_does_not_stop_the_grading_of_others(
 
 async def test_a_close_call_has_the_charts_one_answer_in_a_hint_and_in_a_drill(club_with, monkeypatch):
     twelve = Position(("Qs", "2d"), "4h", (Move.HIT, Move.STAND))
-    monkeypatch.setattr("cogs.coach.practice.pose", lambda *_: twelve)
+    monkeypatch.setattr("bot.coach.questions.pose", lambda *_: twelve)
     async with club_with("Ts Td 2h 9c 4d") as club:
         await club.deal()
         hint = refused(await club.press(club.ana, "Hit", "Hint"))
@@ -186,3 +159,63 @@ async def test_a_close_call_has_the_charts_one_answer_in_a_hint_and_in_a_drill(c
             drill = (await club.slash(club.ana, "practice")).response
             marked = said(await club.ana.click(drill, label=move))
             assert f"Right: {move}" in marked and "close call" in marked and "remember: Stand." in marked
+
+
+# Two rounds take 16 low cards out of one deck. Then come 15 against a ten, and hard 19 against a ten.
+LOW_CARDS_GO = "2s 2h 2d 2c  3s 3h  3d 3c 4s 4h   4d 4c 5s 5h  6s 6h  "
+
+
+async def test_a_counters_play_is_credited_and_costs_no_skill(club_with):
+    async with club_with(LOW_CARDS_GO + "9s Td 6c 9h  Ts Tc 9d 8h Kd") as club:
+        await club.admin("rules", decks=1, penetration=85)
+        await club.deal()
+        await club.press(club.ana, "Hit", "Hit", "Stand", "Same bet", "Stand")
+        before = re.search(r"\((\d+) of (\d+)\)", await club.stats(club.ana))
+        await club.press(club.ana, "Same bet", "Stand")
+        page = (await club.slash(club.ana, "history")).response
+        newest = said(page).splitlines()[2]
+        assert "beat the chart by" in newest and "mistake" not in newest
+        assert "Stand 🧠 beat the chart by" in said(await club.ana.select(page, options(page)[:1]))
+        assert f"({int(before[1]) + 1} of {int(before[2]) + 1})" in await club.stats(club.ana)
+
+        await club.press(club.ana, "Same bet", "Hit")
+        assert "1 mistake" in said(await club.slash(club.ana, "history")).splitlines()[2]
+
+
+async def test_check_my_count_goes_by_the_cards_that_were_shown(club_with):
+    async def check(table, guess):
+        asked = (await club.ana.click(table, label="Check my count")).response
+        assert asked.ephemeral and len(buttons(asked)) == 5
+        wrong = next(label for label in buttons(asked) if label != guess)
+        assert f"It is {guess}" in said(await club.press_old(club.ana, asked.message, wrong))
+        return said(await club.ana.click(await again(table), label=guess))
+
+    async def again(table):
+        return (await club.ana.click(table, label="Check my count")).response
+
+    async with club_with("2s 5d 6h Kc 4d") as club:
+        await club.admin("rules", decks=1)
+        table = (await club.slash(club.ana, "solo", bet="10")).response
+        assert "Right: +3\n49 cards left · True count +3.2" in await check(table, "+3")  # not the hole card
+        await club.ana.click(table, label="Stand")
+        assert "Right: +3\n47 cards left" in await check(table, "+3")
+
+        shown = table.message
+        await club.admin("table", hints=False)
+        assert "turned off" in refused(await club.press_old(club.ana, shown, "Check my count"))
+        assert "Check my count" not in buttons((await club.slash(club.ana, "solo")).response)
+
+
+async def test_strategy_lists_the_indices_and_computes_them_once(club_with, monkeypatch):
+    upcards = []
+    monkeypatch.setattr(
+        "bot.features.training.index_cache.plays_against",
+        lambda rules, upcard: upcards.append(upcard) or plays_against(rules, upcard),
+    )
+    indices(Rules())  # SimCord gives up on work that takes seconds.
+    async with club_with() as club:
+        chart = (await club.slash(club.ana, "strategy")).response
+        for _ in range(2):
+            page = refused(await club.ana.click(chart, label="With a count"))
+        assert "Insure from +3\n" in page and "16 v 10 Stand from +0.5, else Hit" in page
+        assert "no advice to gamble" in page and len(upcards) == 10

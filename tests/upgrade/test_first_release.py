@@ -27,6 +27,8 @@ RETIRED = {
     ("buttons", 13): ("fair", None),
     ("buttons", 19): ("fair", None),
     ("buttons", 20): ("fair", None),
+    ("buttons", 21): ("practice", None),
+    ("buttons", 22): ("practice", None),
     ("buttons", 60): ("casino end-season", None),
 }
 MOVED = {("tables", 5): {"who": "Ben", "play": "Leave", "where": "emptied"}}  # by that `/blackjack`

@@ -24,7 +24,6 @@ from bot.cli.demo.clock import move_clock, run_in_real_time
 from bot.cli.demo.locales import give_locales
 from bot.cli.demo.page import LivePreview, card_pictures
 from bot.cli.demo.past import play_past_days
-from bot.cli.demo.rivals import OPENING_TOURNAMENT, Rivals
 from bot.cli.demo.typed import TypedCommands
 from bot.cli.stopping import until_signalled
 from bot.engine.shoe import Shuffle, fair_shuffle
@@ -33,7 +32,6 @@ from bot.settings import Settings
 from bot.text.languages import SOURCE, language_for
 from bot.text.localizer import Localizer
 from bot.text.messages import joined, msg
-from cogs.tournaments.event import join
 
 PLAYERS = ("Ana", "Ben", "Cho", "Dev")
 ROLES = ("Champion", "High Roller", "Regular", "Staff")
@@ -44,7 +42,7 @@ HOW_TO_PLAY = joined(
         "Four friends have played here for a week: "
         "try `/challenge`, `/leaderboard`, `/stats`, `/shop` and `/help`."
     ),
-    msg("Or press **{join}** on the tournament above, and they play against you.", join=msg("Join")),
+    msg("`/tournament practice` seats you against three computers, and `/practice` trains you."),
     msg("The menu at the top changes who you are. Ana is an admin."),
 )
 TICK_SECONDS = 0.1
@@ -56,7 +54,6 @@ class Demo(NamedTuple):
     players: list[simcord.MemberActor]
     preview: Preview
     typed: TypedCommands
-    rivals: Rivals
 
 
 @asynccontextmanager
@@ -99,8 +96,6 @@ async def open_demo(
                     await guide.slash(channel, "casino language", language=language)
                 await guide.slash(channel, "casino table", look=look)
                 await _start_community_life(guide, channel, roles)
-                rivals = Rivals(bot, guild.id, regulars[1:])
-                await _open_a_tournament(guide, channel, players[1:])
                 localizer = Localizer(language_for(language))
                 await guide.send(channel, localizer.say(HOW_TO_PLAY))
                 await players[0].slash(channel, "blackjack")
@@ -109,7 +104,7 @@ async def open_demo(
                     env, channel, players, assets=cards, language=language, port=port
                 ) as page:
                     typed = TypedCommands(env, bot.tree, channel, players, guide, roles, localizer)
-                    yield Demo(env, channel, players, page, typed, rivals)
+                    yield Demo(env, channel, players, page, typed)
             finally:
                 await bot.close()
 
@@ -125,23 +120,11 @@ async def _start_community_life(
     await admin.slash(channel, "casino sell", role=roles["High Roller"], price="5k")
 
 
-async def _open_a_tournament(
-    admin: simcord.MemberActor, channel: simcord.ChannelHandle, entrants: list[simcord.MemberActor]
-) -> None:
-    await admin.slash(
-        channel, "tournament create", format="tables", buy_in=50, hands=3, prize=200, starts_in="1d"
-    )
-    message = channel.history()[-1]
-    for entrant in entrants:
-        await entrant.click(message, custom_id=join.id(OPENING_TOURNAMENT))
-
-
 async def keep_going(demo: Demo) -> None:
-    """Run the commands that the visitor types out, and let the rivals play."""
+    """Run the commands that the visitor types out."""
     while True:
         await asyncio.sleep(TICK_SECONDS)
         await demo.typed.run_waiting()
-        await demo.rivals.carry_on()
 
 
 def run_demo(port: int | None, browser: bool, language: str) -> None:

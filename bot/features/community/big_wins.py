@@ -1,5 +1,7 @@
 """Which wins are announced: few enough that the channel stays worth reading."""
 
+from math import ceil
+
 from bot.bank.books import DAY_SECONDS, Books
 from bot.dealer.events import RoundSettled
 from bot.engine.payouts import Outcome
@@ -30,7 +32,7 @@ def announce_big_wins(books: Books, settled: RoundSettled) -> None:
             news = BigWin(
                 net, record if is_record else 0, is_record, Outcome.BLACKJACK in win.result.outcomes
             )
-            announce(books, f"win:{books.now}", news, win.user)
+            announce(books, f"win:{books.now}", news, win.user, ceil(settled.reveal_seconds))
 
 
 def may_be_named(books: Books, user: int) -> bool:

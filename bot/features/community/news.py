@@ -101,8 +101,8 @@ class Post(NamedTuple):
         return self.settings.announcements or self.news.own_channel
 
 
-def announce(books: Books, key: str, news: News, about: int = 0) -> None:
+def announce(books: Books, key: str, news: News, about: int = 0, wait_seconds: int = 0) -> None:
     """Queue an announcement, unless there is no channel to post it in."""
     if books.terms.community.announcements or news.own_channel:
         announcements.add(books.tx, books.server, Saved(key, books.now, news.kind, news.details, about))
-        books.schedule(PostNews(), books.now)
+        books.schedule(PostNews(), books.now + wait_seconds)

@@ -20,13 +20,13 @@ from bot.bank.books import Books
 from bot.coach.grading import grade, worth
 from bot.coach.side_odds import side_bet_cost
 from bot.dealer.events import RoundSettled
+from bot.engine.shoe import Shoe
 from bot.features.records.badge_events import Attempt, attempts_in
 from bot.features.records.badges import record_attempts
 from bot.features.records.periods import of_a_past_round
-from bot.features.records.stats import record_answer
 from bot.place import Requester
 from bot.runtime.workers import Tasks, Worker
-from bot.store.queries import badges, history, periods, standings
+from bot.store.queries import badges, history, periods, shoes, spots, standings
 from bot.store.queries.history import Play, Ungraded
 from bot.store.tx import Tx
 from bot.text.refusal import Refusal
@@ -46,6 +46,7 @@ class PlayGrades(NamedTuple):
     worth: float = 0
     side_cost: float = 0  # the side bets' cost, already taken off `worth`
     attempts: tuple[Attempt, ...] = ()  # attempts at badges
+    gain: int = 0  # over the chart's moves
 
 
 class Grader:
@@ -68,18 +69,22 @@ class Grader:
             await self._caught_up[server].wait()
         await self._wake(server).wait()
 
-    async def grade_tournament_hands(self, requester: Requester, plays: list[Play]) -> list[Play]:
-        """Return the plays with their mistakes marked. These grades count for nothing, so are not saved."""
-        graded = list(plays)
-        waiting = [index for index, play in enumerate(plays) if play.season < 0]
-        while waiting:
-            boxes = [(msgspec.json.encode(plays[index].round), plays[index].box) for index in waiting]
-            for marks in await self._worker.run_for(requester, grade_boxes, boxes):
-                index = waiting.pop(0)
-                graded[index] = plays[index]._replace(
-                    mistakes=len(marks.spots), cost=marks.cost, timeout_cost=marks.given_up - marks.cost
-                )
-        return graded
+    async def review(self, requester: Requester, plays: list[Play]) -> list[Play]:
+        """Return the plays with fresh grades to show. The standings keep the saved ones."""
+        dealt_from = await self._database.read(lambda tx: shoes.shuffled(tx, {play.shoe for play in plays}))
+        boxes = [(msgspec.json.encode(play.round), play.box, dealt_from.get(play.shoe)) for play in plays]
+        marks: list[PlayGrades] = []
+        while len(marks) < len(boxes):
+            marks += await self._worker.run_for(requester, grade_boxes, boxes[len(marks) :])
+        return [
+            play._replace(
+                mistakes=len(each.spots),
+                cost=each.cost,
+                timeout_cost=each.given_up - each.cost,
+                gain=each.gain,
+            )
+            for play, each in zip(plays, marks, strict=True)
+        ]
 
     def _wake(self, server: int) -> asyncio.Event:
         if server not in self._caught_up:
@@ -91,10 +96,10 @@ class Grader:
         try:
             while True:
                 del self._rounds_waiting[server]
-                plays = await self._database.read(lambda tx: history.ungraded(tx, server, BATCH))
+                plays, dealt_from = await self._database.read(partial(_next_batch, server))
                 if not plays:
                     return
-                boxes = [(play.record, play.box) for play in plays]
+                boxes = [(play.record, play.box, dealt_from.get(play.shoe)) for play in plays]
                 marks = await self._worker.run_for(Requester(server), grade_boxes, boxes)
                 await self._database.write(partial(_save, plays[: len(marks)], marks))
                 if len(marks) == len(plays) < BATCH:
@@ -105,20 +110,25 @@ class Grader:
             self._caught_up.pop(server).set()
 
 
-def grade_boxes(boxes: list[tuple[bytes, int]]) -> list[PlayGrades]:
+def _next_batch(server: int, tx: Tx) -> tuple[list[Ungraded], dict[int, Shoe]]:
+    plays = history.ungraded(tx, server, BATCH)
+    return plays, shoes.shuffled(tx, {play.shoe for play in plays}) if plays else {}
+
+
+def grade_boxes(boxes: list[tuple[bytes, int, Shoe | None]]) -> list[PlayGrades]:
     """Grade boxes until the time slice is used up, and at least one. Rules that are not cached take long."""
     marks, slice_ends = [], time.thread_time() + TIME_SLICE_SECONDS
-    for record, box in boxes:
-        marks.append(_grade_box(record, box))
+    for record, box, shoe in boxes:
+        marks.append(_grade_box(record, box, shoe))
         if time.thread_time() > slice_ends:
             break
     return marks
 
 
-def _grade_box(record: bytes, box: int) -> PlayGrades:
+def _grade_box(record: bytes, box: int, shoe: Shoe | None) -> PlayGrades:
     try:
         round_ = history.decode_round(record)
-        grades = grade(round_)
+        grades = grade(round_, shoe)
         its_worth = worth(round_, grades)[box]
         attempts = attempts_in(round_, grades, box)
     except Exception:
@@ -134,6 +144,7 @@ def _grade_box(record: bytes, box: int) -> PlayGrades:
         worth=its_worth,
         side_cost=side_bet_cost(round_.boxes[box], round_.rules.decks),
         attempts=attempts,
+        gain=sum(graded.gain for graded in own),
     )
 
 
@@ -156,6 +167,6 @@ def _save(plays: list[Ungraded], all_marks: list[PlayGrades], tx: Tx) -> None:
         )
         books = Books(tx, play.server, play.at)
         for spot in marks.spots:
-            record_answer(books, play.user, spot, right=False)
+            spots.mark_missed(tx, play.server, play.user, spot)
         if marks.attempts:
             record_attempts(books, play.user, marks.attempts, progress[play.user])

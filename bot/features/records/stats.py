@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from bot.bank.bankrolls import Holding
 from bot.bank.books import Books
+from bot.engine.shoe import Shoe
 from bot.place import Player
-from bot.store.queries import felts, history, standings
+from bot.store.queries import felts, history, shoes, standings
 from bot.store.queries.history import Play
 from bot.store.queries.standings import Totals
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 CHART_POINTS = 100
-HEAVIEST_SPOT = 12
 
 
 class Stats(NamedTuple):
@@ -86,10 +86,6 @@ def players_of(books: Books, play: Play) -> dict[int, Player]:
     return history.players_of(books.tx, play)
 
 
-def weak_spots(books: Books, user: int) -> dict[str, int]:
-    return history.weak_spots(books.tx, books.server, user)
-
-
-def record_answer(books: Books, user: int, spot: str, *, right: bool) -> None:
-    """Reweigh a weak spot. It takes three right answers to make up for a wrong one."""
-    history.weigh_spot(books.tx, books.server, user, spot, -1 if right else 3, HEAVIEST_SPOT)
+def shoe_of(books: Books, play: Play) -> Shoe | None:
+    """It may still be in play, so it is only for the coach."""
+    return shoes.shuffled(books.tx, {play.shoe}).get(play.shoe)

@@ -9,7 +9,7 @@ from bot.bank.events import (
     SettingsChanged,
 )
 from bot.features import Core
-from bot.features.tournaments import entering, heats, organising, races, season_end
+from bot.features.tournaments import entering, heats, organising, practice, races, season_end
 from bot.features.tournaments.jobs import RunTournament, ShowTournament
 from bot.features.tournaments.runner import TournamentRunner, redraw_all
 
@@ -17,6 +17,7 @@ from bot.features.tournaments.runner import TournamentRunner, redraw_all
 def install(core: Core) -> None:
     core.dealer.add_kind(heats.HEAT)
     core.dealer.add_kind(races.RACE)
+    core.dealer.add_kind(practice.PRACTICE)
     runner = TournamentRunner(core)
     core.handle_in_discord(RunTournament, runner.run)
     core.handle_in_discord(ShowTournament, runner.show)

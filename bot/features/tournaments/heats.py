@@ -8,12 +8,11 @@ from bot.dealer import dealing, playing, shuffling
 from bot.dealer.events import RoundSettled
 from bot.dealer.step import Step, TableRef
 from bot.dealer.table import Seat, Table
-from bot.features.tournaments import jobs, organising, ranking
+from bot.features.tournaments import contest, jobs, organising, ranking
 from bot.features.tournaments.plan import Format
-from bot.features.tournaments.state import PLAY_OFF_HANDS, Contender, TournamentState
+from bot.features.tournaments.state import Contender, TournamentState
 from bot.features.tournaments.table_kind import (
-    TournamentKind,
-    forfeit_reason,
+    RealTournamentKind,
     record_hand,
     state_of,
     table_id,
@@ -33,7 +32,7 @@ LONGEST_UNSEEN_SECONDS = DAY_SECONDS  # A table that cannot be posted for this l
 SEALED = 1  # shown in a view in place of a bet's amount
 
 
-class Heat(TournamentKind):
+class Heat(RealTournamentKind):
     name = "heat"
     format = Format.TABLES
 
@@ -70,13 +69,14 @@ class Heat(TournamentKind):
         return contender
 
     def seat_for(self, step: Step, player: Player) -> Seat:
+        step.books.admit(player)
         seat = step.table.seat_of(player.id)
         assert seat is not None
         return seat
 
     def after_tap(self, step: Step, user: int) -> None:
         if (contender := state_of(step).of(user)) and not is_away(step.books, user):
-            _change(step, replace(contender, late=False, missed=0, absent=False))
+            contest.change(step, replace(contender, late=False, missed=0, absent=False))
             if seat := step.table.seat_of(user):
                 seat.away = seat.leaving = False
 
@@ -96,7 +96,7 @@ class Heat(TournamentKind):
             playing.advance(step, table.playing)
             return
         _unseat_those_out(step)
-        if _are_enough(table, len(table.seats)):
+        if contest.are_enough(table, len(table.seats)):
             dealing.deal_if_ready(step)
         else:
             for seat in table.seats:
@@ -111,25 +111,27 @@ class Heat(TournamentKind):
             contender = state_of(step).of(seat.user)
             assert contender is not None
             if seat.bet:
-                _change(step, replace(contender, never_bet=False))
+                contest.change(step, replace(contender, never_bet=False))
             else:
                 seat.bet = step.table.terms.min_bet
                 step.stake("bet", seat.user, seat.bet)
                 never_bet = contender.never_bet or not step.table.number
-                _change(step, replace(contender, late=True, never_bet=never_bet))
+                contest.change(step, replace(contender, late=True, never_bet=never_bet))
         if not step.table.seats:
             _next_hand_or_finish(step)
 
     def after_round(self, step: Step, settled: RoundSettled) -> None:
-        table, state = step.table, state_of(step)
+        table = step.table
         assert table.round is not None
         timed_out = {decision.box for decision in table.round.decisions if decision.timed_out}
-        _change(step, *(replace(each, box=None) for each in state.contenders))
-        for each in record_hand(step, settled, {each.user: each for each in state.contenders}):
-            missed = each.missed + 1 if each.late or each.box in timed_out else 0
-            marks = (*each.marks, each.stack) if each.marks else ()
-            _change(step, replace(each, late=False, missed=missed, marks=marks))
-        table.kind_state = replace(state_of(step), last_shoe=table.shoe.id)
+        played = record_hand(step, settled, {each.user: each for each in state_of(step).contenders})
+        contest.enter_hand(
+            step,
+            [
+                replace(each, late=False, missed=each.missed + 1 if each.late or each.box in timed_out else 0)
+                for each in played
+            ],
+        )
         _sync_presence(step)
         _next_hand_or_finish(step)
 
@@ -162,29 +164,6 @@ def is_away(books: Books, user: int) -> bool:
     return books.is_barred(user) or bool(books.member(user).absent)
 
 
-def seats_for(contenders: list[Contender], everybody: int, hands_played: int) -> tuple[Seat, ...]:
-    """The seats in playing order, which rotates by one each hand."""
-    in_order = sorted(contenders, key=lambda each: (each.seat - 1 - hands_played) % everybody)
-    return tuple(Seat(each.user, each.name, away=each.absent) for each in in_order)
-
-
-def marks_of(contender: Contender) -> ranking.Marks:
-    if reason := forfeit_reason(contender):
-        return ranking.marks(contender.stack, reason)
-    return contender.marks or ranking.marks(contender.stack, contender.out_at)
-
-
-def _change(step: Step, *changed: Contender) -> None:
-    state = state_of(step).with_changed(changed)
-    ranked = sorted(state.contenders, key=lambda each: (marks_of(each), -each.seat), reverse=True)
-    step.table.kind_state = replace(state, contenders=tuple(ranked))
-
-
-def _are_enough(table: Table, players: int) -> bool:
-    """Whether play can go on. A lone player still gets a first hand, since nobody wins without a bet."""
-    return players >= (2 if table.number else 1)
-
-
 def _unseat_those_out(step: Step) -> None:
     still_in = {each.user for each in state_of(step).contenders if not each.out_at}
     for seat in step.table.seats:
@@ -199,7 +178,7 @@ def _sync_disqualified(step: Step) -> None:
     for each in state.contenders:
         row = rows[each.ticket]
         if row.out_at == ranking.DISQUALIFIED and row.stage == state.stage and each.out_at >= 0:
-            _change(step, replace(each, out_at=ranking.DISQUALIFIED))
+            contest.change(step, replace(each, out_at=ranking.DISQUALIFIED))
 
 
 def _sync_presence(step: Step) -> None:
@@ -209,52 +188,30 @@ def _sync_presence(step: Step) -> None:
         if not is_member(each.user):
             continue
         if bankroll.wallet(each.user) is None:  # The member has deleted their data.
-            _change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED))
+            contest.change(step, replace(each, user=0, name="", stack=0, out_at=ranking.ERASED))
             continue
         absent = each.missed >= MOST_MISSED or each.out_at < 0 or is_away(step.books, each.user)
-        _change(step, replace(each, absent=absent))
+        contest.change(step, replace(each, absent=absent))
         if seat := step.table.seat_of(each.user):
             seat.away = seat.leaving = absent  # The dealer stands for a seat that is leaving.
 
 
 def _next_hand_or_finish(step: Step) -> None:
     """Between hands: seat those who play the next one, or finish."""
-    table, state, tournament = step.table, state_of(step), tournament_of(step)
-    to_play = [each for each in state.contenders if not each.out_at]
-    if not _are_enough(table, len(to_play)) or table.number >= state.hands:
-        _change(step, *(replace(each, marks=marks_of(each)) for each in state.contenders))
-        level = [each for tier in ties(state_of(step)) for each in tier if not each.out_at]
-        to_play = level if table.number < state.hands + PLAY_OFF_HANDS else []
-    table.seats = () if tournament.has_ended else seats_for(to_play, len(state.contenders), table.number)
+    table, tournament, to_play = step.table, tournament_of(step), contest.next_to_play(step)
+    everybody = len(state_of(step).contenders)
+    table.seats = () if tournament.has_ended else contest.seats_for(to_play, everybody, table.number)
     if not to_play:
-        _draw_lots(step)
-        table.kind_state = replace(state_of(step), over=True)
-        ranked = ranking.with_places(ranking.tiers(table.kind_state.contenders, marks_of))
-        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in state.contenders))
+        contest.finish(step)
+        contenders = state_of(step).contenders
+        ranked = ranking.with_places(ranking.tiers(contenders, contest.marks_of))
+        rows = tournaments.holders(step.tx, tournament, (each.ticket for each in contenders))
         placed = (rows[each.ticket]._replace(table_place=place) for place, tier in ranked for each in tier)
         tournaments.save_entrants(step.tx, tournament, placed)
-        jobs.run_now(step.books, tournament.number)
+        jobs.run_in(step.books, tournament.number, table.reveal_seconds)
     if not table.seats:
         shuffling.retire_if_dealt_from(step)
     jobs.show_soon(step.books, tournament.number)
-
-
-def ties(state: TournamentState) -> list[list[Contender]]:
-    can_win = [each for each in state.contenders if not forfeit_reason(each)]
-    return ranking.ties_that_matter(ranking.tiers(can_win, marks_of), state.places, final=state.final)
-
-
-def _draw_lots(step: Step) -> None:
-    state = state_of(step)
-    secret = shuffling.secret_of(step, state.last_shoe or step.table.shoe.id)
-    for tier in ties(state):
-        _change(
-            step,
-            *(
-                replace(each, marks=(*each.marks, ranking.lot(secret, each.seat)), by_lot=True)
-                for each in tier
-            ),
-        )
 
 
 def _recall_names(step: Step, table: Table, state: TournamentState) -> None:

@@ -11,7 +11,7 @@ from bot.features.tournaments import jobs, ranking, table_kind
 from bot.features.tournaments.entering import require_entrant, require_not_disqualified
 from bot.features.tournaments.plan import Format, Plan, plan_of
 from bot.features.tournaments.state import Contender, TournamentState
-from bot.features.tournaments.table_kind import TournamentKind, state_of, tournament_of
+from bot.features.tournaments.table_kind import RealTournamentKind, state_of, tournament_of
 from bot.place import Player
 from bot.store.queries import tables, tournaments
 from bot.store.queries.tournaments import Entrant, SavedTournament
@@ -19,7 +19,7 @@ from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
-class Race(TournamentKind):
+class Race(RealTournamentKind):
     """Between hands this table has no seat and no clock, so an entrant can take the whole window."""
 
     name = "race"
@@ -47,6 +47,7 @@ class Race(TournamentKind):
         return contender
 
     def seat_for(self, step: Step, player: Player) -> Seat:
+        step.books.admit(player)
         tournament = tournament_of(step)
         entrant = require_entrant(step.books, tournament, player.id)
         if not entrant.stage:

@@ -5,7 +5,7 @@ from itertools import groupby
 from random import Random
 
 from bot.bank.books import Books
-from bot.features.tournaments import heats, jobs, ranking, table_kind
+from bot.features.tournaments import contest, heats, jobs, ranking, table_kind
 from bot.features.tournaments.plan import plan_of
 from bot.features.tournaments.state import Contender, TournamentState
 from bot.place import is_member
@@ -63,7 +63,7 @@ def seat(books: Books, tournament: SavedTournament, entrants: list[Entrant]) -> 
         in_order = (*here, *(each for each in contenders if each.out_at))
         state = TournamentState(tournament.number, plan.hands, in_order, tournament.stage, final, places)
         ref = heats.ref_for(tournament, tournament.stage, number)
-        table_kind.open_table(books, tournament, ref, state, heats.seats_for(here, len(table), 0), number)
+        table_kind.open_table(books, tournament, ref, state, contest.seats_for(here, len(table), 0), number)
         seated = (
             Entrant(each.ticket, each.user, tournament.stage, number, plan.stack, out_at=each.out_at)
             for each in contenders

@@ -31,6 +31,12 @@ class Contender(Struct, frozen=True, omit_defaults=True):
         return Player(self.user, self.name)
 
 
+class LastBet(Struct, frozen=True, array_like=True):
+    ticket: int
+    stack: int  # before the bet
+    bet: int
+
+
 class TournamentState(Struct, frozen=True, omit_defaults=True):
     tournament: int
     hands: int  # to be played, not counting a play-off
@@ -41,6 +47,7 @@ class TournamentState(Struct, frozen=True, omit_defaults=True):
     closes_at: int = 0  # for a race
     over: bool = False  # It was played to its end.
     last_shoe: int = 0
+    last_bets: tuple[LastBet, ...] = ()  # on the last hand before any play-off, by those who could win
     # These two are set only in a view.
     race_closed: bool = False
     called_off: bool = False

@@ -1,4 +1,4 @@
-"""What a heat and a race's table have in common: their ids, their terms, their bets and their record."""
+"""What tournaments' tables have in common: their ids, their terms, their bets and their record."""
 
 import hashlib
 from abc import abstractmethod
@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from bot.bank.books import Books
 from bot.bank.terms import Economy, Terms
 from bot.dealer import bet_sizes, dealing, lifecycle, shuffling
-from bot.dealer.events import RoundSettled
+from bot.dealer.events import RoundSettled, Settlement
 from bot.dealer.preparing import prepare
 from bot.dealer.step import Kind, Step, TableRef
 from bot.dealer.table import Seat, Table
+from bot.features import Core
 from bot.features.tournaments import ranking
 from bot.features.tournaments.organising import find, require_not_ended
 from bot.features.tournaments.plan import Format, plan_of
@@ -37,21 +38,9 @@ class Tap(StrEnum):
 class TournamentKind(Kind):
     """A table that plays for a tournament's chips, under the terms that it was opened with."""
 
-    format: ClassVar[Format]
     state_type = TournamentState
     takes_bookings = False
     keeps_seats = True
-
-    def label(self, ref: TableRef, ordinal: int) -> Message:
-        return msg("Your table in tournament {number}", number=-ref.bankroll)
-
-    def tables_of(self, books: Books, place: Place, user: int) -> list[TableRef]:
-        return [
-            self.ref_for(tournament, entrant)
-            for tournament in tournaments.unended(books.tx, books.server)
-            if plan_of(tournament).format is self.format
-            and (entrant := tournaments.entrant(books.tx, tournament, user))
-        ]
 
     def players(self, table: Table) -> list[Player]:
         return (
@@ -72,6 +61,38 @@ class TournamentKind(Kind):
     def require_open(self, terms: Terms, place: Place) -> None:
         raise Refusal(msg("This is a tournament's table. `/blackjack` finds you an ordinary one."))
 
+    @abstractmethod
+    def contender_for(self, step: Step, user: int) -> Contender:
+        """The user's place at this table. Refuses a member who has no bet to make here."""
+
+    @abstractmethod
+    def seat_for(self, step: Step, player: Player) -> Seat:
+        """The seat of a member who is about to bet. Refuses one who is banned or taking a break."""
+
+    def require_under_way(self, step: Step) -> None:
+        return
+
+    async def before_bet(self, core: Core, ref: TableRef) -> None:
+        """Do what is too slow for the bet's own transaction."""
+        return
+
+
+class RealTournamentKind(TournamentKind):
+    """A table of a tournament that members have entered, whose stacks are in the ledger."""
+
+    format: ClassVar[Format]
+
+    def label(self, ref: TableRef, ordinal: int) -> Message:
+        return msg("Your table in tournament {number}", number=-ref.bankroll)
+
+    def tables_of(self, books: Books, place: Place, user: int) -> list[TableRef]:
+        return [
+            self.ref_for(tournament, entrant)
+            for tournament in tournaments.unended(books.tx, books.server)
+            if plan_of(tournament).format is self.format
+            and (entrant := tournaments.entrant(books.tx, tournament, user))
+        ]
+
     def as_shown(self, step: Step) -> Table:
         table = step.table.draft()
         if table.kind_state and not table.seats:
@@ -80,17 +101,12 @@ class TournamentKind(Kind):
             table.kind_state = replace(table.kind_state, race_closed=closed, called_off=called_off)
         return table
 
+    def require_under_way(self, step: Step) -> None:
+        require_not_ended(tournament_of(step))
+
     @abstractmethod
     def ref_for(self, tournament: SavedTournament, entrant: Entrant) -> TableRef:
         """The entrant's latest table, which may not have been opened yet."""
-
-    @abstractmethod
-    def contender_for(self, step: Step, user: int) -> Contender:
-        """The user's place at this table. Refuses a member who has no bet to make here."""
-
-    @abstractmethod
-    def seat_for(self, step: Step, player: Player) -> Seat:
-        """The seat of a member who is about to bet."""
 
 
 def table_id(tournament: SavedTournament, stage: int, number: int) -> int:
@@ -126,18 +142,17 @@ def state_of(step: Step) -> TournamentState:
 
 
 def bettor(step: Step, user: int, after_hand: int) -> Contender:
-    require_not_ended(tournament_of(step))
+    kind_of(step.ref).require_under_way(step)
     dealing.require_betting(step, after_hand)
-    return _kind(step).contender_for(step, user)
+    return kind_of(step.ref).contender_for(step, user)
 
 
 def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: int) -> None:
     """Stake a bet in place of any that was waiting. Bets are sealed, so no refusal reveals the old one."""
     contender = bettor(step, player.id, after_hand)
-    step.books.admit(player)
+    seat = kind_of(step.ref).seat_for(step, player)
     prepare(step)
-    amount, seat = _amount(step, contender, asked), _kind(step).seat_for(step, player)
-    step.restake(seat, amount)
+    step.restake(seat, _amount(step, contender, asked))
     seat.bet_id = seat.bet_id or bet_id
     step.ref.kind.after_tap(step, player.id)
     dealing.deal_if_ready(step)
@@ -146,19 +161,16 @@ def bet(step: Step, player: Player, asked: Tap | str, after_hand: int, bet_id: i
 def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]) -> list[Contender]:
     """Add the hand to its players' history and to the standings, and return the updated players."""
     books, table, tournament = step.books, step.table, tournament_of(step)
-    assert table.round is not None
     rows = tournaments.holders(books.tx, tournament, (each.ticket for each in by_user.values()))
     after = []
-    for user, box, _, result, stack in settled.settlements:
+    for settlement in settled.settlements:
+        user, box, _, result, stack = settlement
         history.add_tournament_hand(
             books.tx, books.server, user, tournament.number, settled.shoe, box, result.net, stack
         )
-        out_at = table.number if stack < table.terms.min_bet else 0
-        if rows[by_user[user].ticket].out_at == ranking.DISQUALIFIED:
-            out_at = ranking.DISQUALIFIED
-        after.append(
-            replace(by_user[user], stack=stack, out_at=out_at, last_bet=table.round.boxes[box].bet, box=box)
-        )
+        played = after_settling(table, by_user[user], settlement)
+        is_removed = rows[played.ticket].out_at == ranking.DISQUALIFIED
+        after.append(replace(played, out_at=ranking.DISQUALIFIED) if is_removed else played)
     tournaments.save_entrants(
         books.tx,
         tournament,
@@ -172,6 +184,13 @@ def record_hand(step: Step, settled: RoundSettled, by_user: dict[int, Contender]
     return after
 
 
+def after_settling(table: Table, contender: Contender, settlement: Settlement) -> Contender:
+    assert table.round is not None
+    stack, box = settlement.balance, settlement.box
+    out_at = table.number if stack < table.terms.min_bet else 0
+    return replace(contender, stack=stack, out_at=out_at, last_bet=table.round.boxes[box].bet, box=box)
+
+
 def forfeit_reason(contender: Contender) -> int:
     """`ranking.forfeit_reason`, for a contender."""
     if contender.out_at < 0:
@@ -179,10 +198,10 @@ def forfeit_reason(contender: Contender) -> int:
     return ranking.NO_BET if contender.never_bet else 0
 
 
-def _kind(step: Step) -> TournamentKind:
-    if not isinstance(step.ref.kind, TournamentKind):
+def kind_of(ref: TableRef) -> TournamentKind:
+    if not isinstance(ref.kind, TournamentKind):
         raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
-    return step.ref.kind
+    return ref.kind
 
 
 def _amount(step: Step, contender: Contender, asked: Tap | str) -> int:

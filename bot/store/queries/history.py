@@ -29,6 +29,7 @@ class Play(NamedTuple):
     at: int
     round: Round
     play_off: int = 0  # its number among the hands of a tournament's play-off
+    gain: int = 0  # by how much its moves beat the chart's. Only `Grader.review` knows.
 
 
 class Ungraded(NamedTuple):
@@ -68,14 +69,14 @@ _ADD_PLAY = f"""
 
 def _plays(tx: Tx, clause: str, *values: int) -> list[Play]:
     rows = tx.execute(f"{_PLAYS} {clause}", values)
-    return [Play._make((*row[:-1], decode_round(row[-1]), 0)) for row in rows]
+    return [Play._make((*row[:-1], decode_round(row[-1]), 0, 0)) for row in rows]
 
 
 def _tournament_hand(tx: Tx, server: int, user: int, tournament: int, number: int) -> Play | None:
     if not (row := tx.execute(_TOURNAMENT_HAND, (server, user, tournament, number)).fetchone()):
         return None
     *columns, record, plan = row
-    hand = Play._make((*columns, decode_round(record), 0))
+    hand = Play._make((*columns, decode_round(record), 0, 0))
     return hand._replace(play_off=max(hand.round_number - msgspec.json.decode(plan)["hands"], 0))
 
 
@@ -204,17 +205,3 @@ def save_grades(tx: Tx, graded: Iterable[tuple[Ungraded, int, int, int]]) -> lis
     # A play that is waiting to be erased must not come up for grading again.
     tx.executemany(save, [row for row, saved in zip(rows, visible, strict=True) if not saved])
     return visible
-
-
-def weak_spots(tx: Tx, server: int, user: int) -> dict[str, int]:
-    query = "SELECT spot, weight FROM weak_spots WHERE server = ? AND user = ? AND weight > 0"
-    return dict(tx.execute(query, (server, user)))
-
-
-def weigh_spot(tx: Tx, server: int, user: int, spot: str, change: int, heaviest: int) -> None:
-    tx.execute(
-        """INSERT INTO weak_spots VALUES (?1, ?2, ?3, ?6) ON CONFLICT (server, user, spot) DO UPDATE
-           SET weight = CASE WHEN weak_spots.weight + ?4 > ?5 THEN ?5
-                             WHEN weak_spots.weight + ?4 < 0 THEN 0 ELSE weak_spots.weight + ?4 END""",
-        (server, user, spot, change, heaviest, max(change, 0)),
-    )

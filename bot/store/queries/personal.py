@@ -67,7 +67,11 @@ TABLES = (
         section="solo_tables",
         download="SELECT id AS table_id, channel FROM tables WHERE server = ?1 AND owner = ?2",
         # A table's state names only who is seated, and `TableAdmin` removes the member from it.
-        erase=("UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",),
+        # A practice table is not in memory for that, and has no use without its owner.
+        erase=(
+            "DELETE FROM tables WHERE server = ?1 AND owner = ?2 AND kind = 'practice'",
+            "UPDATE tables SET owner = 0 WHERE server = ?1 AND owner = ?2",
+        ),
     ),
     _own(
         "members",
@@ -215,7 +219,8 @@ TABLES = (
         stays="A role that is held for a time, or as champion, until it is taken back.",
     ),
     _own("orders", "server, user, role", "orders", "role, at, price, days, obstacle"),
-    _own("weak_spots", "server, user, spot", "weak_spots", "spot, weight"),
+    _own("weak_spots", "server, user, spot", "weak_spots", "spot, weight, due, learnt"),
+    _own("practice", "server, user, topic", "practice", "topic, best, streak, answers, latest_set"),
     TableData(
         "changes",
         "id",
@@ -343,7 +348,7 @@ def erase_some_of_server(tx: Tx, server: int) -> bool:
 def every_server(tx: Tx) -> set[int]:
     """Servers that have any data. It reads a row for each member, so it can be long."""
     tables = ("servers", "members", "channels", "changes", "tables", "weak_spots", "badges", "imports")
-    query = " UNION ".join(f"SELECT server FROM {table}" for table in (*tables, "removals"))
+    query = " UNION ".join(f"SELECT server FROM {table}" for table in (*tables, "practice", "removals"))
     return {server for (server,) in tx.execute(query)}
 
 

@@ -1,8 +1,10 @@
 """Shoes. A table has two unfinished ones, the current and the next, whose secrets must stay hidden."""
 
 import json
+from collections.abc import Set
 from typing import NamedTuple
 
+from bot.engine.shoe import Shoe
 from bot.store.tx import Tx
 
 
@@ -78,3 +80,10 @@ def spoil_at_idle_tables(tx: Tx, server: int, channel: int, bankroll: int = 0) -
                SELECT id FROM tables WHERE server = ? AND channel = ? AND bankroll = ? AND live = 0)""",
         (server, channel, bankroll),
     )
+
+
+def shuffled(tx: Tx, ids: Set[int]) -> dict[int, Shoe]:
+    """The shoes that rounds were dealt from, by id."""
+    listed = ", ".join("?" * (len(ids) + 1))
+    query = f"SELECT id, cards, secret, salt FROM shoes WHERE id IN ({listed})"
+    return {shoe: Shoe(*rest) for shoe, *rest in tx.execute(query, (0, *ids))}  # SQL has no empty list.

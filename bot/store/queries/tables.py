@@ -54,6 +54,11 @@ def in_channel(tx: Tx, server: int, channel: int, owner: int = 0) -> list[SavedT
     return _where(tx, clause, server, owner, channel)
 
 
+def newest_owned(tx: Tx, server: int, owner: int, kind: str) -> SavedTable | None:
+    found = _where(tx, "server = ? AND owner = ? AND kind = ? ORDER BY id DESC LIMIT 1", server, owner, kind)
+    return found[0] if found else None
+
+
 def live_in(tx: Tx, server: int, bankroll: int) -> list[SavedTable]:
     """A tournament's tables that have somebody seated."""
     return _where(tx, "server = ? AND bankroll = ? AND bankroll != 0 AND live = 1", server, bankroll)

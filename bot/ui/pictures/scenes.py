@@ -11,7 +11,7 @@ BACK = "back"  # in place of a card that is face down
 # What the font has of Latin, Greek and Cyrillic, with the punctuation and spaces that figures use.
 _DRAWABLE = re.compile(
     "[ -~\u00a0-\u00ac\u00ae-\u024f\u038e-\u03a1\u03a3-\u03ce\u0386\u0388-\u038a\u038c\u0400-\u045f"
-    "\u0490-\u04f9\u1ea0-\u1ef9\u2013\u2014\u2018-\u201e\u2022\u2026\u202f\u2212]*"
+    "\u0490-\u04f9\u1ea0-\u1ef9\u2013\u2014\u2018-\u201e\u2022\u2026\u202f\u2212\u2699]*"
 )
 
 
@@ -92,4 +92,16 @@ class PlayerScene(NamedTuple):
     felt: Felt = DEFAULT_FELT
 
 
-Scene = TableScene | PodiumScene | PlayerScene
+class ChanceScene(NamedTuple):
+    """The chance for each bet. A place along the axis of bets runs from 0 to 1."""
+
+    steps: tuple[tuple[float, float], ...]  # (where it begins, the chance), in order
+    best: tuple[float, float]  # where the best bets begin and end
+    own: tuple[float, float]  # (the player's bet, its chance)
+    own_label: str
+    bets: tuple[tuple[float, str], ...]  # labels along the axis
+    chances: tuple[tuple[float, str], ...]  # and up its side, the highest last
+    felt: Felt = PODIUM_FELT
+
+
+Scene = TableScene | PodiumScene | PlayerScene | ChanceScene

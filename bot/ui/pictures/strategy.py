@@ -1,10 +1,7 @@
 """The strategy chart as a picture, and in words."""
 
-import io
-from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
-from operator import methodcaller
 
 from bot.coach.chart import UPCARDS, Cell, Chart, Row, card_name, strategy_chart
 from bot.coach.counts import as_cards
@@ -12,25 +9,11 @@ from bot.coach.relevance import NOT_IN_PLAY
 from bot.engine.cards import total
 from bot.engine.round import MOVE_NAMES, Move
 from bot.engine.rules import Rules
-from bot.lazy import Image, ImageDraw, ImageFont
 from bot.text.descriptions import labels
 from bot.text.localizer import Localizer, english
 from bot.text.messages import Message, joined, layout, msg, msg_in, plural
+from bot.ui.pictures.chart_page import COLOURS, FAINT_INK, INK, ChartPage
 
-_PAPER, _INK, _FAINT_INK = "#ffffff", "#111111", "#4a4a4a"
-# A fill and its text. The hues are from Okabe and Ito's palette for colour-blind readers; the fills also
-# differ in lightness, and every cell has its letters.
-COLOURS = {
-    Move.HIT: ("#ececec", _INK),
-    Move.STAND: ("#f0e442", _INK),
-    Move.DOUBLE: ("#0072b2", _PAPER),
-    Move.SPLIT: ("#56b4e9", _INK),
-    Move.SURRENDER: ("#222222", _PAPER),
-}
-
-# In pixels. One narrow column, so that a phone shows it at about half size.
-_MARGIN, _LABEL, _CELL, _LINE = 24, 112, 64, 42
-_WIDTH = 2 * _MARGIN + _LABEL + _CELL * len(UPCARDS)
 _MOST_ALT_TEXT = 1024
 
 _SECTIONS = {
@@ -56,23 +39,23 @@ _FOOTNOTE = msg(
 
 def draw_strategy(rules: Rules, *, with_words: bool = True) -> bytes:
     """Draw the chart as a PNG. Its words are English, since Pillow's font has few other letters."""
-    chart, page = strategy_chart(rules), _Page()
+    chart, page = strategy_chart(rules), ChartPage()
     if with_words:
         in_play = [label for name, label in labels(rules).items() if name not in NOT_IN_PLAY]
-        page.paragraph("Basic strategy", 44, _INK)
-        page.paragraph(english(joined(" · ", *in_play)), 24, _FAINT_INK)
-        page.paragraph(english(_HOW_TO_READ), 24, _FAINT_INK)
+        page.paragraph("Basic strategy", 44, INK)
+        page.paragraph(english(joined(" · ", *in_play)), 24, FAINT_INK)
+        page.paragraph(english(_HOW_TO_READ), 24, FAINT_INK)
     for title, rows in chart.sections().items():
         page.table(title if with_words else "", rows)
     for cards, hands in chart.by_cards.items():
         page.cards(cards)
         if with_words:
-            page.paragraph(f"With {cards} cards, near a Charlie, use these rows instead.", 28, _INK)
+            page.paragraph(f"With {cards} cards, near a Charlie, use these rows instead.", 28, INK)
         for title, rows in hands.sections().items():
             page.table(title if with_words else "", rows)
     if with_words:
         page.legend((cell, english(_MEANINGS[cell])) for cell in chart.legend())
-        page.paragraph(english(_FOOTNOTE), 24, _FAINT_INK)
+        page.paragraph(english(_FOOTNOTE), 24, FAINT_INK)
     return page.png()
 
 
@@ -164,73 +147,3 @@ def _against(cell: Cell, upcards: str) -> Message:
         case Move.STAND, _:
             return msg("stand v {upcards:raw}", upcards=upcards)
     return msg("hit v {upcards:raw}", upcards=upcards)
-
-
-class _Page:
-    """Lays a picture out from the top down, and draws it once its height is known, to save memory."""
-
-    def __init__(self) -> None:
-        self._steps: list[Callable[[ImageDraw.ImageDraw], None]] = []
-        self._font = lru_cache(maxsize=None)(ImageFont.load_default)  # A font is not shared between threads.
-        self._top = _MARGIN
-
-    def paragraph(self, text: str, size: int, colour: str) -> None:
-        lines: list[str] = []
-        for word in text.split():
-            if lines and self._font(size).getlength(f"{lines[-1]} {word}") <= _WIDTH - 2 * _MARGIN:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        for line in lines:
-            self._draw("text", (_MARGIN, self._top), line, colour, self._font(size))
-            self._top += size * 13 // 10
-
-    def cards(self, count: int) -> None:
-        self._top += _LINE
-        for left in range(_MARGIN, _MARGIN + count * _LINE, _LINE):
-            self._draw("rounded_rectangle", (left, self._top, left + 34, self._top + 48), 6, _PAPER, _INK, 3)
-        self._top += 56
-
-    def table(self, title: str, rows: dict[str, Row]) -> None:
-        lefts = range(_MARGIN + _LABEL, _WIDTH - _MARGIN, _CELL)
-        self._top += _LINE // 2
-        self._text(_MARGIN, title, "lm", size=34)
-        for left, upcard in zip(lefts, UPCARDS, strict=True):
-            self._text(left + _CELL // 2, card_name(upcard), "mm")
-        self._top += _LINE
-        for label, row in rows.items():
-            self._text(_MARGIN + _LABEL - 14, label, "rm")
-            for left, cell in zip(lefts, row, strict=True):
-                self._cell(left, cell)
-            self._top += _LINE
-
-    def legend(self, cells: Iterable[tuple[Cell, str]]) -> None:
-        self._top -= _LINE // 2
-        for index, (cell, meaning) in enumerate(cells):
-            column = index % 2
-            self._top += 0 if column else _LINE + 4
-            left = _MARGIN + column * (_WIDTH // 2 - _MARGIN)
-            self._cell(left, cell)
-            self._text(left + _CELL + 10, meaning, "lm", size=26)
-        self._top += _LINE * 3 // 2
-
-    def png(self) -> bytes:
-        image, file = Image.new("RGB", (_WIDTH, self._top + _MARGIN), _PAPER), io.BytesIO()
-        draw = ImageDraw.Draw(image)
-        for step in self._steps:
-            step(draw)
-        image.save(file, "PNG")
-        return file.getvalue()
-
-    def _draw(self, method: str, *arguments: object) -> None:
-        self._steps.append(methodcaller(method, *arguments))
-
-    def _cell(self, left: int, cell: Cell) -> None:
-        fill, ink = COLOURS[cell.move]
-        self._draw(
-            "rounded_rectangle", (left + 1, self._top + 1, left + _CELL - 2, self._top + _LINE - 2), 5, fill
-        )
-        self._text(left + _CELL // 2, cell.code, "mm", ink)
-
-    def _text(self, left: int, text: str, anchor: str, colour: str = _INK, size: int = 28) -> None:
-        self._draw("text", (left, self._top + _LINE // 2), text, colour, self._font(size), anchor)

@@ -187,7 +187,7 @@ class Screen:
         if not self._given_up and self._next_update():
             self._refreshing = True
             self._tools.tasks.start(self._refresh())
-        elif not (self.view.seats or self._delivery.in_flight or self._frames):
+        elif not (self.view.is_live or self._delivery.in_flight or self._frames):
             self._release(self)
 
     def stop(self) -> None:

@@ -1,0 +1,81 @@
+"""A practice tournament: opening it, and its table's message."""
+
+from discord import ButtonStyle
+
+from bot.coach.rivals import Character
+from bot.dealer.preparing import prepare
+from bot.features.tournaments import practice
+from bot.features.tournaments.practice import RIVALS
+from bot.text.messages import Message, msg
+from bot.ui.casino import Casino
+from bot.ui.layout import Component, button, row
+from bot.ui.reply import Reply
+from bot.ui.router import route
+from cogs.table.payoff import BLANK_LINE
+from cogs.tournaments.review import review_button, review_practice
+from cogs.tournaments.stacks import Stacks
+from cogs.tournaments.table import OUT, TableMessage
+
+TITLE = msg("Practice tournament")
+
+
+@route("tournament:practice")
+async def open_practice(casino: Casino, reply: Reply) -> None:
+    await show_practice(casino, reply, None)
+
+
+@route("tournament:practice:{hands}")
+async def play_again(casino: Casino, reply: Reply, hands: int) -> None:
+    await show_practice(casino, reply, hands)
+
+
+async def show_practice(casino: Casino, reply: Reply, hands: int | None) -> None:
+    ref = await practice.find_or_open(casino.core, reply.place, reply.player, hands, reply.interaction.id)
+    await casino.ui.screens.repost(reply, await casino.dealer.act(ref, prepare))
+
+
+def practice_button() -> Component:
+    return button(TITLE, open_practice.id())
+
+
+class PracticeMessage(TableMessage):
+    def title(self) -> Message:
+        return TITLE
+
+    def welcome(self) -> list[Message]:
+        name = {character: self.names.bold(rival) for rival, character in RIVALS.items()}
+        rivals = msg(
+            "Beat three computers: cautious {cautious}, bold {bold} and sharp {sharp}.",
+            cautious=name[Character.CAUTIOUS],
+            bold=name[Character.BOLD],
+            sharp=name[Character.SHARP],
+        )
+        return [
+            rivals,
+            msg("Bets are sealed, and the largest stack wins. Nothing is at stake."),
+            *super().welcome(),
+        ]
+
+    def lines(self) -> list[Message | None]:
+        view, stacks = self.view, Stacks(self.view, self.state, self.names)
+        if view.playing:
+            return [stacks.in_brief(), BLANK_LINE]
+        if view.revealing:
+            return [*stacks.unrevealed(), BLANK_LINE]
+        if view.seats:
+            return [*stacks.in_full(), msg("**{hand}:** place your bet.", hand=self.hand(view.number + 1))]
+        own = self.state.of(view.ref.owner)
+        is_out_early = own and 0 < own.out_at < self.state.hands
+        return [*stacks.in_full(), OUT if is_out_early else stacks.verdict()]
+
+    def other_buttons(self) -> list[Component]:
+        return []
+
+    def afterwards(self) -> list[Component | None]:
+        state, own = self.state, self.state.of(self.view.ref.owner)
+        has_review = any(own and each.ticket == own.ticket for each in state.last_bets)
+        style = ButtonStyle.secondary if has_review else ButtonStyle.primary
+        return [
+            row(review_button(review_practice.id(self.view.ref.id))) if has_review else None,
+            row(button(msg("Again"), play_again.id(state.hands), style), self.check_shoe_button()),
+        ]

@@ -1,0 +1,1 @@
+"""`/practice`: its lessons, questions and scores."""
