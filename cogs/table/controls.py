@@ -3,7 +3,7 @@
 A tap can change the buttons under a finger that taps twice, so nothing there may stake chips, whether the
 message's top or its bottom stays put. A round therefore has its moves in two rows, and a harmless row
 below. Between rounds, the quiet lines and a harmless row take the room of the moves, and the last row has
-whatever bets or deals. A row holds four buttons, or two moves, since more would wrap on a phone.
+whatever bets or deals. A row holds three buttons, or two moves, since more would wrap on a phone.
 """
 
 from discord import ButtonStyle
@@ -88,11 +88,15 @@ def move_rows(view: TableView) -> list[Component | None]:
 
 
 def _stakes_nothing(view: TableView) -> list[Component | None]:
+    last = None
+    if any(seat.bet for seat in view.seats):
+        last = button(msg("Withdraw"), bets.withdraw.id(view.ref.id))
+    elif view.terms.solo and not view.phase:
+        last = button(msg_in("button", "Solo"), solo.open_solo.id())
     return [
         button(msg_in("button", "Bet"), bets.ask_for_bet.id(view.ref.id)),
-        button(msg_in("button", "Solo"), solo.open_solo.id()) if view.terms.solo and not view.phase else None,
         button(msg("Leave"), buttons.leave.id(view.ref.id)),
-        _withdraw(view) if any(seat.bet for seat in view.seats) else None,
+        last,
     ]
 
 
@@ -129,7 +133,3 @@ def _hint(view: TableView) -> Component:
 
 def _check_count(view: TableView) -> Component | None:
     return button(msg("Check my count"), buttons.check_count.id(view.ref.id)) if view.terms.hints else None
-
-
-def _withdraw(view: TableView) -> Component:
-    return button(msg("Withdraw"), bets.withdraw.id(view.ref.id))

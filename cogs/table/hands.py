@@ -98,13 +98,13 @@ class Hands:
             )
             if view.results:
                 result = view.results[index]
-                doubled = msg("doubled") if hand.bet > box.bet else None
+                doubled = layout("×2") if hand.bet > box.bet else None
                 outcome = wording.outcome_in_brief(result.outcomes[number], result.nets[number])
                 lines.append(joined(" ", cards, doubled, self._timed_out(index, number), outcome))
             elif state := self._timed_out(index, number) or self._state(index, number):
                 lines.append(joined(" ", cards, state))
             else:
-                lines.append(dotted(cards, _bet(box, number)))
+                lines.append(dotted(cards, _plain_bet(hand.bet)))
         if insurance := self._insurance(index):
             lines[-1] = dotted(lines[-1], insurance if view.results else msg("insured"))
         if box.side_bets:
@@ -165,6 +165,8 @@ def _hand_label(number: int) -> Message:
 
 def _bet(box: Box, number: int) -> Message:
     bet = box.hands[number].bet
-    if bet > box.bet:
-        return msg("doubled to {bet:chips}", bet=bet)
+    return msg("doubled to {bet:chips}", bet=bet) if bet > box.bet else _plain_bet(bet)
+
+
+def _plain_bet(bet: int) -> Message:
     return msg_in("beside a hand", "bet {bet:chips}", bet=bet)

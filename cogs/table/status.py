@@ -50,6 +50,8 @@ class Status:
         if view.playing:
             return []
         quiet = payoff.quiet_lines(view, self._names) if view.phase else []
+        if is_crowded(view) and any(seat.bet for seat in view.seats):
+            quiet = []  # The bets take their room.
         if view.ref.kind.private:
             return [*(quiet or [msg("Bet, and the cards come at once.")]), *self._notices()]
         return [*quiet, *self._notices(), *self._betting()]

@@ -6,15 +6,18 @@ from bot.coach.rivals import Character
 from bot.dealer.preparing import prepare
 from bot.features.tournaments import practice
 from bot.features.tournaments.practice import RIVALS
+from bot.features.tournaments.state import Contender
 from bot.text.messages import Message, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import Component, button, row
+from bot.ui.layout import GOLD, GREY, Component, button, row
 from bot.ui.reply import Reply
 from bot.ui.router import route
+from bot.ui.wording import rules_line
 from cogs.table.payoff import BLANK_LINE
+from cogs.tournaments import words
 from cogs.tournaments.review import review_button, review_practice
 from cogs.tournaments.stacks import Stacks
-from cogs.tournaments.table import OUT, TableMessage
+from cogs.tournaments.table import TableMessage
 
 TITLE = msg("Practice tournament")
 
@@ -42,18 +45,30 @@ class PracticeMessage(TableMessage):
     def title(self) -> Message:
         return TITLE
 
+    def headline(self) -> Message:
+        if self.view.seats or self.view.revealing:
+            return super().headline()
+        if 0 < self._own.out_at < self.state.hands:
+            return msg("You are out.")
+        return Stacks(self.view, self.state, self.names).verdict()
+
+    def colour(self) -> int:
+        if self.view.seats or self.view.revealing:
+            return super().colour()
+        return GOLD if self._own is self.state.contenders[0] else GREY
+
     def welcome(self) -> list[Message]:
         name = {character: self.names.bold(rival) for rival, character in RIVALS.items()}
-        rivals = msg(
-            "Beat three computers: cautious {cautious}, bold {bold} and sharp {sharp}.",
-            cautious=name[Character.CAUTIOUS],
-            bold=name[Character.BOLD],
-            sharp=name[Character.SHARP],
-        )
         return [
-            rivals,
+            msg(
+                "Beat three computers: cautious {cautious}, bold {bold} and sharp {sharp}.",
+                cautious=name[Character.CAUTIOUS],
+                bold=name[Character.BOLD],
+                sharp=name[Character.SHARP],
+            ),
             msg("Bets are sealed, and the largest stack wins. Nothing is at stake."),
-            *super().welcome(),
+            small(words.hands_and_limits(self.state.hands, self._own.stack, self.view.terms)),
+            small(rules_line(self.view.rules)),
         ]
 
     def lines(self) -> list[Message | None]:
@@ -62,20 +77,21 @@ class PracticeMessage(TableMessage):
             return [stacks.in_brief(), BLANK_LINE]
         if view.revealing:
             return [*stacks.unrevealed(), BLANK_LINE]
-        if view.seats:
-            return [*stacks.in_full(), msg("**{hand}:** place your bet.", hand=self.hand(view.number + 1))]
-        own = self.state.of(view.ref.owner)
-        is_out_early = own and 0 < own.out_at < self.state.hands
-        return [*stacks.in_full(), OUT if is_out_early else stacks.verdict()]
+        call = msg("**{hand}:** place your bet.", hand=self.hand(view.number + 1))
+        return [*(stacks.in_full() if view.number else []), call if view.seats else None]
 
     def other_buttons(self) -> list[Component]:
         return []
 
     def afterwards(self) -> list[Component | None]:
-        state, own = self.state, self.state.of(self.view.ref.owner)
-        has_review = any(own and each.ticket == own.ticket for each in state.last_bets)
+        state = self.state
+        has_review = any(each.ticket == self._own.ticket for each in state.last_bets)
         style = ButtonStyle.secondary if has_review else ButtonStyle.primary
         return [
             row(review_button(review_practice.id(self.view.ref.id))) if has_review else None,
             row(button(msg("Again"), play_again.id(state.hands), style), self.check_shoe_button()),
         ]
+
+    @property
+    def _own(self) -> Contender:
+        return next(each for each in self.state.contenders if each.user == self.view.ref.owner)

@@ -28,8 +28,6 @@ from cogs.tournaments.review import review_button, review_tournament
 from cogs.tournaments.stacks import Stacks
 from cogs.tournaments.standings import open_standings
 
-OUT = msg("You are out: your stack is below the minimum bet.")
-
 
 class TableMessage(ABC):
     def __init__(self, view: TableView, names: Names) -> None:
@@ -74,11 +72,17 @@ class TableMessage(ABC):
         else:
             rest = [text(*self.lines()), *self.afterwards()]
         return Panel(
-            *top(status.headline() or self.title(), felt_picture, cards or self.welcome()),
+            *top(self.headline(), felt_picture, cards or self.welcome()),
             *rest,
-            colour=payoff.stripe(view),
+            colour=self.colour(),
             container_id=container_id(view),
         )
+
+    def headline(self) -> Message:
+        return Status(self.view, self.names).headline() or self.title()
+
+    def colour(self) -> int:
+        return payoff.stripe(self.view)
 
     def aside(self) -> Message:
         title = None if self.view.ref.kind.private else self.title()
@@ -195,7 +199,11 @@ class RaceMessage(TableMessage):
         if own.out_at < 0:
             return [stack, msg("You were removed from tournament {number}.", number=state.tournament)]
         if state.over:
-            done = OUT if own.out_at else msg("You have finished.")
+            done = (
+                msg("You are out: your stack is below the minimum bet.")
+                if own.out_at
+                else msg("You have finished.")
+            )
             # This message may never be edited again, so it has to stay true after the close.
             return [stack, done, small(msg("Results: {at:date}, under **Standings**.", at=state.closes_at))]
         call = msg("**{hand}:** place your bet.", hand=self.hand(view.number + 1))

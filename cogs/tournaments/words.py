@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from bot.bank.terms import TableTerms
 from bot.features.tournaments import ranking
 from bot.features.tournaments.organising import FEWEST_ENTRANTS
 from bot.features.tournaments.plan import MOST_ENTRANTS, Format
@@ -58,20 +59,23 @@ def terms(view: TournamentView) -> list[Message]:
         how = msg("**A race.** Play alone, once, at any time before the close. The largest stack wins.")
     else:
         how = msg("**At the tables,** live, with sealed bets. Two go on from each table, up to the final.")
-    hands = plural(
-        "{count} hand with a stack of {stack:chips}, betting {lowest:chips} to {highest:chips}.",
-        "{count} hands with a stack of {stack:chips}, betting {lowest:chips} to {highest:chips}.",
-        plan.hands,
-        stack=plan.stack,
-        lowest=plan.table.min_bet,
-        highest=plan.table.max_bet,
-    )
     return [
         how,
-        hands,
+        hands_and_limits(plan.hands, plan.stack, plan.table),
         small(msg("Whoever places no bet wins nothing.")),
         small(wording.rules_line(plan.rules)),
     ]
+
+
+def hands_and_limits(hands: int, stack: int, limits: TableTerms) -> Message:
+    return plural(
+        "{count} hand with a stack of {stack:chips}, betting {lowest:chips} to {highest:chips}.",
+        "{count} hands with a stack of {stack:chips}, betting {lowest:chips} to {highest:chips}.",
+        hands,
+        stack=stack,
+        lowest=limits.min_bet,
+        highest=limits.max_bet,
+    )
 
 
 def entered(view: TournamentView) -> Message:

@@ -12,7 +12,8 @@ from bot.ui.layout import BLUE, GOLD, GREEN, RED, Component, Panel, button, pict
 from bot.ui.pictures.mastery import draw_mastery
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import dotted, rules_line, small
+from bot.ui.wording import bullets, dotted, rules_line, small
+from cogs.coach.counting import HONEST_WORDS
 from cogs.training import wording
 from cogs.training.wording import LESSONS, TOPICS
 
@@ -24,8 +25,9 @@ async def begin(casino: Casino, reply: Reply, topic: Topic | None, preset: str) 
     session = await casino.bank.write(reply.server, sets.begin, reply.player.id, reply.place, topic, preset)
     if session.topic in LESSONS and not session.set.question and session.record.best < PASS_MARK:
         title = layout("## {topic}", topic=TOPICS[session.topic])
-        lines = [text(line) for line in (title, *LESSONS[session.topic])]
-        await reply.show(Panel(*lines, row(_next(session)), colour=BLUE))
+        warning = None if session.topic is Topic.TRUE_COUNT else small(HONEST_WORDS)
+        lines = text(title, *bullets(*LESSONS[session.topic]), warning)
+        await reply.show(Panel(lines, row(_next(session)), colour=BLUE))
     else:
         await _go_on(casino, reply, session)
 

@@ -17,7 +17,7 @@ from bot.engine.round import MOVE_NAMES, Move
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.cards import BACK, Draw, count
 from bot.ui.wording import dotted, small
-from cogs.coach.counting import HONEST_WORDS, TAGS, WITHOUT_SURRENDER, rule_of, signed, true_count_is, verdict
+from cogs.coach.counting import TAGS, WITHOUT_SURRENDER, rule_of, signed, true_count_is, verdict
 
 TOPICS = {
     Topic.HARD: msg("Hard totals"),
@@ -35,7 +35,6 @@ LESSONS = {
         msg("When low cards leave the shoe, the high ones that remain favour you. Hi-Lo keeps track of it."),
         TAGS,
         msg("Start at 0 after a shuffle, and add every card that you see. That is the **running count**."),
-        small(HONEST_WORDS),
     ],
     Topic.TRUE_COUNT: [
         msg("A count of +6 means more with one deck left than with six."),
@@ -44,7 +43,6 @@ LESSONS = {
     Topic.DEVIATIONS: [
         msg("A high true count means more tens are left. So stand, double, split and insure more often."),
         msg("Each close play has an **index**: the true count at which it changes. `/strategy` lists them."),
-        small(HONEST_WORDS),
     ],
 }
 
@@ -96,7 +94,8 @@ def marking(draw: Draw, question: Question, chosen: str, found: Answer | None) -
             )
             return [*_counts(question), headline, working]
         case DeviationQuestion():
-            return [*_hand(draw, question), headline, rule_of(question.play)]
+            better = msg("### ❌ The best move is {move}", move=label(question, question.right[0]))
+            return [*_hand(draw, question), headline if right else better, rule_of(question.play)]
     assert found is not None
     return [*_hand(draw, question), *_explained(found, Move(chosen), right=right)]
 

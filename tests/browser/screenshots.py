@@ -40,10 +40,12 @@ class Studio:
 
     async def shoot(self, name, saying=None):
         """The newest message that Ana can see, or the newest with these words in it."""
-        await redraw(self.demo.preview, self.page)
+        for _ in range(2):  # The first wait can end on a redraw that was already on its way.
+            await redraw(self.demo.preview, self.page)
         await self.page.clock.set_fixed_time(self.demo.env.now())  # Its countdowns go by the browser's clock.
         await ready(self.page)
         message = self.page.locator("#channel-message-list article", has_text=saying).last
+        await message.evaluate('message => message.scrollIntoView({block: "center"})')
         await message.screenshot(path=self.folder / f"{name}.png", timeout=20_000)
         print(f"{name}: {(await message.bounding_box())['height']:.0f} px tall", flush=True)
 

@@ -12,20 +12,18 @@ import sys
 import time
 from collections import Counter
 from typing import NamedTuple
-from unittest.mock import patch
 
-from bot.cli.demo import keep_going, open_demo
+from bot.cli.demo import open_demo
 from bot.cli.demo.clock import run_in_real_time
 from bot.dealer import table_finder
 from bot.engine.round import Phase
 from bot.features.tournaments import views
 from bot.place import Place
 from tests.browser.chromium import open_page
+from tests.browser.rivals import Rivals
 from tests.club import parts
-from tests.waiting import until
 
-TOURNAMENT = 2
-RIVALS_PAUSE_SECONDS = 0.4
+TOURNAMENT = 1
 PRESS_MS = 80
 EFFECT_SECONDS = 20  # Less than any clock, which would move the table on without the tap.
 BUTTONS = {"bet": "again:same|tap:min", "decline": "decline", "stand": "stand"}
@@ -127,31 +125,32 @@ async def tap_away(count, look="felt"):
     async with open_demo(look=look, run=run_in_real_time) as demo, asyncio.TaskGroup() as tasks:
         ana, channel, bank = demo.players[0], demo.channel, demo.env.bot.casino.bank
         server = demo.env.guild.id
-        with patch("bot.cli.demo.rivals.PAUSE_SECONDS", RIVALS_PAUSE_SECONDS):
-            going = tasks.create_task(keep_going(demo))
-            await ana.slash(channel, "casino table", bet_seconds=60, insurance_seconds=60)
-            await ana.slash(channel, "tournament create", format="tables", hands=30)
-            await ana.click(channel.history()[-1], custom_id=f"tournament:{TOURNAMENT}:join")
-            await until(lambda: "Dev" in str(channel.history()[-1].components))
-            await ana.slash(channel, "tournament start", number=TOURNAMENT)
-            await ana.slash(channel, "solo", bet="1")
-            heat = await bank.write(server, views.table_for, TOURNAMENT, ana.id)
-            solo = await bank.write(server, table_finder.solo_table, Place(server, channel.id), ana.id, 0)
-            async with open_page(demo.preview.url, 390, 1600) as page:
-                await page.evaluate(WATCH_PICTURES)
-                await page.evaluate(NOTE_PRESSES)
-                visitor = Visitor(demo, page)
-                counts, faults = visitor.report
-                tapped_at = time.time()
-                while counts["taps"] < count and not faults:
-                    if await visitor.tap(heat, "against rivals") or await visitor.tap(solo, "alone"):
-                        tapped_at = time.time()
-                    elif time.time() > tapped_at + EFFECT_SECONDS:
-                        faults.append("the page froze")
-                    await asyncio.sleep(0.02)
-                counts["frames checked for broken pictures"] = await page.evaluate("frames_seen")
-                faults += [f"{alt} was seen broken" for alt in await page.evaluate("[...broken]")]
-            going.cancel()
+        rivals = Rivals(demo.env.bot, demo.players[1:])
+        await ana.slash(channel, "casino table", bet_seconds=60, insurance_seconds=60)
+        await ana.slash(channel, "tournament create", format="tables", hands=30)
+        sign_up = channel.history()[-1]
+        for player in demo.players:
+            await player.click(sign_up, custom_id=f"tournament:{TOURNAMENT}:join")
+        await ana.slash(channel, "tournament start", number=TOURNAMENT)
+        await ana.slash(channel, "solo", bet="1")
+        heat = await bank.write(server, views.table_for, TOURNAMENT, ana.id)
+        solo = await bank.write(server, table_finder.solo_table, Place(server, channel.id), ana.id, 0)
+        going = tasks.create_task(rivals.play_at(heat))
+        async with open_page(demo.preview.url, 390, 1600) as page:
+            await page.evaluate(WATCH_PICTURES)
+            await page.evaluate(NOTE_PRESSES)
+            visitor = Visitor(demo, page)
+            counts, faults = visitor.report
+            tapped_at = time.time()
+            while counts["taps"] < count and not faults:
+                if await visitor.tap(heat, "against rivals") or await visitor.tap(solo, "alone"):
+                    tapped_at = time.time()
+                elif time.time() > tapped_at + EFFECT_SECONDS:
+                    faults.append("the page froze")
+                await asyncio.sleep(0.02)
+            counts["frames checked for broken pictures"] = await page.evaluate("frames_seen")
+            faults += [f"{alt} was seen broken" for alt in await page.evaluate("[...broken]")]
+        going.cancel()
     return visitor.report
 
 

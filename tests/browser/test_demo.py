@@ -92,16 +92,15 @@ async def test_a_round_of_the_demo(tmp_path):
             await press(page, "Submit")
             await expect(table).to_contain_text("Ana bets 25")
             await press(page, "Deal")
-            await expect(table).to_contain_text(re.compile(r"Insurance\?|Your turn|Another round"))
+            await expect(table).to_contain_text(re.compile(r"Insurance\?|Your turn|so far"))
             for label in ("No insurance", "Stand"):  # The shuffle is real, so either may not come up.
                 if await (button := button_in(table, label)).count():
                     await press(page, label)
                     await expect(button).to_have_count(0)
 
-            await expect(table).to_contain_text(re.compile(r"balance (975|1,000|1,025|1,037\.5) chips"))
-            pictures = "images => images.filter(image => image.naturalWidth > 0).length"
+            await expect(table).to_contain_text(re.compile(r"(975|1,000|1,025|1,037\.5) chips · "))
             await ready(page)
-            assert await table.locator("img[alt*=card_]").evaluate_all(pictures) >= 4
+            assert await table.locator("img[alt^='Dealer: ']").evaluate("felt => felt.naturalWidth") == 720
             assert await page.evaluate(CUT_OFF) == []
         demo.send_signal(signal.SIGINT)
         assert await demo.wait() == 0

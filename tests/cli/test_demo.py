@@ -23,13 +23,14 @@ async def test_it_opens_with_the_same_few_days_of_real_play():
     boards = []
     for _ in range(2):
         async with open_demo() as demo:
-            ana = demo.players[0]
+            ana, posts = demo.players[0], [said(each) for each in demo.channel.history()]
             boards.append(said(await ana.slash(demo.channel, "leaderboard")))
             stats = said(await ana.slash(demo.channel, "stats"))
             daily = said(await ana.slash(demo.channel, "daily"))
             faults = books_faults(demo.env.bot.casino.bank.database.backend.path)
 
     assert boards[0] == boards[1] and all(name in boards[0] for name in PLAYERS)
+    assert sum("podium" in post or "Yesterday's challenge" in post for post in posts) == 2
     assert "80 rounds" in stats and "Accuracy" in stats
     assert "4 days in a row" in daily
     assert not faults

@@ -24,11 +24,13 @@ from tests.process.crowd import CLOCKS, Party, gather_parties
 from tests.process.witness import Ledger, Witness, cards_on_show, picture, saved_tables, tables_in
 from tests.soak.circuit import Circuit
 from tests.soak.events import Progress
+from tests.soak.practice import Practiser
 from tests.waiting import PATIENCE_SECONDS
 
 # The first kills find the tournaments at these points, so that even a short run on any machine has them.
 FIRST_STOPS = (Progress.SIGN_UP, Progress.FIRST_BETS, Progress.LAST_STRETCH)
 TABLES_A_TOURNAMENT = 3
+PRACTISERS = 2
 
 
 class Seated(NamedTuple):
@@ -46,13 +48,14 @@ class Soak:
         self.witness, self.ledger = Witness(), Ledger(bot.database)
         self.figures = Counter()
         self.circuit = Circuit(discord, bot.database, parties, chance, self.figures)
+        self.practisers = [Practiser(party, bot.database, self.figures) for party in parties[:PRACTISERS]]
 
     async def play_and_kill(self, events=()):
         # Now and then long enough for the grader to start its worker.
         actions = self.chance.randint(1, 500 if self.chance.random() < 0.03 else 80)
         actions += sum(party.actions for party in self.parties)
         playing = [asyncio.create_task(party.play(10_000)) for party in self.parties]
-        playing += [asyncio.create_task(event.play()) for event in events]
+        playing += [asyncio.create_task(event.play()) for event in (*events, *self.practisers)]
         # A draw or a payment takes milliseconds, so chance alone would hardly ever put a kill there.
         aims, turning_points = self.chance.random() < 0.5, self.circuit.turning_points
 
@@ -88,6 +91,7 @@ class Soak:
         await asyncio.gather(
             *(self._carry_on(each, before[each.id], restarted_at) for each in seated),
             *(self.circuit.check_resumed(*each) for each in heats),
+            *(each.resume() for each in self.practisers),
         )
 
     def _seated(self):
@@ -230,6 +234,9 @@ async def soak(kills, seed, tables=16, progress=lambda figures: None, bugs=()):
         await bot.start()
         run = Soak(discord, bot, await gather_parties(guilds, tables, chance, busy_every=5), chance)
         await asyncio.gather(*(party.play(2) for party in run.parties))
+        for practiser in run.practisers:
+            await practiser.resume()
+            await practiser.tap()
         for stop in FIRST_STOPS[:kills]:
             await run.circuit.play_to(stop)
             await run.play_and_kill()

@@ -8,6 +8,7 @@ import pytest
 from babel.messages.pofile import read_po
 from PIL.ImageDraw import ImageDraw
 
+from bot.features.tournaments.practice import RIVALS
 from bot.text.languages import codes, own_name
 from bot.text.localizer import Language
 from tests.catalogue import CATALOGUE
@@ -137,7 +138,17 @@ async def test_every_word_comes_from_the_catalogue_and_fits_in_every_language(cl
         texts = await tour(club)
 
     not_words = "|".join(
-        [CODE, r"<[^>]*>", r"https://\S+", *NAMES, "Boss", "UTC", "^Dh$", *map(own_name, codes())]
+        [
+            CODE,
+            r"<[^>]*>",
+            r"https://\S+",
+            *NAMES,
+            *dict(RIVALS.keys()).values(),
+            "Boss",
+            "UTC",
+            "^Dh$",
+            *map(own_name, codes()),
+        ]
     )  # Dh is a cell of the chart.
     assert lines_with("[A-Za-z]{2}", texts + drawn, ignoring=not_words) == []
     assert len(lines_with("[\u0410-\u0444]", texts, ignoring=CODE)) > 200

@@ -7,6 +7,9 @@ import re
 
 from simcord.backend.serializers import message_payload
 
+from bot.coach.hand_results import hand_results
+from bot.coach.indices import indices
+from bot.engine import Rules
 from tests.club import parts
 
 # Ana splits eights and doubles; Ben busts; Cho has blackjack. The dealer shows an ace, and ends on 17.
@@ -34,6 +37,7 @@ async def tour(club):
     await _be_refused(club)
     await _stock_the_shop(club)
     await _hold_tournaments(club)
+    await _practise(club)
     commands = [each for each in club.env.bot.tree.walk_commands() if hasattr(each, "parameters")]
     commands.sort(key=lambda each: LAST.index(each.qualified_name) if each.qualified_name in LAST else -1)
     pressed = set()
@@ -116,6 +120,25 @@ async def _hold_tournaments(club):
         await _explore(club, club.ana, await club.slash(club.ana, "tournament list"), set())
         for _ in range(21):
             await club.wait(30)
+
+
+async def _practise(club):
+    """Two questions of each topic, and a practice tournament with its review."""
+
+    async def press_on(page, pattern, times):
+        for _ in range(times):
+            await club.wait(1)
+            ids = [part.get("custom_id", "") for part in parts(page) if not part.get("disabled")]
+            if wanted := [each for each in ids if re.search(pattern, each)]:
+                await club.ana.click(page, custom_id=wanted[0])
+
+    # SimCord gives up on work that takes seconds.
+    indices(Rules())
+    hand_results(Rules())
+    for topic in ("insurance", "running-count", "true-count", "deviations"):
+        await press_on((await club.slash(club.ana, "practice", topic=topic)).response, "^practice:", 5)
+    table = (await club.slash(club.ana, "tournament practice", hands=1)).response
+    await press_on(table, ":(tap:max|decline|stand|review)", 5)
 
 
 def _required(club, command):

@@ -87,15 +87,17 @@ async def open_demo(
                 ]
                 guide = guild.add_member(env.create_user("Guide"), roles=[admins])
                 move_clock(env, datetime.now(UTC))
-                regulars = [Player(player.id, player.name) for player in players]
-                place = Place(guild.id, channel.id)
-                await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
-                await play_challenges(bot.casino.bank.database, guild.id, regulars, env.now().timestamp())
                 if language != SOURCE:
                     give_locales(env, lambda _: language)
                     await guide.slash(channel, "casino language", language=language)
                 await guide.slash(channel, "casino table", look=look)
                 await _start_community_life(guide, channel, roles)
+                regulars = [Player(player.id, player.name) for player in players]
+                place = Place(guild.id, channel.id)
+                await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
+                await play_challenges(bot.casino.bank.database, guild.id, regulars, env.now().timestamp())
+                bot.casino.core.scheduler.wake()  # It posts last week's podium and yesterday's results.
+                await env.settle()
                 localizer = Localizer(language_for(language))
                 await guide.send(channel, localizer.say(HOW_TO_PLAY))
                 await players[0].slash(channel, "blackjack")
@@ -112,7 +114,6 @@ async def open_demo(
 async def _start_community_life(
     admin: simcord.MemberActor, channel: simcord.ChannelHandle, roles: dict[str, simcord.RoleHandle]
 ) -> None:
-    """Last week's podium is posted as soon as there is a channel for it."""
     await admin.slash(
         channel, "casino community", announcements=channel, champion_role=roles["Champion"], big_win="0"
     )

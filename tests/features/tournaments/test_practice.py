@@ -43,7 +43,7 @@ def stacks(table):
 async def test_ten_hands_are_played_at_once_and_touch_no_books(club_with, database):
     async with club_with() as club:
         table = await practice(club)
-        assert said(table).count("🤖") == 6 and "Hand 1 of 10" in said(table)
+        assert said(table).count("🤖") == 3 and "Hand 1 of 10" in said(table)
         for _ in range(100):
             labels = [each for each in ("No insurance", "Stand", "Min 10") if each in buttons(table)]
             if not labels:

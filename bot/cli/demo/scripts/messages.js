@@ -5,6 +5,10 @@ import { heldButton, send } from "/taps.js";
 // A picture that fails to load has usually been replaced. On a slow machine its successor can take seconds.
 const REPLACED_MS = 30_000;
 
+// SimCord frees a picture once the bot has replaced it, but the last drawing shows it until the next is whole.
+const revoke = URL.revokeObjectURL;
+URL.revokeObjectURL = (url) => setTimeout(revoke, REPLACED_MS, url);
+
 const newest = new WeakMap(); // by element: the options of the drawing that was asked for last
 const shown = new WeakMap(); // by element: its message as JSON, and its loaded pictures by asset id
 
@@ -61,7 +65,7 @@ export function renderMessage(root, message, options) {
   newest.set(root, options);
   const isReplaced = (part) =>
     "asset_id" in part && [part, options.assets[part.asset_id]].some((each) => !each || each.available === false);
-  if (shown.has(root) && [...objectsIn(message)].some(isReplaced)) return; // The next drawing is on its way.
+  if ([...objectsIn(message)].some(isReplaced)) return; // The next drawing is on its way.
   const assetIds = [...objectsIn(message)]
     .map((part) => part.asset_id)
     .filter((id) => options.assets[id]?.contentType.startsWith("image/"));
