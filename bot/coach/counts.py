@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
-from bot.engine.cards import RANKS, SUITS, VALUE, Card
+from bot.engine.cards import RANKS, SUITS, Card
 from bot.engine.round import Round
 from bot.engine.shoe import Shoe
 from bot.lazy import np
@@ -33,8 +33,9 @@ def full_shoe(decks: int, less: Iterable[int] = ()) -> list[int]:
 def unseen_counts(round_: Round, shoe: Shoe) -> tuple[int, ...]:
     """What a player has not seen while the round is played: the hole card and the rest of the shoe."""
     _, hole = round_.dealer
-    values = [VALUE[card] for card in (hole, *shoe.undealt(round_.position, round_.start))]
-    return tuple(map(values.count, VALUES))
+    ranks = "".join([hole, *shoe.undealt(round_.position, round_.start)])[::2]
+    counts = [ranks.count(rank) for rank in RANKS]
+    return (*counts[: TEN - 1], sum(counts[TEN - 1 :]))
 
 
 def as_cards(values: Iterable[int]) -> tuple[Card, ...]:

@@ -3,24 +3,28 @@
 A move is right if it is as good as the chart's, either from a full shoe or for the cards that were unseen.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
+from math import dist
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.coach.advice import Position, basic_values, live_values
 from bot.coach.answers import TIE, basic_move, is_right
 from bot.coach.chart import chart_move
-from bot.coach.counts import unseen_counts
+from bot.coach.counts import REFILL_ODDS, unseen_counts
 from bot.coach.drill import spot_of
 from bot.coach.edge import house_edge
 from bot.coach.side_odds import side_bet_cost
 from bot.engine.play import deal, play
 from bot.engine.round import INSURANCE_MOVES, PAID_MOVES, Decision, Move, Round, hand_moves
+from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe
 
-# A round is graded once for each of its players.
-_live_values = lru_cache(maxsize=256)(live_values)
+# For each bet at risk, and each unit of distance between a shoe's odds and a full one's. The steepest among
+# 19,000 random pairs of moves was 3.1 for hit and stand, and 2.5 for moves that risk two bets.
+STEEPEST_SHIFT = 4
 
 
 class Grade(Struct, frozen=True):
@@ -49,6 +53,13 @@ def worth(round_: Round, grades: Sequence[Grade]) -> list[float]:
     return worths
 
 
+def greatest_shift(unseen: Sequence[int], moves: Set[Move]) -> float:
+    """How far these unseen cards can move the gap between two moves. A wider gap needs no live values."""
+    cards = sum(unseen)
+    distance = dist([count / cards for count in unseen], REFILL_ODDS) + 1 / cards
+    return STEEPEST_SHIFT * distance * (1 if moves.isdisjoint(PAID_MOVES) else 2)
+
+
 def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
     rules, decision = round_.rules, round_.decisions[number]
     position, bet = _position(round_, decision), round_.boxes[decision.box].bet
@@ -56,9 +67,9 @@ def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
     right, gain = decision.move == decision.hint or is_right(rules, position, decision.move), 0
     by_chart = chart_move(rules, position) or best
     if shoe and decision.move is not by_chart and not decision.timed_out:
-        live = _live_values(rules, position, _unseen_before(round_, number, shoe))
-        lead = live[decision.move] - live[by_chart]
-        right, gain = right or lead > -TIE, max(round(lead * bet), 0)
+        lead = _live_lead(rules, position, decision.move, by_chart, _unseen_before(round_, number, shoe))
+        if lead > -TIE:
+            right, gain = True, round(lead * bet)
     return Grade(
         best=best,
         cost=0 if right else max(round((values[best] - values[decision.move]) * bet), 1),
@@ -67,6 +78,17 @@ def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
         spot=spot_of(position, rules),
         gain=gain,
     )
+
+
+@lru_cache(maxsize=256)  # A round is graded once for each of its players.
+def _live_lead(rules: Rules, position: Position, move: Move, other: Move, unseen: tuple[int, ...]) -> float:
+    """How far the move is ahead of the other. If it cannot be ahead, the full shoe's figure will do."""
+    values = basic_values(rules, position)
+    if values[other] - values[move] <= greatest_shift(unseen, {move, other}):
+        if Move.SPLIT not in (move, other):  # Valuing a split takes longer than all the other moves.
+            rules = replace(rules, max_hands=position.hands)
+        values = live_values(rules, replace(position, moves=(move, other)), unseen)
+    return values[move] - values[other]
 
 
 def _unseen_before(round_: Round, number: int, shoe: Shoe) -> tuple[int, ...]:

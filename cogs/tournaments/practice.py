@@ -12,7 +12,7 @@ from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, GREY, Component, button, row
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.wording import rules_line
+from bot.ui.wording import rules_line, small
 from cogs.table.payoff import BLANK_LINE
 from cogs.tournaments import words
 from cogs.tournaments.review import review_button, review_practice

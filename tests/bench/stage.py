@@ -4,6 +4,7 @@ import asyncio
 import gc
 import math
 import random
+import re
 import shutil
 import tempfile
 import time
@@ -12,6 +13,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+from bot.engine.cards import VALUE, total
 from tests.bench.seed import SERVER
 from tests.loopback.process import BotProcess
 from tests.loopback.server import Loopback
@@ -37,12 +39,11 @@ def no_collections():
 
 
 class Player:
-    """Alone at a table, playing about as many moves a round as basic strategy does."""
+    """Alone at a table, playing by the usual rules of thumb, which leave the chart now and then."""
 
     def __init__(self, guild, number):
         self.member, self.channel = guild.member(f"Player {number}"), guild.channel()
         self.table = None
-        self._random = random.Random(number)
 
     async def sit(self):
         self.table = (await (await self.member.slash(self.channel, "blackjack", bet="1")).settled()).message
@@ -60,10 +61,14 @@ class Player:
 
     def _choose(self):
         buttons = self.table.buttons
-        for label in ("Same bet", "No insurance", "Double"):
+        for label in ("Same bet", "No insurance"):
             if label in buttons:
                 return label
-        return "Hit" if self._random.random() < 0.4 else "Stand"
+        upcard, *hand = re.findall(r"card_(\w\w):", self.table.text) or ["Ts", "Ts", "Ts"]
+        (points, soft), is_weak = total(tuple(hand)), 2 <= VALUE[upcard] <= 6
+        if "Double" in buttons and (is_weak or points == 11):
+            return "Double"
+        return "Hit" if points < (18 if soft else 12 if is_weak else 17) else "Stand"
 
 
 class SoloPlayer(Player):

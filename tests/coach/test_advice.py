@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from bot.coach import house_edge
-from bot.coach.advice import Position, advise
+from bot.coach.advice import Position, advise, basic_values, live_values
 from bot.coach.drill import pose, spot_of, useful_spots
-from bot.coach.grading import grade, worth
+from bot.coach.grading import grade, greatest_shift, worth
 from bot.coach.questions import Knowledge, Topic, about_the_chart
 from bot.coach.reasons import odds_of
 from bot.engine import PRESETS, Rules
-from bot.engine.cards import total
+from bot.engine.cards import VALUE, total
 from bot.engine.play import deal, play, time_out
 from bot.engine.round import Move, hand_moves
 from bot.engine.shoe import Shoe
@@ -222,3 +222,19 @@ def test_drills_ignore_spots_that_the_rules_lack():
     known = Knowledge(("pair 8 v 10", "insurance", "nonsense", "soft 21 v 3"), set(), {})
     asked = about_the_chart(Rules(max_hands=1, insurance="off"), Topic.HARD, known, True, random.Random(1))
     assert asked.spot.startswith("hard") and not asked.is_review
+
+
+def test_no_shoe_moves_a_gap_further_than_grading_allows_for():
+    rng, nearest = random.Random(5), 0
+    for _ in range(250):
+        rules = Rules(decks=rng.choice([1, 6]), double="any", surrender=True)
+        asked = pose(rules, rng.choice(useful_spots(rules)), rng)
+        shoe = full_shoe(rules.decks, less=[VALUE[card] for card in (*asked.cards, asked.upcard)])
+        left = rng.sample(range(10), k=rng.randint(12, sum(shoe)), counts=shoe)
+        unseen = [left.count(value) for value in range(10)]
+        full, live = basic_values(rules, asked), live_values(rules, asked, unseen)
+        best, *others = full
+        for move in others:
+            shift = abs(live[move] - live[best] - full[move] + full[best])
+            nearest = max(nearest, shift / greatest_shift(unseen, {best, move}))
+    assert 0.4 < nearest < 1

@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.coach import expected_values
 from bot.coach.advice import Position
-from bot.coach.indices import indices, plays_against
+from bot.coach.indices import plays_against
 from bot.engine import Rules
 from bot.engine.round import Move
 from tests.club import buttons, options, parts, refused, said
@@ -212,7 +212,6 @@ async def test_strategy_lists_the_indices_and_computes_them_once(club_with, monk
         "bot.features.training.index_cache.plays_against",
         lambda rules, upcard: upcards.append(upcard) or plays_against(rules, upcard),
     )
-    indices(Rules())  # SimCord gives up on work that takes seconds.
     async with club_with() as club:
         chart = (await club.slash(club.ana, "strategy")).response
         for _ in range(2):

@@ -32,7 +32,7 @@ async def test_with_no_bet_the_command_only_shows_the_table(club_with):
     async with club_with() as club:
         await club.slash(club.ana, "blackjack")
         await club.wait(600)
-        assert club.buttons == ["Bet", "Solo", "Leave", "Play 50"]
+        assert club.buttons == ["Bet", "Leave", "Solo", "Play 50"]
         assert "no seat" in refused(await club.press(club.ana, "Leave"))
 
 

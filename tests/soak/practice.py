@@ -19,7 +19,7 @@ class Practiser:
             database,
             figures,
         )
-        self.member = party.channel.guild.member(f"practiser{party.channel.id % 1000}")
+        self.member = party.channel.guild.member("Quinn")
         self.message = None
         self.shown = (0, 0)  # the newest table and revision that the member saw
 

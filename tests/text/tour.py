@@ -7,9 +7,6 @@ import re
 
 from simcord.backend.serializers import message_payload
 
-from bot.coach.hand_results import hand_results
-from bot.coach.indices import indices
-from bot.engine import Rules
 from tests.club import parts
 
 # Ana splits eights and doubles; Ben busts; Cho has blackjack. The dealer shows an ace, and ends on 17.
@@ -132,9 +129,6 @@ async def _practise(club):
             if wanted := [each for each in ids if re.search(pattern, each)]:
                 await club.ana.click(page, custom_id=wanted[0])
 
-    # SimCord gives up on work that takes seconds.
-    indices(Rules())
-    hand_results(Rules())
     for topic in ("insurance", "running-count", "true-count", "deviations"):
         await press_on((await club.slash(club.ana, "practice", topic=topic)).response, "^practice:", 5)
     table = (await club.slash(club.ana, "tournament practice", hands=1)).response

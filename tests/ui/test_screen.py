@@ -1,5 +1,7 @@
 """Following the chat, and keeping fingers from accidents."""
 
+import re
+
 import pytest
 
 from tests.club import buttons, said
@@ -106,7 +108,9 @@ async def test_split_doubled_and_timed_out_hands_are_marked(club_with, others):
         await club.wait(30 if others else 300)
 
         first, second = club.text.split("Hand 1 ")[1].split("Hand 2 ")
-        assert "[8s][3d][Td]" in first and "doubled to 200" in first and "timed out" not in first
+        assert (
+            "[8s][3d][Td]" in first and re.search("(doubled to|bet) 200", first) and "timed out" not in first
+        )
         assert "[8h][2c]" in second and "timed out" in second
 
 

@@ -91,13 +91,12 @@ async def open_demo(
                     give_locales(env, lambda _: language)
                     await guide.slash(channel, "casino language", language=language)
                 await guide.slash(channel, "casino table", look=look)
-                await _start_community_life(guide, channel, roles)
+                await guide.slash(channel, "casino community", announcements=channel, big_win="0")
                 regulars = [Player(player.id, player.name) for player in players]
                 place = Place(guild.id, channel.id)
                 await play_past_days(bot.casino.bank.database, place, regulars, env.now().timestamp())
                 await play_challenges(bot.casino.bank.database, guild.id, regulars, env.now().timestamp())
-                bot.casino.core.scheduler.wake()  # It posts last week's podium and yesterday's results.
-                await env.settle()
+                await _start_community_life(guide, channel, roles)
                 localizer = Localizer(language_for(language))
                 await guide.send(channel, localizer.say(HOW_TO_PLAY))
                 await players[0].slash(channel, "blackjack")
@@ -114,9 +113,8 @@ async def open_demo(
 async def _start_community_life(
     admin: simcord.MemberActor, channel: simcord.ChannelHandle, roles: dict[str, simcord.RoleHandle]
 ) -> None:
-    await admin.slash(
-        channel, "casino community", announcements=channel, champion_role=roles["Champion"], big_win="0"
-    )
+    """Naming the channel again makes the bot post last week's podium and yesterday's results."""
+    await admin.slash(channel, "casino community", announcements=channel, champion_role=roles["Champion"])
     await admin.slash(channel, "casino sell", role=roles["Regular"], price="250", days=7)
     await admin.slash(channel, "casino sell", role=roles["High Roller"], price="5k")
 

@@ -1,7 +1,8 @@
 """What a player has just reached: a badge, their biggest win, or a higher rank.
 
 Grades and ranks are worked out in the background, so this catches up and compares with what the player had
-when they were last told. Whatever is not ready in time is told after their next round.
+when they were last told. A badge that is not ready in time is told after their next round, and a busy server
+gets no news of ranks.
 """
 
 import asyncio
@@ -42,15 +43,17 @@ class Milestones:
         if unseen := [user for user in nets if (server, user) not in told]:
             for user, reached in (await bank.read(server, _reached, unseen)).items():
                 told.setdefault((server, user), reached)
-        caught_up = asyncio.Event()
-        self._core.tasks.start(self._catch_up(server, caught_up))
-        patience = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, caught_up.set)
-        await caught_up.wait()
+        graded = asyncio.Event()
+        self._core.tasks.start(self._grade(server, graded))
+        patience = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, graded.set)
+        ranks_are_current = await bank.write(server, self._core.service(Scorer).update_briefly, nets)
+        await graded.wait()
         patience.cancel()
         news = {}
         for user, now in (await bank.read(server, _reached, list(nets))).items():
-            news[user] = _news(told.pop((server, user), now), now, nets[user])
-            told[server, user] = now
+            reached = now if ranks_are_current else now._replace(rank=0)
+            news[user] = _news(told.pop((server, user), reached), reached, nets[user])
+            told[server, user] = reached
         while len(told) > MOST_REMEMBERED:
             told.popitem(last=False)
         return news
@@ -58,11 +61,8 @@ class Milestones:
     def forget(self, erased: MemberErased) -> None:
         self._told.pop((erased.server, erased.user), None)
 
-    async def _catch_up(self, server: int, done: asyncio.Event) -> None:
-        core = self._core
-        await asyncio.gather(
-            core.service(Grader).catch_up(server), core.service(Scorer).try_to_catch_up(server)
-        )
+    async def _grade(self, server: int, done: asyncio.Event) -> None:
+        await self._core.service(Grader).catch_up(server)
         done.set()
 
 

@@ -1,6 +1,7 @@
 """Updating the leaderboards' scores in the background."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 
 from bot.bank.books import Books
@@ -29,6 +30,14 @@ class Scorer:
             if (score := board.score(record)) is not None
         }
         scores.save(books.tx, books.server, users, new_scores)
+
+    def update_briefly(self, books: Books, first: Iterable[int]) -> bool:
+        """Rescore these members and a few others. True if that leaves every score up to date."""
+        for user in first:
+            self.update(books, (user, user))
+        if users := _next_members(books, 0):
+            self.update(books, users)
+        return _next_members(books, 0) is None
 
     async def catch_up(self, server: int) -> None:
         """`update`, a few members at a time. Call it before reading scores."""

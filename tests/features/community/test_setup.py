@@ -6,7 +6,7 @@ import pytest
 from tests.club import buttons, refused, said
 from tests.features.community.helpers import CARDS, at, moments, new_role, posts, score, wait_until, with_news
 
-LOBBY = ["Table", "Solo hand", "Daily", "Challenge", "Leaderboard"]
+LOBBY = ["Table", "Solo hand", "Daily", "Challenge", "Practice tournament", "Leaderboard"]
 
 
 def answers(result):
@@ -28,8 +28,9 @@ async def test_four_answers_open_the_casino_and_each_of_the_lobbys_buttons_leads
         (lobby,) = lounge.history()
         before = said(lobby)
         await club.restart()
-        table, solo, daily, challenge, board = [await club.ana.click(lobby, label=label) for label in LOBBY]
-        assert "Hand 1" in said(challenge)
+        answers = [await club.ana.click(lobby, label=label) for label in LOBBY]
+        table, solo, daily, challenge, practice, board = answers
+        assert "Hand 1" in said(challenge) and "three computers" in refused(practice)
 
         assert "The table is open" in said(table) and "Solo" in refused(solo)
         assert "200" in said(daily) and "Ana · 1,200" in refused(board)
@@ -147,7 +148,7 @@ async def test_the_lobby_follows_the_settings_across_a_restart(club_with):
 
         await club.admin("table", solo=False)
         await club.admin("economy", daily=0, challenge=False)
-        assert buttons(lobby()) == ["Table", "Leaderboard"]
+        assert buttons(lobby()) == ["Table", "Practice tournament", "Leaderboard"]
         await club.admin("language", language="de")
         assert buttons(lobby())[0] == "Tisch"
         await club.admin("channels", allow=club.guild.create_text_channel("lounge"))

@@ -7,8 +7,6 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.last_hand import app
-from bot.coach.hand_results import hand_results
-from bot.engine import Rules
 from bot.features.tournaments.practice import RIVALS
 from tests.club import buttons, parts, refused, said
 from tests.databases import empty, query
@@ -22,7 +20,6 @@ BOOKS = ("ledger", "wallets", "scores", "totals", "plays", "honours", "tournamen
 def _seats_in_order(monkeypatch):
     """Ana, Moss, Blaze, Vega."""
     monkeypatch.setattr("bot.features.tournaments.practice._draw_seats", lambda player: [player, *RIVALS])
-    hand_results(Rules())  # SimCord gives up on work that takes seconds.
 
 
 async def practice(club, **options):
