@@ -7,10 +7,10 @@ EXTRAS := $(if $(EXTRA),--extra $(EXTRA))
 EXPORT := $(UV) export --frozen --no-dev --extra postgres --no-emit-project --no-hashes --no-annotate --no-header
 REQUIREMENTS := { echo '\# Generated from uv.lock by `make requirements`.'; $(EXPORT); }
 
-# These start the bot as a real process, against a Discord on the loopback interface.
-PROCESS_TESTS := tests/process tests/cli/host
+# These start the bot as a real process, or play through days of actions.
+SLOW_TESTS := tests/process tests/cli/host tests/cli/test_demo.py tests/simulation tests/days tests/upgrade
 
-.PHONY: demo run doctor test test-process test-browser test-postgres test-download lint requirements messages soak bench
+.PHONY: demo run doctor test test-slow test-browser test-postgres test-download lint requirements messages soak bench
 
 demo: $(UV)
 	$(UV) run --frozen --extra demo blackjack-dealer demo
@@ -22,10 +22,10 @@ doctor: $(UV)
 	$(UV) run --frozen --no-dev $(EXTRAS) blackjack-dealer doctor
 
 test: $(UV)
-	$(UV) run --frozen pytest -n auto --dist worksteal -m "not browser and not postgres" $(addprefix --ignore=,$(PROCESS_TESTS))
+	$(UV) run --frozen pytest -n auto --dist worksteal -m "not browser and not postgres" $(addprefix --ignore=,$(SLOW_TESTS))
 
-test-process: $(UV)
-	$(UV) run --frozen pytest -n auto --dist worksteal -m "not postgres" $(PROCESS_TESTS)
+test-slow: $(UV)
+	$(UV) run --frozen pytest -n auto --dist worksteal -m "not postgres" $(SLOW_TESTS)
 
 test-browser: $(UV)
 	$(UV) run --frozen pytest -m browser tests/browser

@@ -98,5 +98,5 @@ def club_with(database, logged_errors):
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since tests of the real process spend much of their time waiting."""
+    """One more than the cores, since tests spend part of their time waiting."""
     return min(os.cpu_count() or 1, 8) + 1

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from bot.coach import house_edge
+from bot.coach import counts, house_edge
 from bot.coach.advice import Position, advise, basic_values, live_values
 from bot.coach.drill import pose, spot_of, useful_spots
 from bot.coach.grading import grade, greatest_shift, worth
@@ -229,7 +229,7 @@ def test_no_shoe_moves_a_gap_further_than_grading_allows_for():
     for _ in range(250):
         rules = Rules(decks=rng.choice([1, 6]), double="any", surrender=True)
         asked = pose(rules, rng.choice(useful_spots(rules)), rng)
-        shoe = full_shoe(rules.decks, less=[VALUE[card] for card in (*asked.cards, asked.upcard)])
+        shoe = counts.full_shoe(rules.decks, less=[VALUE[card] for card in (*asked.cards, asked.upcard)])
         left = rng.sample(range(10), k=rng.randint(12, sum(shoe)), counts=shoe)
         unseen = [left.count(value) for value in range(10)]
         full, live = basic_values(rules, asked), live_values(rules, asked, unseen)

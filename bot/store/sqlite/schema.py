@@ -17,6 +17,7 @@ APPLICATION_ID = int.from_bytes(b"BJ21")
 OLDEST_SQLITE = (3, 37)  # for STRICT tables
 
 
+@cache
 def migrations() -> list[str]:
     """The scripts in order. A database's version is how many of them it has had."""
     scripts = [file for file in (files("bot.store") / "migrations").iterdir() if file.name.endswith(".sql")]
@@ -90,6 +91,7 @@ def _objects_made_by(script: str) -> frozenset[tuple[str, str]]:
         return _objects(db)
 
 
+@cache
 def tables() -> dict[str, tuple[list[str], list[str]]]:
     """Each table of today's schema, with its columns and its primary key."""
     with closing(_in_memory("\n".join(migrations()))) as db:
