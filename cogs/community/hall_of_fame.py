@@ -10,10 +10,10 @@ from bot.features.records.boards import CHIPS
 from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, FirstThatFits, Panel, button, pager, row, text
+from bot.ui.podium import podium_lines
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import period_name, small
-from cogs.community.podium import podium_lines
 
 PAGE_SIZE = 5
 Wing = Literal["week", "month", "season", "tournament"]

@@ -13,9 +13,9 @@ from bot.features.records.standings import Period
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.layout import GOLD, Panel, Renderers, button, row, text
 from bot.ui.play_button import PLAY_BUTTON
+from bot.ui.podium import names, podium_lines, with_its_picture
 from bot.ui.wording import period_name, small
 from cogs.community.hall_of_fame import open_hall
-from cogs.community.podium import names, podium_lines, with_its_picture
 from cogs.records.leaderboard import NO_OWNER, turn_page
 
 

@@ -5,8 +5,8 @@ from bot.features.tournaments import contest
 from bot.features.tournaments.state import Contender, TournamentState
 from bot.features.tournaments.table_kind import forfeit_reason
 from bot.text.messages import Message, joined, layout, msg
+from bot.ui.podium import MEDALS
 from bot.ui.wording import dotted, small
-from cogs.community.podium import MEDALS
 from cogs.table.names import Names
 from cogs.tournaments.words import FORFEITS
 

@@ -11,10 +11,10 @@ from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.layout import GOLD, Panel, button, pager, row, text
 from bot.ui.play_button import PLAY_BUTTON
+from bot.ui.podium import podium_lines, with_its_picture
 from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, told_apart
-from cogs.community.podium import podium_lines, with_its_picture
 from cogs.tournaments import words
 
 NAMES_A_PAGE, TABLES_A_PAGE = 20, 5

@@ -13,8 +13,8 @@ from bot.place import Player
 from bot.store.queries.tournaments import Entrant, TournamentPhase
 from bot.text.messages import Message, joined, layout, link, msg, plural
 from bot.ui import wording
+from bot.ui.podium import MEDALS
 from bot.ui.wording import dotted, small, told_apart
-from cogs.community.podium import MEDALS
 
 FORMATS = {Format.TABLES: msg("At the tables"), Format.RACE: msg("A race")}
 FORFEITS = {ranking.NO_BET: msg("placed no bet"), ranking.DISQUALIFIED: msg("removed")}
