@@ -82,13 +82,22 @@ def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
 
 @lru_cache(maxsize=256)  # A round is graded once for each of its players.
 def _live_lead(rules: Rules, position: Position, move: Move, other: Move, unseen: tuple[int, ...]) -> float:
-    """How far the move is ahead of the other. If it cannot be ahead, the full shoe's figure will do."""
+    """How far the move is ahead of the other. If it is behind, any negative figure will do."""
     values = basic_values(rules, position)
-    if values[other] - values[move] <= greatest_shift(unseen, {move, other}):
-        if Move.SPLIT not in (move, other):  # Valuing a split takes longer than all the other moves.
-            rules = replace(rules, max_hands=position.hands)
-        values = live_values(rules, replace(position, moves=(move, other)), unseen)
-    return values[move] - values[other]
+    if values[other] - values[move] > greatest_shift(unseen, {move, other}):
+        return values[move] - values[other]
+
+    def lead(most_hands: int) -> float:
+        limited = replace(rules, max_hands=most_hands)
+        live = live_values(limited, replace(position, moves=(move, other)), unseen)
+        return live[move] - live[other]
+
+    # Splits take the longest to value. A move that is behind one split is behind resplitting too.
+    if Move.SPLIT not in (move, other):
+        return lead(position.hands)
+    if other is Move.SPLIT and (behind := lead(position.hands + 1)) <= -TIE:
+        return behind
+    return lead(rules.max_hands)
 
 
 def _unseen_before(round_: Round, number: int, shoe: Shoe) -> tuple[int, ...]:

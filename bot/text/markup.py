@@ -46,6 +46,7 @@ def as_seen(name: str) -> str:
     return "".join(filter(_is_drawn, unicodedata.normalize("NFKC", name))).casefold()
 
 
+@lru_cache(maxsize=1024)  # Every name on a table is checked at every tap.
 def _is_drawn(letter: str) -> bool:
     if letter in _BLANKS or _RESERVED_BLANK.match(letter):
         return False
