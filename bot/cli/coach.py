@@ -157,7 +157,10 @@ def indices(rules: Rules, as_json: AsJson = False) -> None:
     plays = index_plays(rules)
     if as_json:
         fields = ("hand", "upcard", "move", "instead_of", "index")
-        listed = [asdict(play) | {"upcard": card_name(play.upcard)} for play in plays]
+        # These fields cannot say "unless you can surrender", so such plays are left out.
+        listed = [
+            asdict(play) | {"upcard": card_name(play.upcard)} for play in plays if not play.without_surrender
+        ]
         typer.echo(json.dumps([{field: play[field] for field in fields} for play in listed], indent=2))
         return
     typer.echo("Hand   Up   From  Play       Instead of Units gained in 10,000 rounds")

@@ -92,19 +92,19 @@ class Knowledge(Struct, frozen=True):
     learnt: Mapping[str, str]  # for the others that were answered, the answer
 
 
+def due_spots(rules: Rules, known: Knowledge) -> list[str]:
+    return [spot for spot in known.due if spot in possible_spots(rules)]
+
+
 def about_the_chart(rules: Rules, topic: Topic, known: Knowledge, reviews_all: bool, rng: Random) -> Question:
     """A missed spot if one is due, or else one that is not learnt yet, or else any."""
-    due = [
-        spot
-        for spot in known.due
-        if spot in possible_spots(rules) and (reviews_all or CHART_SPOTS[topic].fullmatch(spot))
-    ]
+    due = [spot for spot in due_spots(rules, known) if reviews_all or CHART_SPOTS[topic].fullmatch(spot)]
     spots = [spot for spot in useful_spots(rules) if CHART_SPOTS[topic].fullmatch(spot)]
     for spot in due[:1] or _in_turn(spots, known, rng):
         position = pose(rules, spot, rng)
         by_chart = chart_move(rules, position) or Move.DECLINE
         if known.learnt.get(spot) != by_chart:
-            break
+            break  # It is not learnt. If all are, the last one is asked.
     others = sorted(answer(rules, position).right - {by_chart})
     return HandQuestion(
         position, choices=position.moves, right=(by_chart, *others), spot=spot, is_review=bool(due)

@@ -19,7 +19,7 @@ from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import dotted, rules_line, small
 
-TAGS = msg("2 to 6 count **+1**, 7 to 9 count **0**, and tens, pictures and aces count **-1**.")
+HI_LO_WORDS = msg("2 to 6 count **+1**, 7 to 9 count **0**, and tens, pictures and aces count **-1**.")
 WITHOUT_SURRENDER = msg("If you can no longer surrender.")
 HONEST_WORDS = msg(
     "A good counter wins under 1% of what they bet, and is still behind after 1,000 hands almost "
@@ -84,7 +84,7 @@ async def tell_the_count(casino: Casino, reply: Reply, count: int, cards_left: i
             true_count_is(true_count(count, cards_left)),
         )
     right = guess == count
-    lines = text(verdict(signed(count), right=right), true, None if right else small(TAGS))
+    lines = text(verdict(signed(count), right=right), true, None if right else small(HI_LO_WORDS))
     await reply.update(Panel(lines, colour=GREEN if right else RED))
 
 

@@ -119,12 +119,13 @@ def _podium(view: TournamentView) -> list[Component]:
     )
     hands = small(msg("Entrants can open every hand, and check its shoe, in `/history`."))
     review = review_button(review_tournament.id(view.tournament.number))
+    had_a_last_hand = any(each.hands >= view.plan.hands for each in view.entrants)
     return [
         text(words.title(view), ended, *words.pool(view)),
         divider(),
         text(*words.places(view, view.entrants[:MOST_PLACES]), hands),
         *([row(_standings(view, msg("Final standings")))] if len(view.entrants) > MOST_PLACES else []),
-        *([row(review)] if view.plan.format is Format.TABLES else []),
+        *([row(review)] if view.plan.format is Format.TABLES and had_a_last_hand else []),
     ]
 
 

@@ -17,7 +17,7 @@ from bot.engine.round import MOVE_NAMES, Move
 from bot.text.messages import Message, joined, layout, msg, plural
 from bot.ui.cards import BACK, Draw, count
 from bot.ui.wording import dotted, small
-from cogs.coach.counting import TAGS, WITHOUT_SURRENDER, rule_of, signed, true_count_is, verdict
+from cogs.coach.counting import HI_LO_WORDS, WITHOUT_SURRENDER, rule_of, signed, true_count_is, verdict
 
 TOPICS = {
     Topic.HARD: msg("Hard totals"),
@@ -33,7 +33,7 @@ TOPICS = {
 LESSONS = {
     Topic.RUNNING_COUNT: [
         msg("When low cards leave the shoe, the high ones that remain favour you. Hi-Lo keeps track of it."),
-        TAGS,
+        HI_LO_WORDS,
         msg("Start at 0 after a shuffle, and add every card that you see. That is the **running count**."),
     ],
     Topic.TRUE_COUNT: [
@@ -84,7 +84,7 @@ def marking(draw: Draw, question: Question, chosen: str, found: Answer | None) -
                 )
                 for cards in screens
             ]
-            return [headline, *lines, None if right else small(TAGS)]
+            return [headline, *lines, None if right else small(HI_LO_WORDS)]
         case TrueCountQuestion(running, cards_left):
             working = layout(
                 "{running} ÷ {decks:chips} = {result}",

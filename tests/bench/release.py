@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from statistics import harmonic_mean
@@ -59,13 +60,15 @@ async def click_cpu():
         raise RuntimeError(f"The baseline would run {imported}, which is not the release.")
 
     async with open_stage(env=_environment(LATEST)) as released, open_stage() as today:
-        seconds, rates = {released: 0, today: 0}, {released: [], today: []}
-        order = list(seconds)
+        seconds, own_seconds, rates = Counter(), Counter(), {released: [], today: []}
+        order = [released, today]
         for stage in order:
             await warm_up(stage)
         for _ in range(TURNS):
             for stage in order:
+                before = stage.bot.own_cpu_seconds
                 rate, cpu_seconds = await _take_a_turn(stage)
+                own_seconds[stage] += stage.bot.own_cpu_seconds - before
                 seconds[stage] += cpu_seconds
                 rates[stage].append(rate)
             order.reverse()
@@ -73,6 +76,7 @@ async def click_cpu():
         "release_cpu_us": seconds[released] / (TURNS * CLICKS_A_TURN) * 1e6,
         "today_cpu_us": seconds[today] / (TURNS * CLICKS_A_TURN) * 1e6,
         "cpu_to_release": seconds[today] / seconds[released],
+        "cpu_without_worker_to_release": own_seconds[today] / own_seconds[released],
         "release_rate": harmonic_mean(rates[released]),
         "today_rate": harmonic_mean(rates[today]),
         "rate_to_release": harmonic_mean(rates[today]) / harmonic_mean(rates[released]),

@@ -66,3 +66,10 @@ def test_the_coach_agrees_on_both_sides_of_an_index():
                 assert (values[play.move] > values[play.instead_of]) == (distance > 0), play
                 checked += 1
     assert checked > 30
+
+
+def test_the_json_never_prefers_a_stand_that_surrender_beats(monkeypatch):
+    monkeypatch.setattr("bot.coach.indices.indices", lambda rules: plays_against(rules, 10))
+    listed = json.loads(CliRunner().invoke(app, ["indices", "--json", "--preset", "vegas-strip"]).stdout)
+    moves = {(each["hand"], each["move"]) for each in listed}
+    assert ("14", "surrender") in moves and ("16", "stand") not in moves

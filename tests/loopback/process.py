@@ -78,6 +78,12 @@ class BotProcess:
         return seconds
 
     @property
+    def own_cpu_seconds(self):
+        """Of the main process alone."""
+        used = psutil.Process(self._process.pid).cpu_times()
+        return used.user + used.system
+
+    @property
     def rss_bytes(self):
         """Of the main process alone."""
         return psutil.Process(self._process.pid).memory_info().rss

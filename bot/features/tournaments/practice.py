@@ -148,9 +148,9 @@ PRACTICE = Practice()
 
 async def find_or_open(core: Core, place: Place, player: Player, hands: int | None, new_id: int) -> TableRef:
     """The member's unfinished practice, unless they ask for another number of hands, or else a new one."""
+    plan = await core.bank.read(place.server, _plan, place, hands)
     if unfinished := await core.bank.read(place.server, _unfinished, player, hands):
         return unfinished
-    plan = await core.bank.read(place.server, _plan, place, hands)
     chart = await core.workers.slow.run_for(Requester(place.server, player.id), strategy_chart, plan.rules)
     ref = TableRef(new_id, place, PRACTICE, NO_BANKROLL, player.id)
     return await core.bank.write(place.server, _open, ref, player, plan, chart)

@@ -41,14 +41,14 @@ class Review(NamedTuple):
 
     @property
     def best(self) -> BetRange:
-        """The run of bets around the best one that are as good, with the lowest chance among them."""
+        """The best chance, and the run of bets around it whose own chances round to about the same."""
         top = max(self.ranges, key=lambda each: each.chance)
         at = self.ranges.index(top)
         below, above = (
-            list(takewhile(lambda each: each.chance >= top.chance - AS_GOOD, side))
+            list(takewhile(lambda each: each.chance >= top.chance - AS_GOOD / 2, side))
             for side in (self.ranges[at::-1], self.ranges[at:])
         )
-        return BetRange(below[-1].lowest, above[-1].highest, min(each.chance for each in below + above))
+        return BetRange(below[-1].lowest, above[-1].highest, top.chance)
 
     @property
     def was_best(self) -> bool:
@@ -57,14 +57,16 @@ class Review(NamedTuple):
 
 async def of_a_tournament(core: Core, requester: Requester, number: int) -> Review:
     """At the last table where the member played."""
-    ref, ticket, has_ended = await core.bank.read(requester.server, _last_table, number, requester.user)
-    return await _review(core, requester, await core.dealer.ask(ref, _last_hand, ticket, has_ended))
+    ref, ticket, is_over = await core.bank.read(requester.server, _last_table, number, requester.user)
+    return await _review(core, requester, await core.dealer.ask(ref, _last_hand, ticket, is_over))
 
 
 async def of_a_practice(core: Core, requester: Requester, ref: TableRef) -> Review:
     def own_last_hand(step: Step) -> LastHand:
         contender = state_of(step).of(requester.user)
-        return _last_hand(step, contender.ticket if contender else 0, has_ended=False)
+        if contender is None:
+            raise _nothing_to_review()
+        return _last_hand(step, contender.ticket, tournament_is_over=False)
 
     return await _review(core, requester, await core.dealer.ask(ref, own_last_hand))
 
@@ -82,9 +84,10 @@ def _last_table(books: Books, number: int, user: int) -> tuple[TableRef, int, bo
     return heats.HEAT.ref_for(tournament, entrant), entrant.ticket, tournament.phase == TournamentPhase.OVER
 
 
-def _last_hand(step: Step, ticket: int, has_ended: bool) -> LastHand:
+def _last_hand(step: Step, ticket: int, tournament_is_over: bool) -> LastHand:
+    """A heat waits for the whole tournament. A final, as a practice is, waits only for its own end."""
     state, limits = state_of(step), step.table.terms
-    if not (has_ended or (state.final and state.over)):
+    if not (tournament_is_over or (state.final and state.over)):
         raise Refusal(msg("The review comes once the tournament is over."))
     own = next((each for each in state.last_bets if each.ticket == ticket), None)
     if own is None:

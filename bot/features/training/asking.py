@@ -3,12 +3,14 @@
 from random import Random
 
 from bot.coach import questions
-from bot.coach.questions import Question, Topic
+from bot.coach.questions import CHART_SPOTS, Question, Topic
 from bot.features import Core
 from bot.features.training import sets
 from bot.features.training.index_cache import IndexCache
 from bot.features.training.sets import QUESTIONS, Session
 from bot.place import Requester
+
+REVIEW_EVERY = 5  # Beyond the chart, one question in so many can be a missed spot of it.
 
 
 async def ask_next(core: Core, requester: Requester, session: Session, question_id: int) -> Session:
@@ -17,17 +19,20 @@ async def ask_next(core: Core, requester: Requester, session: Session, question_
 
 
 async def _make(core: Core, requester: Requester, session: Session, rng: Random) -> Question:
-    rules, progress, worker = session.set.rules, session.set.answered / (QUESTIONS - 1), core.workers.quick
-    match session.topic:
+    topic, rules, worker = session.topic, session.set.rules, core.workers.quick
+    known = await core.bank.read(requester.server, sets.knowledge, requester.user)
+    reviews_all, progress = session.set.reviews_all, session.set.answered / (QUESTIONS - 1)
+    may_review = reviews_all and topic not in CHART_SPOTS and (session.set.answered + 1) % REVIEW_EVERY == 0
+    if may_review and await worker.run_for(requester, questions.due_spots, rules, known):
+        topic = Topic.HARD  # Any of the chart's topics asks what is due first.
+    match topic:
         case Topic.RUNNING_COUNT:
             return questions.about_the_running_count(progress, rng)
         case Topic.TRUE_COUNT:
             return questions.about_the_true_count(rules, progress, rng)
         case Topic.INSURANCE:
             return await worker.run_for(requester, questions.about_insurance, rules, rng)
-    known = await core.bank.read(requester.server, sets.knowledge, requester.user)
-    if session.topic is Topic.DEVIATIONS:
-        return questions.about_a_deviation(await core.service(IndexCache).plays(requester, rules), known, rng)
-    return await worker.run_for(
-        requester, questions.about_the_chart, rules, session.topic, known, session.set.reviews_all, rng
-    )
+        case Topic.DEVIATIONS:
+            plays = await core.service(IndexCache).plays(requester, rules)
+            return questions.about_a_deviation(plays, known, rng)
+    return await worker.run_for(requester, questions.about_the_chart, rules, topic, known, reviews_all, rng)

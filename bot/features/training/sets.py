@@ -90,14 +90,16 @@ def knowledge(books: Books, user: int) -> Knowledge:
 
 
 def begin(books: Books, user: int, place: Place, wanted: Topic | None, preset: str) -> Session:
-    """Resume the topic's unfinished set if its rules are the same, or else begin a new one."""
+    """Resume the topic's unfinished set, unless other rules are asked for, or else begin a new one."""
     found = progress(books, user, place, preset)
     topic = wanted or found.next_topic
     if not topic.exists_under(found.rules):
         raise Refusal(msg("These rules do not have that move. Add `rules:vegas-strip` to practise it."))
     record = found.records.get(topic, TopicRecord())
     latest = _decode(record.latest_set) if record.latest_set else None
-    if latest is None or latest.answered == QUESTIONS or latest.rules != found.rules:
+    is_bare = wanted is None and preset == TABLES_RULES
+    fits = latest and (latest.rules == found.rules or (is_bare and latest.preset != TABLES_RULES))
+    if latest is None or latest.answered == QUESTIONS or not fits:
         latest = QuestionSet(preset, found.rules)
     return _save(books, user, Session(topic, record, replace(latest, reviews_all=wanted is None)))
 

@@ -7,7 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.last_hand import app
+from bot.coach.last_hand import Opponent, chances_by_bet
+from bot.engine import Rules
 from bot.features.tournaments.practice import RIVALS
+from bot.features.tournaments.review import LastHand, Review
 from tests.club import buttons, parts, refused, said
 from tests.databases import empty, query
 from tests.features.privacy.helpers import choose, tables_naming
@@ -175,3 +178,30 @@ async def test_a_real_tournaments_last_hand_is_reviewed_only_afterwards(club_wit
         assert better > 0.4 and any(part["type"] == 12 for part in parts(review.response))
         assert "Your bet of 10 was as good as any" in refused(await event.press(ben, "Review my last bet"))
         assert "not in tournament 1" in refused(await event.press(club.cho, "Review my last bet"))
+
+
+async def test_a_tournament_that_ends_before_its_last_hand_offers_no_review(club_with):
+    async with club_with(shuffle=tens) as club:
+        event = await Event.under_way(club, club.ana, club.ben, hands=5)
+        for _ in range(2):
+            await event.hand(club.ana, club.ben, ana=500)
+        await club.wait(5)
+        assert "🥇" in said(event.message) and "Review my last bet" not in buttons(event.message)
+
+
+async def test_it_is_not_resumed_in_a_channel_that_has_been_closed(club_with):
+    async with club_with() as club:
+        await practice(club)
+        await club.admin("channels", allow=club.guild.create_text_channel("lounge"))
+        assert "Hand 1" not in refused(await club.slash(club.ana, "tournament practice"))
+
+
+def test_a_bet_is_as_good_as_any_only_within_a_point_of_the_best():
+    others = [Opponent(100 * stack, (100 * bet,)) for stack, bet in ((330, 300), (510, 380), (1210, 320))]
+    ranges = chances_by_bet(Rules(), 38_000, others, 1, 1000, 38_000)
+    best = max(each.chance for each in ranges)
+    reviews = [
+        Review(LastHand(Rules(), 1, 38_000, each.lowest, others, 1000, 38_000), ranges) for each in ranges
+    ]
+    assert {each.was_best for each in reviews} == {True, False}
+    assert all(each.was_best == (best - each.chance < 0.01) for each in reviews)

@@ -139,3 +139,27 @@ async def test_its_records_are_downloaded_and_deleted(club_with, database):
         await choose(club, club.ana, "Delete my data", "Yes, delete it")
         assert "`/practice`" in refused(await student.press("Hit"))
         assert not {"practice", "weak_spots"} & tables_naming(database, club.ana.id)
+
+
+async def test_a_mistake_at_the_table_comes_back_beyond_the_chart_too(club_with):
+    async with club_with("Ts 6d Kh Tc Ks") as club:
+        for topic in ("hard", "soft", "pairs"):
+            student = await start(club, topic=topic)
+            for _ in range(20):
+                await student.answer()
+        await club.deal()
+        await club.press(club.ana, "Hit")
+
+        student = await start(club)
+        for _ in range(4):
+            assert "insurance?" in student.text
+            await student.answer()
+        assert "Missed before" in student.text and spot_in(student.text) == ((20, False), 6)
+
+
+async def test_the_bare_command_resumes_a_set_under_a_preset(club_with):
+    async with club_with() as club:
+        student = await start(club, topic="hard", rules="casino")
+        await student.answer()
+        assert "2/20" in student.text and (await start(club)).text == student.text
+        assert "1/20" in (await start(club, topic="hard")).text
