@@ -23,7 +23,8 @@ async def _make(core: Core, requester: Requester, session: Session, rng: Random)
     known = await core.bank.read(requester.server, sets.knowledge, requester.user)
     reviews_all, progress = session.set.reviews_all, session.set.answered / (QUESTIONS - 1)
     may_review = reviews_all and topic not in CHART_SPOTS and (session.set.answered + 1) % REVIEW_EVERY == 0
-    if may_review and await worker.run_for(requester, questions.due_spots, rules, known):
+    due = await worker.run_for(requester, questions.due_spots, rules, known) if may_review else []
+    if due:
         topic = Topic.HARD  # Any of the chart's topics asks what is due first.
     match topic:
         case Topic.RUNNING_COUNT:
