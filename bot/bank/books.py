@@ -39,10 +39,10 @@ class Books(ServerTransaction):
         return self.season_bankroll.holding(user)
 
     def member(self, user: int) -> Member:
-        return members.load(self.tx, self.server, user)
+        return self._note_bar(members.load(self.tx, self.server, user))
 
     def save_member(self, member: Member) -> None:
-        members.save(self.tx, self.server, member)
+        members.save(self.tx, self.server, self._note_bar(member))
 
     def save_and_rerank(self, member: Member) -> None:
         """Save a member whose absence or ban may have changed. Final standings stay as they are."""
@@ -78,8 +78,13 @@ class Books(ServerTransaction):
 
     def is_barred(self, user: int) -> bool:
         """Whether the member is banned or taking a break."""
-        member = self.member(user)
-        return bool(member.banned) or member.break_until > self.now
+        if user not in self.barred:
+            self.member(user)
+        return self.barred[user]
+
+    def _note_bar(self, member: Member) -> Member:
+        self.barred[member.user] = bool(member.banned) or member.break_until > self.now
+        return member
 
     def require_first_time(self, key: str) -> None:
         if ledger.is_posted(self.tx, self.server, key):

@@ -15,6 +15,7 @@ class ServerTransaction:
         self.now = int(now)
         self.events: list[Event] = []
         self.held: dict[tuple[int, int], tuple[int | None, int]] = {}  # `Bankroll`'s cache
+        self.barred: dict[int, bool] = {}  # `Books`' cache, since a click asks several times
         self._row: servers.Server | None = None
 
     @property

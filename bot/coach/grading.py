@@ -64,8 +64,8 @@ def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
     rules, decision = round_.rules, round_.decisions[number]
     position, bet = _position(round_, decision), round_.boxes[decision.box].bet
     values, best = basic_values(rules, position), basic_move(rules, position)
-    right, gain = decision.move == decision.hint or is_right(rules, position, decision.move), 0
     by_chart = chart_move(rules, position) or best
+    right, gain = decision.move in (decision.hint, by_chart) or is_right(rules, position, decision.move), 0
     if shoe and decision.move is not by_chart and not decision.timed_out:
         lead = _live_lead(rules, position, decision.move, by_chart, _unseen_before(round_, number, shoe))
         if lead > -TIE:

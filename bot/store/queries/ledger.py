@@ -49,6 +49,9 @@ _POST = f"INSERT INTO ledger ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 
 _STAKES = f"SELECT {', '.join(Stake._fields)} FROM stakes"
 
 _MEMBERS = (Account.WALLET, Account.STAKE)
+# A round's totals note its players anyway. A deletion also empties the wallets of finished seasons, whose
+# scores must stay.
+_NOT_NOTED = ("settle", "payout", "erase")
 _OWN = "server = ?1 AND user = ?2 AND bankroll = ?3"
 _CHANGE_WALLET = f"UPDATE wallets SET balance = balance + ?4 WHERE {_OWN}"
 _ADD_TO_STAKE = """
@@ -78,9 +81,9 @@ def post(tx: Tx, entry: Entry) -> None:
         else:
             tx.change_one(_TAKE_FROM_STAKE, (server, user, bankroll, entry.table_id, -change))
             tx.execute(_DROP_EMPTY_STAKE, (server, user, bankroll, entry.table_id))
-    # The chips board ranks the wallet and the stakes together. A deletion also empties the wallets of
-    # finished seasons, whose scores must stay.
-    if bankroll > 0 and entry.kind != "erase" and (entry.source in _MEMBERS) != (entry.target in _MEMBERS):
+    # The chips board ranks the wallet and the stakes together.
+    changes_total = (entry.source in _MEMBERS) != (entry.target in _MEMBERS)
+    if bankroll > 0 and changes_total and entry.kind not in _NOT_NOTED:
         scores.note_change(tx, server, user, str(bankroll))
 
 
