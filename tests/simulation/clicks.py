@@ -86,7 +86,7 @@ class Clicks:
 
         def effect(view, at):
             assert not offer or offer not in server.spent_offers, "An offer staked twice."
-            server.spent_offers.add(offer)
+            server.spent_offers[offer] = user
             server.admit(user, at)
             have = server.balance(user) + _staked_by(table.saved, user)
             placed = _placed(table.saved, view, user)

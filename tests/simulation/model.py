@@ -45,7 +45,7 @@ class Server:
         self.gifts = Counter()  # (day, user, direction)
         self.staged = {}  # import -> user -> balance
         self.events = {}  # tournaments, by number
-        self.spent_offers = set()
+        self.spent_offers = {}  # offer -> user
         self.closing = 0  # requests under way that may close any of its tables
         self.touched = set()  # members whose balance has not been compared since it changed
 
@@ -115,6 +115,8 @@ class Server:
             event.erase(user, at)
         for rows in self.staged.values():
             rows.pop(user, None)
+        # The ledger's keys are erased too, so the member could tap an old offer of theirs once more.
+        self.spent_offers = {offer: by for offer, by in self.spent_offers.items() if by != user}
         self.wiped[user].append(self.history.pop(user, []))
         self.dailies[user] = self.dailies.get(user, (0, 0))[0], 0
 

@@ -233,10 +233,7 @@ class World:
         if waiting := [task for task in waiting if self._attempts[task].request.kind not in _CLOSING]:
             self.random.choice(waiting).cancel()
             self._upset_at = now()
-        await asyncio.wait(wave)
-        for task in wave:
-            if not task.cancelled():
-                task.result()
+        await _finish_unless_cancelled(wave)
 
     async def _restart(self):
         """Stop among the requests, cleanly or with the disk cut off as if the process had died."""
@@ -245,7 +242,7 @@ class World:
         wave = self._wave()
         await asyncio.sleep(self.random.uniform(0, 0.015))
         await self.core.close()
-        await asyncio.gather(*wave)
+        await _finish_unless_cancelled(wave)  # Stopping cancels whatever waits for a worker.
         self.counts["restart", "crash" if crash else "clean"] += 1
         await asyncio.sleep(self.random.choice([1, 20, 600]))
         await self._start()
@@ -392,3 +389,10 @@ _EVENTS = {
     World._restart: 15,
     World._left_alone: 5,
 }
+
+
+async def _finish_unless_cancelled(tasks):
+    await asyncio.wait(tasks)
+    for task in tasks:
+        if not task.cancelled():
+            task.result()

@@ -194,9 +194,8 @@ class Soak:
         shown = picture(message, player.name)
         assert shown.cards == cards_on_show(table), f"{cards_on_show(table)} came back as {shown.cards}"
         seconds = CLOCKS["turn_seconds" if table.playing and table.turn != "i" else "insurance_seconds"]
-        has_clock = table.playing or seated.kind != "solo"
-        has_clock = has_clock and len(shown.cards) > 2  # A lone player sees no countdown.
-        assert not has_clock or shown.deadline >= int(restarted_at + seconds), "the clock is not fresh"
+        if len(table.seats) > 1:  # A lone player sees no countdown.
+            assert shown.deadline >= int(restarted_at + seconds), f"the clock is not fresh: {message.text}"
         self.figures["tables redrawn with the same cards and a fresh clock"] += 1
         return message
 
