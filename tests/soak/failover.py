@@ -237,13 +237,15 @@ async def soak(kills, seed, tables=12, *, real_times=True, bugs=(), progress=lam
 
 def _check_times(run):
     times = sorted(at for at, _ in run.discord.gateway.identified)
-    assert min(later - earlier for earlier, later in pairwise(times)) >= 5, "two identifies in 5 seconds"
+    gaps = sorted(later - earlier for earlier, later in pairwise(times))
+    run.figures["ms between identifies, shortest"] = round(gaps[0] * 1000)
     for failure, seconds in run.seconds_to_answer.items():
         if seconds:
             run.figures[f"ms from a {failure} to the standby's answer, median"] = round(
                 median(seconds) * 1000
             )
             run.figures[f"ms from a {failure} to the standby's answer, longest"] = round(max(seconds) * 1000)
+    assert gaps[0] >= 5, f"two identifies in 5 seconds: {gaps[:5]}, {run.figures}"
     assert max(run.seconds_to_answer["kill"]) <= MOST_SECONDS_TO_ANSWER, run.figures
 
 
