@@ -259,7 +259,7 @@ class Actions(Entrants):
             attempt = self.world.attempt
             if attempt.commits == 1:
                 attempt.first_result = result
-            else:
+            elif attempt.commits == 2:  # It has the rows. A member's deletion may come before the next.
                 table.server.staged[attempt.first_result] = {user: rows[user] * CHIP for user in rows}
 
         return Request(

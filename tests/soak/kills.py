@@ -91,7 +91,7 @@ class Soak:
         await asyncio.gather(
             *(self._carry_on(each, before[each.id], restarted_at) for each in seated),
             *(self.circuit.check_resumed(*each) for each in heats),
-            *(each.resume() for each in self.practisers),
+            *(each.come_back() for each in self.practisers),
         )
 
     def _seated(self):

@@ -36,6 +36,12 @@ class Practiser:
             await self.resume()
         self._note_revision()
 
+    async def come_back(self):
+        """A bet waits for a new worker, so a kill usually comes first. Hence some are made here."""
+        await self.resume()
+        if self.random.random() < 0.3:
+            await self.tap()
+
     async def resume(self):
         """Nothing that was shown is lost, every chip is accounted for, and the table comes back as saved."""
         table_id, saved = self._saved()
@@ -48,6 +54,7 @@ class Practiser:
         assert self._saved()[0] == table_id, "an unfinished practice was not resumed"
         self.figures["practice tables resumed"] += 1
         state, round_ = saved.kind_state, saved.playing
+        self.figures["practice hands resumed"] += bool(round_)
         staked = {seat.user: round_.boxes[seat.box].staked for seat in saved.seats} if round_ else {}
         for each in state["contenders"]:
             on_the_table = staked.get(each["user"], 0)
