@@ -133,7 +133,8 @@ def _seat_in_words(view: TableView, names: Names, index: int, *, with_cards: boo
     box, in_words = view.boxes[index], _spelt_out if with_cards else count
     hands = joined(" / ", *(in_words(hand.cards, split=len(box.hands) > 1) for hand in box.hands))
     if view.results:
-        chips = layout("{net:signed}", net=view.results[index].net)
+        net = view.results[index].net
+        chips = layout("{net:signed}", net=net) if net else layout("±0")
     else:
         chips = layout("({bet:chips})", bet=sum(hand.bet for hand in box.hands))
     side_wins = side_bets.results([each for each in box.side_bets if each.line and not with_cards])

@@ -116,3 +116,12 @@ def test_the_fullest_table_is_within_60_kb():
     hand = SceneHand(("8s", "3d", "2h", "Kc"), Figure("23"))
     jpeg = draw(TableScene(hand, (SceneSeat("Maximilian", (hand,) * 4, "10,000"),) * 7))
     assert len(jpeg) <= 60_000 and Image.open(io.BytesIO(jpeg)).width == 720
+
+
+async def test_a_push_on_a_shared_felt_is_not_read_as_part_of_the_total(club_with):
+    async with club_with("Ts Th Td Tc  7d  7s 8h 9d 7c  Kh") as club:
+        await club.admin("table", look="felt")
+        await club.deal(*club.players[:4])
+        for player in club.players[:4]:
+            await club.press(player, "Stand")
+        assert "Ana: 17 ±0" in club.text and "Ben: 18 +100" in club.text

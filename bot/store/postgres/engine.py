@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 STANDBY_RETRY_SECONDS = 3.0
 # An owner that is cut off cannot tell whether a standby has taken over, so in the end it steps down.
 LONGEST_CUT_OFF_SECONDS = 30
-IDENTIFY_SECONDS = 5.5  # Discord allows one in five.
+IDENTIFY_SECONDS = 6  # Discord allows one in five, and a busy process can be half a second late.
 
 _BOOK_IDENTIFY = """UPDATE last_identify SET at = greatest(at + make_interval(secs => ?), now())
                     RETURNING extract(epoch FROM at - now())::float8"""
