@@ -9,7 +9,8 @@ from bot.store.queries.tournaments import TournamentPhase
 
 
 def return_buy_ins(books: Books, closing: SeasonClosing) -> None:
-    for tournament in tournaments.unended(books.tx, books.server):
+    """In the order of their numbers, which those that open again then keep."""
+    for tournament in sorted(tournaments.unended(books.tx, books.server), key=lambda each: each.number):
         if closing.keep_wallets:
             pool.refund_for_season_end(books, tournament)
         elif tournament.buy_in and tournaments.count_entrants(books.tx, tournament):
