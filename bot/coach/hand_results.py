@@ -16,7 +16,7 @@ from bot.coach.counts import ACE, TEN, VALUES, Floats, Ints, as_cards, full_shoe
 from bot.coach.dealer_odds import BLACKJACK, dealer_outcomes
 from bot.coach.edge import deal_chances
 from bot.coach.hands import showdown
-from bot.engine.cards import RANKS, SUITS, Card, Total, total
+from bot.engine.cards import Card, Total, total
 from bot.engine.round import PAID_MOVES, Move, hand_moves, is_charlie
 from bot.engine.rules import Rules
 from bot.lazy import np
@@ -123,7 +123,7 @@ class _AgainstUpcard:
 
     def _move(self, cards: _Cards, hands: int, spare: int) -> Move:
         held, moves = _choices(self._rules, cards, hands, may_pay=spare > 0)
-        return self._chart.move(Position(held, RANKS[self._upcard - 1] + SUITS[0], moves, hands))
+        return self._chart.move(Position(held, as_cards([self._upcard])[0], moves, hands))
 
 
 @lru_cache(maxsize=1024)

@@ -29,7 +29,7 @@ HONEST_WORDS = msg(
 
 def signed(count: float) -> Message:
     """A count with its sign, to one decimal at most."""
-    return layout("{count:signed}", count=round(count * 10) * CHIP // 10) if round(count, 1) else layout("0")
+    return layout("{count:signed}", count=round(count * 10) * CHIP // 10)
 
 
 def rule_of(play: IndexPlay) -> Message:

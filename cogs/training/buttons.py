@@ -14,11 +14,11 @@ from bot.ui.reply import Reply
 from bot.ui.router import route
 from bot.ui.wording import bullets, dotted, rules_line, small
 from cogs.coach.counting import HONEST_WORDS
+from cogs.table.payoff import SHORTEST_STREAK
 from cogs.training import wording
 from cogs.training.wording import LESSONS, TOPICS
 
 MOVES_A_ROW = 3  # More would wrap on a phone.
-SHORTEST_STREAK = 2
 
 
 async def begin(casino: Casino, reply: Reply, topic: Topic | None, preset: str) -> None:

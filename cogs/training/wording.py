@@ -125,7 +125,7 @@ def _cards(draw: Draw, position: Position) -> list[Message]:
 
 def _explained(found: Answer, chosen: Move, *, right: bool) -> list[Message]:
     if chosen is found.move:
-        headline = msg("### ✅ Right: {move}", move=MOVE_NAMES[chosen])
+        headline = verdict(MOVE_NAMES[chosen], right=True)
     elif right:
         headline = msg("### ✅ Right: {move} is no mistake here", move=MOVE_NAMES[chosen])
     else:

@@ -112,7 +112,7 @@ class Grader:
 
 def _next_batch(server: int, tx: Tx) -> tuple[list[Ungraded], dict[int, Shoe]]:
     plays = history.ungraded(tx, server, BATCH)
-    return plays, shoes.shuffled(tx, {play.shoe for play in plays}) if plays else {}
+    return plays, shoes.shuffled(tx, {play.shoe for play in plays})
 
 
 def grade_boxes(boxes: list[tuple[bytes, int, Shoe | None]]) -> list[PlayGrades]:

@@ -84,6 +84,8 @@ def spoil_at_idle_tables(tx: Tx, server: int, channel: int, bankroll: int = 0) -
 
 def shuffled(tx: Tx, ids: Set[int]) -> dict[int, Shoe]:
     """The shoes that rounds were dealt from, by id."""
-    listed = ", ".join("?" * (len(ids) + 1))
+    if not ids:
+        return {}
+    listed = ", ".join("?" * len(ids))
     query = f"SELECT id, cards, secret, salt FROM shoes WHERE id IN ({listed})"
-    return {shoe: Shoe(*rest) for shoe, *rest in tx.execute(query, (0, *ids))}  # SQL has no empty list.
+    return {shoe: Shoe(*rest) for shoe, *rest in tx.execute(query, tuple(ids))}
