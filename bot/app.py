@@ -115,11 +115,10 @@ class BlackjackBot(commands.AutoShardedBot):
         options = HostOptions(settings.backup_plan, settings.erase_removed_servers, processes)
         core = build_core(database, clock, shuffle, options)
         clock.on_corrected = core.scheduler.wake
-        self._renderers: Renderers = {}
         pacer = RequestPacer(database.shards.share)
         ui = self._build_ui(core, clock, pacer)
         core.discord = self._port = LiveDiscordPort(
-            self, self._renderers, ui.localizers, pacer, ui.presence, ui.painter
+            self, ui.renderers, ui.localizers, pacer, ui.presence, ui.painter
         )
         skim_clicked_messages(self, ui.chat.record_newest)
         self.casino = Casino(core, ui, core.workers)
@@ -131,12 +130,13 @@ class BlackjackBot(commands.AutoShardedBot):
     def _build_ui(self, core: Core, clock: DiscordClock, pacer: RequestPacer) -> UI:
         chat, emojis, localizers = ChatTracker(), CardEmojis(), Localizers(core.bank)
         painter, hints = Painter(core.workers.quick, clock), HintMessages(clock, core.tasks)
+        renderers: Renderers = {}
         screens = Screens(
             ScreenTools(
                 self,
                 clock,
                 Tasks(),
-                draw=lambda view: self._renderers[view.drawn_as](view),
+                draw=lambda view: renderers[type(view.ref.kind)](view),
                 remind=partial(reminder, emojis),
                 pacer=pacer,
                 postings=Postings(self._database),
@@ -152,6 +152,7 @@ class BlackjackBot(commands.AutoShardedBot):
         return UI(
             client=self,
             screens=screens,
+            renderers=renderers,
             chat=chat,
             clock=clock,
             hints=hints,
@@ -170,7 +171,7 @@ class BlackjackBot(commands.AutoShardedBot):
             cog = make_cog(self.casino)
             await self.add_cog(cog)
             self._router.add(cog.routes)
-            self._renderers.update(cog.renderers())
+            self.casino.ui.renderers.update(cog.renderers())
         await self.tree.set_translator(CommandTranslator(self.casino.workers.isolated))
 
     async def setup_hook(self) -> None:

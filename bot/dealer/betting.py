@@ -20,7 +20,7 @@ MOST_TYPING = 20  # Any one of them earns the extension, so the list can be cut 
 class TableFull(Refusal):
     """The bet is valid, but there is no seat for it here."""
 
-    def __init__(self, terms: Terms, wager: Wager) -> None:
+    def __init__(self, terms: Terms, wager: Wager, bet_id: int) -> None:
         seats = terms.table.seats
         super().__init__(
             plural(
@@ -29,6 +29,7 @@ class TableFull(Refusal):
         )
         self.terms = terms
         self.wager = wager
+        self.bet_id = bet_id
 
 
 def look(step: Step) -> None:
@@ -71,7 +72,7 @@ def bet(
         raise StaleClick(msg("That bet has been placed already."))
     wager = _wager(step, seat, asked, sides or {}, terms)
     if not table.has_room_for(player.id, terms.table.seats):
-        raise TableFull(terms, wager)
+        raise TableFull(terms, wager, bet_id)
 
     if not table.has_bets:
         table.first_bet_at, table.extended, table.reveal_seconds = step.now, False, 0

@@ -68,10 +68,6 @@ class TableView(Struct, frozen=True, kw_only=True):
     hint: Hint | None = None
 
     @property
-    def drawn_as(self) -> type:
-        return type(self.ref.kind)
-
-    @property
     def is_pictured(self) -> bool:
         """A felt that was bought shows in either look."""
         return self.terms.look == "felt" or bool(self.felt)

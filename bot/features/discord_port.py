@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Protocol
 
 from bot.place import Place
 from bot.text.messages import Message
@@ -50,16 +49,8 @@ _NEED_AN_ADMIN = {
 }
 
 
-class Drawable(Protocol):
-    """The content of a message, as data. A cog has its renderer."""
-
-    @property
-    def drawn_as(self) -> type:
-        """The key of its renderer in `FeatureCog.renderers`."""
-
-
 class DiscordPort:
-    """This base class does nothing, which suits the command line."""
+    """This base class does nothing, which suits the command line. A cog's renderer draws any `content`."""
 
     def is_reachable(self, server: int) -> bool:
         """False during an outage, when the server's members cannot click."""
@@ -83,12 +74,12 @@ class DiscordPort:
         return Obstacle.NOT_INVITED
 
     async def post(
-        self, server: int, channel: int, content: Drawable, key: str, tried_at: int = 0
+        self, server: int, channel: int, content: object, key: str, tried_at: int = 0
     ) -> int | Obstacle:
         """Return the message's id. With `tried_at`, first look for an earlier post with this key."""
         return Obstacle.NOT_INVITED
 
-    async def edit(self, place: Place, message: int, content: Drawable) -> Obstacle | None:
+    async def edit(self, place: Place, message: int, content: object) -> Obstacle | None:
         return Obstacle.NOT_INVITED
 
     async def ping(self, place: Place, words: Message, users: list[int]) -> None:

@@ -12,6 +12,7 @@ from bot.ui.cards import CardEmojis
 from bot.ui.chat import ChatTracker
 from bot.ui.clock import DiscordClock
 from bot.ui.hint_messages import HintMessages
+from bot.ui.layout import Renderers
 from bot.ui.limits import FloodGuard
 from bot.ui.metrics import Metrics
 from bot.ui.painter import Painter
@@ -25,6 +26,7 @@ from bot.ui.translation import Localizers
 class UI:
     client: discord.Client
     screens: Screens
+    renderers: Renderers
     chat: ChatTracker
     clock: DiscordClock
     hints: HintMessages
@@ -55,4 +57,4 @@ class Casino:
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> Reply:
         ui = self.ui
         ui.clock.check_against(interaction)
-        return Reply(interaction, ui.localizers, ui.metrics, ui.chat, public=public)
+        return Reply(interaction, ui.localizers, ui.metrics, ui.chat, ui.renderers, public=public)

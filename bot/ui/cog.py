@@ -1,8 +1,10 @@
 """The base class and decorators for cogs. Commands are described by translatable messages."""
 
 from collections.abc import Callable, Coroutine, Mapping, Sequence
+from functools import wraps
 from typing import Any, ClassVar, TypeVar
 
+import discord
 from discord import app_commands
 from discord.app_commands import Choice, Command, locale_str
 from discord.ext import commands
@@ -16,6 +18,7 @@ from bot.ui.router import AnyRoute
 
 T = TypeVar("T")
 AnyCommand = Command[Any, ..., None]
+Callback = Callable[..., Coroutine[Any, Any, None]]
 
 
 class FeatureCog(commands.Cog):
@@ -25,7 +28,7 @@ class FeatureCog(commands.Cog):
         self.casino = casino
 
     def renderers(self) -> Renderers:
-        """The renderers of the feature's kinds of table and posted messages, keyed by `drawn_as`."""
+        """How to draw the feature's kinds of table, its posts, and any refusal that has buttons, by class."""
         return {}
 
 
@@ -35,10 +38,20 @@ def for_discord(message: Message) -> locale_str:
 
 
 def command(
-    description: Message, *, name: str = MISSING
-) -> Callable[[Callable[..., Coroutine[Any, Any, None]]], AnyCommand]:
-    extras = {"description": description}
-    return app_commands.command(name=name, description=for_discord(description), extras=extras)
+    description: Message, *, name: str = MISSING, public: bool = False
+) -> Callable[[Callback], AnyCommand]:
+    """A slash command, which is given a `Reply` and then its options. `public` is as for `Reply`."""
+
+    def decorate(callback: Callback) -> AnyCommand:
+        @wraps(callback)
+        async def answer(cog: FeatureCog, interaction: discord.Interaction, **options: Any) -> None:
+            async with cog.casino.answering(interaction, public=public) as reply:
+                await callback(cog, reply, **options)
+
+        extras = {"description": description}
+        return app_commands.command(name=name, description=for_discord(description), extras=extras)(answer)
+
+    return decorate
 
 
 def description_of(described: AnyCommand) -> Message:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.features.discord_port import DiscordPort, Drawable, Obstacle
+from bot.features.discord_port import DiscordPort, Obstacle
 from bot.place import Place, Requester
 from bot.text.messages import Message, msg
 from bot.ui.discord_internals import Rendered
@@ -127,7 +127,7 @@ class LiveDiscordPort(DiscordPort):
         return None
 
     async def post(
-        self, server: int, channel: int, content: Drawable, key: str, tried_at: int = 0
+        self, server: int, channel: int, content: object, key: str, tried_at: int = 0
     ) -> int | Obstacle:
         """A nonce stops a duplicate for a few minutes. After that, the post is found by its container id."""
         if not (guild := self._client.get_guild(server)):
@@ -145,7 +145,7 @@ class LiveDiscordPort(DiscordPort):
             localizer = await self._localizers.in_public(Place(server, channel, parent))
             if tried_at and (message := await self._find_post(found, mark, tried_at)):
                 return message
-            panel = self._renderers[content.drawn_as](content)
+            panel = self._renderers[type(content)](content)
             files: Files = {}
             if can_attach_in(found):
                 panel, files = await self._painter.paint(panel, localizer, Requester(server))
@@ -155,9 +155,9 @@ class LiveDiscordPort(DiscordPort):
         except DISCORD_ERRORS as error:
             return _obstacle(error, Obstacle.CANNOT_POST)
 
-    async def edit(self, place: Place, message: int, content: Drawable) -> Obstacle | None:
+    async def edit(self, place: Place, message: int, content: object) -> Obstacle | None:
         rendered = Rendered(
-            self._renderers[content.drawn_as](content).render(await self._localizers.in_public(place))
+            self._renderers[type(content)](content).render(await self._localizers.in_public(place))
         )
         await self._pacer.wait(place.server)
         try:

@@ -2,7 +2,8 @@
 
 `async with Reply(...)` surrounds every command and click. The answer is the interaction's one response,
 unless it is not ready after two seconds: then the interaction is deferred and the answer follows. A
-`Refusal` raised inside is shown privately. Any other error is logged under a reference for the player.
+`Refusal` raised inside is shown privately, by its renderer if it has one. Any other error is logged under a
+reference for the player.
 """
 
 import asyncio
@@ -27,7 +28,7 @@ from bot.text.refusal import Refusal
 from bot.ui.chat import ChatTracker
 from bot.ui.discord_internals import Rendered, update_message
 from bot.ui.errors import DISCORD_ERRORS, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_ERRORS, code_of
-from bot.ui.layout import Form, FormField, Panel
+from bot.ui.layout import Form, FormField, Panel, Renderers
 from bot.ui.metrics import Metrics
 from bot.ui.translation import Localizers
 
@@ -71,6 +72,7 @@ class Reply:
         localizers: Localizers,
         metrics: Metrics,
         chat: ChatTracker,
+        renderers: Renderers,
         *,
         public: bool = False,
     ) -> None:
@@ -83,6 +85,7 @@ class Reply:
         self._localizers = localizers
         self._metrics = metrics
         self._chat = chat
+        self._renderers = renderers
         self._public = public
         self._deferral: asyncio.Task[object] | None = None
         self._answered = False
@@ -109,7 +112,8 @@ class Reply:
             if code_of(error) == MISSING_PERMISSION:
                 await self.say(msg("The dealer lacks a permission here, most likely **Attach Files**."))
             elif isinstance(error, Exception) and not self.interaction.client.is_closed():
-                await self.say(self._explanation(error))
+                draw = self._renderers.get(type(error))
+                await (self.send(draw(error)) if draw else self.say(self._explanation(error)))
         except DISCORD_ERRORS as failure:
             self.log_failure(failure)
         except RuntimeError:  # aiohttp raises this if its session was closed meanwhile.

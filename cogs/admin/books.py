@@ -1,7 +1,5 @@
 """`/casino house` and `/casino log`."""
 
-import discord
-
 from bot.bank import admin
 from bot.bank.admin import THE_DEALER, House, LogLine
 from bot.text.messages import Message, joined, layout, msg, plural
@@ -28,14 +26,12 @@ async def show_log(casino: Casino, reply: Reply, page: int) -> None:
 
 class BookCommands(FeatureCog):
     @command(msg("The house's totals for this season."))
-    async def house(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await reply.send(_house(await self.casino.bank.read_long(reply.server, admin.house)))
+    async def house(self, reply: Reply) -> None:
+        await reply.send(_house(await self.casino.bank.read_long(reply.server, admin.house)))
 
     @command(msg("What admins have changed, and who did it."))
-    async def log(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await show_log(self.casino, reply, 0)
+    async def log(self, reply: Reply) -> None:
+        await show_log(self.casino, reply, 0)
 
 
 def _house(house: House) -> Panel:

@@ -20,9 +20,7 @@ from cogs.community.lobby import to_the_table
 
 
 class Greeting:
-    @property
-    def drawn_as(self) -> type:
-        return Greeting
+    """It says the same in every server."""
 
 
 @route("setup:start", for_admins=True)

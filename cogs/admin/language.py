@@ -1,5 +1,3 @@
-import discord
-
 from bot.bank import channels, language
 from bot.bank.books import Books
 from bot.bank.configure import channel_layer
@@ -9,6 +7,7 @@ from bot.text.messages import Message, joined, layout, msg
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.options import Channel, describe_scope, scope_of
+from bot.ui.reply import Reply
 from bot.ui.wording import small
 
 NAMES = {code: layout("{name}", name=languages.own_name(code)) for code in languages.codes()}
@@ -24,16 +23,15 @@ class LanguageCommands(FeatureCog):
     @choices(language=NAMES | {_SERVERS: msg("The server's (for a channel)")})
     async def set_language(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         language: str | None = None,
         channel_only: bool = False,
         channel: Channel | None = None,
     ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            only = scope_of(reply, channel, channel_only)
-            if language:
-                await self.casino.bank.write(reply.server, _set, reply.player.id, only, language)
-            await reply.say(await self.casino.bank.read(reply.server, _as_set))
+        only = scope_of(reply, channel, channel_only)
+        if language:
+            await self.casino.bank.write(reply.server, _set, reply.player.id, only, language)
+        await reply.say(await self.casino.bank.read(reply.server, _as_set))
 
 
 def spoken(code: str) -> Message:

@@ -10,7 +10,7 @@ from bot.features.tournaments import entering
 from bot.text.messages import joined, msg
 from bot.ui.access import Right, is_admin, require_right
 from bot.ui.cog import FeatureCog, choices, command, describe
-from bot.ui.reply import User, human
+from bot.ui.reply import Reply, User, human
 from bot.ui.wording import held
 from cogs.admin.ledger import show_ledger
 from cogs.records import past_round
@@ -32,24 +32,18 @@ _CHIPS = {"member": _WHOSE, "amount": msg("Such as 250 or 2.5k"), "reason": _REA
 class MemberCommands(FeatureCog):
     @command(msg("Add to a member's balance."))
     @describe(**_CHIPS)
-    async def give(
-        self, interaction: discord.Interaction, member: discord.User, amount: str, reason: Reason
-    ) -> None:
-        await self._adjust(interaction, "give", member, amount, reason)
+    async def give(self, reply: Reply, member: discord.User, amount: str, reason: Reason) -> None:
+        await self._adjust(reply, "give", member, amount, reason)
 
     @command(msg("Take from a member's balance."))
     @describe(member=_WHOSE, amount=msg("Such as 250, 2.5k or all"), reason=_REASON)
-    async def take(
-        self, interaction: discord.Interaction, member: discord.User, amount: str, reason: Reason
-    ) -> None:
-        await self._adjust(interaction, "take", member, amount, reason)
+    async def take(self, reply: Reply, member: discord.User, amount: str, reason: Reason) -> None:
+        await self._adjust(reply, "take", member, amount, reason)
 
     @command(msg("Set what is in a member's wallet. A bet on a table stays as it is."), name="set")
     @describe(**_CHIPS)
-    async def set_balance(
-        self, interaction: discord.Interaction, member: discord.User, amount: str, reason: Reason
-    ) -> None:
-        await self._adjust(interaction, "set", member, amount, reason)
+    async def set_balance(self, reply: Reply, member: discord.User, amount: str, reason: Reason) -> None:
+        await self._adjust(reply, "set", member, amount, reason)
 
     @command(msg("Every change to a member's balance, and the cards of each round."))
     @describe(
@@ -57,17 +51,16 @@ class MemberCommands(FeatureCog):
     )
     async def ledger(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         member: discord.User,
         round: Range[int, 1, 1_000_000_000] | None = None,
     ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.LEDGERS)
-            if round:
-                back_id = show_ledger.id(member.id, 0)
-                await past_round.show(self.casino, reply, member.id, CURRENT_SEASON, round, back_id)
-            else:
-                await show_ledger(self.casino, reply, member.id, 0)
+        await require_right(self.casino.bank, reply.interaction, Right.LEDGERS)
+        if round:
+            back_id = show_ledger.id(member.id, 0)
+            await past_round.show(self.casino, reply, member.id, CURRENT_SEASON, round, back_id)
+        else:
+            await show_ledger(self.casino, reply, member.id, 0)
 
     @command(msg("Stop a member from betting, claiming and giving."))
     @describe(
@@ -76,68 +69,59 @@ class MemberCommands(FeatureCog):
         duration=msg("For how long; until it is lifted if left out"),
     )
     @choices(duration=_DURATIONS)
-    async def ban(
-        self, interaction: discord.Interaction, member: discord.User, reason: Reason = "", duration: str = "0"
-    ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
-            player = human(member)
-            entries = await self.casino.bank.read(reply.server, entering.entries_of, member.id)
-            until = await self.casino.bank.write(
-                reply.server,
-                admin.set_ban,
-                reply.player.id,
-                player,
-                True,
-                reason,
-                int(duration) * 3600,
-                by_staff=not is_admin(interaction),
-            )
-            banned = msg(
-                "**{member:name}** is banned from betting, claiming and gifts, and is not ranked. "
-                "A hand that has been dealt plays out.",
-                member=player.name,
-            )
-            out = [msg("They are out of tournament {number}.", number=each.number) for each, _ in entries]
-            await reply.say(
-                joined(" ", banned, *out, msg("The ban ends {at:date}.", at=until) if until else None)
-            )
+    async def ban(self, reply: Reply, member: discord.User, reason: Reason = "", duration: str = "0") -> None:
+        await require_right(self.casino.bank, reply.interaction, Right.STAFF, over=member)
+        player = human(member)
+        entries = await self.casino.bank.read(reply.server, entering.entries_of, member.id)
+        until = await self.casino.bank.write(
+            reply.server,
+            admin.set_ban,
+            reply.player.id,
+            player,
+            True,
+            reason,
+            int(duration) * 3600,
+            by_staff=not is_admin(reply.interaction),
+        )
+        banned = msg(
+            "**{member:name}** is banned from betting, claiming and gifts, and is not ranked. "
+            "A hand that has been dealt plays out.",
+            member=player.name,
+        )
+        out = [msg("They are out of tournament {number}.", number=each.number) for each, _ in entries]
+        await reply.say(
+            joined(" ", banned, *out, msg("The ban ends {at:date}.", at=until) if until else None)
+        )
 
     @command(msg("Lift a ban."))
     @describe(member=msg("Whose ban"), reason=_REASON)
-    async def unban(
-        self, interaction: discord.Interaction, member: discord.User, reason: Reason = ""
-    ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
-            player, by_staff = human(member), not is_admin(interaction)
-            await self.casino.bank.write(
-                reply.server, admin.set_ban, reply.player.id, player, False, reason, by_staff=by_staff
-            )
-            await reply.say(msg("**{member:name}** can play again.", member=player.name))
+    async def unban(self, reply: Reply, member: discord.User, reason: Reason = "") -> None:
+        await require_right(self.casino.bank, reply.interaction, Right.STAFF, over=member)
+        player, by_staff = human(member), not is_admin(reply.interaction)
+        await self.casino.bank.write(
+            reply.server, admin.set_ban, reply.player.id, player, False, reason, by_staff=by_staff
+        )
+        await reply.say(msg("**{member:name}** can play again.", member=player.name))
 
-    async def _adjust(
-        self, interaction: discord.Interaction, how: Adjustment, user: User, typed: str, reason: str
-    ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.CASHIER, over=user)
-            player, absent = human(user), not isinstance(user, discord.Member)
-            change, holding = await self.casino.bank.write(
-                reply.server,
-                admin.adjust,
-                reply.player.id,
-                player,
-                how,
-                reply.amount(typed),
-                reason,
-                interaction.id,
-                absent=absent,
+    async def _adjust(self, reply: Reply, how: Adjustment, user: User, typed: str, reason: str) -> None:
+        await require_right(self.casino.bank, reply.interaction, Right.CASHIER, over=user)
+        player, absent = human(user), not isinstance(user, discord.Member)
+        change, holding = await self.casino.bank.write(
+            reply.server,
+            admin.adjust,
+            reply.player.id,
+            player,
+            how,
+            reply.amount(typed),
+            reason,
+            reply.interaction.id,
+            absent=absent,
+        )
+        await reply.say(
+            msg(
+                "**{member:name}** now has {held}. The change is {change:signed}.",
+                member=player.name,
+                held=held(holding),
+                change=change,
             )
-            await reply.say(
-                msg(
-                    "**{member:name}** now has {held}. The change is {change:signed}.",
-                    member=player.name,
-                    held=held(holding),
-                    change=change,
-                )
-            )
+        )

@@ -1,6 +1,5 @@
 """Ending a season by hand."""
 
-import discord
 from discord import ButtonStyle
 
 from bot.bank.books import Books
@@ -52,10 +51,9 @@ async def keep_season(casino: Casino, reply: Reply, season: int) -> None:
 
 class SeasonCommands(FeatureCog):
     @command(msg("Keep the final standings, and begin a new season."), name="end-season")
-    async def ask_to_end_season(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await reply.send(_prompt(*await self.casino.bank.read(reply.server, _season_and_wallets)))
-            self.casino.core.tasks.start(check_leaders(self.casino, reply))
+    async def ask_to_end_season(self, reply: Reply) -> None:
+        await reply.send(_prompt(*await self.casino.bank.read(reply.server, _season_and_wallets)))
+        self.casino.core.tasks.start(check_leaders(self.casino, reply))
 
 
 def _season_and_wallets(books: Books) -> tuple[int, bool]:

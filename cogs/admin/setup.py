@@ -254,6 +254,5 @@ def _no_lobby(reply: Reply, channel: int, obstacle: Obstacle) -> Message:
 
 class SetupCommands(FeatureCog):
     @command(msg("Start here: the language, channels and time zone. It posts a lobby."), name="setup")
-    async def set_up(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await ask_for_the_language(self.casino, reply)
+    async def set_up(self, reply: Reply) -> None:
+        await ask_for_the_language(self.casino, reply)

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-import discord
-
 from bot.features.challenge.results import ChallengeOver
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import Renderers
+from bot.ui.reply import Reply
 from bot.ui.router import routes_in
 from cogs.challenge import buttons, yesterday
 
@@ -19,6 +18,5 @@ class ChallengeCog(FeatureCog):
         return {ChallengeOver: partial(yesterday.results_post, self.casino.ui.emojis)}
 
     @command(msg("Five hands a day, the same for everybody. Decisions score, and luck does not."))
-    async def challenge(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await buttons.open_challenge(self.casino, reply)
+    async def challenge(self, reply: Reply) -> None:
+        await buttons.open_challenge(self.casino, reply)

@@ -1,9 +1,8 @@
 """`/rules` and `/strategy`."""
 
-import discord
-
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
+from bot.ui.reply import Reply
 from bot.ui.router import routes_in
 from cogs.coach import counting
 from cogs.coach.rules import show_rules
@@ -14,11 +13,9 @@ class CoachCog(FeatureCog):
     routes = routes_in(counting)
 
     @command(msg("This table's rules in plain words, and the house edge."))
-    async def rules(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await show_rules(self.casino, reply)
+    async def rules(self, reply: Reply) -> None:
+        await show_rules(self.casino, reply)
 
     @command(msg("The basic strategy chart for this table's rules."))
-    async def strategy(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await show_strategy(self.casino, reply)
+    async def strategy(self, reply: Reply) -> None:
+        await show_strategy(self.casino, reply)

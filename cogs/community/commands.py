@@ -6,10 +6,12 @@ from typing import Any
 import discord
 
 from bot.features.community.lobby import Lobby
+from bot.features.community.news import Post
 from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, command
 from bot.ui.layout import Renderers
+from bot.ui.reply import Reply
 from bot.ui.router import routes_in
 from cogs.community import admin_alerts, felts, hall_of_fame, lobby, news, shop
 
@@ -18,17 +20,16 @@ class CommunityCog(FeatureCog):
     routes = routes_in(felts, hall_of_fame, lobby, shop)
 
     def renderers(self) -> Renderers:
-        return {Lobby: lobby.lobby, **news.RENDERERS}
+        every_cogs = self.casino.ui.renderers  # Other features have kinds of news too.
+        return {Lobby: lobby.lobby, Post: lambda post: every_cogs[type(post.news)](post), **news.RENDERERS}
 
     @command(msg("The hall of fame: who won each week, month, season and tournament."))
-    async def champions(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await hall_of_fame.open_hall(self.casino, reply)
+    async def champions(self, reply: Reply) -> None:
+        await hall_of_fame.open_hall(self.casino, reply)
 
     @command(msg("Spend your winnings on felts and roles."), name="shop")
-    async def show_shop(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await shop.show_offers(self.casino, reply)
+    async def show_shop(self, reply: Reply) -> None:
+        await shop.show_offers(self.casino, reply)
 
     @FeatureCog.listener()
     async def on_app_command_completion(self, interaction: discord.Interaction, _: Any) -> None:

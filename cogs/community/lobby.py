@@ -13,7 +13,6 @@ from bot.ui.router import route
 from bot.ui.wording import small
 from cogs.challenge.buttons import open_challenge
 from cogs.records.leaderboard import NO_OWNER, turn_page
-from cogs.table import offers
 from cogs.table.commands import show_table
 from cogs.table.solo import open_solo
 from cogs.tournaments.practice import practice_button
@@ -22,8 +21,7 @@ from cogs.wallet.commands import claim_daily
 
 @route("lobby:table")
 async def to_the_table(casino: Casino, reply: Reply) -> None:
-    async with offers.offering_alternatives(reply):
-        await show_table(casino, reply, None)
+    await show_table(casino, reply, None)
 
 
 @route("lobby:daily")

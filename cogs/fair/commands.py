@@ -1,8 +1,8 @@
-import discord
 from discord.app_commands import Range
 
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command, describe
+from bot.ui.reply import Reply
 from bot.ui.router import routes_in
 from cogs.fair import pages
 
@@ -12,8 +12,5 @@ class FairCog(FeatureCog):
 
     @command(msg("Check that the shuffles are fair."))
     @describe(words=msg("Your own words, to add to the next shoe's salt"))
-    async def fair(
-        self, interaction: discord.Interaction, words: Range[str, 1, pages.LONGEST_WORDS] | None = None
-    ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await pages.show(self.casino, reply, None, 0, words)
+    async def fair(self, reply: Reply, words: Range[str, 1, pages.LONGEST_WORDS] | None = None) -> None:
+        await pages.show(self.casino, reply, None, 0, words)

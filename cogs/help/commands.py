@@ -1,7 +1,6 @@
-import discord
-
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
+from bot.ui.reply import Reply
 from bot.ui.router import routes_in
 from cogs.help import pages
 
@@ -10,6 +9,5 @@ class HelpCog(FeatureCog):
     routes = routes_in(pages)
 
     @command(msg("How to play, and every command."), name="help")
-    async def show_help(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await pages.show_page(self.casino, reply, "play")
+    async def show_help(self, reply: Reply) -> None:
+        await pages.show_page(self.casino, reply, "play")

@@ -10,17 +10,18 @@ from bot.text.messages import msg, plural
 from bot.text.refusal import Refusal
 from bot.ui.cog import FeatureCog, command, describe
 from bot.ui.errors import DISCORD_ERRORS
+from bot.ui.reply import Reply
 from cogs.imports.preview import show_preview
 
 
 class BalanceCommands(FeatureCog):
     @command(msg("Download all balances as a CSV file."))
-    async def export(self, interaction: discord.Interaction) -> None:
+    async def export(self, reply: Reply) -> None:
         casino = self.casino
-        async with casino.answering(interaction) as reply, casino.workers.files.take(reply.requester):
+        async with casino.workers.files.take(reply.requester):
             await casino.core.service(Scorer).catch_up(reply.server)
             size, files = await casino.bank.read_in(
-                casino.workers.bulk, reply.requester, export_balances, interaction.filesize_limit
+                casino.workers.bulk, reply.requester, export_balances, reply.interaction.filesize_limit
             )
             whole = plural("The balances of {count} member.", "The balances of {count} members.", count=size)
             for number, (name, data) in enumerate(files.items(), 1):
@@ -29,16 +30,15 @@ class BalanceCommands(FeatureCog):
 
     @command(msg("Set balances from a CSV or JSON file, after a preview."), name="import")
     @describe(file=msg("An export, or another bot's CSV or JSON file of user ids and balances"))
-    async def import_balances(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
+    async def import_balances(self, reply: Reply, file: discord.Attachment) -> None:
         casino = self.casino
-        async with casino.answering(interaction) as reply:
-            require_small(file.size)
-            async with casino.workers.files.take(reply.requester):
-                try:
-                    data = await file.read()
-                except DISCORD_ERRORS:
-                    raise Refusal(msg("Discord would not hand over the file. Please try again.")) from None
-                preview = await casino.core.service(Importer).stage(
-                    *reply.requester, data, interaction.filesize_limit
-                )
-                await show_preview(reply, preview)
+        require_small(file.size)
+        async with casino.workers.files.take(reply.requester):
+            try:
+                data = await file.read()
+            except DISCORD_ERRORS:
+                raise Refusal(msg("Discord would not hand over the file. Please try again.")) from None
+            preview = await casino.core.service(Importer).stage(
+                *reply.requester, data, reply.interaction.filesize_limit
+            )
+            await show_preview(reply, preview)

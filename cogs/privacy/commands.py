@@ -3,6 +3,7 @@ import discord
 from bot.features.privacy.removed_servers import RemovedServers
 from bot.text.messages import msg
 from bot.ui.cog import FeatureCog, command
+from bot.ui.reply import Reply
 from bot.ui.router import routes_in
 from cogs.privacy import pages
 
@@ -11,9 +12,8 @@ class PrivacyCog(FeatureCog):
     routes = routes_in(pages)
 
     @command(msg("Download or delete your data, or take a break."))
-    async def privacy(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await pages.show_menu(self.casino, reply)
+    async def privacy(self, reply: Reply) -> None:
+        await pages.show_menu(self.casino, reply)
 
     @FeatureCog.listener("on_guild_join")
     @FeatureCog.listener("on_guild_available")

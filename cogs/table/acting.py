@@ -1,7 +1,7 @@
 """Running a click's action on its table, and answering with the table's message."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from bot.dealer.preparing import prepare
 from bot.dealer.step import StaleClick, Step, TableRef
@@ -10,6 +10,8 @@ from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.layout import Form
 from bot.ui.reply import Reply
+
+T = TypeVar("T")
 
 
 async def find(casino: Casino, reply: Reply, table_id: int) -> TableRef:
@@ -31,21 +33,17 @@ async def act(casino: Casino, reply: Reply, ref: TableRef, action: Callable[[Ste
         after_round = None if step.table.playing else step.table.number
         action(step)
 
-    async with redrawing_if_stale(casino, reply, ref):
-        view = await casino.dealer.act(ref, act_and_keep_round)
+    view = await redrawing_if_stale(casino, reply, ref, casino.dealer.act(ref, act_and_keep_round))
     await casino.ui.screens.answer_click(reply, view, after_round=after_round)
 
 
 async def ask(casino: Casino, reply: Reply, ref: TableRef, open_form: Callable[[Step], Form]) -> None:
-    async with redrawing_if_stale(casino, reply, ref):
-        form = await casino.dealer.ask(ref, open_form)
-    await reply.ask(form)
+    await reply.ask(await redrawing_if_stale(casino, reply, ref, casino.dealer.ask(ref, open_form)))
 
 
-@asynccontextmanager
-async def redrawing_if_stale(casino: Casino, reply: Reply, ref: TableRef) -> AsyncIterator[None]:
+async def redrawing_if_stale(casino: Casino, reply: Reply, ref: TableRef, action: Awaitable[T]) -> T:
     try:
-        yield
+        return await action
     except StaleClick:
         await casino.ui.screens.catch_up(reply, await casino.dealer.act(ref, prepare))
         raise

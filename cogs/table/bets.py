@@ -14,7 +14,6 @@ from bot.ui.reply import Reply
 from bot.ui.router import route
 from cogs.table import side_bets
 from cogs.table.acting import act, ask, find
-from cogs.table.offers import offering_alternatives
 from cogs.table.permissions import require_permissions
 
 LONGEST_BET = 100  # characters
@@ -94,5 +93,4 @@ async def _bet(
     ref = await find(casino, reply, table_id)
     if not ref.kind.private:
         require_permissions(reply.interaction)
-    async with offering_alternatives(reply):
-        await act(casino, reply, ref, bet_under_terms_seen)
+    await act(casino, reply, ref, bet_under_terms_seen)

@@ -36,8 +36,7 @@ async def leave(casino: Casino, reply: Reply, table_id: int) -> None:
 @route("table:{table_id}:hint")
 async def hint(casino: Casino, reply: Reply, table_id: int) -> None:
     ref = await find(casino, reply, table_id)
-    async with redrawing_if_stale(casino, reply, ref):
-        await give_hint(casino, reply, ref)
+    await redrawing_if_stale(casino, reply, ref, give_hint(casino, reply, ref))
 
 
 @route("table:{table_id}:count")

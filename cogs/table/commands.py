@@ -58,7 +58,8 @@ class TableCog(FeatureCog):
     routes = (play, *routes_in(buttons, bets, offers, solo))
 
     def renderers(self) -> Renderers:
-        return dict.fromkeys((Shared, Extra, Solo), partial(table_panel, self.casino.ui.emojis))
+        table = partial(table_panel, self.casino.ui.emojis)
+        return {Shared: table, Extra: table, Solo: table, betting.TableFull: offers.alternatives}
 
     @FeatureCog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -78,32 +79,19 @@ class TableCog(FeatureCog):
         with suppress(StorageError):
             await self.casino.bank.write(server, drop_channel, channel)
 
-    @command(msg("Take a seat and bet, or show this channel's table."))
+    @command(msg("Take a seat and bet, or show this channel's table."), public=True)
     @describe(bet=_BET, **side_bets.HELP)
     async def blackjack(
-        self,
-        interaction: discord.Interaction,
-        bet: str | None = None,
-        pairs: str | None = None,
-        plus3: str | None = None,
+        self, reply: Reply, bet: str | None = None, pairs: str | None = None, plus3: str | None = None
     ) -> None:
-        async with (
-            self.casino.answering(interaction, public=True) as reply,
-            offers.offering_alternatives(reply),
-        ):
-            await show_table(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
+        await show_table(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
 
     @command(msg("Play alone at a table that only you see, or get back to your hand there."), name="solo")
     @describe(bet=_BET, **side_bets.HELP)
     async def play_solo(
-        self,
-        interaction: discord.Interaction,
-        bet: str | None = None,
-        pairs: str | None = None,
-        plus3: str | None = None,
+        self, reply: Reply, bet: str | None = None, pairs: str | None = None, plus3: str | None = None
     ) -> None:
-        async with self.casino.answering(interaction) as reply, offers.offering_alternatives(reply):
-            await solo.play_solo(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
+        await solo.play_solo(self.casino, reply, bet, side_bets.from_options(reply, bet, pairs, plus3))
 
     @blackjack.autocomplete("bet")
     @play_solo.autocomplete("bet")

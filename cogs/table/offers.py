@@ -3,8 +3,7 @@
 An offer's buttons carry the bet, the terms that the offer showed, and the offer's own id.
 """
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 from discord import ButtonStyle
 
@@ -26,7 +25,6 @@ from bot.ui.router import route
 from cogs.table import side_bets
 from cogs.table.permissions import require_permissions
 from cogs.table.solo import open_solo, own_table
-from cogs.wallet.bailout import offering_bailout
 
 
 @route("floor:another:{amount}:{pairs}:{plus3}:{terms}:{offer_id}")
@@ -40,16 +38,15 @@ async def another_table(
         )
 
     require_permissions(reply.interaction)
-    async with offering_bailout(reply):
-        for attempt in range(table_finder.MOST_SHARED_TABLES):
-            new_id = reply.interaction.id + attempt
-            ref = await casino.bank.write(
-                reply.server, table_finder.another_table, reply.place, reply.player.id, new_id
-            )
-            with suppress(TableFull):  # Others took its last seats first.
-                await repost(casino, reply, await casino.dealer.act(ref, sit_down))
-                return
-        raise Refusal(msg("The tables here are filling fast, and no bet was taken. Try again."))
+    for attempt in range(table_finder.MOST_SHARED_TABLES):
+        new_id = reply.interaction.id + attempt
+        ref = await casino.bank.write(
+            reply.server, table_finder.another_table, reply.place, reply.player.id, new_id
+        )
+        with suppress(TableFull):  # Others took its last seats first.
+            await repost(casino, reply, await casino.dealer.act(ref, sit_down))
+            return
+    raise Refusal(msg("The tables here are filling fast, and no bet was taken. Try again."))
 
 
 @route("floor:solo:{amount}:{terms}:{offer_id}")
@@ -66,36 +63,27 @@ async def solo_hand_with_sides(
         sides = SideStakes(pairs, plus3).placed
         betting.bet_or_resume(step, reply.player, amount, reply.interaction.id, offer_id, sides)
 
-    async with offering_bailout(reply):
-        view = await casino.dealer.act(await own_table(casino, reply), play)
-        await casino.ui.screens.answer_click(reply, view, after_round=None)  # Edit the offer into the table.
+    view = await casino.dealer.act(await own_table(casino, reply), play)
+    await casino.ui.screens.answer_click(reply, view, after_round=None)  # Edit the offer into the table.
 
 
-@asynccontextmanager
-async def offering_alternatives(reply: Reply) -> AsyncIterator[None]:
-    """Turn a refusal for a full table or an empty wallet into a message with buttons that solve it."""
-    try:
-        async with offering_bailout(reply):
-            yield
-    except TableFull as full:
-        rules, limits = full.terms.rules, full.terms.table
-        bet, sides = full.wager
-        offer = bet, sides.pairs, sides.plus_three, terms_tag(rules, limits), reply.interaction.id
-        await reply.send(
-            Panel(
-                text(
-                    full.message,
-                    msg("Where would you like to bet **{bet:amount}**?", bet=bet),
-                    *map(wording.small, side_bets.placed(sides)),
-                ),
-                row(
-                    button(msg("Another table"), another_table.id(*offer), ButtonStyle.primary),
-                    button(msg("Solo hand"), solo_hand_with_sides.id(*offer)) if limits.solo else None,
-                ),
-                text(wording.small(wording.rules_line(rules))),
-                colour=GOLD,
-            )
-        )
+def alternatives(full: TableFull) -> Panel:
+    rules, limits = full.terms.rules, full.terms.table
+    bet, sides = full.wager
+    offer = bet, sides.pairs, sides.plus_three, terms_tag(rules, limits), full.bet_id
+    return Panel(
+        text(
+            full.message,
+            msg("Where would you like to bet **{bet:amount}**?", bet=bet),
+            *map(wording.small, side_bets.placed(sides)),
+        ),
+        row(
+            button(msg("Another table"), another_table.id(*offer), ButtonStyle.primary),
+            button(msg("Solo hand"), solo_hand_with_sides.id(*offer)) if limits.solo else None,
+        ),
+        text(wording.small(wording.rules_line(rules))),
+        colour=GOLD,
+    )
 
 
 async def repost(casino: Casino, reply: Reply, view: TableView) -> None:

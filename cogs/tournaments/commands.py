@@ -23,7 +23,7 @@ from bot.ui.access import Right, require_right, rights_of
 from bot.ui.cog import FeatureCog, choices, command, describe, for_discord
 from bot.ui.invite import not_invited
 from bot.ui.layout import Renderers
-from bot.ui.reply import human
+from bot.ui.reply import Reply, human
 from bot.ui.router import routes_in
 from cogs.table.permissions import missing_permissions
 from cogs.tournaments import event, listing, play, practice, review, standings
@@ -54,19 +54,15 @@ class TournamentsCog(
         }
 
     @command(msg("The tournaments that are coming, and those that have finished."), name="list")
-    async def show_list(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await listing.show_page(self.casino, reply, 0)
+    async def show_list(self, reply: Reply) -> None:
+        await listing.show_page(self.casino, reply, 0)
 
     @command(msg("Play a tournament now, for free, against three computers."), name="practice")
     @describe(hands=msg("How many hands; 10 if left out"))
-    async def practise(
-        self, interaction: discord.Interaction, hands: Range[int, 1, MOST_HANDS] | None = None
-    ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await practice.show_practice(self.casino, reply, hands)
+    async def practise(self, reply: Reply, hands: Range[int, 1, MOST_HANDS] | None = None) -> None:
+        await practice.show_practice(self.casino, reply, hands)
 
-    @command(msg("For staff: open a tournament in this channel."))
+    @command(msg("For staff: open a tournament in this channel."), public=True)
     @describe(
         format=msg("Live at the tables, or a race that each entrant plays alone"),
         buy_in=msg("What entering costs; a tenth of the starting balance if left out"),
@@ -88,7 +84,7 @@ class TournamentsCog(
     )
     async def create(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         format: str,
         buy_in: Range[int, 0, _MOST_CHIPS] | None = None,
         hands: Range[int, 1, MOST_HANDS] | None = None,
@@ -111,70 +107,60 @@ class TournamentsCog(
             max_bet=_in_hundredths(max_bet),
             window=window,
             repeat_days=_REPEATS.get(repeat, 0),
-            locale=interaction.locale.value,
+            locale=reply.interaction.locale.value,
         )
         bank = self.casino.bank
-        async with self.casino.answering(interaction, public=True) as reply:
 
-            def open_it(books: Books) -> TournamentView:
-                return views.load(
-                    books, organising.create(books, reply.player.id, reply.place, options).number
-                )
+        def open_it(books: Books) -> TournamentView:
+            return views.load(books, organising.create(books, reply.player.id, reply.place, options).number)
 
-            await require_right(bank, interaction, Right.STAFF)
-            if prize and Right.CASHIER not in await rights_of(bank, interaction):
-                raise Refusal(
-                    msg("Only somebody who may change balances can add a prize: an admin or a cashier.")
-                )
-            _require_a_place_to_post(interaction)
-            view = await bank.write(reply.server, open_it)
-            message = await reply.send(event.event_panel(view), public=True)
-            await bank.write(reply.server, runner.save_message_id, view.tournament.number, message)
+        await require_right(bank, reply.interaction, Right.STAFF)
+        if prize and Right.CASHIER not in await rights_of(bank, reply.interaction):
+            raise Refusal(
+                msg("Only somebody who may change balances can add a prize: an admin or a cashier.")
+            )
+        _require_a_place_to_post(reply.interaction)
+        view = await bank.write(reply.server, open_it)
+        message = await reply.send(event.event_panel(view), public=True)
+        await bank.write(reply.server, runner.save_message_id, view.tournament.number, message)
 
     @command(msg("For staff: start a tournament now."))
     @describe(number=_WHICH)
-    async def start(self, interaction: discord.Interaction, number: TournamentNumber | None = None) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF)
-            started = await self.casino.bank.write(
-                reply.server, organising.start_early, reply.player.id, number
-            )
-            await reply.say(msg("Tournament {number} has started.", number=started.number))
+    async def start(self, reply: Reply, number: TournamentNumber | None = None) -> None:
+        await require_right(self.casino.bank, reply.interaction, Right.STAFF)
+        started = await self.casino.bank.write(reply.server, organising.start_early, reply.player.id, number)
+        await reply.say(msg("Tournament {number} has started.", number=started.number))
 
     @command(msg("For staff: cancel a tournament, and give every buy-in back."))
     @describe(number=_WHICH, keep_repeating=msg("Skip only this date of a tournament that repeats"))
     async def cancel(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         number: TournamentNumber | None = None,
         keep_repeating: bool = False,
     ) -> None:
         bank = self.casino.bank
-        async with self.casino.answering(interaction) as reply:
-            await require_right(bank, interaction, Right.STAFF)
-            ended = await bank.write(reply.server, organising.cancel, reply.player.id, number, keep_repeating)
-            done = msg(
-                "Tournament {number} is cancelled, and every buy-in has gone back.", number=ended.number
-            )
-            series = msg("It no longer repeats.")
-            if next_ := await bank.read(reply.server, organising.next_in_series, ended):
-                series = msg("The next one starts {at:date}.", at=next_.starts_at)
-            await reply.say(joined(" ", done, series if plan_of(ended).repeat_days else None))
+        await require_right(bank, reply.interaction, Right.STAFF)
+        ended = await bank.write(reply.server, organising.cancel, reply.player.id, number, keep_repeating)
+        done = msg("Tournament {number} is cancelled, and every buy-in has gone back.", number=ended.number)
+        series = msg("It no longer repeats.")
+        if next_ := await bank.read(reply.server, organising.next_in_series, ended):
+            series = msg("The next one starts {at:date}.", at=next_.starts_at)
+        await reply.say(joined(" ", done, series if plan_of(ended).repeat_days else None))
 
     @command(msg("For staff: remove an entrant from a tournament."))
     @describe(member=msg("Whom to remove"), number=_WHICH)
     async def remove(
-        self, interaction: discord.Interaction, member: discord.User, number: TournamentNumber | None = None
+        self, reply: Reply, member: discord.User, number: TournamentNumber | None = None
     ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await require_right(self.casino.bank, interaction, Right.STAFF, over=member)
-            player = human(member)
-            number, refunded = await self.casino.bank.write(
-                reply.server, entering.remove, reply.player.id, number, player
-            )
-            done = msg("**{member:name}** is out of tournament {number}.", member=player.name, number=number)
-            buy_in = msg("Any buy-in has gone back.") if refunded else msg("Any buy-in stays in the pool.")
-            await reply.say(joined(" ", done, buy_in))
+        await require_right(self.casino.bank, reply.interaction, Right.STAFF, over=member)
+        player = human(member)
+        number, refunded = await self.casino.bank.write(
+            reply.server, entering.remove, reply.player.id, number, player
+        )
+        done = msg("**{member:name}** is out of tournament {number}.", member=player.name, number=number)
+        buy_in = msg("Any buy-in has gone back.") if refunded else msg("Any buy-in stays in the pool.")
+        await reply.say(joined(" ", done, buy_in))
 
 
 def _in_hundredths(whole: int | None) -> int | None:

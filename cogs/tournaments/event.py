@@ -19,7 +19,6 @@ from cogs.tournaments import words
 from cogs.tournaments.play import my_table
 from cogs.tournaments.review import review_button, review_tournament
 from cogs.tournaments.standings import open_standings
-from cogs.wallet.bailout import offering_bailout
 
 MOST_TABLES = 6  # on the message, which has a button for the rest
 MOST_PLACES = 7
@@ -31,16 +30,13 @@ async def join(casino: Casino, reply: Reply, number: int) -> None:
         entering.join(books, number, reply.player)
         return views.load(books, number), books.holding(reply.player.id)
 
-    async with offering_bailout(reply):
-        view, holding = await casino.bank.write(reply.server, enter)
-        await reply.update(event_panel(view))
-        paid = (
-            msg("After the buy-in you have {held}.", held=held(holding)) if view.tournament.buy_in else None
-        )
-        next_ = msg("You will be pinged when play begins.")
-        if view.tournament.phase == TournamentPhase.PLAYING:
-            next_ = msg("Press **Play** when you are ready.")
-        await reply.say(joined(" ", msg("You are in."), paid, next_))
+    view, holding = await casino.bank.write(reply.server, enter)
+    await reply.update(event_panel(view))
+    paid = msg("After the buy-in you have {held}.", held=held(holding)) if view.tournament.buy_in else None
+    next_ = msg("You will be pinged when play begins.")
+    if view.tournament.phase == TournamentPhase.PLAYING:
+        next_ = msg("Press **Play** when you are ready.")
+    await reply.say(joined(" ", msg("You are in."), paid, next_))
 
 
 @route("tournament:{number}:withdraw")

@@ -1,8 +1,5 @@
 """The bailout button, for a player who is broke."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from discord import ButtonStyle
 
 from bot.bank import economy
@@ -58,12 +55,3 @@ async def add_bailout_if_broke(casino: Casino, reply: Reply) -> None:
     offer = await casino.bank.read(reply.server, economy.bailout_offer, reply.player.id)
     if offer and offer.bailout:
         await reply.send(with_bailout(msg("You have too little left for a bet."), offer.bailout))
-
-
-@asynccontextmanager
-async def offering_bailout(reply: Reply) -> AsyncIterator[None]:
-    """Turn a `Broke` refusal into a message with the bailout button."""
-    try:
-        yield
-    except economy.Broke as broke:
-        await reply.send(with_bailout(broke.message, broke.bailout))

@@ -19,10 +19,6 @@ class Lobby(NamedTuple):
     daily: bool
     challenge: bool
 
-    @property
-    def drawn_as(self) -> type:
-        return Lobby
-
 
 class RedrawLobby(Job, frozen=True):
     kind: ClassVar[str] = "redraw lobby"

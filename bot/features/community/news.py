@@ -93,10 +93,6 @@ class Post(NamedTuple):
     looked_up: Any = None
 
     @property
-    def drawn_as(self) -> type:
-        return type(self.news)
-
-    @property
     def channel(self) -> int:
         return self.settings.announcements or self.news.own_channel
 

@@ -39,10 +39,6 @@ class TournamentView(NamedTuple):
     time_zone: str
 
     @property
-    def drawn_as(self) -> type:
-        return TournamentView
-
-    @property
     def key(self) -> str:
         """The key of its post. A post that replaces a deleted message gets a new key."""
         return f"tournament {self.tournament.number} at {self.tournament.unposted_at}"

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import discord
 from msgspec.structs import asdict
 
 from bot.bank.terms import Economy, TableTerms
@@ -10,6 +9,7 @@ from bot.engine.rules import PRESETS, Rules
 from bot.text.messages import layout, msg
 from bot.ui.cog import FeatureCog, choices, command, describe
 from bot.ui.options import Channel, describe_scope, scope_of
+from bot.ui.reply import Reply
 from cogs.admin.settings import changing, showing
 from cogs.admin.settings.options import given, options_for
 
@@ -24,7 +24,7 @@ class SettingCommands(FeatureCog):
     @options_for(Rules)
     async def rules(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         preset: str | None = None,
         *,
         channel_only: bool = False,
@@ -33,9 +33,8 @@ class SettingCommands(FeatureCog):
         **typed: Any,
     ) -> None:
         values = (asdict(PRESETS[preset]) if preset else {}) | given(Rules, typed)
-        async with self.casino.answering(interaction) as reply:
-            only = scope_of(reply, channel, channel_only)
-            await changing.change(self.casino, reply, "rules", values, only=only, reset=reset)
+        only = scope_of(reply, channel, channel_only)
+        await changing.change(self.casino, reply, "rules", values, only=only, reset=reset)
 
     @command(msg("Set bet limits, seats, timers, pace, hints, solo play and side bets."))
     @describe(reset=_RESET)
@@ -43,25 +42,21 @@ class SettingCommands(FeatureCog):
     @options_for(TableTerms)
     async def table(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         *,
         channel_only: bool = False,
         channel: Channel | None = None,
         reset: bool = False,
         **typed: Any,
     ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            only = scope_of(reply, channel, channel_only)
-            await changing.change(
-                self.casino, reply, "table", given(TableTerms, typed), only=only, reset=reset
-            )
+        only = scope_of(reply, channel, channel_only)
+        await changing.change(self.casino, reply, "table", given(TableTerms, typed), only=only, reset=reset)
 
     @command(msg("Set the starting balance, daily, challenge, bailout, gift cap and currency."))
     @describe(reset=msg("First go back to the defaults"))
     @options_for(Economy)
-    async def economy(self, interaction: discord.Interaction, *, reset: bool = False, **typed: Any) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await changing.change(self.casino, reply, "economy", given(Economy, typed), reset=reset)
+    async def economy(self, reply: Reply, *, reset: bool = False, **typed: Any) -> None:
+        await changing.change(self.casino, reply, "economy", given(Economy, typed), reset=reset)
 
     @command(msg("Keep play to certain channels. Threads follow their parent."))
     @describe(
@@ -71,16 +66,14 @@ class SettingCommands(FeatureCog):
     )
     async def channels(
         self,
-        interaction: discord.Interaction,
+        reply: Reply,
         allow: Channel | None = None,
         disallow: Channel | None = None,
         everywhere: bool = False,
     ) -> None:
-        async with self.casino.answering(interaction) as reply:
-            ids = allow.id if allow else None, disallow.id if disallow else None
-            await changing.change_allowed(self.casino, reply, *ids, everywhere)
+        ids = allow.id if allow else None, disallow.id if disallow else None
+        await changing.change_allowed(self.casino, reply, *ids, everywhere)
 
     @command(msg("Everything in force in this channel."), name="settings")
-    async def show_settings(self, interaction: discord.Interaction) -> None:
-        async with self.casino.answering(interaction) as reply:
-            await showing.show(self.casino, reply)
+    async def show_settings(self, reply: Reply) -> None:
+        await showing.show(self.casino, reply)

@@ -1,16 +1,14 @@
 """A slash option for every rule and setting, made from its description (bot/text/descriptions.py)."""
 
 import inspect
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from discord.app_commands import Range
 from msgspec import Struct
 
 from bot.text.descriptions import Description, Name, Number, OneOf, OneOfNumbers, described
-from bot.ui.cog import choices, describe
-
-Callback = Callable[..., Coroutine[Any, Any, None]]
+from bot.ui.cog import Callback, choices, describe
 
 
 def options_for(kind: type[Struct]) -> Callable[[Callback], Callback]:
