@@ -41,7 +41,7 @@ def answer(rules: Rules, position: Position, unseen: Sequence[int] | None = None
         return Answer(best, why, values, best, right)
 
     by_chart = chart_move(rules, position) or best
-    if _pick(values, by_chart) is not best:
+    if advised(values, by_chart) is not best:
         return Answer(
             by_chart, _close_call(by_chart, best), {by_chart: values[by_chart]} | values, best, right
         )
@@ -58,12 +58,8 @@ def is_right(rules: Rules, position: Position, move: Move) -> bool:
     return values[by_chart] - values[move] < TIE
 
 
-def basic_move(rules: Rules, position: Position) -> Move:
-    """`answer(rules, position).move`, without the work of explaining it."""
-    return _pick(basic_values(rules, position), chart_move(rules, position))
-
-
-def _pick(values: Mapping[Move, float], by_chart: Move | None) -> Move:
+def advised(values: Mapping[Move, float], by_chart: Move | None) -> Move:
+    """The chart's move, unless the best of these values is clearly ahead of it."""
     best = next(iter(values))
     return by_chart if by_chart and values[best] - values[by_chart] < CLOSE else best
 

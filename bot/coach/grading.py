@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.coach.advice import Position, basic_values, live_values
-from bot.coach.answers import TIE, basic_move, is_right
+from bot.coach.answers import TIE, advised, is_right
 from bot.coach.chart import chart_move
 from bot.coach.counts import REFILL_ODDS, unseen_counts
 from bot.coach.drill import spot_of
@@ -63,8 +63,9 @@ def greatest_shift(unseen: Sequence[int], moves: Set[Move]) -> float:
 def _grade(round_: Round, number: int, shoe: Shoe | None) -> Grade:
     rules, decision = round_.rules, round_.decisions[number]
     position, bet = _position(round_, decision), round_.boxes[decision.box].bet
-    values, best = basic_values(rules, position), basic_move(rules, position)
-    by_chart = chart_move(rules, position) or best
+    values, by_chart = basic_values(rules, position), chart_move(rules, position)
+    best = advised(values, by_chart)
+    by_chart = by_chart or best
     right, gain = decision.move in (decision.hint, by_chart) or is_right(rules, position, decision.move), 0
     if shoe and decision.move is not by_chart and not decision.timed_out:
         lead = _live_lead(rules, position, decision.move, by_chart, _unseen_before(round_, number, shoe))

@@ -18,6 +18,11 @@ log = logging.getLogger(__name__)
 TOLERANCE_SECONDS = 5  # A `Date` has whole seconds, and takes a moment to arrive.
 
 
+def time_of(snowflake: int) -> float:
+    """When Discord made this id, in Unix seconds. discord.py's way, through a `datetime`, is much slower."""
+    return ((snowflake >> 22) + discord.utils.DISCORD_EPOCH) / 1000
+
+
 class DiscordClock:
     """Call it for the time in Unix seconds. Until Discord first answers, it gives the machine's."""
 
@@ -38,7 +43,7 @@ class DiscordClock:
         return trace
 
     def check_against(self, interaction: discord.Interaction) -> None:
-        sent_at = interaction.created_at.timestamp()
+        sent_at = time_of(interaction.id)
         error = self() - sent_at
         # An interaction that seems old may only have been delivered late, so prefer a response's `Date`.
         if error < -TOLERANCE_SECONDS or (error > TOLERANCE_SECONDS and not self._last_date):

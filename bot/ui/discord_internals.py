@@ -12,16 +12,26 @@ from discord.gateway import ReconnectWebSocket
 from discord.http import Route
 from discord.shard import Shard
 from discord.webhook.async_ import async_context
+from msgspec import Struct
 
 from bot.ui.layout import Json
 
 REQUEST_SECONDS = 30
 
 _UPDATE = discord.InteractionResponseType.message_update
+_PRIVATE = discord.MessageFlags(ephemeral=True).value
 _FIXED = {
     "flags": discord.MessageFlags(components_v2=True).value,
     "allowed_mentions": discord.AllowedMentions.none().to_dict(),
 }
+
+
+class Clicked(Struct, frozen=True):
+    """The message whose button or menu led to an interaction."""
+
+    id: int
+    is_public: bool
+    container_id: int
 
 
 class Rendered(discord.ui.LayoutView):
@@ -111,7 +121,7 @@ def skim_clicked_messages(client: discord.Client, record_newest: Callable[[int, 
     """Patch the parser of interactions, for two things that discord.py has no public way to do.
 
     It drops the id of the channel's newest message, without which a table cannot follow the chat. And it
-    parses the whole clicked message, about 3% of a click's CPU, where the bot needs only two ids and flags.
+    parses the whole clicked message, about 5% of a click's CPU. That becomes `Reply.clicked` instead.
     """
     parsers = client._connection.parsers
     parse = parsers["INTERACTION_CREATE"]
@@ -121,9 +131,12 @@ def skim_clicked_messages(client: discord.Client, record_newest: Callable[[int, 
         if channel and (newest := channel.get("last_message_id")):
             record_newest(int(channel["id"]), int(newest))
         if message := interaction.get("message"):
-            containers = [part | {"components": []} for part in message.get("components", ())[:1]]
-            skimmed = {"id": message["id"], "type": message["type"], "content": "", "components": containers}
-            interaction = interaction | {"message": skimmed | {"flags": message.get("flags", 0)}}
+            container, *_ = message.get("components") or [{}]
+            clicked = Clicked(
+                int(message["id"]), not message.get("flags", 0) & _PRIVATE, container.get("id", 0)
+            )
+            interaction = interaction | {"data": interaction["data"] | {"clicked": clicked}}
+            del interaction["message"]
         parse(interaction)
 
     parsers["INTERACTION_CREATE"] = skim

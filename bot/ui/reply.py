@@ -13,7 +13,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import discord
 
@@ -26,9 +26,9 @@ from bot.text.markup import is_visible
 from bot.text.messages import Message, msg
 from bot.text.refusal import Refusal
 from bot.ui.chat import ChatTracker
-from bot.ui.discord_internals import Rendered, update_message
+from bot.ui.discord_internals import Clicked, Rendered, update_message
 from bot.ui.errors import DISCORD_ERRORS, INVALID_PAYLOAD, MISSING_PERMISSION, NETWORK_ERRORS, code_of
-from bot.ui.layout import Form, FormField, Panel, Renderers
+from bot.ui.layout import Form, FormField, Json, Panel, Renderers
 from bot.ui.metrics import Metrics
 from bot.ui.translation import Localizers
 
@@ -78,6 +78,8 @@ class Reply:
     ) -> None:
         """`public` is whether a slash command's answer will be public, which a deferral must declare."""
         self.interaction = interaction
+        self._data = cast(Json, interaction.data)
+        self.clicked: Clicked | None = self._data.get("clicked")  # None for a command
         self.place = place_of(interaction)
         self.server = self.place.server
         self.player = player_of(interaction.user)
@@ -132,21 +134,18 @@ class Reply:
     @property
     def all_typed(self) -> dict[str, str]:
         """What was typed in a form, by field name."""
-        data: Any = self.interaction.data
-        fields = (part.get("component") or part["components"][0] for part in data.get("components", ()))
+        fields = (part.get("component") or part["components"][0] for part in self._data.get("components", ()))
         return {field["custom_id"]: field.get("value") or "" for field in fields}
 
     @property
     def chosen(self) -> str:
         """The value that was chosen in a menu."""
-        data: Any = self.interaction.data
-        return str(data["values"][0])
+        return str(self._data["values"][0])
 
     @property
     def all_chosen(self) -> list[str]:
         """The values that were chosen in a menu that takes several."""
-        data: Any = self.interaction.data
-        return list(data["values"])
+        return list(self._data["values"])
 
     @property
     def followed_up(self) -> bool:
@@ -196,7 +195,8 @@ class Reply:
 
         Discord may refuse a picture once the click `is_deferred`, so see `update_with_files` too.
         """
-        rendered, interaction = await self._rendered(panel, self._clicked_in_public), self.interaction
+        public = bool(self.clicked and self.clicked.is_public)
+        rendered, interaction = await self._rendered(panel, public), self.interaction
         # Clicks leave a commit together. Rendering them all before sending any keeps the CPU's caches warm.
         await asyncio.sleep(0)
         if not await self._first_response():
@@ -223,7 +223,7 @@ class Reply:
 
     async def show(self, panel: Panel, *, public: bool = False) -> None:
         """Show a page: as a new message for a command, and in the same message for a click."""
-        if self.interaction.message:
+        if self.clicked:
             await self.update(panel)
         else:
             await self.send(panel, public=public)
@@ -248,10 +248,6 @@ class Reply:
         if not await self._first_response():
             raise Refusal(msg("The dealer was too slow to open the form. Please press the button again."))
         await self._respond(lambda: self.interaction.response.send_modal(modal))
-
-    @property
-    def _clicked_in_public(self) -> bool:
-        return bool(self.interaction.message and not self.interaction.message.flags.ephemeral)
 
     async def _rendered(self, panel: Panel, public: bool) -> Rendered:
         self._rendered_in_public = public

@@ -177,7 +177,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
             msg("The lobby needs a text channel where play is allowed. `/casino channels` can allow one.")
         )
     # The key comes from this set-up's message, so a double tap posts one lobby.
-    key = f"lobby:{reply.interaction.message.id if reply.interaction.message else 0}"
+    key = f"lobby:{reply.clicked.id if reply.clicked else 0}"
     posted = await casino.core.discord.post(reply.server, channel, offered, key)
     obstacle = posted if isinstance(posted, Obstacle) else None
     if not isinstance(posted, Obstacle):

@@ -87,7 +87,7 @@ async def _read_again(
 async def show_preview(reply: Reply, preview: Preview) -> None:
     files = preview.comparison.files if reply.interaction.app_permissions.attach_files else {}
     panel = _panel(preview, list(files))
-    if reply.interaction.message:
+    if reply.clicked:
         await reply.update_with_files(panel, files)
     else:
         await reply.send(panel, files)

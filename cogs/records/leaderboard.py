@@ -38,7 +38,7 @@ async def show(casino: Casino, reply: Reply, query: Query, owner: int) -> None:
     if board.caller_outdated:
         await casino.bank.write(reply.server, standings.save_presence, {reply.player.id: reply.player.name})
         board = await _read(casino, reply, query)
-    panel, clicked = _panel(casino, board, reply.player), reply.interaction.message
+    panel, clicked = _panel(casino, board, reply.player), reply.clicked
     if clicked and owner == reply.player.id:
         message = clicked.id
         casino.ui.presence.showing.pop(message, None)

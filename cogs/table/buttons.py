@@ -6,7 +6,7 @@ from bot.engine.round import Move
 from bot.ui.casino import Casino
 from bot.ui.reply import Reply
 from bot.ui.router import route
-from bot.ui.screens.screen import revision_on
+from bot.ui.screens.screen import revision_seen
 from cogs.coach.counting import ask_for_the_count
 from cogs.coach.hint import give_hint
 from cogs.table.acting import act, find, redrawing_if_stale
@@ -16,7 +16,7 @@ from cogs.table.acting import act, find, redrawing_if_stale
 async def move(
     casino: Casino, reply: Reply, table_id: int, chosen: Move, round_number: int, turn: str
 ) -> None:
-    seen = Seen(round_number, turn, revision_on(reply.interaction.message), reply.interaction.id)
+    seen = Seen(round_number, turn, revision_seen(reply), reply.interaction.id)
     ref = await find(casino, reply, table_id)
     await act(casino, reply, ref, lambda step: playing.move(step, reply.player.id, chosen, seen))
 

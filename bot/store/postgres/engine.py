@@ -180,7 +180,8 @@ class PostgresEngine:
         db = self._connected_writer()
         try:
             try:
-                result = self._run(db, work, cached := CachingTx(db, self._cache))
+                cached = CachingTx(db, self._cache)
+                result = self._run(db, lambda _: cached.run(work), one_by_one=False)
                 if not cached.was_stale():
                     return result
             except Exception as error:
@@ -188,17 +189,17 @@ class PostgresEngine:
                     raise
             db.rollback()
             self._cache.clear()
-            return self._run(db, work, db)
+            return self._run(db, work, one_by_one=True)
         except Exception as error:
             if isinstance(error, PostgresError) and error.cause == READ_ONLY:
                 db.close()  # After a failover, the URL may lead to another server.
             db.rollback()
             raise
 
-    def _run(self, db: PgConnection, work: Callable[[Tx], T], tx: Tx) -> T:
-        db.one_by_one = tx is db
+    def _run(self, db: PgConnection, work: Callable[[Tx], T], *, one_by_one: bool) -> T:
+        db.one_by_one = one_by_one
         db.execute("BEGIN")
-        result = work(tx)
+        result = work(db)
         has_written = db.execute(_HAS_WRITTEN)
         self._require_not_restored(db)
         self.wrote = has_written.fetchone()[0]

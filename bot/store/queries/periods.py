@@ -1,6 +1,7 @@
 """The days, weeks, months and finished seasons that standings cover, and their winners."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.store.tx import CachedRead, Invalidating, Tx
@@ -31,6 +32,7 @@ STILL_RANKED = "(SELECT period FROM periods WHERE server = ?1 AND frozen = 0 AND
 
 _COLUMNS = ", ".join(SavedPeriod._fields)
 _SELECT = f"SELECT {_COLUMNS} FROM periods WHERE server = ?1"
+_UNFROZEN = CachedRead("periods", f"{_SELECT} AND frozen = 0")
 _LATEST = "ORDER BY first_day DESC, season DESC"
 
 
@@ -45,7 +47,9 @@ def load(tx: Tx, server: int, period: str) -> SavedPeriod | None:
 
 def unfrozen(tx: Tx, server: int) -> list[SavedPeriod]:
     """Oldest first, within each span."""
-    return sorted(_where(tx, "frozen = 0", server), key=lambda each: (each.first_day, each.season))
+    return sorted(
+        map(SavedPeriod._make, tx.execute(_UNFROZEN, (server,))), key=attrgetter("first_day", "season")
+    )
 
 
 def latest(tx: Tx, server: int, span: str, not_after: int = 2**31 - 1) -> SavedPeriod | None:

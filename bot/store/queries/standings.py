@@ -84,31 +84,34 @@ _NET_GIFTS = "CAST(sum(CASE WHEN target = 'wallet' THEN amount ELSE -amount END)
 _FIRST_ROUND = "1, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15"
 # A round that nets nothing leaves a streak as it is.
 _STREAK = """CASE WHEN ?13 * totals.streak < 0 THEN ?13 ELSE totals.streak + ?13 END"""
+_NET = "totals.net + ?11"
+# Only a season keeps its extremes.
+_IS_PEAK, _IS_LOW = (
+    f"totals.period = ?3 AND {_NET} {beyond}" for beyond in ("> totals.peak", "< totals.low")
+)
 _ADD_ROUND = f"""
     INSERT INTO totals (server, user, period, rounds, wins, pushes, losses, blackjacks, wagered, net,
-                        biggest_win, streak, best_streak, worst_streak)
-    VALUES (?1, ?2, ?3, {_FIRST_ROUND}), (?1, ?2, ?4, {_FIRST_ROUND}), (?1, ?2, ?5, {_FIRST_ROUND})
+                        biggest_win, streak, best_streak, worst_streak, peak, peak_round, low, low_round)
+    VALUES (?1, ?2, ?3, {_FIRST_ROUND}, ?12, ?14, ?11 - ?12, ?15),
+           (?1, ?2, ?4, {_FIRST_ROUND}, 0, 0, 0, 0), (?1, ?2, ?5, {_FIRST_ROUND}, 0, 0, 0, 0)
     ON CONFLICT (server, user, period) DO UPDATE SET
         rounds = totals.rounds + 1, wins = totals.wins + ?6, pushes = totals.pushes + ?7,
         losses = totals.losses + ?8, blackjacks = totals.blackjacks + ?9, wagered = totals.wagered + ?10,
-        net = totals.net + ?11,
+        net = {_NET},
         biggest_win = CASE WHEN ?11 > totals.biggest_win THEN ?11 ELSE totals.biggest_win END,
         streak = {_STREAK},
         best_streak = CASE WHEN {_STREAK} > totals.best_streak THEN {_STREAK} ELSE totals.best_streak END,
         worst_streak = CASE WHEN -{_STREAK} > totals.worst_streak THEN -{_STREAK}
-                            ELSE totals.worst_streak END"""
-_NOTE_EXTREMES = f"""
-    UPDATE totals SET peak = CASE WHEN net > peak THEN net ELSE peak END,
-                      peak_round = CASE WHEN net > peak THEN rounds ELSE peak_round END,
-                      low = CASE WHEN net < low THEN net ELSE low END,
-                      low_round = CASE WHEN net < low THEN rounds ELSE low_round END
-    WHERE {_MEMBER} AND period = ?3 AND net NOT BETWEEN low AND peak"""
+                            ELSE totals.worst_streak END,
+        peak = CASE WHEN {_IS_PEAK} THEN {_NET} ELSE totals.peak END,
+        peak_round = CASE WHEN {_IS_PEAK} THEN totals.rounds + 1 ELSE totals.peak_round END,
+        low = CASE WHEN {_IS_LOW} THEN {_NET} ELSE totals.low END,
+        low_round = CASE WHEN {_IS_LOW} THEN totals.rounds + 1 ELSE totals.low_round END"""
 
 
 def add_round(tx: Tx, server: int, user: int, periods: Periods, tally: Tally) -> None:
     won, lost = int(tally.net > 0), int(tally.net < 0)
     tx.execute(_ADD_ROUND, (server, user, *periods, *tally, max(tally.net, 0), won - lost, won, lost))
-    tx.execute(_NOTE_EXTREMES, (server, user, periods[0]))
     scores.note_change(tx, server, user, *periods)
 
 

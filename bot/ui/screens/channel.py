@@ -15,11 +15,12 @@ from bot.dealer.view import TableView
 from bot.store.errors import StorageError
 from bot.store.queries.postings import Posted
 from bot.text.messages import Message, link, msg
+from bot.ui.clock import time_of
 from bot.ui.discord_port import Postable
 from bot.ui.errors import DISCORD_ERRORS, UNKNOWN_MESSAGE, is_final
 from bot.ui.painter import can_attach_in
 from bot.ui.reply import Reply, pinging, uploads
-from bot.ui.screens.screen import Release, Screen, ScreenTools, Update, revision_on
+from bot.ui.screens.screen import Release, Screen, ScreenTools, Update, container_id
 
 OLD_SECONDS = 60 * 60  # Discord limits edits to older messages more tightly.
 
@@ -49,7 +50,7 @@ class ChannelScreen(Screen):
 
     def should_repost(self, after_round: int) -> bool:
         """Whether a click between rounds should repost the table. Chat causes one repost a round at most."""
-        if self._tools.clock() - discord.utils.snowflake_time(self.message).timestamp() >= OLD_SECONDS:
+        if self._tools.clock() - time_of(self.message) >= OLD_SECONDS:
             return True
         if self._followed_after_round == after_round:
             return False
@@ -189,7 +190,7 @@ class ChannelScreen(Screen):
         if self.message or self._delivery.in_flight:
             return
         # If an earlier try did get through, the same nonce returns that message and posts no second one.
-        nonce, revision = f"t{self._lost or self.view.ref.id:x}", self.view.revision
+        nonce, sent_id = f"t{self._lost or self.view.ref.id:x}", container_id(self.view)
         with self._delivery.sending(self._version):
             panel = await self._panel()
             panel, files = await self._paint(panel) if self._may_attach else (panel, {})
@@ -201,7 +202,7 @@ class ChannelScreen(Screen):
             )
             self._has_picture = bool(files)
             self.adopt(message.id)
-            self._delivery.in_doubt |= revision_on(message) != revision
+            self._delivery.in_doubt |= [getattr(each, "id", None) for each in message.components] != [sent_id]
 
     async def _save(self) -> None:
         posted = self._posted

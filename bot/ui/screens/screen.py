@@ -64,9 +64,9 @@ def container_id(view: TableView) -> int:
     return _FIRST_CONTAINER_ID + view.revision
 
 
-def revision_on(message: discord.Message | None) -> int | None:
-    number = getattr(message.components[0], "id", None) if message and message.components else None
-    return number - _FIRST_CONTAINER_ID if number and number >= _FIRST_CONTAINER_ID else None
+def revision_seen(reply: Reply) -> int | None:
+    number = reply.clicked.container_id if reply.clicked else 0
+    return number - _FIRST_CONTAINER_ID if number >= _FIRST_CONTAINER_ID else None
 
 
 class ScreenTools(NamedTuple):
@@ -172,8 +172,6 @@ class Screen:
                 self._look_for_copy(interaction)
         else:
             if message == self.message and not reply.followed_up:
-                # The message is most of an interaction's size, and an edit does not need it.
-                interaction.message = None
                 self._token, self._token_expires = interaction, expires
         finally:
             self.refresh()

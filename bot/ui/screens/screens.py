@@ -108,7 +108,7 @@ class Screens:
 
     @staticmethod
     def _clicked_the_table(screen: Screen, reply: Reply) -> bool:
-        if clicked := reply.interaction.message:
+        if clicked := reply.clicked:
             screen.adopt_unseen(clicked.id)
         return bool(clicked and clicked.id == screen.message)
 
