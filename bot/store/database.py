@@ -179,7 +179,7 @@ def _run_jobs(jobs: list[_Job], tx: Tx) -> list[Any]:
     """Each job's result or exception. Raises if the storage itself fails."""
     outcomes = []
     for job in jobs:
-        tx.execute("SAVEPOINT job")  # The commit releases them all.
+        tx.execute("SAVEPOINT job")
         try:
             outcomes.append(_call(job.work, tx))
         except Exception as error:
@@ -187,6 +187,7 @@ def _run_jobs(jobs: list[_Job], tx: Tx) -> list[Any]:
                 raise
             tx.execute("ROLLBACK TO job")
             outcomes.append(error)
+        tx.execute("RELEASE job")
     return outcomes
 
 

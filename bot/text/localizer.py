@@ -101,6 +101,8 @@ class Localizer:
         return self._words(message, one_line)
 
     def _words(self, message: Message, escape: Callable[[str], str]) -> str:
+        if message.parts is not None:
+            return message.template.join([self._words(part, escape) for part in message.parts])
         words, values = "", message.values
         pieces = self.language.pieces(message) if message.in_catalogue else _pieces(message.template)
         for literal, name, spec in pieces:
@@ -108,7 +110,7 @@ class Localizer:
             if not name:
                 continue
             value = values.get(name)
-            if isinstance(value, Message):
+            if type(value) is Message:  # It is the commonest, and `isinstance` is slow for a struct.
                 words += self._words(value, escape)
             elif value is not None:
                 words += self._value(value, spec, escape)
@@ -122,8 +124,6 @@ class Localizer:
         return words
 
     def _value(self, value: Value, spec: str, escape: Callable[[str], str]) -> str:
-        if isinstance(value, Message):
-            return self._words(value, escape)
         if spec == "raw":
             return str(value)
         if isinstance(value, str):
@@ -134,6 +134,8 @@ class Localizer:
             return escape(value)
         if isinstance(value, (int, float)):
             return self._number(value, spec, escape)
+        if isinstance(value, Message):
+            return self._words(value, escape)
         each, _, style = spec.rpartition(" ")
         return self.language.listed([self._value(item, each, escape) for item in value], style)
 

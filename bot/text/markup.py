@@ -36,6 +36,7 @@ def _isolated(line: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{line}\N{POP DIRECTIONAL ISOLATE}"
 
 
+@lru_cache(maxsize=4096)  # Every name on a table is checked at every tap.
 def is_visible(text: str) -> bool:
     """Whether the text has more than spaces, blank letters, control characters and bare accents."""
     return any(map(_is_drawn, text))
@@ -46,7 +47,7 @@ def as_seen(name: str) -> str:
     return "".join(filter(_is_drawn, unicodedata.normalize("NFKC", name))).casefold()
 
 
-@lru_cache(maxsize=1024)  # Every name on a table is checked at every tap.
+@lru_cache(maxsize=1024)
 def _is_drawn(letter: str) -> bool:
     if letter in _BLANKS or _RESERVED_BLANK.match(letter):
         return False

@@ -6,7 +6,6 @@ catalogue, so write a whole sentence there: a translator cannot reorder fragment
 """
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NoReturn, TypeAlias
 
 from msgspec import Struct
@@ -20,6 +19,7 @@ class Message(Struct, frozen=True, gc=False):  # A message cannot hold itself, s
     plural: str = ""  # the template for any `count` but one
     context: str = ""
     in_catalogue: bool = True
+    parts: "Sequence[Message] | None" = None  # to be joined, with the template between them
 
     def __format__(self, spec: str) -> NoReturn:
         raise TypeError("A message is not text yet. Pass it as another message's value, or to a Localizer.")
@@ -48,16 +48,7 @@ def layout(template: str, /, **values: Value) -> Message:
 def joined(separator: str, *parts: Message | None) -> Message:
     """Join whole sentences, lines or labels, leaving out any that is None."""
     present = [part for part in parts if part is not None]
-    if len(present) == 1:
-        return present[0]
-    template, names = _side_by_side(separator, len(present))
-    return Message(template, dict(zip(names, present, strict=True)), in_catalogue=False)
-
-
-@lru_cache(maxsize=256)
-def _side_by_side(separator: str, count: int) -> tuple[str, list[str]]:
-    names = [f"part{number}" for number in range(count)]
-    return separator.join(f"{{{name}}}" for name in names), names
+    return present[0] if len(present) == 1 else Message(separator, {}, in_catalogue=False, parts=present)
 
 
 def link(label: Message, server: int, channel: int, message: int) -> Message:
