@@ -22,6 +22,7 @@ _NOTES = {
     "describe": "Describes an option, in 100 characters at most.",
     "Form": "In a form: 45 characters at most for its title and label, and 100 for its help.",
 }
+REFUSALS = ("Refusal", "StaleClick", "TooFewChips")  # Each can take a sentence, as `msg` does.
 
 
 def sentences_in(source):
@@ -31,6 +32,8 @@ def sentences_in(source):
         match call:
             case ast.Call(ast.Name("msg"), [sentence]):
                 yield None, ast.literal_eval(sentence), notes.get(call)
+            case ast.Call(ast.Name(name), [ast.Constant() | ast.JoinedStr() as sentence]) if name in REFUSALS:
+                yield None, ast.literal_eval(sentence), None
             case ast.Call(ast.Name("msg_in"), [context, sentence]):
                 yield ast.literal_eval(context), ast.literal_eval(sentence), notes.get(call)
             case ast.Call(ast.Name("plural"), [one, other, *_]):

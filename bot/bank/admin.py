@@ -11,7 +11,7 @@ from bot.place import Player
 from bot.store.queries import ledger, servers, standings
 from bot.store.queries.ledger import Account
 from bot.text.amounts import means_all, parse_exact, without_currency
-from bot.text.messages import Message, layout, msg, msg_in
+from bot.text.messages import Message, layout, msg_in
 from bot.text.refusal import Refusal
 
 Adjustment = Literal["give", "take", "set"]
@@ -124,11 +124,11 @@ def adjust(
     holding = books.holding(player.id)
     amount = holding.wallet if how == "take" and means_all(typed) else parse_exact(typed)
     if not amount and how == "give":
-        raise Refusal(msg("The amount to give must be more than 0."))
+        raise Refusal("The amount to give must be more than 0.")
     if not amount and how == "take" and means_all(typed):
-        raise Refusal(msg("There is nothing in the wallet of {member:name} to take.", member=player.name))
+        raise Refusal("There is nothing in the wallet of {member:name} to take.", member=player.name)
     if not amount and how == "take":
-        raise Refusal(msg("The amount to take must be more than 0."))
+        raise Refusal("The amount to take must be more than 0.")
     books.require_first_time(key)
     books.enter(player, absent=absent)
     change = _change(how, amount, holding.wallet)
@@ -148,17 +148,13 @@ def _change(how: Adjustment, amount: int, wallet: int) -> int:
 
 def _too_much_to_take(player: Player, holding: Holding) -> Refusal:
     if not holding.staked:
-        return Refusal(
-            msg("{member:name} has only {wallet:amount}.", member=player.name, wallet=holding.wallet)
-        )
+        return Refusal("{member:name} has only {wallet:amount}.", member=player.name, wallet=holding.wallet)
     return Refusal(
-        msg(
-            "{member:name} has only {wallet:amount}, and {staked:chips} more on the table, "
-            "which cannot be taken.",
-            member=player.name,
-            wallet=holding.wallet,
-            staked=holding.staked,
-        )
+        "{member:name} has only {wallet:amount}, and {staked:chips} more on the table, "
+        "which cannot be taken.",
+        member=player.name,
+        wallet=holding.wallet,
+        staked=holding.staked,
     )
 
 
@@ -175,14 +171,12 @@ def set_ban(
     """Return when the ban ends, or 0 for never. Banning a banned member only changes that time."""
     member, until = books.member(player.id), books.now + seconds if seconds else 0
     if by_staff and member.ban_rank:
-        raise Refusal(
-            msg("An admin banned {member:name}, so only an admin can change that.", member=player.name)
-        )
+        raise Refusal("An admin banned {member:name}, so only an admin can change that.", member=player.name)
     by_admin = banned and not by_staff
     if member.banned and banned and (until, by_admin) == (member.banned_until, member.ban_rank):
-        raise Refusal(msg("{member:name} is already banned.", member=player.name))
+        raise Refusal("{member:name} is already banned.", member=player.name)
     if not member.banned and not banned:
-        raise Refusal(msg("{member:name} is not banned.", member=player.name))
+        raise Refusal("{member:name} is not banned.", member=player.name)
     books.save_and_rerank(member._replace(banned=banned, banned_until=until, ban_rank=by_admin))
     books.record(admin, Banned(until) if banned else Unbanned(), player.id, reason)
     books.emit(MemberBarred(books.server, player.id) if banned else MemberUnbanned(books.server, player.id))
@@ -228,11 +222,9 @@ def house(books: Books) -> House:
 def require_season(books: Books, season: int) -> None:
     if books.season != season:
         raise Refusal(
-            msg(
-                "Season {season} has ended already. This is season {current}.",
-                season=season,
-                current=books.season,
-            )
+            "Season {season} has ended already. This is season {current}.",
+            season=season,
+            current=books.season,
         )
     books.require_no_import()
 
@@ -241,7 +233,7 @@ def end_season(books: Books, admin: int, season: int, keep_wallets: bool = False
     """Keep the old wallets as the final standings. New ones open as members come back."""
     require_season(books, season)
     if books.season_bankroll.stakes():
-        raise Refusal(msg("A bet is still on a table, so the season goes on. Try again in a moment."))
+        raise Refusal("A bet is still on a table, so the season goes on. Try again in a moment.")
     books.save_row(books.row._replace(season=season + 1))
     books.record(admin, SeasonEnded(season, keep_wallets))
     books.emit(SeasonOver(books.server, season, keep_wallets))

@@ -8,7 +8,6 @@ from bot.chips import CEILING
 from bot.place import Player
 from bot.store.queries import jobs, ledger, members, removals, scores, servers
 from bot.store.queries.members import Member
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 DAY_SECONDS = 24 * 60 * 60
@@ -68,12 +67,12 @@ class Books(ServerTransaction):
     def require_not_barred(self, member: Member) -> Member:
         if member.banned and member.banned_until:
             raise Refusal(
-                msg("You are banned from this server's casino until {until:date}.", until=member.banned_until)
+                "You are banned from this server's casino until {until:date}.", until=member.banned_until
             )
         if member.banned:
-            raise Refusal(msg("You are banned from this server's casino. An admin can lift the ban."))
+            raise Refusal("You are banned from this server's casino. An admin can lift the ban.")
         if member.break_until > self.now:
-            raise Refusal(msg("You are taking a break, which ends {until:when}.", until=member.break_until))
+            raise Refusal("You are taking a break, which ends {until:when}.", until=member.break_until)
         return member
 
     def is_barred(self, user: int) -> bool:
@@ -88,15 +87,15 @@ class Books(ServerTransaction):
 
     def require_first_time(self, key: str) -> None:
         if ledger.is_posted(self.tx, self.server, key):
-            raise Refusal(msg("That has been done already, and it counts once."))
+            raise Refusal("That has been done already, and it counts once.")
 
     def require_room(self, user: int, amount: int) -> None:
         if self.holding(user).total + amount > CEILING:
-            raise Refusal(msg("That would take a balance past the ceiling of {most:chips}.", most=CEILING))
+            raise Refusal("That would take a balance past the ceiling of {most:chips}.", most=CEILING)
 
     def require_no_import(self) -> None:
         if self.row.importing:
-            raise Refusal(msg("Imported balances are being written to the books. Try again in a moment."))
+            raise Refusal("Imported balances are being written to the books. Try again in a moment.")
 
     @property
     def being_erased(self) -> bool:
@@ -107,10 +106,8 @@ class Books(ServerTransaction):
         """Refuse while the server is being erased, since anything saved now would be erased too."""
         if self.being_erased:
             raise Refusal(
-                msg(
-                    "This server's old data is being erased, so that it starts afresh. "
-                    "Try again in a few minutes."
-                )
+                "This server's old data is being erased, so that it starts afresh. "
+                "Try again in a few minutes."
             )
 
     def record(self, admin: int, change: Change, member: int = 0, reason: str = "") -> None:

@@ -8,7 +8,7 @@ from bot.bank.events import ChannelDeleted, SettingsChanged
 from bot.bank.stored import Change
 from bot.place import Place
 from bot.store.queries import servers
-from bot.text.messages import Message, joined, layout, msg, msg_in, plural
+from bot.text.messages import Message, joined, layout, msg_in, plural
 from bot.text.refusal import Refusal
 
 MOST_CHANNELS = 50  # so that the list fits in a message
@@ -69,15 +69,11 @@ def change_allowed(
     if disallow:
         if disallow not in channels:
             raise Refusal(
-                msg(
-                    "{channel:channel} is not on the list. Use `allow` to keep play to certain channels.",
-                    channel=disallow,
-                )
+                "{channel:channel} is not on the list. Use `allow` to keep play to certain channels.",
+                channel=disallow,
             )
         if channels == [disallow]:
-            raise Refusal(
-                msg("That is the last channel on the list. Allow another first, or use `everywhere`.")
-            )
+            raise Refusal("That is the last channel on the list. Allow another first, or use `everywhere`.")
         channels.remove(disallow)
     allow_only(books, admin, channels)
 
@@ -86,9 +82,7 @@ def allow_only(books: Books, admin: int, channels: list[int]) -> None:
     """Allow play only in these channels, or everywhere if the list is empty."""
     before = books.terms.channels
     if len(channels) > MOST_CHANNELS:
-        raise Refusal(
-            msg("The list holds at most {most} channels. Use `everywhere` instead.", most=MOST_CHANNELS)
-        )
+        raise Refusal("The list holds at most {most} channels. Use `everywhere` instead.", most=MOST_CHANNELS)
     if tuple(channels) != before:
         _save_allowed(books, channels)
         books.record(admin, ChannelsChanged(before, tuple(channels)))

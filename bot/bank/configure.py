@@ -15,7 +15,7 @@ from bot.bank.terms import SECTIONS, Section, Terms, resolve
 from bot.place import Place
 from bot.store.queries import servers
 from bot.text.descriptions import BadValue, described
-from bot.text.messages import Message, joined, layout, msg, msg_in
+from bot.text.messages import Message, joined, layout, msg_in
 from bot.text.refusal import Refusal
 
 
@@ -121,24 +121,22 @@ def _require_valid(section: Section, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
             described(SECTIONS[section].kind)[name].check(name, value)
     except BadValue as bad:
-        raise Refusal(msg("Nothing was changed: {reason}", reason=bad.message)) from bad
+        raise Refusal("Nothing was changed: {reason}", reason=bad.message) from bad
 
 
 def _require_consistent(books: Books, changed_channel: int) -> None:
     """A change can clash with any channel's own settings, so check them all."""
     if reason := _clash(books.row.settings):
-        raise Refusal(msg("Nothing was changed: {reason}", reason=reason))
+        raise Refusal("Nothing was changed: {reason}", reason=reason)
     for place in channels.with_settings(books):
         reason = _clash(books.row.settings, *servers.channel_settings(books.tx, *place))
         if reason and place.channel == changed_channel:
-            raise Refusal(msg("Nothing was changed: {reason}", reason=reason))
+            raise Refusal("Nothing was changed: {reason}", reason=reason)
         if reason:
             raise Refusal(
-                msg(
-                    "Nothing was changed: with the settings of {channel:channel}, {reason}",
-                    channel=place.channel,
-                    reason=reason,
-                )
+                "Nothing was changed: with the settings of {channel:channel}, {reason}",
+                channel=place.channel,
+                reason=reason,
             )
 
 

@@ -68,7 +68,7 @@ def wallet(books: Books, player: Player) -> Wallet:
 def claim_daily(books: Books, player: Player) -> Daily:
     member, economy = books.admit(player), books.terms.economy
     if not economy.daily:
-        raise with_bailout_offer(books, player.id, Refusal(msg("The daily is turned off in this server.")))
+        raise with_bailout_offer(books, player.id, Refusal("The daily is turned off in this server."))
     if books.now < (next_at := _daily_ready_at(books, member)):
         spent = msg("You have already had today's daily. The next one is ready {at:when}.", at=next_at)
         raise with_bailout_offer(books, player.id, Refusal(spent))
@@ -166,13 +166,13 @@ def _bailout_obstacle(books: Books, member: Member) -> Message | None:
 def give(books: Books, giver: Player, taker: Player, text: str, request: int) -> Gift:
     cap = books.terms.economy.gift_cap
     if not cap:
-        raise Refusal(msg("Gifts are turned off in this server."))
+        raise Refusal("Gifts are turned off in this server.")
     if giver.id == taker.id:
-        raise Refusal(msg("You cannot give {currency} to yourself."))
+        raise Refusal("You cannot give {currency} to yourself.")
     books.require_first_time(f"gift:{request}:out")
     sender, receiver = _counting_today(books, books.admit(giver)), _counting_today(books, books.enter(taker))
     if receiver.banned or receiver.break_until > books.now:
-        raise Refusal(msg("{member:name} cannot receive gifts at the moment.", member=taker.name))
+        raise Refusal("{member:name} cannot receive gifts at the moment.", member=taker.name)
     try:
         amount = _gift_amount(books, text, sender, receiver)
     except Refusal as refusal:

@@ -12,7 +12,6 @@ from bot.engine.round import Box
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.store.queries import history
 from bot.text.amounts import parse_exact, plain_figures
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 STARTER_SHARE = 20  # A first bet is a twentieth of the starting chips, which outlasts a bad run.
@@ -98,17 +97,17 @@ def evaluate(typed: str, last_bet: int) -> int:
     assert parts is not None
     left, sign, right = parts
     if left is None and not last_bet:
-        raise Refusal(msg("You have no earlier bet to go by. Type an amount, such as 50."))
+        raise Refusal("You have no earlier bet to go by. Type an amount, such as 50.")
     bet, operand = last_bet if left is None else parse_exact(left), parse_exact(right)
     if sign in "+-":
         amount = bet + operand if sign == "+" else bet - operand
         if amount % CHIP:
-            raise Refusal(msg("A bet is a whole number of {currency}."))
+            raise Refusal("A bet is a whole number of {currency}.")
         return amount
     if sign in "x×*":
         return _whole(bet * operand // CHIP)
     if not operand:
-        raise Refusal(msg("A bet cannot be divided by 0."))
+        raise Refusal("A bet cannot be divided by 0.")
     return _whole(bet * CHIP // operand)
 
 

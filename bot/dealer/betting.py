@@ -11,7 +11,7 @@ from bot.dealer.table import NoticeKind, Seat
 from bot.engine.side_bets import NO_SIDES, SideStakes
 from bot.place import Player
 from bot.text.amounts import check_amount, parse_amount, without_currency
-from bot.text.messages import msg, plural
+from bot.text.messages import plural
 from bot.text.refusal import Refusal
 
 MOST_TYPING = 20  # Any one of them earns the extension, so the list can be cut short.
@@ -64,12 +64,12 @@ def bet(
     if key := f"offer:{offer_id}" if offer_id else "":
         step.books.require_first_time(key)
     if table.playing and not kind.takes_bookings:
-        raise StaleClick(msg("Finish this hand first. No new bet was taken."))
+        raise StaleClick("Finish this hand first. No new bet was taken.")
     kind.require_open(terms, step.place)
     step.books.admit(player)
     seat = table.seat_of(player.id) or Seat(player.id, player.name)
     if bet_id in (seat.bet_id, seat.changed_id):
-        raise StaleClick(msg("That bet has been placed already."))
+        raise StaleClick("That bet has been placed already.")
     wager = _wager(step, seat, asked, sides or {}, terms)
     if not table.has_room_for(player.id, terms.table.seats):
         raise TableFull(terms, wager, bet_id)
@@ -110,14 +110,14 @@ def bet_in_one_tap(step: Step, player: Player, wanted: Wager, after_round: int, 
     elif not table.playing and step.ref.kind.deals_now(table):
         dealing.deal(step)
     else:
-        raise Refusal(msg("Your bet of {bet:chips} is in already. Press **Bet** to change it.", bet=amount))
+        raise Refusal("Your bet of {bet:chips} is in already. Press **Bet** to change it.", bet=amount)
 
 
 def withdraw(step: Step, user: int) -> None:
     """Take an undealt bet back, and keep the seat."""
     seat = step.table.seat_of(user)
     if seat is None or not seat.bet:
-        raise Refusal(msg("You have no bet waiting at this table. One that has been dealt to is played out."))
+        raise Refusal("You have no bet waiting at this table. One that has been dealt to is played out.")
     if not seat.last_bet:
         seat.remember_bet()
     dealing.take_back(step, seat)

@@ -30,7 +30,6 @@ from bot.runtime.workers import Tasks
 from bot.store.errors import StorageError
 from bot.store.queries import tables
 from bot.store.tx import Tx
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 P = ParamSpec("P")
@@ -86,7 +85,7 @@ class Dealer:
     ) -> TableView:
         """Run a player's action, and return the table for the caller to show."""
         if ref.place.server in self._ending_season and ref.bankroll == CURRENT_SEASON:
-            raise Refusal(msg("The season is ending and the tables are being closed. Try again in a moment."))
+            raise Refusal("The season is ending and the tables are being closed. Try again in a moment.")
         view, _ = await self._run(ref, lambda step: action(step, *args, **kwargs))
         return view
 
@@ -131,7 +130,7 @@ class Dealer:
     def ending_season(self, server: int) -> Iterator[None]:
         """Refuse players' actions at the season's tables for the length of the block."""
         if server in self._ending_season:
-            raise Refusal(msg("The season is being ended already."))
+            raise Refusal("The season is being ended already.")
         self._ending_season.add(server)
         try:
             yield

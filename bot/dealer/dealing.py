@@ -7,7 +7,6 @@ from bot.dealer.table import Notice, NoticeKind, Seat, Sitting
 from bot.engine import play
 from bot.engine.payouts import settle
 from bot.place import Player
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -15,14 +14,12 @@ def deal_early(step: Step, player: Player, after_round: int) -> None:
     require_betting(step, after_round)
     seat, table = step.table.seat_of(player.id), step.table
     if seat is None or not seat.bet:
-        raise Refusal(msg("Only a player with a bet on the table can deal. Press **Bet** first."))
+        raise Refusal("Only a player with a bet on the table can deal. Press **Bet** first.")
     if table.waited_for:
         raise Refusal(
-            msg(
-                "{players:name list} can still bet. The cards come out {deadline:when} at the latest.",
-                players=[other.name for other in table.waited_for],
-                deadline=deadlines.deadline(table, step.ref.kind) or 0,
-            )
+            "{players:name list} can still bet. The cards come out {deadline:when} at the latest.",
+            players=[other.name for other in table.waited_for],
+            deadline=deadlines.deadline(table, step.ref.kind) or 0,
         )
     deal(step)
 
@@ -43,7 +40,7 @@ def deal_if_ready(step: Step) -> None:
 
 def require_betting(step: Step, after_round: int) -> None:
     if step.table.playing or step.table.number != after_round:
-        raise StaleClick(msg("That round has been dealt already. The table shows where things stand."))
+        raise StaleClick("That round has been dealt already. The table shows where things stand.")
 
 
 def take_back(step: Step, seat: Seat) -> None:

@@ -50,7 +50,7 @@ class Solo(Kind):
     def require_open(self, terms: Terms, place: Place) -> None:
         super().require_open(terms, place)
         if not terms.table.solo:
-            raise Refusal(msg("Solo play is turned off here. `/blackjack` joins the channel's table."))
+            raise Refusal("Solo play is turned off here. `/blackjack` joins the channel's table.")
 
     def deals_now(self, table: Table) -> bool:
         return table.has_bets

@@ -5,7 +5,6 @@ from bot.dealer.preparing import prepare
 from bot.dealer.step import Step
 from bot.dealer.table import Notice, Seat
 from bot.place import ERASED_PLAYER, Player
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -13,11 +12,11 @@ def leave(step: Step, user: int) -> None:
     """An undealt bet comes back. A hand that has been dealt stands as soon as play reaches it."""
     seat, table = step.table.seat_of(user), step.table
     if seat is None:
-        raise Refusal(msg("You have no seat at this table."))
+        raise Refusal("You have no seat at this table.")
     if step.ref.kind.keeps_seats:
-        raise Refusal(msg("A seat at this table is kept to the end."))
+        raise Refusal("A seat at this table is kept to the end.")
     if seat.leaving:
-        raise Refusal(msg("You are leaving already, as soon as this round is over."))
+        raise Refusal("You are leaving already, as soon as this round is over.")
     if table.playing and seat.box is not None:
         step.return_bet(seat)
         seat.leaving = True

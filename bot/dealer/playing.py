@@ -64,13 +64,13 @@ def move(step: Step, user: int, chosen: Move, seen: Seen) -> None:
     table = step.table
     if (seen.round_number, seen.turn) != (table.number, table.turn):
         raise StaleClick(
-            msg("The table had moved on, so that tap did not count. It shows where things stand now.")
+            "The table had moved on, so that tap did not count. It shows where things stand now."
         )
     round_, seat, box = _require_turn(step, user)
     step.ref.kind.after_tap(step, user)
     # While several seats share the buttons, only the revision tells a double tap from two moves.
     if seen.revision is not None and seen.revision < seat.moved:
-        raise StaleClick(msg("That tap came before your last one was answered, so it did not count."))
+        raise StaleClick("That tap came before your last one was answered, so it did not count.")
     if table.turn == TOGETHER_TURN and seen.tap_id:
         _require_new_tap(seat, chosen, seen.tap_id)
     prices = round_.prices(box)
@@ -176,7 +176,7 @@ def cards_shown(step: Step) -> tuple[list[Card], int]:
 
 def _require_hints(step: Step) -> None:
     if not step.terms.table.hints:
-        raise Refusal(msg("Hints are turned off at this table."))
+        raise Refusal("Hints are turned off at this table.")
 
 
 def position_of(step: Step, user: int) -> Position:
@@ -201,7 +201,7 @@ def _require_new_tap(seat: Seat, chosen: Move, tap_id: int) -> None:
     if seat.last_tap and seat.last_tap[0] is chosen:
         milliseconds_apart = abs((tap_id >> 22) - (seat.last_tap[1] >> 22))  # An id's top bits are its time.
         if milliseconds_apart < DOUBLE_TAP_MILLISECONDS:
-            raise StaleClick(msg("That looked like a double tap, so it counted once."))
+            raise StaleClick("That looked like a double tap, so it counted once.")
     seat.last_tap = chosen, tap_id
 
 
@@ -209,7 +209,7 @@ def _require_turn(step: Step, user: int) -> tuple[Round, Seat, int]:
     table = step.table
     round_, seat = table.playing, table.seat_of(user)
     if round_ is None:
-        raise StaleClick(msg("No hand is being played just now."))
+        raise StaleClick("No hand is being played just now.")
     if seat and seat.box is not None and seat.box in round_.waiting_for:
         return round_, seat, seat.box
     names = [other.name for other in table.waited_for]
@@ -227,28 +227,21 @@ def _affordable(step: Step, seat: Seat, prices: dict[Move, int]) -> list[Move]:
 def _cannot(step: Step, seat: Seat, chosen: Move, prices: dict[Move, int]) -> Refusal:
     if chosen not in prices:
         return Refusal(
-            msg(
-                "You cannot {move} with this hand. You can {moves:or}.",
-                move=_VERBS[chosen],
-                moves=[_VERBS[move] for move in prices],
-            )
+            "You cannot {move} with this hand. You can {moves:or}.",
+            move=_VERBS[chosen],
+            moves=[_VERBS[move] for move in prices],
         )
     if step.books.is_barred(seat.user):
         return Refusal(
-            msg(
-                "No more {currency} can be staked during a break or a ban. You can still {moves:or}.",
-                moves=[_VERBS[move] for move in _affordable(step, seat, prices)],
-            )
-        )
-    return Refusal(
-        msg(
-            "It takes {price:chips} more to {move}, and you have {balance:chips} left. "
-            "You can still {moves:or}.",
-            price=prices[chosen],
-            move=_VERBS[chosen],
-            balance=step.balance(seat.user),
+            "No more {currency} can be staked during a break or a ban. You can still {moves:or}.",
             moves=[_VERBS[move] for move in _affordable(step, seat, prices)],
         )
+    return Refusal(
+        "It takes {price:chips} more to {move}, and you have {balance:chips} left. You can still {moves:or}.",
+        price=prices[chosen],
+        move=_VERBS[chosen],
+        balance=step.balance(seat.user),
+        moves=[_VERBS[move] for move in _affordable(step, seat, prices)],
     )
 
 

@@ -12,7 +12,6 @@ from bot.dealer.step import StaleClick, Step
 from bot.dealer.table import NoticeKind
 from bot.engine.rules import Rules
 from bot.store.queries import felts
-from bot.text.messages import msg
 
 
 def prepare(step: Step, *, after_round: bool = False) -> Terms:
@@ -52,7 +51,7 @@ def require_terms_seen(step: Step, seen: str | None) -> None:
     prepare(step)
     if seen != terms_tag(table.rules, table.terms):
         raise StaleClick(
-            msg("The rules or the limits have changed, so no bet was taken. Have a look, and bet again.")
+            "The rules or the limits have changed, so no bet was taken. Have a look, and bet again."
         )
 
 

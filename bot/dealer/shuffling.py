@@ -13,7 +13,6 @@ from bot.engine.shoe import Shoe, commitment
 from bot.place import Player
 from bot.store.queries import shoes
 from bot.store.queries.shoes import SavedShoe
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 MOST_WRITERS = 100
@@ -95,23 +94,19 @@ def add_words(step: Step, player: Player, text: str) -> int:
     step.books.admit(player)
     words = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
     if not words:
-        raise Refusal(msg("There were no words to add."))
+        raise Refusal("There were no words to add.")
     table = step.table
     if table.has_bets and table.shoe.size:
-        raise Refusal(
-            msg("A bet that is waiting may turn out to be the next shoe's first. Try once it is dealt.")
-        )
+        raise Refusal("A bet that is waiting may turn out to be the next shoe's first. Try once it is dealt.")
     this, following = _this_and_next(step)
     shoe = following if table.has_bets or table.shoe.size else this
     # One entry for each player, under a key that does not identify them.
     entries = shoe.words | {commitment(shoe.secret + b"%d" % player.id)[:16]: words}
     if len(entries) > MOST_WRITERS:
         raise Refusal(
-            msg(
-                "Shoe {number} has words from {most} players, which is all it takes.",
-                number=shoe.number,
-                most=MOST_WRITERS,
-            )
+            "Shoe {number} has words from {most} players, which is all it takes.",
+            number=shoe.number,
+            most=MOST_WRITERS,
         )
     shoes.save_words(step.tx, shoe.id, entries)
     return shoe.number

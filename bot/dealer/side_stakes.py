@@ -23,16 +23,14 @@ def for_bet(bet: int, asked: Asked, terms: Terms, balance: int) -> SideStakes:
     if not wanted:
         return NO_SIDES
     if not terms.table.side_bets:
-        raise Refusal(msg("Side bets are turned off at this table, so no bet was taken."))
+        raise Refusal("Side bets are turned off at this table, so no bet was taken.")
     sides = SideStakes.of({side: _stake(side, each, bet, terms) for side, each in wanted.items()})
     if bet + sides.total > balance:
         raise TooFewChips(
-            msg(
-                "With its side bets that comes to {total:chips}, and your balance is {balance:chips}. "
-                "No bet was taken.",
-                total=bet + sides.total,
-                balance=balance,
-            )
+            "With its side bets that comes to {total:chips}, and your balance is {balance:chips}. "
+            "No bet was taken.",
+            total=bet + sides.total,
+            balance=balance,
         )
     return sides
 

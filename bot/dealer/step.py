@@ -25,7 +25,7 @@ from bot.store.queries import tables
 from bot.store.queries.ledger import Account
 from bot.store.queries.tables import SavedTable
 from bot.store.tx import Tx
-from bot.text.messages import Message, msg
+from bot.text.messages import Message
 from bot.text.refusal import Refusal
 
 LAPSE_SECONDS = 60  # after which the seats are given up if nobody bets
@@ -165,11 +165,9 @@ class Kind(ABC):
         """Refuse a new bet if the table is closed here. A hand that has been dealt is always played out."""
         if not terms.allows(place):
             raise Refusal(
-                msg(
-                    "Blackjack is played in {channels:channel list}. An admin can change that with "
-                    "`/casino channels`.",
-                    channels=terms.channels,
-                )
+                "Blackjack is played in {channels:channel list}. An admin can change that with "
+                "`/casino channels`.",
+                channels=terms.channels,
             )
 
     @abstractmethod

@@ -29,7 +29,7 @@ from bot.dealer.table import NoticeKind, Table
 from bot.place import Place, Player
 from bot.store.errors import StorageError
 from bot.store.queries import shoes, tables
-from bot.text.messages import Message, msg, msg_in
+from bot.text.messages import Message, msg_in
 from bot.text.refusal import Refusal
 
 # Each redraw costs an edit. An older table takes no bet until a click has redrawn it.
@@ -102,7 +102,7 @@ class TableAdmin:
             if not (live.ref.kind.keeps_seats or live.ref.kind.private) and sits_at(live.table)
         ]
         if not seated_at:
-            raise Refusal(msg("{member:name} has no seat at a shared table.", member=player.name))
+            raise Refusal("{member:name} has no seat at a shared table.", member=player.name)
         for ref in seated_at:
             await self._dealer.update(ref, free)
 

@@ -11,7 +11,6 @@ from bot.dealer.table import Seat, Table
 from bot.place import Place
 from bot.store.queries import history, shoes, tables
 from bot.store.queries.tables import SavedTable
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 # Counting the main one. Each table edits a message, and Discord limits a bot's edits in one channel.
@@ -78,10 +77,7 @@ def another_table(books: Books, place: Place, user: int, new_id: int) -> TableRe
         return ref
     if len(shared) >= MOST_SHARED_TABLES:
         raise Refusal(
-            msg(
-                "All {most} tables in this channel are full. Try a thread or another channel.",
-                most=len(shared),
-            )
+            "All {most} tables in this channel are full. Try a thread or another channel.", most=len(shared)
         )
     return open_table(books, TableRef(new_id, place, EXTRA), ordinal=len(shared) + 1)
 

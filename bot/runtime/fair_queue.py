@@ -12,7 +12,6 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from bot.place import Requester
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -72,12 +71,10 @@ class FairQueue:
 
     def _require_room(self, member: _Queue, server: _Queue) -> None:
         if server.length >= self._limits.for_server:
-            raise Refusal(
-                msg("The dealer is busy with other requests from this server. Try again in a minute.")
-            )
+            raise Refusal("The dealer is busy with other requests from this server. Try again in a minute.")
         if member.length >= self._limits.for_member:
             raise Refusal(
-                msg("The dealer is still working on your earlier requests. Wait for those, then try again.")
+                "The dealer is still working on your earlier requests. Wait for those, then try again."
             )
         if self._jobs >= self._limits.in_all:
-            raise Refusal(msg("The dealer has too many requests waiting. Try again in a minute."))
+            raise Refusal("The dealer has too many requests waiting. Try again in a minute.")

@@ -10,7 +10,6 @@ from typing import Any, TypeVar, TypeVarTuple
 from bot.place import Requester
 from bot.runtime.fair_queue import COMPUTATIONS, FILES, FairQueue
 from bot.runtime.worker_process import WorkerDied, WorkerProcess
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 T = TypeVar("T")
@@ -72,7 +71,7 @@ class Worker:
                 if isinstance(error, WorkerDied) and not error.was_killed:
                     raise
         log.warning("A job was refused, because it needs more memory than this host has free.")
-        raise Refusal(msg("That needs more memory than the bot's host has free, so nothing was changed."))
+        raise Refusal("That needs more memory than the bot's host has free, so nothing was changed.")
 
     def close(self) -> None:
         """Cancel queued and future computations, and end the process."""

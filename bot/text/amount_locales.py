@@ -16,7 +16,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from bot.text.amounts import plain_figures
 from bot.text.languages import language_for, locale_of, nearest
 from bot.text.localizer import Localizer, english
-from bot.text.messages import Message, msg, msg_in
+from bot.text.messages import Message, msg_in
 from bot.text.refusal import Refusal
 
 # Each translation is a comma-separated list of what players would type.
@@ -138,7 +138,7 @@ def _readings(number: str, *decimal_marks: str) -> set[Decimal]:
 def _refuse(values: set[Decimal]) -> NoReturn:
     # Show the readings without thousands separators, so that they cannot be misread too.
     readings = [f"{value.normalize():f}" for value in sorted(values)]
-    raise Refusal(msg("That could mean {readings:raw or}. Type the one that you mean.", readings=readings))
+    raise Refusal("That could mean {readings:raw or}. Type the one that you mean.", readings=readings)
 
 
 def _from_ideographs(figure: str) -> set[Decimal]:

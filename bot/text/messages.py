@@ -1,8 +1,8 @@
 """What the dealer says, as data: a sentence from the catalogue, and the values that go into it.
 
 Any layer can raise or return a message. Only a `Localizer` turns one into words, and `localizer.py` lists the
-placeholders. `make messages` collects the literal text of each `msg`, `plural` and `msg_in` call into the
-catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
+placeholders. `make messages` collects the literal text of each `msg`, `plural`, `msg_in` and `Refusal` into
+the catalogue, so write a whole sentence there: a translator cannot reorder fragments that code has joined.
 """
 
 from collections.abc import Mapping, Sequence

@@ -43,7 +43,7 @@ _EXAMPLES = msg("Try `10m`, `2h`, `20:00`, `friday 20:00` or `2027-01-31 20:00`.
 def parse_duration(text: str) -> int:
     """Parse a length of time, in seconds."""
     if (seconds := _duration(_tidy(text))) is None:
-        raise Refusal(msg("That is not a length of time. Try `30m`, `12h` or `3d`."))
+        raise Refusal("That is not a length of time. Try `30m`, `12h` or `3d`.")
     return seconds
 
 
@@ -57,11 +57,11 @@ def parse_start(text: str, now: int, zone: str, discord_locale: str = "en-GB") -
     else:
         start = _by_the_clock(typed, now, ZoneInfo(zone), locale)
     if start < now:
-        raise Refusal(msg("That is {at:date}, which has passed.", at=start))
+        raise Refusal("That is {at:date}, which has passed.", at=start)
     if start < now + SOONEST_SECONDS:
-        raise Refusal(msg("A tournament starts a minute from now at the soonest, so that members can join."))
+        raise Refusal("A tournament starts a minute from now at the soonest, so that members can join.")
     if start > now + LATEST_SECONDS:
-        raise Refusal(msg("A tournament starts within 30 days."))
+        raise Refusal("A tournament starts within 30 days.")
     return start
 
 
@@ -99,7 +99,7 @@ def _require_wait_or_time(typed: str, locale: Locale) -> None:
         hours and locale.language != "en" and (_DAWN <= int(hours[1]) < 24 or re.match(r"0\d", typed))
     )
     if is_time_too or re.fullmatch(r"\d\d? ?h ?\d\d", typed):
-        raise Refusal(msg("That could be a wait or a time of day. Write it like `in 9h30m` or like `21:30`."))
+        raise Refusal("That could be a wait or a time of day. Write it like `in 9h30m` or like `21:30`.")
 
 
 def _by_the_clock(typed: str, now: int, zone: ZoneInfo, locale: Locale) -> int:
@@ -121,9 +121,9 @@ def _by_the_clock(typed: str, now: int, zone: ZoneInfo, locale: Locale) -> int:
     starts = [datetime.combine(day, at, zone) for day in days]
     start = next((each for each in starts if each.replace(fold=1).timestamp() > now), starts[-1])
     if (shift := start.replace(fold=1).timestamp() - start.timestamp()) > 0:
-        raise Refusal(msg("The clocks go back that night, so that time comes twice. Choose another."))
+        raise Refusal("The clocks go back that night, so that time comes twice. Choose another.")
     if shift < 0:
-        raise Refusal(msg("The clocks go forward that night, and skip that time. Choose another."))
+        raise Refusal("The clocks go forward that night, and skip that time. Choose another.")
     return int(start.timestamp())
 
 
@@ -177,7 +177,7 @@ def _days(typed: str, today: date) -> list[date]:
         with suppress(ValueError):
             days.append(date(year, month, int(found["day"])))
     if not days:
-        raise Refusal(msg("There is no such date. Write the year, the month and then the day."))
+        raise Refusal("There is no such date. Write the year, the month and then the day.")
     return days
 
 
@@ -191,24 +191,18 @@ def _unreadable(typed: str, today: date) -> Refusal:
     if typed and _days(typed, today):
         return _refusal(msg("That is a day, with no time."))
     if re.search(r"(?<![\d./-])\d\d?(?:[/-]\d|\.\d+\.)", typed):
-        return Refusal(
-            msg("The day and the month could be either way round. Write a date like `2027-01-31`.")
-        )
+        return Refusal("The day and the month could be either way round. Write a date like `2027-01-31`.")
     if "next" in typed.split():
         return Refusal(
-            msg(
-                "“Next” could be this week or the one after. Give the day alone, or a date like `2027-01-31`."
-            )
+            "“Next” could be this week or the one after. Give the day alone, or a date like `2027-01-31`."
         )
     if re.search(r"\b(?:utc|gmt|[a-z]{1,2}[sde]t)\b|:\d\d(?:z|\+\d\d:\d\d)$", typed):
-        return Refusal(msg("Leave the time zone out: a start is in the server's own."))
+        return Refusal("Leave the time zone out: a start is in the server's own.")
     return _refusal(msg("The dealer cannot read that start."))
 
 
 def _either(early: str, late: str) -> Refusal:
-    return Refusal(
-        msg("That could be `{early:raw}` or `{late:raw}`. Write one of those.", early=early, late=late)
-    )
+    return Refusal("That could be `{early:raw}` or `{late:raw}`. Write one of those.", early=early, late=late)
 
 
 def _refusal(cause: Message) -> Refusal:

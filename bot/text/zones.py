@@ -18,7 +18,6 @@ from babel.core import get_global
 from bot.text import languages
 from bot.text.amounts import plain_figures
 from bot.text.cities import OTHER_PLACES
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 LONGEST_ZONE = 60
@@ -52,21 +51,17 @@ _OFFSET = re.compile(r"(?:etc/)?(?:utc|gmt)? ?(?P<sign>[-+]) ?(?P<hours>\d\d?)(?
 def zone_named(typed: str, discord_locale: str) -> str:
     if zones := _with_offset(typed):
         raise Refusal(
-            msg(
-                "An offset will not do, since it cannot follow daylight saving. Try {zones:or}.",
-                zones=zones[:_MOST_NAMED],
-            )
+            "An offset will not do, since it cannot follow daylight saving. Try {zones:or}.",
+            zones=zones[:_MOST_NAMED],
         )
     zones = _one_for_each_clock(_names(discord_locale).get(_folded(typed), ()))
     if len(zones) > 1:
-        raise Refusal(msg("That could be {zones:or}. Type the whole name.", zones=zones))
+        raise Refusal("That could be {zones:or}. Type the whole name.", zones=zones)
     if not zones:
         raise Refusal(
-            msg(
-                "“{typed}” is not a time zone that the dealer knows. Type your country, "
-                "or a name such as `America/Sao_Paulo`.",
-                typed=typed,
-            )
+            "“{typed}” is not a time zone that the dealer knows. Type your country, "
+            "or a name such as `America/Sao_Paulo`.",
+            typed=typed,
         )
     return zones[0]
 

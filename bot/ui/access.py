@@ -25,7 +25,7 @@ class Right(Flag):
 
 def require_no_flood(flood: FloodGuard, interaction: discord.Interaction) -> None:
     if not flood.allows(interaction.user.id):
-        raise Refusal(msg("You are going too fast. Wait a moment and try again."))
+        raise Refusal("You are going too fast. Wait a moment and try again.")
 
 
 def is_admin(interaction: discord.Interaction) -> bool:
@@ -42,7 +42,7 @@ def require_right_to_post(interaction: discord.Interaction) -> None:
     """The dealer must not speak for a member who may not speak here."""
     held, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
     if not (held.send_messages_in_threads if in_thread else held.send_messages):
-        raise Refusal(msg("You cannot post in this channel, so the result was not shared."))
+        raise Refusal("You cannot post in this channel, so the result was not shared.")
 
 
 async def rights_of(bank: Bank, interaction: discord.Interaction) -> Right:
@@ -72,11 +72,11 @@ async def require_right(
     if over is None or is_admin(interaction):
         return
     if over.id == interaction.user.id:
-        raise Refusal(msg("You cannot do that to yourself. Ask an admin."))
+        raise Refusal("You cannot do that to yourself. Ask an admin.")
     if isinstance(over, discord.Member) and any(
         _manages(held) for held in (over.resolved_permissions, over.guild_permissions) if held is not None
     ):
-        raise Refusal(msg("Only an admin can do that to an admin."))
+        raise Refusal("Only an admin can do that to an admin.")
 
 
 def _manages(held: discord.Permissions) -> bool:

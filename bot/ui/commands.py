@@ -52,7 +52,7 @@ class Tree(app_commands.CommandTree[Any]):
         try:
             require_no_flood(self.casino.ui.flood, interaction)
             if interaction.guild_id is None:
-                raise Refusal(msg("The dealer works only in a server's channels."))
+                raise Refusal("The dealer works only in a server's channels.")
             if root and root.default_permissions:
                 require_admin(interaction)
         except Refusal as refusal:

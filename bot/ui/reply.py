@@ -51,7 +51,7 @@ def player_of(user: User) -> Player:
 def human(user: User) -> Player:
     """`player_of`, but refuse a bot."""
     if user.bot:
-        raise Refusal(msg("Bots have no {currency} and cannot be given any."))
+        raise Refusal("Bots have no {currency} and cannot be given any.")
     return player_of(user)
 
 
@@ -184,7 +184,7 @@ class Reply:
             filename, data = f"{filename}.gz", await asyncio.to_thread(gzip.compress, data)
         if len(data) > self.interaction.filesize_limit:
             raise Refusal(
-                msg("The file is larger than Discord allows, even compressed. Ask the bot's host for it.")
+                "The file is larger than Discord allows, even compressed. Ask the bot's host for it."
             )
         if not (self._answered or self._deferral):
             self._defer()  # The upload can take longer than the three seconds of a first response.
@@ -246,7 +246,7 @@ class Reply:
     async def ask(self, form: Form) -> None:
         modal = _modal(form, await self.localizer())
         if not await self._first_response():
-            raise Refusal(msg("The dealer was too slow to open the form. Please press the button again."))
+            raise Refusal("The dealer was too slow to open the form. Please press the button again.")
         await self._respond(lambda: self.interaction.response.send_modal(modal))
 
     async def _rendered(self, panel: Panel, public: bool) -> Rendered:

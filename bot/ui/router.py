@@ -18,7 +18,6 @@ from typing import Any, Generic, TypeVarTuple
 import discord
 import msgspec
 
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.access import require_admin, require_no_flood
 from bot.ui.casino import Casino
@@ -114,6 +113,4 @@ class Router:
             if (arguments := each.arguments_in(parts)) is not None:
                 return each, arguments
         command = _COMMANDS.get(parts[0], "blackjack")
-        raise Refusal(
-            msg("That button is out of date. `/{command:raw}` takes you on from here.", command=command)
-        )
+        raise Refusal("That button is out of date. `/{command:raw}` takes you on from here.", command=command)

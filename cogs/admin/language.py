@@ -42,7 +42,7 @@ def _set(books: Books, admin: int, only: Place | None, code: str) -> None:
     if only:
         language.set_for_channel(books, admin, only, "" if code == _SERVERS else code)
     elif code == _SERVERS:
-        raise Refusal(msg("That choice is for a channel. Give `channel` or `channel_only` too."))
+        raise Refusal("That choice is for a channel. Give `channel` or `channel_only` too.")
     else:
         language.set_for_server(books, admin, code)
 

@@ -174,7 +174,7 @@ async def post_lobby(casino: Casino, reply: Reply, channel: int) -> None:
     )
     if not offered.table:
         raise Refusal(
-            msg("The lobby needs a text channel where play is allowed. `/casino channels` can allow one.")
+            "The lobby needs a text channel where play is allowed. `/casino channels` can allow one."
         )
     # The key comes from this set-up's message, so a double tap posts one lobby.
     key = f"lobby:{reply.clicked.id if reply.clicked else 0}"

@@ -52,7 +52,7 @@ class CommunityCommands(FeatureCog):
             role = offering.require_fit_to_offer(reply, champion_role.id)
             question = offering.question_about(role, offering.give_to_champions.id(role.id))
         if any(role and role.is_default() for role in (staff_role, cashier_role)):
-            raise Refusal(msg("Nothing was changed: that would give the right to everybody."))
+            raise Refusal("Nothing was changed: that would give the right to everybody.")
         currency = (await reply.localizer()).currency
         given: dict[str, Any] = {
             "time_zone": time_zone and zone_named(time_zone, reply.interaction.locale.value),
@@ -65,7 +65,7 @@ class CommunityCommands(FeatureCog):
             "cashier_role": cashier_role and cashier_role.id,
         }
         if turn_off and given[turn_off]:
-            raise Refusal(msg("Nothing was changed: `{name:raw}` is both set and turned off.", name=turn_off))
+            raise Refusal("Nothing was changed: `{name:raw}` is both set and turned off.", name=turn_off)
         values = {name: value for name, value in given.items() if value is not None}
         values |= {turn_off: 0} if turn_off else {}
         if question:

@@ -24,15 +24,13 @@ def require_fit_to_offer(reply: Reply, role_id: int) -> discord.Role:
     admin = reply.interaction.user
     assert isinstance(admin, discord.Member)
     if (role := admin.guild.get_role(role_id)) is None:
-        raise Refusal(msg("The role has been deleted."))
+        raise Refusal("The role has been deleted.")
     objection = objection_to(role, admin)
     if objection is Obstacle.BEYOND_THE_ADMIN:
         raise Refusal(
-            msg(
-                "You can offer only a role that you could assign yourself. That takes **Manage Roles**, "
-                "and a role of your own above {role:role}.",
-                role=role_id,
-            )
+            "You can offer only a role that you could assign yourself. That takes **Manage Roles**, "
+            "and a role of your own above {role:role}.",
+            role=role_id,
         )
     if objection:
         raise Refusal(explained(reply.interaction, AdminAlert(role_id, objection)))

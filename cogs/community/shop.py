@@ -82,7 +82,7 @@ async def choose(casino: Casino, reply: Reply) -> None:
     view, role = await casino.bank.read(reply.server, shop.view_for, reply.player.id), int(reply.chosen)
     offer = next((each for each in [*view.on_sale, *view.withdrawn] if each.role == role), None)
     if offer is None:
-        raise Refusal(msg("That role is no longer on sale."))
+        raise Refusal("That role is no longer on sale.")
     words, action = _terms(reply, offer, view)
     heading = layout("### {role:role}", role=role)
     await reply.update(Panel(text(heading, words), row(action, back()), colour=GOLD))

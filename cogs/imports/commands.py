@@ -37,7 +37,7 @@ class BalanceCommands(FeatureCog):
             try:
                 data = await file.read()
             except DISCORD_ERRORS:
-                raise Refusal(msg("Discord would not hand over the file. Please try again.")) from None
+                raise Refusal("Discord would not hand over the file. Please try again.") from None
             preview = await casino.core.service(Importer).stage(
                 *reply.requester, data, reply.interaction.filesize_limit
             )

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from bot.dealer.preparing import prepare
 from bot.dealer.step import StaleClick, Step, TableRef
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 from bot.ui.casino import Casino
 from bot.ui.layout import Form
@@ -17,11 +16,9 @@ T = TypeVar("T")
 async def find(casino: Casino, reply: Reply, table_id: int) -> TableRef:
     ref = await casino.dealer.find(table_id, reply.place)
     if ref is None or (ref.kind.private and ref.owner != reply.player.id):
-        raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
+        raise Refusal("That table has gone. `/blackjack` or `/solo` finds you another.")
     if not ref.kind.keeps_seats and ref.place.channel != reply.place.channel:
-        raise Refusal(
-            msg("That button belongs to the table in {channel:channel}.", channel=ref.place.channel)
-        )
+        raise Refusal("That button belongs to the table in {channel:channel}.", channel=ref.place.channel)
     return ref
 
 

@@ -46,7 +46,7 @@ async def another_table(
         with suppress(TableFull):  # Others took its last seats first.
             await repost(casino, reply, await casino.dealer.act(ref, sit_down))
             return
-    raise Refusal(msg("The tables here are filling fast, and no bet was taken. Try again."))
+    raise Refusal("The tables here are filling fast, and no bet was taken. Try again.")
 
 
 @route("floor:solo:{amount}:{terms}:{offer_id}")

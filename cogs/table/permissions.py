@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.text.messages import Message, msg, msg_in, plural
+from bot.text.messages import Message, msg_in, plural
 from bot.text.refusal import Refusal
 
 
@@ -27,15 +27,13 @@ def missing_permissions(interaction: discord.Interaction) -> list[Message]:
     needed = [(msg_in("permission", "**View Channel**"), held.view_channel)]
     if isinstance(channel, discord.Thread):
         if channel.locked:
-            raise Refusal(msg("This thread is locked, so the dealer cannot keep a table up to date in it."))
+            raise Refusal("This thread is locked, so the dealer cannot keep a table up to date in it.")
         if channel.archived:
-            raise Refusal(msg("This thread is archived, so the dealer cannot keep a table up to date in it."))
+            raise Refusal("This thread is archived, so the dealer cannot keep a table up to date in it.")
         if channel.is_private() and not (held.manage_threads or _is_member_of(channel, interaction.client)):
             raise Refusal(
-                msg(
-                    "The dealer is not in this private thread, so no bet was taken. Mention the bot here "
-                    "to add it, or play with `/solo`."
-                )
+                "The dealer is not in this private thread, so no bet was taken. Mention the bot here "
+                "to add it, or play with `/solo`."
             )
         needed.append((msg_in("permission", "**Send Messages in Threads**"), held.send_messages_in_threads))
     else:

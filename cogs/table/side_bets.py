@@ -19,7 +19,7 @@ HELP = {
 def from_options(reply: Reply, bet: str | None, pairs: str | None, plus3: str | None) -> dict[SideBet, str]:
     typed = {SideBet.PAIRS: pairs, SideBet.PLUS_THREE: plus3}
     if bet is None and any(typed.values()):
-        raise Refusal(msg("A side bet goes with a bet, so give `bet` too. Nothing was staked."))
+        raise Refusal("A side bet goes with a bet, so give `bet` too. Nothing was staked.")
     return {side: reply.amount(text) for side, text in typed.items() if text}
 
 

@@ -55,9 +55,9 @@ async def share(casino: Casino, reply: Reply, table_id: int, round_number: int) 
     def claim(step: Step) -> TableView:
         table = step.table
         if table.number != round_number or table.round is None:
-            raise Refusal(msg("Only the last result can be shared, and another round has been dealt since."))
+            raise Refusal("Only the last result can be shared, and another round has been dealt since.")
         if table.shared_round == round_number:
-            raise Refusal(msg("You have shared this result already."))
+            raise Refusal("You have shared this result already.")
         step.ref.kind.require_open(step.terms, step.place)
         step.books.admit(reply.player)
         table.shared_round = round_number  # Set before posting, so that a double tap cannot post twice.

@@ -116,9 +116,7 @@ class TournamentsCog(
 
         await require_right(bank, reply.interaction, Right.STAFF)
         if prize and Right.CASHIER not in await rights_of(bank, reply.interaction):
-            raise Refusal(
-                msg("Only somebody who may change balances can add a prize: an admin or a cashier.")
-            )
+            raise Refusal("Only somebody who may change balances can add a prize: an admin or a cashier.")
         _require_a_place_to_post(reply.interaction)
         view = await bank.write(reply.server, open_it)
         message = await reply.send(event.event_panel(view), public=True)
@@ -171,6 +169,4 @@ def _require_a_place_to_post(interaction: discord.Interaction) -> None:
     if warning := not_invited(interaction):
         raise Refusal(warning)
     if missing := missing_permissions(interaction):
-        raise Refusal(
-            msg("To run a tournament here, the dealer needs {permissions:and}.", permissions=missing)
-        )
+        raise Refusal("To run a tournament here, the dealer needs {permissions:and}.", permissions=missing)

@@ -48,7 +48,7 @@ class WalletCog(FeatureCog):
     async def give(self, reply: Reply, member: discord.User, amount: str) -> None:
         giver, taker = reply.player, human(member)
         if not isinstance(member, discord.Member):
-            raise Refusal(msg("They are not a member of this server."))
+            raise Refusal("They are not a member of this server.")
         gift = await self.casino.bank.write(
             reply.server, economy.give, giver, taker, reply.amount(amount), reply.interaction.id
         )

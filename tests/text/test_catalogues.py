@@ -14,7 +14,7 @@ from bot.text import languages
 from bot.text.localizer import Localizer
 from bot.text.messages import layout
 from bot.ui.commands import as_for_discord
-from tests.catalogue import CATALOGUE, collect, read, sentences_in, sources, translations
+from tests.catalogue import CATALOGUE, REFUSALS, collect, read, sentences_in, sources, translations
 from tests.databases import as_setting
 from tests.languages.faults import faults_in
 from tests.loopback.commands import check_commands
@@ -43,7 +43,7 @@ def placeholders_without_a_value(source):
             ):
                 spread[name] = {key.value for key in keys if isinstance(key, ast.Constant)}
                 continue
-            case ast.Call(ast.Name("msg" | "layout"), [ast.Constant(text)]):
+            case ast.Call(ast.Name(name), [ast.Constant(text)]) if name in ("msg", "layout", *REFUSALS):
                 given = set()
             case ast.Call(ast.Name("msg_in"), [_, ast.Constant(text)]):
                 given = set()
@@ -60,8 +60,9 @@ def placeholders_without_a_value(source):
 def test_every_placeholder_is_given_a_value():
     wrong = """msg("{a} {currency}", b=layout("{b:chips}"))
 values = {"c": 1}
-plural("{count} {c}", "{count} {d}", 2, **values)"""
-    assert sorted(placeholders_without_a_value(wrong)) == [(1, "a"), (1, "b"), (3, "d")]
+plural("{count} {c}", "{count} {d}", 2, **values)
+Refusal("{e}")"""
+    assert sorted(placeholders_without_a_value(wrong)) == [(1, "a"), (1, "b"), (3, "d"), (4, "e")]
 
     found = [(path, *each) for path in sources() for each in placeholders_without_a_value(path.read_bytes())]
     assert found == []

@@ -78,10 +78,10 @@ class TypedCommands:
             if command := self._commands.get(" ".join(words[:length]).lower()):
                 break
         else:
-            raise Refusal(msg("There is no such command. Type `/` to choose one."))
+            raise Refusal("There is no such command. Type `/` to choose one.")
         name = command.qualified_name
         if name not in player.available_commands(self._channel):
-            raise Refusal(msg("`/{name:raw}` is for admins. Choose Ana in the menu at the top.", name=name))
+            raise Refusal("`/{name:raw}` is for admins. Choose Ana in the menu at the top.", name=name)
         return name, self._options(command, " ".join(words[length:]))
 
     def _options(self, command: AnyCommand, typed: str) -> dict[str, object]:
@@ -94,8 +94,8 @@ class TypedCommands:
         if not texts.keys() <= parameters.keys():
             name, names = command.qualified_name, [layout("`{name:raw}:`", name=name) for name in parameters]
             if not names:
-                raise Refusal(msg("`/{name:raw}` takes no options.", name=name))
-            raise Refusal(msg("`/{name:raw}` takes {options:list}.", name=name, options=names))
+                raise Refusal("`/{name:raw}` takes no options.", name=name)
+            raise Refusal("`/{name:raw}` takes {options:list}.", name=name, options=names)
         return {name: self._value(parameters[name], text) for name, text in texts.items()}
 
     def _value(self, parameter: app_commands.Parameter, text: str) -> object:
@@ -117,13 +117,13 @@ class TypedCommands:
             return text
         elif parameter.type is AppCommandOptionType.integer:
             if not re.fullmatch(r"-?\d{1,15}", text):
-                raise Refusal(msg("`{name:raw}:` takes a whole number.", name=name))
+                raise Refusal("`{name:raw}:` takes a whole number.", name=name)
             return int(text)
         else:
-            raise Refusal(msg("For `{name:raw}:`, type `/` and choose the command from the menu.", name=name))
+            raise Refusal("For `{name:raw}:`, type `/` and choose the command from the menu.", name=name)
         try:
             return known[text.lower().lstrip("@#")]
         except KeyError:
             raise Refusal(
-                msg("`{name:raw}:` takes one of these: {values:list}.", name=name, values=list(known))
+                "`{name:raw}:` takes one of these: {values:list}.", name=name, values=list(known)
             ) from None

@@ -19,7 +19,6 @@ from bot.store.queries import challenges, scores, standings
 from bot.store.queries.challenges import SavedAttempt
 from bot.store.queries.ledger import Account
 from bot.store.queries.standings import BoardKey
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 DAYS_FOR_A_BADGE = 7
@@ -64,7 +63,7 @@ def begin(books: Books, player: Player, puzzles: list[Puzzle] | None = None) -> 
     day, board = today.first_day, BoardKey(books.server, today.period, CHALLENGE.key)
     if standings.is_sitting_out(books.tx, board, player.id):
         raise Refusal(
-            msg("You have had today's attempt. The next challenge is ready {at:when}.", at=today.ends_at)
+            "You have had today's attempt. The next challenge is ready {at:when}.", at=today.ends_at
         )
     if challenges.load(books.tx, books.server, day) is None:
         if puzzles is None:
@@ -122,14 +121,14 @@ def claim_share(books: Books, player: Player, day: int, place: Place) -> Attempt
     if not attempt.is_finished:
         raise days.gone()
     if attempt.saved.shared:
-        raise Refusal(msg("You have shared this result already."))
+        raise Refusal("You have shared this result already.")
     challenges.save_attempt(books.tx, books.server, attempt.saved._replace(shared=1))
     return attempt
 
 
 def _admit(books: Books, player: Player) -> None:
     if not books.terms.economy.challenge:
-        raise Refusal(msg("The challenge is turned off."))
+        raise Refusal("The challenge is turned off.")
     books.admit(player)
 
 

@@ -13,7 +13,6 @@ from bot.features.challenge.puzzle import BEST, HANDS, Puzzle
 from bot.features.records import periods
 from bot.store.queries import challenges
 from bot.store.queries.challenges import SavedChallenge
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 KEPT_SECONDS = 7 * DAY_SECONDS
@@ -56,7 +55,7 @@ def puzzles_of(books: Books, day: int) -> list[Puzzle]:
 
 
 def gone() -> Refusal:
-    return Refusal(msg("That challenge is no longer on record. `/challenge` opens today's."))
+    return Refusal("That challenge is no longer on record. `/challenge` opens today's.")
 
 
 def hand_records(books: Books, day: int) -> list[HandRecord]:

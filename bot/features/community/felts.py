@@ -7,7 +7,7 @@ from bot.bank.terms import Economy
 from bot.place import Player
 from bot.store.queries import felts
 from bot.store.queries.ledger import Account
-from bot.text.messages import Message, msg, msg_in
+from bot.text.messages import Message, msg_in
 from bot.text.refusal import Refusal
 
 
@@ -55,14 +55,12 @@ def buy(books: Books, buyer: Player, key: str, seen_price: int, request: int) ->
     if key not in view.owned:
         price = view.prices[key]
         if price != seen_price:
-            raise Refusal(msg("The terms have changed, so nothing was bought. `/shop` shows the new ones."))
+            raise Refusal("The terms have changed, so nothing was bought. `/shop` shows the new ones.")
         if view.wallet < price:
             raise Refusal(
-                msg(
-                    "That costs {price:amount}, and your wallet has {wallet:chips}.",
-                    price=price,
-                    wallet=view.wallet,
-                )
+                "That costs {price:amount}, and your wallet has {wallet:chips}.",
+                price=price,
+                wallet=view.wallet,
             )
         books.season_bankroll.move(
             f"felt:{request}",

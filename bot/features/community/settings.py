@@ -20,7 +20,7 @@ from bot.features.community.news import PostNews
 from bot.features.records import periods
 from bot.store.queries import roles
 from bot.store.queries.roles import Offer
-from bot.text.messages import Message, joined, layout, msg, msg_in
+from bot.text.messages import Message, joined, layout, msg_in
 from bot.text.refusal import Refusal
 
 ROLES = ("champion_role", "staff_role", "cashier_role")
@@ -102,28 +102,22 @@ def _require_one_use_each(books: Books, settings: CommunitySettings) -> None:
     for role in (getattr(settings, name) for name in ROLES):
         if role in on_sale:
             raise Refusal(
-                msg(
-                    "Nothing was changed: {role:role} is on sale. `/casino unsell` takes it out of the shop.",
-                    role=role,
-                )
+                "Nothing was changed: {role:role} is on sale. `/casino unsell` takes it out of the shop.",
+                role=role,
             )
     if settings.champion_role and settings.champion_role in (settings.staff_role, settings.cashier_role):
         raise Refusal(
-            msg(
-                "Nothing was changed: {role:role} cannot be the champion's role and have rights in the "
-                "casino too.",
-                role=settings.champion_role,
-            )
+            "Nothing was changed: {role:role} cannot be the champion's role and have rights in the "
+            "casino too.",
+            role=settings.champion_role,
         )
 
 
 def _require_nobody_bought(books: Books, role: int) -> None:
     if role and roles.is_held_or_ordered(books.tx, books.server, role):
         raise Refusal(
-            msg(
-                "Nothing was changed: members have bought or won {role:role}, so it cannot have rights.",
-                role=role,
-            )
+            "Nothing was changed: members have bought or won {role:role}, so it cannot have rights.",
+            role=role,
         )
 
 
@@ -136,11 +130,8 @@ def _change_champion_role(books: Books, admin: int, old: int, new: int) -> None:
         roles.remove_offer(books.tx, books.server, old)
         if grants.holders(books, new):
             raise Refusal(
-                msg(
-                    "Nothing was changed: members have bought {role:role}, and would lose it to the "
-                    "champion.",
-                    role=new,
-                )
+                "Nothing was changed: members have bought {role:role}, and would lose it to the champion.",
+                role=new,
             )
     if new:
         roles.save_offer(books.tx, books.server, Offer(new, admin))

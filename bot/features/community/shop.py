@@ -81,15 +81,13 @@ def _held(books: Books, user: int) -> dict[int, Grant]:
 def require_sellable(books: Books, role: int, price: int) -> None:
     settings, offers = books.terms.community, on_sale(books)
     if not price:
-        raise Refusal(msg("The price must be more than 0."))
+        raise Refusal("The price must be more than 0.")
     if role in (settings.staff_role, settings.cashier_role):
-        raise Refusal(msg("{role:role} has rights in the casino, so it cannot be sold.", role=role))
+        raise Refusal("{role:role} has rights in the casino, so it cannot be sold.", role=role)
     if role == settings.champion_role:
-        raise Refusal(msg("{role:role} is the champion's role, so it cannot be sold.", role=role))
+        raise Refusal("{role:role} is the champion's role, so it cannot be sold.", role=role)
     if role not in offers and len(offers) >= MOST_ON_SALE:
-        raise Refusal(
-            msg("The shop holds at most {most} roles. `/casino unsell` makes room.", most=MOST_ON_SALE)
-        )
+        raise Refusal("The shop holds at most {most} roles. `/casino unsell` makes room.", most=MOST_ON_SALE)
 
 
 def sell(books: Books, admin: int, role: int, price: int, days: int) -> None:
@@ -102,7 +100,7 @@ def sell(books: Books, admin: int, role: int, price: int, days: int) -> None:
 
 def unsell(books: Books, admin: int, role: int) -> None:
     if (offer := on_sale(books).get(role)) is None:
-        raise Refusal(msg("{role:role} is not on sale.", role=role))
+        raise Refusal("{role:role} is not on sale.", role=role)
     roles.save_offer(books.tx, books.server, offer._replace(withdrawn=1))
     forget_if_unheld(books, role)
     admin_alerts.drop(books, role)
@@ -122,20 +120,16 @@ def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool)
     books.require_first_time(key)
     offer, held = on_sale(books).get(role), _held(books, buyer.id).get(role)
     if offer is None:
-        raise Refusal(msg("That role is no longer on sale."))
+        raise Refusal("That role is no longer on sale.")
     if (offer.price, offer.days) != (seen.price, seen.days):
-        raise Refusal(msg("The terms have changed, so nothing was bought. `/shop` shows the new ones."))
+        raise Refusal("The terms have changed, so nothing was bought. `/shop` shows the new ones.")
     if (earlier := roles.orders_of(books.tx, books.server, buyer.id).get(role)) and earlier.is_open:
-        raise Refusal(msg("You have paid for that role already, and it is on its way."))
+        raise Refusal("You have paid for that role already, and it is on its way.")
     if has_role if held is None else not held.until:
-        raise Refusal(msg("You have {role:role} already.", role=role))
+        raise Refusal("You have {role:role} already.", role=role)
     if (wallet := books.balance(buyer.id)) < offer.price:
         raise Refusal(
-            msg(
-                "That costs {price:amount}, and your wallet has {wallet:chips}.",
-                price=offer.price,
-                wallet=wallet,
-            )
+            "That costs {price:amount}, and your wallet has {wallet:chips}.", price=offer.price, wallet=wallet
         )
     books.season_bankroll.move(
         key, "shop", buyer.id, Account.WALLET, Account.TREASURY, offer.price, other=role
@@ -149,7 +143,7 @@ def reclaim(books: Books, user: int, role: int) -> None:
     """Give a bought role again, such as after the buyer left the server and came back."""
     held = _held(books, user).get(role)
     if held is None:
-        raise Refusal(msg("That role is no longer yours."))
+        raise Refusal("That role is no longer yours.")
     grants.schedule(books, held._replace(given=0))
 
 

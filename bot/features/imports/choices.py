@@ -7,7 +7,6 @@ from typing import NamedTuple
 import msgspec
 
 from bot.text.amounts import plain_figures
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 # In place of a server's id: the rows that name no server, and all rows.
@@ -41,12 +40,12 @@ def parse_scale(text: str) -> Fraction:
     typed = _SCALE.fullmatch(plain_figures(text).lower())
     # Much of the world writes a thousand as 1.000.
     if not typed or re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", typed["number"]):
-        raise Refusal(msg("That is not a number to multiply by. Try 10, 0.5, 25% or 1/1000."))
+        raise Refusal("That is not a number to multiply by. Try 10, 0.5, 25% or 1/1000.")
     number = typed["number"]
     is_grouped = re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", number)
     scale = Fraction(number.replace(",", "" if is_grouped else "."))
     if typed["percent"]:
         scale /= 100
     if not Fraction(1, LARGEST_SCALE) <= scale <= LARGEST_SCALE:
-        raise Refusal(msg("Amounts can be multiplied by 1/{limit} up to {limit}.", limit=LARGEST_SCALE))
+        raise Refusal("Amounts can be multiplied by 1/{limit} up to {limit}.", limit=LARGEST_SCALE)
     return scale if typed["sign"] in (None, "x", "×", "*") else 1 / scale

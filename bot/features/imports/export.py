@@ -6,7 +6,6 @@ from bot.bank.books import Books
 from bot.features.imports.export_code import new_export_id
 from bot.features.imports.write import write_balances
 from bot.store.queries import ledger
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 MAX_MEMBERS = 1_000_000
@@ -22,12 +21,10 @@ def export_balances(books: Books, upload_limit: int) -> Export:
     size = ledger.count_balances(books.tx, books.server, books.season)
     if size > MAX_MEMBERS:
         raise Refusal(
-            msg(
-                "This server has {size} balances, and an export holds up to {limit}. "
-                "Ask the bot's host for them.",
-                size=size,
-                limit=MAX_MEMBERS,
-            )
+            "This server has {size} balances, and an export holds up to {limit}. "
+            "Ask the bot's host for them.",
+            size=size,
+            limit=MAX_MEMBERS,
         )
     rows = ledger.all_balances(books.tx, books.server, books.season)
     return Export(size, write_balances(rows, new_export_id(books.server, books.season), upload_limit))

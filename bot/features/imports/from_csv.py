@@ -61,7 +61,7 @@ class CsvTable:
 
     def __init__(self, text: str, here: int) -> None:
         if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-            raise Refusal(msg("That file has too many lines. The limit is {limit}.", limit=MAX_LINES))
+            raise Refusal("That file has too many lines. The limit is {limit}.", limit=MAX_LINES)
         declared = _DECLARED_DELIMITER.match(text)
         start, delimiters = (declared.end(), declared[1]) if declared else (0, ",;\t|")
         self.notes: list[Message] = []
@@ -75,7 +75,7 @@ class CsvTable:
 
         sample = [cells for _, cells in islice(self._filled_rows(), SAMPLE_ROWS)]
         if not sample:
-            raise Refusal(msg("That file has a header but no balances under it."))
+            raise Refusal("That file has a header but no balances under it.")
         header = self._header or [""] * max(2, *map(len, sample))
         self._width = len(header)
         # Without a header, a column that some rows stop short of may be the second half of an amount.
@@ -179,14 +179,12 @@ def _find_top(text: str, start: int, delimiters: str) -> tuple[str, int, list[st
     if too_wide:
         raise too_wide
     if not text.strip():
-        raise Refusal(msg("That file is empty."))
+        raise Refusal("That file is empty.")
     if "\0" in text or not (text.isascii() or re.search(r"[\r\n]", text)):
         raise not_text()
     raise Refusal(
-        msg(
-            "That file has no header row with an id column and a balance column. "
-            "Name them `user_id` and `balance`, and save it as CSV."
-        )
+        "That file has no header row with an id column and a balance column. "
+        "Name them `user_id` and `balance`, and save it as CSV."
     )
 
 

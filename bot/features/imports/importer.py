@@ -168,10 +168,8 @@ def _kept_file(books: Books, import_id: int) -> tuple[bytes, Choices]:
     found = _confirmable(books, import_id)
     if not imports.has_first_part(books.tx, import_id):
         raise Refusal(
-            msg(
-                "A member has deleted their data since, so the dealer's copy of that file is gone. "
-                "Send it again with `/casino import`."
-            )
+            "A member has deleted their data since, so the dealer's copy of that file is gone. "
+            "Send it again with `/casino import`."
         )
     return imports.file(books.tx, import_id), Choices.from_json(found.choices)
 
@@ -180,10 +178,8 @@ def _staged(books: Books, import_id: int) -> imports.Import:
     found = imports.load(books.tx, books.server, import_id)
     if found is None or found.state != "staged":
         raise Refusal(
-            msg(
-                "That import has been applied, cancelled, replaced by a newer preview or left for over a "
-                "day. Nothing more changed."
-            )
+            "That import has been applied, cancelled, replaced by a newer preview or left for over a "
+            "day. Nothing more changed."
         )
     return found
 
@@ -192,12 +188,10 @@ def _confirmable(books: Books, import_id: int) -> imports.Import:
     found = _staged(books, import_id)
     if found.season != books.season:
         raise Refusal(
-            msg(
-                "That preview was made in season {then}, which has ended, so nothing was imported. "
-                "To import into season {now}, send the file again.",
-                then=found.season,
-                now=books.season,
-            )
+            "That preview was made in season {then}, which has ended, so nothing was imported. "
+            "To import into season {now}, send the file again.",
+            then=found.season,
+            now=books.season,
         )
     return found
 
@@ -205,7 +199,7 @@ def _confirmable(books: Books, import_id: int) -> imports.Import:
 def _confirm(books: Books, admin: int, import_id: int) -> int:
     found = _confirmable(books, import_id)
     if not found.size and found.method == Method.WALLETS:
-        raise Refusal(msg("Make the choice that the preview asks for first."))
+        raise Refusal("Make the choice that the preview asks for first.")
     books.require_no_import()
     update_for_play(books, found)
     size = imports.count_rows(books.tx, import_id)  # A member's deletion takes their row out.

@@ -32,9 +32,7 @@ def is_json(text: str) -> bool:
 def parse_json(text: str, here: str) -> list[Any]:
     """The file's one document, or its many if it has one on each line."""
     if sum(map(text.count, ",[{")) > limits.MAX_JSON_VALUES:
-        raise Refusal(
-            msg("That file has too many values. The limit is {limit}.", limit=limits.MAX_JSON_VALUES)
-        )
+        raise Refusal("That file has too many values. The limit is {limit}.", limit=limits.MAX_JSON_VALUES)
     # Numbers stay text, since an id has more digits than a float holds.
     decoder = json.JSONDecoder(
         object_pairs_hook=partial(_object, here),
@@ -77,7 +75,7 @@ def _end_of_space(text: str, position: int) -> int:
 
 def _too_deep() -> Refusal:
     return Refusal(
-        msg("That file is nested too deeply. The limit is {limit} levels.", limit=limits.MAX_JSON_DEPTH)
+        "That file is nested too deeply. The limit is {limit} levels.", limit=limits.MAX_JSON_DEPTH
     )
 
 

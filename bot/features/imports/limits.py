@@ -28,11 +28,9 @@ class TooWide(Refusal):
 def require_small(size: int) -> None:
     if size > MAX_BYTES:
         limit = MAX_BYTES // 2**20
-        raise Refusal(
-            msg("That file is too large. The limit is {limit} MB, so it was not read.", limit=limit)
-        )
+        raise Refusal("That file is too large. The limit is {limit} MB, so it was not read.", limit=limit)
 
 
 def require_few_rows(count: int) -> None:
     if count > MAX_ROWS:
-        raise Refusal(msg("That file has too many rows. The limit is {limit}.", limit=MAX_ROWS))
+        raise Refusal("That file has too many rows. The limit is {limit}.", limit=MAX_ROWS)

@@ -12,7 +12,6 @@ from bot.features.imports.export_code import ExportCode
 from bot.features.imports.read import Reading, Row
 from bot.store.queries import imports
 from bot.store.queries.imports import Method, StagedRow
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -91,16 +90,14 @@ def update_for_play(books: Books, staged: imports.Import) -> None:
         return
     if imports.has_outdated_edits(tx, books.server, staged.id):
         raise Refusal(
-            msg("Edits from this export were imported after this preview was made. Send the file again.")
+            "Edits from this export were imported after this preview was made. Send the file again."
         )
     starting_chips = books.terms.economy.starting_chips
     for row, change in imports.moved_wallets(tx, books.server, books.season, staged.id, starting_chips):
         if is_cut_short(row) or not 0 <= row.balance + change <= CEILING:
             raise Refusal(
-                msg(
-                    "The wallet of {member:name} has changed too much since this preview, so nothing was "
-                    "imported. Send the file again.",
-                    member=books.member(row.user).name or str(row.user),
-                )
+                "The wallet of {member:name} has changed too much since this preview, so nothing was "
+                "imported. Send the file again.",
+                member=books.member(row.user).name or str(row.user),
             )
         imports.set_balance(tx, staged.id, row.user, row.balance + change)

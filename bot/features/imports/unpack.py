@@ -73,10 +73,8 @@ def packed(data: bytes) -> bytes:
 
 def not_text() -> Refusal:
     return Refusal(
-        msg(
-            "That file is not text in UTF-8, UTF-16, Windows-1252 or Latin-1. "
-            "Save it as **CSV UTF-8** and send that."
-        )
+        "That file is not text in UTF-8, UTF-16, Windows-1252 or Latin-1. "
+        "Save it as **CSV UTF-8** and send that."
     )
 
 
@@ -85,8 +83,8 @@ def _decompress(data: bytes) -> bytes:
     try:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error):
-        raise Refusal(msg("That compressed file is damaged or cut short.")) from None
+        raise Refusal("That compressed file is damaged or cut short.") from None
     if len(data) > MAX_BYTES:
         limit = MAX_BYTES // 2**20
-        raise Refusal(msg("That file is too large once unpacked. The limit is {limit} MB.", limit=limit))
+        raise Refusal("That file is too large once unpacked. The limit is {limit} MB.", limit=limit)
     return data

@@ -20,7 +20,6 @@ from bot.store.backend import Backend
 from bot.store.errors import as_storage_error
 from bot.store.queries import history, personal
 from bot.store.tx import Tx
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 MOST_ENTRIES = 4_000_000  # ledger entries of one member; a million rounds make fewer
@@ -44,11 +43,9 @@ def write_for_upload(
     with as_storage_error(), backend.snapshot() as tx:
         if personal.has_more_entries_than(tx, server, user, MOST_ENTRIES):
             raise Refusal(
-                msg(
-                    "Your history has more than {most} ledger entries, which is too long to send through "
-                    "Discord. Ask the bot's host for it.",
-                    most=MOST_ENTRIES,
-                )
+                "Your history has more than {most} ledger entries, which is too long to send through "
+                "Discord. Ask the bot's host for it.",
+                most=MOST_ENTRIES,
             )
         for piece, section in _pieces(tx, server, user):
             parts.write(piece, section)

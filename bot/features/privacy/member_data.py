@@ -14,7 +14,6 @@ from bot.features.records.grader import Grader
 from bot.features.records.scoring import Scorer
 from bot.store.queries import erasures, ledger, personal, roles
 from bot.store.queries.ledger import Account
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -31,11 +30,9 @@ async def erase_history(bank: Bank, server: int, job: EraseHistory) -> int | Non
 
 def require_nothing_staked(books: Books, user: int) -> None:
     if ledger.has_stakes(books.tx, books.server, user):
-        raise Refusal(
-            msg("You have {currency} on a table. Finish the round or withdraw the bet, then try again.")
-        )
+        raise Refusal("You have {currency} on a table. Finish the round or withdraw the bet, then try again.")
     if roles.has_open_order(books.tx, books.server, user):
-        raise Refusal(msg("A role that you bought is still on its way. Try again in a few minutes."))
+        raise Refusal("A role that you bought is still on its way. Try again in a few minutes.")
 
 
 async def erase_member(

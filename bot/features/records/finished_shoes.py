@@ -9,7 +9,6 @@ from bot.engine.round import Round
 from bot.engine.shoe import Shoe, commitment
 from bot.store.queries import history, shoes
 from bot.store.queries.shoes import SavedShoe
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -40,15 +39,13 @@ def table_of(books: Books, shoe_id: int) -> int:
 def reveal(books: Books, shoe_id: int, table: TableRef | None) -> Revealed:
     saved = _saved(books, shoe_id)
     if table and not table.kind.reveals_shoes(books, table):
-        raise Refusal(msg("This table's shoes cannot be checked yet."))
+        raise Refusal("This table's shoes cannot be checked yet.")
     if not saved.retired_at:
         raise Refusal(
-            msg(
-                "Shoe {number} is still in play, under the commitment `{commitment:raw}`. "
-                "Its secret is revealed at the reshuffle, or after a day unused.",
-                number=saved.number,
-                commitment=commitment(saved.secret),
-            )
+            "Shoe {number} is still in play, under the commitment `{commitment:raw}`. "
+            "Its secret is revealed at the reshuffle, or after a day unused.",
+            number=saved.number,
+            commitment=commitment(saved.secret),
         )
     shoe = Shoe(saved.cards, saved.secret, saved.salt)
     return Revealed(saved.number, shoe, history.rounds_of_shoe(books.tx, saved.id))
@@ -57,7 +54,7 @@ def reveal(books: Books, shoe_id: int, table: TableRef | None) -> Revealed:
 def _saved(books: Books, shoe_id: int) -> SavedShoe:
     saved = shoes.load(books.tx, books.server, shoe_id)
     if saved is None:
-        raise Refusal(msg("This server has no such shoe."))
+        raise Refusal("This server has no such shoe.")
     return saved
 
 

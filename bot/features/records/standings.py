@@ -12,7 +12,6 @@ from bot.features.records.boards import CHIPS, PROFIT, SKILL
 from bot.store.queries import scores, standings
 from bot.store.queries.periods import SavedPeriod
 from bot.store.queries.standings import BoardKey, Score
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 PAGE_SIZE = 10
@@ -62,11 +61,7 @@ def leaderboard(books: Books, user: int, query: Query, name: str = "") -> Leader
     season = query.season or books.season
     if season > books.season:
         raise Refusal(
-            msg(
-                "This is season {current}, so there is no season {asked} yet.",
-                current=books.season,
-                asked=season,
-            )
+            "This is season {current}, so there is no season {asked} yet.", current=books.season, asked=season
         )
     final = season < books.season
     # A balance does not belong to a week, and a past season has no current week or month.

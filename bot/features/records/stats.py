@@ -9,7 +9,6 @@ from bot.place import Player
 from bot.store.queries import felts, history, shoes, standings
 from bot.store.queries.history import Play
 from bot.store.queries.standings import Totals
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 CHART_POINTS = 100
@@ -69,15 +68,13 @@ def past_round(books: Books, user: int, season: int, number: int) -> Play:
     """Season 0 is the current one."""
     play = history.play(books.tx, books.server, user, season or books.season, number)
     if play is None and season < 0:
-        raise Refusal(msg("That hand is no longer on record."))
+        raise Refusal("That hand is no longer on record.")
     if play is None:
         raise Refusal(
-            msg(
-                "There is no round {number} on record for {user:member} in season {season}.",
-                number=number,
-                user=user,
-                season=season or books.season,
-            )
+            "There is no round {number} on record for {user:member} in season {season}.",
+            number=number,
+            user=user,
+            season=season or books.season,
         )
     return play
 

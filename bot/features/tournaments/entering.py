@@ -31,13 +31,13 @@ def join(books: Books, number: int, player: Player) -> None:
     require_not_ended(tournament)
     books.admit(player)
     if tournaments.entrant(books.tx, tournament, player.id):
-        raise Refusal(msg("You are in tournament {number} already.", number=number))
+        raise Refusal("You are in tournament {number} already.", number=number)
     if not _takes_entries(books, tournament):
-        raise Refusal(msg("It is too late to join tournament {number}.", number=number))
+        raise Refusal("It is too late to join tournament {number}.", number=number)
     if standings.is_sitting_out(books.tx, _prize_board(tournament), player.id):
-        raise Refusal(msg("You are out of tournament {number}, and have only one attempt.", number=number))
+        raise Refusal("You are out of tournament {number}, and have only one attempt.", number=number)
     if tournaments.count_entrants(books.tx, tournament) >= (most := MOST_ENTRANTS[plan.format]):
-        raise Refusal(msg("The tournament is full: it takes {most} entrants.", most=most))
+        raise Refusal("The tournament is full: it takes {most} entrants.", most=most)
     if (balance := books.balance(player.id)) < tournament.buy_in:
         too_few = msg(
             "The buy-in is {buy_in:amount}, and you have {balance:chips}.",
@@ -57,9 +57,9 @@ def withdraw(books: Books, number: int, user: int) -> None:
     require_not_ended(tournament)
     entrant = require_entrant(books, tournament, user)
     if not _takes_entries(books, tournament):
-        raise Refusal(msg("It is too late to withdraw from tournament {number}.", number=number))
+        raise Refusal("It is too late to withdraw from tournament {number}.", number=number)
     if entrant.stage:
-        raise Refusal(msg("There is no withdrawing from a race after your first hand."))
+        raise Refusal("There is no withdrawing from a race after your first hand.")
     _refund_and_remove(books, tournament, entrant)
 
 
@@ -68,14 +68,14 @@ def require_entrant(books: Books, tournament: SavedTournament, user: int) -> Ent
         return entrant
     if _takes_entries(books, tournament):
         raise Refusal(
-            msg("You are not in tournament {number}. Press **Join** to enter.", number=tournament.number)
+            "You are not in tournament {number}. Press **Join** to enter.", number=tournament.number
         )
-    raise Refusal(msg("You are not in tournament {number}, but anybody can watch.", number=tournament.number))
+    raise Refusal("You are not in tournament {number}, but anybody can watch.", number=tournament.number)
 
 
 def require_not_disqualified(tournament: SavedTournament, entrant: Entrant) -> None:
     if entrant.out_at == ranking.DISQUALIFIED:
-        raise Refusal(msg("You were removed from tournament {number}.", number=tournament.number))
+        raise Refusal("You were removed from tournament {number}.", number=tournament.number)
 
 
 def entries_of(books: Books, user: int) -> list[tuple[SavedTournament, Entrant]]:
@@ -105,7 +105,7 @@ def remove(books: Books, admin: int, number: int | None, player: Player) -> tupl
     entrant = tournaments.entrant(books.tx, tournament, player.id)
     if entrant is None or entrant.out_at == ranking.DISQUALIFIED:
         raise Refusal(
-            msg("{member:name} is not in tournament {number}.", member=player.name, number=tournament.number)
+            "{member:name} is not in tournament {number}.", member=player.name, number=tournament.number
         )
     books.record(admin, Organised("remove", tournament.number), player.id)
     if refunded := _can_withdraw(books, tournament, entrant):

@@ -56,16 +56,16 @@ class Heat(RealTournamentKind):
     def contender_for(self, step: Step, user: int) -> Contender:
         contender = state_of(step).of(user)
         if not step.table.seats:
-            raise Refusal(msg("This table has finished."))
+            raise Refusal("This table has finished.")
         # An erased member's stack goes a moment before their seat does.
         if contender is None or step.books.bankroll(step.ref.bankroll).wallet(user) is None:
-            raise Refusal(msg("You have no seat at this table, but anybody can watch."))
+            raise Refusal("You have no seat at this table, but anybody can watch.")
         if contender.out_at == ranking.DISQUALIFIED:
-            raise Refusal(msg("You were removed from tournament {number}.", number=-step.ref.bankroll))
+            raise Refusal("You were removed from tournament {number}.", number=-step.ref.bankroll)
         if contender.out_at:
-            raise Refusal(msg("You are out: your stack is below the minimum bet."))
+            raise Refusal("You are out: your stack is below the minimum bet.")
         if not step.table.seat_of(user):
-            raise Refusal(msg("This hand is a play-off between others."))
+            raise Refusal("This hand is a play-off between others.")
         return contender
 
     def seat_for(self, step: Step, player: Player) -> Seat:
@@ -154,7 +154,7 @@ def ref_for(tournament: SavedTournament, stage: int, number: int) -> TableRef:
 def come_back(step: Step, player: Player) -> None:
     contender = state_of(step).of(player.id)
     if contender is None or not contender.absent:
-        raise Refusal(msg("That button is for a player whom this table has stopped waiting for."))
+        raise Refusal("That button is for a player whom this table has stopped waiting for.")
     step.books.admit(player)
     HEAT.after_tap(step, player.id)
 

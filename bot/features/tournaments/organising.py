@@ -47,9 +47,7 @@ class Organised(Change, frozen=True):
 def find(books: Books, number: int) -> SavedTournament:
     if found := tournaments.load(books.tx, books.server, number):
         return found
-    raise Refusal(
-        msg("This server has no tournament {number}. `/tournament list` shows them.", number=number)
-    )
+    raise Refusal("This server has no tournament {number}. `/tournament list` shows them.", number=number)
 
 
 def period_of(tournament: SavedTournament) -> str:
@@ -64,10 +62,8 @@ def create(books: Books, admin: int, place: Place, options: TournamentOptions) -
     plan = plan_for(options, terms, books.now)
     if len(tournaments.unended(books.tx, books.server)) >= MOST_OPEN:
         raise Refusal(
-            msg(
-                "This server has {most} open tournaments, which is the limit. Cancel one, or let one end.",
-                most=MOST_OPEN,
-            )
+            "This server has {most} open tournaments, which is the limit. Cancel one, or let one end.",
+            most=MOST_OPEN,
         )
     buy_in = buy_in_for(options, terms)
     template = SavedTournament(
@@ -107,13 +103,10 @@ def next_in_series(books: Books, tournament: SavedTournament) -> SavedTournament
 def start_early(books: Books, admin: int, number: int | None) -> SavedTournament:
     tournament = find_unended(books, number, [TournamentPhase.OPEN])
     if tournament.phase != TournamentPhase.OPEN:
-        raise Refusal(msg("Tournament {number} has started already.", number=tournament.number))
+        raise Refusal("Tournament {number} has started already.", number=tournament.number)
     if tournaments.count_entrants(books.tx, tournament) < FEWEST_ENTRANTS:
         raise Refusal(
-            msg(
-                "It takes two entrants to start, so tournament {number} is still open.",
-                number=tournament.number,
-            )
+            "It takes two entrants to start, so tournament {number} is still open.", number=tournament.number
         )
     books.record(admin, Organised("start", tournament.number))
     return begin(books, tournament, books.now)
@@ -183,7 +176,7 @@ def end(books: Books, tournament: SavedTournament, phase: TournamentPhase) -> Sa
 
 def require_not_ended(tournament: SavedTournament) -> None:
     if tournament.phase == TournamentPhase.OVER:
-        raise Refusal(msg("Tournament {number} is over.", number=tournament.number))
+        raise Refusal("Tournament {number} is over.", number=tournament.number)
     if tournament.has_ended:
         raise Refusal(called_off(tournament.number))
 
@@ -207,9 +200,9 @@ def find_unended(books: Books, number: int | None, phases: list[TournamentPhase]
         return tournament
     found = [each for each in tournaments.unended(books.tx, books.server) if each.phase in phases]
     if not found:
-        raise Refusal(msg("No tournament is open. `/tournament create` makes one."))
+        raise Refusal("No tournament is open. `/tournament create` makes one.")
     if len(found) > 1:
         raise Refusal(
-            msg("Give the tournament's `number`: {numbers:or}.", numbers=[each.number for each in found])
+            "Give the tournament's `number`: {numbers:or}.", numbers=[each.number for each in found]
         )
     return found[0]

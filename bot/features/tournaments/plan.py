@@ -14,7 +14,6 @@ from bot.chips import CHIP
 from bot.engine.rules import Rules
 from bot.store.queries.tournaments import SavedTournament
 from bot.text import times
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 MOST_OPEN = 10  # in a server, counting those that are being played
@@ -117,19 +116,15 @@ def _limits(options: TournamentOptions, stack: int) -> tuple[int, int]:
     highest = options.max_bet or max(_share(stack, _MAXIMUMS_A_STACK), lowest)
     if lowest > stack:
         raise Refusal(
-            msg(
-                "With min_bet ({lowest:chips}) above the stack ({stack:chips}), nobody could bet.",
-                lowest=lowest,
-                stack=stack,
-            )
+            "With min_bet ({lowest:chips}) above the stack ({stack:chips}), nobody could bet.",
+            lowest=lowest,
+            stack=stack,
         )
     if lowest > highest:
         raise Refusal(
-            msg(
-                "min_bet ({lowest:chips}) would be above max_bet ({highest:chips}).",
-                lowest=lowest,
-                highest=highest,
-            )
+            "min_bet ({lowest:chips}) would be above max_bet ({highest:chips}).",
+            lowest=lowest,
+            highest=highest,
         )
     return lowest, highest
 
@@ -137,11 +132,11 @@ def _limits(options: TournamentOptions, stack: int) -> tuple[int, int]:
 def _window(options: TournamentOptions) -> int:
     if options.format is not Format.RACE:
         if options.window:
-            raise Refusal(msg("Only a race has a window. At the tables, everybody plays at the same time."))
+            raise Refusal("Only a race has a window. At the tables, everybody plays at the same time.")
         return 0
     seconds = times.parse_duration(options.window) if options.window else DAY_SECONDS
     if not SHORTEST_WINDOW <= seconds <= LONGEST_WINDOW:
-        raise Refusal(msg("A race's window runs from 10 minutes to 7 days."))
+        raise Refusal("A race's window runs from 10 minutes to 7 days.")
     if options.repeat_days and seconds > options.repeat_days * DAY_SECONDS:
-        raise Refusal(msg("A race that repeats daily can be open for a day at most."))
+        raise Refusal("A race that repeats daily can be open for a day at most.")
     return seconds

@@ -89,7 +89,7 @@ class Practice(TournamentKind):
     def contender_for(self, step: Step, user: int) -> Contender:
         contender = state_of(step).of(user)
         if contender is None or not step.table.seats:
-            raise Refusal(msg("This table has finished."))
+            raise Refusal("This table has finished.")
         return contender
 
     def seat_for(self, step: Step, player: Player) -> Seat:
@@ -110,7 +110,7 @@ class Practice(TournamentKind):
     def computer_bet(self, step: Step, seat: Seat) -> int:
         state = _state(step)
         if state.bets_after != step.table.number:  # A whole hand went by while the rivals were choosing.
-            raise Refusal(msg("That round has been dealt already. The table shows where things stand."))
+            raise Refusal("That round has been dealt already. The table shows where things stand.")
         return state.rival_bets[RIVALS[seat.player]]
 
     def computer_move(self, position: Position, kind_state: PracticeState) -> Move:

@@ -15,7 +15,6 @@ from bot.features.tournaments.table_kind import RealTournamentKind, state_of, to
 from bot.place import Player
 from bot.store.queries import tables, tournaments
 from bot.store.queries.tournaments import Entrant, SavedTournament
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -39,11 +38,11 @@ class Race(RealTournamentKind):
         entrant = require_entrant(step.books, tournament, user)
         require_not_disqualified(tournament, entrant)
         if entrant.ticket != contender.ticket:
-            raise Refusal(msg("This table is from before you withdrew. Press **Play** for your new one."))
+            raise Refusal("This table is from before you withdrew. Press **Play** for your new one.")
         if state.over:
-            raise Refusal(msg("You have had your one attempt at this race."))
+            raise Refusal("You have had your one attempt at this race.")
         if step.now >= tournament.ends_at:
-            raise Refusal(msg("The race has closed."))
+            raise Refusal("The race has closed.")
         return contender
 
     def seat_for(self, step: Step, player: Player) -> Seat:

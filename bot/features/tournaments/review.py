@@ -15,7 +15,6 @@ from bot.features.tournaments.organising import find
 from bot.features.tournaments.table_kind import state_of
 from bot.place import Requester
 from bot.store.queries.tournaments import TournamentPhase
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 AS_GOOD = 0.01  # A bet whose chance is within this of the best is as good.
@@ -88,7 +87,7 @@ def _last_hand(step: Step, ticket: int, tournament_is_over: bool) -> LastHand:
     """A heat waits for the whole tournament. A final, as a practice is, waits only for its own end."""
     state, limits = state_of(step), step.table.terms
     if not (tournament_is_over or (state.final and state.over)):
-        raise Refusal(msg("The review comes once the tournament is over."))
+        raise Refusal("The review comes once the tournament is over.")
     own = next((each for each in state.last_bets if each.ticket == ticket), None)
     if own is None:
         raise _nothing_to_review()
@@ -98,4 +97,4 @@ def _last_hand(step: Step, ticket: int, tournament_is_over: bool) -> LastHand:
 
 
 def _nothing_to_review() -> Refusal:
-    return Refusal(msg("There is no last hand of yours to review in this tournament."))
+    return Refusal("There is no last hand of yours to review in this tournament.")

@@ -59,7 +59,7 @@ class TournamentKind(Kind):
         )
 
     def require_open(self, terms: Terms, place: Place) -> None:
-        raise Refusal(msg("This is a tournament's table. `/blackjack` finds you an ordinary one."))
+        raise Refusal("This is a tournament's table. `/blackjack` finds you an ordinary one.")
 
     @abstractmethod
     def contender_for(self, step: Step, user: int) -> Contender:
@@ -137,7 +137,7 @@ def tournament_of(step: Step) -> SavedTournament:
 def state_of(step: Step) -> TournamentState:
     state: TournamentState | None = step.table.kind_state
     if state is None:  # The saved table was unreadable, and has been cleared.
-        raise Refusal(msg("This table has finished."))
+        raise Refusal("This table has finished.")
     return state
 
 
@@ -200,7 +200,7 @@ def forfeit_reason(contender: Contender) -> int:
 
 def kind_of(ref: TableRef) -> TournamentKind:
     if not isinstance(ref.kind, TournamentKind):
-        raise Refusal(msg("That table has gone. `/blackjack` or `/solo` finds you another."))
+        raise Refusal("That table has gone. `/blackjack` or `/solo` finds you another.")
     return ref.kind
 
 

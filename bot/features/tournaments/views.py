@@ -12,7 +12,6 @@ from bot.place import Player
 from bot.store.queries import postings, tournaments
 from bot.store.queries.postings import Posted
 from bot.store.queries.tournaments import Entrant, SavedTournament, TournamentPhase
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 
@@ -92,15 +91,13 @@ def table_for(books: Books, number: int, user: int) -> TableRef:
     entrant = require_entrant(books, tournament, user)
     require_not_disqualified(tournament, entrant)
     if not tournament.stage:
-        raise Refusal(msg("Play begins {at:when}, and you will be pinged.", at=tournament.starts_at))
+        raise Refusal("Play begins {at:when}, and you will be pinged.", at=tournament.starts_at)
     if plan_of(tournament).format is Format.RACE:
         return races.own_table(books, tournament, entrant)
     if entrant.stage < tournament.stage or (entrant.table_place and not _goes_on(books, tournament, entrant)):
-        raise Refusal(msg("You did not go on from your table, but anybody can watch the others."))
+        raise Refusal("You did not go on from your table, but anybody can watch the others.")
     if entrant.table_place:
-        raise Refusal(
-            msg("You are through. The next tables are drawn once all of this stage's have finished.")
-        )
+        raise Refusal("You are through. The next tables are drawn once all of this stage's have finished.")
     return heats.ref_for(tournament, entrant.stage, entrant.table_number)
 
 

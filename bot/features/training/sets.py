@@ -16,7 +16,6 @@ from bot.place import Place
 from bot.store.queries import practice, spots
 from bot.store.queries.practice import TopicRecord
 from bot.store.queries.spots import RIGHT_ANSWERS_OWED, SpotRecord
-from bot.text.messages import msg
 from bot.text.refusal import Refusal
 
 QUESTIONS = 20
@@ -94,7 +93,7 @@ def begin(books: Books, user: int, place: Place, wanted: Topic | None, preset: s
     found = progress(books, user, place, preset)
     topic = wanted or found.next_topic
     if not topic.exists_under(found.rules):
-        raise Refusal(msg("These rules do not have that move. Add `rules:vegas-strip` to practise it."))
+        raise Refusal("These rules do not have that move. Add `rules:vegas-strip` to practise it.")
     record = found.records.get(topic, TopicRecord())
     latest = _decode(record.latest_set) if record.latest_set else None
     is_bare = wanted is None and preset == TABLES_RULES
@@ -107,7 +106,7 @@ def begin(books: Books, user: int, place: Place, wanted: Topic | None, preset: s
 def load(books: Books, user: int, topic: Topic) -> Session:
     if (record := practice.load(books.tx, books.server, user).get(topic)) is None:
         raise Refusal(
-            msg("That button is out of date. `/{command:raw}` takes you on from here.", command="practice")
+            "That button is out of date. `/{command:raw}` takes you on from here.", command="practice"
         )
     return Session(topic, record, _decode(record.latest_set))
 
