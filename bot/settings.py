@@ -1,22 +1,17 @@
-"""The host's settings, from the environment and a `.env` file.
+"""The host's settings, from the environment. `bot/cli/env_file.py` adds those in `.env`.
 
-The token or a password can be pasted anywhere by mistake, so no error here quotes a value or a line.
+The token or a password can be pasted anywhere by mistake, so no error here quotes a value.
 """
 
-import io
-import json
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import platformdirs
-from dotenv import set_key
-from dotenv.parser import parse_stream
 
 from bot.store.backend import Backend
 from bot.store.postgres import address, backend_at
@@ -24,23 +19,20 @@ from bot.store.shards import EVERY_SHARD, Shards
 from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.backups import BackupPlan
 
-_PREFIX = "BLACKJACK_"
-_TOKEN = "DISCORD_TOKEN"
-_TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}")
-_PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
+PREFIX = "BLACKJACK_"
+TOKEN = "DISCORD_TOKEN"
+PADDING = " \t\r\n\xa0\u200b\"'“”‘’`"
 MOST_SHARDS = 99_999
 _YES, _NO = ("true", "t", "yes", "y", "on", "1"), ("false", "f", "no", "n", "off", "0")
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
-# PowerShell's >> adds UTF-16 to a UTF-8 file, and an editor may show nothing amiss.
-_MIXED = "If it looks right, the file mixes encodings: write it afresh as UTF-8."
-_BOTH_DATABASES = f"{_PREFIX}DATABASE and {_PREFIX}DATABASE_URL are both set. Leave one of them empty."
+_BOTH_DATABASES = f"{PREFIX}DATABASE and {PREFIX}DATABASE_URL are both set. Leave one of them empty."
 
 
 class SettingsError(Exception):
     """A setting that cannot be used. The text is one line for the host, and never holds the token."""
 
 
-class _BadValue(SettingsError):
+class BadSetting(SettingsError):
     def __init__(self, name: str, must_be: str) -> None:
         super().__init__(f"{name} must be {must_be}.")
         self.name, self.must_be = name, must_be
@@ -70,11 +62,18 @@ def _default_database() -> Path:
     return root / "data" / "blackjack.db" if is_download else installed_database()
 
 
+def strip_token(pasted: str) -> str:
+    bare = re.sub(r"(?i)^bot(\s+|$)", "", pasted.strip(PADDING)).strip(PADDING)
+    if not re.fullmatch(r"[!-~]*", bare):
+        raise ValueError("a token has no spaces or accents")
+    return bare
+
+
 # Each parser takes text or a Python value, and raises `ValueError`.
 
 
 def _token(given: str) -> Secret | None:
-    return Secret(bare) if (bare := _strip_token(given)) else None
+    return Secret(bare) if (bare := strip_token(given)) else None
 
 
 def _postgres_url(given: str) -> Secret:
@@ -85,7 +84,7 @@ def _database_path(given: str | Path) -> Path:
     path = Path(os.path.expandvars(given))
     if address.is_url(str(path)):  # A path is printed, and a URL can hold a password.
         raise SettingsError(
-            f"{_PREFIX}DATABASE is for a SQLite file. A PostgreSQL URL goes in {_PREFIX}DATABASE_URL."
+            f"{PREFIX}DATABASE is for a SQLite file. A PostgreSQL URL goes in {PREFIX}DATABASE_URL."
         )
     try:
         path = path.expanduser()
@@ -96,7 +95,7 @@ def _database_path(given: str | Path) -> Path:
         raise ValueError("there is no such home folder") from None
     except UnicodeEncodeError:
         raise SettingsError(
-            f"{_PREFIX}DATABASE has a letter that this system's locale cannot spell. Set PYTHONUTF8=1."
+            f"{PREFIX}DATABASE has a letter that this system's locale cannot spell. Set PYTHONUTF8=1."
         ) from None
     except OSError:
         pass  # Opening the database explains a path that cannot be reached.
@@ -184,19 +183,19 @@ class Settings:
 
     def __init__(self, *, environment: Mapping[str, str] | None = None, **given: Any) -> None:
         """Raises `SettingsError`. `environment` stands in for the process's variables."""
-        if unknown := given.keys() - _FIELDS.values():
+        if unknown := given.keys() - FIELDS.values():
             raise TypeError(f"There is no setting called {min(unknown)}.")
         variables = {
             name.upper(): value
             for name, value in (os.environ if environment is None else environment).items()
             if value
         }
-        for name, setting in zip(_FIELDS, fields(self), strict=True):
+        for name, setting in zip(FIELDS, fields(self), strict=True):
             if (value := given.get(setting.name, variables.get(name))) is not None:
                 try:
                     setattr(self, setting.name, setting.metadata["parse"](value))
                 except ValueError:
-                    raise _BadValue(name, setting.metadata["must_be"]) from None
+                    raise BadSetting(name, setting.metadata["must_be"]) from None
         if self.database and self.database_url:
             raise SettingsError(_BOTH_DATABASES)
         self.database_is_chosen = bool(self.database or self.database_url)
@@ -228,166 +227,19 @@ class Settings:
     def _check_shards(self) -> None:
         if self.shard_ids and not self.shards:
             raise SettingsError(
-                f"{_PREFIX}SHARD_IDS needs {_PREFIX}SHARDS, the number of shards in all processes."
+                f"{PREFIX}SHARD_IDS needs {PREFIX}SHARDS, the number of shards in all processes."
             )
         if self.shard_ids and self.shards and self.shard_ids[-1] >= self.shards:
             raise SettingsError(
-                f"{_PREFIX}SHARD_IDS must be from 0 to {self.shards - 1}, with {self.shards} shards."
+                f"{PREFIX}SHARD_IDS must be from 0 to {self.shards - 1}, with {self.shards} shards."
             )
         if self.own_shards.share < 1 and not self.database_url:
             raise SettingsError(
-                f"{_PREFIX}SHARD_IDS leaves shards to other processes, which needs {_PREFIX}DATABASE_URL."
+                f"{PREFIX}SHARD_IDS leaves shards to other processes, which needs {PREFIX}DATABASE_URL."
             )
 
 
 # Each variable's name, and its field.
-_FIELDS = {
-    _TOKEN if each.name == "token" else _PREFIX + each.name.upper(): each.name for each in fields(Settings)
+FIELDS = {
+    TOKEN if each.name == "token" else PREFIX + each.name.upper(): each.name for each in fields(Settings)
 }
-
-
-class _Entry(NamedTuple):
-    name: str
-    value: str
-    place: str
-
-
-def load_settings(env_file: Path = Path(".env")) -> Settings:
-    """Read the file, if there is one, and then the environment, which wins. Raises `SettingsError`."""
-    entries = _read_entries(env_file)
-    variables = {entry.name: entry.value for entry in entries}
-    variables |= {name.upper(): value for name, value in os.environ.items() if value}
-    entries += [
-        _Entry(name.upper(), value, "in the environment")
-        for name, value in os.environ.items()
-        if name.upper().startswith(_PREFIX) or name.upper() == _TOKEN
-    ]
-    chosen = {entry.name: entry for entry in entries if entry.name in _FIELDS and entry.value.strip(_PADDING)}
-    chosen = {name: _expanded(entry, variables) for name, entry in chosen.items()}
-    for entry in (*entries, *chosen.values()):
-        _check_name(entry, have_token=_TOKEN in chosen)
-    others = {name: value for name, value in variables.items() if name not in _FIELDS}
-    try:
-        return Settings(environment=others | {name: _bare_value(entry) for name, entry in chosen.items()})
-    except _BadValue as bad:
-        raise SettingsError(f"{bad.name} {chosen[bad.name].place} must be {bad.must_be}.") from None
-
-
-def _expanded(entry: _Entry, variables: Mapping[str, str]) -> _Entry:
-    """Replace each `${NAME}`. dotenv would make an unset one empty, and so choose another database."""
-
-    def value_of(reference: re.Match[str]) -> str:
-        if not (value := variables.get(reference[1].upper(), "").strip(_PADDING)):
-            raise SettingsError(f"{entry.name} {entry.place} uses {reference[0]}, which is not set.")
-        return value
-
-    return entry._replace(value=re.sub(r"\$\{([A-Za-z_]\w{0,39})\}", value_of, entry.value))
-
-
-def save_token(token: str, env_file: Path) -> None:
-    """Put the token in the file, which only its owner can then read. Raises `SettingsError`."""
-    try:
-        env_file.touch()
-        env_file.chmod(0o600)
-        encoding = json.detect_encoding(env_file.read_bytes())
-        set_key(env_file.resolve(), _TOKEN, _strip_token(token), quote_mode="never", encoding=encoding)
-    except OSError as error:
-        raise SettingsError(f"{env_file} cannot be written: {error.strerror}.") from None
-    except UnicodeError:
-        raise SettingsError(f"{env_file} cannot be written. Save it as UTF-8, and try again.") from None
-    except ValueError:
-        raise SettingsError("That is not a bot token. Paste the token alone, as Discord shows it.") from None
-
-
-def could_be_token(pasted: str) -> bool:
-    try:
-        return bool(_strip_token(pasted))
-    except ValueError:
-        return False
-
-
-def has_token(text: str) -> bool:
-    return bool(_TOKEN_SHAPE.search(text))
-
-
-def _bare_value(entry: _Entry) -> str:
-    """The value without its quotes, which `docker run --env-file` leaves on. A contact may end in a quote."""
-    value = entry.value.strip()
-    if _FIELDS[entry.name] == "contact" and value[0] not in _PADDING:
-        return value
-    return value.strip(_PADDING)
-
-
-def _strip_token(pasted: str) -> str:
-    bare = re.sub(r"(?i)^bot(\s+|$)", "", pasted.strip(_PADDING)).strip(_PADDING)
-    if not re.fullmatch(r"[!-~]*", bare):
-        raise ValueError("a token has no spaces or accents")
-    return bare
-
-
-def _read_text(env_file: Path) -> str:
-    """Read UTF-8 or UTF-16. A legacy code page is never guessed: its letters become U+FFFD."""
-    try:
-        data = env_file.read_bytes() if env_file.exists() and not env_file.is_dir() else b""  # or a venv
-    except OSError as error:
-        raise SettingsError(f"{env_file} cannot be read: {error.strerror}.") from None
-    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace").read()
-
-
-def _read_entries(env_file: Path) -> list[_Entry]:
-    # Between quotes, dotenv would read the \n and \t of C:\new\table.db as escapes.
-    quoted_setting = rf"""(?im)^[ \t]*(?:export[ \t]+)?{_PREFIX}\w+[ \t]*=[ \t]*["'].*"""
-    text = re.sub(quoted_setting, lambda line: line[0].replace("\\", "\\\\"), _read_text(env_file))
-
-    entries = []
-    for binding in parse_stream(io.StringIO(text)):
-        source, number = binding.original
-        line = source.lstrip()
-        number += source.removesuffix(line).count("\n")  # A binding starts at the blank lines above it.
-        place = f"on line {number} of {env_file}"
-        if binding.error or (binding.key and (binding.value is None or not _is_name(binding.key))):
-            known = [name for name in _FIELDS if name in line.upper()]
-            if known:
-                advice = f"Write it as {known[0]}=value. {_MIXED}"
-                raise SettingsError(f"{known[0]} {place} cannot be read. {advice}")
-            hint = f"A token goes after {_TOKEN}=." if _TOKEN_SHAPE.search(line) else _MIXED
-            raise SettingsError(f"The text {place} is neither NAME=value nor a # comment. {hint}")
-        # By dotenv's rules, "Ask in #support" would end at "in".
-        if re.match(rf"""(?i)(export\s+)?{_PREFIX}CONTACT\s*=(?!\s*["']).*[ \t]#\w""", line):
-            raise SettingsError(
-                f"{_PREFIX}CONTACT {place} has a #, which starts a comment. Put it in quotes."
-            )
-        if binding.key:
-            entries.append(_Entry(binding.key.upper(), binding.value or "", place))
-    return entries
-
-
-def _is_name(key: str) -> bool:
-    return bool(re.fullmatch(r"[\w.-]+", key)) and not _TOKEN_SHAPE.search(key)
-
-
-def _check_name(entry: _Entry, *, have_token: bool) -> None:
-    """Refuse a name that was meant for this bot but is not one of its settings, or holds a stray token."""
-    name, value, place = entry
-    holds_token = bool(_TOKEN_SHAPE.search(value))
-    if name in _FIELDS:
-        # The database's path, for one, is printed at start.
-        if holds_token and name != _TOKEN:
-            raise SettingsError(f"{name} {place} holds what looks like a token. That goes in {_TOKEN}.")
-        if "\N{REPLACEMENT CHARACTER}" in value:
-            raise SettingsError(f"{name} {place} has a letter that cannot be read. Save the file as UTF-8.")
-        return
-
-    if name.startswith(_PREFIX):
-        endings = {ending.upper(): known for known, ending in _FIELDS.items()}
-        meant = [endings[end] for end in get_close_matches(name.removeprefix(_PREFIX), endings, cutoff=0.5)]
-    elif not have_token and (holds_token or name in ("TOKEN", "BOT_TOKEN")):
-        meant = [_TOKEN]
-    else:
-        meant = get_close_matches(name, _FIELDS, cutoff=0.85)
-        if not meant or name.startswith(f"{_TOKEN}_") or (have_token and meant[0] == _TOKEN):
-            return  # This is another program's variable, another bot's token, or a spare one.
-
-    shown = name if re.fullmatch(r"[A-Z0-9_-]{1,40}", name) else "The name"
-    advice = f"Did you mean {meant[0]}?" if meant else f"The settings are {', '.join(_FIELDS)}."
-    raise SettingsError(f"{shown} {place} is not a setting. {advice}")

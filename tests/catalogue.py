@@ -22,7 +22,7 @@ _NOTES = {
     "describe": "Describes an option, in 100 characters at most.",
     "Form": "In a form: 45 characters at most for its title and label, and 100 for its help.",
 }
-REFUSALS = ("Refusal", "StaleClick", "TooFewChips")  # Each can take a sentence, as `msg` does.
+REFUSALS = ("Refusal", "StaleClick", "TooFewChips", "Unreadable")  # Each can take a sentence, as `msg` does.
 
 
 def sentences_in(source):

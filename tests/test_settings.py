@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import bot.settings
-from bot.settings import Settings, SettingsError, load_settings, save_token
+from bot.cli.env_file import load_settings, save_token
+from bot.settings import Settings, SettingsError
 
 ROOT = Path(__file__).resolve().parent.parent
 # Built from parts so that secret scanners leave this file alone.

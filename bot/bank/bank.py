@@ -12,9 +12,8 @@ from bot.runtime.fair_queue import LONG_READS, STEPS, FairQueue
 from bot.runtime.workers import Worker
 from bot.store.backend import Backend
 from bot.store.database import Database, OnCommit
-from bot.store.errors import StorageError, as_storage_error
+from bot.store.errors import as_storage_error
 from bot.store.tx import Tx
-from bot.text.refusal import Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -99,9 +98,5 @@ class Bank:
 def _read_in_worker(
     backend: Backend, server: int, now: float, operation: Operation[P, T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    try:
-        with as_storage_error(), backend.snapshot() as tx:
-            return operation(Books(tx, server, now), *args, **kwargs)
-    except StorageError as error:
-        # Unpickling a `StorageError` would wrap its message a second time.
-        raise Refusal(error.message) from None
+    with as_storage_error(), backend.snapshot() as tx:
+        return operation(Books(tx, server, now), *args, **kwargs)

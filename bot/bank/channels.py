@@ -1,10 +1,9 @@
 """Which channels allow play, and cleaning up the settings of deleted channels."""
 
-import json
 from typing import ClassVar
 
 from bot.bank.books import Books
-from bot.bank.events import ChannelDeleted, SettingsChanged
+from bot.bank.events import ChannelDeleted
 from bot.bank.stored import Change
 from bot.place import Place
 from bot.store.queries import servers
@@ -84,7 +83,7 @@ def allow_only(books: Books, admin: int, channels: list[int]) -> None:
     if len(channels) > MOST_CHANNELS:
         raise Refusal("The list holds at most {most} channels. Use `everywhere` instead.", most=MOST_CHANNELS)
     if tuple(channels) != before:
-        _save_allowed(books, channels)
+        books.save_settings(channels=channels)
         books.record(admin, ChannelsChanged(before, tuple(channels)))
 
 
@@ -108,10 +107,4 @@ def _keep_allowed(books: Books, existing: set[int]) -> None:
     """Drop deleted channels from the list, but never empty it: that would allow play everywhere."""
     kept = [channel for channel in books.terms.channels if channel in existing]
     if 0 < len(kept) < len(books.terms.channels):
-        _save_allowed(books, kept)
-
-
-def _save_allowed(books: Books, channels: list[int]) -> None:
-    settings = json.loads(books.row.settings) | {"channels": channels}
-    books.save_row(books.row._replace(settings=json.dumps(settings)))
-    books.emit(SettingsChanged(books.server))
+        books.save_settings(channels=kept)

@@ -33,9 +33,8 @@ class LanguageSet(Change, frozen=True):
 
 def set_for_server(books: Books, admin: int, code: str) -> None:
     if code != books.terms.language:
-        settings = json.loads(books.row.settings) | {"language": code}
-        books.save_row(books.row._replace(settings=json.dumps(settings)))
-        _record(books, admin, LanguageSet(code, 0))
+        books.save_settings(language=code)
+        books.record(admin, LanguageSet(code, 0))
 
 
 def set_for_channel(books: Books, admin: int, place: Place, code: str) -> None:
@@ -43,9 +42,5 @@ def set_for_channel(books: Books, admin: int, place: Place, code: str) -> None:
     layer = channel_layer(books, place.channel)
     if layer.pop("language", "") != code:
         servers.save_channel(books.tx, *place, json.dumps(layer | ({"language": code} if code else {})))
-        _record(books, admin, LanguageSet(code, place.channel))
-
-
-def _record(books: Books, admin: int, change: LanguageSet) -> None:
-    books.record(admin, change)
-    books.emit(SettingsChanged(books.server))
+        books.record(admin, LanguageSet(code, place.channel))
+        books.emit(SettingsChanged(books.server))

@@ -1,7 +1,9 @@
 """One server's part of a database transaction: its settings, the time, and the events so far."""
 
+import json
+
 from bot.bank.calendar import day_at
-from bot.bank.events import Event
+from bot.bank.events import Event, SettingsChanged
 from bot.bank.terms import Terms, resolve
 from bot.place import Place
 from bot.store.queries import servers
@@ -27,6 +29,11 @@ class ServerTransaction:
     def save_row(self, row: servers.Server) -> None:
         servers.save(self.tx, self.server, row)
         self._row = row
+
+    def save_settings(self, **parts: object) -> None:
+        """Replace these fields of `Terms` for the whole server."""
+        self.save_row(self.row._replace(settings=json.dumps(json.loads(self.row.settings) | parts)))
+        self.emit(SettingsChanged(self.server))
 
     @property
     def season(self) -> int:

@@ -9,7 +9,8 @@ import typer
 
 from bot import __version__
 from bot.cli import coach, host, last_hand, verify
-from bot.settings import SettingsError, has_token
+from bot.cli.env_file import has_token
+from bot.settings import SettingsError
 from bot.store.backend import UnusableDatabase
 from bot.store.postgres.address import is_url
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.settings import load_settings
+from bot.cli.env_file import load_settings
 from bot.store.sqlite import backups
 from bot.store.sqlite.backend import Sqlite
 from bot.store.sqlite.schema import explained

@@ -18,10 +18,11 @@ import discord
 import typer
 
 from bot.app import BlackjackBot
+from bot.cli.env_file import could_be_token, load_settings, save_token
 from bot.cli.new_database import require_intended
 from bot.cli.stopping import until_signalled
 from bot.runtime.logs import start_logging
-from bot.settings import Settings, could_be_token, load_settings, save_token
+from bot.settings import Settings
 from bot.store.backend import Backend, UnusableDatabase
 from bot.store.errors import cause_of
 from bot.ui.invite import invite_link

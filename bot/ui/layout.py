@@ -5,7 +5,7 @@ callbacks. Here a button holds only a `custom_id`, which the router reads. A com
 `Localizer`, so a page can be put together without knowing who will read it.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
@@ -108,6 +108,11 @@ def divider() -> Component:
 
 def row(*items: Component | None) -> Component:
     return lambda localizer: {"type": _ROW, "components": [item(localizer) for item in items if item]}
+
+
+def rows(buttons: Sequence[Component]) -> list[Component]:
+    """More than three words in a row would wrap on a phone."""
+    return [row(*buttons[first : first + 3]) for first in range(0, len(buttons), 3)]
 
 
 def button(

@@ -9,7 +9,7 @@ from bot.features.challenge.puzzle import BEST, FULL_POINTS, NEAR, WRONG
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.access import require_right_to_post
 from bot.ui.casino import Casino
-from bot.ui.layout import GOLD, GREEN, GREY, RED, Component, Panel, button, divider, row, text
+from bot.ui.layout import GOLD, GREEN, GREY, RED, Component, Panel, button, divider, row, rows, text
 from bot.ui.play_button import PLAY_ID
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -18,7 +18,6 @@ from cogs.challenge import wording
 
 _COLOURS = {BEST: GREEN, NEAR: GOLD, WRONG: RED}
 _STYLES = {Move.HIT: ButtonStyle.success, Move.STAND: ButtonStyle.danger}
-MOVES_A_ROW = 3  # More would wrap on a phone.
 
 
 @route("challenge")
@@ -103,7 +102,7 @@ def _hand(casino: Casino, attempt: Attempt) -> Panel:
             wording.what_differs(puzzle, attempt.puzzles[0].rules, line),
             *wording.table(casino.ui.emojis, puzzle, line),
         ),
-        *(row(*moves[first : first + MOVES_A_ROW]) for first in range(0, len(moves), MOVES_A_ROW)),
+        *rows(moves),
         colour=GREY,
     )
 

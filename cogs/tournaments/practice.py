@@ -28,10 +28,6 @@ async def open_practice(casino: Casino, reply: Reply) -> None:
 
 
 @route("tournament:practice:{hands}")
-async def play_again(casino: Casino, reply: Reply, hands: int) -> None:
-    await show_practice(casino, reply, hands)
-
-
 async def show_practice(casino: Casino, reply: Reply, hands: int | None) -> None:
     ref = await practice.find_or_open(casino.core, reply.place, reply.player, hands, reply.interaction.id)
     await casino.ui.screens.repost(reply, await casino.dealer.act(ref, prepare))
@@ -89,7 +85,7 @@ class PracticeMessage(TableMessage):
         style = ButtonStyle.secondary if has_review else ButtonStyle.primary
         return [
             row(review_button(review_practice.id(self.view.ref.id))) if has_review else None,
-            row(button(msg("Again"), play_again.id(state.hands), style), self.check_shoe_button()),
+            row(button(msg("Again"), show_practice.id(state.hands), style), self.check_shoe_button()),
         ]
 
     @property

@@ -8,7 +8,7 @@ from bot.features.training import asking, sets
 from bot.features.training.sets import PASS_MARK, QUESTIONS, TABLES_RULES, Session
 from bot.text.messages import Message, layout, msg
 from bot.ui.casino import Casino
-from bot.ui.layout import BLUE, GOLD, GREEN, RED, Component, Panel, button, picture, row, text
+from bot.ui.layout import BLUE, GOLD, GREEN, RED, Component, Panel, button, picture, row, rows, text
 from bot.ui.pictures.mastery import draw_mastery
 from bot.ui.reply import Reply
 from bot.ui.router import route
@@ -17,8 +17,6 @@ from cogs.coach.counting import HONEST_WORDS
 from cogs.table.payoff import SHORTEST_STREAK
 from cogs.training import wording
 from cogs.training.wording import LESSONS, TOPICS
-
-MOVES_A_ROW = 3  # More would wrap on a phone.
 
 
 async def begin(casino: Casino, reply: Reply, topic: Topic | None, preset: str) -> None:
@@ -122,8 +120,7 @@ def _choices(session: Session, screen: int) -> list[Component]:
     if screen + 1 < wording.screens_in(question):
         return [row(button(msg("Next"), show_screen.id(*ids, screen + 1), ButtonStyle.primary))]
     buttons = [button(wording.label(question, each), mark.id(*ids, each)) for each in question.choices]
-    size = MOVES_A_ROW if isinstance(question, HandQuestion) else len(buttons)
-    return [row(*buttons[first : first + size]) for first in range(0, len(buttons), size)]
+    return rows(buttons) if isinstance(question, HandQuestion) else [row(*buttons)]
 
 
 async def _score(casino: Casino, reply: Reply, session: Session) -> Panel:

@@ -7,8 +7,9 @@ import pytest
 
 import bot.settings
 from bot.cli.doctor.database import check_database
+from bot.cli.env_file import load_settings
 from bot.cli.run import run_bot
-from bot.settings import SettingsError, load_settings
+from bot.settings import SettingsError
 from bot.store.backend import UnusableDatabase
 from tests.club import new_database
 

@@ -9,7 +9,7 @@ class RateLimits:
     """Each limit is (requests, seconds): one for the whole bot, and one for edits in each channel."""
 
     def __init__(self, *, overall=(50, 1.0), edits=(5, 5.0)):
-        self._overall = ShopView(*overall)
+        self._overall = Window(*overall)
         self._edit_limit = edits
         self._edits = {}
 
@@ -19,7 +19,7 @@ class RateLimits:
             raise TooManyRequests(self._overall.seconds_left, is_global=True, violation=True)
         if kind != "edit_message":
             return {}
-        window = self._edits.setdefault(path_ids["channel"], ShopView(*self._edit_limit))
+        window = self._edits.setdefault(path_ids["channel"], Window(*self._edit_limit))
         admitted = window.take()
         headers = {
             "X-RateLimit-Bucket": "message-edits",
@@ -33,7 +33,7 @@ class RateLimits:
         return headers
 
 
-class ShopView:
+class Window:
     """An allowance that opens with the first request and is renewed in full when it ends."""
 
     def __init__(self, requests, seconds):

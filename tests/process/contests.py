@@ -10,7 +10,7 @@ from tests.process.witness import picture
 _STACK = re.compile(r"^[🟢🟡⚪🥇🥈🥉] (\w+) \*\*[\d,.]+\*\*(.*)$", re.MULTILINE)
 
 
-class TournamentState(NamedTuple):
+class Contest(NamedTuple):
     """One version of a table that is being played. Between hands it has no `Picture`."""
 
     table: int
@@ -23,12 +23,12 @@ class TournamentState(NamedTuple):
 def contest(message, you="You"):
     """None for any other message, and for a table that has finished."""
     if shown := picture(message, you):
-        return TournamentState(shown.table, shown.revision, shown.round, [], shown.waiting_for)
+        return Contest(shown.table, shown.revision, shown.round, [], shown.waiting_for)
     for button in message.enabled(BUTTON):
         if bet := re.fullmatch(r"contest:(-\d+):bet:(\d+)", button["custom_id"]):
             stacks = _STACK.findall(message.text)
             to_bet = [name for name, notes in stacks if not re.search("has bet|· out", notes)]
-            return TournamentState(int(bet[1]), message.components[0]["id"] - 100, int(bet[2]), to_bet, [])
+            return Contest(int(bet[1]), message.components[0]["id"] - 100, int(bet[2]), to_bet, [])
     return None
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bot.bank.books import Books
 from bot.bank.terms import Economy
+from bot.features.community.shop import charge
 from bot.place import Player
 from bot.store.queries import felts
-from bot.store.queries.ledger import Account
 from bot.text.messages import Message, msg_in
 from bot.text.refusal import Refusal
 
@@ -56,21 +56,7 @@ def buy(books: Books, buyer: Player, key: str, seen_price: int, request: int) ->
         price = view.prices[key]
         if price != seen_price:
             raise Refusal("The terms have changed, so nothing was bought. `/shop` shows the new ones.")
-        if view.wallet < price:
-            raise Refusal(
-                "That costs {price:amount}, and your wallet has {wallet:chips}.",
-                price=price,
-                wallet=view.wallet,
-            )
-        books.season_bankroll.move(
-            f"felt:{request}",
-            "felt",
-            buyer.id,
-            Account.WALLET,
-            Account.TREASURY,
-            price,
-            other=FELTS[key].number,
-        )
+        charge(books, f"felt:{request}", "felt", buyer.id, price, FELTS[key].number)
         felts.add(books.tx, books.server, buyer.id, key)
     use(books, buyer.id, key)
 

@@ -1,6 +1,5 @@
 """Changing the community's settings, and what follows from each change."""
 
-import json
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
@@ -10,7 +9,6 @@ from msgspec.structs import asdict, replace
 from bot.bank.admin import THE_DEALER
 from bot.bank.books import Books
 from bot.bank.configure import Difference
-from bot.bank.events import SettingsChanged
 from bot.bank.stored import Change
 from bot.bank.terms import CommunitySettings, Seasons
 from bot.features import Core
@@ -78,10 +76,8 @@ def change(books: Books, admin: int, values: Mapping[str, Any]) -> CommunitySett
         if old != getattr(after, name)
     )
     if differences:
-        layer = json.loads(books.row.settings) | {"community": msgspec.to_builtins(after)}
-        books.save_row(books.row._replace(settings=json.dumps(layer)))
+        books.save_settings(community=msgspec.to_builtins(after))
         books.record(admin, CommunityChanged(differences))
-        books.emit(SettingsChanged(books.server))
     if after.time_zone != before.time_zone:
         periods.follow_time_zone(books)
     if (after.time_zone, after.seasons) != (before.time_zone, before.seasons):

@@ -127,16 +127,18 @@ def pay(books: Books, buyer: Player, seen: Offer, nonce: int, *, has_role: bool)
         raise Refusal("You have paid for that role already, and it is on its way.")
     if has_role if held is None else not held.until:
         raise Refusal("You have {role:role} already.", role=role)
-    if (wallet := books.balance(buyer.id)) < offer.price:
-        raise Refusal(
-            "That costs {price:amount}, and your wallet has {wallet:chips}.", price=offer.price, wallet=wallet
-        )
-    books.season_bankroll.move(
-        key, "shop", buyer.id, Account.WALLET, Account.TREASURY, offer.price, other=role
-    )
+    charge(books, key, "shop", buyer.id, offer.price, role)
     roles.save_order(books.tx, books.server, Order(buyer.id, role, nonce, books.now, offer.price, offer.days))
     # The buyer's click normally completes the order. This job is the fallback.
     books.schedule(SettleRole(buyer.id, role), books.now + NO_ANSWER_RETRY_SECONDS)
+
+
+def charge(books: Books, key: str, kind: str, user: int, price: int, item: int) -> None:
+    if (wallet := books.balance(user)) < price:
+        raise Refusal(
+            "That costs {price:amount}, and your wallet has {wallet:chips}.", price=price, wallet=wallet
+        )
+    books.season_bankroll.move(key, kind, user, Account.WALLET, Account.TREASURY, price, other=item)
 
 
 def reclaim(books: Books, user: int, role: int) -> None:

@@ -9,7 +9,6 @@ import zlib
 from typing import NamedTuple
 
 from bot.features.imports.problems import Unreadable
-from bot.text.messages import msg
 
 CODE_COLUMN = "export_code"
 
@@ -48,11 +47,9 @@ def read_code(cell: str, user: int, row: int) -> ExportCode:
     code = _CODE.fullmatch(_cleaned(cell))
     if not code or code["check"] != _checksum(f"{user}-{code['body']}"):
         raise Unreadable(
-            msg(
-                "Row {row}: its `export_code` was changed, or is another member's. "
-                "Sort all columns together, and leave that cell empty in a row that you add.",
-                row=row,
-            )
+            "Row {row}: its `export_code` was changed, or is another member's. "
+            "Sort all columns together, and leave that cell empty in a row that you add.",
+            row=row,
         )
     return ExportCode(code[0], int(code["season"]), int(code["wallet"]), int(code["staked"]))
 

@@ -97,20 +97,16 @@ class CsvTable:
             suspect = after < len(cells) and (too_long or after in self._unheaded)
             if suspect and self.delimiter == "," and cells[after].strip()[:1].isdecimal():
                 raise Unreadable(
-                    msg(
-                        "Row {row}: a comma splits a cell in two. "
-                        "Put quotes around a name or amount that has one.",
-                        row=row,
-                    )
+                    "Row {row}: a comma splits a cell in two. "
+                    "Put quotes around a name or amount that has one.",
+                    row=row,
                 )
         if too_long and any(cells[column].strip() for column in range(self._width, len(cells))):
             raise Unreadable(
-                msg(
-                    "Row {row}: it has {cells} cells, and the table has {columns} columns.",
-                    row=row,
-                    cells=len(cells),
-                    columns=self._width,
-                )
+                "Row {row}: it has {cells} cells, and the table has {columns} columns.",
+                row=row,
+                cells=len(cells),
+                columns=self._width,
             )
 
     def is_text(self, cell: str) -> bool:

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from bot.features.imports.problems import Unreadable, quoted
 from bot.text.amounts import plain_figures
-from bot.text.messages import msg
 
 # The ways to mark an id as text, which a spreadsheet then leaves alone.
 _ID_AS_TEXT = re.compile(r"""'([0-9]+)|="([0-9]+)"|<@!?([0-9]+)>""")
@@ -32,17 +31,15 @@ def read_id(cell: str, row: int) -> tuple[int, bool]:
     if digits.isdecimal() and len(digits) < 40 and 0 < int(digits) < 2**63:
         return int(digits), marked
     if not digits:
-        raise Unreadable(msg("Row {row}: the user id is missing.", row=row))
+        raise Unreadable("Row {row}: the user id is missing.", row=row)
     if SCIENTIFIC.fullmatch(digits) or re.fullmatch(r"(?=.*\D)\d[\d,.' ]{16,}", digits):
         raise Unreadable(
-            msg(
-                "Row {row}: a spreadsheet mangled the id into {cell}. "
-                "Format the id column as text and paste the ids again.",
-                row=row,
-                cell=quoted(cell),
-            )
+            "Row {row}: a spreadsheet mangled the id into {cell}. "
+            "Format the id column as text and paste the ids again.",
+            row=row,
+            cell=quoted(cell),
         )
-    raise Unreadable(msg("Row {row}: {cell} is not a Discord user id.", row=row, cell=quoted(cell)))
+    raise Unreadable("Row {row}: {cell} is not a Discord user id.", row=row, cell=quoted(cell))
 
 
 def looks_rounded(user: int) -> bool:

@@ -105,7 +105,7 @@ def _read_size(digits: str, cell: str, row: int, convention: Convention) -> Deci
         raise Unreadable(_ambiguous(cell, whole + decimals, row, convention))
     # Longer decimals are a program's arithmetic, and are rounded. Three may be thousands, badly typed.
     if len(decimals) == 3 and not decimals.endswith("0"):
-        raise Unreadable(msg("Row {row}: {cell} has more than two decimals.", row=row, cell=quoted(cell)))
+        raise Unreadable("Row {row}: {cell} has more than two decimals.", row=row, cell=quoted(cell))
     return Decimal(f"{whole or 0}.{decimals}")
 
 

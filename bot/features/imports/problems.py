@@ -12,11 +12,8 @@ _NAMES_SHOWN = 8
 _LONGEST_QUOTE = 24
 
 
-class Unreadable(Exception):
+class Unreadable(Refusal):
     """An error in one row."""
-
-    def __init__(self, message: Message) -> None:
-        self.message = message
 
 
 class Problems:

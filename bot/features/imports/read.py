@@ -180,7 +180,7 @@ class _RowReader:
     def _balance(self, user: int, row: int, cells: Cells, convention: Convention) -> int:
         written = [cells[column] for column in self._amounts if not is_blank(cells[column])]
         if all(is_blank(cells[at]) for at in self._amounts if at != self._table.columns.staked):
-            raise Unreadable(msg("Row {row}: the balance is missing. Write 0 for none.", row=row))
+            raise Unreadable("Row {row}: the balance is missing. Write 0 for none.", row=row)
         if len(written) < len(self._amounts):
             self.remarks.empty_parts += 1
         chips = _sum(written, row, convention)
@@ -235,7 +235,7 @@ def _name(cell: str) -> str:
 
 def _repeated(user: int, row: int, first: int) -> Unreadable:
     return Unreadable(
-        msg("Row {row}: the id {user:raw} is repeated from row {first}.", row=row, user=user, first=first)
+        "Row {row}: the id {user:raw} is repeated from row {first}.", row=row, user=user, first=first
     )
 
 
@@ -244,7 +244,7 @@ def _sum(cells: list[str], row: int, convention: Convention) -> Decimal:
         return sum((read_amount(cell, row, convention) for cell in cells), Decimal(0))
     except ArithmeticError:
         raise Unreadable(
-            msg("Row {row}: an infinite debt and an infinite balance have no sum.", row=row)
+            "Row {row}: an infinite debt and an infinite balance have no sum.", row=row
         ) from None
 
 

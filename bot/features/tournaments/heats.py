@@ -1,5 +1,7 @@
 """One table of the `tables` format, a heat or the final: its seats, its absent players and its play-off."""
 
+from math import ceil
+
 from msgspec.structs import replace
 
 from bot.bank.admin import THE_DEALER
@@ -208,7 +210,10 @@ def _next_hand_or_finish(step: Step) -> None:
         rows = tournaments.holders(step.tx, tournament, (each.ticket for each in contenders))
         placed = (rows[each.ticket]._replace(table_place=place) for place, tier in ranked for each in tier)
         tournaments.save_entrants(step.tx, tournament, placed)
-        jobs.run_in(step.books, tournament.number, table.reveal_seconds)
+        # What comes next tells how the hand ended, so it waits for the dealer's draws to be shown.
+        step.books.schedule(
+            jobs.RunTournament(tournament.number), step.books.now + ceil(table.reveal_seconds)
+        )
     if not table.seats:
         shuffling.retire_if_dealt_from(step)
     jobs.show_soon(step.books, tournament.number)

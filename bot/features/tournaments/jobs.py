@@ -1,6 +1,5 @@
 """A tournament's jobs. `runner.py` handles them."""
 
-from math import ceil
 from typing import ClassVar
 
 from bot.bank.books import Books
@@ -24,11 +23,6 @@ class ShowTournament(Job, frozen=True):
 
 def run_now(books: Books, number: int) -> None:
     books.schedule(RunTournament(number), books.now)
-
-
-def run_in(books: Books, number: int, reveal_seconds: float) -> None:
-    """Once the dealer's draws have been shown, since what comes next tells how the hand ended."""
-    books.schedule(RunTournament(number), books.now + ceil(reveal_seconds))
 
 
 def show_now(books: Books, number: int) -> None:
