@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.chips import CHIP
 from bot.engine.rules import Rules
 from bot.place import Place
-from bot.text.descriptions import Amount, BadValue, Name, Number, OneOf, Switch, Topic, Words
+from bot.text.descriptions import Amount, BadValue, Name, Number, OneOf, SettingTopic, Switch, Words
 from bot.text.languages import SOURCE
 from bot.text.localizer import DEFAULT_CURRENCY
 from bot.text.messages import Message, msg, msg_in, plural
@@ -24,7 +24,7 @@ _MOST_CHIPS = LARGEST_BET // CHIP
 
 _MIN_BET = Amount(
     help=msg("The smallest bet"),
-    topic=Topic.BETS,
+    topic=SettingTopic.BETS,
     lowest=1,
     highest=_MOST_CHIPS,
     wording=lambda bet: Words(
@@ -33,7 +33,7 @@ _MIN_BET = Amount(
 )
 _MAX_BET = Amount(
     help=msg("The largest bet"),
-    topic=Topic.BETS,
+    topic=SettingTopic.BETS,
     lowest=1,
     highest=_MOST_CHIPS,
     wording=lambda bet: Words(
@@ -42,7 +42,7 @@ _MAX_BET = Amount(
 )
 _SEATS = Number(
     help=msg("Seats at a table"),
-    topic=Topic.SEATS,
+    topic=SettingTopic.SEATS,
     lowest=1,
     highest=MOST_SEATS,
     wording=lambda seats: Words(
@@ -52,7 +52,7 @@ _SEATS = Number(
 )
 _BET_SECONDS = Number(
     help=msg("Time to bet, from the first bet"),
-    topic=Topic.CLOCKS,
+    topic=SettingTopic.CLOCKS,
     lowest=5,
     highest=60,
     wording=lambda seconds: Words(
@@ -66,7 +66,7 @@ _BET_SECONDS = Number(
 )
 _INSURANCE_SECONDS = Number(
     help=msg("Time to decide on insurance"),
-    topic=Topic.CLOCKS,
+    topic=SettingTopic.CLOCKS,
     lowest=5,
     highest=60,
     wording=lambda seconds: Words(
@@ -80,7 +80,7 @@ _INSURANCE_SECONDS = Number(
 )
 _TURN_SECONDS = Number(
     help=msg("Time to move"),
-    topic=Topic.CLOCKS,
+    topic=SettingTopic.CLOCKS,
     lowest=10,
     highest=300,
     wording=lambda seconds: Words(
@@ -94,7 +94,7 @@ _TURN_SECONDS = Number(
 )
 _SOLO_SECONDS = Number(
     help=msg("Time to move while nobody else is waiting"),
-    topic=Topic.CLOCKS,
+    topic=SettingTopic.CLOCKS,
     applies=lambda table: table.solo_seconds > table.turn_seconds,
     lowest=10,
     highest=3600,
@@ -109,7 +109,7 @@ _SOLO_SECONDS = Number(
 )
 _PACE = OneOf(
     help=msg("Seats play one after another, or all at once under one clock"),
-    topic=Topic.SEATS,
+    topic=SettingTopic.SEATS,
     applies=lambda table: table.seats > 1,
     choices={
         "in order": Words(
@@ -122,7 +122,7 @@ _PACE = OneOf(
 )
 _HINTS = Switch(
     help=msg("Whether the table has a Hint button"),
-    topic=Topic.HINTS,
+    topic=SettingTopic.HINTS,
     on=Words(
         msg("**Hint** shows you the best move and why, for free. Nobody else sees it."),
         msg_in("settings", "hints"),
@@ -131,13 +131,13 @@ _HINTS = Switch(
 )
 _SOLO = Switch(
     help=msg("Whether members can play a private hand with /solo"),
-    topic=Topic.SEATS,
+    topic=SettingTopic.SEATS,
     on=Words(msg("`/solo` deals you a private hand, with no waiting."), msg_in("settings", "solo play")),
     off=Words(msg("Solo play is turned off here."), msg_in("settings", "no solo play")),
 )
 _SIDE_BETS = Switch(
     help=msg("Whether the table takes the side bets Perfect Pairs and 21+3"),
-    topic=Topic.BETS,
+    topic=SettingTopic.BETS,
     on=Words(msg("You can add Perfect Pairs and 21+3 to your bet."), msg_in("settings", "side bets")),
     off=Words(
         msg("Perfect Pairs and 21+3 are turned off at this table."), msg_in("settings", "no side bets")
@@ -145,7 +145,7 @@ _SIDE_BETS = Switch(
 )
 _LOOK = OneOf(
     help=msg("Cards in the message's text, or a picture of the table"),
-    topic=Topic.HINTS,
+    topic=SettingTopic.HINTS,
     choices={
         "cards": Words(msg("The table is shown as cards."), name=msg_in("look", "cards")),
         "felt": Words(msg("The table is shown as a picture."), name=msg_in("look", "felt")),
@@ -153,7 +153,7 @@ _LOOK = OneOf(
 )
 _REVEAL = Switch(
     help=msg("Whether the dealer draws one card at a time"),
-    topic=Topic.HINTS,
+    topic=SettingTopic.HINTS,
     on=Words(msg("The dealer draws one card at a time.")),
     off=Words(msg("The dealer's cards come all at once.")),
 )
@@ -189,7 +189,7 @@ class TableTerms(Struct, frozen=True, omit_defaults=True):
 
 _STARTING_CHIPS = Amount(
     help=msg("What a new player has"),
-    topic=Topic.WALLET,
+    topic=SettingTopic.WALLET,
     lowest=0,
     highest=_MOST_CHIPS,
     wording=lambda amount: Words(
@@ -199,7 +199,7 @@ _STARTING_CHIPS = Amount(
 )
 _DAILY = Amount(
     help=msg("The daily; 0 turns it off"),
-    topic=Topic.DAILY,
+    topic=SettingTopic.DAILY,
     lowest=0,
     highest=_MOST_CHIPS,
     wording=lambda amount: Words(
@@ -210,7 +210,7 @@ _DAILY = Amount(
 )
 _STREAK_BONUS = Amount(
     help=msg("Added to the daily for each day in a row, up to the seventh"),
-    topic=Topic.DAILY,
+    topic=SettingTopic.DAILY,
     applies=lambda economy: economy.daily > 0,
     lowest=0,
     highest=_MOST_CHIPS,
@@ -222,7 +222,7 @@ _STREAK_BONUS = Amount(
 )
 _CHALLENGE = Switch(
     help=msg("Whether there is a daily challenge"),
-    topic=Topic.DAILY,
+    topic=SettingTopic.DAILY,
     on=Words(
         msg("Finishing the `/challenge` pays as much as the daily, and up to as much again by score."),
         msg_in("settings", "daily challenge"),
@@ -231,7 +231,7 @@ _CHALLENGE = Switch(
 )
 _BAILOUT = Amount(
     help=msg("For a player who is broke, at most hourly; 0 turns it off"),
-    topic=Topic.BAILOUT,
+    topic=SettingTopic.BAILOUT,
     lowest=0,
     highest=_MOST_CHIPS,
     wording=lambda amount: Words(
@@ -244,7 +244,7 @@ _BAILOUT = Amount(
 )
 _GIFT_CAP = Amount(
     help=msg("The most a member can send, and receive, in a day; 0 turns gifts off"),
-    topic=Topic.GIFTS,
+    topic=SettingTopic.GIFTS,
     lowest=0,
     highest=_MOST_CHIPS,
     wording=lambda amount: Words(
@@ -255,7 +255,7 @@ _GIFT_CAP = Amount(
 )
 _CURRENCY = Name(
     help=msg("What the play money is called: a word, a symbol or one custom emoji"),
-    topic=Topic.WALLET,
+    topic=SettingTopic.WALLET,
     longest=20,
     wording=lambda name: Words(
         msg("You play for {currency}: play money, which can never be bought or cashed out."),

@@ -32,7 +32,7 @@ _CHARLIE = len(_POINTS)
 _Cards = tuple[int, ...]
 
 
-class Results(NamedTuple):
+class HandResults(NamedTuple):
     """A scenario is an upcard and one of the dealer's endings."""
 
     scenarios: Floats  # the chance of each
@@ -41,12 +41,12 @@ class Results(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def hand_results(rules: Rules) -> Results:
+def hand_results(rules: Rules) -> HandResults:
     chart = strategy_chart(rules)
     joint = np.concatenate([_AgainstUpcard(rules, chart, upcard).joint() for upcard in VALUES], axis=1)
     scenarios, possible = joint[0].sum(axis=1), joint.any(axis=(0, 1))
     chances = joint[:, scenarios > 0][:, :, possible] / scenarios[scenarios > 0, None]
-    return Results(scenarios[scenarios > 0], np.arange(-_WIDEST, _WIDEST + 1)[possible], chances)
+    return HandResults(scenarios[scenarios > 0], np.arange(-_WIDEST, _WIDEST + 1)[possible], chances)
 
 
 class _AgainstUpcard:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.chips import CHIP
 from bot.coach.counts import Floats, Ints
-from bot.coach.hand_results import MOST_EXTRA_BETS, TENTHS, Results, hand_results
+from bot.coach.hand_results import MOST_EXTRA_BETS, TENTHS, HandResults, hand_results
 from bot.engine.rules import Rules
 from bot.lazy import np
 
@@ -53,12 +53,12 @@ def chances_by_bet(
     return list(map(BetRange, bets.tolist(), tops, np.clip(chances, 0, 1).tolist()))
 
 
-def _final_stacks(results: Results, stack: int, bet: int) -> Ints:
+def _final_stacks(results: HandResults, stack: int, bet: int) -> Ints:
     """For each result, in tenths."""
     return TENTHS * stack + bet * results.tenths
 
 
-def _turning_bets(results: Results, stack: int, marks: Ints, lowest: int, highest: int) -> Ints:
+def _turning_bets(results: HandResults, stack: int, marks: Ints, lowest: int, highest: int) -> Ints:
     """The bets at which the chance can change: a result passes a mark, or a double becomes too dear."""
     level = ((marks[:, None] - TENTHS * stack) // results.tenths[results.tenths != 0]).ravel()
     limits = stack // np.arange(2, MOST_EXTRA_BETS + 2)
@@ -66,7 +66,7 @@ def _turning_bets(results: Results, stack: int, marks: Ints, lowest: int, highes
     return np.unique(np.clip(np.concatenate([[lowest], whole, whole + CHIP]), lowest, highest))
 
 
-def _shares(results: Results, finals: Ints, opponents: Sequence[Opponent], places: int) -> Floats:
+def _shares(results: HandResults, finals: Ints, opponents: Sequence[Opponent], places: int) -> Floats:
     """[final stack, scenario]: the share of a place that a seat gets on average if it ends there."""
     # [opponents above the seat, opponents level with it]. Once `places` are above, nothing is won.
     standing = np.zeros((places, len(opponents) + 1, len(finals), len(results.scenarios)))
@@ -81,7 +81,7 @@ def _shares(results: Results, finals: Ints, opponents: Sequence[Opponent], place
     return shares
 
 
-def _compared(results: Results, finals: Ints, opponent: Opponent) -> tuple[Floats, Floats]:
+def _compared(results: HandResults, finals: Ints, opponent: Opponent) -> tuple[Floats, Floats]:
     """[final stack, scenario]: the chances that the opponent ends above it, and level with it."""
     above, level = np.zeros((2, len(finals), len(results.scenarios)))
     for bet in opponent.bets:

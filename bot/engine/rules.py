@@ -4,7 +4,16 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
-from bot.text.descriptions import BadValue, Number, OneOf, OneOfNumbers, Switch, Topic, Words, described
+from bot.text.descriptions import (
+    BadValue,
+    Number,
+    OneOf,
+    OneOfNumbers,
+    SettingTopic,
+    Switch,
+    Words,
+    described,
+)
 from bot.text.messages import msg, msg_in, plural
 
 Payout = Literal["3:2", "6:5", "1:1", "2:1"]
@@ -56,7 +65,7 @@ def _charlie_words(cards: int) -> Words:
 
 _DECKS = Number(
     help=msg("Decks in the shoe"),
-    topic=Topic.SHOE,
+    topic=SettingTopic.SHOE,
     on_table="always",
     lowest=1,
     highest=8,
@@ -71,7 +80,7 @@ _DECKS = Number(
 )
 _PENETRATION = Number(
     help=msg("Percent of the shoe dealt before a reshuffle"),
-    topic=Topic.SHOE,
+    topic=SettingTopic.SHOE,
     lowest=10,
     highest=85,
     wording=lambda percent: Words(
@@ -81,7 +90,7 @@ _PENETRATION = Number(
 )
 _HIT_SOFT_17 = Switch(
     help=msg("The dealer hits a soft 17"),
-    topic=Topic.DEALER,
+    topic=SettingTopic.DEALER,
     on_table="always",
     on=Words(
         msg("The dealer plays last, draws to 17 or more, and hits soft 17."), msg("dealer hits soft 17")
@@ -93,7 +102,7 @@ _HIT_SOFT_17 = Switch(
 )
 _PEEK = Switch(
     help=msg("The dealer checks for blackjack before anybody plays"),
-    topic=Topic.DEALER,
+    topic=SettingTopic.DEALER,
     on_table="unless default",
     on=Words(
         msg("With an ace or a ten showing, the dealer peeks for blackjack before you play."),
@@ -106,7 +115,7 @@ _PEEK = Switch(
 )
 _BLACKJACK_PAYS = OneOf(
     help=msg("What a blackjack wins"),
-    topic=Topic.PAYOUT,
+    topic=SettingTopic.PAYOUT,
     on_table="always",
     choices={
         odds: _payout_words(odds, wins) for odds, wins in (("3:2", 15), ("6:5", 12), ("1:1", 10), ("2:1", 20))
@@ -114,7 +123,7 @@ _BLACKJACK_PAYS = OneOf(
 )
 _DOUBLE = OneOf(
     help=msg("Which two-card hands may double"),
-    topic=Topic.DOUBLE,
+    topic=SettingTopic.DOUBLE,
     on_table="always",
     choices={
         "9-11": Words(
@@ -134,14 +143,14 @@ _DOUBLE = OneOf(
 )
 _DOUBLE_AFTER_SPLIT = Switch(
     help=msg("A split hand may double"),
-    topic=Topic.DOUBLE,
+    topic=SettingTopic.DOUBLE,
     applies=_can_split,
     on=Words(msg("You can double after a split too."), msg("double after split")),
     off=Words(msg("You cannot double after a split."), msg("no double after split")),
 )
 _SPLIT = OneOf(
     help=msg("A pair is two of a rank (J-J) or of a value (J-Q too)"),
-    topic=Topic.SPLIT,
+    topic=SettingTopic.SPLIT,
     applies=_can_split,
     choices={
         "rank": Words(
@@ -158,14 +167,14 @@ _SPLIT = OneOf(
 )
 _MAX_HANDS = Number(
     help=msg("Hands that a seat can split into; 1 for no splitting"),
-    topic=Topic.SPLIT,
+    topic=SettingTopic.SPLIT,
     lowest=1,
     highest=4,
     wording=_max_hands_words,
 )
 _INSURANCE = OneOf(
     help=msg("Insurance costs half the bet or all of it, or is off"),
-    topic=Topic.INSURANCE,
+    topic=SettingTopic.INSURANCE,
     choices={
         "half": Words(
             msg(
@@ -188,14 +197,14 @@ _INSURANCE = OneOf(
 )
 _SURRENDER = Switch(
     help=msg("A hand may be given up for half the bet"),
-    topic=Topic.SURRENDER,
+    topic=SettingTopic.SURRENDER,
     on_table="unless default",
     on=Words(msg("**Surrender** as your first move, and get half your bet back."), msg("surrender")),
     off=Words(msg("There is no surrender."), msg("no surrender")),
 )
 _RESPLIT_ACES = Switch(
     help=msg("A split ace that draws an ace may split again"),
-    topic=Topic.SPLIT,
+    topic=SettingTopic.SPLIT,
     on_table="unless default",
     applies=lambda rules: rules.max_hands > 2,
     on=Words(msg("A split ace that draws an ace can be split again."), msg("resplit aces")),
@@ -203,7 +212,7 @@ _RESPLIT_ACES = Switch(
 )
 _HIT_SPLIT_ACES = Switch(
     help=msg("A split ace plays on like any other split hand"),
-    topic=Topic.SPLIT,
+    topic=SettingTopic.SPLIT,
     on_table="unless default",
     applies=_can_split,
     on=Words(msg("Split aces can take more cards, like any other split hand."), msg("hit split aces")),
@@ -211,7 +220,7 @@ _HIT_SPLIT_ACES = Switch(
 )
 _CHARLIE = OneOfNumbers(
     help=msg("A hand of this many cards wins if it has not bust; 0 turns it off"),
-    topic=Topic.CHARLIE,
+    topic=SettingTopic.CHARLIE,
     on_table="unless default",
     choices={cards: _charlie_words(cards) for cards in get_args(Charlie)},
 )

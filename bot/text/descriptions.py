@@ -31,7 +31,7 @@ class BadValue(ValueError):
         return english(self.message)
 
 
-class Topic(Enum):
+class SettingTopic(Enum):
     """Players read about the topics in this order, with one paragraph for each."""
 
     SHOE = auto()
@@ -65,7 +65,7 @@ class Description(ABC):
     typed_as: ClassVar[type]
 
     help: Message  # Discord allows 100 characters.
-    topic: Topic
+    topic: SettingTopic
     on_table: Literal["always", "unless default", "never"] = "never"
     # Given all the values, whether this one has any effect. Pairing has none where nobody can split.
     applies: Callable[[Any], bool] = lambda values: True

@@ -5,7 +5,7 @@ from bot.engine.payouts import Outcome, settle
 from bot.engine.round import MOVE_NAMES, Phase
 from bot.engine.rules import Rules
 from bot.features.challenge.attempts import Attempt
-from bot.features.challenge.days import HandRecord
+from bot.features.challenge.days import HandTally
 from bot.features.challenge.puzzle import FULL_SCORE, HANDS, Line, Puzzle
 from bot.text.descriptions import described, sentence
 from bot.text.messages import Message, joined, layout, msg, plural
@@ -91,7 +91,7 @@ def against_the_chart(puzzle: Puzzle) -> Message | None:
     return msg("The usual chart says {move}, which is wrong here.", move=MOVE_NAMES[puzzle.chart_move])
 
 
-def how_many_right(record: HandRecord) -> Message:
+def how_many_right(record: HandTally) -> Message:
     return msg("Played best by {right} of {players}", right=record.right, players=record.players)
 
 

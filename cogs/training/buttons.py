@@ -167,7 +167,7 @@ def _out_of(right: int) -> Message:
     return msg("{earned} of {all}", earned=right, all=QUESTIONS)
 
 
-def _sign(progress: sets.Progress, topic: Topic) -> str:
+def _sign(progress: sets.CourseProgress, topic: Topic) -> str:
     if topic is progress.next_topic:
         return "👉"
     return "✅" if progress.best(topic) >= PASS_MARK else "▫️"

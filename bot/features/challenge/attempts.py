@@ -8,7 +8,7 @@ from bot.chips import CHIP
 from bot.dealer.kinds import SHARED
 from bot.engine.round import Move
 from bot.features.challenge import days
-from bot.features.challenge.days import HandRecord
+from bot.features.challenge.days import HandTally
 from bot.features.challenge.puzzle import FULL_SCORE, HANDS, Line, Puzzle, lines_of
 from bot.features.records import periods
 from bot.features.records.badge_events import BadgeEvent
@@ -47,12 +47,12 @@ class Attempt(NamedTuple):
         return "".join(map(Puzzle.square, self.puzzles, self.over))
 
 
-class Standing(NamedTuple):
+class DayStanding(NamedTuple):
     """A finished attempt among the others of its day."""
 
     rank: int  # 0 once the day is over
     players: int
-    hands: list[HandRecord]
+    hands: list[HandTally]
     next_at: int
 
 
@@ -104,12 +104,12 @@ def prize(daily: int, score: int) -> int:
     return daily + daily * score // FULL_SCORE // CHIP * CHIP
 
 
-def standing(books: Books, attempt: Attempt) -> Standing:
+def standing(books: Books, attempt: Attempt) -> DayStanding:
     today = periods.under_way(books, Span.DAY)
     board = BoardKey(books.server, today.period, CHALLENGE.key)
     own = standings.score_of(books.tx, board, attempt.saved.user) if today.first_day == attempt.day else None
     rank = standings.rank(books.tx, board, own) if own else 0
-    return Standing(
+    return DayStanding(
         rank, standings.size(books.tx, board), days.hand_records(books, attempt.day), today.ends_at
     )
 

@@ -24,7 +24,7 @@ class ForgetChallenge(Job, frozen=True):
     day: int
 
 
-class HandRecord(NamedTuple):
+class HandTally(NamedTuple):
     """How the server has done on one hand."""
 
     right: int
@@ -58,10 +58,10 @@ def gone() -> Refusal:
     return Refusal("That challenge is no longer on record. `/challenge` opens today's.")
 
 
-def hand_records(books: Books, day: int) -> list[HandRecord]:
+def hand_records(books: Books, day: int) -> list[HandTally]:
     grids = challenges.grids(books.tx, books.server, day).items()
     return [
-        HandRecord(
+        HandTally(
             right=sum(players for grid, players in grids if grid[hand : hand + 1] == BEST),
             players=sum(players for grid, players in grids if len(grid) > hand),
         )
@@ -69,7 +69,7 @@ def hand_records(books: Books, day: int) -> list[HandRecord]:
     ]
 
 
-def hardest(records: list[HandRecord]) -> int:
+def hardest(records: list[HandTally]) -> int:
     """The hand that most players got wrong, or the later of two."""
     return min(reversed(range(HANDS)), key=lambda hand: records[hand].share_right)
 

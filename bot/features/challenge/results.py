@@ -4,7 +4,7 @@ from typing import ClassVar, NamedTuple
 
 from bot.bank.books import DAY_SECONDS, Books
 from bot.features.challenge import attempts, days
-from bot.features.challenge.days import HandRecord
+from bot.features.challenge.days import HandTally
 from bot.features.challenge.puzzle import Puzzle
 from bot.features.community.news import News, announce
 from bot.features.records.boards import CHALLENGE
@@ -27,7 +27,7 @@ class Results(NamedTuple):
     best: list[Finisher]
     puzzles: list[Puzzle]
     hardest: int
-    record: HandRecord  # of the hardest hand
+    record: HandTally  # of the hardest hand
     streak: int  # the server's
 
 

@@ -25,7 +25,7 @@ _INFINITE = re.compile(r"(?i)\+?(inf|infinity|∞)")
 _NOTHING = ("", "null", "none", r"\n")  # The last is how database dumps write NULL.
 
 
-class Figure(NamedTuple):
+class WrittenAmount(NamedTuple):
     """An amount as it is written, less its sign and any currency symbol."""
 
     digits: str
@@ -39,13 +39,13 @@ class Convention(NamedTuple):
     pads_decimals: bool = False  # The file writes 0.500, so its 1.250 is not 1,250.
 
 
-def figure_of(cell: str) -> Figure:
+def figure_of(cell: str) -> WrittenAmount:
     if cell.isascii() and cell.isdecimal():
-        return Figure(cell, negative=False)
+        return WrittenAmount(cell, negative=False)
     text = plain_figures(cell)
     if signed := _NEGATIVE.fullmatch(text):
-        return Figure(plain_figures("".join(signed.groups(""))), negative=True)
-    return Figure(text, negative=False)
+        return WrittenAmount(plain_figures("".join(signed.groups(""))), negative=True)
+    return WrittenAmount(text, negative=False)
 
 
 def is_blank(cell: str) -> bool:

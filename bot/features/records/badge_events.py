@@ -41,26 +41,28 @@ class BadgeEvent(Enum):
     WEEKS_SHARPEST = auto()
 
 
-class Attempt(NamedTuple):
+class BadgeAttempt(NamedTuple):
     event: BadgeEvent
     succeeded: bool = True  # A failure resets the progress.
 
 
-def attempts_in(round_: Round, grades: Sequence[Grade], box: int) -> tuple[Attempt, ...]:
+def attempts_in(round_: Round, grades: Sequence[Grade], box: int) -> tuple[BadgeAttempt, ...]:
     """The box's attempts at badges in this round, in order."""
     made = [pair for pair in zip(round_.decisions, grades, strict=True) if pair[0].box == box]
     # As on the skill board, a hinted decision and a timeout count neither way.
     attempts = [
-        Attempt(event, not graded.mistake)
+        BadgeAttempt(event, not graded.mistake)
         for decision, graded in made
         if graded.counts
         for event in _kinds(decision, graded)
     ]
     result = settle(round_, round_.boxes[box])
     if result.main_net > 0:  # A side bet neither earns a badge nor spoils one.
-        attempts += map(Attempt, _wins(round_, box, result))
+        attempts += map(BadgeAttempt, _wins(round_, box, result))
         if not any(graded.mistake or decision.timed_out for decision, graded in made):
-            attempts += map(Attempt, _well_played(round_, box, result, [decision for decision, _ in made]))
+            attempts += map(
+                BadgeAttempt, _well_played(round_, box, result, [decision for decision, _ in made])
+            )
     return tuple(attempts)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.bank.bank import Bank
 from bot.bank.books import Books
-from bot.features.records.badge_events import Attempt, BadgeEvent
+from bot.features.records.badge_events import BadgeAttempt, BadgeEvent
 from bot.store.queries import badges
 from bot.store.queries.badges import Progress
 from bot.text.messages import Message, msg, msg_in
@@ -235,11 +235,11 @@ _BY_EVENT = {event: [badge for badge in BADGES if badge.event is event] for even
 
 
 def record_badge_event(books: Books, user: int, event: BadgeEvent, *, succeeded: bool = True) -> None:
-    record_attempts(books, user, [Attempt(event, succeeded)])
+    record_attempts(books, user, [BadgeAttempt(event, succeeded)])
 
 
 def record_attempts(
-    books: Books, user: int, attempts: Iterable[Attempt], loaded: dict[str, Progress] | None = None
+    books: Books, user: int, attempts: Iterable[BadgeAttempt], loaded: dict[str, Progress] | None = None
 ) -> None:
     """A caller that has read the member's progress can pass it as `loaded`, which is then updated."""
     before = badges.load(books.tx, books.server, user) if loaded is None else loaded

@@ -21,7 +21,7 @@ from bot.coach.grading import grade, worth
 from bot.coach.side_odds import side_bet_cost
 from bot.dealer.events import RoundSettled
 from bot.engine.shoe import Shoe
-from bot.features.records.badge_events import Attempt, attempts_in
+from bot.features.records.badge_events import BadgeAttempt, attempts_in
 from bot.features.records.badges import record_attempts
 from bot.features.records.periods import of_a_past_round
 from bot.place import Requester
@@ -45,7 +45,7 @@ class PlayGrades(NamedTuple):
     given_up: int = 0  # the cost of the mistakes and the timeouts
     worth: float = 0
     side_cost: float = 0  # the side bets' cost, already taken off `worth`
-    attempts: tuple[Attempt, ...] = ()  # attempts at badges
+    attempts: tuple[BadgeAttempt, ...] = ()  # attempts at badges
     gain: int = 0  # over the chart's moves
 
 

@@ -53,7 +53,7 @@ class Session(NamedTuple):
         return self.set.answered == QUESTIONS
 
 
-class Progress(NamedTuple):
+class CourseProgress(NamedTuple):
     rules: Rules
     records: Mapping[str, TopicRecord]  # by topic
     known: Knowledge
@@ -72,10 +72,10 @@ class Progress(NamedTuple):
         return next(unpassed, None) or min(self.topics, key=lambda topic: self.records[topic].answers)
 
 
-def progress(books: Books, user: int, place: Place, preset: str) -> Progress:
+def progress(books: Books, user: int, place: Place, preset: str) -> CourseProgress:
     records = practice.load(books.tx, books.server, user)
     rules = books.terms_at(place).rules if preset == TABLES_RULES else PRESETS[preset]
-    return Progress(rules, records, knowledge(books, user))
+    return CourseProgress(rules, records, knowledge(books, user))
 
 
 def knowledge(books: Books, user: int) -> Knowledge:

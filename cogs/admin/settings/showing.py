@@ -9,7 +9,7 @@ from bot.bank import configure
 from bot.bank.books import Books
 from bot.bank.terms import SECTIONS, Terms
 from bot.place import Place
-from bot.text.descriptions import Topic, described
+from bot.text.descriptions import SettingTopic, described
 from bot.text.messages import Message, joined, layout, msg
 from bot.ui.casino import Casino
 from bot.ui.invite import not_invited
@@ -56,7 +56,7 @@ def _in_plain_words(values: Struct, pinned: Collection[str]) -> list[Message]:
     changed, defaults = _changed(values), type(values)()
     own: list[Message] = []
     unlabelled: list[Message] = []
-    topics: dict[Topic, list[Message]] = {topic: [] for topic in Topic}
+    topics: dict[SettingTopic, list[Message]] = {topic: [] for topic in SettingTopic}
     for name, description in described(type(values)).items():
         words = description.words(getattr(values, name))
         if name in changed or name in pinned:
