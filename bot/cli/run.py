@@ -70,7 +70,7 @@ def run_bot() -> None:
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:
-    """uvloop takes about 4% off a click's CPU. Windows has none."""
+    """uvloop takes about 3% off a click's CPU. Windows has none."""
     loop: asyncio.AbstractEventLoop = import_module(
         "uvloop" if find_spec("uvloop") else "asyncio"
     ).new_event_loop()

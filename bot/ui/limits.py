@@ -30,7 +30,9 @@ class FloodGuard:
 class RequestPacer:
     """Keeps requests that use the bot's token under Discord's 50 a second, which discord.py does not."""
 
-    BURST = 15
+    BURST = (
+        10  # So the fullest second has 40, and Discord can get the first of them a third of a second late.
+    )
     PER_SECOND = 30
     PER_SECOND_FOR_SERVER = 20  # So a server with hundreds of tables to redraw leaves room for the others.
 

@@ -51,6 +51,7 @@ AT_MOST = {
     "last_page_large_to_small": 3,
     "stats_large_to_small": 3,
     "cpu_to_release": 1.1,
+    "cpu_without_worker_to_release": 1.05,
     "rest_to_bare": 2.5,
     "peak_to_bare": 4,
     "seven_seats_draw_ms": 15,

@@ -45,7 +45,7 @@ async def monday():
             "monday_slowest_click_ms": max(busy) * 1000,
             "monday_seconds": time.time() - ends_at,
             "monday_requests_a_server": (requests.total() - requests["callback"]) / SERVERS,
-            "monday_rate_limit_hits": len(discord.violations),
+            "monday_rate_limit_hits": stage.take_rate_limit_hits(),
         }
 
 

@@ -98,6 +98,12 @@ class Stage:
             await asyncio.gather(*(player.sit() for player in newcomers))
             self.players += newcomers
 
+    def take_rate_limit_hits(self):
+        """Count the 429s as a figure, so that `open_stage` does not take them for a failure."""
+        violations, before = self.discord.violations, len(self.discord.violations)
+        violations[:] = [each for each in violations if each.status != 429]
+        return before - len(violations)
+
     async def rush(self, clicks, at_once=200):
         """Go round the tables as fast as answers come. Gives (clicks a second, CPU seconds a click)."""
         waiting, left = deque(self.players), iter(range(clicks))

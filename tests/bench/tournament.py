@@ -56,12 +56,9 @@ async def _measure(stage, *, threads):
     )
     requests, played_at = discord.counts - before, time.monotonic()
     await _call_off(stage, admin, channel)
-    limited = [each for each in discord.violations if each.status == 429]
-    # They are a figure here, and the stage would take them for a failure.
-    discord.violations[:] = [each for each in discord.violations if each.status != 429]
     return {
         "seconds_to_seat": seated_at - started_at,
-        "rate_limit_hits": len(limited),
+        "rate_limit_hits": stage.take_rate_limit_hits(),
         "calm_p50_ms": median(calm) * 1000,
         "calm_p99_ms": p99_ms(calm),
         **_to_calm("earlier_calm", earlier, calm),

@@ -140,6 +140,20 @@ async def test_a_write_that_is_not_marked_costs_a_retry_and_gives_no_stale_row(p
     assert len(names) == runs and query(postgres_url, "SELECT name FROM members") == [("Ana!!",)]
 
 
+async def test_a_cached_row_is_checked_after_the_last_job_that_was_given_it(postgres_url):
+    def name(tx):
+        return members.load(tx, 1, 2).name
+
+    def rename_unmarked(tx):
+        tx.execute("UPDATE members SET name = 'Bea'")
+
+    async with opened(postgres_url) as store:
+        await store.write(lambda tx: members.save(tx, 1, Member(2, "Ana")))
+        await store.write(name)
+
+        assert await asyncio.gather(*map(store.write, (name, rename_unmarked, name))) == ["Ana", None, "Bea"]
+
+
 def test_the_simulation_makes_no_write_that_is_not_marked(cluster, monkeypatch):
     was_stale, found = CachingTx.was_stale, []
     monkeypatch.setattr(CachingTx, "was_stale", lambda tx: found.append(was_stale(tx)) or found[-1])
