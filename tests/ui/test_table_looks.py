@@ -68,6 +68,24 @@ async def test_the_quiet_lines_have_the_sitting_a_streak_and_each_piece_of_news_
         assert "Biggest win yet" in text and "badge" not in text
 
 
+@pytest.mark.parametrize("is_busy", [False, True])
+async def test_after_a_restart_a_biggest_win_is_news_and_so_is_a_rank_unless_the_server_is_busy(
+    club_with, monkeypatch, is_busy
+):
+    async with club_with(f"{WIN} {WIN}") as club:
+        await club.grant(club.ben, 1200)
+        await tap(club, club.ana, await solo(club, club.ana, 100), "Stand")
+        await club.restart()
+        if is_busy:
+            monkeypatch.setattr("bot.features.records.scoring.NEAR_ROWS", 0)
+
+        table = await solo(club, club.ana, 200)
+        await tap(club, club.ana, table, "Stand")
+
+        text = said(live(club, table))
+        assert "Biggest win yet" in text and ("Up to #1" in text) is not is_busy
+
+
 async def test_a_solo_hint_is_in_the_table_until_the_move(club_with):
     async with club_with(WIN) as club:
         table = await solo(club, club.ana, 100)

@@ -41,12 +41,12 @@ class Milestones:
         """Each player's news, given what each has just won or lost."""
         bank, told = self._core.bank, self._told
         if unseen := [user for user in nets if (server, user) not in told]:
-            for user, reached in (await bank.read(server, _reached, unseen)).items():
+            for user, reached in (await bank.read(server, _before_the_round, unseen)).items():
                 told.setdefault((server, user), reached)
         graded = asyncio.Event()
         self._core.tasks.start(self._grade(server, graded))
         patience = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, graded.set)
-        ranks_are_current = await bank.write(server, self._core.service(Scorer).update_briefly, nets)
+        ranks_are_current = await self._core.service(Scorer).catch_up_if_near(server)
         await graded.wait()
         patience.cancel()
         news = {}
@@ -68,17 +68,24 @@ class Milestones:
 
 def _reached(books: Books, users: list[int]) -> dict[int, _Reached]:
     tx, found = books.tx, {}
-    by_chips, by_win = (
-        BoardKey(books.server, str(books.season), board.key) for board in (CHIPS, BIGGEST_WIN)
-    )
+    by_chips = BoardKey(books.server, str(books.season), CHIPS.key)
     for user, progress in badges.load_each(tx, books.server, set(users)).items():
-        chips, win = standings.score_of(tx, by_chips, user), standings.score_of(tx, by_win, user)
+        chips = standings.score_of(tx, by_chips, user)
         found[user] = _Reached(
             books.season,
             frozenset(key for key, each in progress.items() if each.earned_at),
-            win.score if win else 0,
+            standings.totals(tx, books.server, user, str(books.season)).biggest_win,
             standings.rank(tx, by_chips, chips) if chips and not chips.unranked else 0,
         )
+    return found
+
+
+def _before_the_round(books: Books, users: list[int]) -> dict[int, _Reached]:
+    """The totals have the round in them already, and the scores do not."""
+    by_win, found = BoardKey(books.server, str(books.season), BIGGEST_WIN.key), {}
+    for user, reached in _reached(books, users).items():
+        win = standings.score_of(books.tx, by_win, user)
+        found[user] = reached._replace(biggest_win=win.score if win else 0)
     return found
 
 

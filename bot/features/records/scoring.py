@@ -1,7 +1,6 @@
 """Updating the leaderboards' scores in the background."""
 
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 
 from bot.bank.books import Books
@@ -12,6 +11,7 @@ from bot.store.errors import StorageError
 from bot.store.queries import scores, standings
 
 ROWS_A_STEP = 45  # Most members have three. A step holds up the writer for about two milliseconds.
+NEAR_ROWS = 3 * ROWS_A_STEP
 MOST_MOVEMENTS = 4000  # chip movements between catch-ups, so that the next reader has little to wait for
 
 
@@ -31,14 +31,6 @@ class Scorer:
         }
         scores.save(books.tx, books.server, users, new_scores)
 
-    def update_briefly(self, books: Books, first: Iterable[int]) -> bool:
-        """Rescore these members and a few others. True if that leaves every score up to date."""
-        for user in first:
-            self.update(books, (user, user))
-        if users := _next_members(books, 0):
-            self.update(books, users)
-        return _next_members(books, 0) is None
-
     async def catch_up(self, server: int) -> None:
         """`update`, a few members at a time. Call it before reading scores."""
         bank, after = self._core.bank, 0
@@ -51,6 +43,12 @@ class Scorer:
         with suppress(StorageError):
             await self.catch_up(server)
 
+    async def catch_up_if_near(self, server: int) -> bool:
+        """`catch_up`, unless that would hold up the clicks of a busy server. Returns whether it did."""
+        if is_near := await self._core.bank.read(server, _is_near):
+            await self.catch_up(server)
+        return is_near
+
     def count_movement(self, moved: ChipsMoved) -> None:
         self._movements[moved.server] += 1
         if self._movements[moved.server] == MOST_MOVEMENTS:
@@ -60,3 +58,7 @@ class Scorer:
 
 def _next_members(books: Books, after: int) -> tuple[int, int] | None:
     return scores.next_unscored(books.tx, books.server, after, ROWS_A_STEP)
+
+
+def _is_near(books: Books) -> bool:
+    return not scores.has_more_unscored_than(books.tx, books.server, NEAR_ROWS)

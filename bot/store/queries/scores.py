@@ -55,6 +55,12 @@ def next_unscored(tx: Tx, server: int, after: int, most_rows: int) -> tuple[int,
     return (rows[0][0], rows[-1][0]) if rows else None
 
 
+def has_more_unscored_than(tx: Tx, server: int, rows: int) -> bool:
+    return bool(
+        tx.execute("SELECT 1 FROM unscored WHERE server = ? LIMIT 1 OFFSET ?", (server, rows)).fetchall()
+    )
+
+
 def save(tx: Tx, server: int, users: tuple[int, int], scores: Mapping[Key, int]) -> None:
     """Store the new scores of this range of members, who are then no longer `unscored`."""
     queries = (_REASONS, _STORED, _SITTING_OUT)  # All are sent before any is read: one round trip.
