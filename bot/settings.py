@@ -158,7 +158,7 @@ def _setting(parse: Callable[[Any], object], must_be: str, default: object = Non
 
 @dataclass(init=False)
 class Settings:
-    """Arguments win over environment variables. Only `load_settings` reads a file."""
+    """Arguments win over environment variables. It reads no file."""
 
     token: Secret | None = _setting(_token, "the bot's token alone, as Discord shows it")
     database: Path = _setting(_database_path, "the path of a file, not a folder")

@@ -30,9 +30,8 @@ class FloodGuard:
 class RequestPacer:
     """Keeps requests that use the bot's token under Discord's 50 a second, which discord.py does not."""
 
-    BURST = (
-        10  # So the fullest second has 40, and Discord can get the first of them a third of a second late.
-    )
+    # So the fullest second has 40, and its first can reach Discord a third of a second late.
+    BURST = 10
     PER_SECOND = 30
     PER_SECOND_FOR_SERVER = 20  # So a server with hundreds of tables to redraw leaves room for the others.
 

@@ -106,6 +106,12 @@ class Reply:
         self, _: object, error: BaseException | None, traceback: TracebackType | None
     ) -> bool:
         try:
+            if draw := self._renderers.get(type(error)):
+                try:
+                    await self.send(draw(error))
+                    return True
+                except Exception as failure:
+                    error = failure
             if isinstance(error, DISCORD_ERRORS):
                 if code_of(error) not in (INVALID_PAYLOAD, MISSING_PERMISSION):
                     raise error
@@ -114,8 +120,7 @@ class Reply:
             if code_of(error) == MISSING_PERMISSION:
                 await self.say(msg("The dealer lacks a permission here, most likely **Attach Files**."))
             elif isinstance(error, Exception) and not self.interaction.client.is_closed():
-                draw = self._renderers.get(type(error))
-                await (self.send(draw(error)) if draw else self.say(self._explanation(error)))
+                await self.say(self._explanation(error))
         except DISCORD_ERRORS as failure:
             self.log_failure(failure)
         except RuntimeError:  # aiohttp raises this if its session was closed meanwhile.

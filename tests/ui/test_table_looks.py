@@ -86,6 +86,31 @@ async def test_after_a_restart_a_biggest_win_is_news_and_so_is_a_rank_unless_the
         assert "Biggest win yet" in text and ("Up to #1" in text) is not is_busy
 
 
+async def test_a_first_win_and_a_tie_are_no_biggest_win_however_stale_the_scores(club_with, monkeypatch):
+    monkeypatch.setattr("bot.features.records.scoring.NEAR_ROWS", 0)
+    async with club_with(" ".join([WIN] * 3)) as club:
+        told = []
+        for bet in (100, 200, 200):
+            await club.restart()
+            table = await solo(club, club.ana, bet)
+            await tap(club, club.ana, table, "Stand")
+            told.append("Biggest win yet" in said(live(club, table)))
+
+        assert told == [False, True, False]
+
+
+async def test_a_quiet_server_with_a_backlog_of_scores_gets_its_news_of_ranks_back(club_with, monkeypatch):
+    monkeypatch.setattr("bot.features.records.scoring.NEAR_ROWS", 3)
+    async with club_with(" ".join([WIN] * 3)) as club:
+        for name in ("Cy", "Di", "Ed", "Flo"):
+            await club.grant(club.member(name), 1250)
+        table = await solo(club, club.ana, 100)
+
+        await tap(club, club.ana, table, "Stand", "Same bet", "Stand", "Same bet", "Stand")
+
+        assert "Up to #1" in said(live(club, table))
+
+
 async def test_a_solo_hint_is_in_the_table_until_the_move(club_with):
     async with club_with(WIN) as club:
         table = await solo(club, club.ana, 100)

@@ -1,21 +1,19 @@
 """Checking an installation. It never connects to the gateway, so it is safe beside a running bot."""
 
 import logging
-import time
 from pathlib import Path
 
 import discord
-from babel.dates import format_timedelta
 
 from bot.cli.doctor import application
 from bot.cli.doctor.channel import try_channel
+from bot.cli.doctor.clock import ClockCheck
 from bot.cli.doctor.database import check_database, describe_backups
-from bot.cli.doctor.findings import Finding, Findings, failure, warning, well
+from bot.cli.doctor.findings import Findings, failure, well
 from bot.cli.doctor.servers import check_servers
 from bot.cli.env_file import load_settings
 from bot.cli.run import LOGIN_ERRORS, NO_TOKEN, explain_login
 from bot.settings import Settings, SettingsError
-from bot.ui.clock import TOLERANCE_SECONDS, DiscordClock
 from bot.ui.invite import invite_link
 
 # Each takes a client that is logged in, and the settings, and returns a list of findings.
@@ -47,12 +45,9 @@ async def examine(channel: int | None = None) -> bool:
 
 
 async def _examine_discord(report: Findings, settings: Settings, token: str, channel: int | None) -> None:
-    for name in ("discord", DiscordClock.__module__):  # They warn of missing voice support and a wrong clock.
-        logging.getLogger(name).setLevel(logging.ERROR)
-    clock = DiscordClock()
-    async with discord.Client(
-        intents=discord.Intents(guilds=True), http_trace=clock.response_watcher()
-    ) as client:
+    logging.getLogger("discord").setLevel(logging.ERROR)  # It warns of missing voice support.
+    clock = ClockCheck()
+    async with discord.Client(intents=discord.Intents(guilds=True), http_trace=clock.trace) as client:
         try:
             await client.login(token)
         except LOGIN_ERRORS as error:
@@ -64,18 +59,6 @@ async def _examine_discord(report: Findings, settings: Settings, token: str, cha
                 report.add(*await check(client, settings))
             except LOGIN_ERRORS as error:
                 report.add(failure(subject, explain_login(error, token)))
-        report.add(_check_clock(time.time() - clock()))
+        report.add(*clock.findings())
         if channel:
             await try_channel(report, client, channel)
-
-
-def _check_clock(seconds_ahead: float) -> Finding:
-    if abs(seconds_ahead) <= TOLERANCE_SECONDS:
-        return well("Clock", f"this machine's is within {TOLERANCE_SECONDS} seconds of Discord's.")
-    text = (
-        f"this machine's is {format_timedelta(round(abs(seconds_ahead)), threshold=2, locale='en')} "
-        f"{'ahead of' if seconds_ahead > 0 else 'behind'} Discord's. The bot goes by Discord's time, so play "
-        "is not affected. To fix the clock, turn on automatic time in the system's settings "
-        "(on Linux: `sudo timedatectl set-ntp true`)."
-    )
-    return warning("Clock", text)

@@ -14,10 +14,10 @@ from bot.bank.books import Books
 from bot.bank.events import MemberErased
 from bot.features import Core
 from bot.features.records.badges import BADGES
-from bot.features.records.boards import BIGGEST_WIN, CHIPS
+from bot.features.records.boards import CHIPS
 from bot.features.records.grader import Grader
 from bot.features.records.scoring import Scorer
-from bot.store.queries import badges, standings
+from bot.store.queries import badges, history, standings
 from bot.store.queries.standings import BoardKey
 from bot.text.messages import Message, msg
 
@@ -28,7 +28,6 @@ MOST_REMEMBERED = 5_000
 class _Reached(NamedTuple):
     season: int
     badges: frozenset[str]
-    biggest_win: int
     rank: int  # 0 for none
 
 
@@ -41,7 +40,7 @@ class Milestones:
         """Each player's news, given what each has just won or lost."""
         bank, told = self._core.bank, self._told
         if unseen := [user for user in nets if (server, user) not in told]:
-            for user, reached in (await bank.read(server, _before_the_round, unseen)).items():
+            for user, reached in (await bank.read(server, _reached, unseen)).items():
                 told.setdefault((server, user), reached)
         graded = asyncio.Event()
         self._core.tasks.start(self._grade(server, graded))
@@ -50,9 +49,11 @@ class Milestones:
         await graded.wait()
         patience.cancel()
         news = {}
+        best_yet = await bank.read(server, _best_yet, nets) if any(net > 0 for net in nets.values()) else []
         for user, now in (await bank.read(server, _reached, list(nets))).items():
             reached = now if ranks_are_current else now._replace(rank=0)
-            news[user] = _news(told.pop((server, user), reached), reached, nets[user])
+            before = told.pop((server, user), reached)
+            news[user] = _news(before, reached, nets[user], is_best=user in best_yet)
             told[server, user] = reached
         while len(told) > MOST_REMEMBERED:
             told.popitem(last=False)
@@ -74,31 +75,30 @@ def _reached(books: Books, users: list[int]) -> dict[int, _Reached]:
         found[user] = _Reached(
             books.season,
             frozenset(key for key, each in progress.items() if each.earned_at),
-            standings.totals(tx, books.server, user, str(books.season)).biggest_win,
             standings.rank(tx, by_chips, chips) if chips and not chips.unranked else 0,
         )
     return found
 
 
-def _before_the_round(books: Books, users: list[int]) -> dict[int, _Reached]:
-    """The totals have the round in them already, and the scores do not."""
-    by_win, found = BoardKey(books.server, str(books.season), BIGGEST_WIN.key), {}
-    for user, reached in _reached(books, users).items():
-        win = standings.score_of(books.tx, by_win, user)
-        found[user] = reached._replace(biggest_win=win.score if win else 0)
-    return found
+def _best_yet(books: Books, nets: Mapping[int, int]) -> list[int]:
+    tx, server, season = books.tx, books.server, books.season
+    return [
+        user
+        for user, net in nets.items()
+        if 0 < net == standings.totals(tx, server, user, str(season)).biggest_win
+        and history.beats_every_other_win(tx, server, user, season, net)
+    ]
 
 
-def _news(before: _Reached, now: _Reached, net: int) -> list[Message]:
+def _news(before: _Reached, now: _Reached, net: int, *, is_best: bool) -> list[Message]:
     earned = now.badges - before.badges
     news = [
         msg("New badge: {emoji:raw} {badge}", emoji=badge.emoji, badge=badge.name)
         for badge in BADGES
         if badge.key in earned
     ]
-    if before.season == now.season and net > 0:
-        if 0 < before.biggest_win < net == now.biggest_win:
-            news.append(msg("🏆 Biggest win yet"))
-        if 0 < now.rank < before.rank:
-            news.append(msg("📈 Up to #{rank}", rank=now.rank))
+    if is_best:
+        news.append(msg("🏆 Biggest win yet"))
+    if before.season == now.season and net > 0 and 0 < now.rank < before.rank:
+        news.append(msg("📈 Up to #{rank}", rank=now.rank))
     return news

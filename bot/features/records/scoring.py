@@ -12,6 +12,7 @@ from bot.store.queries import scores, standings
 
 ROWS_A_STEP = 45  # Most members have three. A step holds up the writer for about two milliseconds.
 NEAR_ROWS = 3 * ROWS_A_STEP
+BACKLOG_SECONDS = 10 * 60
 MOST_MOVEMENTS = 4000  # chip movements between catch-ups, so that the next reader has little to wait for
 
 
@@ -19,6 +20,7 @@ class Scorer:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._movements: Counter[int] = Counter()  # by server
+        self._cleared_at: Counter[int] = Counter()
 
     def update(self, books: Books, users: tuple[int, int] = scores.EVERYBODY) -> None:
         """Rescore a range of members, within a transaction."""
@@ -44,16 +46,22 @@ class Scorer:
             await self.catch_up(server)
 
     async def catch_up_if_near(self, server: int) -> bool:
-        """`catch_up`, unless that would hold up the clicks of a busy server. Returns whether it did."""
-        if is_near := await self._core.bank.read(server, _is_near):
+        """`catch_up` if it is quick, and say so. A larger backlog is cleared in the background, seldom."""
+        bank = self._core.bank
+        if is_near := await bank.read(server, _is_near):
             await self.catch_up(server)
+        elif bank.clock() >= self._cleared_at[server] + BACKLOG_SECONDS:
+            self._catch_up_in_background(server)
         return is_near
 
     def count_movement(self, moved: ChipsMoved) -> None:
         self._movements[moved.server] += 1
         if self._movements[moved.server] == MOST_MOVEMENTS:
-            del self._movements[moved.server]
-            self._core.tasks.start(self.try_to_catch_up(moved.server))
+            self._catch_up_in_background(moved.server)
+
+    def _catch_up_in_background(self, server: int) -> None:
+        self._movements[server], self._cleared_at[server] = 0, int(self._core.bank.clock())
+        self._core.tasks.start(self.try_to_catch_up(server))
 
 
 def _next_members(books: Books, after: int) -> tuple[int, int] | None:

@@ -3,7 +3,7 @@
 A job is given the cached rows at once. Each query that was answered so is still sent, once and without
 waiting: when its table is about to be written, or else after the last job. If the results differ, the batch
 runs again without the cache. So a host's own UPDATE, or a write that is not marked `Invalidating`, costs a
-retry and never gives a wrong result.
+retry and never saves a wrong result.
 """
 
 from collections import defaultdict

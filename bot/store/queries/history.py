@@ -163,6 +163,14 @@ def costliest_plays(tx: Tx, server: int, user: int, season: int, offset: int, li
     return _plays(tx, clause, server, user, season, limit, offset)
 
 
+def beats_every_other_win(tx: Tx, server: int, user: int, season: int, net: int) -> bool:
+    """False for a first win. It can read the whole season, so ask only about the season's biggest."""
+    plays = f"SELECT 1 FROM plays WHERE server = ?1 AND user = ?2 AND season = ?3 AND round > {LAST_ROUND}"
+    query = f"""SELECT NOT EXISTS ({plays} AND net >= ?4 LIMIT 1 OFFSET 1)
+                AND EXISTS ({plays} AND net > 0 AND net < ?4)"""
+    return bool(tx.execute(query, (server, user, season, net)).fetchone()[0])
+
+
 def results_after(
     tx: Tx, server: int, user: int, season: int, numbers: Sequence[int]
 ) -> list[tuple[int, int]]:
